@@ -1,0 +1,89 @@
+"""Bags, hats and the small things. Only bags and hats have measured colours."""
+
+from stylekit.sketch.colours import GOLD, NAMED, brightness, mix
+from stylekit.sketch.curves import Point, pair, shape, whole
+from stylekit.sketch.fabrics import Fabric
+from stylekit.sketch.outfit import Outfit
+from stylekit.sketch.sheet import Sheet
+
+LEATHER = Fabric("#4a3226")
+
+
+def draw_belt(sheet: Sheet, fabric: Fabric, top: float, half: float) -> None:
+    sheet.trim(fabric, whole(f"0,{top + 1.2} {half},{top}! {half + 0.5},{top + 4}! 0,{top + 5.2}"))
+    buckle = f"-2.4,{top + 1}! 2.4,{top + 1}! 2.4,{top + 5.4}! -2.4,{top + 5.4}! -2.4,{top + 1}!"
+    sheet.lines(GOLD, shape(buckle), width=0.9)
+
+
+def _neutral_against(fabric: Fabric) -> Fabric:
+    """A tone for an accessory whose colour is unknown: it shows, but adds no hue of its own."""
+    contrast = "#e6dfd2" if brightness(fabric.colour) < 0.45 else "#35343c"
+    return Fabric(mix(fabric.colour, contrast, 0.8))
+
+
+def draw_neckwear(sheet: Sheet, outfit: Outfit) -> None:
+    """What is worn on the top, under a jacket."""
+    if "tie" in outfit.accessories:
+        blade = whole("0,58! 1.3,59! 3.2,101! 0,106!")
+        knot = whole("0,55.4! 2.3,55.8! 1.3,60.4! 0,60.4!")
+        sheet.trim(_neutral_against(outfit.upper.fabric), blade, knot)
+    if "necklace" in outfit.accessories:
+        sheet.lines(GOLD, shape("-5.6,49.6 -5,58 0,65 5,58 5.6,49.6"), width=0.9)
+        sheet.dots(GOLD, (Point(0, 66.6),), 3.2)
+
+
+def draw_scarf(sheet: Sheet, outfit: Outfit) -> None:
+    fabric = _neutral_against((outfit.outer or outfit.upper).fabric)
+    sheet.cloth(fabric, shape("2,56! 10.6,54! 12,80 11.6,106! 2.6,107! 3.6,80"))
+    sheet.lines(
+        fabric.colour, *(shape(f"{x},106 {x},111") for x in (3.4, 5.9, 8.4, 10.9)), width=0.8
+    )
+    folds = [shape("-10,49 -2,54.4 10,51"), shape("-9,55 0,58 8,56.6")]
+    sheet.cloth(fabric, whole("0,46.6 6.4,44! 11,50 9.6,58 0,62.6"), seams=folds)
+
+
+def draw_backpack(sheet: Sheet, outfit: Outfit) -> None:
+    """The part of a backpack that shows behind the figure."""
+    if outfit.bag and "backpack" in outfit.accessories:
+        sheet.cloth(outfit.bag.fabric, shape("0,60! 26,59 34.6,68 38,100 32,112 0,112!"))
+
+
+def draw_bag(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:
+    if "backpack" in names:
+        sheet.trim(fabric, *pair("12,51! 16,52.6! 16.6,72 21,92! 18.4,94! 13,73"))
+    elif "shoulder bag" in names:
+        sheet.lines(fabric.colour, shape("-13,52.6 2,88 22,130"), width=1.5)
+        body = shape("12,128! 35,127! 35.6,141 31,146.4 17,147 12.4,142")
+        sheet.cloth(fabric, body, seams=[shape("12,136 24,140 36,135")])
+        sheet.dots(GOLD, shape("24,139.6"), 2.2)
+    elif "clutch" in names:
+        body = shape("24,158! 48,153! 50.8,166.6! 26.8,171.6!")
+        sheet.cloth(fabric, body, seams=[shape("24,158! 37.6,163.6! 48,153!")])
+        sheet.dots(GOLD, shape("37.6,163.4"), 2)
+    else:
+        sheet.lines(fabric.colour, shape("28.6,175 30.4,164 35,159.6 39.6,164 41.4,175"), width=1.3)
+        body = shape("23,173! 47,173! 50,195 47,198! 23,198! 20,195")
+        sheet.cloth(fabric, body, seams=[shape("21,180 35,182 49,180")])
+        sheet.dots(GOLD, shape("35,182"), 2.2)
+
+
+def draw_sunglasses(sheet: Sheet) -> None:
+    lenses = pair("1,27! 5,26.2 9.4,26.4! 8.2,31.2 4.6,32.4 1.8,30.6")
+    sheet.fill(NAMED["black"], *lenses)
+    sheet.lines(NAMED["black"], shape("-2,27.6 2,27.6"), width=0.9)
+
+
+def draw_hat(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:
+    if "beanie" in names:
+        sheet.cloth(fabric, whole("0,8.4 7.4,11.6 10.2,21! 0,20"))
+        ribs = [shape(f"{x},17 {x},26") for x in range(-8, 9, 2)]
+        sheet.cloth(fabric, whole("0,18 10.6,19.6! 10.8,25.4! 0,23.8"), seams=ribs)
+    elif "cap" in names:
+        sheet.cloth(
+            fabric, whole("0,11.6 7.8,14.4 10.4,23.4! 0,22"), seams=pair("0,11.6 4,16 5,22")
+        )
+        sheet.cloth(fabric, shape("-10.4,22! 1,19.6 10.4,21.4 18,25.6! 6,25 -4,23.8"))
+    else:
+        sheet.cloth(fabric, whole("0,18.4 11,19.4 21.6,24.6! 11,26 0,25.2"))
+        sheet.cloth(fabric, whole("0,10.4 6.4,11.2 9,14.6 10.2,21.4! 0,22.4"))
+        sheet.fill(fabric.line, whole("0,19.6 9.9,18.6! 10.2,21.4! 0,22.4"))

@@ -1,0 +1,100 @@
+"""Sorts words and swatches into garments. Only checked colours pass on into the markup."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from stylekit.sketch.colours import NAMED, brightness, cloth_colour, ink_colours, is_colour
+from stylekit.sketch.fabrics import DRAWN_MATERIALS, NOT_SEEN, Fabric
+from stylekit.vision.vocabulary import Word
+
+Swatches = Mapping[str, Sequence[tuple[str, float]]]
+
+ONE_PIECES = ("dress", "jumpsuit", "dungarees")
+# Any other word in these groups is dropped, so that it cannot displace an article's default.
+CUT_WORDS = {
+    "sleeve": "sleeveless short long",
+    "collar": "shirt V crew scoop square sweetheart turtleneck off-shoulder asymmetric",
+    "front": "open buttoned pullover zipped belted",
+    "length": "short long mini midi maxi",
+    "shape": "fitted loose pencil straight A-line full skinny wide-leg flared cargo",
+    "drape": "flat pleated flowing ruffled",
+    "rise": "high-rise low-rise",
+}
+USUAL_MATERIAL = {
+    "jeans": "denim",
+    "dungarees": "denim",
+    "sweater": "knit",
+    "cardigan": "knit",
+    "biker jacket": "leather",
+}
+
+
+@dataclass(frozen=True)
+class Garment:
+    fabric: Fabric
+    words: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def article(self) -> str:
+        return self.word("article")
+
+    def word(self, group: str, default: str = "") -> str:
+        return self.words.get(group, default)
+
+
+@dataclass(frozen=True)
+class Outfit:
+    """There is always a top and a bottom, so that a cropped photo never looks undressed."""
+
+    upper: Garment
+    lower: Garment
+    outer: Garment | None
+    hosiery: Garment | None
+    shoes: Garment | None
+    bag: Garment | None
+    hat: Garment | None
+    accessories: frozenset[str]
+
+
+def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) -> Garment | None:
+    if not swatches:
+        return None
+    measured = [colour for colour, _ in swatches if is_colour(colour)]
+    named, pattern = words.get("colour", ""), words.get("pattern", "")
+    cloth = cloth_colour(measured[0], named) if measured else NAMED.get(named, NAMED["grey"])
+    inks = ink_colours(cloth, measured[1:], named)
+    if pattern == "leopard":
+        # The spots are the dark part, whichever colour covers more of the photo.
+        cloth, inks = cloth if brightness(cloth) > 0.35 else inks[0], ("#2b1d14", "#2b1d14")
+    material = words.get("material", "")
+    if material not in DRAWN_MATERIALS:
+        material = USUAL_MATERIAL.get(words.get("article", ""), "")
+    return Garment(Fabric(cloth, inks, pattern, material), words)
+
+
+def read_outfit(words: Iterable[Word], swatches: Swatches) -> Outfit:
+    by_region: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    accessories = set()
+    # Sorted, so that the choice between rival words does not depend on their order.
+    for region, group, name in sorted(words):
+        if (region, group) == ("global", "accessory"):
+            accessories.add(name)
+        elif group not in CUT_WORDS or name in CUT_WORDS[group].split():
+            by_region[region][group] = name
+
+    def worn(region: str) -> Garment | None:
+        return _garment(by_region[region], swatches.get(region, ()))
+
+    upper = worn("upper") or Garment(NOT_SEEN)
+    unseen_lower = {"article": upper.article} if upper.article in ONE_PIECES else {}
+    return Outfit(
+        upper=upper,
+        lower=worn("lower") or Garment(NOT_SEEN, unseen_lower),
+        outer=worn("outer"),
+        hosiery=worn("hosiery"),
+        shoes=worn("shoes"),
+        bag=worn("bag"),
+        hat=worn("hat"),
+        accessories=frozenset(accessories),
+    )

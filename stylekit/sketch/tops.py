@@ -1,0 +1,223 @@
+"""Tops, and the bodices of dresses, jumpsuits and dungarees."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from stylekit.sketch.colours import GOLD, WHITE, mix
+from stylekit.sketch.curves import Point, Shape, mirrored, pair, shape, value_at, whole
+from stylekit.sketch.fabrics import Fabric
+from stylekit.sketch.figure import BENT_ARM, TORSO, WAIST
+from stylekit.sketch.outfit import ONE_PIECES, Garment, Outfit
+from stylekit.sketch.sheet import Sheet
+from stylekit.sketch.sleeves import draw_sleeve
+
+
+class Cut(NamedTuple):
+    """How an article is drawn where its words say nothing else."""
+
+    collar: str = "crew"
+    sleeve: str = "short"
+    hem: int = 130
+    fit: str = "regular"
+    front: str = "pullover"
+    ribbed: bool = False
+    tucks_in: bool = False
+
+
+CUTS = {
+    "shirt": Cut("shirt", "long", 138, front="buttoned", tucks_in=True),
+    "blouse": Cut("V", "long", 132, tucks_in=True),
+    "t-shirt": Cut(hem=133),
+    "sweater": Cut("crew", "long", 132, ribbed=True),
+    "sweatshirt": Cut("crew", "long", 134, ribbed=True),
+    "hoodie": Cut("crew", "long", 137, ribbed=True),
+    "tank top": Cut("scoop", "sleeveless", 128, "fitted", tucks_in=True),
+    "crop top": Cut("scoop", hem=93, fit="fitted"),
+    "corset": Cut("sweetheart", "sleeveless", 120, "fitted"),
+    "polo shirt": Cut("shirt", hem=134),
+    "dress": Cut("scoop", "sleeveless", 152),
+    "jumpsuit": Cut("V", "sleeveless", tucks_in=True),
+}
+# From the centre of the neckline to the shoulder seam.
+NECKLINES = {
+    "crew": "0,56 4.6,54.4 6.8,50!",
+    "shirt": "0,58! 5.6,48.6!",
+    "turtleneck": "0,51 6,49.4!",
+    "V": "0,74! 4.8,62 8,50.6!",
+    "scoop": "0,68 8,64 11,52!",
+    "square": "0,68 11,67.6! 11.6,52.2!",
+}
+# From the centre of the neckline to the armpit.
+STRAPLESS = {
+    "sweetheart": "0,75! 5,70.6 12,69.6 19.6,75!",
+    "off-shoulder": "0,68.6 11,68 20.4,66.4!",
+}
+SLEEVE_EASE = {"fitted": 0.6, "loose": 3.2}
+HOOD = whole("0,37 9,38.6 14.4,46 14,54! 0,58!")
+HOOD_FRONT = pair("0,62! 3.4,55 5.6,44! 11.6,43 15,50 11,57.6")
+
+
+def _cut(top: Garment) -> Cut:
+    return CUTS.get(top.article, Cut())
+
+
+def _fit(top: Garment) -> str:
+    return top.word("shape", _cut(top).fit)
+
+
+def _is_tucked(outfit: Outfit) -> bool:
+    top, bottom = outfit.upper, outfit.lower
+    if top.article in ("crop top", "corset"):
+        return False
+    if top.article in ONE_PIECES and bottom.article in (top.article, ""):
+        return True
+    if bottom.article == "dungarees" or bottom.word("rise") or "belt" in outfit.accessories:
+        return True
+    cut = _cut(top)
+    return top.word("shape") != "loose" and (
+        cut.tucks_in or (bottom.article == "skirt" and not cut.ribbed)
+    )
+
+
+def top_hem(outfit: Outfit, waistline: float) -> float:
+    if _is_tucked(outfit):
+        return waistline + 1.8
+    hem = _cut(outfit.upper).hem
+    return hem + 6 if _fit(outfit.upper) == "loose" else hem
+
+
+def _side(fit: str, hem: float, gathered: bool) -> Shape:
+    """From the armpit to the centre of the hem."""
+    narrowest = {"fitted": 0, "loose": 22.6}.get(fit, 18)
+
+    def half(y: float) -> float:
+        return max(value_at(TORSO, y) + (0.8 if gathered else 1.5), narrowest)
+
+    side = tuple(Point(half(y), y) for y in (90, WAIST, 122) if y < hem - 12)
+    if gathered:
+        end = value_at(TORSO, hem - 2) + 0.9
+        blousing = Point(min(half(hem - 9), end + 4), hem - 9)
+        return (*side, blousing, Point(end, hem - 2, True), Point(0, hem))
+    return (*side, Point(half(hem), hem, True), Point(0, hem + 2.4))
+
+
+def _bodice(collar: str, sleeve: str, side: Shape) -> Shape:
+    armhole = "22,56.4! 20.4,67 20.2,79!"
+    if sleeve == "sleeveless":
+        armhole = "16.4,54! 16.2,68 19.8,78!"
+    if collar == "asymmetric":
+        covered = shape(f"-19.8,76! -4,66 9.4,51.2! {armhole}")
+        return covered + side + mirrored(side)[-2::-1]
+    if collar in STRAPLESS:
+        return whole(shape(STRAPLESS[collar]) + side)
+    return whole(shape(f"{NECKLINES.get(collar, NECKLINES['crew'])} {armhole}") + side)
+
+
+def ribbing(hem: float, depth: float = 6) -> list[Shape]:
+    """A knitted band, wider than any garment so that the garment's edge can cut it off."""
+    top = hem - depth
+    ribs = [shape(f"{x},{top + 1 - abs(x) / 14} {x},{hem + 3}") for x in range(-24, 25, 3)]
+    return [shape(f"-28,{top - 1.4} 0,{top + 1} 28,{top - 1.4}"), *ribs]
+
+
+def draw_hood(sheet: Sheet, fabric: Fabric) -> None:
+    sheet.cloth(fabric, *HOOD_FRONT)
+    sheet.lines(mix(fabric.colour, WHITE, 0.7), *pair("3.6,60 4.4,69 4,78"), width=0.8)
+
+
+def _seams(top: Garment, hem: float, tucked: bool) -> list[Shape]:
+    seams = ribbing(hem) if _cut(top).ribbed and not tucked else []
+    if tucked and top.article != "dress":
+        seams += [*pair(f"10,{hem - 3} 11.6,{hem - 12}"), *pair(f"5.6,{hem - 3} 6,{hem - 8}")]
+    details = {
+        "corset": ("3,76 2.4,123", "11,83 8.4,106 10,123", "0,78 9,83.6 19,80"),
+        "sweatshirt": ("7.6,53 13,66 20,77",),
+        "hoodie": ("0,108 9,108! 11,116 15,120! 15,127! 0,128",),
+        "blouse": ("12.6,56 11.6,70", "16,57 15,66"),
+    }
+    return seams + [line for half in details.get(top.article, ()) for line in pair(half)]
+
+
+def _draw_front(sheet: Sheet, top: Garment, start: float, hem: float) -> None:
+    line, front = top.fabric.line, top.word("front", _cut(top).front)
+    if top.article == "polo shirt" and front != "zipped":
+        front, hem = "buttoned", start + 20
+    if front == "buttoned":
+        sheet.lines(line, shape(f"1.8,{start} 1.8,{(start + hem) / 2} 1.8,{hem}"))
+        sheet.dots(line, tuple(Point(0, y) for y in range(int(start) + 6, int(hem) - 2, 10)), 1.3)
+    elif front == "zipped":
+        sheet.stitches(line, shape(f"0,{start} 0,88 0,{hem}"), width=1.5)
+
+
+def _draw_collar(sheet: Sheet, fabric: Fabric, collar: str, sleeve: str) -> None:
+    if collar == "shirt":
+        sheet.trim(fabric, *pair("0,56.4! 3.6,51.4 5,46.2! 8.6,50.6! 6.4,61!"))
+    elif collar == "turtleneck":
+        sheet.trim(fabric, whole("0,45.2 5.6,43.4! 6.6,51.6! 0,54"))
+    elif collar == "crew":
+        sheet.lines(fabric.line, shape("-8.8,51 -5.8,56.2 0,58.2 5.8,56.2 8.8,51"))
+    elif collar == "off-shoulder" and sleeve == "sleeveless":
+        sheet.cloth(fabric, whole("0,68.4 14,67.4 27,64.4! 29.4,73.4! 15,76.6 0,77.6"))
+
+
+def draw_top(sheet: Sheet, outfit: Outfit, waistline: float) -> None:
+    top = outfit.upper
+    cut, tucked, hem = _cut(top), _is_tucked(outfit), top_hem(outfit, waistline)
+    collar, sleeve = _collar_and_sleeve(top)
+    fabric = _fabric(top)
+    fit = top.word("shape", "fitted") if top.article == "dress" and tucked else _fit(top)
+    if outfit.outer:
+        # Pressed in, or it would show at the sides of a tailored jacket.
+        fit = "fitted"
+    bodice = _bodice(collar, sleeve, _side(fit, hem, gathered=tucked or cut.ribbed))
+    lights = [shape(f"-12,78 -10.6,88 -9,{min(hem, WAIST) - 5}")]
+    sheet.cloth(fabric, bodice, seams=_seams(top, hem, tucked), lights=lights)
+    if not fabric.seen:
+        return
+    if top.fabric.pattern == "graphic" and not fabric.pattern:
+        _draw_motif(sheet, fabric)
+    _draw_front(sheet, top, bodice[0].y, hem)
+    _draw_collar(sheet, fabric, collar, sleeve)
+    if top.article == "hoodie":
+        draw_hood(sheet, fabric)
+
+
+def _collar_and_sleeve(top: Garment) -> tuple[str, str]:
+    cut = _cut(top)
+    collar = top.word("collar", cut.collar)
+    return collar, top.word("sleeve", "sleeveless" if collar == "sweetheart" else cut.sleeve)
+
+
+def _fabric(top: Garment) -> Fabric:
+    if top.article == "dungarees":
+        # The words describe the dungarees, so the top beneath them is left plain.
+        return Fabric("#f3f0e9")
+    if top.fabric.pattern == "graphic" and top.article not in ONE_PIECES:
+        return replace(top.fabric, pattern="")
+    return top.fabric
+
+
+def _draw_motif(sheet: Sheet, fabric: Fabric) -> None:
+    ink, second = fabric.inks
+    sheet.dots(second, shape("2.6,78"), 11)
+    sheet.fill(ink, shape("-10,88! -3.6,76.6! 1,84! 4,81! 10,88!"))
+    sheet.lines(ink, shape("-8,91.4 8,91.4"), width=1.4)
+
+
+def draw_top_sleeve(sheet: Sheet, arm: int, outfit: Outfit) -> None:
+    top = outfit.upper
+    collar, sleeve = _collar_and_sleeve(top)
+    if collar == "asymmetric" and arm == BENT_ARM:
+        return
+    billows = top.article == "blouse"
+    ease = SLEEVE_EASE.get(_fit(top), 2.4 if billows else 1.5)
+    cuffed = billows or top.article == "shirt" or _cut(top).ribbed
+    draw_sleeve(sheet, arm, _fabric(top), sleeve, ease, cuffed=cuffed, dropped=collar in STRAPLESS)
+
+
+def draw_bib(sheet: Sheet, fabric: Fabric, waistline: float) -> None:
+    sheet.trim(fabric, *pair("9.4,51! 13,52.6! 10.4,78! 7,78!"))
+    bib = whole(f"0,76 10.6,76! 11.6,96 15.4,{waistline + 1}! 0,{waistline + 2}")
+    sheet.cloth(fabric, bib)
+    sheet.stitches(fabric.stitch, shape("-6,84! 6,84! 6,93! 0,96! -6,93! -6,84!"))
+    sheet.dots(GOLD, shape("-8.4,78.6 8.4,78.6"), 2.2)
