@@ -1,0 +1,26 @@
+"""Latent Look finds the styles in a folder of outfit photos, with no labels."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from stylekit.collection import Collection
+    from stylekit.errors import StylekitError
+    from stylekit.store.fits import Settings
+    from stylekit.topics.polylda import PolyLDA
+
+__all__ = ["Collection", "PolyLDA", "Settings", "StylekitError"]
+
+_MODULES = {
+    "Collection": "collection",
+    "PolyLDA": "topics.polylda",
+    "Settings": "store.fits",
+    "StylekitError": "errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that browsing does not wait for Numba.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'stylekit' has no attribute {name!r}")
+    return getattr(import_module(f"stylekit.{_MODULES[name]}"), name)

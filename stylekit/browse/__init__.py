@@ -1,0 +1,1 @@
+"""Search, mixes, summaries and trends. Arrays in, rankings out."""

@@ -1,0 +1,33 @@
+"""Ranking candidates anywhere from "same style, varied pieces" to "looks most alike"."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.browse.ranking import Rows
+
+DEFAULT_ALIKE = 0.4
+
+_LOOK_WEIGHT = 2.5  # cosines of looks span a narrower range than those of styles
+_REPEAT_PENALTY = 0.6
+
+
+def rank_matches(
+    same_style: NDArray[np.float32],
+    same_look: NDArray[np.float32],
+    looks: NDArray[np.float32],
+    alike: float,
+    count: int,
+) -> Rows:
+    """Places among the candidates, the best first.
+
+    Towards `alike` = 0, a candidate loses for resembling one already chosen (maximal marginal
+    relevance). At 1, only its likeness to the query counts.
+    """
+    relevance = (1 - alike) * same_style + alike * _LOOK_WEIGHT * same_look
+    repeats = np.zeros(len(looks), np.float32)
+    chosen: list[int] = []
+    for _ in range(min(count, len(looks))):
+        chosen.append(int((relevance - (1 - alike) * _REPEAT_PENALTY * repeats).argmax()))
+        relevance[chosen[-1]] = -np.inf
+        repeats = np.maximum(repeats, looks @ looks[chosen[-1]])
+    return np.array(chosen, np.int64)

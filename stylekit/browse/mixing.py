@@ -1,0 +1,37 @@
+"""Mixing styles and walking between them (the paper's equation 2 and figure 9)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.browse.ranking import Rows, Theta, best
+
+BLEND = 0.2  # an outfit blends the styles of which it holds at least this much
+
+
+def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.float32]:
+    """min over t of theta[t] / w[t], with w scaled to sum to 1. A weight of 0 drops the style."""
+    total = sum(weights.values())
+    if not 0 < total < np.inf or min(weights.values()) < 0:
+        raise ValueError("Weights must not be negative, and at least one must be above 0.")
+    return np.min([theta[:, style] * (total / w) for style, w in weights.items() if w > 0], axis=0)
+
+
+def blend_counts(theta: Theta) -> NDArray[np.int64]:
+    """(styles, styles): how many outfits blend each pair. The diagonal is 0."""
+    holds = (theta >= BLEND).astype(np.float32)
+    counts = (holds.T @ holds).astype(np.int64)
+    np.fill_diagonal(counts, 0)
+    return counts
+
+
+def walk(theta: Theta, first: int, second: int, steps: int) -> Rows:
+    """Outfits that go by degrees from one style to the other, none of them twice."""
+    chosen: list[int] = []
+    # The middle has the fewest good outfits, so it chooses first.
+    for share in sorted(np.linspace(0, 1, steps), key=lambda share: abs(share - 0.5)):
+        ranked = best(mix_relevance(theta, {first: 1 - share, second: share}), steps)
+        chosen += [int(row) for row in ranked if row not in chosen][:1]
+    rows = np.array(chosen, np.int64)
+    return rows[np.argsort(theta[rows, second] / (theta[rows, first] + theta[rows, second]))]

@@ -1,0 +1,9 @@
+"""Errors whose message is written for the user."""
+
+
+class StylekitError(Exception):
+    """Something the user can put right. The command line and the pages show it as it is."""
+
+
+class UnreadablePhotoError(StylekitError):
+    """A file that cannot be read as a photo. The message is the reason."""

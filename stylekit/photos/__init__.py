@@ -1,0 +1,1 @@
+"""Finding photo files, decoding them and making thumbnails."""

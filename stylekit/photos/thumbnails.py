@@ -1,0 +1,38 @@
+"""Small pictures made from a photo: its gallery tile, and a fingerprint that finds copies."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+TILE_SIZE = (280, 420)
+
+_MARGIN = 1.1
+_HASH_SIDE = 32
+_COSINES = np.cos(np.outer(np.arange(1, 9), np.arange(_HASH_SIDE) + 0.5) * np.pi / _HASH_SIDE)
+
+
+def jpeg_bytes(image: Image.Image, quality: int = 80) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=quality)
+    return buffer.getvalue()
+
+
+def make_tile(image: Image.Image, wearer: tuple[float, float, float, float]) -> bytes:
+    """A portrait JPEG around the wearer, whose box is in fractions of the photo."""
+    left, top, right, bottom = np.array(wearer) * (*image.size, *image.size)
+    aspect = TILE_SIZE[0] / TILE_SIZE[1]
+    height = max(bottom - top, (right - left) / aspect, 40) * _MARGIN
+    height = min(height, image.height, image.width / aspect)
+    width = height * aspect
+    x = np.clip((left + right - width) / 2, 0, max(0, image.width - width))
+    y = np.clip((top + bottom - height) / 2, 0, max(0, image.height - height))
+    window = x, y, min(x + width, image.width), min(y + height, image.height)
+    return jpeg_bytes(image.resize(TILE_SIZE, Image.Resampling.HAMMING, window, reducing_gap=2))
+
+
+def fingerprint(image: Image.Image) -> int:
+    """A 64-bit perceptual hash, as a signed number. Resizing or re-saving flips few bits."""
+    small = np.asarray(image.resize((_HASH_SIDE, _HASH_SIDE), Image.Resampling.BOX).convert("L"))
+    frequencies = _COSINES @ small @ _COSINES.T
+    return int(np.packbits(frequencies > np.median(frequencies)).view("<i8")[0])

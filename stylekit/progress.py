@@ -1,0 +1,11 @@
+"""How long jobs report on themselves."""
+
+from collections.abc import Callable
+
+# Called with (what is being done, how much is done, of how much). It may raise to stop the job;
+# what has been stored by then is kept.
+Progress = Callable[[str, float, float], None]
+
+
+def quiet(stage: str, done: float, total: float) -> None:
+    """Report to nobody."""

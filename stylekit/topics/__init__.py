@@ -1,0 +1,1 @@
+"""The topic model and what surrounds it. Arrays in, arrays out."""

@@ -1,0 +1,68 @@
+"""Word counts in several languages, laid out as one run of tokens."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Counts = Mapping[str, Any]  # language -> (outfits, words), sparse or dense
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Words are numbered across languages, in the order of `sizes`."""
+
+    sizes: dict[str, int]
+    words: NDArray[np.int32]  # of each token, outfit by outfit
+    starts: NDArray[np.int64]  # outfit i has the tokens starts[i]:starts[i + 1]
+
+    @classmethod
+    def from_counts(cls, counts: Counts, sizes: Mapping[str, int] | None = None) -> "Corpus":
+        """With `sizes`, a language that `counts` leaves out has no words in any outfit."""
+        matrices = {language: _checked(language, matrix) for language, matrix in counts.items()}
+        heights = {matrix.shape[0] for matrix in matrices.values()}
+        if len(heights) != 1:
+            raise ValueError("Give at least one language, and one row per outfit in every one.")
+        given = {language: matrix.shape[1] for language, matrix in matrices.items()}
+        sizes = dict(sizes or given)
+        if not given.items() <= sizes.items():
+            raise ValueError(f"Expected the languages and word counts {sizes}, not {given}.")
+        outfits = heights.pop()
+        stacked = sparse.hstack(
+            [
+                matrices.get(language, sparse.csr_array((outfits, size), dtype=np.int32))
+                for language, size in sizes.items()
+            ],
+            format="csr",
+        )
+        stacked.sum_duplicates()
+        starts = np.concatenate([[0], stacked.sum(axis=1, dtype=np.int64).cumsum()])
+        return cls(sizes, np.repeat(stacked.indices.astype(np.int32), stacked.data), starts)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def language_of_word(self) -> NDArray[np.int32]:
+        return np.repeat(np.arange(len(self.sizes), dtype=np.int32), list(self.sizes.values()))
+
+    def by_language(self, per_word: NDArray[Any]) -> list[NDArray[Any]]:
+        return np.split(per_word, np.cumsum(list(self.sizes.values()))[:-1])
+
+    def subset(self, outfits: NDArray[np.int64]) -> "Corpus":
+        lengths = np.diff(self.starts)[outfits]
+        starts = np.concatenate([[0], lengths.cumsum()])
+        tokens = np.arange(starts[-1]) + np.repeat(self.starts[outfits] - starts[:-1], lengths)
+        return Corpus(self.sizes, self.words[tokens], starts)
+
+
+def _checked(language: str, matrix: Any) -> sparse.csr_array:
+    counts = sparse.csr_array(matrix)
+    values = counts.data
+    whole = values.dtype.kind != "f" or np.all(np.isfinite(values) & (values == values.round()))
+    if counts.ndim != 2 or not whole or np.any(values < 0):
+        raise ValueError(f"{language!r} must be an outfits x words matrix of whole counts from 0.")
+    return counts.astype(np.int32)

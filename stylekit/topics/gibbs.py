@@ -1,0 +1,145 @@
+"""The hot loop: one sweep of collapsed Gibbs sampling.
+
+A token of word w in outfit d and language l takes style k with probability proportional to
+
+    (n[d, k] + alpha[k]) * (n[w, k] + beta[l]) / (n[l, k] + V[l] * beta[l])
+
+where the counts leave that token out. The running sum and the search over k are what a compiler
+cannot vectorise, so the draw is written in LLVM's vector types, which suit any processor.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+_INT, _FLOAT = ir.IntType(32), ir.FloatType()
+
+
+@intrinsic
+def _redraw(
+    _: Any, lanes: Any, rows: Any, beta: Any, mass: Any, old: Any, last: Any, uniform: Any
+) -> Any:
+    """Move one token from style `old` to a newly drawn one, which is returned.
+
+    `rows` holds the addresses of four float32 vectors of len(lanes): the outfit's, the word's
+    and the language's counts, and alpha. The styles after `last` are padding, with alpha 0.
+    """
+    width = lanes.count
+    floats, ints = ir.VectorType(_FLOAT, width), ir.VectorType(_INT, width)
+    zeros, ones = ir.Constant(floats, [0.0] * width), ir.Constant(floats, [1.0] * width)
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        _, rows, beta, mass, old, last, uniform = arguments
+
+        def pick(first: Any, second: Any, order: list[int]) -> Any:
+            return builder.shuffle_vector(first, second, ir.Constant(ints, order))
+
+        def spread(value: Any) -> Any:
+            blank = ir.Constant(ir.VectorType(value.type, width), ir.Undefined)
+            return pick(builder.insert_element(blank, value, _INT(0)), blank, [0] * width)
+
+        def one_hot(style: Any) -> Any:
+            here = builder.icmp_signed("==", ir.Constant(ints, list(range(width))), spread(style))
+            return builder.select(here, ones, zeros)
+
+        *counts_at, alpha_at = (
+            builder.inttoptr(builder.extract_value(rows, i), floats.as_pointer()) for i in range(4)
+        )
+        leaving = one_hot(old)
+        counts = [builder.fsub(builder.load(at, align=4), leaving) for at in counts_at]
+        outfit, word, language = counts
+        weights = builder.fmul(
+            builder.fadd(outfit, builder.load(alpha_at, align=4)),
+            builder.fdiv(builder.fadd(word, spread(beta)), builder.fadd(language, spread(mass))),
+        )
+        step = 1
+        while step < width:
+            order = [lane - step if lane >= step else width for lane in range(width)]
+            weights = builder.fadd(weights, pick(weights, zeros, order))
+            step *= 2
+        target = builder.fmul(pick(weights, zeros, [width - 1] * width), spread(uniform))
+        passed = builder.bitcast(builder.fcmp_ordered("<=", weights, target), ir.IntType(width))
+        new = (builder.trunc if width > 32 else builder.zext)(builder.ctpop(passed), _INT)
+        new = builder.select(builder.icmp_signed("<", new, last), new, last)
+        arriving = one_hot(new)
+        for at, count in zip(counts_at, counts, strict=True):
+            builder.store(builder.fadd(count, arriving), at, align=4)
+        return new
+
+    f32, i32 = numba.float32, numba.int32
+    return i32(lanes, rows, f32, f32, i32, i32, f32), generate
+
+
+@numba.njit(nogil=True, cache=True)
+def sweep(
+    lanes: tuple[int, ...],
+    starts: NDArray[np.int64],
+    words: NDArray[np.int32],
+    language_of_word: NDArray[np.int32],
+    styles: NDArray[np.uint8],
+    counts: Floats,
+    alpha: Floats,
+    beta: Floats,
+    mass: Floats,
+    n_styles: int,
+    seed: np.uint64,
+) -> None:
+    """Redraw `styles` for the outfits in `starts`, keeping `counts` up to date.
+
+    The rows of `counts` are the words, then the languages' totals, then one for scratch.
+    `mass` is V * beta. Only the length of `lanes` matters: it fixes the vector width.
+    """
+    base, stride = np.int64(counts.ctypes.data), counts.strides[0]
+    totals, scratch = base + len(language_of_word) * stride, len(counts) - 1
+    alpha_at = np.int64(alpha.ctypes.data)
+    state = seed
+    for outfit in range(len(starts) - 1):
+        first, end = np.uint64(starts[outfit]), np.uint64(starts[outfit + 1])
+        for style in range(len(lanes)):
+            counts[scratch, style] = 0
+        for token in range(first, end):
+            counts[scratch, styles[token]] += np.float32(1)
+        for token in range(first, end):
+            # Knuth's 64-bit generator, of which only the 24 best bits are used.
+            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            uniform = np.float32(np.int32(state >> np.uint64(40))) * np.float32(2.0**-24)
+            word = np.uint32(words[token])
+            language = np.uint32(language_of_word[word])
+            rows = base + scratch * stride, base + word * stride, totals + language * stride
+            styles[token] = _redraw(
+                lanes,
+                (*rows, alpha_at),
+                beta[language],
+                mass[language],
+                styles[token],
+                n_styles - 1,
+                uniform,
+            )
+
+
+@numba.njit(nogil=True, cache=True)
+def count_words(words: NDArray[np.int32], styles: NDArray[np.uint8], counts: Floats) -> None:
+    for token in range(len(words)):
+        counts[words[token], styles[token]] += 1
+
+
+@numba.njit(nogil=True, cache=True)
+def count_histogram(
+    starts: NDArray[np.int64], styles: NDArray[np.uint8], n_styles: int, longest: int
+) -> NDArray[np.int64]:
+    """(styles, longest + 1): how many outfits have exactly so many tokens of each style."""
+    histogram = np.zeros((n_styles, longest + 1), np.int64)
+    counts = np.zeros(n_styles, np.int64)
+    for outfit in range(len(starts) - 1):
+        for token in range(starts[outfit], starts[outfit + 1]):
+            counts[styles[token]] += 1
+        for style in range(n_styles):
+            histogram[style, counts[style]] += 1
+            counts[style] = 0
+    return histogram

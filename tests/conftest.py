@@ -1,0 +1,127 @@
+import os
+import shutil
+
+import pytest
+
+from stylekit import Collection, Settings
+from stylekit.locations import datasets
+from tests.support import Server, require
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_home(tmp_path_factory):
+    """No test touches the user's own collections."""
+    os.environ["STYLEKIT_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty store."""
+    monkeypatch.setenv("STYLEKIT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def ccp():
+    folder = datasets() / "ccp" / "photos"
+    require(folder.is_dir(), f"CCP is not in {datasets()}; set STYLEKIT_DATASETS")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def photos(ccp):
+    """Photos of the test split, which the nets have not been trained on."""
+    return [ccp / f"{number:04}.jpg" for number in range(10, 2098, 10)]
+
+
+@pytest.fixture
+def folder(tmp_path, photos):
+    """Four photos, in a folder that a test may change."""
+    path = tmp_path / "my photos"
+    path.mkdir()
+    for photo in photos[:4]:
+        shutil.copyfile(photo, path / photo.name)
+    return path
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory, photos, session_home):
+    """A stylist's library, indexed: clients, dated folders, a copy and a broken file."""
+    path = tmp_path_factory.mktemp("library")
+    albums = ["clients/first/2023", "clients/first/2024", "clients/second", "lookbook", "lookbook"]
+    for number, photo in enumerate(photos[:110]):
+        (album := path / albums[number % len(albums)]).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(photo, album / photo.name)
+    shutil.copyfile(photos[0], path / "clients/first/2023/copy.jpg")
+    (path / "broken.jpg").write_bytes(photos[0].read_bytes()[:3000])
+    Collection.from_folder(path, "library", Settings(n_styles=5))
+    return os.environ["STYLEKIT_HOME"]
+
+
+@pytest.fixture
+def stylist(home, library):
+    """A copy of the indexed library that a test may edit."""
+    shutil.copytree(library, home)
+    return Collection("library")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(executable, "Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab. It fails the test if it asks anything of another machine or shows a traceback."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    context = browser.new_context(viewport={"width": 1440, "height": 1000})
+    tab, foreign = context.new_page(), []
+
+    def note(request):
+        if request.url.startswith("http") and "//127.0.0.1:" not in request.url:
+            foreign.append(request.url)
+
+    context.on("request", note)
+    yield tab
+    failures = (
+        tab.get_by_text("Something went wrong").or_(tab.get_by_test_id("stException")).count()
+    )
+    context.close()
+    assert not foreign
+    assert not failures
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a cold server, from a folder other than the checkout."""
+    started = []
+
+    def start(*options, **more):
+        started.append(Server(tmp_path, *options, **more))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture
+def deny(monkeypatch):
+    """Makes a folder unreadable. File modes would not do it for root."""
+
+    def lock(folder):
+        def scandir(path, real=os.scandir):
+            if path == folder:
+                raise PermissionError(13, "Permission denied")
+            return real(path)
+
+        monkeypatch.setattr(os, "scandir", scandir)
+
+    return lock

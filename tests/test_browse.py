@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+
+from stylekit.browse.folders import Folders
+from stylekit.browse.matching import rank_matches
+from stylekit.browse.mixing import blend_counts, mix_relevance, walk
+from stylekit.browse.ranking import best, one_per_picture
+from stylekit.browse.search import StyleSearch
+from stylekit.browse.summary import summarise
+from stylekit.browse.trends import trend, when
+
+
+def thetas(count, styles=6, seed=0, alpha=0.3):
+    return np.random.default_rng(seed).dirichlet(np.full(styles, alpha), count).astype(np.float32)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_equal_weights_rank_as_the_paper_does(seed):
+    theta = thetas(200, seed=seed)
+    relevance = mix_relevance(theta, {0: 2, 3: 2, 4: 2})
+    np.testing.assert_allclose(relevance, 3 * theta[:, [0, 3, 4]].min(1), rtol=1e-6)
+
+
+def test_weights_pick_the_outfit_with_those_proportions_and_zero_drops_a_style():
+    theta = np.array([[0.8, 0.2, 0], [0.5, 0.5, 0], [1, 0, 0]], np.float32)
+    assert mix_relevance(theta, {0: 80, 1: 20}).tolist() == pytest.approx([1, 0.625, 0])
+    assert mix_relevance(theta, {0: 1, 1: 0}).tolist() == pytest.approx([0.8, 0.5, 1])
+    with pytest.raises(ValueError, match="at least one"):
+        mix_relevance(theta, {0: 0, 1: 0})
+
+
+def test_blends_are_counted_per_pair():
+    theta = np.array([[0.5, 0.5, 0], [0.7, 0.3, 0], [0.9, 0, 0.1]], np.float32)
+    assert blend_counts(theta).tolist() == [[0, 2, 0], [2, 0, 0], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("count", [3, 500])
+def test_a_walk_goes_one_way_and_repeats_nothing(count):
+    theta = thetas(count)
+    rows = walk(theta, 1, 4, 8)
+    towards = theta[rows, 4] / theta[rows][:, [1, 4]].sum(1)
+    assert len(set(rows)) == len(rows) == min(8, count)
+    assert (np.diff(towards) >= 0).all()
+    assert count < 8 or (towards[0] < 0.05 and towards[-1] > 0.95 and np.diff(towards).max() < 0.3)
+
+
+def test_slices_are_influence_with_the_minor_styles_together():
+    theta = np.array([[0.9, 0.06, 0.02, 0.02], [0.7, 0.26, 0.02, 0.02], [0.2, 0.76, 0.02, 0.02]])
+    slices = summarise(theta)
+    assert [part.style for part in slices] == [0, 1, None]
+    assert [part.share for part in slices] == pytest.approx([0.6, 0.36, 0.04])
+    assert [part.members.tolist() for part in slices] == [[0, 1], [2], []]
+
+
+def test_best_breaks_ties_by_place():
+    assert best(np.array([1, 3, 3, 3, 2]), 2).tolist() == [1, 2]
+
+
+@pytest.fixture(scope="module")
+def crowded():
+    """A fifth of the thetas are identical, and another fifth nearly so."""
+    theta = thetas(30_000, 12, alpha=0.1)
+    theta[:6000] = theta[0]
+    theta[6000:12_000] = theta[6000] * np.random.default_rng(0).normal(1, 1e-4, (6000, 12))
+    return theta, StyleSearch.build(theta)
+
+
+@pytest.mark.parametrize("share_allowed", [1, 0.5, 0.01, 0.0003])
+def test_search_agrees_with_exact_search_among_duplicates_and_under_filters(crowded, share_allowed):
+    theta, search = crowded
+    allowed, hits = np.random.default_rng(1).random(len(theta)) < share_allowed, []
+    for query in theta[::300]:
+        found, closeness = search.nearest(query, 20, allowed), np.sqrt(theta) @ np.sqrt(query)
+        assert allowed[found].all()
+        assert len(set(found)) == min(20, allowed.sum())
+        hits += list(closeness[found] >= np.sort(closeness[allowed])[-len(found)] - 1e-6)
+    assert np.mean(hits) >= 0.98
+
+
+@pytest.mark.parametrize("count", [29_999, 30_000, 40_000])
+def test_search_can_return_the_whole_collection(crowded, count):
+    theta, search = crowded
+    assert len(set(search.nearest(theta[-1], count))) == min(count, len(theta))
+
+
+def test_a_saved_search_gives_the_same_and_a_damaged_one_is_noticed(crowded):
+    theta, search = crowded
+    saved = search.to_bytes()
+    loaded = StyleSearch.from_bytes(theta, saved)
+    np.testing.assert_array_equal(loaded.nearest(theta[-1], 20), search.nearest(theta[-1], 20))
+    for damaged in (b"", saved[:-9], saved[:5000] + b"rot" + saved[5003:]):
+        assert StyleSearch.from_bytes(theta, damaged) is None
+
+
+def test_varied_matches_avoid_repeats_and_alike_ones_ignore_style():
+    looks = np.array([[1, 0], [1, 0], [0, 1]], np.float32)
+    same_style, same_look = np.float32([0.99, 0.98, 0.95]), np.float32([0.5, 0.9, 0.1])
+    assert rank_matches(same_style, same_look, looks, 0, 2).tolist() == [0, 2]
+    assert rank_matches(same_style, same_look, looks, 1, 2).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("path", "taken", "expected"),
+    [
+        ("2019/a.jpg", "2021-05-03", "2021-05"),
+        ("2019/trip 2020/a.jpg", None, "2020"),
+        ("trip/IMG_2019.jpg", None, None),
+        ("1920x1080/a.jpg", None, None),
+        ("order 120195/a.jpg", None, None),
+    ],
+)
+def test_dates_come_from_exif_and_then_from_folders(path, taken, expected):
+    assert when(path, taken) == expected
+
+
+def test_a_trend_counts_dated_outfits_only():
+    theta = np.array([[1, 0], [0, 1], [0, 1], [1, 0]], np.float32)
+    found = trend(theta, ["2020", "2020-03", "2021-01", None])
+    assert (found.periods, found.counts.tolist()) == (["2020", "2021"], [2, 1])
+    assert found.shares.tolist() == [[0.5, 0.5], [0, 1]]
+    assert trend(theta, ["2020", None, None, None]) is None
+
+
+def test_an_album_shows_its_own_copy_and_is_not_fed_by_a_folder_above_it():
+    original = np.array([0, 0, 2], np.int32)
+    files = [("clients/a/x.jpg", 0, None), ("clients/ab/x.jpg", 1, None), ("shop/y.jpg", 2, None)]
+    folders = Folders(files, lambda rows: one_per_picture(rows, original))
+    assert folders.rows("clients/ab").tolist() == [1]
+    assert folders.rows("clients").tolist() == [0]
+    assert folders.sources_for("clients/a") == ["clients/ab", "shop"]

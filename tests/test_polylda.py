@@ -1,0 +1,158 @@
+import itertools
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+from scipy.special import gammaln
+
+from stylekit import PolyLDA
+from stylekit.evaluation.planted import plant
+from stylekit.topics import chain, polylda
+from stylekit.topics.chain import Chain
+from stylekit.topics.corpus import Corpus
+
+LANGUAGES = {"upper": (40, 12), "lower": (30, 8), "shoes": (10, 2)}
+
+
+@pytest.fixture(scope="module")
+def planted():
+    return plant(1500, np.array([0.3, 0.15, 0.1, 0.1, 0.05]), LANGUAGES, beta=0.1)
+
+
+@pytest.fixture(scope="module")
+def model(planted):
+    return PolyLDA(5, n_chains=3).fit(planted.counts)
+
+
+def matched(model, planted):
+    """The found style for each planted one, and their total variation distances."""
+    apart = np.abs(planted.phi["upper"][:, None] - model.phi_["upper"]).sum(2) / 2
+    order = linear_sum_assignment(apart)[1]
+    return order, [np.abs(model.phi_[k][order] - phi).sum(1) / 2 for k, phi in planted.phi.items()]
+
+
+def log_joint(tokens, styles, alpha, beta, sizes):
+    """log p(words, styles), straight from the model's definition."""
+
+    def dirichlet_multinomial(counts, prior):
+        whole = gammaln(prior.sum()) - gammaln(prior.sum() + counts.sum())
+        return whole + (gammaln(prior + counts) - gammaln(prior)).sum()
+
+    by_outfit = np.zeros((2, len(alpha)))
+    by_word = [np.zeros((len(alpha), size)) for size in sizes]
+    for (outfit, language, word), style in zip(tokens, styles, strict=True):
+        by_outfit[outfit, style] += 1
+        by_word[language][style, word] += 1
+    return sum(dirichlet_multinomial(row, alpha) for row in by_outfit) + sum(
+        dirichlet_multinomial(row, np.full(len(row), prior))
+        for table, prior in zip(by_word, beta, strict=True)
+        for row in table
+    )
+
+
+@pytest.mark.parametrize("alpha", [[0.4, 1.1], [0.3, 0.9, 0.5]])
+def test_samples_follow_the_enumerated_posterior(alpha):
+    alpha, beta = np.array(alpha), np.array([0.3, 0.8])
+    corpus = Corpus.from_counts({"upper": [[2, 0], [0, 1]], "lower": [[0, 0, 1], [0, 0, 1]]})
+    tokens = [(0, 0, 0), (0, 0, 0), (0, 1, 2), (1, 0, 1), (1, 1, 2)]
+    states = list(itertools.product(range(len(alpha)), repeat=len(tokens)))
+    exact = np.exp([log_joint(tokens, state, alpha, beta, (2, 3)) for state in states])
+    sampler, seen = Chain(corpus, alpha, beta, np.random.default_rng(0)), Counter()
+    for _ in range(50_000):
+        sampler.sweep()
+        seen[tuple(sampler.styles.tolist())] += 1
+    sampled = np.array([seen[state] for state in states]) / seen.total()
+    assert np.abs(sampled - exact / exact.sum()).sum() / 2 < 0.002 * len(states) ** 0.5 + 0.004
+    assert sampler.log_likelihood() == pytest.approx(
+        log_joint(tokens, sampler.styles, alpha, beta, (2, 3))
+    )
+
+
+def test_recovers_planted_styles_mixtures_and_priors(model, planted):
+    order, distances = matched(model, planted)
+    assert np.max(distances) < 0.12
+    assert (
+        np.corrcoef(model.transform(planted.counts)[:, order].ravel(), planted.theta.ravel())[0, 1]
+        > 0.95
+    )
+    assert model.alpha_[order] == pytest.approx([0.3, 0.15, 0.1, 0.1, 0.05], rel=0.25)
+    assert model.beta_["upper"] == pytest.approx(0.1, rel=0.6)
+
+
+def test_one_language_is_plain_lda(planted):
+    mono = PolyLDA(5, n_chains=3).fit({"upper": planted.counts["upper"]})
+    apart = np.abs(planted.phi["upper"][:, None] - mono.phi_["upper"]).sum(2) / 2
+    assert apart.min(1).max() < 0.12
+
+
+def test_shards_and_subsampled_chains_recover_them_on_any_number_of_threads(planted, monkeypatch):
+    monkeypatch.setattr(chain, "_TOKENS_PER_SHARD", 4000)
+    monkeypatch.setattr(polylda, "_TRIAL_OUTFITS", 500)
+    one, three = (PolyLDA(5, n_chains=4, n_jobs=jobs).fit(planted.counts) for jobs in (1, 3))
+    assert np.max(matched(one, planted)[1]) < 0.12
+    np.testing.assert_array_equal(one.phi_["lower"], three.phi_["lower"])
+
+
+def test_the_seed_decides_and_the_matrix_format_does_not(planted):
+    dense = {
+        language: counts.toarray().astype(float) for language, counts in planted.counts.items()
+    }
+    first, again, other = (
+        PolyLDA(5, 20, random_state=seed).fit(counts).phi_["upper"]
+        for seed, counts in ((1, planted.counts), (1, dense), (2, planted.counts))
+    )
+    np.testing.assert_array_equal(first, again)
+    assert not np.allclose(first, other)
+
+
+@pytest.mark.parametrize("n_styles", [1, 16, 17, 40])
+def test_counts_stay_true_at_every_vector_width(planted, n_styles):
+    corpus = Corpus.from_counts(planted.counts)
+    sampler = Chain(corpus, np.full(n_styles, 0.1), np.full(3, 0.1), np.random.default_rng(0))
+    for _ in range(3):
+        sampler.sweep()
+    recount = np.zeros((80, n_styles))
+    np.add.at(recount, (corpus.words, sampler.styles), 1)
+    np.testing.assert_array_equal(sampler.word_counts, recount)
+    assert recount.sum(0).min() > 0
+
+
+def test_an_outfits_theta_does_not_depend_on_the_others(model, planted):
+    together = model.transform(planted.counts)
+    alone = model.transform({language: counts[[7]] for language, counts in planted.counts.items()})
+    np.testing.assert_array_equal(alone[0], together[7])
+    np.testing.assert_allclose(together.sum(1), 1, rtol=1e-5)
+
+
+def test_no_words_give_the_prior(model):
+    theta = model.transform({"upper": sparse.csr_array((1, 40))})
+    np.testing.assert_allclose(theta[0], model.alpha_ / model.alpha_.sum(), rtol=1e-5)
+
+
+def test_fixed_priors_stay_fixed(planted):
+    fixed = PolyLDA(5, 30, alpha=0.5, learn_priors=False).fit(planted.counts)
+    assert set(fixed.alpha_) == {0.5}
+    assert set(fixed.beta_.values()) == {0.01}
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        {},
+        {"a": [[1, -1]]},
+        {"a": [[0.5]]},
+        {"a": [[np.nan]]},
+        {"a": [[0]]},
+        {"a": [[1]], "b": [[1], [1]]},
+    ],
+)
+def test_bad_counts_are_refused(counts):
+    with pytest.raises(ValueError, match=r"language|counts|no words"):
+        PolyLDA(2).fit(counts)
+
+
+def test_transform_refuses_another_vocabulary(model):
+    with pytest.raises(ValueError, match="Expected the languages"):
+        model.transform({"upper": np.ones((1, 41))})
