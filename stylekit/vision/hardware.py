@@ -1,0 +1,60 @@
+"""Choosing the device and the number format that the backbones run in."""
+
+import os
+from dataclasses import dataclass
+
+import torch
+
+from stylekit.errors import StylekitError
+
+_GPU_BATCH = 32
+_MOST_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """Where the nets run. `dtype` is that of the backbones' matrix products."""
+
+    device: torch.device
+    dtype: torch.dtype
+
+    @property
+    def on_cpu(self) -> bool:
+        return self.device.type == "cpu"
+
+    @property
+    def float_dtype(self) -> torch.dtype:
+        return torch.float32 if self.on_cpu else self.dtype
+
+    @property
+    def batch_size(self) -> int:
+        # A photo to a core is faster than all cores on one batch, and no photo can affect another.
+        return 1 if self.on_cpu else _GPU_BATCH
+
+    @property
+    def workers(self) -> int:
+        """Batches in progress at once. On a GPU, most of them are being decoded."""
+        cores = os.cpu_count() or 1
+        return min(_MOST_WORKERS, cores if self.on_cpu else max(2, cores))
+
+
+def choose_hardware(device: str = "auto") -> Hardware:
+    """`device` is `auto`, `cpu` (int8 where that is fast), `cpu-fp32`, `mps` or `cuda[:N]`."""
+    present = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    present += ["cuda"] * bool(present) + ["mps"] * torch.backends.mps.is_available()
+    present += ["cpu", "cpu-fp32"]
+    name = present[0] if device == "auto" else device
+    if name not in present:
+        raise StylekitError(f"This machine has no device {device!r}. It has: {', '.join(present)}.")
+    if not name.startswith("cpu"):
+        return Hardware(torch.device(name), torch.float16)
+    int8 = name == "cpu" and _has_fast_int8()
+    return Hardware(torch.device("cpu"), torch.int8 if int8 else torch.float32)
+
+
+def _has_fast_int8() -> bool:
+    # Without VNNI, oneDNN's 8-bit products saturate and give wrong sums.
+    features = torch.cpu.get_capabilities()
+    return torch.backends.mkldnn.is_available() and bool(
+        features.get("avx512_vnni") or features.get("avx_vnni")
+    )

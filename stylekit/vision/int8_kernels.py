@@ -1,0 +1,89 @@
+"""What happens between two 8-bit matrix products, fused so that each row is read once.
+
+Every token gets its own scale, so no token's rounding depends on another's.
+"""
+
+import numba
+import numpy as np
+from numpy import float32 as f32
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Quantised = tuple[NDArray[np.uint8], Floats]
+
+ZERO_POINT = 128
+
+_kernel = numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+
+
+@_kernel
+def _round_row(row: Floats, out: NDArray[np.uint8]) -> np.float32:
+    # Floats of one sign order like their bits, and an integer maximum vectorises.
+    bits = row.view(np.int32)
+    top = np.int32(0x30000000)
+    for i in range(len(row)):
+        top = max(top, np.int32(bits[i] & 0x7FFFFFFF))
+    scale = np.int32(top).view(f32) / f32(127)
+    inverse = f32(1) / scale
+    for i in range(len(row)):
+        out[i] = np.uint8(np.int32(row[i] * inverse + f32(ZERO_POINT + 0.5)))
+    return scale
+
+
+@_kernel
+def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quantised:
+    """Round `x * gain + offset`, after standardising each row if `layer_norm`."""
+    tokens, width = x.shape
+    out, scales = np.empty((tokens, width), np.uint8), np.empty(tokens, f32)
+    row = np.empty(width, f32)
+    for token in range(tokens):
+        source = x[token]
+        mean, spread = f32(0), f32(1)
+        if layer_norm:
+            for i in range(width):
+                mean += source[i]
+            mean /= f32(width)
+            squares = f32(0)
+            for i in range(width):
+                squares += (source[i] - mean) * (source[i] - mean)
+            spread = f32(1) / np.sqrt(squares / f32(width) + f32(1e-6))
+        for i in range(width):
+            row[i] = (source[i] - mean) * spread * gain[i] + offset[i]
+        scales[token] = _round_row(row, out[token])
+    return out, scales
+
+
+@_kernel
+def gelu_quantise(
+    product: Floats, scales: Floats, bias: Floats, gain: Floats, offset: Floats
+) -> Quantised:
+    """Finish a product, apply GELU and round the result for the next product."""
+    tokens, width = product.shape
+    out, new_scales = np.empty((tokens, width), np.uint8), np.empty(tokens, f32)
+    row = np.empty(width, f32)
+    for token in range(tokens):
+        source, scale = product[token], scales[token]
+        for i in range(width):
+            x = source[i] * scale + bias[i]
+            u = x * (f32(0.7978846) + f32(0.0356774) * x * x)
+            u = min(max(u, f32(-4.97)), f32(4.97))
+            # Lambert's continued fraction for tanh: within 1e-4, and it vectorises.
+            s = u * u
+            tanh = u * (f32(135135) + s * (f32(17325) + s * (f32(378) + s)))
+            tanh /= f32(135135) + s * (f32(62370) + s * (f32(3150) + s * f32(28)))
+            row[i] = f32(0.5) * x * (f32(1) + tanh) * gain[i] + offset[i]
+        new_scales[token] = _round_row(row, out[token])
+    return out, new_scales
+
+
+@_kernel
+def finish(product: Floats, scales: Floats, bias: Floats, residual: Floats | None) -> None:
+    """Undo the tokens' scales and add the bias and the residual, in place."""
+    for token in range(product.shape[0]):
+        row, scale = product[token], scales[token]
+        for i in range(len(row)):
+            row[i] = row[i] * scale + bias[i]
+        if residual is not None:
+            added = residual[token]
+            for i in range(len(row)):
+                row[i] += added[i]

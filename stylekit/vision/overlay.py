@@ -1,0 +1,26 @@
+"""Drawing an outfit's regions on its photo."""
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from stylekit.vision.analysis import Analysis
+from stylekit.vision.regions import Part
+
+_SIDE = 900
+_TINT, _DIMMED = 0.22, 0.5
+
+
+def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
+    """Garments tinted and outlined; all but the wearer is dimmed, which shows who was read."""
+    scale = _SIDE / max(image.size)
+    image = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+    mask = analysis.mask(image.size)
+    parts = Image.fromarray(np.asarray(mask))
+    edge = np.asarray(parts.filter(ImageFilter.MaxFilter(3))) != parts.filter(
+        ImageFilter.MinFilter(3)
+    )
+    worn = np.asarray(parts) >= Part.OUTER
+    opacity = np.where(worn, np.where(edge, 1.0, _TINT), (np.asarray(parts) == 0) * _DIMMED)
+    return Image.composite(
+        mask.convert("RGB"), image, Image.fromarray((opacity * 255).astype(np.uint8))
+    )

@@ -1,0 +1,217 @@
+"""Everyday situations made from CCP, whose photos are all centred, full-length and upright."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageEnhance, ImageFilter, ImageOps
+
+from stylekit.evaluation.ccp import ccp_photos
+from stylekit.vision.framing import Box, box_around
+from stylekit.vision.regions import Part
+
+Random = np.random.Generator
+Size = tuple[int, int]
+
+BYSTANDER = 100  # in a mask, 100 + n marks the nth other person
+_NEAREST, _BILINEAR = Image.Resampling.NEAREST, Image.Resampling.BILINEAR
+
+
+@dataclass(frozen=True)
+class Scene:
+    image: Image.Image
+    mask: Image.Image  # the wearer's parts, and bystanders
+
+    @property
+    def parts(self) -> NDArray[np.uint8]:
+        mask = np.asarray(self.mask)
+        return np.where(mask < BYSTANDER, mask, 0)
+
+    @property
+    def opacity(self) -> Image.Image:
+        return self.mask.point([0] + [255] * 255).filter(ImageFilter.BoxBlur(1))
+
+    def resized(self, size: Size) -> "Scene":
+        return Scene(self.image.resize(size, _BILINEAR), self.mask.resize(size, _NEAREST))
+
+    def cropped(self, box: tuple[float, float, float, float]) -> "Scene":
+        return Scene(self.image.crop(box), self.mask.crop(box))
+
+    def rotated(self, degrees: float, centre: tuple[float, float] | None = None) -> "Scene":
+        return Scene(
+            self.image.rotate(degrees, _BILINEAR, center=centre),
+            self.mask.rotate(degrees, _NEAREST, center=centre),
+        )
+
+    def with_figure(self, figure: "Scene", at: tuple[int, int] = (0, 0)) -> "Scene":
+        image, mask = self.image.copy(), self.mask.copy()
+        image.paste(figure.image, at, figure.opacity)
+        mask.paste(figure.mask, at, figure.mask.point([0] + [255] * 255))
+        return Scene(image, mask)
+
+
+class Stage:
+    """Draws random scenes from the photos of one split that have a mask."""
+
+    def __init__(self, split: str) -> None:
+        self.photos = [
+            Scene(photo.image(), Image.fromarray(photo.mask()))
+            for photo in ccp_photos(split)
+            if photo.has_mask
+        ]
+        self.boxes = [box_around(scene.parts > 0) for scene in self.photos]
+
+    def outfit(self, number: int, random: Random) -> Scene:
+        """One photo's outfit, perhaps seated, laid flat, moved, in company or partly shown."""
+        scene, box = self.photos[number], self.boxes[number]
+        kind = random.choice(["real", "moved", "seated", "flat"], p=[0.58, 0.14, 0.13, 0.15])
+        if kind == "seated":
+            scene = _seated(scene, box, random)
+        elif kind == "flat":
+            scene = _laid_flat(scene, random)
+        if kind != "real":
+            plain = 0.8 if kind == "flat" else 0.3
+            scene = self.backdrop(scene.image.size, random, plain).with_figure(scene)
+        if kind != "flat" and random.random() < 0.18:
+            scene = self._in_company(scene, box, random)
+        if random.random() < 0.3:
+            scene = scene.rotated(random.normal(0, 10))
+        if random.random() < 0.42:
+            scene = _partly_shown(scene, random)
+        if random.random() < 0.5:
+            scene = Scene(ImageOps.mirror(scene.image), ImageOps.mirror(scene.mask))
+        return Scene(_relit(scene.image, random), scene.mask)
+
+    def photo(self, number: int, random: Random) -> Scene:
+        """A whole photo: an outfit near or far, several people, or nobody."""
+        width, height = size = [(280, 420), (420, 280), (350, 350), (210, 480), (480, 210)][
+            random.choice(5, p=[0.42, 0.32, 0.14, 0.06, 0.06])
+        ]
+        kind = random.choice(["near", "placed", "empty"], p=[0.48, 0.4, 0.12])
+        if kind == "near":
+            scene = self.outfit(number, random)
+            if random.random() < 0.3 and scene.parts.any():
+                margins = random.uniform(0, 0.25), random.uniform(0, 0.06)
+                close = box_around(scene.parts > 0).grown(*margins)
+                scene = scene.cropped(close.in_pixels(scene.image.size))
+            return scene
+        scene = self.backdrop(size, random, plain=0.2)
+        if random.random() < 0.4:
+            # A pasted patch of street, so that a pasted edge alone does not mean "person".
+            shape = self._figure(int(random.integers(len(self.photos))), height * 0.7, random)
+            patch = Scene(self.backdrop(shape.image.size, random, 0.1).image, shape.mask)
+            at = int(random.uniform(0, 0.8) * width), int(random.uniform(0, 0.4) * height)
+            scene = Scene(scene.with_figure(patch, at).image, scene.mask)
+        people = 0 if kind == "empty" else random.choice([1, 2, 3, 4], p=[0.62, 0.22, 0.1, 0.06])
+        tallest = height * np.exp(random.uniform(np.log(0.13 if people == 1 else 0.5), np.log(1.7)))
+        for person in range(people, 0, -1):
+            source = number if person == 1 else int(random.integers(len(self.photos)))
+            figure = self._figure(source, tallest * random.uniform(0.6, 1) ** (person > 1), random)
+            if person > 1:
+                figure = _as_bystander(figure, person)
+            spare = width - figure.image.width, height - figure.image.height
+            top = random.uniform(0, spare[1] if spare[1] > 0 else 0.15 * height)
+            scene = scene.with_figure(figure, (int(random.random() * spare[0]), int(top)))
+        return Scene(_relit(scene.image, random), scene.mask)
+
+    def backdrop(self, size: Size, random: Random, plain: float) -> Scene:
+        """Street from beside the wearers or, with probability `plain`, a studio background."""
+        if random.random() < plain:
+            shade = random.choice([0, 255, random.integers(256)], p=[0.35, 0.3, 0.35])
+            tint = random.normal(0, 45, (random.integers(1, 4), 2, 3)) * (0 < shade < 255)
+            swatch = Image.fromarray((shade + tint + np.zeros(3)).clip(0, 255).astype(np.uint8))
+            return Scene(swatch.resize(size, Image.Resampling.BICUBIC), Image.new("L", size))
+        image, left = Image.new("RGB", size), 0
+        while left < size[0]:
+            number = int(random.integers(len(self.photos)))
+            photo, box = self.photos[number].image, self.boxes[number]
+            start, end = (0, box.left) if box.left > 1 - box.right else (box.right, 1)
+            shown = random.uniform(0.15, 0.8)
+            top = random.uniform(0, 1 - shown)
+            window = Box(min(start, 0.9), top, max(end, 0.1), top + shown)
+            strip = photo.crop(window.in_pixels(photo.size))
+            width = round(strip.width * size[1] / strip.height * random.uniform(1, 2))
+            strip = strip.resize((width, size[1]), _BILINEAR)
+            image.paste(strip, (left, 0))
+            image.paste(ImageOps.mirror(strip), (left + width, 0))
+            left += 2 * width
+        return Scene(image, Image.new("L", size))
+
+    def _figure(self, number: int, height: float, random: Random) -> Scene:
+        scene = self.photos[number]
+        if (pose := random.random()) < 0.25:
+            scene = _seated(scene, self.boxes[number], random)
+        elif pose < 0.35:
+            scene = _laid_flat(scene, random)
+        scene = scene.rotated(random.normal(0, 7))
+        scene = scene.cropped(scene.mask.getbbox() or (0, 0, 1, 1))
+        width = height * scene.image.width / scene.image.height * random.uniform(0.85, 1.3)
+        return scene.resized((max(2, round(width)), round(height)))
+
+    def _in_company(self, scene: Scene, box: Box, random: Random) -> Scene:
+        width, height = scene.image.size
+        together = scene
+        for person, side in enumerate(random.permutation([-1, 1])[: random.integers(1, 3)]):
+            number = int(random.integers(len(self.photos)))
+            figure = self._figure(number, box.height * height * random.uniform(0.7, 1.05), random)
+            middle = (box.left + box.right) / 2 + side * box.width * random.uniform(0.55, 1.1)
+            at = int(middle * width - figure.image.width / 2), int(box.top * height)
+            together = together.with_figure(_as_bystander(figure, person + 2), at)
+        return together.with_figure(scene)
+
+
+def _as_bystander(figure: Scene, person: int) -> Scene:
+    return Scene(figure.image, figure.mask.point([0] + [BYSTANDER + person] * 255))
+
+
+def _seated(scene: Scene, box: Box, random: Random) -> Scene:
+    """Swings the legs out at the hips, and back at the knees."""
+    width, height = scene.image.size
+    scene = scene.cropped((-width // 3, 0, width + width // 3, height))
+    middle = (box.left + box.right) / 2 * width + width // 3
+    hips, knees = ((box.top + share * box.height) * height for share in (0.48, 0.72))
+    angle = random.choice([-1, 1]) * random.uniform(35, 90)
+    for joint, degrees in ((knees, -angle * random.uniform(0.3, 1.2)), (hips, angle)):
+        above, below = scene.mask.copy(), scene.mask.copy()
+        above.paste(0, (0, int(joint) + 25, above.width, height))
+        below.paste(0, (0, 0, below.width, int(joint) - 25))
+        limb = Scene(scene.image, below).rotated(degrees, (middle, joint))
+        scene = Scene(scene.image, above).with_figure(limb)
+    return scene
+
+
+def _laid_flat(scene: Scene, random: Random) -> Scene:
+    """The clothes without the person: all of them, or one half."""
+    tops, bottoms = [Part.OUTER, Part.UPPER, Part.DRESS], [Part.LOWER, Part.DRESS]
+    everything = list(Part)[Part.OUTER :]
+    shown = [everything, tops + bottoms, tops, bottoms][random.choice(4, p=[0.4, 0.3, 0.2, 0.1])]
+    mask = scene.mask.point([value if value in shown else 0 for value in range(256)])
+    return Scene(scene.image, mask) if mask.getbbox() else scene
+
+
+def _partly_shown(scene: Scene, random: Random) -> Scene:
+    if not scene.parts.any():
+        return scene
+    box = box_around(scene.parts > 0)
+    start, end = [
+        (random.uniform(-0.1, 0.03), random.uniform(0.27, 0.75)),
+        (random.uniform(0.08, 0.18), random.uniform(0.5, 0.95)),
+        (random.uniform(0.35, 0.5), 1.05),
+    ][random.choice(3, p=[0.72, 0.22, 0.06])]
+    window = Box(box.left, box.top + start * box.height, box.right, box.top + end * box.height)
+    return scene.cropped(window.grown(random.uniform(0, 0.35), 0).in_pixels(scene.image.size))
+
+
+def _relit(image: Image.Image, random: Random) -> Image.Image:
+    if random.random() < 0.25:
+        cast = tuple(int(value) for value in random.uniform(165, 256, 3))
+        image = ImageChops.multiply(image, Image.new("RGB", image.size, cast))
+    if random.random() < 0.6:
+        gamma, gain = np.exp(random.normal(0, 0.25)), random.uniform(0.65, 1.2)
+        curve = (255 * gain * np.linspace(0, 1, 256) ** gamma).clip(0, 255)
+        image = image.point(curve.astype(int).tolist() * 3)
+    if random.random() < 0.15:
+        image = ImageEnhance.Color(image).enhance(random.choice([0, 0.5, 1.6]))
+    if random.random() < 0.15 and min(image.size) > 20:
+        image = image.reduce(int(random.integers(2, 6))).resize(image.size, _BILINEAR)
+    return image
