@@ -19,7 +19,7 @@ Example = dict[str, Tensor]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_CACHE = platformdirs.user_cache_path("latent-look", False) / "training"
+CACHE = platformdirs.user_cache_path("latent-look", False) / "training"
 
 
 def on_every_core(work: Callable[[Item], Result], items: Sequence[Item], what: str) -> list[Result]:
@@ -31,7 +31,7 @@ def on_every_core(work: Callable[[Item], Result], items: Sequence[Item], what: s
 
 def cached(name: str, make: Callable[[], list[Example]]) -> list[Example]:
     """Backbone passes are the slow part, so they are kept. Delete the file to redo them."""
-    path = _CACHE / f"{name}.pt"
+    path = CACHE / f"{name}.pt"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         torch.save(make(), path)

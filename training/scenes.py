@@ -117,7 +117,7 @@ class Stage:
     def backdrop(self, size: Size, random: Random, plain: float) -> Scene:
         """Street from beside the wearers or, with probability `plain`, a studio background."""
         if random.random() < plain:
-            shade = random.choice([0, 255, random.integers(256)], p=[0.35, 0.3, 0.35])
+            shade = random.choice([0, 255, int(random.integers(256))], p=[0.35, 0.3, 0.35])
             tint = random.normal(0, 45, (random.integers(1, 4), 2, 3)) * (0 < shade < 255)
             swatch = Image.fromarray((shade + tint + np.zeros(3)).clip(0, 255).astype(np.uint8))
             return Scene(swatch.resize(size, Image.Resampling.BICUBIC), Image.new("L", size))

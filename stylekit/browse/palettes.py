@@ -23,7 +23,7 @@ def common_colours(outfits: Iterable[Swatches], count: int = 5) -> list[tuple[st
     rgb = np.array([list(bytes.fromhex(colour[1:])) for colour, _ in swatches], np.float32)
     weights = np.array([weight for _, weight in swatches])
     near = np.linalg.norm(rgb[:, None] - rgb, axis=2) < _SAME_COLOUR
-    found = []
+    found: list[tuple[str, float]] = []
     while len(found) < count and weights.any():
         support = (near @ weights) * (weights > 0)
         found.append((swatches[support.argmax()][0], float(support.max())))

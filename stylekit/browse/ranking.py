@@ -30,7 +30,7 @@ def pack_looks(looks: NDArray[np.floating]) -> NDArray[np.int8]:
 
 
 def unpack_looks(looks: NDArray[np.int8]) -> NDArray[np.float32]:
-    return looks / np.float32(_LOOK_SCALE)
+    return np.divide(looks, _LOOK_SCALE, dtype=np.float32)
 
 
 def likeness(looks: NDArray[np.int8], vector: NDArray[np.floating]) -> NDArray[np.float32]:

@@ -112,7 +112,7 @@ def sweep(
             word = np.uint32(words[token])
             language = np.uint32(language_of_word[word])
             rows = base + scratch * stride, base + word * stride, totals + language * stride
-            styles[token] = _redraw(
+            styles[token] = _redraw(  # type: ignore[call-arg]
                 lanes,
                 (*rows, alpha_at),
                 beta[language],

@@ -28,5 +28,5 @@ def join_tokens(dino: Tensor, siglip: Tensor, kept: Tensor) -> Tensor:
     """Both backbones' tokens side by side, with zeros where SigLIP kept none."""
     joined = dino.new_zeros(len(dino), dino.shape[1] + siglip.shape[1])
     joined[:, : dino.shape[1]] = dino
-    joined[kept, dino.shape[1] :] = siglip
+    joined[kept, dino.shape[1] :] = siglip[: int(kept.sum())]
     return joined

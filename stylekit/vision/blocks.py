@@ -92,4 +92,4 @@ class FloatBlock:
 
 
 def normalise(x: Tensor, affine: Affine | tuple[None, None] = (None, None)) -> Tensor:
-    return functional.layer_norm(x, x.shape[-1:], *affine, eps=NORM_EPSILON)
+    return functional.layer_norm(x, x.shape[-1:], affine[0], affine[1], eps=NORM_EPSILON)

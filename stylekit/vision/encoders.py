@@ -184,18 +184,17 @@ class Siglip(_Encoder):
         )
 
     def __call__(self, photos: Sequence[Pixels], kept: Sequence[Tensor]) -> list[Tensor]:
-        """For each photo, (kept patches, taps x width). `kept` is a flag per patch."""
+        """For each photo, (tokens, taps x width): the patches flagged in `kept`, then the rest."""
         x = torch.cat([self._embed(pixels) for pixels in photos])
         packing = Packing([len(flags) for flags in kept])
         for block in self.blocks[:_FULL_BLOCKS]:
             x = block(x, packing)
         tokens, sizes = zip(*map(_condense, x.split(packing.lengths), kept), strict=True)
         packing = Packing([len(photo) for photo in tokens], torch.cat(sizes).log())
-        results = self._run(torch.cat(tokens), packing, _FULL_BLOCKS)
-        return [result[: int(flags.sum())] for result, flags in zip(results, kept, strict=True)]
+        return list(self._run(torch.cat(tokens), packing, _FULL_BLOCKS))
 
     def pool(self, tokens: Tensor, cover: Tensor) -> Tensor:
-        """A unit vector for each of several areas. `cover` is (areas, patches), from 0 to 1."""
+        """A unit vector for each of several areas. `cover` is (areas, tokens), from 0 to 1."""
         x = tokens[:, -self.width :] * self._final_norm[0] + self._final_norm[1]
         scores = self._directions @ x.T + 2 * cover.clamp(min=1e-6).log()[:, None]
         attended = (scores.softmax(-1) @ x).transpose(0, 1)

@@ -39,7 +39,7 @@ class Hardware:
 
 
 def choose_hardware(device: str = "auto") -> Hardware:
-    """`device` is `auto`, `cpu` (int8 where that is fast), `cpu-fp32`, `mps` or `cuda[:N]`."""
+    """`device` is `auto`, `cpu` (8-bit on x86), `cpu-fp32`, `mps` or `cuda[:N]`."""
     present = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
     present += ["cuda"] * bool(present) + ["mps"] * torch.backends.mps.is_available()
     present += ["cpu", "cpu-fp32"]
@@ -48,13 +48,5 @@ def choose_hardware(device: str = "auto") -> Hardware:
         raise StylekitError(f"This machine has no device {device!r}. It has: {', '.join(present)}.")
     if not name.startswith("cpu"):
         return Hardware(torch.device(name), torch.float16)
-    int8 = name == "cpu" and _has_fast_int8()
+    int8 = name == "cpu" and torch.cpu.get_capabilities().get("avx2")
     return Hardware(torch.device("cpu"), torch.int8 if int8 else torch.float32)
-
-
-def _has_fast_int8() -> bool:
-    # Without VNNI, oneDNN's 8-bit products saturate and give wrong sums.
-    features = torch.cpu.get_capabilities()
-    return torch.backends.mkldnn.is_available() and bool(
-        features.get("avx512_vnni") or features.get("avx_vnni")
-    )

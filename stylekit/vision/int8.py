@@ -1,16 +1,29 @@
-"""The transformer block with 8-bit matrix products, for processors with VNNI.
+"""The transformer block with 8-bit matrix products, for x86 processors.
 
 A few channels of a ViT are far larger than the rest and would use up the 8 bits. So each input
 channel is centred and rescaled, and the weights absorb the inverse (SmoothQuant, Xiao et al.).
 """
 
+import os
+
 import torch
 from torch import Tensor
 
 from stylekit.vision import int8_kernels as kernels
-from stylekit.vision.blocks import TYPICAL_TOKENS, Affine, BlockWeights, Packing, attend
+from stylekit.vision.blocks import HEAD_WIDTH, TYPICAL_TOKENS, Affine, BlockWeights, Packing, attend
 
 LINEAR_LAYERS = ("qkv", "out", "expand", "contract")
+
+
+def _has(*features: str) -> bool:
+    """As oneDNN sees it, which can be held to AVX2 to stand in for an older processor."""
+    held_back = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
+    return not held_back and any(map(torch.cpu.get_capabilities().get, features))
+
+
+# Without VNNI, pairs of products are summed in 16 bits, which full 8-bit weights would overflow.
+_WEIGHT_LEVELS = 127 if _has("avx512_vnni", "avx_vnni") else 63
+_HAS_BFLOAT = _has("avx512_bf16")
 
 
 class Int8Linear:
@@ -25,7 +38,7 @@ class Int8Linear:
         self.offset = ((offset - mean) / balance).numpy()
         self.bias = (bias + weight @ mean).numpy()
         balanced = weight * balance
-        self.scales = balanced.abs().amax(1).clamp(min=1e-12) / 127
+        self.scales = balanced.abs().amax(1).clamp(min=1e-12) / _WEIGHT_LEVELS
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
         rounded = balanced.div_(self.scales[:, None]).round_().to(torch.int8)
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, [TYPICAL_TOKENS, len(mean)])
@@ -58,7 +71,9 @@ class Int8Block:
 
     def __call__(self, tokens: Tensor, packing: Packing) -> Tensor:
         x = tokens.numpy()
-        mixed = attend(torch.from_numpy(self.qkv(self.qkv.quantise(x))), packing)
+        qkv = torch.from_numpy(self.qkv(self.qkv.quantise(x)))
+        quick = _HAS_BFLOAT and len(packing.lengths) == 1
+        mixed = _attend_in_bfloat(qkv, packing.log_sizes) if quick else attend(qkv, packing)
         x = self.out(self.out.quantise(mixed.contiguous().numpy()), residual=x)
         rounded = self.expand.quantise(x)
         hidden = kernels.gelu_quantise(
@@ -69,3 +84,17 @@ class Int8Block:
             self.contract.offset,
         )
         return torch.from_numpy(self.contract(hidden, residual=x))
+
+
+def _attend_in_bfloat(qkv: Tensor, log_sizes: Tensor | None) -> Tensor:
+    """For one photo. At these sizes, plain products take half the time of torch's fused kernel."""
+    query, key, value = qkv.unflatten(1, (3, -1, HEAD_WIDTH)).unbind(1)
+    # A shift of all keys changes no weight, and leaves small scores that 16 bits can hold.
+    key = (key - key.mean(0)) * HEAD_WIDTH**-0.5
+    query, key, value = (
+        part.bfloat16().transpose(0, 1).contiguous() for part in (query, key, value)
+    )
+    scores = query @ key.mT
+    if log_sizes is not None:
+        scores += log_sizes.bfloat16()
+    return (scores.softmax(-1) @ value).transpose(0, 1).flatten(1).float()

@@ -24,7 +24,7 @@ class Parsing:
     pixels: Pixels
     mask: NDArray[np.uint8]
     certainty: NDArray[np.float32]  # per part: the mean belief in it where it won
-    tokens: Tensor  # SigLIP's, for the patches flagged in `kept`
+    tokens: Tensor  # SigLIP's: the patches flagged in `kept`, then a few for the background
     kept: Tensor
 
 

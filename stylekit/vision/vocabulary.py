@@ -11,6 +11,7 @@ from stylekit.locations import bundled
 from stylekit.vision.regions import REGIONS
 
 NEITHER = "neither"
+ARMS = "arms"  # stands for whichever garment covers them
 GLOBAL_GROUPS = ("article", "colour", "pattern", "material")
 
 
@@ -30,6 +31,10 @@ class Question:
     neither: list[str] = field(default_factory=list)
     usual: dict[str, float] = field(default_factory=dict)
     only_on: list[str] = field(default_factory=list)
+    also_as: list[str] = field(default_factory=list)
+    never_on: dict[str, list[str]] = field(default_factory=dict)
+    tags: dict[str, list[str]] = field(default_factory=dict)
+    balanced: bool = False
     half: str | None = None
 
     @property
@@ -38,6 +43,8 @@ class Question:
 
     @property
     def regions(self) -> tuple[str, ...]:
+        if self.garment == ARMS:
+            return ("outer", "upper")
         if self.garment == "dress":
             return (self.half,) if self.half else ("upper", "lower")
         return (self.garment if self.garment in REGIONS else "global",)

@@ -1,0 +1,1 @@
+"""Commands that measure Latent Look beside its peers. docs/benchmarks.md has the figures."""

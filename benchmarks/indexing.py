@@ -1,0 +1,183 @@
+"""Indexing beside one whole-photo SigLIP 2 vector through transformers; stages, memory, rescans.
+
+python -m benchmarks.indexing
+"""
+
+import multiprocessing
+import os
+import shutil
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.common import peak_gigabytes, seconds, show
+from stylekit import Collection, reading
+from stylekit.evaluation.baselines import embed
+from stylekit.evaluation.ccp import ccp_photos
+from stylekit.indexing import Indexer
+from stylekit.progress import quiet
+from stylekit.store.database import Database
+
+ROUNDS, PHOTOS_PER_ROUND = 3, 64
+# Holds every library to the instructions of a laptop that has neither bf16 nor VNNI.
+AVX2_ONLY = {
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
+
+
+def index(folder: Path, device: str = "cpu") -> None:
+    """Everything but finding the styles, into a new store."""
+    with tempfile.TemporaryDirectory() as store:
+        database = Database(Path(store))
+        Indexer(database, folder, quiet).run(device, None, lambda done, total: None)
+        database.close()
+
+
+def baseline(folder: Path) -> None:
+    paths = sorted(folder.iterdir())
+    for start in range(0, len(paths), 8):
+        embed("siglip", [Image.open(path).convert("RGB") for path in paths[start : start + 8]])
+
+
+def rates(folders: list[Path], device: str) -> tuple[float, float]:
+    """Photos a second, ours and the baseline's, in turns. The first folder warms both up."""
+    times = [(seconds(index, folder, device), seconds(baseline, folder)) for folder in folders]
+    ours, theirs = PHOTOS_PER_ROUND * ROUNDS / np.sum(times[1:], axis=0)
+    return ours, theirs
+
+
+def upload_seconds(folder: Path) -> float:
+    sample = Collection()
+
+    def answer(data: bytes) -> None:
+        (photo,) = sample.describe([data], "cpu")
+        assert photo.outfit
+        sample.lookbook().similar(photo.outfit)
+
+    return float(
+        np.median([seconds(answer, path.read_bytes()) for path in sorted(folder.iterdir())[:30]])
+    )
+
+
+def stages(folder: Path) -> list[list[object]]:
+    import torch
+
+    from stylekit import indexing
+    from stylekit.vision import analyser, encoders, int8, parser, wearer
+
+    spent: defaultdict[str, float] = defaultdict(float)
+
+    def time_calls(owner: Any, name: str, stage: str) -> None:
+        real = getattr(owner, name)
+
+        def timed(*arguments: Any) -> Any:
+            start, result = time.perf_counter(), real(*arguments)
+            spent[stage] += time.perf_counter() - start
+            if stage == "8-bit products":
+                spent["operations"] += 2 * result.size * arguments[1][0].shape[1]
+            return result
+
+        setattr(owner, name, timed)
+
+    timed_calls = {
+        "reading and decoding": (reading, "_open"),
+        "wearer (DINOv2 and head)": (wearer.WearerFinder, "__call__"),
+        "parser (DINOv2, SigLIP 2, heads, edges)": (parser.OutfitParser, "__call__"),
+        "of which SigLIP 2": (encoders.Siglip, "__call__"),
+        "words, colours and mask": (analyser.Analyser, "_analyse"),
+        "thumbnail": (reading, "make_tile"),
+        "storing": (indexing.Indexer, "_store"),
+        "8-bit products": (int8.Int8Linear, "multiply"),
+    }
+    index(folder)
+    for stage, (owner, name) in timed_calls.items():
+        time_calls(owner, name, stage)
+    elapsed = seconds(index, folder)
+    layer = int8.Int8Linear((torch.randn(2048, 2048), torch.zeros(2048)), torch.ones(2, 2048))
+    rounded, operations = layer.quantise(np.ones((2048, 2048), np.float32)), spent["operations"]
+    rows: list[list[object]] = [
+        [s, f"{spent[s] / PHOTOS_PER_ROUND * 1000:.1f} ms"] for s in timed_calls
+    ]
+    cores = os.cpu_count() or 1
+    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        fastest = min(
+            seconds(lambda: list(pool.map(layer.multiply, [rounded] * cores))) for _ in range(20)
+        )
+    peak = cores * 2 * 2048**3 / fastest
+    rate = operations / elapsed
+    share = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GOP/s, {rate / peak:.0%}"
+    return [*rows, ["share of the 8-bit peak, over the whole run", share]]
+
+
+def memory(folder: Path) -> float:
+    index(folder)
+    return peak_gigabytes()
+
+
+def in_fresh_process(work: Callable[..., Any], *arguments: Any, **variables: str) -> Any:
+    os.environ.update(variables)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        result = fresh.submit(work, *arguments).result()
+    for name in variables:
+        del os.environ[name]
+    return result
+
+
+def main(scratch: Path) -> None:
+    os.environ["STYLEKIT_HOME"] = str(scratch / "home")
+    photos = [photo.path for photo in ccp_photos("train", "validation", "test")]
+
+    def folder_of(
+        name: str, paths: list[Path], place: Callable[[Path, Path], object] = shutil.copyfile
+    ) -> Path:
+        (folder := scratch / name).mkdir()
+        for number, path in enumerate(paths):
+            place(path, folder / f"{number}.jpg")
+        return folder
+
+    rounds = [
+        folder_of(f"round {n}", photos[n::32][: PHOTOS_PER_ROUND if n else 16])
+        for n in range(ROUNDS + 1)
+    ]
+    speeds = {
+        "this processor": in_fresh_process(rates, rounds, "cpu"),
+        "held to AVX2 (no bf16, no VNNI)": in_fresh_process(rates, rounds, "cpu", **AVX2_ONLY),
+    }
+    rows = [[name, f"{a:.2f}", f"{b:.2f}", f"{a / b:.2f}"] for name, (a, b) in speeds.items()]
+    show("Photos a second", ["", "Latent Look", "baseline", "ratio"], rows)
+    two_photos = 2 / speeds["this processor"][1]
+    upload = in_fresh_process(upload_seconds, rounds[1])
+    show(
+        "Seconds", ["one upload, matches included", "baseline, two photos"], [[upload, two_photos]]
+    )
+    show("Time per photo on one core", ["stage", "time"], in_fresh_process(stages, rounds[1]))
+
+    def enlarge(source: Path, target: Path) -> None:
+        Image.open(source).resize((3024, 4032)).save(target, quality=92)
+
+    folders = {
+        "32 photos of 12 megapixels": folder_of("large", photos[:32], enlarge),
+        "150 photos": folder_of("few", photos[:150]),
+        "1,500 photos": folder_of("many", photos[:1500]),
+    }
+    peaks = [[name, f"{in_fresh_process(memory, folder):.2f}"] for name, folder in folders.items()]
+    show("Peak memory", ["folder", "GB"], peaks)
+    links = folder_of("links", sorted(rounds[0].iterdir())[:10] * 2000, os.link)
+    Collection.from_folder(links)
+    show(
+        "Rescan of 20,000 unchanged files", ["seconds"], [[seconds(Collection.from_folder, links)]]
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

@@ -1,0 +1,58 @@
+"""Collections of any size, drawn from planted styles and written straight to the store."""
+
+import itertools
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from stylekit import Collection
+from stylekit.evaluation.planted import Planted, plant
+from stylekit.photos.finding import Found
+from stylekit.store.analyses import Analyses, put_thumbnail
+from stylekit.store.database import Database
+from stylekit.store.files import Files
+from stylekit.store.shelf import folder_of
+from stylekit.vision.analysis import LOOK_SIZE, Analysis, nets_version
+from stylekit.vision.vocabulary import load_vocabulary
+
+STYLES, ALPHA, BETA = 25, 0.1, 0.05
+TOKENS = {"outer": 5, "upper": 7, "lower": 6, "hosiery": 1, "shoes": 2, "global": 9}
+
+_CHUNK = 20_000
+
+
+def planted_outfits(count: int) -> Planted:
+    """30 words each, from the real vocabulary."""
+    sizes = Counter(word.region for word in load_vocabulary().words)
+    languages = {region: (sizes[region], tokens) for region, tokens in TOKENS.items()}
+    return plant(count, np.full(STYLES, ALPHA), languages, BETA)
+
+
+def planted_collection(name: str, count: int, tiles: Sequence[bytes] = ()) -> Collection:
+    """Not yet fitted. Masks and swatches are borrowed from the sample, and `tiles` are repeated."""
+    collection, planted = Collection(name, create=True), planted_outfits(count)
+    database, random = Database(folder_of(name)), np.random.default_rng(0)
+    database.set_setting("folder", json.dumps("planted"))
+    analyses, files = Analyses(database, nets_version()), Files(database)
+    models = itertools.cycle([Collection().lookbook().outfit(row).analysis for row in range(500)])
+    directions = random.normal(size=(STYLES, LOOK_SIZE))
+    for start in range(0, count, _CHUNK):
+        rows = slice(start, start + _CHUNK)
+        said = sparse.hstack([counts[rows] for counts in planted.counts.values()]).toarray() > 0
+        looks = planted.theta[rows] @ directions + random.normal(0, 0.7, (len(said), LOOK_SIZE))
+        looks /= np.linalg.norm(looks, axis=1, keepdims=True)
+        with database.transaction(durable=False):
+            for number, (words, look, model) in enumerate(
+                zip(said, looks, models, strict=False), start
+            ):
+                digest, bits = f"{number:032x}", int(random.integers(-(2**63), 2**63))
+                analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look, bits)
+                analyses.put(digest, 1, None, analysis)
+                files.put(Found(f"{number % 100}/{number}.jpg"), digest)
+                if tiles:
+                    put_thumbnail(database, digest, tiles[number % len(tiles)])
+    database.close()
+    return collection

@@ -1,0 +1,248 @@
+"""The `stylekit` command. Results go to standard output, everything else to standard error."""
+
+import json
+import sys
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from stylekit import exporting, sample
+from stylekit.browse.matching import DEFAULT_ALIKE
+from stylekit.collection import NO_OUTFIT, Collection
+from stylekit.errors import StylekitError
+from stylekit.locations import bundled
+from stylekit.lookbook import Lookbook
+from stylekit.outfit import Description
+from stylekit.photos.finding import typed_folder
+from stylekit.store.fits import Settings
+from stylekit.store.shelf import printable
+from stylekit.terminal import progress_bar, say
+from stylekit.wording import REGION_TITLES, label, shared
+
+_SKIPPED_SHOWN = 50
+
+cli = typer.Typer(
+    help="Find the styles in a folder of outfit photos.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+class Recipe(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+Name = Annotated[str, Argument(help="A collection's name.")]
+Within = Annotated[str, Option("--collection", help="The collection whose styles are used.")]
+Styles = Annotated[int | None, Option(help="How many styles to find; 0 lets the photos decide.")]
+Seed = Annotated[int | None, Option(help="The same seed gives the same styles.")]
+RecipeOption = Annotated[Recipe | None, Option(help="Ours, or the paper's as published.")]
+Device = Annotated[str, Option(help="auto, cpu, cpu-fp32, cuda, cuda:N or mps.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@cli.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def app(context: typer.Context) -> None:
+    """Open the app. Other options, such as --server.port, go to Streamlit."""
+    from streamlit.web import cli as streamlit
+
+    streamlit.main(["run", str(bundled("app.py")), *context.args], prog_name="streamlit")
+
+
+@cli.command()
+def index(
+    folder: str,
+    name: Annotated[str | None, Option(help="The folder's own name unless given.")] = None,
+    styles: Styles = None,
+    seed: Seed = None,
+    recipe: RecipeOption = None,
+    device: Device = "auto",
+    scheduler: Annotated[str | None, Option(help="A Dask scheduler's address.")] = None,
+) -> None:
+    """Analyse a folder's new photos, and discover its styles the first time."""
+    path = typed_folder(folder)
+    _changed(Settings(), styles, seed, recipe)  # refuse bad options before anything is made
+    collection = Collection(name or Collection.name_for(path), create=True)
+    settings = _changed(collection.settings, styles, seed, recipe)
+    with progress_bar() as progress:
+        report = collection.index(path, settings, progress, device, scheduler)
+    skipped = collection.skipped()
+    unreadable = [file for file in skipped if file[1] != NO_OUTFIT]
+    empty = [file for file in skipped if file[1] == NO_OUTFIT]
+    for file, why in unreadable + empty[:_SKIPPED_SHOWN]:
+        say(f"Skipped {file}: {why}")
+    say(
+        f"{collection.name}: {report.files:,} files, {report.analysed:,} newly analysed, "
+        f"{len(empty):,} with no outfit, {len(unreadable):,} unreadable."
+    )
+    _print_styles(collection.lookbook())
+
+
+@cli.command()
+def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOption = None) -> None:
+    """Discover styles again from the stored analyses. Options left out stay as they were."""
+    collection = Collection(name)
+    with progress_bar() as progress:
+        collection.fit(_changed(collection.settings, styles, seed, recipe), progress)
+    _print_styles(collection.lookbook())
+
+
+@cli.command()
+def describe(
+    photos: list[str],
+    collection: Within = sample.NAME,
+    as_json: AsJson = False,
+    every_word: Annotated[bool, Option("--all", help="Every word of each visible region.")] = False,
+    masks: Annotated[Path | None, Option(help="A folder to write each photo's mask to.")] = None,
+    device: Device = "auto",
+) -> None:
+    """Print the words and the style mixture of each photo."""
+    source = Collection(collection)
+    mask_paths = exporting.mask_paths(photos, masks) if masks else {}
+    lookbook, readable = source.lookbook(), False
+    with progress_bar() as progress:
+        for description in source.describe(photos, device, progress):
+            readable |= not description.reason
+            if masks:
+                exporting.write_mask(description, mask_paths[description.path])
+            if as_json:
+                exporting.write_json_line(description, sys.stdout, every_word)
+            else:
+                _print_description(description, lookbook, every_word)
+    if not readable:
+        raise StylekitError(f"Could not read {description.path}: {description.reason}")
+
+
+@cli.command()
+def similar(
+    photo: str,
+    collection: Within = sample.NAME,
+    count: Annotated[int, Option(min=1, max=1000, help="How many outfits to list.")] = 10,
+    alike: Annotated[
+        float, Option(min=0, max=1, help="0: same style, varied pieces. 1: looks most alike.")
+    ] = DEFAULT_ALIKE,
+    device: Device = "auto",
+) -> None:
+    """List outfits in the style of a photo: path, leading style and what they share."""
+    source = Collection(collection)
+    with progress_bar() as progress:
+        (description,) = source.describe([photo], device, progress)
+    if not description.outfit:
+        raise StylekitError(f"Cannot match {photo}: {description.reason or NO_OUTFIT}")
+    lookbook = source.lookbook()
+    for row in lookbook.similar(description.outfit, count, alike):
+        other = lookbook.outfit(row)
+        common = ", ".join(shared(description.outfit.words, other.words))
+        for path in lookbook.paths(row)[:1]:
+            print(printable(path), lookbook.styles[other.theta.argmax()].name, common, sep="\t")
+
+
+@cli.command()
+def export(name: Name, form: Annotated[Format, Option("--format")] = Format.JSONL) -> None:
+    """Print a line for every photo file of a collection."""
+    collection = Collection(name)
+    if form is Format.CSV:
+        sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
+        styles = [style.name for style in collection.lookbook().styles]
+        exporting.write_csv(collection.export(), styles, sys.stdout)
+    else:
+        for description in collection.export():
+            exporting.write_json_line(description, sys.stdout)
+
+
+@cli.command()
+def evaluate(
+    folder: str,
+    styles: Annotated[int | None, Option(min=2, help="The number of labels unless given.")] = None,
+    as_json: AsJson = False,
+    out: Annotated[Path | None, Option(help="A folder for the JSON and the plot.")] = None,
+    device: Device = "auto",
+) -> None:
+    """Run the paper's evaluation on a folder with a subfolder per style label."""
+    from stylekit.evaluation import presentation
+    from stylekit.evaluation.labelled import read_labelled
+    from stylekit.evaluation.protocol import evaluate as run_protocol
+
+    with progress_bar() as progress:
+        results = run_protocol(
+            read_labelled(typed_folder(folder), device, progress), styles, progress
+        )
+    print(json.dumps(results, indent=2) if as_json else presentation.tables(results))
+    say(f"The JSON and the retrieval plot are in {presentation.save(results, out)}")
+
+
+@cli.command("list")
+def list_collections() -> None:
+    """List the collections: name, outfits, styles and folder."""
+    for name in Collection.names():
+        try:
+            collection = Collection(name)
+            lookbook = collection.lookbook()
+            sizes = f"{len(lookbook.theta):,} outfits\t{len(lookbook.styles)} styles"
+            print(printable(f"{name}\t{sizes}\t{collection.folder}"))
+        except StylekitError as error:
+            print(printable(f"{name}\t{error}"))
+
+
+@cli.command()
+def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
+    """Delete a collection's analyses, names and favourites. Its photos are not touched."""
+    collection = Collection(name)
+    if sys.stdin.isatty() and not yes:
+        typer.confirm(
+            f"Remove {collection.name}, with its names and favourites?", abort=True, err=True
+        )
+    collection.remove()
+    say(f"Removed {collection.name}.")
+
+
+def _changed(
+    old: Settings, styles: int | None, seed: int | None, recipe: Recipe | None
+) -> Settings:
+    return replace(
+        old,
+        n_styles=old.n_styles if styles is None else styles or None,
+        seed=old.seed if seed is None else seed,
+        recipe=recipe.value if recipe else old.recipe,
+    )
+
+
+def _print_styles(lookbook: Lookbook) -> None:
+    for notice in lookbook.notices:
+        say(notice)
+    for style in lookbook.by_share:
+        print(f"{style.share:4.0%}  {style.size:>7,}  {style.name}")
+
+
+def _print_description(description: Description, lookbook: Lookbook, every_word: bool) -> None:
+    if not (outfit := description.outfit):
+        print(printable(f"{description.path}: {description.reason or NO_OUTFIT}"))
+        return
+    mixture = ", ".join(f"{s.name} {share:.0%}" for s, share in lookbook.mixture(outfit.theta))
+    print(printable(description.path), f"  {'Styles':12} {mixture}", sep="\n")
+    for region in outfit.regions:
+        words = [label(word) for word in outfit.words if word.region == region]
+        if every_word:
+            chances = zip(outfit.vocabulary, outfit.analysis.probabilities, strict=True)
+            words = [f"{label(word)} {p:.2f}" for word, p in chances if word.region == region]
+        print(f"  {REGION_TITLES[region]:12} {', '.join(words)}")
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        cli()
+    except (StylekitError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,262 @@
+"""The one object that pages, the command line and scripts talk to."""
+
+import itertools
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from stylekit import sample
+from stylekit.describing import Query, describe
+from stylekit.errors import StylekitError
+from stylekit.indexing import Indexer, IndexReport
+from stylekit.locations import shelf
+from stylekit.lookbook import Lookbook
+from stylekit.outfit import Description, read_under
+from stylekit.photos.finding import typed_folder
+from stylekit.pictures import Pictures
+from stylekit.progress import Progress, quiet
+from stylekit.store.analyses import Analyses
+from stylekit.store.database import FILE_NAME, Database
+from stylekit.store.edits import Edits
+from stylekit.store.files import Files
+from stylekit.store.fits import Fit, Settings, current_fit
+from stylekit.store.shelf import clean_name, folder_of, keep_copy, saved_name, sole_writer
+from stylekit.vision.analysis import nets_version
+
+NO_OUTFIT = "no outfit was found in it"
+
+_PROVISIONAL_PHOTOS = 2000
+_EXPORT_CHUNK = 1000
+
+
+class Collection:
+    """A named set of photos, with their analyses, their styles and the user's edits.
+
+    street = Collection.from_folder("~/Pictures/street")
+    for style in street.lookbook().styles: ...
+    """
+
+    def __init__(self, name: str = sample.NAME, create: bool = False) -> None:
+        """Open a collection. With no name, the sample that is shipped."""
+        self._home = folder_of(name)
+        self.is_sample = self._home == folder_of(sample.NAME)
+        if not (create or self.is_sample or (self._home / FILE_NAME).exists()):
+            raise StylekitError(
+                f"There is no collection called {clean_name(name)!r}. "
+                f"There are: {', '.join(self.names())}."
+            )
+        self._home.mkdir(parents=True, exist_ok=True)
+        self._database = Database(self._home)
+        self.name = saved_name(self._home, sample.NAME if self.is_sample else name)
+        self._edits, self._files = Edits(self._database), Files(self._database)
+        self._lookbook: tuple[object, Lookbook] | None = None
+        if self.is_sample:
+            sample.keep_installed(self._database)
+
+    @staticmethod
+    def names() -> list[str]:
+        """The user's collections, and then the sample."""
+        saved = (saved_name(path.parent) for path in shelf().glob(f"*/{FILE_NAME}"))
+        return [*sorted(set(saved) - {sample.NAME, ""}, key=str.casefold), sample.NAME]
+
+    @classmethod
+    def from_folder(
+        cls,
+        folder: str | os.PathLike[str],
+        name: str | None = None,
+        settings: Settings | None = None,
+        progress: Progress = quiet,
+    ) -> "Collection":
+        """Index a folder as a new collection, or bring the one of that name up to date."""
+        path = typed_folder(folder)
+        collection = cls(name or cls.name_for(path), create=True)
+        collection.index(path, settings, progress)
+        return collection
+
+    @staticmethod
+    def name_for(folder: Path) -> str:
+        """The name that a folder's collection gets unless it is given one."""
+        name = folder.name.strip()[:100] or "Photos"
+        return f"{name} (mine)" if folder_of(name) == folder_of(sample.NAME) else name
+
+    @property
+    def folder(self) -> Path | None:
+        if self.is_sample:
+            return sample.photo_folder()
+        saved = self._database.setting("folder")
+        return self._home / json.loads(saved) if saved else None
+
+    @property
+    def holds_copies(self) -> bool:
+        """Whether its photos were dropped in, and so are copies kept inside the collection."""
+        return self.folder == self._home / "photos"
+
+    @property
+    def exists(self) -> bool:
+        """False once it has been removed, by this program or another."""
+        return self._database.is_on_disk()
+
+    @property
+    def has_styles(self) -> bool:
+        return self._database.setting("fit") is not None
+
+    @property
+    def settings(self) -> Settings:
+        fit = current_fit(self._database)
+        return fit.style_set.settings if fit else Settings()
+
+    @property
+    def pictures(self) -> Pictures:
+        return Pictures(self._database, self.folder)
+
+    def index(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        settings: Settings | None = None,
+        progress: Progress = quiet,
+        device: str = "auto",
+        scheduler: str | None = None,
+        provisional: bool = False,
+    ) -> IndexReport:
+        """Analyse what is new in the folder. New photos join the styles that there are.
+
+        Styles are found the first time, and again if `settings` differ from the last ones.
+        With `provisional`, a large new collection gets styles from its first 2,000 photos.
+        """
+        self._refuse_sample()
+        with sole_writer(self._home):
+            try:
+                indexer = Indexer(
+                    self._database, typed_folder(folder or self.folder or ""), progress
+                )
+            except StylekitError:
+                if not self.folder:  # a first attempt that found nothing leaves nothing behind
+                    self._delete()
+                raise
+
+            def after_batch(done: int, total: int) -> None:
+                large = total > 1.5 * _PROVISIONAL_PHOTOS
+                if provisional and large and done >= _PROVISIONAL_PHOTOS and not self.has_styles:
+                    from stylekit.discovery import discover
+
+                    discover(self._database, settings or Settings(), None, progress, "provisional")
+
+            report = indexer.run(device, scheduler, after_batch)
+            self._update_styles(settings, progress)
+        return report
+
+    def add_photos(
+        self, photos: Iterable[tuple[str, bytes]], progress: Progress = quiet
+    ) -> IndexReport:
+        """Keep copies of (file name, content) pairs inside the collection, and index them."""
+        self._refuse_sample()
+        if self.folder and not self.holds_copies:
+            raise StylekitError(f"{self.name!r} follows a folder. Put the photos there and rescan.")
+        for name, data in photos:
+            keep_copy(self._home / "photos", name, data)
+        return self.index(self._home / "photos", progress=progress)
+
+    def fit(self, settings: Settings | None = None, progress: Progress = quiet) -> None:
+        """Find styles again from the stored analyses. Names and colours carry over."""
+        from stylekit.discovery import discover  # browsing starts without Numba and scikit-learn
+
+        with sole_writer(self._home):
+            previous = current_fit(self._database)
+            discover(self._database, settings or self.settings, previous, progress)
+
+    def lookbook(self) -> Lookbook:
+        """The collection as it is now, to browse. It is reused until something changes."""
+        names, left_out = self._edits.style_names(), self._edits.marked("left_out")
+        state = self._database.setting("fit"), self._database.setting("scan"), names, left_out
+        if not self._lookbook or self._lookbook[0] != state:
+            self._lookbook = state, Lookbook(self._database, self._fit(), names, left_out)
+        return self._lookbook[1]
+
+    def describe(
+        self, photos: Sequence[Query], device: str = "auto", progress: Progress = quiet
+    ) -> Iterator[Description]:
+        """Any photos, as paths or bytes, under this collection's styles. Nothing is stored."""
+        return describe(photos, self._fit().style_set, device, progress)
+
+    def export(self) -> Iterator[Description]:
+        """Every photo file of the collection, copies and failures included."""
+        style_set = self._fit().style_set
+        store, records = Analyses(self._database, style_set.nets), iter(self._files)
+        while chunk := list(itertools.islice(records, _EXPORT_CHUNK)):
+            digests = [file.digest for file in chunk if file.digest]
+            outfits = read_under(style_set, {d: found for d in digests if (found := store.get(d))})
+            for path, digest, problem in chunk:
+                if digest and not store.has(digest):
+                    problem = "not analysed yet; finish the rescan"
+                yield Description(path, outfits.get(digest or ""), problem)
+
+    def skipped(self) -> list[tuple[str, str]]:
+        """(path, why) for each file that is in no style."""
+        fit = current_fit(self._database)
+        files = self._files.skipped(fit.style_set.nets if fit else nets_version())
+        return [(path, problem or NO_OUTFIT) for path, problem in files]
+
+    def rename_style(self, style_id: int, name: str | None) -> None:
+        """Give a style your own name. None gives it back the name that it was found with."""
+        styles = self.lookbook().styles
+        name = clean_name(name) if name and name.strip() else None
+        if style_id not in (style.id for style in styles):
+            raise StylekitError("That style is no longer in the collection.")
+        if name and any(s.name.casefold() == name.casefold() and s.id != style_id for s in styles):
+            raise StylekitError(f"Another style is called {name!r}. Choose a different name.")
+        self._edits.name_style(style_id, name)
+
+    def favourites(self) -> list[str]:
+        """Digests, the latest first."""
+        return self._edits.marked("favourite")
+
+    def set_favourite(self, digest: str, on: bool = True) -> None:
+        self._edits.set_mark("favourite", digest, on)
+
+    def left_out(self) -> list[str]:
+        return self._edits.marked("left_out")
+
+    def set_left_out(self, digest: str, on: bool = True) -> None:
+        """Hide a photo and its near copies, and keep them out of later fits."""
+        self._edits.set_mark("left_out", digest, on)
+
+    def remove(self) -> None:
+        """Delete what we stored. The folder of photos is not touched."""
+        if self.is_sample:
+            raise StylekitError("The sample is part of Latent Look and cannot be removed.")
+        with sole_writer(self._home):
+            self._delete()
+
+    def _delete(self) -> None:
+        self._database.close()
+        shutil.rmtree(self._home)
+
+    def _refuse_sample(self) -> None:
+        if self.is_sample:
+            raise StylekitError(f"{sample.NAME!r} is the shipped collection. Choose another name.")
+
+    def _fit(self) -> Fit:
+        if fit := current_fit(self._database):
+            return fit
+        raise StylekitError(f"{self.name!r} has no styles yet. Index it again to finish it.")
+
+    def _update_styles(self, settings: Settings | None, progress: Progress) -> None:
+        fit = current_fit(self._database)
+        wanted = settings or self.settings
+        settled = (
+            fit is not None
+            and fit.style_set.origin != "provisional"
+            and (fit.style_set.nets, fit.style_set.settings) == (nets_version(), wanted)
+        )
+        if fit and settled:
+            digests = Analyses(self._database, nets_version()).outfits()
+            if digests.tobytes() == fit.outfits.digests.tobytes():
+                return
+        from stylekit.discovery import discover, extend
+
+        if fit and settled and fit.style_set.origin == "fitted":
+            extend(self._database, fit, progress)
+        else:
+            discover(self._database, wanted, fit, progress)

@@ -1,0 +1,42 @@
+"""Describing photos that belong to no collection. Nothing is stored."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from stylekit.outfit import Description, read_under, require_current_nets
+from stylekit.progress import Progress, quiet
+from stylekit.reading import read_batch
+from stylekit.store.fits import StyleSet
+from stylekit.vision.backbones import fetch_backbones
+from stylekit.workers import local_workers
+
+Query = str | os.PathLike[str] | bytes  # a path, or a file's content
+
+_ROUND = 8  # batches for each place in flight; results come in order, a round at a time
+
+
+def describe(
+    photos: Sequence[Query], style_set: StyleSet, device: str = "auto", progress: Progress = quiet
+) -> Iterator[Description]:
+    """A description of each photo, in their order."""
+    require_current_nets(style_set)
+    fetch_backbones(progress)
+    sources = [photo if isinstance(photo, bytes) else Path(photo) for photo in photos]
+    names = ("" if isinstance(photo, bytes) else os.fspath(photo) for photo in photos)
+    with local_workers(device) as workers:
+        size = workers.batch_size
+        per_round = _ROUND * workers.capacity() * size
+        for start in range(0, len(sources), per_round):
+            progress("Analysing photos", start, len(sources))
+            own = sources[start : start + per_round]
+            batches = [own[first : first + size] for first in range(0, len(own), size)]
+            results = workers.executor.map(read_batch, batches, [device] * len(batches))
+            readings = [reading for batch in results for reading in batch]
+            analyses = {r.digest: r.analysis for r in readings if r.digest and r.analysis}
+            outfits = read_under(style_set, analyses)
+            for reading in readings:
+                outfit = outfits.get(reading.digest or "")
+                seen = reading.image_size, reading.taken, reading.thumbnail
+                yield Description(next(names), outfit, reading.problem, *seen)
+        progress("Analysing photos", len(sources), len(sources))

@@ -1,0 +1,90 @@
+"""From stored analyses to a published fit."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit import sample
+from stylekit.browse.ranking import pack_looks
+from stylekit.browse.search import StyleSearch
+from stylekit.errors import StylekitError
+from stylekit.lineage import continue_styles
+from stylekit.progress import Progress
+from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
+from stylekit.store.edits import Edits
+from stylekit.store.fits import Fit, Origin, Outfits, Settings, StyleSet, publish
+from stylekit.topics.copies import find_originals
+from stylekit.topics.recipes import Evidence, StyleModel
+from stylekit.topics.selection import fit_styles
+from stylekit.vision.analysis import ACCEPTED, nets_version
+from stylekit.vision.vocabulary import load_vocabulary
+
+FEWEST_OUTFITS = 100  # below this, a collection borrows the sample's styles
+
+_FEWEST_PER_STYLE = 3  # where the user has asked for a number of styles
+
+
+def discover(
+    database: Database,
+    settings: Settings,
+    previous: Fit | None,
+    progress: Progress,
+    origin: Origin = "fitted",
+) -> None:
+    """Find styles in the stored analyses, and publish them."""
+    digests, evidence, original = gather(database, progress)
+    left_out = np.isin(digests, np.array(Edits(database).marked("left_out"), "S32"))
+    rows = np.setdiff1d(original, original[left_out]).astype(np.int64)
+    n_styles, words = settings.n_styles, load_vocabulary().words
+    if len(rows) >= (_FEWEST_PER_STYLE * n_styles if n_styles else FEWEST_OUTFITS):
+        model = fit_styles(
+            evidence, rows, words, settings.recipe, n_styles, settings.seed, progress
+        )
+        style_set = StyleSet(nets_version(), words, [], 0, origin, settings, model.to_arrays())
+    elif len(rows) >= FEWEST_OUTFITS:
+        most = len(rows) // _FEWEST_PER_STYLE
+        raise StylekitError(f"{len(rows)} different outfits are enough for {most} styles at most.")
+    else:
+        style_set = replace(sample.style_set(), origin="borrowed", settings=settings)
+    outfits = _place(style_set, digests, evidence, original, progress)
+    style_set = continue_styles(style_set, outfits, previous)
+    publish(database, style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
+
+
+def extend(database: Database, fit: Fit, progress: Progress) -> None:
+    """Publish the same styles over the outfits that the collection holds now."""
+    outfits = _place(fit.style_set, *gather(database, progress), progress)
+    publish(database, fit.style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
+
+
+def gather(
+    database: Database, progress: Progress
+) -> tuple[NDArray[np.bytes_], Evidence, NDArray[np.int32]]:
+    """Every outfit's digest, its evidence and the first of its near copies."""
+    analyses = Analyses(database, nets_version())
+    if not analyses.cover_all_files():
+        raise StylekitError("The nets have changed since this folder was read. Rescan it first.")
+    digests = analyses.outfits()
+    evidence = Evidence.empty(len(digests), len(load_vocabulary().words))
+    fingerprints, start = np.empty(len(digests), np.int64), 0
+    for chunk in analyses.features(digests):
+        progress("Reading analyses", start, len(digests))
+        rows = slice(start, start := start + len(chunk.looks))
+        evidence.said[rows] = np.packbits(chunk.probabilities >= ACCEPTED, axis=1)
+        evidence.looks[rows] = pack_looks(chunk.looks)
+        fingerprints[rows] = chunk.fingerprints
+    return digests, evidence, find_originals(fingerprints, evidence.looks)
+
+
+def _place(
+    style_set: StyleSet,
+    digests: NDArray[np.bytes_],
+    evidence: Evidence,
+    original: NDArray[np.int32],
+    progress: Progress,
+) -> Outfits:
+    progress("Sorting outfits into styles", 0, 1)
+    theta = StyleModel.from_arrays(style_set.words, style_set.model).theta(evidence)
+    return Outfits(digests, theta, evidence.said, evidence.looks, original)

@@ -1,0 +1,67 @@
+"""What someone would do instead: embed the whole photo, and cluster."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy.special import softmax
+from sklearn.cluster import KMeans
+from sklearn.manifold import spectral_embedding
+from sklearn.neighbors import kneighbors_graph
+from sklearn.preprocessing import normalize
+
+from stylekit.vision.backbones import SIGLIP
+
+Vectors = NDArray[np.float32]
+
+RESNET = "microsoft/resnet-50"
+
+_GRAPH_NEIGHBOURS = 15
+
+
+@cache
+def _load(name: str) -> tuple[Any, Any]:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    if name == "resnet":
+        model, processor = transformers.ResNetModel, transformers.ConvNextImageProcessorPil
+        # Its own centre crop would cut off heads and shoes.
+        return model.from_pretrained(RESNET), processor.from_pretrained(RESNET, crop_pct=1.0)
+    return (
+        transformers.SiglipVisionModel.from_pretrained(SIGLIP.repo, revision=SIGLIP.revision),
+        transformers.SiglipImageProcessorPil.from_pretrained(SIGLIP.repo, revision=SIGLIP.revision),
+    )
+
+
+def embed(name: str, images: Sequence[Image.Image]) -> Vectors:
+    """Unit vectors of whole photos from `siglip` or `resnet`, through transformers, in fp32."""
+    import torch
+
+    model, processor = _load(name)
+    if name == "resnet":
+        images = [image.resize((224, 224), Image.Resampling.BICUBIC) for image in images]
+    with torch.inference_mode():
+        pooled = model(**processor(list(images), return_tensors="pt")).pooler_output
+    return normalize(pooled.flatten(1).numpy())
+
+
+def soft_kmeans(vectors: Vectors, n_clusters: int, seed: int) -> Callable[[Vectors], Vectors]:
+    """A function to memberships. Raw distances would rank far worse, which would flatter us."""
+    kmeans = KMeans(n_clusters, n_init=10, random_state=seed).fit(vectors)
+    temperature = max(kmeans.inertia_ / len(vectors), 1e-9)
+    return lambda rows: softmax(-(kmeans.transform(rows) ** 2) / temperature, axis=1)
+
+
+def soft_spectral(vectors: Vectors, n_clusters: int, seed: int) -> Vectors:
+    """Ng, Jordan and Weiss's spectral clustering on a neighbour graph, with soft memberships."""
+    graph = kneighbors_graph(vectors, min(_GRAPH_NEIGHBOURS, len(vectors) - 1))
+    placed = spectral_embedding(
+        (graph + graph.T) / 2, n_components=n_clusters, random_state=seed, drop_first=False
+    )
+    placed = normalize(placed)
+    return soft_kmeans(placed, n_clusters, seed)(placed)

@@ -1,0 +1,113 @@
+"""A folder with a subfolder per style label, read by our nets and by the baselines."""
+
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.browse.ranking import pack_looks
+from stylekit.errors import StylekitError
+from stylekit.evaluation.baselines import RESNET, Vectors, embed
+from stylekit.indexing import Indexer
+from stylekit.photos.decoding import decode, read_bytes
+from stylekit.photos.finding import find_photos
+from stylekit.progress import Progress
+from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
+from stylekit.store.files import Files
+from stylekit.store.shelf import printable
+from stylekit.topics.copies import find_originals
+from stylekit.topics.recipes import Evidence
+from stylekit.vision.analysis import ACCEPTED, nets_version
+from stylekit.vision.vocabulary import load_vocabulary
+
+_FEWEST_PHOTOS = 20
+_BATCH = 8
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A row per different photo. One in which we found no outfit stays in, with no words."""
+
+    names: list[str]
+    labels: NDArray[np.bool_]
+    evidence: Evidence
+    found: NDArray[np.bool_]
+    original: NDArray[np.int32]
+    siglip: Vectors
+    resnet: Vectors
+    unreadable: list[tuple[str, str]]
+
+
+def read_labelled(
+    folder: Path, device: str, progress: Progress, cache: Path | None = None
+) -> Labelled:
+    """With `cache`, the nets' results are kept there for the next run."""
+    paths = [file.path for file in find_photos(folder) if "/" in file.path and not file.problem]
+    if len({path.split("/")[0] for path in paths}) < 2 or len(paths) < _FEWEST_PHOTOS:
+        raise StylekitError(
+            f"{folder} needs a subfolder of photos for each style label: two labels or more, "
+            f"and {_FEWEST_PHOTOS} photos or more in all."
+        )
+    with tempfile.TemporaryDirectory() as scratch:
+        kept = cache or Path(scratch)
+        kept.mkdir(parents=True, exist_ok=True)
+        database = Database(kept)
+        try:
+            Indexer(database, folder, progress).run(device, None, lambda done, total: None)
+            return _collect(database, folder, progress)
+        finally:
+            database.close()
+
+
+def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
+    copies, unreadable = defaultdict(list), []
+    for path, digest, problem in Files(database):
+        if problem:
+            unreadable.append((printable(path), problem))
+        elif digest and "/" in path:
+            copies[digest].append(path)
+    own_labels = [{path.split("/")[0] for path in paths} for paths in copies.values()]
+    names = sorted(set().union(*own_labels))
+    store = Analyses(database, nets_version())
+    evidence = Evidence.empty(len(copies), len(load_vocabulary().words))
+    found, fingerprints = np.zeros(len(copies), bool), np.zeros(len(copies), np.int64)
+    for row, digest in enumerate(copies):
+        if analysis := store.get(digest):
+            found[row], fingerprints[row] = True, analysis.fingerprint
+            evidence.said[row] = np.packbits(analysis.probabilities >= ACCEPTED)
+            evidence.looks[row] = pack_looks(analysis.look)
+    if len(names) < 2 or found.sum() < _FEWEST_PHOTOS:
+        raise StylekitError(f"Only {found.sum()} different outfits were found, which is too few.")
+    files = {digest: folder / paths[0] for digest, paths in copies.items()}
+    return Labelled(
+        [printable(name) for name in names],
+        np.array([[name in own for name in names] for own in own_labels]),
+        evidence,
+        found,
+        find_originals(fingerprints, evidence.looks),
+        whole_photo_vectors("siglip", files, database.path.parent, progress),
+        whole_photo_vectors("resnet", files, database.path.parent, progress),
+        unreadable,
+    )
+
+
+def whole_photo_vectors(
+    model: str, files: dict[str, Path], cache: Path, progress: Progress
+) -> Vectors:
+    """A baseline's vector for each file. They are kept in `cache` under the keys of `files`."""
+    saved = cache / f"{model}.npz"
+    known = dict(np.load(saved)) if saved.exists() else {}
+    new = [key for key in files if key not in known]
+    source = f"{RESNET} (102 MB from huggingface.co, once)" if model == "resnet" else "SigLIP 2"
+    for start in range(0, len(new), _BATCH):
+        progress(f"Embedding whole photos with {source}", start, len(new))
+        batch = new[start : start + _BATCH]
+        images = [decode(read_bytes(files[key])).image for key in batch]
+        known |= zip(batch, embed(model, images), strict=True)
+    if new:
+        np.savez(saved, **known)
+    return np.array([known[key] for key in files])

@@ -1,0 +1,165 @@
+"""Section 4 of the paper: discovery (tables 1 and 2), retrieval (figure 8) and mixing (table 3)."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
+from stylekit.browse.ranking import best, unpack_looks
+from stylekit.errors import StylekitError
+from stylekit.evaluation import metrics
+from stylekit.evaluation.baselines import Vectors, soft_kmeans, soft_spectral
+from stylekit.evaluation.labelled import Labelled
+from stylekit.progress import Progress, quiet
+from stylekit.store.fits import MOST_STYLES
+from stylekit.topics.recipes import Evidence, Recipe
+from stylekit.topics.selection import fit_styles
+from stylekit.vision.vocabulary import load_vocabulary
+
+OURS = "Latent Look"
+SEEDS = range(5)
+DISSIMILARITY = (
+    "the mean of two cosine distances, between ResNet-50 vectors and between attribute "
+    "indicators; the paper learned its own over such descriptors, from human triplets"
+)
+
+_RESULTS = 10
+_MOST_QUERIES = 2000
+_POOL = 100
+_FEWEST_MIXED = 3
+
+
+def indicators(evidence: Evidence) -> Vectors:
+    said = np.unpackbits(evidence.said, axis=1, count=len(load_vocabulary().words))
+    return normalize(said.astype(np.float32))
+
+
+def word_methods(
+    data: Labelled, n_styles: int, seed: int
+) -> dict[str, Callable[[Evidence], Vectors]]:
+    """The methods that read words, fitted, as functions to memberships."""
+    words, rows = load_vocabulary().words, np.unique(data.original[data.found]).astype(np.int64)
+    paper = Recipe(words, None)
+
+    def one_language(evidence: Evidence) -> dict[str, Any]:
+        counts = paper.counts(evidence, np.arange(len(evidence)))
+        return {"all": sparse.hstack(list(counts.values()))}
+
+    mono = paper.sampler(n_styles, seed).fit(one_language(data.evidence[rows]))
+    kmeans = soft_kmeans(indicators(data.evidence), n_styles, seed)
+    return {
+        OURS: fit_styles(data.evidence, rows, words, "default", n_styles, seed, quiet).theta,
+        "PolyLDA, paper's recipe": fit_styles(
+            data.evidence, rows, words, "paper", n_styles, seed, quiet
+        ).theta,
+        "MonoLDA": lambda evidence: mono.transform(one_language(evidence)),
+        "k-means, attribute indicators": lambda evidence: kmeans(indicators(evidence)),
+    }
+
+
+def memberships(data: Labelled, n_styles: int, seed: int) -> dict[str, Vectors]:
+    methods = word_methods(data, n_styles, seed)
+    return {name: method(data.evidence) for name, method in methods.items()} | {
+        "k-means, ResNet-50": soft_kmeans(data.resnet, n_styles, seed)(data.resnet),
+        "k-means, SigLIP 2": soft_kmeans(data.siglip, n_styles, seed)(data.siglip),
+        "spectral, SigLIP 2": soft_spectral(data.siglip, n_styles, seed),
+    }
+
+
+def evaluate(
+    data: Labelled, n_styles: int | None = None, progress: Progress = quiet
+) -> dict[str, Any]:
+    n_styles = n_styles or len(data.names)
+    if n_styles > (most := min(MOST_STYLES, int(data.found.sum()) // 3)):
+        raise StylekitError(f"These photos are enough for {most} styles at most. Pass --styles.")
+    runs = defaultdict(list)
+    for seed in SEEDS:
+        progress("Fitting every method", seed, len(SEEDS))
+        for name, membership in memberships(data, n_styles, seed).items():
+            runs[name].append(membership)
+
+    def over_seeds(
+        measure: Callable[[Vectors, metrics.Flags], float], name: str
+    ) -> dict[str, float]:
+        return metrics.mean_and_spread([measure(run, data.labels) for run in runs[name]])
+
+    progress("Scoring", 0, 1)
+    return {
+        "photos": len(data.labels),
+        "no_outfit": int((~data.found).sum()),
+        "unreadable": dict(data.unreadable),
+        "labels": data.names,
+        "styles": n_styles,
+        "seeds": len(SEEDS),
+        "discovery": {
+            name: {
+                "avg_max_ap": over_seeds(metrics.average_max_precision, name),
+                "nmi": over_seeds(metrics.mutual_information, name),
+            }
+            for name in runs
+        },
+        "dissimilarity": DISSIMILARITY,
+        "retrieval": _retrieval(data, {name: own[0] for name, own in runs.items()}),
+        "mixing": _mixing(data, runs),
+    }
+
+
+def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str, float]]:
+    queries = np.random.default_rng(0).permutation(len(data.labels))[:_MOST_QUERIES]
+    said, looks = indicators(data.evidence), unpack_looks(data.evidence.looks)
+    descriptors, roots = np.hstack([data.resnet, said]) / np.sqrt(2), np.sqrt(fitted[OURS])
+
+    def nearest(vectors: Vectors, query: int, count: int = _RESULTS) -> NDArray[np.int64]:
+        others = np.flatnonzero(data.original != data.original[query])
+        return others[best((vectors @ vectors[query])[others], count)]
+
+    def as_the_app_does(alike: float, query: int) -> NDArray[np.int64]:
+        pool = np.union1d(nearest(roots, query, _POOL), nearest(looks, query, _POOL))
+        same_style, same_look = roots[pool] @ roots[query], looks[pool] @ looks[query]
+        return pool[rank_matches(same_style, same_look, looks[pool], alike, _RESULTS)]
+
+    rankers = {
+        OURS: partial(as_the_app_does, DEFAULT_ALIKE),
+        f"{OURS}, most varied": partial(as_the_app_does, 0.0),
+        f"{OURS}, most alike": partial(as_the_app_does, 1.0),
+        **{
+            name: partial(nearest, np.sqrt(theta))
+            for name, theta in fitted.items()
+            if "LDA" in name
+        },
+        "attribute indicators": partial(nearest, said),
+        "ResNet-50": partial(nearest, data.resnet),
+        "SigLIP 2": partial(nearest, data.siglip),
+    }
+    scores = {}
+    for name, rank in rankers.items():
+        results = np.array([rank(query) for query in queries])
+        diversity, novelty = metrics.diversity_and_novelty(queries, results, descriptors)
+        ndcg = metrics.ndcg(queries, results, data.labels)
+        scores[name] = {"ndcg": ndcg, "diversity": diversity, "novelty": novelty}
+    return scores
+
+
+def _mixing(data: Labelled, runs: dict[str, list[Vectors]]) -> dict[str, dict[str, Any]]:
+    """For each pair of labels that some photos share. A label's style is its best by AP."""
+    pairs = itertools.combinations(range(len(data.names)), 2)
+    mixed = [pair for pair in pairs if data.labels[:, list(pair)].all(1).sum() >= _FEWEST_MIXED]
+    table: dict[str, dict[str, Any]] = defaultdict(dict)
+    for name, own in runs.items() if mixed else []:
+        styles = [metrics.precision_table(run, data.labels).argmax(1) for run in own]
+        for pair in mixed:
+            scores = (
+                metrics.mixing_precision(*run, data.labels, pair)
+                for run in zip(own, styles, strict=True)
+            )
+            table[name][" + ".join(data.names[i] for i in pair)] = metrics.mean_and_spread(
+                list(scores)
+            )
+    return dict(table)

@@ -1,0 +1,73 @@
+"""Writing descriptions as JSON lines, CSV and masks."""
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TextIO
+
+from PIL import Image
+
+from stylekit.errors import StylekitError
+from stylekit.outfit import Description
+from stylekit.store.shelf import printable
+from stylekit.vision.analysis import empty_mask
+from stylekit.vision.regions import REGIONS
+from stylekit.wording import label
+
+
+def write_json_line(description: Description, out: TextIO, every_word: bool = False) -> None:
+    out.write(json.dumps(description.to_json(every_word)) + "\n")
+
+
+def write_csv(descriptions: Iterable[Description], styles: Sequence[str], out: TextIO) -> None:
+    """A column of words per region, and then a column per style, in the order of theta."""
+    writer = csv.writer(out)
+    writer.writerow(["path", "status", "reason", "style", *REGIONS, *map(_as_text, styles)])
+    for description in descriptions:
+        cells = [""] * (1 + len(REGIONS) + len(styles))
+        if outfit := description.outfit:
+            cells = [
+                _as_text(styles[int(outfit.theta.argmax())]),
+                *("; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS),
+                *(f"{share:.6f}" for share in outfit.theta),
+            ]
+        reason = _as_text(description.reason or "")
+        writer.writerow([_as_text(description.path), description.status, reason, *cells])
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    cell = printable(cell)
+    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def mask_paths(photos: Sequence[str], folder: Path) -> dict[str, Path]:
+    """Where each photo's mask will go. Refuses to replace any file but an earlier mask."""
+    paths = {photo: folder / f"{Path(photo).stem}.png" for photo in photos}
+    for name, uses in Counter(path.name.casefold() for path in paths.values()).items():
+        if uses > 1:
+            raise StylekitError(
+                f"{uses} photos would have their mask written to {name}. Describe them one at a "
+                "time, with different --masks folders."
+            )
+    for path in paths.values():
+        if path.exists() and not _is_mask(path):
+            raise StylekitError(f"A mask would replace {path}. Choose another --masks folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    return paths
+
+
+def write_mask(description: Description, path: Path) -> None:
+    if description.image_size and not description.reason:
+        draw = description.outfit.analysis.mask if description.outfit else empty_mask
+        draw(description.image_size).save(path, bits=8)
+
+
+def _is_mask(path: Path) -> bool:
+    ours = empty_mask((1, 1)).getpalette() or []
+    with suppress(OSError), Image.open(path) as image:
+        return (image.getpalette() or [])[: len(ours)] == ours
+    return False

@@ -1,0 +1,54 @@
+"""Keeping a style's id, colour and name from one fit to the next."""
+
+import colorsys
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from stylekit.store.fits import Fit, Outfits, Style, StyleSet
+from stylekit.topics.continuity import predecessors
+from stylekit.topics.naming import name_styles
+
+_NAMING_OUTFITS = 20_000
+_COLOURS = (
+    "#c8553d", "#2f6f8f", "#d9a441", "#5b8c5a", "#8e5ea2", "#d77a9b", "#3aa6a0", "#9c6b3f",
+    "#5c6bc0", "#a3a93c", "#e08a4c", "#a23b5a", "#6fa8d6", "#2e7d62", "#b494d6", "#c9a98a",
+)  # fmt: skip
+
+
+def continue_styles(style_set: StyleSet, outfits: Outfits, previous: Fit | None) -> StyleSet:
+    """`style_set` with its styles filled in. Styles that it has already keep their names."""
+    before: dict[int, Style] = {}
+    if previous:
+        _, now, then = np.intersect1d(outfits.digests, previous.outfits.digests, True, True)
+        pairs = predecessors(outfits.theta[now], previous.outfits.theta[then])
+        before = {new: previous.style_set.styles[old] for new, old in pairs.items()}
+        if previous.style_set.origin == "borrowed" and style_set.styles:
+            same = [s.name for s in previous.style_set.styles] == [s.name for s in style_set.styles]
+            before = dict(enumerate(previous.style_set.styles)) if same else before
+    names = [style.name for style in style_set.styles]
+    if not names:
+        # Digests are random, so the first rows are a fair sample.
+        rows = np.unique(outfits.original)[:_NAMING_OUTFITS]
+        said = np.unpackbits(outfits.said[rows], axis=1, count=len(style_set.words)).view(bool)
+        old_names = {new: old.name for new, old in before.items()}
+        names = name_styles(said, outfits.theta[rows], style_set.words, old_names)
+    ids = itertools.count(previous.style_set.next_id if previous else 0)
+    taken = {style.colour for style in before.values()}
+    colours = (colour for colour in map(_colour, itertools.count()) if colour not in taken)
+    styles = [
+        replace(before[place], name=name)
+        if place in before
+        else Style(next(ids), name, next(colours))
+        for place, name in enumerate(names)
+    ]
+    return replace(style_set, styles=styles, next_id=next(ids))
+
+
+def _colour(number: int) -> str:
+    if number < len(_COLOURS):
+        return _COLOURS[number]
+    golden_turns = number * 0.618034 % 1
+    shade = colorsys.hls_to_rgb(golden_turns, (0.38, 0.52, 0.66)[number % 3], 0.42)
+    return "#" + bytes(round(255 * channel) for channel in shade).hex()

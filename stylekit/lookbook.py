@@ -1,0 +1,251 @@
+"""A collection's fit, with the user's edits, ready to browse. Outfits are rows of it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.browse import mixing
+from stylekit.browse.folders import Folders
+from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
+from stylekit.browse.palettes import common_colours
+from stylekit.browse.ranking import Rows, Theta, best, likeness, one_per_picture, unpack_looks
+from stylekit.browse.search import StyleSearch
+from stylekit.errors import StylekitError
+from stylekit.outfit import Outfit
+from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
+from stylekit.store.files import Files
+from stylekit.store.fits import SEARCH_FILE, Fit, StyleSet
+from stylekit.topics.naming import distinction
+from stylekit.vision.vocabulary import Word
+
+_TYPICAL = 40
+_WORD_SAMPLE = 5000
+_CANDIDATES = 100
+_TELLING_SHARE = 0.12
+_NOTICEABLE = 0.05
+_ORIGIN_NOTICES = {
+    "borrowed": "This collection is too small to find styles of its own (that takes 100 different "
+    "outfits), so it uses the sample's styles.",
+    "provisional": "These styles are provisional: they come from the first 2,000 photos.",
+}
+
+
+@dataclass(frozen=True)
+class StyleCard:
+    id: int  # stays with the style through refits
+    place: int  # in theta
+    name: str
+    colour: str
+    share: float  # of the collection's influence
+    size: int  # of its gallery
+
+
+class Lookbook:
+    def __init__(
+        self, database: Database, fit: Fit, names: Mapping[int, str], left_out: Iterable[str]
+    ) -> None:
+        self._database, self._fit = database, fit
+        self._analyses = Analyses(database, fit.style_set.nets)
+        self.style_set, self.words = fit.style_set, fit.style_set.words
+        self.theta, self.looks = fit.outfits.theta, fit.outfits.looks
+        self._original = fit.outfits.original
+        self._wanted = ~np.isin(self._original, self._original[self.rows_of(left_out)])
+        self._is_shown = self._wanted & (self._original == np.arange(len(self.theta)))
+        self.shown = np.flatnonzero(self._is_shown)
+        self._shown_theta = np.asfortranarray(self.theta[self.shown])  # mixes read it by column
+        self._top = self._shown_theta.argmax(1)
+        shares = self._shown_theta.sum(0) / max(1, len(self.shown))
+        sizes = np.bincount(self._top, minlength=len(shares))
+        self.styles = [
+            StyleCard(s.id, k, names.get(s.id, s.name), s.colour, float(shares[k]), int(sizes[k]))
+            for k, s in enumerate(fit.style_set.styles)
+        ]
+        ids = {style.id for style in self.styles}
+        # Names that the user gave to styles which a refit has since dissolved.
+        self.spare_names = [name for style_id, name in names.items() if style_id not in ids]
+        self._galleries: dict[int, Rows] = {}
+        self._palettes: dict[int, list[tuple[str, float]]] = {}
+
+    @property
+    def by_share(self) -> list[StyleCard]:
+        """The styles that lead in some outfit, the largest first."""
+        return sorted((s for s in self.styles if s.size), key=lambda style: -style.share)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the user should know about these styles."""
+        notices = [_ORIGIN_NOTICES[o] for o in [self.style_set.origin] if o in _ORIGIN_NOTICES]
+        if self.spare_names:
+            notices.append(
+                f"No style matches these names of yours any longer: {', '.join(self.spare_names)}. "
+                "They are kept, and are offered when you rename a style."
+            )
+        return notices
+
+    def mixture(self, theta: Theta) -> list[tuple[StyleCard, float]]:
+        """The styles that an outfit has a noticeable share of, the largest first."""
+        places = best(theta, max(1, int((theta >= _NOTICEABLE).sum())))
+        return [(self.styles[place], float(theta[place])) for place in places]
+
+    @cached_property
+    def folders(self) -> Folders:
+        files = Files(self._database).dated()
+        rows = self._find([digest for _, digest, _ in files])
+        kept = [
+            (path, row, day) for (path, _, day), row in zip(files, rows, strict=True) if row >= 0
+        ]
+        return Folders(kept, self.distinct)
+
+    def outfit(self, row: int) -> Outfit:
+        digest = self._fit.outfits.digests[row].decode()
+        analysis = self._analyses.get(digest)
+        assert analysis, "analyses outlive every fit that was made from them"
+        return Outfit(digest, analysis, self.theta[row], self.words)
+
+    def paths(self, row: int) -> list[str]:
+        """The files that hold this photo, relative to the collection's folder."""
+        return Files(self._database).paths_of(self._fit.outfits.digests[row].decode())
+
+    def rows_of(self, digests: Iterable[str]) -> Rows:
+        rows = self._find(list(digests))
+        return rows[rows >= 0]
+
+    def distinct(self, rows: Rows) -> Rows:
+        """Without what was left out, and with near copies once."""
+        return one_per_picture(rows[self._wanted[rows]], self._original)
+
+    def said(self, rows: Rows) -> NDArray[np.bool_]:
+        """(rows, words)."""
+        return np.unpackbits(self._fit.outfits.said[rows], axis=1, count=len(self.words)).view(bool)
+
+    def has_word(self, word: Word) -> NDArray[np.bool_]:
+        byte, bit = divmod(self.words.index(word), 8)
+        return self._fit.outfits.said[:, byte] & (128 >> bit) > 0
+
+    def gallery(self, style: StyleCard, with_words: Sequence[Word] = ()) -> Rows:
+        """The outfits in which this style leads, the most typical first."""
+        if style.place not in self._galleries:
+            rows = self.shown[self._top == style.place]
+            self._galleries[style.place] = self._most_typical_first(rows, style)
+        rows = self._galleries[style.place]
+        for word in with_words:
+            rows = rows[self.has_word(word)[rows]]
+        return rows
+
+    def word_shares(self, style: StyleCard) -> NDArray[np.float64]:
+        """The share of the style's gallery that has each word."""
+        return self._shares(np.sort(self.gallery(style)))
+
+    def telling_words(self, style: StyleCard, per_region: int = 5) -> dict[str, list[Word]]:
+        """By region, the words that are common in this style and less so elsewhere."""
+        shares = self.word_shares(style)
+        scores = distinction(shares, self._overall_shares) * (shares >= _TELLING_SHARE)
+        telling: dict[str, list[Word]] = {word.region: [] for word in self.words}
+        for number in best(scores, int((scores > 0.02).sum())):
+            telling[self.words[number].region].append(self.words[number])
+        return {region: words[:per_region] for region, words in telling.items() if words}
+
+    def palette(self, style: StyleCard) -> list[tuple[str, float]]:
+        if style.place not in self._palettes:
+            typical = [self.outfit(row).analysis.swatches for row in self.gallery(style)[:_TYPICAL]]
+            self._palettes[style.place] = common_colours(typical)
+        return self._palettes[style.place]
+
+    def theta_under(self, style_set: StyleSet, rows: Rows) -> Theta:
+        """These outfits' mixtures of another collection's styles."""
+        from stylekit.topics.recipes import Evidence, StyleModel  # browsing starts without Numba
+
+        if style_set is self.style_set:
+            return self.theta[rows]
+        if style_set.nets != self.style_set.nets:
+            raise StylekitError("The two collections were read by different nets. Rescan both.")
+        model = StyleModel.from_arrays(style_set.words, style_set.model)
+        return model.theta(Evidence(self._fit.outfits.said, self.looks)[rows])
+
+    @cached_property
+    def blend_counts(self) -> NDArray[np.int64]:
+        return mixing.blend_counts(self._shown_theta)
+
+    def partners(self, style: StyleCard) -> list[tuple[StyleCard, int]]:
+        """The other styles, with how many outfits blend each with this one, the most first."""
+        counts = self.blend_counts[style.place]
+        others = [(other, int(counts[other.place])) for other in self.by_share if other != style]
+        return sorted(others, key=lambda partner: -partner[1])
+
+    def best_pair(self) -> list[StyleCard]:
+        """The two styles that most outfits blend."""
+        first = max(self.by_share, key=lambda style: self.blend_counts[style.place].max())
+        return [first, *(partner for partner, _ in self.partners(first)[:1])]
+
+    def mix(self, weights: Mapping[StyleCard, float], count: int) -> Rows:
+        """The outfits with the highest weighted MixRelevance."""
+        by_place = {style.place: weight for style, weight in weights.items()}
+        return self.shown[best(mixing.mix_relevance(self._shown_theta, by_place), count)]
+
+    def walk(self, first: StyleCard, second: StyleCard, steps: int = 8) -> Rows:
+        return self.shown[mixing.walk(self._shown_theta, first.place, second.place, steps)]
+
+    def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
+        """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
+        allowed = self._is_shown.copy()
+        allowed[self._original[self.rows_of([outfit.digest])]] = False
+        same_look = likeness(self.looks, outfit.analysis.look)
+        return self.matches(outfit.theta, same_look, count, alike, allowed)
+
+    def matches(
+        self,
+        theta: Theta,
+        same_look: NDArray[np.float32],
+        count: int,
+        alike: float,
+        allowed: NDArray[np.bool_] | None = None,
+    ) -> Rows:
+        """`same_look` scores every outfit's resemblance to the query."""
+        allowed = self._is_shown if allowed is None else allowed
+        pool, rows = max(_CANDIDATES, count), np.flatnonzero(allowed)
+        rows = np.union1d(
+            self._search.nearest(theta, pool, allowed), rows[best(same_look[rows], pool)]
+        )
+        same_style = np.sqrt(self.theta[rows]) @ np.sqrt(theta)
+        looks = unpack_looks(self.looks[rows])
+        return rows[rank_matches(same_style, same_look[rows], looks, alike, count)]
+
+    @cached_property
+    def _search(self) -> StyleSearch:
+        path, search = self._fit.folder / SEARCH_FILE, None
+        with suppress(OSError):
+            search = StyleSearch.from_bytes(self.theta, path.read_bytes())
+        if search is None:
+            search = StyleSearch.build(self.theta)
+            with suppress(OSError):  # it works from memory until it can be saved
+                path.write_bytes(search.to_bytes())
+        return search
+
+    @cached_property
+    def _overall_shares(self) -> NDArray[np.float64]:
+        return self._shares(self.shown)
+
+    def _shares(self, rows: Rows) -> NDArray[np.float64]:
+        # Rows are in the order of their digests, so the first ones are a fair sample.
+        said = self.said(rows[:_WORD_SAMPLE])
+        return said.sum(0) / max(1, len(said))
+
+    def _most_typical_first(self, rows: Rows, style: StyleCard) -> Rows:
+        """By theta. Many outfits are nearly pure, so telling words decide among those."""
+        weights = distinction(self._shares(rows), self._overall_shares).astype(np.float32)
+        telling = np.einsum("ow,w->o", self.said(rows), weights)
+        scores = self.theta[rows, style.place] + 0.3 * telling / telling.max(initial=1e-6)
+        return rows[best(scores, len(rows))]
+
+    def _find(self, digests: Sequence[str]) -> Rows:
+        """The row of each digest, or -1."""
+        known, wanted = self._fit.outfits.digests, np.array(digests, "S32")
+        if not len(known):
+            return np.full(len(wanted), -1)
+        rows = np.searchsorted(known, wanted).clip(max=len(known) - 1)
+        return np.where(known[rows] == wanted, rows, -1)

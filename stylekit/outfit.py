@@ -1,0 +1,98 @@
+"""One outfit, whether stored or just uploaded, as pages and commands describe it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.browse.ranking import pack_looks
+from stylekit.errors import StylekitError
+from stylekit.store.analyses import Features
+from stylekit.store.fits import StyleSet
+from stylekit.vision.analysis import ACCEPTED, Analysis, nets_version
+from stylekit.vision.vocabulary import Word
+
+
+@dataclass(frozen=True)
+class Outfit:
+    digest: str
+    analysis: Analysis
+    theta: NDArray[np.float32]
+    vocabulary: Sequence[Word]
+
+    @property
+    def words(self) -> list[Word]:
+        """The accepted words."""
+        return list(compress(self.vocabulary, self.analysis.probabilities >= ACCEPTED))
+
+    @property
+    def regions(self) -> list[str]:
+        """The regions that are visible."""
+        asked = compress(self.vocabulary, self.analysis.probabilities)
+        return list(dict.fromkeys(word.region for word in asked))
+
+    @property
+    def top_only(self) -> bool:
+        return "lower" not in self.regions and "shoes" not in self.regions
+
+    def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
+        visible = set(self.regions)
+        return [
+            word._asdict() | {"probability": round(probability, 4)}
+            for word, probability in zip(
+                self.vocabulary, self.analysis.probabilities.tolist(), strict=True
+            )
+            if probability >= ACCEPTED or (every_word and word.region in visible)
+        ]
+
+
+@dataclass(frozen=True)
+class Description:
+    """What came of a photo file. With neither an outfit nor a reason, it shows no outfit."""
+
+    path: str
+    outfit: Outfit | None = None
+    reason: str | None = None
+    # These three are set by `describe`, which has the file at hand.
+    image_size: tuple[int, int] | None = None
+    taken: date | None = None
+    thumbnail: bytes | None = None
+
+    @property
+    def status(self) -> str:
+        return "ok" if self.outfit else "unreadable" if self.reason else "no_outfit"
+
+    def to_json(self, every_word: bool = False) -> dict[str, Any]:
+        line: dict[str, Any] = {"path": self.path, "status": self.status}
+        if self.outfit:
+            line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]
+            line["attributes"] = self.outfit.attributes(every_word)
+        return line | ({"reason": self.reason} if self.reason else {})
+
+
+def require_current_nets(style_set: StyleSet) -> None:
+    if style_set.nets != nets_version():
+        raise StylekitError(
+            "This collection was analysed by other nets than this version's. Rescan it to match "
+            "new photos against it; its names and favourites will be kept."
+        )
+
+
+def read_under(style_set: StyleSet, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
+    """Analyses, by digest, as outfits with a mixture of these styles."""
+    from stylekit.topics.recipes import Evidence, StyleModel  # browsing starts without Numba
+
+    if not analyses:
+        return {}
+    features = Features.of(list(analyses.values()))
+    said = np.packbits(features.probabilities >= ACCEPTED, axis=1)
+    model = StyleModel.from_arrays(style_set.words, style_set.model)
+    thetas = model.theta(Evidence(said, pack_looks(features.looks)))
+    return {
+        digest: Outfit(digest, analysis, theta, style_set.words)
+        for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
+    }

@@ -1,0 +1,39 @@
+"""A collection's pictures: stored tiles, and originals read from the user's folder."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from stylekit.errors import StylekitError
+from stylekit.outfit import Outfit
+from stylekit.photos.decoding import decode, digest_of, read_bytes
+from stylekit.photos.thumbnails import make_tile
+from stylekit.store.analyses import get_thumbnail, put_thumbnail
+from stylekit.store.database import Database
+from stylekit.store.files import Files
+
+
+class Pictures:
+    def __init__(self, database: Database, folder: Path | None) -> None:
+        self._database, self._folder = database, folder
+
+    def original(self, digest: str) -> Image.Image | None:
+        """None if no file that we can reach holds this photo any longer."""
+        for path in Files(self._database).paths_of(digest) if self._folder else []:
+            with suppress(OSError, StylekitError):
+                data = read_bytes(Path(self._folder or "", path))
+                if digest_of(data) == digest:
+                    return decode(data).image
+        return None
+
+    def tile(self, outfit: Outfit) -> bytes | None:
+        """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
+        if stored := get_thumbnail(self._database, outfit.digest):
+            return stored
+        if (image := self.original(outfit.digest)) is None:
+            return None
+        tile = make_tile(image, outfit.analysis.wearer)
+        with suppress(StylekitError), self._database.transaction(durable=False):
+            put_thumbnail(self._database, outfit.digest, tile)  # it can be shown even if not kept
+        return tile

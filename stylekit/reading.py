@@ -1,0 +1,65 @@
+"""Analysing a batch of files. It stores nothing, so it can run in any thread or on any machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from stylekit.errors import StylekitError, UnreadablePhotoError
+from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
+from stylekit.photos.thumbnails import make_tile
+from stylekit.vision.analysis import Analysis, nets_version
+
+Source = Path | bytes
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What came of one file: an analysis, no outfit, or a problem."""
+
+    digest: str | None = None
+    file_size: int = 0
+    image_size: tuple[int, int] = (0, 0)
+    taken: date | None = None
+    analysis: Analysis | None = None
+    thumbnail: bytes | None = None
+    problem: str | None = None
+    may_pass: bool = False  # the problem lay in getting at the file, not in its content
+
+
+def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]:
+    """One reading for each source, in their order."""
+    readings, photos = map(list, zip(*map(_open, sources), strict=True))
+    decoded = {place: photo.image for place, photo in enumerate(photos) if photo}
+    if decoded:
+        from stylekit.vision.analyser import load_analyser  # torch takes seconds to import
+
+        analyses = load_analyser(device)(list(decoded.values()))
+        for (place, image), analysis in zip(decoded.items(), analyses, strict=True):
+            tile = make_tile(image, analysis.wearer) if analysis else None
+            readings[place] = replace(readings[place], analysis=analysis, thumbnail=tile)
+    return readings
+
+
+def read_in_folder(folder: str, paths: Sequence[str], device: str, nets: str) -> list[Reading]:
+    """`read_batch` for a worker, which may lack the folder or have other nets than the store."""
+    if nets != nets_version():
+        raise StylekitError("A worker has another version of Latent Look. Install the same one.")
+    readings = read_batch([Path(folder, path) for path in paths], device)
+    if any(reading.may_pass for reading in readings) and not Path(folder).is_dir():
+        raise StylekitError(
+            f"The folder {folder} is out of reach. Its drive must stay plugged in, and every "
+            "worker of a cluster must see it at this path."
+        )
+    return readings
+
+
+def _open(source: Source) -> tuple[Reading, Photo | None]:
+    try:
+        data = source if isinstance(source, bytes) else read_bytes(source)
+        photo = decode(data)
+    except UnreadablePhotoError as error:
+        return Reading(problem=str(error)), None
+    except OSError as error:
+        return Reading(problem=f"cannot read the file: {error.strerror}", may_pass=True), None
+    return Reading(digest_of(data), len(data), photo.size, photo.taken), photo

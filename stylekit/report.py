@@ -1,0 +1,66 @@
+"""An album's summary and suggestions as one self-contained, printable HTML page."""
+
+import base64
+import math
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from stylekit.albums import Album, Entry
+
+_PHOTOS_PER_SLICE = 6
+_CSS = """
+body { font: 15px/1.5 Georgia, serif; color: #26221f; max-width: 52rem; margin: 2rem auto;
+       padding: 0 1rem; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+h1, h2, h3 { font-weight: normal; break-after: avoid } h1 { font-size: 2.4rem; margin: 0 }
+h2 { border-top: 1px solid #ddd6cc; padding-top: 1rem; margin-top: 2rem }
+header { display: flex; flex-wrap: wrap; gap: 2.5rem; align-items: center }
+ul { list-style: none; padding: 0 } section { break-inside: avoid } small { color: #6f675f }
+i { display: inline-block; width: .7em; height: .7em; border-radius: 50%; margin-right: .5em }
+.row { display: grid; grid-template-columns: repeat(6, 1fr); gap: .5rem }
+figure { margin: 0 } img { width: 100%; background: #f1ede6; border-radius: 4px }
+"""
+
+
+def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], source: str = "") -> str:
+    """It shows the album's photos and the suggestions, and names no file."""
+    legend, sections = [], []
+    for part in album.slices:
+        name, colour = album.label(part)
+        label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.share:.0%}</small>'
+        legend.append(f"<li>{label}</li>")
+        sections.append(_section(label, album.entries(part.members[:_PHOTOS_PER_SLICE])))
+    ideas = "".join(_section(escape(title), entries) for title, entries in suggestions.items())
+    title = escape(album.name.rpartition("/")[2])
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width">'
+        f"<title>{title}: style summary</title><style>{_CSS}</style>"
+        f"<h1>{title}</h1><p><small>Style summary of {len(album):,} outfits</small></p>"
+        f"<header>{_pie(album)}<ul>{''.join(legend)}</ul></header>"
+        f"<h2>The styles</h2>{''.join(sections)}"
+        + (f"<h2>Suggestions</h2><p><small>{escape(source)}</small></p>{ideas}" if ideas else "")
+        + "</html>"
+    )
+
+
+def _section(heading: str, entries: Sequence[Entry]) -> str:
+    figures = "".join(map(_figure, entries))
+    return f'<section><h3>{heading}</h3><div class="row">{figures}</div></section>' * bool(entries)
+
+
+def _figure(entry: Entry) -> str:
+    kind, data = ("jpeg", entry.photo) if entry.photo else ("svg+xml", entry.sketch.encode())
+    image = f'<img alt="Outfit" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
+    return f"<figure>{image}{'' if entry.photo else '<small>Sketch</small>'}</figure>"
+
+
+def _pie(album: Album) -> str:
+    around, start, arcs = 2 * math.pi * 25, 0.0, []
+    for part in album.slices:
+        arcs.append(
+            f'<circle r="25" fill="none" stroke="{album.label(part)[1]}" stroke-width="50" '
+            f'stroke-dasharray="{part.share * around:.2f} {around:.2f}" '
+            f'transform="rotate({start * 360 - 90:.2f})"/>'
+        )
+        start += part.share
+    return f'<svg width="220" viewBox="-50 -50 100 100" role="img">{"".join(arcs)}</svg>'

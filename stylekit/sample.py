@@ -1,0 +1,111 @@
+"""The sample collection: the shipped index of CCP's 2,098 street photos, without the photos."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from stylekit.browse.ranking import pack_looks, unpack_looks
+from stylekit.browse.search import StyleSearch
+from stylekit.locations import bundled, datasets
+from stylekit.photos.decoding import digest_of
+from stylekit.photos.finding import Found
+from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
+from stylekit.store.files import TRY_AGAIN, Files
+from stylekit.store.fits import Fit, Outfits, StyleSet, current_fit, publish
+from stylekit.store.shelf import sole_writer
+from stylekit.vision.analysis import ACCEPTED, Analysis
+from stylekit.vision.framing import Box
+
+NAME = "Sample"
+CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), Apache-2.0"
+
+_FOLDER = bundled("assets", "sample")
+_LEVELS = 255
+
+
+def photo_folder() -> Path:
+    return datasets() / "ccp" / "photos"
+
+
+@cache
+def style_set() -> StyleSet:
+    return StyleSet.load(_FOLDER)
+
+
+@cache
+def manifest() -> dict[str, tuple[str, int]]:
+    """File name -> (digest, size in bytes), for every photo."""
+    with np.load(_FOLDER / "outfits.npz") as shipped:
+        return {name: (digest, size) for name, digest, size in json.loads(shipped["files"].item())}
+
+
+def keep_installed(database: Database) -> None:
+    """Copy the shipped index into a store, once. There it is a collection like any other."""
+    edition = digest_of((_FOLDER / "model.safetensors").read_bytes())
+    if database.setting("edition") != edition:
+        with sole_writer(database.path.parent, wait=60):
+            if database.setting("edition") != edition:
+                _install(database)
+                database.set_setting("edition", edition)
+
+
+def _install(database: Database) -> None:
+    with np.load(_FOLDER / "outfits.npz") as file:
+        shipped = dict(file)
+    analyses, files = Analyses(database, style_set().nets), Files(database)
+    probabilities = (shipped["probabilities"] / _LEVELS).astype(np.float16)
+    looks = unpack_looks(shipped["looks"]).astype(np.float16)
+    masks = np.split(shipped["masks"], shipped["mask_ends"])
+    swatches = json.loads(shipped["swatches"].item())
+    row_of = {digest: row for row, digest in enumerate(shipped["digests"].astype(str).tolist())}
+    with database.transaction():
+        for name, (digest, size) in manifest().items():
+            analysis = None
+            if (row := row_of.get(digest)) is not None:
+                analysis = Analysis(
+                    Box(*shipped["wearers"][row].tolist()),
+                    masks[row].tobytes(),
+                    swatches[row],
+                    probabilities[row],
+                    looks[row],
+                    int(shipped["fingerprints"][row]),
+                )
+            analyses.put(digest, size, None, analysis)
+            files.put(Found(name, size, TRY_AGAIN), digest)
+    said, theta = np.packbits(probabilities >= ACCEPTED, axis=1), shipped["theta"]
+    outfits = Outfits(shipped["digests"], theta, said, shipped["looks"], shipped["original"])
+    styles = style_set()
+    if previous := current_fit(database):  # of an earlier edition; the user's names carry over
+        from stylekit.lineage import continue_styles
+
+        styles = continue_styles(styles, outfits, previous)
+    publish(database, styles, outfits, StyleSearch.build(theta).to_bytes())
+
+
+def save(database: Database, fit: Fit) -> None:
+    """Write a collection of the CCP photos to assets/, as the index that is shipped."""
+    store = Analyses(database, fit.style_set.nets)
+    analyses = [found for d in fit.outfits.digests.astype(str) if (found := store.get(d))]
+    files = database.rows("SELECT CAST(path AS TEXT), digest, size FROM files ORDER BY path")
+    exact = np.array([analysis.probabilities for analysis in analyses], np.float32)
+    # Rounding must neither accept another word nor make a question look unasked.
+    levels = np.where(exact >= ACCEPTED, np.ceil(exact * _LEVELS), np.floor(exact * _LEVELS))
+    _FOLDER.mkdir(exist_ok=True)
+    fit.style_set.save(_FOLDER)
+    np.savez_compressed(
+        _FOLDER / "outfits.npz",
+        files=json.dumps(files).encode(),
+        digests=fit.outfits.digests,
+        theta=fit.outfits.theta,
+        original=fit.outfits.original,
+        probabilities=np.maximum(levels, exact > 0).astype(np.uint8),
+        looks=pack_looks(np.array([analysis.look for analysis in analyses])),
+        fingerprints=[analysis.fingerprint for analysis in analyses],
+        wearers=np.array([analysis.wearer for analysis in analyses], np.float32),
+        swatches=json.dumps([analysis.swatches for analysis in analyses]).encode(),
+        masks=np.frombuffer(b"".join(analysis.mask_png for analysis in analyses), np.uint8),
+        mask_ends=np.cumsum([len(analysis.mask_png) for analysis in analyses]),
+    )

@@ -1,0 +1,52 @@
+"""Downloading the sample's photos from their authors' repository, when the user asks."""
+
+import http.client
+import tarfile
+import urllib.request
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from stylekit.errors import StylekitError
+from stylekit.photos.decoding import digest_of
+from stylekit.progress import Progress
+
+REPOSITORY = "github.com/bearpaw/clothing-co-parsing"
+ARCHIVE = f"https://{REPOSITORY}/archive/fe34fb77721a9973fbae92c05f7f12b664d10110.tar.gz"
+
+_TIMEOUT_SECONDS = 30
+
+
+def download_photos(
+    manifest: Mapping[str, tuple[str, int]], folder: Path, progress: Progress, url: str = ARCHIVE
+) -> None:
+    """Keep only the archive's files that `manifest` names, and only if their hashes match."""
+    stage, missing = f"Downloading the sample's photos from {REPOSITORY}", set(manifest)
+    progress(stage, 0, len(manifest))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with (
+            urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response,
+            tarfile.open(fileobj=response, mode="r|gz") as archive,
+        ):
+            for member in archive:
+                path = PurePosixPath(member.name)
+                if path.parent.name != "photos" or path.name not in missing or not member.isfile():
+                    continue
+                digest, size = manifest[path.name]
+                file = archive.extractfile(member)
+                if file and member.size == size and digest_of(data := file.read()) == digest:
+                    unfinished = folder / f".{path.name}"
+                    unfinished.write_bytes(data)
+                    unfinished.replace(folder / path.name)
+                    missing.remove(path.name)
+                    progress(stage, len(manifest) - len(missing), len(manifest))
+    except (OSError, tarfile.TarError, http.client.HTTPException) as error:
+        raise StylekitError(
+            f"Could not download the photos: {error}. Check the connection and the free disk "
+            "space, then try again. The photos that arrived are kept."
+        ) from error
+    if missing:
+        raise StylekitError(
+            f"{len(missing)} of the photos, such as {min(missing)}, were missing from the "
+            "download or did not match their hashes, and were not kept. Try again later."
+        )

@@ -1,0 +1,1 @@
+"""What is on disk: SQLite and array files. docs/format.md describes them."""

@@ -1,0 +1,66 @@
+"""Where each collection's folder is, and who may write to it."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from stylekit.errors import StylekitError
+from stylekit.locations import shelf
+
+LONGEST_NAME = 100
+
+
+def clean_name(name: str) -> str:
+    """The name of a collection or a style as it is kept: any printable text, on one line."""
+    name = " ".join(unicodedata.normalize("NFC", printable(name)).split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise StylekitError(f"A name needs from 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+def printable(text: str) -> str:
+    """`text` with the bytes of a file name that are not UTF-8, and control codes, replaced."""
+    return re.sub("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+
+
+def folder_of(name: str) -> Path:
+    """Only letters and digits of the name reach the path, so no name can lead elsewhere."""
+    key = clean_name(name).casefold()
+    hint = re.sub("[^a-z0-9]+", "-", key).strip("-")[:30] or "collection"
+    return shelf() / f"{hint}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
+
+
+@contextmanager
+def sole_writer(folder: Path, wait: float = 0) -> Iterator[None]:
+    """Held while indexing, fitting or removing. The system frees it if the process dies."""
+    lock = FileLock(folder.with_suffix(".lock"))
+    try:
+        lock.acquire(timeout=wait)
+    except Timeout:
+        raise StylekitError(
+            "This collection is being updated by another run. Try again when that has finished."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def saved_name(folder: Path, first_name: str | None = None) -> str:
+    """The name as it was first typed. It has its own file, so listing opens no database."""
+    path = folder / "name.txt"
+    if first_name and not (path.exists() and path.stat().st_size):
+        path.write_text(clean_name(first_name), encoding="utf-8")
+    return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+def keep_copy(folder: Path, name: str, data: bytes) -> None:
+    """Save a dropped-in file under a safe form of its name, never over a different file."""
+    safe = Path(re.sub(r"[^\w .()-]+", "_", name)[-60:].strip(" .") or "photo")
+    folder.mkdir(exist_ok=True)
+    (folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}").write_bytes(data)

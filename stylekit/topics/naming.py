@@ -1,0 +1,173 @@
+"""Short names for styles, from the words that set each one's gallery apart."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.vision.vocabulary import Word
+
+Flags = NDArray[np.bool_]
+
+_JOIN = " & "
+_LONGEST = 34
+_TRUE_OF = 0.3  # of a gallery, for a phrase to name it
+_STILL_TRUE_OF = 0.25
+_SECOND_PHRASE = 0.5  # of the first one's score
+_GARMENT_REGIONS = ("outer", "upper", "lower")
+_GENERIC = {"outer": "outerwear", "upper": "tops"}
+_SAYS_NOTHING = {"plain", "cotton", "flat", "pullover", "crew", "open", "straight", "buttoned"}
+_ADJECTIVES = {
+    "horizontal stripe": "striped",
+    "vertical stripe": "pinstriped",
+    "translucent": "sheer",
+    "polka dot": "polka-dot",
+    "camouflage": "camo",
+}
+_PRINTS = {
+    "floral": "florals",
+    "horizontal stripe": "stripes",
+    "vertical stripe": "pinstripes",
+    "polka dot": "polka dots",
+    "geometric": "geometric prints",
+    "graphic": "graphic prints",
+    "tribal": "tribal prints",
+    "knit": "knitwear",
+    "sequin": "sequins",
+    "translucent": "sheer fabrics",
+}
+# Styles often hang together by a family of words rather than by one.
+_FAMILIES = {
+    "bold prints": ("pattern", "floral, geometric, graphic, paisley, tribal, leopard, zebra"),
+    "brights": ("colour", "red, pink, orange, yellow"),
+    "earth tones": ("colour", "camel, brown, olive"),
+    "pale shades": ("colour", "white, beige"),
+    "blues": ("colour", "light blue, blue, navy"),
+}
+
+
+@dataclass(frozen=True)
+class _Phrase:
+    text: str
+    true_of: Flags
+    about: frozenset[str]  # two phrases of one name must not be about the same thing
+    weight: float = 1.0
+
+
+def distinction(share: NDArray[np.floating], overall: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Probability weighed with lift: high for what is common here and rare elsewhere."""
+    return share * np.log((share + 1e-3) / (overall + 1e-3))
+
+
+def name_styles(
+    said: Flags,
+    theta: NDArray[np.float32],
+    words: Sequence[Word],
+    previous: Mapping[int, str] | None = None,
+) -> list[str]:
+    """A different name for each style. A `previous` name stays while it is still true."""
+    phrases = list(_phrases(said, words))
+    table = np.array([phrase.true_of for phrase in phrases], np.float32)
+    # Weighted by theta, since the most typical outfits are the ones that a name is seen beside.
+    galleries = theta**2 * (theta == theta.max(1, keepdims=True))
+    shares = (table @ galleries / galleries.sum(0).clip(min=1e-9)).T
+    scores = distinction(shares, table.mean(1)) * [phrase.weight for phrase in phrases]
+    scores *= np.where(shares >= _TRUE_OF, 1, 0.3 * shares)
+    place = {phrase.text: number for number, phrase in enumerate(phrases)}
+
+    def still_true(style: int, name: str) -> bool:
+        parts = [place.get(part.lower()) for part in name.split(_JOIN)]
+        return all(part is not None and shares[style, part] >= _STILL_TRUE_OF for part in parts)
+
+    names = {style: name for style, name in (previous or {}).items() if still_true(style, name)}
+    leading = {name.split(_JOIN)[0].lower() for name in names.values()}
+    for style in np.argsort(-scores.max(1), kind="stable").tolist():
+        if style in names:
+            continue
+        ranked = [n for n in np.argsort(-scores[style], kind="stable") if scores[style, n] > 0]
+        lead = next((n for n in ranked if phrases[n].text not in leading), None)
+        if lead is None:
+            names[style] = f"Style {style + 1}"
+            continue
+        first = phrases[lead]
+        leading.add(first.text)
+        seconds = (
+            phrases[n].text
+            for n in ranked
+            if scores[style, n] >= _SECOND_PHRASE * scores[style, lead]
+            and shares[style, n] >= _TRUE_OF
+            and not phrases[n].about & first.about
+            and len(first.text + _JOIN + phrases[n].text) <= _LONGEST
+        )
+        name = _JOIN.join(filter(None, [first.text, next(seconds, None)]))
+        names[style] = name[0].upper() + name[1:]
+    return [names[style] for style in range(theta.shape[1])]
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("ss"):
+        return noun + "es"
+    return noun if noun.endswith("s") else noun.replace("scarf", "scarve") + "s"
+
+
+def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
+    column = dict(zip(words, said.T, strict=True))
+    nothing = np.zeros(len(said), bool)
+    for region in (*_GARMENT_REGIONS, "hosiery", "shoes"):
+        own = [word for word in words if word.region == region]
+        nouns = {_plural(word.name): column[word] for word in own if word.group == "article"}
+        if region == "outer":
+            for family in ("coats", "jackets"):
+                nouns[family] = np.any([nouns[n] for n in nouns if n.endswith(family)], axis=0)
+        if region in _GENERIC:
+            nouns[_GENERIC[region]] = ~nouns.get("dresses", nothing)
+        weight = 1.0 if region in _GARMENT_REGIONS else 0.7
+        for noun, worn in nouns.items():
+            generic = noun in _GENERIC.values()
+            about = {region, noun, *["denim"] * (noun == "jeans")} | (
+                {"upper", "lower"} if noun == "dresses" else set()
+            )
+            if not generic:
+                yield _Phrase(noun, worn, frozenset(about), 0.75 * weight)
+            for word in own:
+                if (adjective := _adjective(word, noun)) and (worn & column[word]).any():
+                    yield _Phrase(
+                        f"{adjective} {noun}",
+                        worn & column[word],
+                        frozenset(about | {word.name}),
+                        weight * (0.9 if generic else 1.25),
+                    )
+    for family, (group, listed) in _FAMILIES.items():
+        names = listed.split(", ")
+        members = [Word(region, group, name) for region in _GARMENT_REGIONS for name in names]
+        worn = np.any([column.get(member, nothing) for member in members], axis=0)
+        yield _Phrase(family, worn, frozenset(names), 1.1)
+    for word in words:
+        about = {word.name}
+        if word.region != "global" or word.name in _SAYS_NOTHING:
+            continue
+        outer, upper, lower = (
+            column.get(word._replace(region=r), nothing) for r in _GARMENT_REGIONS
+        )
+        throughout = (outer | upper) & lower
+        if word.group in ("pattern", "material"):
+            yield _Phrase(_PRINTS.get(word.name, word.name), column[word], frozenset(about), 0.9)
+        if word.name == "denim":
+            yield _Phrase("denim on denim", throughout, frozenset({*about, "jeans", "blue"}), 1.4)
+        if word.group == "colour":
+            all_over = "all black" if word.name == "black" else f"{word.name} on {word.name}"
+            yield _Phrase(all_over, throughout, frozenset(about))
+            yield _Phrase(word.name, outer | upper | lower, frozenset(about), 0.8)
+        if word.group == "accessory":
+            yield _Phrase(_plural(word.name), column[word], frozenset(about), 0.3)
+
+
+def _adjective(word: Word, noun: str) -> str | None:
+    redundant = (word.name, noun) in {("denim", "jeans"), ("knit", "sweaters"), ("blue", "jeans")}
+    if word.name in _SAYS_NOTHING or redundant:
+        return None
+    if word.group in ("colour", "pattern", "material", "shape", "drape"):
+        return _ADJECTIVES.get(word.name, word.name)
+    telling = (word.group == "length" and word.name != "short") or word.name == "sleeveless"
+    return word.name if telling and noun != "vests" else None

@@ -1,0 +1,103 @@
+"""From analyses to style mixtures: the recipes that say which words PolyLDA reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from stylekit.topics.look_words import LookWords
+from stylekit.topics.polylda import PolyLDA
+from stylekit.vision.analysis import LOOK_SIZE
+from stylekit.vision.regions import REGIONS
+from stylekit.vision.vocabulary import Word
+
+Arrays = dict[str, NDArray[Any]]
+
+LOOK = "look"
+
+_PAPER_LANGUAGES = ("outer", "upper", "lower", "hosiery", "global")
+_CHUNK = 20_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What styles are found in, a row per outfit."""
+
+    said: NDArray[np.uint8]  # a bit per word, packed
+    looks: NDArray[np.int8]
+
+    @classmethod
+    def empty(cls, outfits: int, words: int) -> "Evidence":
+        said = np.zeros((outfits, -(-words // 8)), np.uint8)
+        return cls(said, np.zeros((outfits, LOOK_SIZE), np.int8))
+
+    def __len__(self) -> int:
+        return len(self.said)
+
+    def __getitem__(self, rows: slice | NDArray[np.int64]) -> "Evidence":
+        return Evidence(self.said[rows], self.looks[rows])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """With no `look_words` it is the paper's: its five languages, and fixed priors."""
+
+    words: Sequence[Word]
+    look_words: LookWords | None
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (*REGIONS, LOOK) if self.look_words else _PAPER_LANGUAGES
+
+    def counts(self, evidence: Evidence, rows: NDArray[np.int64]) -> dict[str, sparse.csr_array]:
+        starts = range(0, max(1, len(rows)), _CHUNK)
+        chunks = [self._counts(evidence[rows[start : start + _CHUNK]]) for start in starts]
+        return {
+            key: sparse.vstack([chunk[key] for chunk in chunks], "csr") for key in self.languages
+        }
+
+    def for_styles(self, n_styles: int) -> "Recipe":
+        return Recipe(self.words, self.look_words and self.look_words.for_styles(n_styles))
+
+    def sampler(self, n_styles: int, seed: int, n_chains: int = 8, n_sweeps: int = 200) -> PolyLDA:
+        learn = self.look_words is not None
+        return PolyLDA(n_styles, n_sweeps, n_chains, random_state=seed, learn_priors=learn)
+
+    def _counts(self, evidence: Evidence) -> dict[str, sparse.csr_array]:
+        said = np.unpackbits(evidence.said, axis=1, count=len(self.words))
+        regions = np.array([word.region for word in self.words])
+        counts = {region: sparse.csr_array(said[:, regions == region]) for region in REGIONS}
+        return counts | ({LOOK: self.look_words.counts(evidence.looks)} if self.look_words else {})
+
+
+@dataclass(frozen=True)
+class StyleModel:
+    recipe: Recipe
+    lda: PolyLDA
+
+    def theta(self, evidence: Evidence) -> NDArray[np.float32]:
+        """The one inference routine, for stored and uploaded photos alike."""
+        chunks = np.array_split(np.arange(len(evidence)), len(evidence) // _CHUNK + 1)
+        return np.vstack(
+            [self.lda.transform(self.recipe.counts(evidence, rows)) for rows in chunks]
+        )
+
+    def to_arrays(self) -> Arrays:
+        arrays: Arrays = {f"phi.{language}": phi for language, phi in self.lda.phi_.items()}
+        arrays |= {"alpha": self.lda.alpha_, "beta": np.array(list(self.lda.beta_.values()))}
+        if look_words := self.recipe.look_words:
+            arrays |= {f"look.{name}": array for name, array in vars(look_words).items()}
+        return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+
+    @classmethod
+    def from_arrays(cls, words: Sequence[Word], arrays: Arrays) -> "StyleModel":
+        look = {key[5:]: array for key, array in arrays.items() if key.startswith("look.")}
+        recipe = Recipe(words, LookWords(**look) if look else None)
+        lda = PolyLDA(len(arrays["alpha"]))
+        lda.alpha_ = arrays["alpha"]
+        lda.beta_ = dict(zip(recipe.languages, arrays["beta"].tolist(), strict=True))
+        lda.phi_ = {language: arrays[f"phi.{language}"] for language in recipe.languages}
+        return cls(recipe, lda)

@@ -1,0 +1,1 @@
+"""Pieces that the pages share. The only part of stylekit that imports Streamlit."""

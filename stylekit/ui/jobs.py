@@ -1,0 +1,107 @@
+"""Long jobs run in their own threads, so browsing goes on and a closed tab stops nothing."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+import streamlit as st
+
+from stylekit.errors import StylekitError
+from stylekit.progress import Progress
+from stylekit.ui import safety, text
+
+_SECONDS_BEFORE_ESTIMATE = 4
+
+
+class _Cancelled(BaseException):
+    """Not an Exception, so that nothing on the way takes it for a failure."""
+
+
+class Job(threading.Thread):
+    def __init__(self, title: str, work: Callable[[Progress], object]) -> None:
+        super().__init__(daemon=True)
+        self.title, self._work = title, work
+        self.stage, self.share, self.stages = "Starting", 0.0, 0
+        self.cancelled = threading.Event()
+        self.outcome: str | None = None  # what to tell the user, unless it simply finished
+        self._pace_from = time.monotonic(), 0.0
+
+    def run(self) -> None:
+        try:
+            self._work(self._report)
+        except _Cancelled:
+            self.outcome = "Stopped. What was done so far is kept; start it again to carry on."
+        except (StylekitError, OSError) as error:
+            self.outcome = str(error)
+        except Exception:
+            logging.getLogger(__name__).exception("The job failed")
+            self.outcome = "Something went wrong. The terminal that runs the app says more."
+
+    def time_left(self) -> str:
+        since, share_then = self._pace_from
+        elapsed, gained = time.monotonic() - since, self.share - share_then
+        if elapsed < _SECONDS_BEFORE_ESTIMATE or gained <= 0:
+            return ""
+        minutes = round(elapsed * (1 - self.share) / gained / 60)
+        return f", about {text.count(minutes, 'minute')} left" if minutes else ", nearly done"
+
+    def _report(self, stage: str, done: float, total: float) -> None:
+        if self.cancelled.is_set():
+            raise _Cancelled
+        share = min(1.0, done / max(total, 1))
+        if stage != self.stage or not self.share:
+            self._pace_from = time.monotonic(), share
+        self.stages += stage != self.stage
+        self.stage, self.share = stage, share
+
+
+_jobs: dict[str, Job] = {}
+
+
+def is_running(title: str) -> bool:
+    return title in _jobs and _jobs[title].is_alive()
+
+
+def start(title: str, work: Callable[[Progress], object]) -> None:
+    """`title` is the collection that the job works on."""
+    safety.require_owner()
+    if is_running(title):
+        raise StylekitError(f"{title} is being updated already. Wait for that, or cancel it.")
+    _jobs[title] = job = Job(title, work)
+    job.start()
+    st.rerun()
+
+
+def _forget(title: str) -> None:
+    _jobs.pop(title, None)
+
+
+def _state() -> list[tuple[str, bool, int]]:
+    return [(title, job.is_alive(), job.stages) for title, job in list(_jobs.items())]
+
+
+def show_progress() -> None:
+    with st.container():  # always there, so that the page below keeps its place
+        if not safety.is_owner():
+            return
+        for title, job in list(_jobs.items()):
+            if job.outcome and not job.is_alive():
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.warning(text.plain(f"{title}: {job.outcome}"))
+                    st.button("Dismiss", f"dismiss {title}", on_click=_forget, args=(title,))
+        state = _state()
+        if any(alive for _, alive, _ in state):
+            _running_jobs(state)
+
+
+@st.fragment(run_every=1)
+def _running_jobs(state_when_drawn: list[tuple[str, bool, int]]) -> None:
+    if _state() != state_when_drawn:  # there may be new styles to show
+        st.rerun()
+    for title, job in list(_jobs.items()):
+        if job.is_alive():
+            with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+                line = f"{title}: {job.stage}, {job.share:.0%}{job.time_left()}"
+                st.progress(job.share, text.plain(line))
+                st.button("Cancel", f"cancel {title}", on_click=job.cancelled.set)

@@ -1,0 +1,36 @@
+"""A slider that reports while it is being dragged. Streamlit's own reports only on release."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from stylekit.lookbook import StyleCard
+
+_HERE = Path(__file__).parent
+_KEY = "blend_slider"
+
+
+def blend_slider(
+    first: StyleCard, second: StyleCard, settled: int, settle: Callable[[int], None]
+) -> int:
+    """The second style's percentage. `settle` is told where the slider was let go."""
+
+    def on_move() -> None:
+        move = st.session_state[_KEY]["move"]
+        if move and not move["dragging"]:
+            settle(int(move["position"]))
+
+    component = st.components.v2.component(
+        "blend_slider",
+        html='<input type="range" min="0" max="100" step="5">',
+        css=(_HERE / "slider.css").read_text(encoding="utf-8"),
+        js=(_HERE / "slider.js").read_text(encoding="utf-8"),
+    )
+    data = {
+        "settled": settled,
+        "label": f"From {first.name} to {second.name}",
+        "colours": [first.colour, second.colour],
+    }
+    move = component(key=_KEY, data=data, on_move_change=on_move).get("move")
+    return min(100, max(0, int(move["position"]))) if move and move["dragging"] else settled

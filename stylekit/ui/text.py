@@ -1,0 +1,91 @@
+"""Showing users' text as text, and the small marks that go with it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+
+import streamlit as st
+
+from stylekit.errors import StylekitError
+from stylekit.lookbook import StyleCard
+from stylekit.store.shelf import printable
+
+_WORD_JOINER = "\u2060"
+
+
+def plain(text: str) -> str:
+    """For anything that reads Markdown: labels, captions, headings and messages."""
+    # Streamlit finds links, emoji codes and arrows after Markdown's escapes have been undone.
+    unlinked = re.sub(
+        r"(:(?=\S)|@|\bwww|-(?=[->])|<(?=[-=]))", rf"\1{_WORD_JOINER}", printable(text)
+    )
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def dot(colour: str) -> str:
+    return f'<span class="dot" style="background:{colour}"></span>'
+
+
+def heading(name: str, colour: str, note: str = "", level: int = 3) -> None:
+    st.html(
+        f'<div class="style-heading level-{level}" role="heading" aria-level="{level}">'
+        f"{dot(colour)}{escape(name)} <small>{escape(note)}</small></div>"
+    )
+
+
+def bar(parts: Iterable[tuple[str, float]], kind: str = "", whole: float = 1.0) -> str:
+    """Colours side by side, each as wide as its share."""
+    spans = (
+        f'<span style="background:{c};width:{share / whole:.1%}"></span>' for c, share in parts
+    )
+    return f'<div class="bar {kind}">{"".join(spans)}</div>'
+
+
+def shares(mixture: Sequence[tuple[StyleCard, float]]) -> str:
+    """A bar with the figures under it."""
+    figures = (
+        f'<span title="{escape(style.name)}">{dot(style.colour)}{share:.0%}</span>'
+        for style, share in mixture
+    )
+    return (
+        bar((s.colour, share) for s, share in mixture) + f'<p class="note">{" ".join(figures)}</p>'
+    )
+
+
+def note(words: str) -> str:
+    return f'<p class="note">{escape(words)}</p>'
+
+
+def word_table(rows: Iterable[tuple[str, str, Iterable[str]]]) -> None:
+    """Each row is (title, HTML to put before the words, words)."""
+    lines = (
+        f"<dt>{escape(title)}</dt><dd>{lead}"
+        f"{''.join(f'<span class=chip>{escape(word)}</span>' for word in words)}</dd>"
+        for title, lead, words in rows
+    )
+    st.html(f'<dl class="words">{"".join(lines)}</dl>')
+
+
+def dotted(name: str, colour: str) -> str:
+    """A style's name after its dot, in Markdown."""
+    return f':color[●]{{foreground="{colour}"}} {plain(name)}'
+
+
+def ends(*sides: tuple[StyleCard, int]) -> str:
+    """The names and percentages at the two ends of a slider."""
+    labels = (f"<div><b>{percent}%</b><br>{escape(style.name)}</div>" for style, percent in sides)
+    return f'<div class="ends">{"".join(labels)}</div>'
+
+
+@contextmanager
+def errors_in_place() -> Iterator[None]:
+    """Shows a message where it arose, and lets the rest of the page be drawn."""
+    try:
+        yield
+    except StylekitError as error:
+        st.error(plain(str(error)))

@@ -1,0 +1,83 @@
+"""From upright photos to analyses: the whole of the attribute nets."""
+
+import io
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from PIL import Image
+
+from stylekit.photos.thumbnails import fingerprint
+from stylekit.vision import colour
+from stylekit.vision.analysis import Analysis, empty_mask
+from stylekit.vision.attributes import WordReader
+from stylekit.vision.encoders import Dino, Siglip
+from stylekit.vision.framing import Box
+from stylekit.vision.garments import find_garments, pool_areas
+from stylekit.vision.hardware import Hardware, choose_hardware
+from stylekit.vision.layers import settle_layers
+from stylekit.vision.parser import OutfitParser, Parsing
+from stylekit.vision.regions import GARMENTS
+from stylekit.vision.wearer import WearerFinder
+
+_loaded: dict[Hardware, "Analyser"] = {}
+_loading = threading.Lock()
+
+
+def load_analyser(device: str = "auto") -> "Analyser":
+    """Loaded once per process, and shared by its threads."""
+    hardware = choose_hardware(device)
+    with _loading:
+        if hardware not in _loaded:
+            _loaded[hardware] = Analyser(hardware)
+        return _loaded[hardware]
+
+
+class Analyser:
+    def __init__(self, hardware: Hardware) -> None:
+        self.words = WordReader()
+        dino, self.siglip = Dino(hardware), Siglip(hardware)
+        self.finder, self.parser = WearerFinder(dino), OutfitParser(dino, self.siglip)
+
+    @torch.inference_mode()
+    def __call__(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
+        """None for a photo that shows no outfit."""
+        if torch.get_num_threads() != 1:
+            torch.set_num_threads(1)  # callers give each core a batch of its own
+        wearers = {place: box for place, box in enumerate(self.finder(images)) if box}
+        analyses: list[Analysis | None] = [None] * len(images)
+        if wearers:
+            parsings = self.parser([images[place] for place in wearers], list(wearers.values()))
+            for (place, wearer), parsing in zip(wearers.items(), parsings, strict=True):
+                analyses[place] = self._analyse(images[place], wearer, parsing)
+        return analyses
+
+    def _analyse(self, image: Image.Image, wearer: Box, parsing: Parsing) -> Analysis | None:
+        everything = parsing.tokens.new_ones(1, len(parsing.tokens))
+        figure = self.siglip.pool(parsing.tokens, everything)[0].cpu().numpy()
+        if not self.words.shows_clothes(figure):
+            return None
+        parsing = settle_layers(parsing, self.words.has_bare_arms(figure))
+        garments = find_garments(parsing, image.size)
+        if not set(GARMENTS) & set(garments.worn.values()):
+            return None
+        vectors = pool_areas(self.siglip, parsing, garments)
+        parts = set(garments.worn.values())
+        pixels = {part: colour.split(colour.pixels_of(parsing, part)) for part in parts}
+        return Analysis(
+            wearer,
+            _as_png(parsing.mask),
+            {region: colour.swatches(pixels[part]) for region, part in garments.worn.items()},
+            self.words(garments, vectors, pixels),
+            vectors["outfit"].astype(np.float16),
+            fingerprint(image),
+        )
+
+
+def _as_png(parts: NDArray[np.uint8]) -> bytes:
+    mask, file = empty_mask(parts.shape[::-1]), io.BytesIO()
+    mask.frombytes(parts.tobytes())
+    mask.save(file, "PNG")
+    return file.getvalue()

@@ -1,0 +1,58 @@
+"""Words as people say them."""
+
+from collections.abc import Sequence
+
+from stylekit.vision.vocabulary import Word
+
+REGION_TITLES = {
+    "outer": "Outer layer",
+    "upper": "Top",
+    "lower": "Bottom",
+    "hosiery": "Hosiery",
+    "shoes": "Shoes",
+    "global": "Overall",
+}
+
+_GARMENT = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
+_NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"}
+_MOST_TELLING = ("pattern", "material", "colour")
+_USUAL = ("plain", "cotton")
+
+
+def label(word: Word) -> str:
+    """A word that can stand alone, such as "long sleeves" for (sleeve, long)."""
+    if word.group == "sleeve" and word.name != "sleeveless":
+        return f"{word.name} sleeves"
+    if word.group == "collar":
+        return _NECKLINES.get(word.name, f"{word.name} neck")
+    if word.group == "length":
+        return f"{word.name} length"
+    if word.group == "drape" and word.name == "flat":
+        return "flat drape"
+    return word.name
+
+
+def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
+    """Such as ["camel wool coat", "black boots"]."""
+    phrases = []
+    for region in REGION_TITLES:
+        own = [word for word in words if word.region == region != "global"]
+        article = next((word.name for word in own if word.group == "article"), None)
+        telling = [
+            word.name
+            for group in _MOST_TELLING
+            for word in own
+            if word.group == group and word.name not in _USUAL
+            if (word.name, article) != ("denim", "jeans")
+        ]
+        if article or telling:
+            noun = article or _GARMENT.get(region, region)
+            phrases.append(" ".join([*reversed(telling[:per_piece]), noun]))
+    return list(dict.fromkeys(phrases))
+
+
+def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
+    """What two outfits have in common, piece by piece, or else anywhere."""
+    common = [word for word in query if word in other]
+    anywhere = [w.name for w in common if w.region == "global" and w.name not in _USUAL]
+    return (pieces(common) or anywhere)[:count]

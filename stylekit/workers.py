@@ -1,0 +1,83 @@
+"""Where batches are analysed: on this machine's threads, or on a Dask cluster."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from stylekit.errors import StylekitError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_CLUSTER_BATCH = 16
+_PATIENCE_SECONDS = 10
+_WORKER_PATIENCE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    batch_size: int
+    capacity: Callable[[], int]  # how many batches may be in flight now
+
+    def run(
+        self, start: Callable[[Job], "Future[Result]"], jobs: Iterable[Job]
+    ) -> Generator[tuple[Job, Result]]:
+        """Each job with its result, as they finish. Jobs are drawn only as there is room."""
+        running: dict[Future[Result], Job] = {}
+
+        def drain(to: Callable[[], int]) -> Iterator[tuple[Job, Result]]:
+            while len(running) > to():
+                for future in wait(running, _PATIENCE_SECONDS, FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+
+        try:
+            for job in jobs:
+                running[start(job)] = job
+                yield from drain(lambda: self.capacity() - 1)
+            yield from drain(lambda: min(0, self.capacity()))
+        finally:
+            for future in running:
+                future.cancel()
+
+
+@contextmanager
+def local_workers(device: str) -> Iterator[Workers]:
+    from stylekit.vision.hardware import choose_hardware  # torch takes seconds to import
+
+    hardware = choose_hardware(device)
+    with ThreadPoolExecutor(hardware.workers, "analyse") as pool:
+        yield Workers(pool, hardware.batch_size, lambda: 2 * hardware.workers)
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator[Workers]:
+    try:
+        import distributed
+    except ImportError:
+        raise StylekitError(
+            "--scheduler needs Dask. In the checkout, run: pip install '.[cluster]'"
+        ) from None
+    try:
+        client = distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise StylekitError(f"Could not reach a Dask scheduler at {address}: {error}") from error
+
+    def capacity() -> int:
+        """Asked anew each time, since workers come and go."""
+        if not (threads := client.nthreads()):
+            client.wait_for_workers(1, timeout=_WORKER_PATIENCE_SECONDS)
+        return 2 * max(1, sum(threads.values()))
+
+    with client:
+        try:
+            yield Workers(client.get_executor(pure=False), _CLUSTER_BATCH, capacity)
+        except StylekitError:
+            raise
+        except Exception as error:  # Dask has a dozen ways to say that a process has gone
+            raise StylekitError(
+                f"The cluster at {address} stopped working: {error!r}. What was analysed is "
+                "kept. Check the scheduler and its workers, then run the command again."
+            ) from error

@@ -1,0 +1,194 @@
+"""Real nets on real photos that they were not trained on."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image, ImageOps
+from sklearn.datasets import load_sample_images
+
+from stylekit import Collection, StylekitError, sample
+from stylekit.evaluation.baselines import embed
+from stylekit.evaluation.ccp import CcpPhoto
+from stylekit.vision.analyser import Analyser, load_analyser
+from stylekit.vision.analysis import ACCEPTED, nets_version
+from stylekit.vision.backbones import DINO
+from stylekit.vision.encoders import Dino, Siglip
+from stylekit.vision.framing import box_around
+from stylekit.vision.hardware import choose_hardware
+from stylekit.vision.regions import Part
+from stylekit.vision.vocabulary import Word, load_vocabulary
+
+MASKED = [CcpPhoto(number) for number in range(5, 160, 10)]
+
+
+def describe(*images):
+    files = [io.BytesIO() for _ in images]
+    for image, file in zip(images, files, strict=True):
+        image.save(file, "PNG", compress_level=1)
+    return list(Collection().describe([file.getvalue() for file in files]))
+
+
+def cut_out(photo, parts, colour):
+    kept = Image.fromarray(np.isin(photo.mask(), parts))
+    return Image.composite(photo.image(), Image.new("RGB", kept.size, colour), kept)
+
+
+@pytest.fixture(scope="module")
+def outfits(ccp):
+    return [photo.outfit for photo in Collection().describe([photo.path for photo in MASKED])]
+
+
+def test_our_encoders_agree_with_transformers(photos):
+    import transformers
+
+    image = Image.open(photos[0]).resize((224, 224))
+    pixels, hardware = np.array(image), choose_hardware("cpu-fp32")
+    reference = transformers.Dinov2Model.from_pretrained(DINO.repo, revision=DINO.revision)
+    scaled = torch.tensor((pixels / 255 - DINO.mean) / DINO.std).float().permute(2, 0, 1)[None]
+    with torch.inference_mode():
+        siglip = Siglip(hardware)
+        (tokens,) = siglip([pixels], [torch.ones(196, dtype=torch.bool)])
+        pooled = siglip.pool(tokens, torch.ones(1, 196))[0].numpy()
+        states = reference(scaled, output_hidden_states=True).hidden_states[Dino.taps[-1]][0, 1:]
+        ours = Dino(hardware)([pixels])[0][:, -Dino.width :]
+    assert pooled @ embed("siglip", [image])[0] > 0.9999
+    torch.testing.assert_close(ours, torch.layer_norm(states, [Dino.width]), atol=5e-3, rtol=0)
+
+
+def test_masks_match_the_data_sets(outfits):
+    agree = []
+    for photo, outfit in zip(MASKED, outfits, strict=True):
+        truth = photo.mask()
+        found = np.asarray(outfit.analysis.mask(truth.shape[::-1]))
+        assert ((found > 0) & (truth > 0)).sum() / ((found > 0) | (truth > 0)).sum() > 0.85
+        agree.append((found == truth)[truth > 0].mean())
+    assert np.mean(agree) > 0.75
+
+
+def test_words_match_the_data_sets_tags(outfits):
+    articles = {
+        "pants": "trousers",
+        "jeans": "jeans",
+        "skirt": "skirt",
+        "shorts": "shorts",
+        "dress": "dress",
+    }
+    right = [
+        Word("lower", "article", articles[tag]) in outfit.words
+        for photo, outfit in zip(MASKED, outfits, strict=True)
+        for tag in photo.tags() & set(articles)
+    ]
+    assert np.mean(right) > 0.7
+
+
+def test_words_agree_with_each_other_throughout_the_sample():
+    lookbook = Collection().lookbook()
+
+    def has(region, group, *names):
+        return np.any([lookbook.has_word(Word(region, group, name)) for name in names], axis=0)
+
+    skirt_length = has("lower", "length", "mini", "midi", "maxi")
+    assert skirt_length.any()
+    assert not (skirt_length & ~has("lower", "article", "skirt", "dress")).any()
+    assert not (has("lower", "shape", "skinny", "flared") & has("lower", "article", "skirt")).any()
+    assert not (has("outer", "article", "vest") & has("outer", "sleeve", "long")).any()
+    assert not (
+        has("lower", "article", "jeans") & has("lower", "material", "leather", "wool")
+    ).any()
+
+
+@pytest.mark.parametrize(
+    ("shade", "name"), [("#d01828", "red"), ("#1d9a3c", "green"), ("#f2d61c", "yellow")]
+)
+def test_colour_follows_the_pixels_under_the_mask(ccp, shade, name):
+    photo = max(MASKED, key=lambda photo: (photo.mask() == Part.LOWER).sum())
+    dyed = ImageOps.colorize(
+        ImageOps.autocontrast(photo.image().convert("L")), "black", "white", shade, midpoint=40
+    )
+    dyed = Image.blend(dyed, Image.new("RGB", dyed.size, shade), 0.6)
+    (found,) = describe(
+        Image.composite(dyed, photo.image(), Image.fromarray(photo.mask() == Part.LOWER))
+    )
+    assert [w.name for w in found.outfit.words if w[:2] == ("lower", "colour")] == [name]
+    swatch = found.outfit.analysis.swatches["lower"][0][0]
+    assert np.abs(np.subtract(*(list(bytes.fromhex(c[1:])) for c in (swatch, shade)))).max() < 70
+
+
+def test_what_is_out_of_frame_gives_no_words(ccp):
+    tops = []
+    for photo in MASKED[:6]:
+        box, image = box_around(photo.mask() > 0), photo.image()
+        tops.append(image.crop((0, 0, image.width, (box.top + 0.33 * box.height) * image.height)))
+    for found in describe(*tops):
+        assert {"outer", "upper"} & set(found.outfit.regions)
+        assert found.outfit.top_only
+        assert not [word for word in found.outfit.words if word.group == "length"]
+
+
+def test_cut_outs_and_flat_lays_are_outfits_and_scenery_is_not(ccp):
+    clothes = [cut_out(MASKED[0], range(1, 12), "black"), cut_out(MASKED[1], range(3, 9), "white")]
+    nothing = [
+        *map(Image.fromarray, load_sample_images().images),
+        Image.new("RGB", (300, 400)),
+        Image.new("RGB", (1, 1)),
+    ]
+    assert [found.status for found in describe(*clothes, *nothing)] == ["ok"] * 2 + [
+        "no_outfit"
+    ] * 4
+
+
+def test_the_larger_of_two_people_is_read(ccp):
+    near, far = MASKED[2].image(), MASKED[3].image().reduce(2)
+    both = Image.new("RGB", (near.width + far.width, near.height), "grey")
+    both.paste(far, (0, 200))
+    both.paste(near, (far.width, 0))
+    assert describe(both)[0].outfit.analysis.wearer.left > far.width / both.width
+
+
+def test_a_photos_words_do_not_depend_on_its_company(outfits):
+    (alone,) = Collection().describe([MASKED[5].path])
+    np.testing.assert_array_equal(
+        alone.outfit.analysis.probabilities, outfits[5].analysis.probabilities
+    )
+    np.testing.assert_array_equal(alone.outfit.theta, outfits[5].theta)
+
+
+def test_floating_point_batches_as_on_a_gpu_agree_with_single_photos_in_the_default_format(outfits):
+    floating, images = (
+        Analyser(choose_hardware("cpu-fp32")),
+        [photo.image() for photo in MASKED[:4]],
+    )
+    with ThreadPoolExecutor(2) as pool:
+        batch, (single,) = pool.map(floating, [images, images[2:3]])
+    np.testing.assert_allclose(batch[2].probabilities, single.probabilities, atol=0.02)
+    ours = np.array([outfit.analysis.probabilities for outfit in outfits[:4]]) >= ACCEPTED
+    theirs = np.array([analysis.probabilities for analysis in batch]) >= ACCEPTED
+    assert (ours & theirs).sum() / (ours | theirs).sum() > 0.8
+
+
+def test_an_absent_device_is_named():
+    with pytest.raises(StylekitError, match="no device 'tpu'"):
+        load_analyser("tpu")
+
+
+def test_the_vocabulary_covers_the_paper():
+    local = [word for word in load_vocabulary().words if word.region != "global"]
+    assert len(local) >= 195
+    assert len({word.name for word in local if word.group == "article"}) >= 27
+    assert {"buttoned", "pullover", "high-rise", "crochet", "sweetheart", "translucent"} <= {
+        w.name for w in local
+    }
+
+
+def test_the_shipped_sample_was_made_by_these_nets(outfits):
+    lookbook = Collection().lookbook()
+    assert sample.style_set().nets == nets_version()
+    stored = [lookbook.outfit(row) for row in lookbook.rows_of(outfit.digest for outfit in outfits)]
+    cosines = [
+        a.analysis.look.astype(float) @ b.analysis.look
+        for a, b in zip(stored, outfits, strict=True)
+    ]
+    assert np.mean(cosines) > 0.97

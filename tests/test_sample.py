@@ -1,0 +1,81 @@
+import pytest
+
+from stylekit import Collection, StylekitError, sample
+from stylekit.locations import bundled
+from stylekit.photos.decoding import digest_of
+from stylekit.progress import quiet
+from stylekit.sample_download import download_photos
+from stylekit.store.database import Database
+from stylekit.store.shelf import folder_of
+from tests.support import archive_of, free_port, hosting
+
+FILES = {"0001.jpg": b"first" * 9000, "0002.jpg": b"second" * 9000}
+MANIFEST = {name: (digest_of(data), len(data)) for name, data in FILES.items()}
+LAYOUT = {
+    "README.md": b"",
+    "photos/../../evil.jpg": b"x",
+    **{f"photos/{n}": d for n, d in FILES.items()},
+}
+
+
+def downloaded(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_sample_is_small_and_has_distinct_names_and_no_tiny_gallery():
+    styles = Collection().lookbook().styles
+    assert sum(path.stat().st_size for path in bundled("assets", "sample").iterdir()) < 8e6
+    assert len(sample.manifest()) == 2098
+    assert (
+        len({style.name for style in styles})
+        == len({style.colour for style in styles})
+        == len(styles)
+    )
+    assert min(style.size for style in styles) >= 20
+
+
+def test_the_known_copies_in_ccp_show_once():
+    lookbook = Collection().lookbook()
+    for pair in [(183, 730), (343, 1083), (594, 722), (907, 990), (1671, 1790)]:
+        rows = lookbook.rows_of(sample.manifest()[f"{number:04}.jpg"][0] for number in pair)
+        assert (len(rows), len(lookbook.distinct(rows))) == (2, 1)
+    assert len(lookbook.shown) > len(lookbook.theta) - 15
+
+
+def test_a_new_edition_keeps_the_users_names(home):
+    Collection().rename_style(2, "Mine")
+    Database(folder_of(sample.NAME)).set_setting("edition", "an earlier one")
+    assert Collection().lookbook().styles[2].name == "Mine"
+
+
+def test_only_the_photos_are_kept_from_the_archive(tmp_path):
+    with hosting(archive_of(LAYOUT)) as url:
+        download_photos(MANIFEST, tmp_path / "ccp/photos", quiet, url)
+    assert downloaded(tmp_path) == FILES
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message", "kept"),
+    [
+        (
+            archive_of(LAYOUT | {"photos/0002.jpg": b"forged" * 9000}),
+            200,
+            "did not match",
+            ["0001.jpg"],
+        ),
+        (archive_of({"photos/0001.jpg": FILES["0001.jpg"]}), 200, "missing", ["0001.jpg"]),
+        (archive_of(LAYOUT)[:80_000], 200, "try again", ["0001.jpg"]),
+        (b"<html>Log in to this network</html>", 200, "Check the connection", []),
+        (b"", 404, "404", []),
+    ],
+    ids=["wrong hash", "missing photo", "cut off", "not an archive", "not found"],
+)
+def test_a_failed_download_keeps_only_checked_photos(tmp_path, body, status, message, kept):
+    with hosting(body, status) as url, pytest.raises(StylekitError, match=message):
+        download_photos(MANIFEST, tmp_path, quiet, url)
+    assert downloaded(tmp_path) == {name: FILES[name] for name in kept}
+
+
+def test_no_connection(tmp_path):
+    with pytest.raises(StylekitError, match="Check the connection"):
+        download_photos(MANIFEST, tmp_path, quiet, f"http://127.0.0.1:{free_port()}/")

@@ -1,0 +1,99 @@
+"""From words and looks to named styles, on planted data and on the sample."""
+
+import numpy as np
+import pytest
+
+from stylekit import Collection
+from stylekit.browse.ranking import pack_looks
+from stylekit.evaluation.planted import plant
+from stylekit.progress import quiet
+from stylekit.topics.continuity import pair_styles
+from stylekit.topics.copies import find_originals
+from stylekit.topics.look_words import LookWords
+from stylekit.topics.naming import name_styles
+from stylekit.topics.recipes import Evidence
+from stylekit.topics.selection import Trial, choose, fit_styles
+from stylekit.vision import colour
+from stylekit.vision.regions import REGIONS
+from stylekit.vision.vocabulary import load_vocabulary
+
+WORDS = load_vocabulary().words
+
+
+def unit(vectors):
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def wearing(*outfits):
+    return np.array([[" ".join(word) in outfit for word in WORDS] for outfit in outfits])
+
+
+@pytest.mark.parametrize("n_styles", [4, 8])
+def test_the_planted_number_of_styles_is_chosen(n_styles):
+    languages = {region: (sum(w.region == region for w in WORDS), 5) for region in REGIONS}
+    planted, random = plant(600, np.full(n_styles, 0.05), languages), np.random.default_rng(0)
+    said = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
+    looks = planted.theta @ random.normal(size=(n_styles, 768)) + random.normal(size=(600, 768))
+    evidence = Evidence(np.packbits(said, axis=1), pack_looks(unit(looks)))
+    theta = fit_styles(evidence, np.arange(600), WORDS, "default", None, 0, quiet).theta(evidence)
+    assert theta.shape[1] == n_styles
+    assert pair_styles(theta, planted.theta)[2].min() > 0.9
+
+
+def test_unstable_styles_and_tiny_galleries_lose_however_well_they_predict():
+    sound = [Trial(4, 0.9, 0.8, 0.1), Trial(8, 0.8, 0.5, 0.2), Trial(10, 0.8, 0.5, 0.201)]
+    assert choose([*sound, Trial(12, 0.5, 0.5, 0.9), Trial(14, 0.9, 0.05, 0.9)]) == 8
+
+
+def test_an_outfits_look_words_do_not_depend_on_its_company():
+    looks = Collection().lookbook().looks[:700]
+    look_words = LookWords.fit(looks, np.random.default_rng(0)).for_styles(16)
+    together = look_words.counts(looks).toarray()
+    assert set(together.sum(1)) <= {15, 16}
+    for row in range(0, 700, 70):
+        np.testing.assert_array_equal(look_words.counts(looks[[row]]).toarray()[0], together[row])
+
+
+def test_names_come_from_what_sets_a_style_apart():
+    shared = ["shoes colour black", "shoes article boots"]
+    camel = [*shared, "outer article coat", "outer colour camel"]
+    denim = [*shared, "outer material denim", "lower material denim", "global material denim"]
+    floral = [*shared, "upper article dress", "upper pattern floral"]
+    said, theta = wearing(*[camel, denim, floral] * 10), np.tile(np.eye(3, dtype="f4"), (10, 1))
+    assert name_styles(said, theta, WORDS) == ["Camel coats", "Denim on denim", "Floral dresses"]
+    kept = name_styles(said, theta, WORDS, previous={0: "Coats", 2: "Camel coats"})
+    assert (kept[0], kept[2]) == ("Coats", "Floral dresses")
+
+
+def test_styles_with_the_same_words_still_get_different_names():
+    said = wearing(*[["outer article coat"]] * 6, *[["lower article skirt"]] * 3)
+    assert len(set(name_styles(said, np.repeat(np.eye(3, dtype="f4"), 3, axis=0), WORDS))) == 3
+
+
+def test_a_near_copy_needs_both_the_picture_and_the_clothes():
+    random = np.random.default_rng(0)
+    bits = random.integers(-(2**63), 2**63, 3000)
+    looks = pack_looks(unit(random.normal(size=(3000, 768))))
+    bits[[10, 11]], looks[[10, 12]] = bits[0] ^ 0b10000100001, looks[0]
+    expected = np.arange(3000)
+    expected[10] = 0
+    np.testing.assert_array_equal(find_originals(bits, looks), expected)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
+    random = np.random.default_rng(seed)
+
+    def cloth(rgb, count):
+        return (np.array(rgb) * random.uniform(0.85, 1, (count, 1))).astype(np.uint8)
+
+    red, white = cloth((200, 30, 40), 420), cloth((250, 250, 250), 180)
+    assert len(colour.split(red)) == 1
+    (first, most), (second, _) = colour.swatches(colour.split(np.vstack([red, white])))
+    assert (most, first[:2], second[:2]) == (0.7, "#b", "#e")
+
+
+def test_the_sample_uses_most_of_the_vocabulary():
+    lookbook = Collection().lookbook()
+    said = lookbook.said(lookbook.shown)
+    assert said.any(0).mean() > 0.85
