@@ -19,6 +19,7 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     session.pick_collection()
     jobs.show_progress()
+    theme.scroll_up_on_change("page", [page.title, *map(st.query_params.get, ("style", "like"))])
     page.run()
 
 

@@ -27,7 +27,14 @@ collection, lookbook = session.browse()
 
 
 def how_alike() -> float:
-    choice = st.select_slider("Results", list(ALIKE), "A bit of both", key="alike", width=520)
+    choice = st.select_slider(
+        "From the same style in varied pieces, to what looks most alike",
+        list(ALIKE),
+        "A bit of both",
+        key="alike",
+        bind="query-params",
+        width=520,
+    )
     return ALIKE[choice]
 
 

@@ -91,7 +91,7 @@ def two_styles(first: StyleCard, second: StyleCard) -> None:
     settled = 5 * round(20 * mix.get(second, 0) / total) if total else 50
     with st.container(key="blend"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            with st.container(width=84):
+            with st.container(width=84, key="slider-end-first"):
                 tiles.emblem(lookbook, first, "first")
             with st.container(gap=None):
                 ends = st.empty()
@@ -99,7 +99,7 @@ def two_styles(first: StyleCard, second: StyleCard) -> None:
                     first, second, settled, lambda at: write_mix({first: 100 - at, second: at})
                 )
                 ends.html(text.ends((first, 100 - share), (second, share)))
-            with st.container(width=84):
+            with st.container(width=84, key="slider-end-second"):
                 tiles.emblem(lookbook, second, "second")
         show_blend({first: 100 - share, second: share})
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from stylekit import sample
 from stylekit.lookbook import StyleCard
-from stylekit.ui import details, safety, sample_photos, session, text, tiles
+from stylekit.ui import details, safety, sample_photos, session, text, theme, tiles
 from stylekit.vision.vocabulary import Word
 from stylekit.wording import REGION_TITLES, label
 
@@ -27,7 +27,8 @@ def card(style: StyleCard) -> None:
             horizontal=True,
             horizontal_alignment="distribute",
             vertical_alignment="center",
-            gap=None,
+            gap="xsmall",
+            wrap=False,
         ):
             opened |= st.button(name, f"name-{style.id}", type="tertiary")
             st.caption(f"{style.share:.0%} · {text.count(style.size, 'outfit')}", width="content")
@@ -50,7 +51,7 @@ def overview() -> None:
                     "pages/collections.py", label="Add your own photos", icon=":material/add:"
                 )
         sample_photos.offer_download()
-    with st.grid(4, min_column_width=290):
+    with st.grid(3, min_column_width=300, gap="medium"):
         for style in styles:
             card(style)
     if collection.is_sample:
@@ -130,6 +131,7 @@ def gallery(style: StyleCard) -> None:
         return
     with st.container(horizontal_alignment="center"):
         page = st.pagination(-(-len(rows) // PER_PAGE), key="page", bind="query-params")
+    theme.scroll_up_on_change("gallery", page, ".st-key-words")
     with shown:
         on_page = rows[(page - 1) * PER_PAGE : page * PER_PAGE]
         details.gallery(tiles.entries(collection, lookbook, on_page), "gallery")

@@ -37,13 +37,12 @@ def continue_styles(style_set: StyleSet, outfits: Outfits, previous: Fit | None)
     ids = itertools.count(previous.style_set.next_id if previous else 0)
     taken = {style.colour for style in before.values()}
     colours = (colour for colour in map(_colour, itertools.count()) if colour not in taken)
-    styles = [
-        replace(before[place], name=name)
-        if place in before
-        else Style(next(ids), name, next(colours))
-        for place, name in enumerate(names)
-    ]
-    return replace(style_set, styles=styles, next_id=next(ids))
+    # The largest styles get the first colours, which are the easiest to tell apart.
+    new = [k for k in np.argsort(-outfits.theta.sum(0), kind="stable").tolist() if k not in before]
+    given = {style.name: style for style in style_set.styles} if not previous else {}
+    fresh = {k: given.get(names[k]) or Style(next(ids), names[k], next(colours)) for k in new}
+    styles = [fresh.get(k) or replace(before[k], name=name) for k, name in enumerate(names)]
+    return replace(style_set, styles=styles, next_id=max(next(ids), len(given)))
 
 
 def _colour(number: int) -> str:

@@ -22,6 +22,7 @@ from stylekit.store.files import Files
 from stylekit.store.fits import SEARCH_FILE, Fit, StyleSet
 from stylekit.topics.naming import distinction
 from stylekit.vision.vocabulary import Word
+from stylekit.wording import UNREMARKABLE
 
 _TYPICAL = 40
 _WORD_SAMPLE = 5000
@@ -145,6 +146,7 @@ class Lookbook:
         """By region, the words that are common in this style and less so elsewhere."""
         shares = self.word_shares(style)
         scores = distinction(shares, self._overall_shares) * (shares >= _TELLING_SHARE)
+        scores *= [word.name not in UNREMARKABLE for word in self.words]
         telling: dict[str, list[Word]] = {word.region: [] for word in self.words}
         for number in best(scores, int((scores > 0.02).sum())):
             telling[self.words[number].region].append(self.words[number])
@@ -239,7 +241,7 @@ class Lookbook:
         """By theta. Many outfits are nearly pure, so telling words decide among those."""
         weights = distinction(self._shares(rows), self._overall_shares).astype(np.float32)
         telling = np.einsum("ow,w->o", self.said(rows), weights)
-        scores = self.theta[rows, style.place] + 0.3 * telling / telling.max(initial=1e-6)
+        scores = self.theta[rows, style.place] + 0.5 * telling / telling.max(initial=1e-6)
         return rows[best(scores, len(rows))]
 
     def _find(self, digests: Sequence[str]) -> Rows:

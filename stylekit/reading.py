@@ -34,7 +34,9 @@ def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]
     if decoded:
         from stylekit.vision.analyser import load_analyser  # torch takes seconds to import
 
-        analyses = load_analyser(device)(list(decoded.values()))
+        analyser, images = load_analyser(device), list(decoded.values())
+        size = analyser.hardware.batch_size  # a cluster sends more at once
+        analyses = [a for i in range(0, len(images), size) for a in analyser(images[i : i + size])]
         for (place, image), analysis in zip(decoded.items(), analyses, strict=True):
             tile = make_tile(image, analysis.wearer) if analysis else None
             readings[place] = replace(readings[place], analysis=analysis, thumbnail=tile)

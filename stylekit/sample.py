@@ -23,6 +23,7 @@ NAME = "Sample"
 CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), Apache-2.0"
 
 _FOLDER = bundled("assets", "sample")
+_EDITION_FILES = ("styles.json", "model.safetensors")
 _LEVELS = 255
 
 
@@ -44,7 +45,7 @@ def manifest() -> dict[str, tuple[str, int]]:
 
 def keep_installed(database: Database) -> None:
     """Copy the shipped index into a store, once. There it is a collection like any other."""
-    edition = digest_of((_FOLDER / "model.safetensors").read_bytes())
+    edition = digest_of(b"".join((_FOLDER / name).read_bytes() for name in _EDITION_FILES))
     if database.setting("edition") != edition:
         with sole_writer(database.path.parent, wait=60):
             if database.setting("edition") != edition:

@@ -16,7 +16,7 @@ REGION_TITLES = {
 _GARMENT = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
 _NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"}
 _MOST_TELLING = ("pattern", "material", "colour")
-_USUAL = ("plain", "cotton")
+UNREMARKABLE = ("plain", "cotton")
 
 
 def label(word: Word) -> str:
@@ -42,7 +42,7 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
             word.name
             for group in _MOST_TELLING
             for word in own
-            if word.group == group and word.name not in _USUAL
+            if word.group == group and word.name not in UNREMARKABLE
             if (word.name, article) != ("denim", "jeans")
         ]
         if article or telling:
@@ -54,5 +54,5 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
 def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
     """What two outfits have in common, piece by piece, or else anywhere."""
     common = [word for word in query if word in other]
-    anywhere = [w.name for w in common if w.region == "global" and w.name not in _USUAL]
+    anywhere = [w.name for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     return (pieces(common) or anywhere)[:count]

@@ -43,6 +43,7 @@ def test_the_planted_number_of_styles_is_chosen(n_styles):
 def test_unstable_styles_and_tiny_galleries_lose_however_well_they_predict():
     sound = [Trial(4, 0.9, 0.8, 0.1), Trial(8, 0.8, 0.5, 0.2), Trial(10, 0.8, 0.5, 0.201)]
     assert choose([*sound, Trial(12, 0.5, 0.5, 0.9), Trial(14, 0.9, 0.05, 0.9)]) == 8
+    assert choose([Trial(4, 0.9, 0.8, 0.008), Trial(8, 0.8, 0.5, 0.006)]) == 8
 
 
 def test_an_outfits_look_words_do_not_depend_on_its_company():

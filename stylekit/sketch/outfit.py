@@ -86,12 +86,16 @@ def read_outfit(words: Iterable[Word], swatches: Swatches) -> Outfit:
     def worn(region: str) -> Garment | None:
         return _garment(by_region[region], swatches.get(region, ()))
 
-    upper = worn("upper") or Garment(NOT_SEEN)
-    unseen_lower = {"article": upper.article} if upper.article in ONE_PIECES else {}
+    # What a coat hides is drawn as more coat. What the photo cuts off is drawn in plain grey.
+    outer = worn("outer")
+    upper = worn("upper") or Garment(outer.fabric if outer else NOT_SEEN)
+    unseen = Garment(NOT_SEEN, {"article": upper.article} if upper.article in ONE_PIECES else {})
+    if outer and (worn("hosiery") or worn("shoes")):
+        unseen = Garment(outer.fabric, {"article": "skirt", "length": "mini", "shape": "pencil"})
     return Outfit(
         upper=upper,
-        lower=worn("lower") or Garment(NOT_SEEN, unseen_lower),
-        outer=worn("outer"),
+        lower=worn("lower") or unseen,
+        outer=outer,
         hosiery=worn("hosiery"),
         shoes=worn("shoes"),
         bag=worn("bag"),

@@ -85,7 +85,7 @@ class Chain:
 
         list(mapper(sweep_shard, range(len(self._copies))))
         for change in self._copies:
-            self._counts += change
+            self._counts[:-1] += change[:-1]  # the last row is scratch
 
     def learn_priors(self) -> None:
         """Move alpha and beta towards their most likely values, by Minka's fixed point."""

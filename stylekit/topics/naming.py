@@ -1,7 +1,8 @@
 """Short names for styles, from the words that set each one's gallery apart."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,12 @@ from stylekit.vision.vocabulary import Word
 Flags = NDArray[np.bool_]
 
 _JOIN = " & "
-_LONGEST = 34
+_LONGEST = 28
 _TRUE_OF = 0.3  # of a gallery, for a phrase to name it
 _STILL_TRUE_OF = 0.25
 _SECOND_PHRASE = 0.5  # of the first one's score
 _GARMENT_REGIONS = ("outer", "upper", "lower")
+_VIVID = ("colour", "pattern", "material")  # these make better names than a cut does
 _GENERIC = {"outer": "outerwear", "upper": "tops"}
 _SAYS_NOTHING = {"plain", "cotton", "flat", "pullover", "crew", "open", "straight", "buttoned"}
 _ADJECTIVES = {
@@ -38,12 +40,13 @@ _PRINTS = {
     "translucent": "sheer fabrics",
 }
 # Styles often hang together by a family of words rather than by one.
+# (noun, adjective) -> (group, words)
 _FAMILIES = {
-    "bold prints": ("pattern", "floral, geometric, graphic, paisley, tribal, leopard, zebra"),
-    "brights": ("colour", "red, pink, orange, yellow"),
-    "earth tones": ("colour", "camel, brown, olive"),
-    "pale shades": ("colour", "white, beige"),
-    "blues": ("colour", "light blue, blue, navy"),
+    ("bold prints", "printed"): ("pattern", "floral, geometric, graphic, paisley, tribal, leopard"),
+    ("brights", "bright"): ("colour", "red, pink, orange, yellow, green, purple"),
+    ("earth tones", "earth-tone"): ("colour", "camel, brown, olive"),
+    ("pale shades", "pale"): ("colour", "white, beige"),
+    ("blues", "blue-toned"): ("colour", "light blue, blue, navy"),
 }
 
 
@@ -52,7 +55,7 @@ class _Phrase:
     text: str
     true_of: Flags
     about: frozenset[str]  # two phrases of one name must not be about the same thing
-    weight: float = 1.0
+    weight: float = 1.0  # how good a name it makes
 
 
 def distinction(share: NDArray[np.floating], overall: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -81,26 +84,31 @@ def name_styles(
         return all(part is not None and shares[style, part] >= _STILL_TRUE_OF for part in parts)
 
     names = {style: name for style, name in (previous or {}).items() if still_true(style, name)}
-    leading = {name.split(_JOIN)[0].lower() for name in names.values()}
-    for style in np.argsort(-scores.max(1), kind="stable").tolist():
-        if style in names:
-            continue
-        ranked = [n for n in np.argsort(-scores[style], kind="stable") if scores[style, n] > 0]
-        lead = next((n for n in ranked if phrases[n].text not in leading), None)
-        if lead is None:
-            names[style] = f"Style {style + 1}"
-            continue
-        first = phrases[lead]
-        leading.add(first.text)
-        seconds = (
-            phrases[n].text
-            for n in ranked
-            if scores[style, n] >= _SECOND_PHRASE * scores[style, lead]
-            and shares[style, n] >= _TRUE_OF
-            and not phrases[n].about & first.about
-            and len(first.text + _JOIN + phrases[n].text) <= _LONGEST
+    used = {part.lower() for name in names.values() for part in name.split(_JOIN)}
+
+    def take(style: int, fits: Callable[[int], bool] = lambda _: True) -> int | None:
+        """The style's best phrase that no name has yet."""
+        for number in np.argsort(-scores[style], kind="stable").tolist():
+            if scores[style, number] > 0 and phrases[number].text not in used and fits(number):
+                used.add(phrases[number].text)
+                return number
+        return None
+
+    def goes_with(style: int, lead: int, other: int) -> bool:
+        return bool(
+            scores[style, other] >= _SECOND_PHRASE * scores[style, lead]
+            and shares[style, other] >= _TRUE_OF
+            and not phrases[other].about & phrases[lead].about
+            and len(phrases[lead].text + _JOIN + phrases[other].text) <= _LONGEST
         )
-        name = _JOIN.join(filter(None, [first.text, next(seconds, None)]))
+
+    clearest_first = np.argsort(-scores.max(1), kind="stable").tolist()
+    leads = {style: take(style) for style in clearest_first if style not in names}
+    for style, lead in leads.items():
+        name = f"Style {style + 1}"
+        if lead is not None:
+            second = take(style, partial(goes_with, style, lead))
+            name = _JOIN.join(phrases[n].text for n in (lead, second) if n is not None)
         names[style] = name[0].upper() + name[1:]
     return [names[style] for style in range(theta.shape[1])]
 
@@ -114,6 +122,11 @@ def _plural(noun: str) -> str:
 def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
     column = dict(zip(words, said.T, strict=True))
     nothing = np.zeros(len(said), bool)
+
+    def any_of(region: str, group: str, listed: str) -> Flags:
+        members = (Word(region, group, name) for name in listed.split(", "))
+        return np.any([column.get(member, nothing) for member in members], axis=0)
+
     for region in (*_GARMENT_REGIONS, "hosiery", "shoes"):
         own = [word for word in words if word.region == region]
         nouns = {_plural(word.name): column[word] for word in own if word.group == "article"}
@@ -129,22 +142,24 @@ def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
                 {"upper", "lower"} if noun == "dresses" else set()
             )
             if not generic:
-                yield _Phrase(noun, worn, frozenset(about), 0.75 * weight)
+                yield _Phrase(noun, worn, frozenset(about), 0.6 * weight)
+                for (_, kind), (group, listed) in _FAMILIES.items():
+                    true_of = worn & any_of(region, group, listed)
+                    subject = frozenset({*about, *listed.split(", ")})
+                    yield _Phrase(f"{kind} {noun}", true_of, subject, 1.15 * weight)
             for word in own:
                 if (adjective := _adjective(word, noun)) and (worn & column[word]).any():
                     yield _Phrase(
                         f"{adjective} {noun}",
                         worn & column[word],
                         frozenset(about | {word.name}),
-                        weight * (0.9 if generic else 1.25),
+                        weight * (1.25 if word.group in _VIVID and not generic else 0.6),
                     )
-    for family, (group, listed) in _FAMILIES.items():
-        names = listed.split(", ")
-        members = [Word(region, group, name) for region in _GARMENT_REGIONS for name in names]
-        worn = np.any([column.get(member, nothing) for member in members], axis=0)
-        yield _Phrase(family, worn, frozenset(names), 1.1)
+    for (family, _), (group, listed) in _FAMILIES.items():
+        anywhere = np.any([any_of(region, group, listed) for region in _GARMENT_REGIONS], axis=0)
+        yield _Phrase(family, anywhere, frozenset(listed.split(", ")), 0.8)
     for word in words:
-        about = {word.name}
+        about = {word.name, *["blue"] * (word.name == "denim")}
         if word.region != "global" or word.name in _SAYS_NOTHING:
             continue
         outer, upper, lower = (
@@ -152,13 +167,14 @@ def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
         )
         throughout = (outer | upper) & lower
         if word.group in ("pattern", "material"):
-            yield _Phrase(_PRINTS.get(word.name, word.name), column[word], frozenset(about), 0.9)
+            yield _Phrase(_PRINTS.get(word.name, word.name), column[word], frozenset(about), 1.1)
         if word.name == "denim":
-            yield _Phrase("denim on denim", throughout, frozenset({*about, "jeans", "blue"}), 1.4)
+            yield _Phrase("denim on denim", throughout, frozenset({*about, "jeans"}), 1.8)
         if word.group == "colour":
             all_over = "all black" if word.name == "black" else f"{word.name} on {word.name}"
             yield _Phrase(all_over, throughout, frozenset(about))
-            yield _Phrase(word.name, outer | upper | lower, frozenset(about), 0.8)
+            if word.name not in ("black", "white"):
+                yield _Phrase(word.name, outer | upper | lower, frozenset(about), 0.8)
         if word.group == "accessory":
             yield _Phrase(_plural(word.name), column[word], frozenset(about), 0.3)
 

@@ -20,9 +20,11 @@ _OUTFITS_PER_STYLE = 25  # at the least, on average
 _TRIAL_OUTFITS = 5000
 _TRIAL_SWEEPS = 100
 _TRIALS = 4
-_STABLE = 0.7  # the mean cosine between the matching styles of two trials
-_TINY = 0.2  # of an average gallery
+_STABLE = 0.66  # the mean cosine between the matching styles of two trials
+_TINY = 0.3  # of an average gallery
 _CLOSE_ENOUGH = 0.03  # of the best prediction's gain over having no styles
+_TELLING_GAIN = 0.05
+_NOISE = 0.005  # in the gain
 _SMOOTHING = 20  # words per style
 _ONE_PIECES = ("dress", "jumpsuit", "dungarees")
 
@@ -58,12 +60,17 @@ def fit_styles(
 
 
 def choose(trials: Sequence[Trial]) -> int:
-    """The fewest styles that predict about as well as any, among those that are sound."""
+    """A number whose styles are stable, have no tiny gallery and predict about as well as any.
+
+    Where tops do foretell bottoms, it is the fewest styles that capture this. In real street
+    wear they hardly do, and then it is the most, since finer styles are better to browse.
+    """
     sound = [trial for trial in trials if trial.stability >= _STABLE and trial.smallest >= _TINY]
     if not sound:
         return max(trials, key=lambda trial: trial.stability).n_styles
     best = max(trial.gain for trial in sound)
-    return min(t.n_styles for t in sound if t.gain >= best - _CLOSE_ENOUGH * abs(best))
+    good = [t.n_styles for t in sound if t.gain >= best - max(_NOISE, _CLOSE_ENOUGH * best)]
+    return min(good) if best >= _TELLING_GAIN else max(good)
 
 
 def try_numbers(

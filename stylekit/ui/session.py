@@ -84,7 +84,7 @@ def style_of(lookbook: Lookbook, style_id: str | None) -> StyleCard | None:
 def go(page: str, **view: object) -> None:
     """Go to a page of the open collection."""
     parameters = {key: str(value) for key, value in view.items()}
-    st.switch_page(f"pages/{page}.py", query_params={_PICKER: current().name} | parameters)
+    st.switch_page(f"pages/{page}.py", query_params=parameters)
 
 
 def in_address(name: str, value: object) -> str:

@@ -11,3 +11,16 @@ def apply() -> None:
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
     st.html(_HERE / "theme.css")
+
+
+def scroll_up_on_change(name: str, view: object, target: str = ".brand") -> None:
+    """Streamlit keeps the scroll position, which would open a new view halfway down."""
+    script = (
+        f"<script>{{ const views = window.views ??= {{}}, view = '{hash(repr(view))}';"
+        f"const target = document.querySelector('{target}');"
+        f"if (views.{name} !== view && target?.getBoundingClientRect().top < 0)"
+        "  target.scrollIntoView({block: 'center'});"
+        f"views.{name} = view }}</script>"
+    )
+    with st.container(key=f"scroll-{name}"):
+        st.html(script, unsafe_allow_javascript=True)

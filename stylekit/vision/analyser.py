@@ -37,7 +37,7 @@ def load_analyser(device: str = "auto") -> "Analyser":
 
 class Analyser:
     def __init__(self, hardware: Hardware) -> None:
-        self.words = WordReader()
+        self.hardware, self.words = hardware, WordReader()
         dino, self.siglip = Dino(hardware), Siglip(hardware)
         self.finder, self.parser = WearerFinder(dino), OutfitParser(dino, self.siglip)
 

@@ -7,7 +7,7 @@ from stylekit.vision.analysis import Analysis
 from stylekit.vision.regions import Part
 
 _SIDE = 900
-_TINT, _DIMMED = 0.22, 0.5
+_TINT, _DIMMED = 0.07, 0.5  # a stronger tint would contradict the colour words beside it
 
 
 def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
@@ -16,8 +16,8 @@ def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
     image = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
     mask = analysis.mask(image.size)
     parts = Image.fromarray(np.asarray(mask))
-    edge = np.asarray(parts.filter(ImageFilter.MaxFilter(3))) != parts.filter(
-        ImageFilter.MinFilter(3)
+    edge = np.asarray(parts.filter(ImageFilter.MaxFilter(5))) != parts.filter(
+        ImageFilter.MinFilter(5)
     )
     worn = np.asarray(parts) >= Part.OUTER
     opacity = np.where(worn, np.where(edge, 1.0, _TINT), (np.asarray(parts) == 0) * _DIMMED)
