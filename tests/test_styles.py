@@ -50,7 +50,7 @@ def test_an_outfits_look_words_do_not_depend_on_its_company():
     looks = Collection().lookbook().looks[:700]
     look_words = LookWords.fit(looks, np.random.default_rng(0)).for_styles(16)
     together = look_words.counts(looks).toarray()
-    assert set(together.sum(1)) <= {15, 16}
+    assert set(together.sum(1)) <= {18, 19}
     for row in range(0, 700, 70):
         np.testing.assert_array_equal(look_words.counts(looks[[row]]).toarray()[0], together[row])
 

@@ -16,8 +16,9 @@ MOST_STYLES = 256
 
 # A large corpus is swept in shards, each against its own copy of the counts (Newman et al.'s
 # AD-LDA). Their number depends on the corpus alone, so the result is the same on any machine.
-_TOKENS_PER_SHARD = 400_000
+_TOKENS_PER_SHARD = 40_000
 _MOST_SHARDS = 8
+_MOST_SHARDS_PER_THREAD = 4
 _PRIOR_STEPS = 5
 _LEAST_PRIOR = 1e-3
 _CACHE_LINE = 64
@@ -59,31 +60,33 @@ class Chain:
         self._total_languages()
         shards = min(_MOST_SHARDS, 1 << (max(1, tokens // _TOKENS_PER_SHARD).bit_length() - 1))
         self._edges = np.linspace(0, len(corpus), shards + 1).astype(int)
-        self._copies = [_aligned_zeros(*self._counts.shape) for _ in range(shards)]
+        self._copies = _aligned_zeros(shards, *self._counts.shape)
 
     @property
     def word_counts(self) -> gibbs.Floats:
         """(words, styles)."""
         return self._counts[: len(self._language_of_word), : self.n_styles]
 
-    def sweep(self, mapper: Mapper = map) -> None:
-        """Redraw every token's style once. `mapper` may run the shards in parallel."""
+    def sweep(self, mapper: Mapper = map, threads: int = 1) -> None:
+        """Redraw every token's style once. `mapper` may run shards on so many `threads`."""
         alpha = _aligned_zeros(len(self._lanes))
         alpha[: self.n_styles] = self.alpha
         beta, mass = self.beta.astype(np.float32), (self.beta * self._sizes).astype(np.float32)
         seeds = self.random.integers(2**64, size=len(self._copies), dtype=np.uint64)
 
-        def sweep_shard(shard: int) -> None:
-            counts = self._copies[shard]
+        together = int(np.clip(len(seeds) // threads, 1, _MOST_SHARDS_PER_THREAD))
+
+        def sweep_from(first: int) -> None:
+            shards = slice(first, first + together)
+            counts, edges = self._copies[shards], self._edges[first : first + together + 1]
             counts[:] = self._counts
-            starts = self.corpus.starts[self._edges[shard] : self._edges[shard + 1] + 1]
             gibbs.sweep(
-                self._lanes, starts, self.corpus.words, self._language_of_word, self.styles,
-                counts, alpha, beta, mass, self.n_styles, seeds[shard],
+                self._lanes, edges, self.corpus.starts, self.corpus.words, self._language_of_word,
+                self.styles, counts, alpha, beta, mass, self.n_styles, seeds[shards],
             )  # fmt: skip
             counts -= self._counts
 
-        list(mapper(sweep_shard, range(len(self._copies))))
+        list(mapper(sweep_from, range(0, len(seeds), together)))
         for change in self._copies:
             self._counts[:-1] += change[:-1]  # the last row is scratch
 

@@ -79,6 +79,7 @@ def _redraw(
 @numba.njit(nogil=True, cache=True)
 def sweep(
     lanes: tuple[int, ...],
+    edges: NDArray[np.int64],
     starts: NDArray[np.int64],
     words: NDArray[np.int32],
     language_of_word: NDArray[np.int32],
@@ -88,38 +89,46 @@ def sweep(
     beta: Floats,
     mass: Floats,
     n_styles: int,
-    seed: np.uint64,
+    seeds: NDArray[np.uint64],
 ) -> None:
-    """Redraw `styles` for the outfits in `starts`, keeping `counts` up to date.
+    """Redraw `styles` in some shards. Shard s has the outfits edges[s]:edges[s + 1].
 
-    The rows of `counts` are the words, then the languages' totals, then one for scratch.
-    `mass` is V * beta. Only the length of `lanes` matters: it fixes the vector width.
+    `counts` is (shards, rows, lanes), and is kept up to date. Its rows are the words, then the
+    languages' totals, then one for the outfit at hand. `mass` is V * beta. Only the length of
+    `lanes` matters: it fixes the vector width.
+
+    Each draw waits for the one before it in its shard. So the shards take turns, token by token,
+    and the processor works on several draws at once.
     """
-    base, stride = np.int64(counts.ctypes.data), counts.strides[0]
-    totals, scratch = base + len(language_of_word) * stride, len(counts) - 1
-    alpha_at = np.int64(alpha.ctypes.data)
-    state = seed
-    for outfit in range(len(starts) - 1):
-        first, end = np.uint64(starts[outfit]), np.uint64(starts[outfit + 1])
-        for style in range(len(lanes)):
-            counts[scratch, style] = 0
-        for token in range(first, end):
-            counts[scratch, styles[token]] += np.float32(1)
-        for token in range(first, end):
+    first_row, stride = np.int64(counts.ctypes.data), counts.strides[1]
+    totals, own = len(language_of_word) * stride, (counts.shape[1] - 1) * stride
+    alpha_at, states = np.int64(alpha.ctypes.data), seeds.copy()
+    next_outfits, tokens, ends = edges[:-1].copy(), starts[edges[:-1]], starts[edges[:-1]]
+    left = starts[edges[-1]] - starts[edges[0]]
+    while left:
+        for shard in range(len(seeds)):
+            token = np.uint64(tokens[shard])
+            if tokens[shard] == ends[shard]:
+                if next_outfits[shard] < edges[shard + 1]:
+                    next_outfits[shard] += 1
+                    ends[shard] = starts[next_outfits[shard]]
+                    for style in range(len(lanes)):
+                        counts[shard, -1, style] = 0
+                    for other in range(token, np.uint64(ends[shard])):
+                        counts[shard, -1, styles[other]] += np.float32(1)
+                continue
+            tokens[shard] += 1
+            left -= 1
             # Knuth's 64-bit generator, of which only the 24 best bits are used.
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            state = states[shard] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            states[shard] = state
             uniform = np.float32(np.int32(state >> np.uint64(40))) * np.float32(2.0**-24)
             word = np.uint32(words[token])
             language = np.uint32(language_of_word[word])
-            rows = base + scratch * stride, base + word * stride, totals + language * stride
+            base = first_row + shard * counts.strides[0]
+            rows = base + own, base + word * stride, base + totals + language * stride, alpha_at
             styles[token] = _redraw(  # type: ignore[call-arg]
-                lanes,
-                (*rows, alpha_at),
-                beta[language],
-                mass[language],
-                styles[token],
-                n_styles - 1,
-                uniform,
+                lanes, rows, beta[language], mass[language], styles[token], n_styles - 1, uniform
             )
 
 

@@ -14,7 +14,7 @@ _DIMENSIONS = 48
 _WORDS = 600
 _MOOD_WEIGHT = 0.7  # of the spread in moods, beside 1 for the spread in everything
 # The share of the words that an outfit has, for a few styles and for many.
-_STYLES, _REACH = (4, 8, 16), (0.15, 0.06, 0.025)
+_STYLES, _REACH = (4, 16), (0.15, 0.03)
 
 
 @dataclass(frozen=True)

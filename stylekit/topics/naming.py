@@ -107,7 +107,9 @@ def name_styles(
     for style, lead in leads.items():
         name = f"Style {style + 1}"
         if lead is not None:
-            second = take(style, partial(goes_with, style, lead))
+            fits, favourite = partial(goes_with, style, lead), int(scores[style].argmax())
+            # A style that lost its best phrase to another still needs it to be described truly.
+            second = favourite if favourite != lead and fits(favourite) else take(style, fits)
             name = _JOIN.join(phrases[n].text for n in (lead, second) if n is not None)
         names[style] = name[0].upper() + name[1:]
     return [names[style] for style in range(theta.shape[1])]
@@ -158,6 +160,11 @@ def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
     for (family, _), (group, listed) in _FAMILIES.items():
         anywhere = np.any([any_of(region, group, listed) for region in _GARMENT_REGIONS], axis=0)
         yield _Phrase(family, anywhere, frozenset(listed.split(", ")), 0.8)
+    black, white = (
+        np.any([any_of(region, "colour", name) for region in _GARMENT_REGIONS], axis=0)
+        for name in ("black", "white")
+    )
+    yield _Phrase("black and white", black & white, frozenset({"black", "white"}), 1.2)
     for word in words:
         about = {word.name, *["blue"] * (word.name == "denim")}
         if word.region != "global" or word.name in _SAYS_NOTHING:

@@ -11,7 +11,9 @@ from stylekit.topics.chain import MOST_STYLES, Chain, Mapper
 from stylekit.topics.corpus import Corpus, Counts
 from stylekit.topics.inference import draw_styles, infer_theta
 
-_TRIAL_OUTFITS = 8000
+Outcome = tuple[float, Chain, NDArray[np.float64]]  # likelihood, chain, mean word counts
+
+_TRIAL_OUTFITS = 6000
 _SWEEPS_PER_SAMPLE = 5
 _SWEEPS_PER_PRIOR_UPDATE = 10
 _OUTFITS_PER_TASK = 5000
@@ -26,8 +28,8 @@ class PolyLDA:
     ----------
     n_styles : the number of styles, at most 256.
     n_sweeps : Gibbs sweeps per chain. Samples from the second half are averaged.
-    n_chains : chains to try; the likeliest is kept. On more than 8,000 outfits they run on a
-        subsample, and one chain then goes on from the best over all outfits.
+    n_chains : chains to try; the likeliest is kept. On more than 6,000 outfits they run on a
+        subsample, and one chain then goes on from the best over all outfits, for half as many.
     n_jobs : threads. The result does not depend on it.
     random_state : the seed. The same seed gives the same result.
     alpha, beta : the Dirichlet priors of theta and phi, or their first values if learned.
@@ -79,18 +81,19 @@ class PolyLDA:
         trial = corpus
         if self.n_chains > 1 and len(corpus) > _TRIAL_OUTFITS:
             trial = corpus.subset(np.sort(random.choice(len(corpus), _TRIAL_OUTFITS, False)))
-        work = self.n_sweeps * (self.n_chains * len(trial) + len(corpus) * (trial is not corpus))
-        swept = 0
+        # A chain that goes on from the best trial is warm already, so half the sweeps will do.
+        last_sweeps = -(-self.n_sweeps // 2) * (trial is not corpus)
+        work, swept = self.n_sweeps * self.n_chains * len(trial) + last_sweeps * len(corpus), 0
 
-        def run(chain: Chain, mapper: Mapper = map) -> tuple[float, Chain, NDArray[np.float64]]:
+        def run(chain: Chain, sweeps: int = self.n_sweeps, mapper: Mapper = map) -> Outcome:
             nonlocal swept
             word_counts, likelihoods = [], []
-            for left in reversed(range(self.n_sweeps)):
-                chain.sweep(mapper)
-                warm = left < 0.9 * self.n_sweeps
+            for left in reversed(range(sweeps)):
+                chain.sweep(mapper, 1 if mapper is map else self.n_jobs)
+                warm = left < 0.9 * sweeps
                 if self.learn_priors and warm and left % _SWEEPS_PER_PRIOR_UPDATE == 0:
                     chain.learn_priors()
-                if left < self.n_sweeps / 2 and left % _SWEEPS_PER_SAMPLE == 0:
+                if left < sweeps / 2 and left % _SWEEPS_PER_SAMPLE == 0:
                     word_counts.append(chain.word_counts.copy())
                     if left % (4 * _SWEEPS_PER_SAMPLE) == 0:
                         likelihoods.append(chain.log_likelihood())
@@ -101,14 +104,15 @@ class PolyLDA:
         priors = np.full(self.n_styles, self.alpha, float), np.full(len(counts), self.beta, float)
         chains = [Chain(trial, *priors, own) for own in random.spawn(self.n_chains)]
         with ThreadPoolExecutor(self.n_jobs) as pool:
-            runs = pool.map(run, chains) if self.n_chains > 1 else [run(chains[0], pool.map)]
+            runs = pool.map(run, chains) if self.n_chains > 1 else [run(chains[0], mapper=pool.map)]
             likelihood, best, word_counts = max(runs, key=lambda result: result[0])
             self._keep(likelihood, best, word_counts)
             if trial is not corpus:
                 theta, phi = self._infer(corpus), self._phi_by_word()
                 styles = draw_styles(corpus.starts, corpus.words, phi, theta, random)
                 del theta
-                self._keep(*run(Chain(corpus, best.alpha, best.beta, random, styles), pool.map))
+                last = Chain(corpus, best.alpha, best.beta, random, styles)
+                self._keep(*run(last, last_sweeps, pool.map))
         return self
 
     def transform(self, counts: Counts) -> NDArray[np.float32]:

@@ -17,10 +17,10 @@ Rows = NDArray[np.int64]
 
 _CANDIDATES = (3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 25, 30, 40)
 _OUTFITS_PER_STYLE = 25  # at the least, on average
-_TRIAL_OUTFITS = 5000
-_TRIAL_SWEEPS = 100
+_TRIAL_OUTFITS = 3000
+_TRIAL_SWEEPS = 80
 _TRIALS = 4
-_STABLE = 0.66  # the mean cosine between the matching styles of two trials
+_STABLE = 0.7  # the mean cosine between the matching styles of two trials
 _TINY = 0.3  # of an average gallery
 _CLOSE_ENOUGH = 0.03  # of the best prediction's gain over having no styles
 _TELLING_GAIN = 0.05
@@ -33,7 +33,7 @@ _ONE_PIECES = ("dress", "jumpsuit", "dungarees")
 class Trial:
     n_styles: int
     stability: float
-    smallest: float  # gallery, as a share of the average one
+    smallest: float  # gallery, as a share of the average one, in the chain that did best
     gain: float  # in predicting the bottom half from the top half, in log likelihood per word
 
 
@@ -82,7 +82,9 @@ def try_numbers(
     with ThreadPoolExecutor(2) as pool:
         for done, n_styles in enumerate(candidates):
             progress("Choosing the number of styles", done, len(candidates))
-            yield _try(outfits, recipe.for_styles(n_styles), n_styles, seed, pool)
+            yield (trial := _try(outfits, recipe.for_styles(n_styles), n_styles, seed, pool))
+            if trial.smallest < _TINY / 2:  # more styles would only be emptier
+                break
 
 
 def _try(
@@ -114,6 +116,6 @@ def _try(
     return Trial(
         n_styles,
         float(np.mean(agreement)),
-        float(np.median(smallest)) * n_styles / len(outfits),
+        float(max(smallest)) * n_styles / len(outfits),
         sum(gains) / max(1, sum(tokens)),
     )
