@@ -43,6 +43,9 @@ def index(folder: Path, device: str = "cpu") -> None:
 
 
 def baseline(folder: Path) -> None:
+    import torch
+
+    assert torch.get_num_threads() > 1, "the baseline must have every core, as ours does"
     paths = sorted(folder.iterdir())
     for start in range(0, len(paths), 8):
         embed("siglip", [Image.open(path).convert("RGB") for path in paths[start : start + 8]])

@@ -1,6 +1,7 @@
 """Real nets on real photos that they were not trained on."""
 
 import io
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -20,6 +21,7 @@ from stylekit.vision.framing import box_around
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.regions import Part
 from stylekit.vision.vocabulary import Word, load_vocabulary
+from tests.support import run
 
 MASKED = [CcpPhoto(number) for number in range(5, 160, 10)]
 
@@ -192,3 +194,13 @@ def test_the_shipped_sample_was_made_by_these_nets(outfits):
         for a, b in zip(stored, outfits, strict=True)
     ]
     assert np.mean(cosines) > 0.97
+
+
+def test_analysing_leaves_the_rest_of_the_program_its_torch_threads(photos):
+    count = "print(torch.get_num_threads())"
+    analyse = "list(stylekit.Collection().describe(sys.argv[1:]))"
+    before, after = (
+        run("-c", f"import sys, torch, stylekit; {work}", *photos[:3], command=[sys.executable])
+        for work in (count, f"{analyse}; {count}")
+    )
+    assert int(after.stdout) == int(before.stdout)

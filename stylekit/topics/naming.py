@@ -144,7 +144,7 @@ def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
                 {"upper", "lower"} if noun == "dresses" else set()
             )
             if not generic:
-                yield _Phrase(noun, worn, frozenset(about), 0.6 * weight)
+                yield _Phrase(noun, worn, frozenset(about), 0.45 * weight)
                 for (_, kind), (group, listed) in _FAMILIES.items():
                     true_of = worn & any_of(region, group, listed)
                     subject = frozenset({*about, *listed.split(", ")})

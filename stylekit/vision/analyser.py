@@ -44,8 +44,7 @@ class Analyser:
     @torch.inference_mode()
     def __call__(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
         """None for a photo that shows no outfit."""
-        if torch.get_num_threads() != 1:
-            torch.set_num_threads(1)  # callers give each core a batch of its own
+        _keep_to_one_core()
         wearers = {place: box for place, box in enumerate(self.finder(images)) if box}
         analyses: list[Analysis | None] = [None] * len(images)
         if wearers:
@@ -74,6 +73,15 @@ class Analyser:
             vectors["outfit"].astype(np.float16),
             fingerprint(image),
         )
+
+
+def _keep_to_one_core() -> None:
+    """For this thread. Callers give each core a batch of its own."""
+    if (usual := torch.get_num_threads()) != 1:
+        torch.set_num_threads(1)
+        # That also set the default for every new thread of the program, so put it back.
+        (restore := threading.Thread(target=torch.set_num_threads, args=(usual,))).start()
+        restore.join()
 
 
 def _as_png(parts: NDArray[np.uint8]) -> bytes:
