@@ -13,8 +13,8 @@ Flags = NDArray[np.bool_]
 
 _JOIN = " & "
 _LONGEST = 28
-_TRUE_OF = 0.3  # of a gallery, for a phrase to name it
-_STILL_TRUE_OF = 0.25
+_TRUE_OF = 0.25  # of a gallery, for a phrase to name it
+_STILL_TRUE_OF = 0.2
 _SECOND_PHRASE = 0.5  # of the first one's score
 _GARMENT_REGIONS = ("outer", "upper", "lower")
 _VIVID = ("colour", "pattern", "material")  # these make better names than a cut does
