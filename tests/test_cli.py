@@ -43,7 +43,8 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
     assert sum(lines["=copy().jpg"]["theta"]) == pytest.approx(1, abs=1e-4)
     assert set(lines["=copy().jpg"]["attributes"][0]) == {"region", "group", "name", "probability"}
 
-    Collection("Été").rename_style(0, "@SUM(A1)")
+    mine = Collection("Été")
+    mine.rename_style(mine.lookbook().styles[0].id, "@SUM(A1)")
     rows = list(csv.DictReader(io.StringIO(stylekit("export", "Été", "--format", "csv")[1])))
     assert rows[4]["path"] == "'=copy().jpg"
     assert float(rows[4]["'@SUM(A1)"]) == lines["=copy().jpg"]["theta"][0]

@@ -215,7 +215,7 @@ def test_a_second_writer_is_turned_away_while_edits_go_on(stylist):
         for write in (stylist.index, stylist.fit, stylist.remove):
             with pytest.raises(StylekitError, match="another run"):
                 write()
-        stylist.rename_style(0, "Mine")
+        stylist.rename_style(stylist.lookbook().styles[0].id, "Mine")
     assert stylist.lookbook().styles[0].name == "Mine"
 
 

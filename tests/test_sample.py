@@ -43,7 +43,7 @@ def test_the_known_copies_in_ccp_show_once():
 
 
 def test_a_new_edition_keeps_the_users_names(home):
-    Collection().rename_style(2, "Mine")
+    Collection().rename_style(Collection().lookbook().styles[2].id, "Mine")
     Database(folder_of(sample.NAME)).set_setting("edition", "an earlier one")
     assert Collection().lookbook().styles[2].name == "Mine"
 
