@@ -1,6 +1,7 @@
 """Grids of outfits. Every tile can be clicked."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -36,7 +37,7 @@ def grid(
     clicked = None
     with st.container(key=f"grid-{key}"), st.grid(columns, min_column_width=96, gap="xsmall"):
         for place, entry in enumerate(shown):
-            with st.container(gap="xxsmall"):
+            with st.container(gap="xxsmall") if captions else nullcontext():
                 if tile(entry, f"{key}-{place}", action):
                     clicked = entry
                 if captions:
