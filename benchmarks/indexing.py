@@ -62,7 +62,7 @@ def upload_seconds(folder: Path) -> float:
     sample = Collection()
 
     def answer(data: bytes) -> None:
-        (photo,) = sample.describe([data], "cpu")
+        (photo,) = sample.describe([data], "cpu", afresh=True)
         assert photo.outfit
         sample.lookbook().similar(photo.outfit)
 

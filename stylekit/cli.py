@@ -44,7 +44,7 @@ class Format(StrEnum):
 
 
 Name = Annotated[str, Argument(help="A collection's name.")]
-Within = Annotated[str, Option("--collection", help="The collection whose styles are used.")]
+Within = Annotated[str | None, Option("--collection", help="The collection whose styles are used.")]
 Styles = Annotated[int | None, Option(help="How many styles to find; 0 lets the photos decide.")]
 Seed = Annotated[int | None, Option(help="The same seed gives the same styles.")]
 RecipeOption = Annotated[Recipe | None, Option(help="Ours, or the paper's as published.")]
@@ -101,18 +101,18 @@ def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOpti
 @cli.command()
 def describe(
     photos: list[str],
-    collection: Within = sample.NAME,
+    collection: Within = None,
     as_json: AsJson = False,
     every_word: Annotated[bool, Option("--all", help="Every word of each visible region.")] = False,
     masks: Annotated[Path | None, Option(help="A folder to write each photo's mask to.")] = None,
     device: Device = "auto",
 ) -> None:
     """Print the words and the style mixture of each photo."""
-    source = Collection(collection)
+    source = Collection(sample.NAME if collection is None else collection)
     mask_paths = exporting.mask_paths(photos, masks) if masks else {}
     lookbook, readable = source.lookbook(), False
     with progress_bar() as progress:
-        for description in source.describe(photos, device, progress):
+        for description in source.describe(photos, device, progress, afresh=collection is None):
             readable |= not description.reason
             if masks:
                 exporting.write_mask(description, mask_paths[description.path])
@@ -127,7 +127,7 @@ def describe(
 @cli.command()
 def similar(
     photo: str,
-    collection: Within = sample.NAME,
+    collection: Annotated[str, Option(help="The collection to search.")] = sample.NAME,
     count: Annotated[int, Option(min=1, max=1000, help="How many outfits to list.")] = 10,
     alike: Annotated[
         float, Option(min=0, max=1, help="0: same style, varied pieces. 1: looks most alike.")

@@ -175,10 +175,19 @@ class Collection:
         return self._lookbook[1]
 
     def describe(
-        self, photos: Sequence[Query], device: str = "auto", progress: Progress = quiet
+        self,
+        photos: Sequence[Query],
+        device: str = "auto",
+        progress: Progress = quiet,
+        afresh: bool = False,
     ) -> Iterator[Description]:
-        """Any photos, as paths or bytes, under this collection's styles. Nothing is stored."""
-        return describe(photos, self._fit().style_set, device, progress)
+        """Any photos, as paths or bytes, under this collection's styles. Nothing is stored.
+
+        A photo of the collection is described as it was stored, unless `afresh`.
+        """
+        style_set = self._fit().style_set
+        stored = None if afresh else Analyses(self._database, style_set.nets)
+        return describe(photos, style_set, stored, device, progress)
 
     def export(self) -> Iterator[Description]:
         """Every photo file of the collection, copies and failures included."""

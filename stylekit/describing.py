@@ -1,12 +1,13 @@
-"""Describing photos that belong to no collection. Nothing is stored."""
+"""Describing any photos under a set of styles. Nothing is stored."""
 
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stylekit.outfit import Description, read_under, require_current_nets
-from stylekit.progress import Progress, quiet
+from stylekit.progress import Progress
 from stylekit.reading import read_batch
+from stylekit.store.analyses import Analyses
 from stylekit.store.fits import StyleSet
 from stylekit.vision.backbones import fetch_backbones
 from stylekit.workers import local_workers
@@ -17,9 +18,16 @@ _ROUND = 8  # batches for each place in flight; results come in order, a round a
 
 
 def describe(
-    photos: Sequence[Query], style_set: StyleSet, device: str = "auto", progress: Progress = quiet
+    photos: Sequence[Query],
+    style_set: StyleSet,
+    stored: Analyses | None,
+    device: str,
+    progress: Progress,
 ) -> Iterator[Description]:
-    """A description of each photo, in their order."""
+    """A description of each photo, in their order.
+
+    Processors round differently, so a photo that is in `stored` keeps the analysis that it has.
+    """
     require_current_nets(style_set)
     fetch_backbones(progress)
     sources = [photo if isinstance(photo, bytes) else Path(photo) for photo in photos]
@@ -33,7 +41,11 @@ def describe(
             batches = [own[first : first + size] for first in range(0, len(own), size)]
             results = workers.executor.map(read_batch, batches, [device] * len(batches))
             readings = [reading for batch in results for reading in batch]
-            analyses = {r.digest: r.analysis for r in readings if r.digest and r.analysis}
+            analyses = {
+                r.digest: analysis
+                for r in readings
+                if r.digest and (analysis := (stored and stored.get(r.digest)) or r.analysis)
+            }
             outfits = read_under(style_set, analyses)
             for reading in readings:
                 outfit = outfits.get(reading.digest or "")

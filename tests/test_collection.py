@@ -28,12 +28,19 @@ def contents(folder):
 
 
 def test_an_upload_of_a_stored_photo_gets_its_theta(stylist, photos):
-    (upload,) = stylist.describe([photos[3].read_bytes()])
+    (upload,) = stylist.describe([photos[3].read_bytes()], afresh=True)
     lookbook = stylist.lookbook()
     (row,) = lookbook.rows_of([upload.outfit.digest])
     np.testing.assert_array_equal(upload.outfit.theta, lookbook.theta[row])
     assert exported(stylist)[f"lookbook/{photos[3].name}"]["theta"] == upload.to_json()["theta"]
     assert row not in lookbook.similar(upload.outfit)
+
+
+def test_a_photo_that_another_machine_read_keeps_its_theta(photos):
+    (upload,) = Collection().describe([photos[3].read_bytes()], "cpu-fp32")
+    lookbook = Collection().lookbook()
+    (row,) = lookbook.rows_of([upload.outfit.digest])
+    np.testing.assert_allclose(upload.outfit.theta, lookbook.theta[row], atol=1e-4)
 
 
 def test_broken_files_are_named_and_shift_nothing(home, folder, photos):

@@ -40,7 +40,8 @@ def cut_out(photo, parts, colour):
 
 @pytest.fixture(scope="module")
 def outfits(ccp):
-    return [photo.outfit for photo in Collection().describe([photo.path for photo in MASKED])]
+    described = Collection().describe([photo.path for photo in MASKED], afresh=True)
+    return [photo.outfit for photo in described]
 
 
 def test_our_encoders_agree_with_transformers(photos):
@@ -151,7 +152,7 @@ def test_the_larger_of_two_people_is_read(ccp):
 
 
 def test_a_photos_words_do_not_depend_on_its_company(outfits):
-    (alone,) = Collection().describe([MASKED[5].path])
+    (alone,) = Collection().describe([MASKED[5].path], afresh=True)
     np.testing.assert_array_equal(
         alone.outfit.analysis.probabilities, outfits[5].analysis.probabilities
     )
