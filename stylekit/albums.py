@@ -1,5 +1,6 @@
 """Albums: some outfits, summed up by style, with suggestions to go with them."""
 
+import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +39,12 @@ class Entry:
     @property
     def sketch(self) -> str:
         return draw_outfit(self.outfit.words, self.outfit.analysis.swatches)
+
+    @property
+    def data_url(self) -> str:
+        """The photo, or else the sketch, to go inside a page."""
+        kind, data = ("jpeg", self.photo) if self.photo else ("svg+xml", self.sketch.encode())
+        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """An album's summary and suggestions as one self-contained, printable HTML page."""
 
-import base64
 import math
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -49,8 +48,7 @@ def _section(heading: str, entries: Sequence[Entry]) -> str:
 
 
 def _figure(entry: Entry) -> str:
-    kind, data = ("jpeg", entry.photo) if entry.photo else ("svg+xml", entry.sketch.encode())
-    image = f'<img alt="Outfit" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
+    image = f'<img alt="Outfit" src="{entry.data_url}">'
     return f"<figure>{image}{'' if entry.photo else '<small>Sketch</small>'}</figure>"
 
 

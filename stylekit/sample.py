@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from stylekit.browse.ranking import pack_looks, unpack_looks
-from stylekit.browse.search import StyleSearch
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
 from stylekit.photos.finding import Found
@@ -83,7 +82,7 @@ def _install(database: Database) -> None:
         from stylekit.lineage import continue_styles
 
         styles = continue_styles(styles, outfits, previous)
-    publish(database, styles, outfits, StyleSearch.build(theta).to_bytes())
+    publish(database, styles, outfits, b"")  # the first search builds its index, not the first page
 
 
 def save(database: Database, fit: Fit) -> None:

@@ -19,11 +19,11 @@ def entries(collection: Collection, lookbook: Lookbook, rows: Rows) -> list[Entr
 def tile(entry: Entry, key: str, action: str = "Open", as_sketch: bool = False) -> bool:
     """Whether it was clicked."""
     about = ", ".join(pieces(entry.outfit.words)) or "outfit"
-    photo = None if as_sketch else entry.photo
-    with st.container(key=f"tile-{'photo' if photo else 'sketch'}-{key}", gap=None):
-        alt = about if photo else f"Sketch: {about}"
-        st.image(photo or entry.sketch, width="stretch", output_format="JPEG", alt=alt)
-        return st.button(f"{action}: {about}", key=f"open-{key}", type="tertiary")
+    entry = Entry(entry.outfit, None) if as_sketch else entry
+    with st.container(key=f"tile-{'photo' if entry.photo else 'sketch'}-{key}", gap=None):
+        # Pages turn faster with no request per picture, and with labels that do not change.
+        st.image(entry.data_url, width="stretch", alt=about if entry.photo else f"Sketch: {about}")
+        return st.button(action, key=f"open-{key}", type="tertiary")
 
 
 def grid(
