@@ -15,10 +15,11 @@ def apply() -> None:
 
 def scroll_up_on_change(name: str, view: object, target: str = ".brand") -> None:
     """Streamlit keeps the scroll position, which would open a new view halfway down."""
+    # Even if the target is in sight: a page that is still growing drags any offset along with it.
     script = (
         f"<script>{{ const views = window.views ??= {{}}, view = '{hash(repr(view))}';"
         f"const target = document.querySelector('{target}');"
-        f"if (views.{name} !== view && target?.getBoundingClientRect().top < 0)"
+        f"if (views.{name} !== view && target?.getBoundingClientRect().top < innerHeight / 2)"
         "  target.scrollIntoView({block: 'center'});"
         f"views.{name} = view }}</script>"
     )
