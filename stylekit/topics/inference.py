@@ -8,7 +8,7 @@ _MOST_ROUNDS = 60
 _SETTLED = 1e-3
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@numba.njit(nogil=True, cache=True, error_model="numpy")
 def infer_theta(
     starts: NDArray[np.int64],
     words: NDArray[np.int32],

@@ -12,7 +12,7 @@ _COLOUR_SPREAD = 18.0
 _DISTANCE_SPREAD = 0.9
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@numba.njit(nogil=True, cache=True)
 def snap_to_edges(
     belief: NDArray[np.float32], coarse: NDArray[np.uint8], pixels: NDArray[np.uint8]
 ) -> NDArray[np.uint8]:

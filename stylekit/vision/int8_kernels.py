@@ -13,7 +13,28 @@ Quantised = tuple[NDArray[np.uint8], Floats]
 
 ZERO_POINT = 128
 
-_kernel = numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+_LANES = 64  # every width is a multiple of it
+
+# No fastmath: with it, freshly compiled code rounds differently from code loaded from the cache.
+_kernel = numba.njit(nogil=True, cache=True, error_model="numpy")
+
+
+@_kernel
+def _mean_and_variance(row: Floats, lanes: Floats) -> tuple[np.float32, np.float32]:
+    """Summed in lanes, which vectorises though the order of the additions is fixed."""
+    sums, squares = lanes[0], lanes[1]
+    lanes[:] = 0
+    for start in range(0, len(row), _LANES):
+        part = row[start : start + _LANES]
+        for i in range(len(part)):
+            sums[i] += part[i]
+            squares[i] += part[i] * part[i]
+    total = total_squares = 0.0
+    for i in range(_LANES):
+        total += sums[i]
+        total_squares += squares[i]
+    mean = total / len(row)
+    return f32(mean), f32(max(0.0, total_squares / len(row) - mean * mean))
 
 
 @_kernel
@@ -35,18 +56,13 @@ def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quant
     """Round `x * gain + offset`, after standardising each row if `layer_norm`."""
     tokens, width = x.shape
     out, scales = np.empty((tokens, width), np.uint8), np.empty(tokens, f32)
-    row = np.empty(width, f32)
+    row, lanes = np.empty(width, f32), np.empty((2, _LANES), f32)
     for token in range(tokens):
         source = x[token]
         mean, spread = f32(0), f32(1)
         if layer_norm:
-            for i in range(width):
-                mean += source[i]
-            mean /= f32(width)
-            squares = f32(0)
-            for i in range(width):
-                squares += (source[i] - mean) * (source[i] - mean)
-            spread = f32(1) / np.sqrt(squares / f32(width) + f32(1e-6))
+            mean, variance = _mean_and_variance(source, lanes)
+            spread = f32(1) / np.sqrt(variance + f32(1e-6))
         for i in range(width):
             row[i] = (source[i] - mean) * spread * gain[i] + offset[i]
         scales[token] = _round_row(row, out[token])
