@@ -2,6 +2,8 @@
 
 A few channels of a ViT are far larger than the rest and would use up the 8 bits. So each input
 channel is centred and rescaled, and the weights absorb the inverse (SmoothQuant, Xiao et al.).
+Then inputs and weights are turned by the same rotation, which leaves their product as it was and
+evens out the peaks that remain (QuaRot, Ashkboos et al.).
 """
 
 import os
@@ -14,16 +16,20 @@ from stylekit.vision.blocks import HEAD_WIDTH, TYPICAL_TOKENS, Affine, BlockWeig
 
 LINEAR_LAYERS = ("qkv", "out", "expand", "contract")
 
-
-def _has(*features: str) -> bool:
-    """As oneDNN sees it, which can be held to AVX2 to stand in for an older processor."""
-    held_back = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
-    return not held_back and any(map(torch.cpu.get_capabilities().get, features))
+# As oneDNN sees it, which can be held to AVX2 to stand in for an older processor.
+_HELD_BACK = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
+_HAS_BFLOAT = not _HELD_BACK and torch.cpu.get_capabilities().get("avx512_bf16")
 
 
-# Without VNNI, pairs of products are summed in 16 bits, which full 8-bit weights would overflow.
-_WEIGHT_LEVELS = 127 if _has("avx512_vnni", "avx_vnni") else 63
-_HAS_BFLOAT = _has("avx512_bf16")
+def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Bytes, and a scale for each output.
+
+    Without VNNI, neighbouring products are summed in 16 bits, so two neighbouring weights must
+    fit a byte together. Every processor keeps to that, and so gets the same exact products.
+    """
+    pairs = weight[:, ::2] + weight[:, 1::2]
+    scales = torch.maximum(weight.abs().amax(1), pairs.abs().amax(1)).clamp(min=1e-12) / 127
+    return (weight / scales[:, None]).round_().to(torch.int8), scales
 
 
 class Int8Linear:
@@ -37,10 +43,10 @@ class Int8Linear:
         self.gain = (gain / balance).numpy()
         self.offset = ((offset - mean) / balance).numpy()
         self.bias = (bias + weight @ mean).numpy()
-        balanced = weight * balance
-        self.scales = balanced.abs().amax(1).clamp(min=1e-12) / _WEIGHT_LEVELS
+        balanced = weight * (balance / kernels.MIXING_GAIN)
+        kernels.mix(balanced.numpy())
+        rounded, self.scales = round_weights(balanced)
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
-        rounded = balanced.div_(self.scales[:, None]).round_().to(torch.int8)
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, [TYPICAL_TOKENS, len(mean)])
         self.has_norm = norm is not None
 

@@ -12,6 +12,7 @@ Floats = NDArray[np.float32]
 Quantised = tuple[NDArray[np.uint8], Floats]
 
 ZERO_POINT = 128
+MIXING_GAIN = 64  # of mixing both sides of a product
 
 _LANES = 64  # every width is a multiple of it
 
@@ -38,7 +39,32 @@ def _mean_and_variance(row: Floats, lanes: Floats) -> tuple[np.float32, np.float
 
 
 @_kernel
-def _round_row(row: Floats, out: NDArray[np.uint8]) -> np.float32:
+def _butterflies(source: Floats, target: Floats) -> None:
+    half = len(source) // 2
+    first, second = source[:half], source[half:]
+    for i in range(half):
+        target[2 * i] = first[i] + second[i]
+        target[2 * i + 1] = first[i] - second[i]
+
+
+@_kernel
+def _mix_row(row: Floats, spare: Floats) -> None:
+    for _ in range(3):
+        _butterflies(row, spare)
+        _butterflies(spare, row)
+
+
+@_kernel
+def mix(rows: Floats) -> None:
+    """Spread each channel over 64, in place, by a Hadamard transform."""
+    spare = np.empty(rows.shape[1], f32)
+    for row in rows:
+        _mix_row(row, spare)
+
+
+@_kernel
+def _round_row(row: Floats, spare: Floats, out: NDArray[np.uint8]) -> np.float32:
+    _mix_row(row, spare)
     # Floats of one sign order like their bits, and an integer maximum vectorises.
     bits = row.view(np.int32)
     top = np.int32(0x30000000)
@@ -53,10 +79,10 @@ def _round_row(row: Floats, out: NDArray[np.uint8]) -> np.float32:
 
 @_kernel
 def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quantised:
-    """Round `x * gain + offset`, after standardising each row if `layer_norm`."""
+    """Mix and round `x * gain + offset`, after standardising each row if `layer_norm`."""
     tokens, width = x.shape
     out, scales = np.empty((tokens, width), np.uint8), np.empty(tokens, f32)
-    row, lanes = np.empty(width, f32), np.empty((2, _LANES), f32)
+    row, spare, lanes = np.empty(width, f32), np.empty(width, f32), np.empty((2, _LANES), f32)
     for token in range(tokens):
         source = x[token]
         mean, spread = f32(0), f32(1)
@@ -65,7 +91,7 @@ def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quant
             spread = f32(1) / np.sqrt(variance + f32(1e-6))
         for i in range(width):
             row[i] = (source[i] - mean) * spread * gain[i] + offset[i]
-        scales[token] = _round_row(row, out[token])
+        scales[token] = _round_row(row, spare, out[token])
     return out, scales
 
 
@@ -73,10 +99,10 @@ def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quant
 def gelu_quantise(
     product: Floats, scales: Floats, bias: Floats, gain: Floats, offset: Floats
 ) -> Quantised:
-    """Finish a product, apply GELU and round the result for the next product."""
+    """Finish a product, apply GELU, and mix and round the result for the next product."""
     tokens, width = product.shape
     out, new_scales = np.empty((tokens, width), np.uint8), np.empty(tokens, f32)
-    row = np.empty(width, f32)
+    row, spare = np.empty(width, f32), np.empty(width, f32)
     for token in range(tokens):
         source, scale = product[token], scales[token]
         for i in range(width):
@@ -88,7 +114,7 @@ def gelu_quantise(
             tanh = u * (f32(135135) + s * (f32(17325) + s * (f32(378) + s)))
             tanh /= f32(135135) + s * (f32(62370) + s * (f32(3150) + s * f32(28)))
             row[i] = f32(0.5) * x * (f32(1) + tanh) * gain[i] + offset[i]
-        new_scales[token] = _round_row(row, out[token])
+        new_scales[token] = _round_row(row, spare, out[token])
     return out, new_scales
 
 
