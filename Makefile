@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-avx2 lint
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest
+
+# The nets as a processor without VNNI, bf16 or AVX-512 runs them.
+test-avx2: .venv/installed-dev
+	ONEDNN_MAX_CPU_ISA=AVX2 ATEN_CPU_CAPABILITY=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2 \
+	$(BIN)/python -m pytest tests/test_int8.py tests/test_nets.py tests/test_sameness.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
