@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -37,9 +38,13 @@ def load_analyser(device: str = "auto") -> "Analyser":
 
 class Analyser:
     def __init__(self, hardware: Hardware) -> None:
+        _keep_to_one_core()  # sums over the weights would round by the number of threads
         self.hardware, self.words = hardware, WordReader()
         dino, self.siglip = Dino(hardware), Siglip(hardware)
-        self.finder, self.parser = WearerFinder(dino), OutfitParser(dino, self.siglip)
+        self.parser = OutfitParser(dino, self.siglip)
+        # Never in 8 bits: a box that moves by a pixel changes every patch that is cut from it.
+        floating = replace(hardware, dtype=hardware.float_dtype)
+        self.finder = WearerFinder(dino if floating == hardware else Dino(floating))
 
     @torch.inference_mode()
     def __call__(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
