@@ -9,6 +9,7 @@ from stylekit.collection import NO_OUTFIT, Collection
 from stylekit.report import album_report
 from stylekit.store.shelf import printable
 from stylekit.ui import charts, details, session, text, uploads
+from stylekit.wording import count, slice_count
 
 WHOLE, FAVOURITES, UPLOADS = "Whole collection", "Favourites", "Upload photos"
 PER_PAGE = 18
@@ -48,12 +49,12 @@ def show_pie(album: Album, key: str) -> int | None:
         st.session_state[picked] = int(points[0]["id"]) if points else None
 
     st.plotly_chart(charts.pie(album), key=f"pie-{key}", on_select=on_click, config=charts.CONFIG)
-    st.caption(f"{text.count(len(album), 'outfit')}. Click a slice to see its photos.")
-    labels = [(*album.label(part), part.share) for part in album.slices]
+    st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.")
+    labels = [(*album.label(part), part.percent) for part in album.slices]
     return st.pills(
         "Slices",
         range(len(labels)),
-        format_func=lambda i: f"{text.dotted(*labels[i][:2])} {labels[i][2]:.0%}",
+        format_func=lambda i: f"{text.dotted(*labels[i][:2])} {labels[i][2]}%",
         key=picked,
         label_visibility="collapsed",
         wrap=True,
@@ -66,7 +67,8 @@ def show_slices(album: Album, picked: int | None, key: str) -> None:
             continue
         with st.container(horizontal=True, vertical_alignment="center"):
             text.heading(
-                *album.label(part), f"{part.share:.0%} · {text.count(len(part.members), 'photo')}"
+                *album.label(part),
+                f"{part.percent}% · {slice_count(part.leads, len(part.members))}",
             )
             if part.style is not None and st.button(
                 "See the style", f"see-{key}-{place}", size="small"
@@ -88,7 +90,7 @@ def show_trend(album: Album, key: str) -> None:
             charts.shares_over_time(album, trend), key=f"trend-{key}", config=charts.CONFIG
         )
         if undated := len(album) - int(trend.counts.sum()):
-            st.caption(f"{text.count(undated, 'outfit')} with no date, not charted.")
+            st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
 
 
 def show_suggestions(album: Album, choice: str) -> None:

@@ -11,6 +11,7 @@ from stylekit.photos.finding import typed_folder
 from stylekit.store.fits import MOST_STYLES
 from stylekit.store.shelf import printable
 from stylekit.ui import jobs, safety, sample_photos, session, text, tiles, uploads
+from stylekit.wording import count
 
 LEFT_OUT_SHOWN = 48
 
@@ -85,15 +86,13 @@ def show_actions(collection: Collection) -> None:
 
 def show_exceptions(collection: Collection, key: int) -> None:
     if skipped := collection.skipped():
-        with st.expander(f"{text.count(len(skipped), 'file')} skipped"):
+        with st.expander(f"{count(len(skipped), 'file')} skipped"):
             table = [{"File": printable(path), "Why": why} for path, why in skipped]
             st.dataframe(table, hide_index=True)
     if collection.has_styles and (left_out := collection.left_out()):
         lookbook = collection.lookbook()
         rows = lookbook.rows_of(left_out)[:LEFT_OUT_SHOWN]
-        with st.expander(
-            f"{text.count(len(left_out), 'photo')} left out. Click one to bring it back"
-        ):
+        with st.expander(f"{count(len(left_out), 'photo')} left out. Click one to bring it back"):
             shown = [Entry.of(collection, lookbook.outfit(row)) for row in rows]
             if clicked := tiles.grid(shown, f"left-out-{key}", action="Bring back"):
                 collection.set_left_out(clicked.outfit.digest, False)
@@ -107,7 +106,7 @@ def show_collection(name: str, key: int) -> None:
     if collection.has_styles:
         lookbook = collection.lookbook()
         outfits, styles = len(lookbook.shown), len(lookbook.by_share)
-        size = f"{text.count(outfits, 'outfit')}, {text.count(styles, 'style')}"
+        size = f"{count(outfits, 'outfit')}, {count(styles, 'style')}"
     place = (
         "shipped with Latent Look"
         if collection.is_sample

@@ -9,6 +9,7 @@ from stylekit.browse.ranking import Rows
 from stylekit.lookbook import StyleCard
 from stylekit.ui import details, session, text, tiles
 from stylekit.ui.slider import blend_slider
+from stylekit.wording import count
 
 RESULTS = 12
 MOST_STYLES = 5
@@ -56,7 +57,7 @@ def choose_styles(mix: Mix) -> None:
                 st.button(
                     f"{text.dotted(other.name, other.colour)} · {blends:,}",
                     f"partner-{other.id}",
-                    f"{text.count(blends, 'outfit')} blend the two",
+                    f"{count(blends, 'outfit')} blend the two",
                     on_click=write_mix,
                     args=({first: 50, other: 50},),
                     size="small",

@@ -6,7 +6,7 @@ from stylekit import sample
 from stylekit.lookbook import StyleCard
 from stylekit.ui import details, safety, sample_photos, session, text, theme, tiles
 from stylekit.vision.vocabulary import Word
-from stylekit.wording import REGION_TITLES, label
+from stylekit.wording import REGION_TITLES, count, label
 
 PER_PAGE = 24
 
@@ -31,14 +31,14 @@ def card(style: StyleCard) -> None:
             wrap=False,
         ):
             opened |= st.button(name, f"name-{style.id}", type="tertiary")
-            st.caption(f"{style.share:.0%} · {text.count(style.size, 'outfit')}", width="content")
+            st.caption(f"{style.share:.0%} · {count(style.size, 'outfit')}", width="content")
     if opened:
         session.go("styles", style=style.id)
 
 
 def overview() -> None:
     styles = lookbook.by_share
-    st.title(f"{text.count(len(styles), 'style')} in {text.plain(collection.name)}")
+    st.title(f"{count(len(styles), 'style')} in {text.plain(collection.name)}")
     if "style" in st.query_params:
         st.info("That style is no longer in this collection. These are the ones that it has now.")
     for notice in lookbook.notices:
@@ -100,7 +100,7 @@ def introduce(style: StyleCard) -> None:
                     name = text.dotted(other.name, other.colour)
                     if st.button(name, f"related-{other.id}", type="tertiary"):
                         session.go("styles", style=other.id)
-                    tip = f"{text.count(blends, 'outfit')} blend the two"
+                    tip = f"{count(blends, 'outfit')} blend the two"
                     if st.button("Mix", f"mix-{other.id}", tip, size="small"):
                         session.go("mix", mix=f"{style.id}-50_{other.id}-50")
 
@@ -124,7 +124,7 @@ def gallery(style: StyleCard) -> None:
             select_all=False,
         )
         rows = lookbook.gallery(style, [options[option] for option in chosen])
-        st.caption(text.count(len(rows), "outfit"), width="content")
+        st.caption(count(len(rows), "outfit"), width="content")
     shown = st.container()
     if not len(rows):
         st.info("No outfit of this style has all of those words. Take one away.")

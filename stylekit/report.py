@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from stylekit.albums import Album, Entry
+from stylekit.wording import count
 
 _PHOTOS_PER_SLICE = 6
 _CSS = """
@@ -25,7 +26,7 @@ def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], sourc
     legend, sections = [], []
     for part in album.slices:
         name, colour = album.label(part)
-        label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.share:.0%}</small>'
+        label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
         legend.append(f"<li>{label}</li>")
         sections.append(_section(label, album.entries(part.members[:_PHOTOS_PER_SLICE])))
     ideas = "".join(_section(escape(title), entries) for title, entries in suggestions.items())
@@ -34,7 +35,7 @@ def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], sourc
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
         f"<title>{title}: style summary</title><style>{_CSS}</style>"
-        f"<h1>{title}</h1><p><small>Style summary of {len(album):,} outfits</small></p>"
+        f"<h1>{title}</h1><p><small>Style summary of {count(len(album), 'outfit')}</small></p>"
         f"<header>{_pie(album)}<ul>{''.join(legend)}</ul></header>"
         f"<h2>The styles</h2>{''.join(sections)}"
         + (f"<h2>Suggestions</h2><p><small>{escape(source)}</small></p>{ideas}" if ideas else "")

@@ -19,6 +19,18 @@ _MOST_TELLING = ("pattern", "material", "colour")
 UNREMARKABLE = ("plain", "cotton")
 
 
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def slice_count(leads: int, members: int) -> str:
+    """How many photos a slice of a pie leads in, and how many others it shows."""
+    if not leads:
+        return f"a smaller part of {count(members, 'outfit')}"
+    others = f", a smaller part of {members - leads:,} more" * (members > leads)
+    return f"leads in {count(leads, 'outfit')}{others}"
+
+
 def label(word: Word) -> str:
     """A word that can stand alone, such as "long sleeves" for (sleeve, long)."""
     if word.group == "sleeve" and word.name != "sleeveless":

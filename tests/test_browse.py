@@ -49,7 +49,28 @@ def test_slices_are_influence_with_the_minor_styles_together():
     slices = summarise(theta)
     assert [part.style for part in slices] == [0, 1, None]
     assert [part.share for part in slices] == pytest.approx([0.6, 0.36, 0.04])
-    assert [part.members.tolist() for part in slices] == [[0, 1], [2], []]
+    assert [part.members.tolist() for part in slices] == [[0, 1], [2, 1], [0, 1, 2]]
+    assert [part.leads for part in slices] == [2, 1, 0]
+
+
+def test_pies_add_up_and_every_slice_shows_what_gives_it_its_size():
+    random = np.random.default_rng(0)
+    for seed in range(1000):
+        count, styles = random.integers((1, 2), (60, 41))
+        theta = thetas(count, styles, seed, alpha=random.choice([0.02, 0.1, 1]))
+        slices = summarise(theta)
+        assert sum(part.percent for part in slices) == 100
+        assert sum(part.leads for part in slices) == count
+        named = [part.style for part in slices if part.style is not None]
+        for part in slices:
+            own = np.setdiff1d(range(styles), named) if part.style is None else [part.style]
+            leaders = np.flatnonzero(np.isin(theta.argmax(1), own))
+            assert part.share == pytest.approx(theta[:, own].sum() / count, abs=1e-5)
+            assert abs(part.percent - 100 * part.share) <= 1
+            assert part.percent > 0
+            assert part.leads == len(leaders)
+            assert set(leaders) <= set(part.members)
+            assert theta[part.members][:, own].sum() >= 0.799 * theta[:, own].sum() > 0
 
 
 def test_best_breaks_ties_by_place():

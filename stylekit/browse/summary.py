@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from stylekit.browse.ranking import Rows, Theta, best
 
 _MINOR_SHARE = 0.06
 _MOST_SLICES = 8
+_ACCOUNTED_FOR = 0.8  # of a slice, by the outfits that it shows
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,10 @@ class Slice:
 
     style: int | None
     share: float
-    members: Rows  # places in the album, the most typical first
+    percent: int  # those of a pie sum to 100
+    members: Rows  # places in the album of the outfits that give it its size, the largest first
+    parts: NDArray[np.float64]  # how much of each member belongs to the slice
+    leads: int  # the members whose leading style is here; those of a pie sum to the album's size
 
 
 def summarise(theta: Theta) -> list[Slice]:
@@ -25,16 +30,31 @@ def summarise(theta: Theta) -> list[Slice]:
         return []
     influence = theta.sum(0, dtype=np.float64)
     shares, top = influence / influence.sum(), theta.argmax(1)
-    minor = min(_MINOR_SHARE, 1 / len(shares))
+    minor = min(_MINOR_SHARE, 1 / len(shares), shares.max())
     dominant = [int(style) for style in best(shares, _MOST_SLICES) if shares[style] >= minor]
+    groups: dict[int | None, list[int]] = {style: [style] for style in dominant}
+    if rest := [style for style in np.flatnonzero(shares).tolist() if style not in dominant]:
+        groups[None] = rest
+    sizes = [float(shares[styles].sum()) for styles in groups.values()]
     slices = []
-    for style in dominant:
-        # A style that leads in no photo is still shown by the photo with the most of it.
-        members = np.flatnonzero((top == style) | (theta[:, style] == theta[:, style].max()))
-        order = best(theta[members, style], len(members))
-        slices.append(Slice(style, float(shares[style]), members[order]))
-    if len(dominant) < len(shares):
-        rest = np.flatnonzero(~np.isin(top, dominant))
-        order = best(theta[rest].max(1), len(rest))
-        slices.append(Slice(None, float(np.delete(shares, dominant).sum()), rest[order]))
+    for (style, styles), size, percent in zip(
+        groups.items(), sizes, whole_percents(sizes), strict=True
+    ):
+        parts, leads = theta[:, styles].sum(1, dtype=np.float64), np.isin(top, styles)
+        order = best(parts, len(parts))
+        needed = parts[order].cumsum() - parts[order] < _ACCOUNTED_FOR * parts.sum()
+        members = order[needed | leads[order]]
+        slices.append(Slice(style, size, percent, members, parts[members], int(leads.sum())))
     return slices
+
+
+def whole_percents(shares: ArrayLike) -> list[int]:
+    """Each share rounded up or down so that they sum to 100, and to 0 only if it must be."""
+    exact = 100 * np.asarray(shares, np.float64)
+    if not exact.any():
+        return [0] * len(exact)
+    exact *= 100 / exact.sum()
+    percents = exact.astype(int)
+    claims = exact - percents + ((exact > 0) & (percents == 0))
+    percents[best(claims, 100 - percents.sum())] += 1
+    return percents.tolist()

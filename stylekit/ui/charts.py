@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from stylekit.albums import Album
 from stylekit.browse.trends import Trend
+from stylekit.wording import count
 
 CONFIG = {"displayModeBar": False}
 
@@ -29,17 +30,18 @@ def pie(album: Album) -> go.Figure:
         leaf={"opacity": 1},
         sort=False,
         rotation=90,
-        texttemplate="%{value:.0%}",
+        text=[f"{part.percent}%" for part in album.slices],
+        texttemplate="%{text}",
         textfont={"size": 15, "color": "white"},
         insidetextorientation="horizontal",
-        hovertemplate="%{label}: %{value:.0%}<extra></extra>",
+        hovertemplate="%{label}: %{text}<extra></extra>",
     )
     return go.Figure(sectors, {"margin": _MARGIN, "height": 340})
 
 
 def shares_over_time(album: Album, trend: Trend) -> go.Figure:
     periods = [
-        f"{p}<br>{n:,} outfit{'s' * (n != 1)}"
+        f"{p}<br>{count(n, 'outfit')}"
         for p, n in zip(trend.periods, trend.counts.tolist(), strict=True)
     ]
     others = 1 - trend.shares[:, [style.place for style in album.dominant]].sum(1)

@@ -10,6 +10,7 @@ import streamlit as st
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.ui import safety, text
+from stylekit.wording import count
 
 _SECONDS_BEFORE_ESTIMATE = 4
 
@@ -44,7 +45,7 @@ class Job(threading.Thread):
         if elapsed < _SECONDS_BEFORE_ESTIMATE or gained <= 0:
             return ""
         minutes = round(elapsed * (1 - self.share) / gained / 60)
-        return f", about {text.count(minutes, 'minute')} left" if minutes else ", nearly done"
+        return f", about {count(minutes, 'minute')} left" if minutes else ", nearly done"
 
     def _report(self, stage: str, done: float, total: float) -> None:
         if self.cancelled.is_set():

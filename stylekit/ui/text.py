@@ -23,10 +23,6 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def dot(colour: str) -> str:
     return f'<span class="dot" style="background:{colour}"></span>'
 
