@@ -18,6 +18,7 @@ from stylekit.locations import bundled
 from stylekit.lookbook import Lookbook
 from stylekit.outfit import Description
 from stylekit.photos.finding import typed_folder
+from stylekit.store import removed
 from stylekit.store.fits import Settings
 from stylekit.store.shelf import printable
 from stylekit.terminal import progress_bar, say
@@ -242,6 +243,7 @@ def _print_description(description: Description, lookbook: Lookbook, every_word:
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
+        removed.delete_due()
         cli()
     except (StylekitError, OSError) as error:
         say(f"Error: {error}")

@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from stylekit.outfit import Description, read_under
 from stylekit.photos.finding import typed_folder
 from stylekit.pictures import Pictures
 from stylekit.progress import Progress, quiet
+from stylekit.store import removed
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import FILE_NAME, Database
 from stylekit.store.edits import Edits
@@ -231,16 +231,21 @@ class Collection:
         """Hide a photo and its near copies, and keep them out of later fits."""
         self._edits.set_mark("left_out", digest, on)
 
-    def remove(self) -> None:
-        """Delete what we stored. The folder of photos is not touched."""
+    def set_aside(self) -> removed.Removed:
+        """Remove it in a way that can be undone for some days."""
         if self.is_sample:
             raise StylekitError("The sample is part of Latent Look and cannot be removed.")
         with sole_writer(self._home):
-            self._delete()
+            self._database.close()
+            return removed.set_aside(self._home)
+
+    def remove(self) -> None:
+        """Delete what we stored, at once. The folder of photos is not touched."""
+        self.set_aside().delete()
 
     def _delete(self) -> None:
         self._database.close()
-        shutil.rmtree(self._home)
+        removed.delete(self._home)
 
     def _refuse_sample(self) -> None:
         if self.is_sample:

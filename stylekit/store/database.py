@@ -60,7 +60,7 @@ class Database:
             if version == 0:
                 self._connection.execute("PRAGMA journal_mode = WAL")
                 self._connection.executescript(_SCHEMA)
-        self._inode = self.path.stat().st_ino
+        self._inode: int | None = self.path.stat().st_ino
 
     def is_on_disk(self) -> bool:
         return self.path.exists() and self.path.stat().st_ino == self._inode
@@ -68,6 +68,7 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+            self._inode = None  # the system may now give it to a new file at the same path
 
     def rows(self, query: str, *values: Any) -> list[Any]:
         with self._guarded():

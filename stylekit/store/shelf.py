@@ -55,8 +55,12 @@ def saved_name(folder: Path, first_name: str | None = None) -> str:
     """The name as it was first typed. It has its own file, so listing opens no database."""
     path = folder / "name.txt"
     if first_name and not (path.exists() and path.stat().st_size):
-        path.write_text(clean_name(first_name), encoding="utf-8")
+        save_name(folder, first_name)
     return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+def save_name(folder: Path, name: str) -> None:
+    (folder / "name.txt").write_text(clean_name(name), encoding="utf-8")
 
 
 def keep_copy(folder: Path, name: str, data: bytes) -> None:

@@ -1,0 +1,73 @@
+"""Removed collections, which are kept for a while so that a removal can be undone."""
+
+import itertools
+import shutil
+import time
+import uuid
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from stylekit.locations import shelf
+from stylekit.store.shelf import LONGEST_NAME, folder_of, save_name, saved_name, sole_writer
+
+KEPT_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Removed:
+    folder: Path  # named "<the second at which it is due>-<random>"
+
+    @property
+    def name(self) -> str:
+        return saved_name(self.folder)
+
+    @property
+    def due(self) -> int:
+        return int(self.folder.name.partition("-")[0])
+
+    @property
+    def last_day(self) -> date:
+        return date.fromtimestamp(self.due)
+
+    def restore(self) -> str:
+        """Returns its name, which gets a number if another collection has taken it."""
+        numbered = (f"{self.name[: LONGEST_NAME - 8]} ({n})" for n in itertools.count(2))
+        name = next(n for n in itertools.chain([self.name], numbered) if not folder_of(n).exists())
+        with sole_writer(folder_of(name)):
+            save_name(self.folder, name)
+            self.folder.rename(folder_of(name))
+        return name
+
+    def delete(self) -> None:
+        delete(self.folder)
+
+
+def set_aside(folder: Path, days: int = KEPT_DAYS) -> Removed:
+    _bin().mkdir(exist_ok=True)
+    due = int(time.time()) + days * 24 * 3600
+    return Removed(folder.rename(_bin() / f"{due}-{uuid.uuid4().hex}"))
+
+
+def delete(folder: Path) -> None:
+    """It is made due first, so that what a kill leaves of it is neither listed nor kept."""
+    shutil.rmtree(set_aside(folder, days=0).folder, ignore_errors=True)
+
+
+def restorable() -> list[Removed]:
+    """The latest first."""
+    return [removed for removed in _all() if removed.due > time.time()]
+
+
+def delete_due() -> None:
+    for removed in _all():
+        if removed.due <= time.time():
+            shutil.rmtree(removed.folder, ignore_errors=True)
+
+
+def _all() -> list[Removed]:
+    return [Removed(folder) for folder in sorted(_bin().glob("[0-9]*-*"), reverse=True)]
+
+
+def _bin() -> Path:
+    return shelf() / "removed"  # no collection's folder, since those end in a hash
