@@ -1,5 +1,6 @@
 """A collection's fit, with the user's edits, ready to browse. Outfits are rows of it."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from stylekit.outfit import Outfit
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
-from stylekit.store.fits import SEARCH_FILE, Fit, StyleSet
+from stylekit.store.fits import SEARCH_FILE, Fit, Style, StyleSet
 from stylekit.topics.naming import distinction
 from stylekit.vision.vocabulary import Word
 from stylekit.wording import UNREMARKABLE
@@ -62,8 +63,9 @@ class Lookbook:
         self._top = self._shown_theta.argmax(1)
         shares = self._shown_theta.sum(0) / max(1, len(self.shown))
         sizes = np.bincount(self._top, minlength=len(shares))
+        shown_names = _distinct_names(fit.style_set.styles, names)
         self.styles = [
-            StyleCard(s.id, k, names.get(s.id, s.name), s.colour, float(shares[k]), int(sizes[k]))
+            StyleCard(s.id, k, shown_names[k], s.colour, float(shares[k]), int(sizes[k]))
             for k, s in enumerate(fit.style_set.styles)
         ]
         ids = {style.id for style in self.styles}
@@ -180,7 +182,9 @@ class Lookbook:
         return sorted(others, key=lambda partner: -partner[1])
 
     def best_pair(self) -> list[StyleCard]:
-        """The two styles that most outfits blend."""
+        """The two styles that most outfits blend, or as many as there are."""
+        if not self.by_share:
+            return []
         first = max(self.by_share, key=lambda style: self.blend_counts[style.place].max())
         return [first, *(partner for partner, _ in self.partners(first)[:1])]
 
@@ -251,3 +255,13 @@ class Lookbook:
             return np.full(len(wanted), -1)
         rows = np.searchsorted(known, wanted).clip(max=len(known) - 1)
         return np.where(known[rows] == wanted, rows, -1)
+
+
+def _distinct_names(styles: Sequence[Style], typed: Mapping[int, str]) -> list[str]:
+    """A found name gets a number where the user has given it to another style."""
+    names = {style.id: typed[style.id] for style in styles if style.id in typed}
+    for style in styles:
+        taken = {name.casefold() for name in names.values()}
+        options = itertools.chain([style.name], (f"{style.name} {n}" for n in itertools.count(2)))
+        names.setdefault(style.id, next(name for name in options if name.casefold() not in taken))
+    return [names[style.id] for style in styles]

@@ -22,8 +22,11 @@ class Edits:
                 self._database.rows("INSERT INTO style_names VALUES (?, ?)", style, name)
 
     def marked(self, mark: Mark) -> list[str]:
-        """Digests, the latest first."""
-        query = "SELECT digest FROM marks WHERE mark = ? ORDER BY rowid DESC"
+        """Digests, the latest first. The mark of a photo that has gone waits for its return."""
+        query = (
+            "SELECT digest FROM marks WHERE mark = ? "
+            "AND EXISTS (SELECT 1 FROM files WHERE files.digest = marks.digest) ORDER BY rowid DESC"
+        )
         return [digest for (digest,) in self._database.rows(query, mark)]
 
     def set_mark(self, mark: Mark, digest: str, on: bool) -> None:
