@@ -162,6 +162,8 @@ class Collection:
         """Find styles again from the stored analyses. Names and colours carry over."""
         from stylekit.discovery import discover  # browsing starts without Numba and scikit-learn
 
+        if settings and self.has_styles and settings.n_styles != self.settings.n_styles:
+            settings.require_enough(len(self.lookbook().shown))
         with sole_writer(self._home):
             previous = current_fit(self._database)
             discover(self._database, settings or self.settings, previous, progress)

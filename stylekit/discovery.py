@@ -14,16 +14,12 @@ from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
-from stylekit.store.fits import Fit, Origin, Outfits, Settings, StyleSet, publish
+from stylekit.store.fits import FEWEST_OUTFITS, Fit, Origin, Outfits, Settings, StyleSet, publish
 from stylekit.topics.copies import find_originals
 from stylekit.topics.recipes import Evidence, StyleModel
 from stylekit.topics.selection import fit_styles
 from stylekit.vision.analysis import ACCEPTED, nets_version
 from stylekit.vision.vocabulary import load_vocabulary
-
-FEWEST_OUTFITS = 100  # below this, a collection borrows the sample's styles
-
-_FEWEST_PER_STYLE = 3  # where the user has asked for a number of styles
 
 
 def discover(
@@ -38,14 +34,13 @@ def discover(
     left_out = np.isin(digests, np.array(Edits(database).marked("left_out"), "S32"))
     rows = np.setdiff1d(original, original[left_out]).astype(np.int64)
     n_styles, words = settings.n_styles, load_vocabulary().words
-    if len(rows) >= (_FEWEST_PER_STYLE * n_styles if n_styles else FEWEST_OUTFITS):
+    if len(rows) >= FEWEST_OUTFITS:
+        settings.require_enough(len(rows))
+    if len(rows) >= settings.fewest_outfits:
         model = fit_styles(
             evidence, rows, words, settings.recipe, n_styles, settings.seed, progress
         )
         style_set = StyleSet(nets_version(), words, [], 0, origin, settings, model.to_arrays())
-    elif len(rows) >= FEWEST_OUTFITS:
-        most = len(rows) // _FEWEST_PER_STYLE
-        raise StylekitError(f"{len(rows)} different outfits are enough for {most} styles at most.")
     else:
         style_set = replace(sample.style_set(), origin="borrowed", settings=settings)
     outfits = _place(style_set, digests, evidence, original, progress)

@@ -30,11 +30,6 @@ _WORD_SAMPLE = 5000
 _CANDIDATES = 100
 _TELLING_SHARE = 0.12
 _NOTICEABLE = 0.05
-_ORIGIN_NOTICES = {
-    "borrowed": "This collection is too small to find styles of its own (that takes 100 different "
-    "outfits), so it uses the sample's styles.",
-    "provisional": "These styles are provisional: they come from the first 2,000 photos.",
-}
 
 
 @dataclass(frozen=True)
@@ -80,9 +75,18 @@ class Lookbook:
         return sorted((s for s in self.styles if s.size), key=lambda style: -style.share)
 
     @property
+    def origin_notice(self) -> str | None:
+        """Unless the styles were found in the whole collection."""
+        return {
+            "borrowed": "These styles are borrowed. The collection is too small for "
+            f"{self.style_set.settings.wish}, so it uses the sample's styles.",
+            "provisional": "These styles are provisional: they come from the first 2,000 photos.",
+        }.get(self.style_set.origin)
+
+    @property
     def notices(self) -> list[str]:
         """What the user should know about these styles."""
-        notices = [_ORIGIN_NOTICES[o] for o in [self.style_set.origin] if o in _ORIGIN_NOTICES]
+        notices = [self.origin_notice] if self.origin_notice else []
         if self.spare_names:
             notices.append(
                 f"No style matches these names of yours any longer: {', '.join(self.spare_names)}. "

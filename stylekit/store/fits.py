@@ -20,6 +20,8 @@ Origin = Literal["fitted", "provisional", "borrowed"]
 
 SEARCH_FILE = "search.hnsw"
 MOST_STYLES = 200
+FEWEST_OUTFITS = 100  # below this, a collection borrows the sample's styles
+FEWEST_PER_STYLE = 3  # where the user has asked for a number of styles
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,23 @@ class Settings:
             raise StylekitError("The seed must not be negative.")
         if self.recipe not in ("default", "paper"):
             raise StylekitError(f"There is no recipe {self.recipe!r}. Use default or paper.")
+
+    @property
+    def fewest_outfits(self) -> int:
+        """That a collection needs to find styles of its own."""
+        return FEWEST_PER_STYLE * self.n_styles if self.n_styles else FEWEST_OUTFITS
+
+    @property
+    def wish(self) -> str:
+        styles = f"{self.n_styles} styles" if self.n_styles else "styles"
+        return f"{styles} of its own (that takes {self.fewest_outfits} different outfits)"
+
+    def require_enough(self, outfits: int) -> None:
+        if self.n_styles and outfits < self.fewest_outfits:
+            raise StylekitError(
+                f"{self.n_styles} styles take {self.fewest_outfits} different outfits, and this "
+                f"collection has {outfits}. Ask for fewer styles, or add photos."
+            )
 
 
 @dataclass(frozen=True)
