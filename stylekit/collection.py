@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from stylekit import sample
@@ -13,6 +14,7 @@ from stylekit.indexing import Indexer, IndexReport
 from stylekit.locations import shelf
 from stylekit.lookbook import Lookbook
 from stylekit.outfit import Description, read_under
+from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
 from stylekit.pictures import Pictures
 from stylekit.progress import Progress, quiet
@@ -22,7 +24,15 @@ from stylekit.store.database import FILE_NAME, Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
 from stylekit.store.fits import Fit, Settings, current_fit
-from stylekit.store.shelf import clean_name, folder_of, keep_copy, saved_name, sole_writer
+from stylekit.store.shelf import (
+    DROPPED,
+    clean_name,
+    folder_of,
+    keep_copy,
+    name_in_use,
+    saved_name,
+    sole_writer,
+)
 from stylekit.vision.analysis import nets_version
 
 NO_OUTFIT = "no outfit was found in it"
@@ -91,7 +101,7 @@ class Collection:
     @property
     def holds_copies(self) -> bool:
         """Whether its photos were dropped in, and so are copies kept inside the collection."""
-        return self.folder == self._home / "photos"
+        return self.folder == self._home / DROPPED
 
     @property
     def exists(self) -> bool:
@@ -131,8 +141,9 @@ class Collection:
                 indexer = Indexer(
                     self._database, typed_folder(folder or self.folder or ""), progress
                 )
-            except StylekitError:
-                if not self.folder:  # a first attempt that found nothing leaves nothing behind
+            except BaseException:
+                # A first attempt that found nothing, or was stopped, leaves nothing behind.
+                if not self.folder:
                     self._delete()
                 raise
 
@@ -150,13 +161,27 @@ class Collection:
     def add_photos(
         self, photos: Iterable[tuple[str, bytes]], progress: Progress = quiet
     ) -> IndexReport:
-        """Keep copies of (file name, content) pairs inside the collection, and index them."""
+        """Keep copies of (file name, content) pairs inside the collection, and index them.
+
+        Files that are not photos are not kept, and the report names them.
+        """
+        self.require_room_for_photos()
+        refused = []
+        for name, data in photos:
+            if why := why_not_a_photo(name, data):
+                refused.append((name, why))
+            else:
+                keep_copy(self._home / DROPPED, name, data)
+        if not (self._home / DROPPED).exists():
+            self._delete()
+            raise StylekitError(f"There is no photo to add. {not_added(refused)}")
+        return replace(self.index(self._home / DROPPED, progress=progress), refused=refused)
+
+    def require_room_for_photos(self) -> None:
+        """Only a new collection, or one of dropped photos, can take more of them."""
         self._refuse_sample()
         if self.folder and not self.holds_copies:
-            raise StylekitError(f"{self.name!r} follows a folder. Put the photos there and rescan.")
-        for name, data in photos:
-            keep_copy(self._home / "photos", name, data)
-        return self.index(self._home / "photos", progress=progress)
+            raise StylekitError(name_in_use(self._home, self.folder))
 
     def fit(self, settings: Settings | None = None, progress: Progress = quiet) -> None:
         """Find styles again from the stored analyses. Names and colours carry over."""

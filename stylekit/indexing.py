@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylekit.errors import StylekitError, UnreadablePhotoError
@@ -17,6 +17,7 @@ from stylekit.reading import Reading, read_in_folder
 from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files, Scan
+from stylekit.store.shelf import name_in_use
 from stylekit.vision.analysis import nets_version
 from stylekit.vision.backbones import fetch_backbones
 from stylekit.workers import cluster_workers, local_workers
@@ -30,6 +31,7 @@ _SAME_LIBRARY = 0.5  # of its files must be at a new place for that to count as 
 class IndexReport:
     files: int = 0
     analysed: int = 0  # in this run; the rest were known already
+    refused: list[tuple[str, str]] = field(default_factory=list)  # dropped files, and why
 
 
 class Indexer:
@@ -79,10 +81,7 @@ class Indexer:
         own = self._folder.parent == self._database.path.parent
         here = json.dumps(self._folder.name if own else str(self._folder))
         if known and known != here and self._scan.share_of_known_files() < _SAME_LIBRARY:
-            raise StylekitError(
-                f"A collection of this name holds the photos of {json.loads(known)}. Choose "
-                "another name for this folder, or remove that collection first."
-            )
+            raise StylekitError(name_in_use(self._database.path.parent, json.loads(known)))
         with self._database.transaction():
             self._database.set_setting("folder", here)
 

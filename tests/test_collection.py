@@ -128,6 +128,19 @@ def test_another_folder_cannot_take_over_a_name(stylist, folder):
     assert exported(stylist) == before
 
 
+def test_dropped_files_that_are_not_photos_are_named_and_not_kept(home, folder, photos):
+    others = [("cv.pdf", b"%PDF-1.4"), ("clip.mov", b"moov"), ("notes.docx", b"PK")]
+    with pytest.raises(StylekitError, match=r"cv\.pdf: not a photo"):
+        Collection("mine", create=True).add_photos(others)
+    assert Collection.names() == ["Sample"]
+    mine = Collection("mine", create=True)
+    report = mine.add_photos([*others, ("a.jpg", photos[0].read_bytes())])
+    assert [name for name, _ in report.refused] == [name for name, _ in others]
+    assert [path.suffix for path in mine.folder.iterdir()] == [".jpg"]
+    with pytest.raises(StylekitError, match="'mine' is in use, for photos that were dropped in"):
+        Collection.from_folder(folder, "MINE")
+
+
 def test_a_store_inside_the_folder_is_not_indexed_and_removing_touches_no_photo(
     folder, photos, monkeypatch
 ):

@@ -47,10 +47,14 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+def refuse_raw(name: str) -> None:
+    if Path(name).suffix.lower() in _RAW_SUFFIXES:
+        raise UnreadablePhotoError("a camera RAW file; export it as a JPEG")
+
+
 def read_bytes(path: Path) -> bytes:
     """Raises OSError where the file cannot be had, which may pass."""
-    if path.suffix.lower() in _RAW_SUFFIXES:
-        raise UnreadablePhotoError("a camera RAW file; export it as a JPEG")
+    refuse_raw(path.name)
     _check_size(path.stat().st_size)
     return path.read_bytes()
 

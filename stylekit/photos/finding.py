@@ -64,7 +64,7 @@ def _visit(entry: os.DirEntry[str], path: str, closed: frozenset[Path]) -> Itera
             real = Path(entry.path).resolve()
             if entry.name.lower() not in _IGNORED_FOLDERS and real not in closed:
                 yield from _walk(real, path + "/", closed)
-        elif entry.is_file() and _may_be_photo(entry.name):
+        elif entry.is_file() and may_be_photo(entry.name):
             status = entry.stat()
             yield Found(path, status.st_size, status.st_mtime_ns)
     except OSError as error:
@@ -72,7 +72,7 @@ def _visit(entry: os.DirEntry[str], path: str, closed: frozenset[Path]) -> Itera
             yield Found(path, problem=f"cannot read the file: {error.strerror}")
 
 
-def _may_be_photo(name: str) -> bool:
+def may_be_photo(name: str) -> bool:
     """Files of an unknown type are tried too, since photos lose their extensions."""
     suffix = Path(name).suffix.lower()
     kind = _TYPES.types_map[True].get(suffix, "image/")

@@ -13,6 +13,7 @@ from stylekit.errors import StylekitError
 from stylekit.locations import shelf
 
 LONGEST_NAME = 100
+DROPPED = "photos"  # the folder, inside a collection, of the photos that were dropped in
 
 
 def clean_name(name: str) -> str:
@@ -61,6 +62,12 @@ def saved_name(folder: Path, first_name: str | None = None) -> str:
 
 def save_name(folder: Path, name: str) -> None:
     (folder / "name.txt").write_text(clean_name(name), encoding="utf-8")
+
+
+def name_in_use(folder: Path, photos: str | Path) -> str:
+    """The message for photos that were offered to a collection which holds other `photos`."""
+    held = "photos that were dropped in" if photos == DROPPED else f"the photos in {photos}"
+    return f"The name {saved_name(folder)!r} is in use, for {held}. Choose another name."
 
 
 def keep_copy(folder: Path, name: str, data: bytes) -> None:
