@@ -5,6 +5,8 @@ import io
 import numpy as np
 from PIL import Image
 
+Edges = tuple[float, float, float, float]  # left, top, right, bottom
+
 TILE_SIZE = (280, 420)
 
 _MARGIN = 1.1
@@ -18,17 +20,22 @@ def jpeg_bytes(image: Image.Image, quality: int = 80) -> bytes:
     return buffer.getvalue()
 
 
-def make_tile(image: Image.Image, wearer: tuple[float, float, float, float]) -> bytes:
+def make_tile(image: Image.Image, wearer: Edges) -> bytes:
     """A portrait JPEG around the wearer, whose box is in fractions of the photo."""
-    left, top, right, bottom = np.array(wearer) * (*image.size, *image.size)
+    window = tile_window(image.size, wearer)
+    return jpeg_bytes(image.resize(TILE_SIZE, Image.Resampling.HAMMING, window, reducing_gap=2))
+
+
+def tile_window(size: tuple[int, int], wearer: Edges) -> Edges:
+    """The part of a photo that its tile shows, in pixels."""
+    left, top, right, bottom = np.array(wearer) * (*size, *size)
     aspect = TILE_SIZE[0] / TILE_SIZE[1]
     height = max(bottom - top, (right - left) / aspect, 40) * _MARGIN
-    height = min(height, image.height, image.width / aspect)
+    height = min(height, size[1], size[0] / aspect)
     width = height * aspect
-    x = np.clip((left + right - width) / 2, 0, max(0, image.width - width))
-    y = np.clip((top + bottom - height) / 2, 0, max(0, image.height - height))
-    window = x, y, min(x + width, image.width), min(y + height, image.height)
-    return jpeg_bytes(image.resize(TILE_SIZE, Image.Resampling.HAMMING, window, reducing_gap=2))
+    x = np.clip((left + right - width) / 2, 0, max(0, size[0] - width))
+    y = np.clip((top + bottom - height) / 2, 0, max(0, size[1] - height))
+    return x, y, min(x + width, size[0]), min(y + height, size[1])
 
 
 def fingerprint(image: Image.Image) -> int:

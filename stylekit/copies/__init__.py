@@ -1,0 +1,1 @@
+"""Near copies: one picture resized, cropped, mirrored, padded, screenshotted or saved again."""
