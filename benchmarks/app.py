@@ -19,7 +19,7 @@ import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.common import show
-from benchmarks.synthetic import planted_collection
+from benchmarks.synthetic import give_tiles, planted_collection
 from stylekit import Collection
 from stylekit.albums import Entry
 from stylekit.locations import bundled
@@ -133,8 +133,9 @@ def main(browser: Browser, scratch: Path) -> None:
     ]
     for number in range(PAGE_IMAGES):
         (scratch / f"{number}.jpg").write_bytes(tiles[number])
-    large = planted_collection("large", LARGE, tiles)
+    large = planted_collection("large", LARGE)
     large.fit()
+    give_tiles("large", LARGE, tiles)
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
     slider = "input[type=range]"
     with serving(scratch / "slider.py") as (url, _):

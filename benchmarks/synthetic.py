@@ -4,6 +4,7 @@ import itertools
 import json
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 
 import numpy as np
 from scipy import sparse
@@ -31,8 +32,8 @@ def planted_outfits(count: int) -> Planted:
     return plant(count, np.full(STYLES, ALPHA), languages, BETA)
 
 
-def planted_collection(name: str, count: int, tiles: Sequence[bytes] = ()) -> Collection:
-    """Not yet fitted. Masks and swatches are borrowed from the sample, and `tiles` are repeated."""
+def planted_collection(name: str, count: int) -> Collection:
+    """Not yet fitted. Masks and swatches are borrowed from the sample."""
     collection, planted = Collection(name, create=True), planted_outfits(count)
     database, random = Database(folder_of(name)), np.random.default_rng(0)
     database.set_setting("folder", json.dumps("planted"))
@@ -48,11 +49,16 @@ def planted_collection(name: str, count: int, tiles: Sequence[bytes] = ()) -> Co
             for number, (words, look, model) in enumerate(
                 zip(said, looks, models, strict=False), start
             ):
-                digest, bits = f"{number:032x}", int(random.integers(-(2**63), 2**63))
-                analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look, bits)
+                digest = f"{number:032x}"
+                analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look)
                 analyses.put(digest, 1, None, analysis)
                 files.put(Found(f"{number % 100}/{number}.jpg"), digest)
-                if tiles:
-                    put_thumbnail(database, digest, tiles[number % len(tiles)])
     database.close()
     return collection
+
+
+def give_tiles(name: str, count: int, tiles: Sequence[bytes]) -> None:
+    """To a planted collection, after its fit, which would take the repeats for copies."""
+    with closing(Database(folder_of(name))) as database, database.transaction(durable=False):
+        for number in range(count):
+            put_thumbnail(database, f"{number:032x}", tiles[number % len(tiles)])

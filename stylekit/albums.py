@@ -9,14 +9,13 @@ import numpy as np
 
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.mixing import BLEND, mix_relevance
-from stylekit.browse.ranking import Rows, Theta, best, pack_looks
+from stylekit.browse.ranking import Rows, Theta, best
 from stylekit.browse.summary import Slice, summarise
 from stylekit.browse.trends import Trend, trend, when
 from stylekit.collection import Collection
 from stylekit.lookbook import Lookbook, StyleCard
 from stylekit.outfit import Description, Outfit
 from stylekit.sketch import draw_outfit
-from stylekit.store.analyses import Features
 from stylekit.store.shelf import printable
 
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
@@ -75,13 +74,9 @@ class Album:
     @classmethod
     def of_photos(cls, name: str, lookbook: Lookbook, photos: Sequence[Description]) -> "Album":
         """From what `Collection.describe` gave."""
-        from stylekit.topics.copies import find_originals  # browsing starts without SciPy
+        from stylekit.copies.described import best_copies  # browsing starts without Numba
 
-        read = [(Entry(p.outfit, p.thumbnail), p.taken) for p in photos if p.outfit]
-        if read:
-            features = Features.of([entry.outfit.analysis for entry, _ in read])
-            originals = find_originals(features.fingerprints, pack_looks(features.looks))
-            read = [read[place] for place in np.unique(originals)]
+        read = [(Entry(p.outfit, p.thumbnail), p.taken) for p in best_copies(photos) if p.outfit]
         theta = np.array([entry.outfit.theta for entry, _ in read], np.float32)
         dates = [when("", taken.isoformat() if taken else None) for _, taken in read]
         return cls(name, lookbook, theta, dates, lambda place: read[place][0])

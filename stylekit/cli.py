@@ -22,7 +22,7 @@ from stylekit.store import removed
 from stylekit.store.fits import Settings
 from stylekit.store.shelf import printable
 from stylekit.terminal import progress_bar, say
-from stylekit.wording import REGION_TITLES, label, shared
+from stylekit.wording import REGION_TITLES, count, label, shared
 
 _SKIPPED_SHOWN = 50
 
@@ -84,7 +84,7 @@ def index(
     for file, why in unreadable + empty[:_SKIPPED_SHOWN]:
         say(f"Skipped {file}: {why}")
     say(
-        f"{collection.name}: {report.files:,} files, {report.analysed:,} newly analysed, "
+        f"{collection.name}: {count(report.files, 'file')}, {report.analysed:,} newly analysed, "
         f"{len(empty):,} with no outfit, {len(unreadable):,} unreadable."
     )
     _print_styles(collection.lookbook())
@@ -158,8 +158,7 @@ def export(name: Name, form: Annotated[Format, Option("--format")] = Format.JSON
         styles = [style.name for style in collection.lookbook().styles]
         exporting.write_csv(collection.export(), styles, sys.stdout)
     else:
-        for description in collection.export():
-            exporting.write_json_line(description, sys.stdout)
+        exporting.write_jsonl(collection.export(), sys.stdout)
 
 
 @cli.command()
@@ -190,7 +189,9 @@ def list_collections() -> None:
         try:
             collection = Collection(name)
             lookbook = collection.lookbook()
-            sizes = f"{len(lookbook.theta):,} outfits\t{len(lookbook.styles)} styles"
+            sizes = (
+                f"{count(len(lookbook.shown), 'outfit')}\t{count(len(lookbook.by_share), 'style')}"
+            )
             print(printable(f"{name}\t{sizes}\t{collection.folder}"))
         except StylekitError as error:
             print(printable(f"{name}\t{error}"))

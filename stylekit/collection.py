@@ -152,7 +152,8 @@ class Collection:
                 if provisional and large and done >= _PROVISIONAL_PHOTOS and not self.has_styles:
                     from stylekit.discovery import discover
 
-                    discover(self._database, settings or Settings(), None, progress, "provisional")
+                    wanted = settings or Settings()
+                    discover(self._database, self.folder, wanted, None, progress, "provisional")
 
             report = indexer.run(device, scheduler, after_batch)
             self._update_styles(settings, progress)
@@ -191,14 +192,14 @@ class Collection:
             settings.require_enough(len(self.lookbook().shown))
         with sole_writer(self._home):
             previous = current_fit(self._database)
-            discover(self._database, settings or self.settings, previous, progress)
+            discover(self._database, self.folder, settings or self.settings, previous, progress)
 
     def lookbook(self) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
-        names, left_out = self._edits.style_names(), self._edits.marked("left_out")
-        state = self._database.setting("fit"), self._database.setting("scan"), names, left_out
+        edits = self._edits.state()
+        state = self._database.setting("fit"), self._database.setting("scan"), edits
         if not self._lookbook or self._lookbook[0] != state:
-            self._lookbook = state, Lookbook(self._database, self._fit(), names, left_out)
+            self._lookbook = state, Lookbook(self._database, self._fit(), edits)
         return self._lookbook[1]
 
     def describe(
@@ -218,7 +219,8 @@ class Collection:
 
     def export(self) -> Iterator[Description]:
         """Every photo file of the collection, copies and failures included."""
-        style_set = self._fit().style_set
+        lookbook = self.lookbook()
+        style_set = lookbook.style_set
         store, records = Analyses(self._database, style_set.nets), iter(self._files)
         while chunk := list(itertools.islice(records, _EXPORT_CHUNK)):
             digests = [file.digest for file in chunk if file.digest]
@@ -226,7 +228,8 @@ class Collection:
             for path, digest, problem in chunk:
                 if digest and not store.has(digest):
                     problem = "not analysed yet; finish the rescan"
-                yield Description(path, outfits.get(digest or ""), problem)
+                copy_of = lookbook.copy_of(path, digest) if digest else None
+                yield Description(path, outfits.get(digest or ""), problem, copy_of=copy_of)
 
     def skipped(self) -> list[tuple[str, str]]:
         """(path, why) for each file that is in no style."""
@@ -257,6 +260,13 @@ class Collection:
     def set_left_out(self, digest: str, on: bool = True) -> None:
         """Hide a photo and its near copies, and keep them out of later fits."""
         self._edits.set_mark("left_out", digest, on)
+
+    def not_copies(self) -> list[str]:
+        return self._edits.marked("not_copy")
+
+    def set_not_a_copy(self, digest: str, on: bool = True) -> None:
+        """Show a photo by itself, though it was taken for a near copy of another."""
+        self._edits.set_mark("not_copy", digest, on)
 
     def set_aside(self) -> removed.Removed:
         """Remove it in a way that can be undone for some days."""
@@ -291,13 +301,13 @@ class Collection:
             and fit.style_set.origin != "provisional"
             and (fit.style_set.nets, fit.style_set.settings) == (nets_version(), wanted)
         )
-        if fit and settled:
+        if fit and settled and fit.outfits.copies.are_compared:
             digests = Analyses(self._database, nets_version()).outfits()
             if digests.tobytes() == fit.outfits.digests.tobytes():
                 return
         from stylekit.discovery import discover, extend
 
         if fit and settled and fit.style_set.origin == "fitted":
-            extend(self._database, fit, progress)
+            extend(self._database, self.folder, fit, progress)
         else:
-            discover(self._database, wanted, fit, progress)
+            discover(self._database, self.folder, wanted, fit, progress)

@@ -49,6 +49,6 @@ def describe(
             outfits = read_under(style_set, analyses)
             for reading in readings:
                 outfit = outfits.get(reading.digest or "")
-                seen = reading.image_size, reading.taken, reading.thumbnail
+                seen = reading.image_size, reading.taken, reading.thumbnail, reading.condition
                 yield Description(next(names), outfit, reading.problem, *seen)
         progress("Analysing photos", len(sources), len(sources))

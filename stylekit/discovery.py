@@ -1,21 +1,24 @@
 """From stored analyses to a published fit."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stylekit import sample
-from stylekit.browse.ranking import pack_looks
+from stylekit.browse.ranking import Rows, pack_looks
 from stylekit.browse.search import StyleSearch
+from stylekit.copies.finding import find_copies
+from stylekit.copies.groups import Copies
+from stylekit.copies.stored import stored_photos
 from stylekit.errors import StylekitError
 from stylekit.lineage import continue_styles
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.edits import Edits
+from stylekit.store.edits import Edits, Mark
 from stylekit.store.fits import FEWEST_OUTFITS, Fit, Origin, Outfits, Settings, StyleSet, publish
-from stylekit.topics.copies import find_originals
 from stylekit.topics.recipes import Evidence, StyleModel
 from stylekit.topics.selection import fit_styles
 from stylekit.vision.analysis import ACCEPTED, nets_version
@@ -24,15 +27,15 @@ from stylekit.vision.vocabulary import load_vocabulary
 
 def discover(
     database: Database,
+    folder: Path | None,
     settings: Settings,
     previous: Fit | None,
     progress: Progress,
     origin: Origin = "fitted",
 ) -> None:
     """Find styles in the stored analyses, and publish them."""
-    digests, evidence, original = gather(database, progress)
-    left_out = np.isin(digests, np.array(Edits(database).marked("left_out"), "S32"))
-    rows = np.setdiff1d(original, original[left_out]).astype(np.int64)
+    digests, evidence, copies = gather(database, folder, previous, progress)
+    rows = _different_outfits(Edits(database), digests, copies)
     n_styles, words = settings.n_styles, load_vocabulary().words
     if len(rows) >= FEWEST_OUTFITS:
         settings.require_enough(len(rows))
@@ -43,43 +46,55 @@ def discover(
         style_set = StyleSet(nets_version(), words, [], 0, origin, settings, model.to_arrays())
     else:
         style_set = replace(sample.style_set(), origin="borrowed", settings=settings)
-    outfits = _place(style_set, digests, evidence, original, progress)
+    outfits = _place(style_set, digests, evidence, copies, progress)
     style_set = continue_styles(style_set, outfits, previous)
     publish(database, style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
-def extend(database: Database, fit: Fit, progress: Progress) -> None:
+def extend(database: Database, folder: Path | None, fit: Fit, progress: Progress) -> None:
     """Publish the same styles over the outfits that the collection holds now."""
-    outfits = _place(fit.style_set, *gather(database, progress), progress)
+    outfits = _place(fit.style_set, *gather(database, folder, fit, progress), progress)
     publish(database, fit.style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
 def gather(
-    database: Database, progress: Progress
-) -> tuple[NDArray[np.bytes_], Evidence, NDArray[np.int32]]:
-    """Every outfit's digest, its evidence and the first of its near copies."""
+    database: Database, folder: Path | None, previous: Fit | None, progress: Progress
+) -> tuple[NDArray[np.bytes_], Evidence, Copies]:
+    """Every outfit's digest, its evidence and its near copies. `folder` holds the photos."""
     analyses = Analyses(database, nets_version())
     if not analyses.cover_all_files():
         raise StylekitError("The nets have changed since this folder was read. Rescan it first.")
     digests = analyses.outfits()
     evidence = Evidence.empty(len(digests), len(load_vocabulary().words))
-    fingerprints, start = np.empty(len(digests), np.int64), 0
+    start = 0
     for chunk in analyses.features(digests):
         progress("Reading analyses", start, len(digests))
         rows = slice(start, start := start + len(chunk.looks))
         evidence.said[rows] = np.packbits(chunk.probabilities >= ACCEPTED, axis=1)
         evidence.looks[rows] = pack_looks(chunk.looks)
-        fingerprints[rows] = chunk.fingerprints
-    return digests, evidence, find_originals(fingerprints, evidence.looks)
+    known = None
+    if previous:
+        _, now, then = np.intersect1d(digests, previous.outfits.digests, True, True)
+        known = previous.outfits.copies.moved(then, now, len(digests))
+    photos = stored_photos(database, folder, digests, evidence.looks)
+    return digests, evidence, find_copies(photos, known, progress)
+
+
+def _different_outfits(edits: Edits, digests: NDArray[np.bytes_], copies: Copies) -> Rows:
+    def marked(mark: Mark) -> Rows:
+        return np.flatnonzero(np.isin(digests, np.array(edits.marked(mark), "S32")))
+
+    copies = copies.parted(marked("not_copy"))
+    return copies.best_of(np.flatnonzero(~copies.of(marked("left_out"))))
 
 
 def _place(
     style_set: StyleSet,
     digests: NDArray[np.bytes_],
     evidence: Evidence,
-    original: NDArray[np.int32],
+    copies: Copies,
     progress: Progress,
 ) -> Outfits:
     progress("Sorting outfits into styles", 0, 1)
     theta = StyleModel.from_arrays(style_set.words, style_set.model).theta(evidence)
-    return Outfits(digests, theta, evidence.said, evidence.looks, original)
+    return Outfits(digests, theta, evidence.said, evidence.looks, copies.original, copies.rank)

@@ -22,16 +22,25 @@ def write_json_line(description: Description, out: TextIO, every_word: bool = Fa
     out.write(json.dumps(description.to_json(every_word)) + "\n")
 
 
+def write_jsonl(descriptions: Iterable[Description], out: TextIO) -> None:
+    """A collection's files, which unlike other photos can be copies of each other."""
+    for description in descriptions:
+        out.write(json.dumps(description.to_json() | {"copy_of": description.copy_of}) + "\n")
+
+
 def write_csv(descriptions: Iterable[Description], styles: Sequence[str], out: TextIO) -> None:
     """A column of words per region, and then a column per style, in the order of theta."""
     writer = csv.writer(out)
-    writer.writerow(["path", "status", "reason", "style", *REGIONS, *map(_as_text, styles)])
+    writer.writerow(
+        ["path", "status", "reason", "style", *REGIONS, "copy_of", *map(_as_text, styles)]
+    )
     for description in descriptions:
-        cells = [""] * (1 + len(REGIONS) + len(styles))
+        cells = [""] * (2 + len(REGIONS) + len(styles))
         if outfit := description.outfit:
             cells = [
                 _as_text(styles[int(outfit.theta.argmax())]),
                 *("; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS),
+                _as_text(description.copy_of or ""),
                 *(f"{share:.6f}" for share in outfit.theta),
             ]
         reason = _as_text(description.reason or "")

@@ -13,12 +13,13 @@ from stylekit.browse import mixing
 from stylekit.browse.folders import Folders
 from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
 from stylekit.browse.palettes import common_colours
-from stylekit.browse.ranking import Rows, Theta, best, likeness, one_per_picture, unpack_looks
+from stylekit.browse.ranking import Rows, Theta, best, likeness, unpack_looks
 from stylekit.browse.search import StyleSearch
 from stylekit.errors import StylekitError
 from stylekit.outfit import Outfit
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
+from stylekit.store.edits import EditState
 from stylekit.store.files import Files
 from stylekit.store.fits import SEARCH_FILE, Fit, Style, StyleSet
 from stylekit.topics.naming import distinction
@@ -43,17 +44,17 @@ class StyleCard:
 
 
 class Lookbook:
-    def __init__(
-        self, database: Database, fit: Fit, names: Mapping[int, str], left_out: Iterable[str]
-    ) -> None:
-        self._database, self._fit = database, fit
+    def __init__(self, database: Database, fit: Fit, edits: EditState) -> None:
+        self._database, self._fit, self._edits = database, fit, edits
         self._analyses = Analyses(database, fit.style_set.nets)
         self.style_set, self.words = fit.style_set, fit.style_set.words
         self.theta, self.looks = fit.outfits.theta, fit.outfits.looks
-        self._original = fit.outfits.original
-        self._wanted = ~np.isin(self._original, self._original[self.rows_of(left_out)])
-        self._is_shown = self._wanted & (self._original == np.arange(len(self.theta)))
-        self.shown = np.flatnonzero(self._is_shown)
+        self.digests, names = fit.outfits.digests, edits.names
+        self._copies = fit.outfits.copies.parted(self.rows_of(edits.not_copies))
+        self._wanted = ~self._copies.of(self.rows_of(edits.left_out))
+        self.shown = self.distinct(np.arange(len(self.theta)))
+        self._is_shown = np.zeros(len(self.theta), bool)
+        self._is_shown[self.shown] = True
         self._shown_theta = np.asfortranarray(self.theta[self.shown])  # mixes read it by column
         self._top = self._shown_theta.argmax(1)
         shares = self._shown_theta.sum(0) / max(1, len(self.shown))
@@ -109,14 +110,25 @@ class Lookbook:
         return Folders(kept, self.distinct)
 
     def outfit(self, row: int) -> Outfit:
-        digest = self._fit.outfits.digests[row].decode()
+        digest = self.digests[row].decode()
         analysis = self._analyses.get(digest)
         assert analysis, "analyses outlive every fit that was made from them"
         return Outfit(digest, analysis, self.theta[row], self.words)
 
     def paths(self, row: int) -> list[str]:
         """The files that hold this photo, relative to the collection's folder."""
-        return Files(self._database).paths_of(self._fit.outfits.digests[row].decode())
+        return Files(self._database).paths_of(self.digests[row].decode())
+
+    def files_of(self, row: int) -> list[tuple[str, int]]:
+        """(path, row) of every file that this outfit stands for, its own first."""
+        others = self._copies.best_first(np.flatnonzero(self._copies.of(np.array([row]))))
+        rows = dict.fromkeys([int(row), *others.tolist()])
+        return [(path, own) for own in rows for path in self.paths(own)]
+
+    def copy_of(self, path: str, digest: str) -> str | None:
+        """The path that is shown in place of this file, if another is."""
+        rows = self._shown_for[self._copies.original[self.rows_of([digest])]]
+        return next((p for row in rows[rows >= 0] for p in self.paths(row)[:1] if p != path), None)
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
         rows = self._find(list(digests))
@@ -124,7 +136,7 @@ class Lookbook:
 
     def distinct(self, rows: Rows) -> Rows:
         """Without what was left out, and with near copies once."""
-        return one_per_picture(rows[self._wanted[rows]], self._original)
+        return self._copies.best_of(rows[self._wanted[rows]])
 
     def said(self, rows: Rows) -> NDArray[np.bool_]:
         """(rows, words)."""
@@ -203,7 +215,7 @@ class Lookbook:
     def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
         """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
         allowed = self._is_shown.copy()
-        allowed[self._original[self.rows_of([outfit.digest])]] = False
+        allowed[self._copies.of(self.rows_of([outfit.digest]))] = False
         same_look = likeness(self.looks, outfit.analysis.look)
         return self.matches(outfit.theta, same_look, count, alike, allowed)
 
@@ -237,6 +249,13 @@ class Lookbook:
         return search
 
     @cached_property
+    def _shown_for(self) -> Rows:
+        """For each original, the row that is shown, or -1."""
+        rows = np.full(len(self.theta), -1)
+        rows[self._copies.original[self.shown]] = self.shown
+        return rows
+
+    @cached_property
     def _overall_shares(self) -> NDArray[np.float64]:
         return self._shares(self.shown)
 
@@ -254,7 +273,7 @@ class Lookbook:
 
     def _find(self, digests: Sequence[str]) -> Rows:
         """The row of each digest, or -1."""
-        known, wanted = self._fit.outfits.digests, np.array(digests, "S32")
+        known, wanted = self.digests, np.array(digests, "S32")
         if not len(known):
             return np.full(len(wanted), -1)
         rows = np.searchsorted(known, wanted).clip(max=len(known) - 1)

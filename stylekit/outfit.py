@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse.ranking import pack_looks
+from stylekit.copies.quality import Condition
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Features
 from stylekit.store.fits import StyleSet
@@ -57,10 +58,12 @@ class Description:
     path: str
     outfit: Outfit | None = None
     reason: str | None = None
-    # These three are set by `describe`, which has the file at hand.
+    # These four are set by `describe`, which has the file at hand.
     image_size: tuple[int, int] | None = None
     taken: date | None = None
     thumbnail: bytes | None = None
+    condition: Condition | None = None
+    copy_of: str | None = None  # set by `export`: the path that is shown in its place
 
     @property
     def status(self) -> str:

@@ -1,13 +1,15 @@
 """A collection's pictures: stored tiles, and originals read from the user's folder."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
+from stylekit.copies.quality import Condition
 from stylekit.errors import StylekitError
 from stylekit.outfit import Outfit
-from stylekit.photos.decoding import decode, digest_of, read_bytes
+from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.analyses import get_thumbnail, put_thumbnail
 from stylekit.store.database import Database
@@ -20,12 +22,10 @@ class Pictures:
 
     def original(self, digest: str) -> Image.Image | None:
         """None if no file that we can reach holds this photo any longer."""
-        for path in Files(self._database).paths_of(digest) if self._folder else []:
-            with suppress(OSError, StylekitError):
-                data = read_bytes(Path(self._folder or "", path))
-                if digest_of(data) == digest:
-                    return decode(data).image
-        return None
+        return next((photo.image for photo, _ in self._read(digest)), None)
+
+    def condition(self, digest: str) -> Condition | None:
+        return next((Condition.of(*found) for found in self._read(digest)), None)
 
     def tile(self, outfit: Outfit) -> bytes | None:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
@@ -37,3 +37,11 @@ class Pictures:
         with suppress(StylekitError), self._database.transaction(durable=False):
             put_thumbnail(self._database, outfit.digest, tile)  # it can be shown even if not kept
         return tile
+
+    def _read(self, digest: str) -> Iterator[tuple[Photo, int]]:
+        """The photo and its size in bytes, from each file that still holds it."""
+        for path in Files(self._database).paths_of(digest) if self._folder else []:
+            with suppress(OSError, StylekitError):
+                data = read_bytes(Path(self._folder or "", path))
+                if digest_of(data) == digest:
+                    yield decode(data), len(data)

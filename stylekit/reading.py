@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+from stylekit.copies.quality import Condition
 from stylekit.errors import StylekitError, UnreadablePhotoError
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
@@ -21,6 +22,7 @@ class Reading:
     file_size: int = 0
     image_size: tuple[int, int] = (0, 0)
     taken: date | None = None
+    condition: Condition | None = None
     analysis: Analysis | None = None
     thumbnail: bytes | None = None
     problem: str | None = None
@@ -64,4 +66,5 @@ def _open(source: Source) -> tuple[Reading, Photo | None]:
         return Reading(problem=str(error)), None
     except OSError as error:
         return Reading(problem=f"cannot read the file: {error.strerror}", may_pass=True), None
-    return Reading(digest_of(data), len(data), photo.size, photo.taken), photo
+    condition = Condition.of(photo, len(data))
+    return Reading(digest_of(data), len(data), photo.size, photo.taken, condition), photo

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylekit.browse.ranking import pack_looks, unpack_looks
 from stylekit.locations import bundled, datasets
@@ -42,6 +43,11 @@ def manifest() -> dict[str, tuple[str, int]]:
         return {name: (digest, size) for name, digest, size in json.loads(shipped["files"].item())}
 
 
+def looks() -> NDArray[np.int8]:
+    with np.load(_FOLDER / "outfits.npz") as shipped:
+        return shipped["looks"]
+
+
 def keep_installed(database: Database) -> None:
     """Copy the shipped index into a store, once. There it is a collection like any other."""
     edition = digest_of(b"".join((_FOLDER / name).read_bytes() for name in _EDITION_FILES))
@@ -71,12 +77,12 @@ def _install(database: Database) -> None:
                     swatches[row],
                     probabilities[row],
                     looks[row],
-                    int(shipped["fingerprints"][row]),
                 )
             analyses.put(digest, size, None, analysis)
             files.put(Found(name, size, TRY_AGAIN), digest)
     said, theta = np.packbits(probabilities >= ACCEPTED, axis=1), shipped["theta"]
-    outfits = Outfits(shipped["digests"], theta, said, shipped["looks"], shipped["original"])
+    copies = shipped["original"], shipped["rank"]
+    outfits = Outfits(shipped["digests"], theta, said, shipped["looks"], *copies)
     styles = style_set()
     if previous := current_fit(database):  # of an earlier edition; the user's names carry over
         from stylekit.lineage import continue_styles
@@ -101,9 +107,9 @@ def save(database: Database, fit: Fit) -> None:
         digests=fit.outfits.digests,
         theta=fit.outfits.theta,
         original=fit.outfits.original,
+        rank=fit.outfits.rank,
         probabilities=np.maximum(levels, exact > 0).astype(np.uint8),
         looks=pack_looks(np.array([analysis.look for analysis in analyses])),
-        fingerprints=[analysis.fingerprint for analysis in analyses],
         wearers=np.array([analysis.wearer for analysis in analyses], np.float32),
         swatches=json.dumps([analysis.swatches for analysis in analyses]).encode(),
         masks=np.frombuffer(b"".join(analysis.mask_png for analysis in analyses), np.uint8),

@@ -29,6 +29,13 @@ def ccp():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    folder = datasets() / "cases"
+    require(folder.is_dir(), f"The inputs that went wrong are not in {datasets()}")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def photos(ccp):
     """Photos of the test split, which the nets have not been trained on."""
     return [ccp / f"{number:04}.jpg" for number in range(10, 2098, 10)]
@@ -61,8 +68,26 @@ def library(tmp_path_factory, photos, session_home):
 @pytest.fixture
 def stylist(home, library):
     """A copy of the indexed library that a test may edit."""
-    shutil.copytree(library, home)
+    shutil.copytree(library, home, dirs_exist_ok=True)
     return Collection("library")
+
+
+@pytest.fixture(scope="session")
+def reposts_store(tmp_path_factory, cases):
+    """Six copies of one photo, and two colourways of another."""
+    path = tmp_path_factory.mktemp("reposts")
+    for name in ("reposts", "colourways"):
+        shutil.copytree(cases / name, path / "photos" / name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STYLEKIT_HOME", str(path / "home"))
+        Collection.from_folder(path / "photos", "reposts")
+    return path / "home"
+
+
+@pytest.fixture
+def reposts(home, reposts_store):
+    shutil.copytree(reposts_store, home, dirs_exist_ok=True)
+    return Collection("reposts")
 
 
 @pytest.fixture(scope="session")

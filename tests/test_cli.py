@@ -38,6 +38,8 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
 
     lines = {line.pop("path"): line for line in json_lines(stylekit("export", "Été")[1])}
     assert len(lines) == 6
+    copies = {path: shown for path, line in lines.items() if (shown := line.pop("copy_of"))}
+    assert copies == {"=copy().jpg": photos[0].name}
     assert lines["[red]empty.jpg"] == {"status": "unreadable", "reason": "the file is empty"}
     assert lines["=copy().jpg"] == lines[photos[0].name]
     assert sum(lines["=copy().jpg"]["theta"]) == pytest.approx(1, abs=1e-4)
@@ -46,7 +48,7 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
     mine = Collection("Été")
     mine.rename_style(mine.lookbook().styles[0].id, "@SUM(A1)")
     rows = list(csv.DictReader(io.StringIO(stylekit("export", "Été", "--format", "csv")[1])))
-    assert rows[4]["path"] == "'=copy().jpg"
+    assert (rows[4]["path"], rows[4]["copy_of"]) == ("'=copy().jpg", photos[0].name)
     assert float(rows[4]["'@SUM(A1)"]) == lines["=copy().jpg"]["theta"][0]
 
     assert stylekit("remove", "Été")[0] == 0

@@ -8,7 +8,6 @@ from stylekit.browse.ranking import pack_looks
 from stylekit.evaluation.planted import plant
 from stylekit.progress import quiet
 from stylekit.topics.continuity import pair_styles
-from stylekit.topics.copies import find_originals
 from stylekit.topics.look_words import LookWords
 from stylekit.topics.naming import name_styles
 from stylekit.topics.recipes import Evidence
@@ -69,16 +68,6 @@ def test_names_come_from_what_sets_a_style_apart():
 def test_styles_with_the_same_words_still_get_different_names():
     said = wearing(*[["outer article coat"]] * 6, *[["lower article skirt"]] * 3)
     assert len(set(name_styles(said, np.repeat(np.eye(3, dtype="f4"), 3, axis=0), WORDS))) == 3
-
-
-def test_a_near_copy_needs_both_the_picture_and_the_clothes():
-    random = np.random.default_rng(0)
-    bits = random.integers(-(2**63), 2**63, 3000)
-    looks = pack_looks(unit(random.normal(size=(3000, 768))))
-    bits[[10, 11]], looks[[10, 12]] = bits[0] ^ 0b10000100001, looks[0]
-    expected = np.arange(3000)
-    expected[10] = 0
-    np.testing.assert_array_equal(find_originals(bits, looks), expected)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -18,7 +18,7 @@ def main() -> None:
     (folder := CACHE / "sample").mkdir(parents=True, exist_ok=True)  # analyses are reused
     with closing(Database(folder)) as database, progress_bar() as progress:
         Indexer(database, sample.photo_folder(), progress).run("cpu", None, lambda done, of: None)
-        discover(database, Settings(), None, progress)
+        discover(database, sample.photo_folder(), Settings(), None, progress)
         fit = current_fit(database)
         assert fit
         sample.save(database, fit)

@@ -20,11 +20,6 @@ def best(scores: NDArray[Any], count: int) -> Rows:
     return enough[np.argsort(-scores[enough], kind="stable")[:count]]
 
 
-def one_per_picture(rows: Rows, original: NDArray[np.int32]) -> Rows:
-    """`rows` in their order, with only the first of each set of near copies."""
-    return rows[np.sort(np.unique(original[rows], return_index=True)[1])]
-
-
 def pack_looks(looks: NDArray[np.floating]) -> NDArray[np.int8]:
     return (looks.astype(np.float32) * _LOOK_SCALE).round().clip(-127, 127).astype(np.int8)
 

@@ -135,7 +135,7 @@ def warp(source: Floats, by: NDArray[np.float64]) -> tuple[Floats, NDArray[np.bo
 
 
 def _step(target: Floats, layers: Floats, reached: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """One Gauss-Newton step. A gain and an offset are fitted too, for a copy that was brightened."""
+    """One Gauss-Newton step. A gain and an offset are fitted too, for a brightened copy."""
     y, x = (at - (side - 1) / 2 for at, side in zip(np.nonzero(reached), target.shape, strict=True))
     grey, down, across = layers[reached].T
     slopes = np.array([down * y, across * x, down, across, grey, np.ones_like(grey)])

@@ -18,7 +18,7 @@ _FLAT = 10  # levels of grey
 _RIM = 3
 _EDGE_SLACK = 0.4  # in pixels, for a copy that is softer or is laid over a little askew
 _MOST_DIFFERENCE = 10
-_REGRADE_SLACK, _MOST_REGRADE = 2.0, 15
+_REGRADE_SLACK, _MOST_REGRADE = 2.5, 20
 _LEAST_TEXTURE = 1.0
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse.ranking import pack_looks
+from stylekit.copies.finding import find_copies
+from stylekit.copies.stored import stored_photos
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
 from stylekit.indexing import Indexer
@@ -19,7 +21,6 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
 from stylekit.store.shelf import printable
-from stylekit.topics.copies import find_originals
 from stylekit.topics.recipes import Evidence
 from stylekit.vision.analysis import ACCEPTED, nets_version
 from stylekit.vision.vocabulary import load_vocabulary
@@ -74,21 +75,22 @@ def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
     names = sorted(set().union(*own_labels))
     store = Analyses(database, nets_version())
     evidence = Evidence.empty(len(copies), len(load_vocabulary().words))
-    found, fingerprints = np.zeros(len(copies), bool), np.zeros(len(copies), np.int64)
+    found = np.zeros(len(copies), bool)
     for row, digest in enumerate(copies):
         if analysis := store.get(digest):
-            found[row], fingerprints[row] = True, analysis.fingerprint
+            found[row] = True
             evidence.said[row] = np.packbits(analysis.probabilities >= ACCEPTED)
             evidence.looks[row] = pack_looks(analysis.look)
     if len(names) < 2 or found.sum() < _FEWEST_PHOTOS:
         raise StylekitError(f"Only {found.sum()} different outfits were found, which is too few.")
     files = {digest: folder / paths[0] for digest, paths in copies.items()}
+    photos = stored_photos(database, folder, np.array(list(copies), "S32"), evidence.looks)
     return Labelled(
         [printable(name) for name in names],
         np.array([[name in own for name in names] for own in own_labels]),
         evidence,
         found,
-        find_originals(fingerprints, evidence.looks),
+        find_copies(photos, progress=progress).original,
         whole_photo_vectors("siglip", files, database.path.parent, progress),
         whole_photo_vectors("resnet", files, database.path.parent, progress),
         unreadable,

@@ -1,4 +1,4 @@
-"""Small pictures made from a photo: its gallery tile, and a fingerprint that finds copies."""
+"""A photo's gallery tile."""
 
 import io
 
@@ -10,8 +10,6 @@ Edges = tuple[float, float, float, float]  # left, top, right, bottom
 TILE_SIZE = (280, 420)
 
 _MARGIN = 1.1
-_HASH_SIDE = 32
-_COSINES = np.cos(np.outer(np.arange(1, 9), np.arange(_HASH_SIDE) + 0.5) * np.pi / _HASH_SIDE)
 
 
 def jpeg_bytes(image: Image.Image, quality: int = 80) -> bytes:
@@ -36,10 +34,3 @@ def tile_window(size: tuple[int, int], wearer: Edges) -> Edges:
     x = np.clip((left + right - width) / 2, 0, max(0, size[0] - width))
     y = np.clip((top + bottom - height) / 2, 0, max(0, size[1] - height))
     return x, y, min(x + width, size[0]), min(y + height, size[1])
-
-
-def fingerprint(image: Image.Image) -> int:
-    """A 64-bit perceptual hash, as a signed number. Resizing or re-saving flips few bits."""
-    small = np.asarray(image.resize((_HASH_SIDE, _HASH_SIDE), Image.Resampling.BOX).convert("L"))
-    frequencies = _COSINES @ small @ _COSINES.T
-    return int(np.packbits(frequencies > np.median(frequencies)).view("<i8")[0])

@@ -23,14 +23,12 @@ class Features:
 
     probabilities: NDArray[np.float16]
     looks: NDArray[np.float16]
-    fingerprints: NDArray[np.int64]
 
     @classmethod
     def of(cls, analyses: Sequence[Analysis]) -> "Features":
         return cls(
             np.array([analysis.probabilities for analysis in analyses]),
             np.array([analysis.look for analysis in analyses]),
-            np.array([analysis.fingerprint for analysis in analyses], np.int64),
         )
 
 
@@ -42,10 +40,9 @@ class Analyses:
 
     def put(self, digest: str, size: int, taken: date | None, analysis: Analysis | None) -> None:
         """None records that the photo shows no outfit."""
-        fields: tuple[object, ...] = (None,) * 6
+        fields: tuple[object, ...] = (None,) * 5
         if analysis:
             fields = (
-                analysis.fingerprint,
                 analysis.probabilities.astype(_FLOAT16).tobytes(),
                 analysis.look.astype(_FLOAT16).tobytes(),
                 json.dumps(analysis.wearer),
@@ -55,7 +52,8 @@ class Analyses:
         day = taken.isoformat() if taken else None
         self._database.rows("INSERT OR REPLACE INTO photos VALUES (?, ?, ?)", digest, size, day)
         self._database.rows(
-            "INSERT OR IGNORE INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO analyses (digest, nets, is_outfit, probabilities, look, wearer, "
+            "swatches, mask) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(digest, self.nets, analysis is not None, *fields),
         )
 
@@ -79,8 +77,8 @@ class Analyses:
         )
 
     def get(self, digest: str) -> Analysis | None:
-        for wearer, mask, swatches, probabilities, look, fingerprint in self._database.rows(
-            "SELECT wearer, mask, swatches, probabilities, look, fingerprint FROM analyses "
+        for wearer, mask, swatches, probabilities, look in self._database.rows(
+            "SELECT wearer, mask, swatches, probabilities, look FROM analyses "
             "WHERE nets = ? AND digest = ? AND is_outfit",
             *(self.nets, digest),
         ):
@@ -90,7 +88,6 @@ class Analyses:
                 {region: list(map(tuple, own)) for region, own in json.loads(swatches).items()},
                 np.frombuffer(probabilities, _FLOAT16),
                 np.frombuffer(look, _FLOAT16),
-                fingerprint,
             )
         return None
 
@@ -111,15 +108,14 @@ class Analyses:
         """The features of these outfits in their order, a few thousand at a time."""
         for start in range(0, len(digests), _CHUNK):
             rows = self._database.rows(
-                "SELECT probabilities, look, fingerprint FROM json_each(?) AS wanted "
+                "SELECT probabilities, look FROM json_each(?) AS wanted "
                 "CROSS JOIN analyses ON nets = ? AND digest = wanted.value ORDER BY wanted.key",
                 *(json.dumps(digests[start : start + _CHUNK].astype(str).tolist()), self.nets),
             )
-            probabilities, looks, fingerprints = zip(*rows, strict=True)
+            probabilities, looks = zip(*rows, strict=True)
             yield Features(
                 np.frombuffer(b"".join(probabilities), _FLOAT16).reshape(len(rows), -1),
                 np.frombuffer(b"".join(looks), _FLOAT16).reshape(len(rows), -1),
-                np.array(fingerprints, np.int64),
             )
 
 
@@ -132,3 +128,7 @@ def get_thumbnail(database: Database, digest: str) -> bytes | None:
     """None if it is missing or damaged."""
     found = database.rows("SELECT checksum, jpeg FROM thumbnails WHERE digest = ?", digest)
     return next((jpeg for checksum, jpeg in found if zlib.crc32(jpeg) == checksum), None)
+
+
+def with_thumbnails(database: Database) -> NDArray[np.bytes_]:
+    return np.array([digest for (digest,) in database.rows("SELECT digest FROM thumbnails")], "S32")

@@ -1,15 +1,28 @@
 """What the user has typed and marked. It lives apart from fits, and outlasts them."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from stylekit.store.database import Database
 
-Mark = Literal["favourite", "left_out"]
+Mark = Literal["favourite", "left_out", "not_copy"]
+
+
+@dataclass(frozen=True)
+class EditState:
+    """The edits that decide what a lookbook shows."""
+
+    names: dict[int, str]
+    left_out: list[str]
+    not_copies: list[str]
 
 
 class Edits:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def state(self) -> EditState:
+        return EditState(self.style_names(), self.marked("left_out"), self.marked("not_copy"))
 
     def style_names(self) -> dict[int, str]:
         return dict(self._database.rows("SELECT style, name FROM style_names"))

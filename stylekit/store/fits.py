@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from stylekit.copies.groups import Copies
 from stylekit.errors import StylekitError
 from stylekit.store.database import Database
 from stylekit.vision.vocabulary import Word
@@ -104,7 +105,12 @@ class Outfits:
     theta: NDArray[np.float32]
     said: NDArray[np.uint8]  # a bit per word, packed
     looks: NDArray[np.int8]
-    original: NDArray[np.int32]  # the first row among an outfit's near copies
+    original: NDArray[np.int32]  # these two are those of `Copies`
+    rank: NDArray[np.int32]
+
+    @property
+    def copies(self) -> Copies:
+        return Copies(self.original, self.rank)
 
 
 @dataclass(frozen=True)
@@ -122,10 +128,11 @@ def current_fit(database: Database) -> Fit | None:
     if not (name := database.setting("fit")):
         return None
     folder = _fits(database) / name
-    arrays = {
-        field.name: np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="r"))
-        for field in fields(Outfits)
-    }
+    paths = {field.name: folder / f"{field.name}.npy" for field in fields(Outfits)}
+    if not paths["rank"].exists():  # 0.1.0 wrote none, so its copies are yet to be compared
+        del paths["rank"]
+    arrays = {name: np.asarray(np.load(path, mmap_mode="r")) for name, path in paths.items()}
+    arrays.setdefault("rank", Copies.unknown(len(arrays["digests"])).rank)
     return Fit(folder, StyleSet.load(folder), Outfits(**arrays))
 
 

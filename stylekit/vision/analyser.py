@@ -10,7 +10,6 @@ import torch
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.photos.thumbnails import fingerprint
 from stylekit.vision import colour
 from stylekit.vision.analysis import Analysis, empty_mask
 from stylekit.vision.attributes import WordReader
@@ -76,7 +75,6 @@ class Analyser:
             {region: colour.swatches(pixels[part]) for region, part in garments.worn.items()},
             self.words(garments, vectors, pixels),
             vectors["outfit"].astype(np.float16),
-            fingerprint(image),
         )
 
 

@@ -29,7 +29,6 @@ class Analysis:
     swatches: Swatches
     probabilities: NDArray[np.float16]  # one per word; 0 where the question did not arise
     look: NDArray[np.float16]  # a unit vector for the clothes alone
-    fingerprint: int  # of the whole photo, to find near copies
 
     def mask(self, size: tuple[int, int]) -> Image.Image:
         """The parts over the whole upright photo at this size, as an indexed image."""

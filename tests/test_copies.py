@@ -1,0 +1,109 @@
+"""Near copies are the same picture, and nothing else."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageEnhance, ImageOps
+
+from stylekit import Collection
+from stylekit.albums import Album
+from stylekit.copies import finding
+from stylekit.copies.comparing import same_picture
+from stylekit.copies.neighbours import earlier_neighbours
+from stylekit.evaluation.ccp import CcpPhoto
+from stylekit.photos.thumbnails import make_tile
+from stylekit.store.shelf import folder_of
+from stylekit.vision.framing import box_around
+from stylekit.vision.regions import Part
+
+ORIGINAL = "reposts/original.jpg"
+DIFFERENT = {"colourways/green.jpg", "colourways/red.jpg", ORIGINAL}
+
+
+def shown(collection):
+    lookbook = collection.lookbook()
+    return {lookbook.paths(row)[0] for row in lookbook.shown}
+
+
+def digest_at(collection, path):
+    return next(photo.outfit.digest for photo in collection.export() if photo.path == path)
+
+
+def test_reposts_show_once_as_the_original_and_colourways_each(reposts):
+    assert shown(reposts) == DIFFERENT
+    for photo in reposts.export():
+        assert photo.copy_of == (None if photo.path in DIFFERENT else ORIGINAL)
+
+
+def test_uploads_show_their_best_copy(reposts):
+    photos = list(reposts.describe(sorted(reposts.folder.glob("*/*.jpg"))))
+    album = Album.of_photos("Uploads", reposts.lookbook(), photos)
+    assert {entry.outfit.digest for entry in album.entries(np.arange(len(album)))} == {
+        digest_at(reposts, path) for path in DIFFERENT
+    }
+
+
+@pytest.mark.parametrize("path", [ORIGINAL, "reposts/mirrored.jpg"])
+def test_not_a_copy_outlasts_a_refit_and_can_be_taken_back(reposts, path):
+    reposts.set_not_a_copy(digest_at(reposts, path))
+    reposts.fit()
+    assert shown(reposts) == DIFFERENT | {"reposts/mirrored.jpg"}
+    reposts.set_not_a_copy(digest_at(reposts, path), False)
+    assert shown(reposts) == DIFFERENT
+
+
+def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_path, monkeypatch):
+    folder = shutil.copytree(reposts.folder, tmp_path / "moved", copy_function=shutil.copyfile)
+    (folder / "reposts").chmod(0o700)
+    away = (folder / ORIGINAL).rename(tmp_path / "away.jpg")
+    reposts.index(folder)
+    assert shown(reposts) - DIFFERENT == {"reposts/mirrored.jpg"}
+    compared = []
+    monkeypatch.setattr(
+        finding, "same_picture", lambda a, b: compared.append(a) or same_picture(a, b)
+    )
+    away.rename(folder / ORIGINAL)
+    reposts.index()
+    assert (shown(reposts), len(set(compared))) == (DIFFERENT, 1)
+
+
+def test_the_copies_of_a_fit_by_the_first_release_stand_until_a_rescan(reposts):
+    (fit,) = folder_of("reposts").glob("fits/*")
+    (fit / "rank.npy").unlink()
+    np.save(fit / "original.npy", np.zeros(8, np.int32))
+    older = Collection("reposts")
+    assert len(shown(older)) == 1
+    assert older.index().analysed == 0
+    assert shown(older) == DIFFERENT
+
+
+@pytest.mark.parametrize("number", [5, 15, 25, 35])
+def test_a_filter_makes_a_copy_and_another_shade_or_a_small_print_does_not(ccp, number):
+    photo = CcpPhoto(number)
+    image, mask = photo.image(), photo.mask()
+    garment = mask == max(range(Part.OUTER, Part.HOSIERY), key=lambda part: (mask == part).sum())
+
+    def tile(picture):
+        return make_tile(picture, box_around(mask > 0))
+
+    def dyed(shade):
+        cloth = Image.blend(image, Image.new("RGB", image.size, shade), 0.8)
+        return Image.composite(cloth, image, Image.fromarray(garment))
+
+    printed = dyed("#202020")
+    down, across = np.argwhere(garment)[garment.sum() // 2]
+    ImageDraw.Draw(printed).text((across, down), "AB", "yellow", anchor="mm", font_size=28)
+    assert same_picture(tile(image), tile(ImageEnhance.Brightness(image).enhance(1.12)))
+    assert same_picture(tile(image), make_tile(ImageOps.mirror(image), (0.2, 0, 0.8, 0.7)))
+    assert not same_picture(tile(dyed("#202020")), tile(dyed("#1c2440")))
+    assert not same_picture(tile(dyed("#202020")), tile(printed))
+
+
+def test_the_nearest_earlier_points_are_found_exactly():
+    points = np.random.default_rng(0).normal(size=(9000, 16)).astype(np.float32)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    found = dict(earlier_neighbours(points, 8300))
+    assert list(found) == list(range(8300, 9000))
+    for place, near in found.items():
+        assert set(near) == set(np.argsort(points[:place] @ points[place])[-6:])
