@@ -1,98 +1,91 @@
 """Albums: some outfits, summed up by style, with suggestions to go with them."""
 
-import base64
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.mixing import BLEND, mix_relevance
-from stylekit.browse.ranking import Rows, Theta, best
+from stylekit.browse.ranking import Rows, Theta, best, pack_looks
+from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import Slice, summarise
 from stylekit.browse.trends import Trend, trend, when
 from stylekit.collection import Collection
+from stylekit.entries import Entry, entries
 from stylekit.lookbook import Lookbook, StyleCard
-from stylekit.outfit import Description, Outfit
-from stylekit.sketch import draw_outfit
+from stylekit.outfit import Description
 from stylekit.store.shelf import printable
 
+if TYPE_CHECKING:
+    from stylekit.copies.held import Held
+
+FAVOURITES = "Favourites"
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
 
 _SUGGESTED_STYLES = 3
 
 
-@dataclass(frozen=True)
-class Entry:
-    """An outfit with its picture. An upload has no `collection`."""
-
-    outfit: Outfit
-    photo: bytes | None
-    collection: Collection | None = None
-
-    @classmethod
-    def of(cls, collection: Collection, outfit: Outfit) -> "Entry":
-        return cls(outfit, collection.pictures.tile(outfit), collection)
-
-    @property
-    def sketch(self) -> str:
-        return draw_outfit(self.outfit.words, self.outfit.analysis.swatches)
-
-    @property
-    def data_url(self) -> str:
-        """The photo, or else the sketch, to go inside a page."""
-        kind, data = ("jpeg", self.photo) if self.photo else ("svg+xml", self.sketch.encode())
-        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Album:
     """Outfits under the styles of `lookbook`. Near copies count once."""
 
     name: str
     lookbook: Lookbook
+    digests: NDArray[np.bytes_]
     theta: Theta
-    dates: list[str | None]
-    entry: Callable[[int], Entry]
+    looks: Callable[[], NDArray[np.int8]]
+    dates: Callable[[], list[str | None]]
+    entries: Callable[[Rows], list[Entry]]  # at these places
+
+    @classmethod
+    def of(
+        cls, collection: Collection, selection: Selection = WHOLE, under: Lookbook | None = None
+    ) -> "Album":
+        """`under` reads the outfits under another collection's styles."""
+        own = collection.lookbook(selection)
+        rows, under = own.shown, under or own
+        theta = own.theta_under(under.style_set, rows)
+
+        def at(places: Rows) -> list[Entry]:
+            found = zip(entries(collection, own, rows[places]), theta[places], strict=True)
+            return [replace(e, outfit=replace(e.outfit, theta=mixture)) for e, mixture in found]
+
+        return cls(
+            FAVOURITES if selection.favourites else printable(selection.folder) or collection.name,
+            under,
+            own.digests[rows],
+            theta,
+            lambda: own.looks[rows],
+            lambda: own.folders.dates(rows, selection.folder),
+            at,
+        )
 
     @classmethod
     def of_folder(
         cls, collection: Collection, folder: str = EVERYTHING, under: Lookbook | None = None
     ) -> "Album":
-        """`under` reads the outfits under another collection's styles."""
-        own = collection.lookbook()
-        name, rows = printable(folder) or collection.name, own.folders.rows(folder)
-        return cls._of_rows(name, collection, own, rows, folder, under or own)
-
-    @classmethod
-    def of_favourites(cls, collection: Collection) -> "Album":
-        own = collection.lookbook()
-        rows = own.distinct(own.rows_of(collection.favourites()))
-        return cls._of_rows("Favourites", collection, own, rows, EVERYTHING, own)
+        return cls.of(collection, Selection(folder), under)
 
     @classmethod
     def of_photos(cls, name: str, lookbook: Lookbook, photos: Sequence[Description]) -> "Album":
         """From what `Collection.describe` gave."""
         from stylekit.copies.described import best_copies  # browsing starts without Numba
 
-        read = [(Entry(p.outfit, p.thumbnail), p.taken) for p in best_copies(photos) if p.outfit]
-        theta = np.array([entry.outfit.theta for entry, _ in read], np.float32)
-        dates = [when("", taken.isoformat() if taken else None) for _, taken in read]
-        return cls(name, lookbook, theta, dates, lambda place: read[place][0])
-
-    @classmethod
-    def _of_rows(
-        cls,
-        name: str,
-        collection: Collection,
-        own: Lookbook,
-        rows: Rows,
-        folder: str,
-        under: Lookbook,
-    ) -> "Album":
-        theta, dates = own.theta_under(under.style_set, rows), own.folders.dates(rows, folder)
-        return cls(name, under, theta, dates, lambda i: Entry.of(collection, own.outfit(rows[i])))
+        photos = best_copies(photos)
+        shown = [Entry(photo.outfit, photo.thumbnail) for photo in photos if photo.outfit]
+        return cls(
+            name,
+            lookbook,
+            np.array([entry.outfit.digest for entry in shown], "S32"),
+            np.array([entry.outfit.theta for entry in shown], np.float32),
+            lambda: pack_looks(np.array([entry.outfit.analysis.look for entry in shown])),
+            lambda: [when("", p.taken.isoformat() if p.taken else None) for p in photos],
+            lambda places: [shown[place] for place in places],
+        )
 
     def __len__(self) -> int:
         return len(self.theta)
@@ -103,7 +96,7 @@ class Album:
 
     @cached_property
     def trend(self) -> Trend | None:
-        return trend(self.theta, self.dates) if len(self) else None
+        return trend(self.theta, self.dates()) if len(self) else None
 
     @property
     def dominant(self) -> list[StyleCard]:
@@ -116,8 +109,19 @@ class Album:
         style = self.lookbook.styles[part.style]
         return style.name, style.colour
 
-    def entries(self, places: Rows) -> list[Entry]:
-        return [self.entry(place) for place in places.tolist()]
+    def find(self, digest: str) -> list[Entry]:
+        """The entry of this photo, if the album shows it."""
+        return self.entries(np.flatnonzero(self.digests == digest.encode()))
+
+    def holds(self, entry: Entry) -> bool:
+        """Whether the album has this picture, from any collection, or a near copy of it."""
+        return self._held.holds(entry.outfit.analysis.look, entry.photo)
+
+    @cached_property
+    def _held(self) -> "Held":
+        from stylekit.copies.held import Held  # browsing starts without Numba
+
+        return Held(self.looks(), lambda place: self.entries(np.array([place]))[0].photo)
 
     def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Entry]]:
         """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
@@ -127,12 +131,15 @@ class Album:
             wishes[f"{styles[0].name} mixed with {styles[1].name}"] = {
                 style.place: float(self.theta[:, style.place].sum()) for style in styles[:2]
             }
-        # The same photo gets the same theta wherever it is stored, so this finds what is owned.
-        owned, found = {theta.tobytes() for theta in self.theta}, {}
+        taken, found = np.isin(source.digests, self.digests), {}
         for title, weights in wishes.items():
-            ranked = best(mix_relevance(source.theta, weights), count + len(owned))
-            fitting = ranked[source.theta[ranked][:, list(weights)].min(1) >= BLEND]
-            new = [i for i in fitting.tolist() if source.theta[i].tobytes() not in owned][:count]
-            owned |= {source.theta[place].tobytes() for place in new}
-            found[title] = source.entries(np.array(new, np.int64))
+            fitting = np.flatnonzero(~taken & (source.theta[:, list(weights)].min(1) >= BLEND))
+            ranked = fitting[best(mix_relevance(source.theta[fitting], weights), len(fitting))]
+            chosen: list[Entry] = []
+            for place in ranked:
+                if len(chosen) == count:
+                    break
+                taken[place] = True
+                chosen += [e for e in source.entries(np.array([place])) if not self.holds(e)]
+            found[title] = chosen
         return found

@@ -224,7 +224,7 @@ def _print_styles(lookbook: Lookbook) -> None:
     for notice in lookbook.notices:
         say(notice)
     for style in lookbook.by_share:
-        print(f"{style.share:4.0%}  {style.size:>7,}  {style.name}")
+        print(f"{style.percent:3}%  {style.size:>7,}  {style.name}")
 
 
 def _print_description(description: Description, lookbook: Lookbook, every_word: bool) -> None:

@@ -3,12 +3,15 @@
 import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from stylekit import sample
-from stylekit.describing import Query, describe
+from stylekit.browse.folders import EVERYTHING
+from stylekit.browse.selection import WHOLE, Selection
+from stylekit.describing import Query, describe, describe_again
 from stylekit.errors import StylekitError
 from stylekit.indexing import Indexer, IndexReport
 from stylekit.locations import shelf
@@ -34,11 +37,13 @@ from stylekit.store.shelf import (
     sole_writer,
 )
 from stylekit.vision.analysis import nets_version
+from stylekit.wording import count
 
 NO_OUTFIT = "no outfit was found in it"
 
 _PROVISIONAL_PHOTOS = 2000
 _EXPORT_CHUNK = 1000
+_SELECTIONS_KEPT = 4
 
 
 class Collection:
@@ -61,7 +66,7 @@ class Collection:
         self._database = Database(self._home)
         self.name = saved_name(self._home, sample.NAME if self.is_sample else name)
         self._edits, self._files = Edits(self._database), Files(self._database)
-        self._lookbook: tuple[object, Lookbook] | None = None
+        self._lookbook: tuple[object, Lookbook, Callable[[Selection], Lookbook]] | None = None
         if self.is_sample:
             sample.keep_installed(self._database)
 
@@ -194,13 +199,17 @@ class Collection:
             previous = current_fit(self._database)
             discover(self._database, self.folder, settings or self.settings, previous, progress)
 
-    def lookbook(self) -> Lookbook:
+    def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
         edits = self._edits.state()
         state = self._database.setting("fit"), self._database.setting("scan"), edits
         if not self._lookbook or self._lookbook[0] != state:
-            self._lookbook = state, Lookbook(self._database, self._fit(), edits)
-        return self._lookbook[1]
+            whole = Lookbook(self._database, self._fit(), edits)
+            self._lookbook = state, whole, lru_cache(_SELECTIONS_KEPT)(whole.within)
+        _, whole, within = self._lookbook
+        if selection.favourites:  # they change without the rest
+            return whole.within(selection)
+        return whole if selection == WHOLE else within(selection)
 
     def describe(
         self,
@@ -216,6 +225,11 @@ class Collection:
         style_set = self._fit().style_set
         stored = None if afresh else Analyses(self._database, style_set.nets)
         return describe(photos, style_set, stored, device, progress)
+
+    def describe_again(self, photos: Sequence[Description]) -> list[Description]:
+        """What any collection's `describe` gave, under this one's styles. The nets do not run."""
+        style_set = self._fit().style_set
+        return describe_again(photos, style_set, Analyses(self._database, style_set.nets))
 
     def export(self) -> Iterator[Description]:
         """Every photo file of the collection, copies and failures included."""
@@ -236,6 +250,20 @@ class Collection:
         fit = current_fit(self._database)
         files = self._files.skipped(fit.style_set.nets if fit else nets_version())
         return [(path, problem or NO_OUTFIT) for path, problem in files]
+
+    def tally(self) -> str:
+        """Such as "12 files: 9 outfits, 2 copies of them, 1 skipped"."""
+        lookbook, files, skipped = self.lookbook(), len(self._files), len(self.skipped())
+        outfits, (copies, left_out) = len(lookbook.shown), lookbook.count_files()
+        waiting = files - outfits - copies - left_out - skipped
+        rest = {
+            count(copies, "copy", "copies") + " of them": copies,
+            f"{left_out:,} left out": left_out,
+            f"{skipped:,} skipped": skipped,
+            f"{waiting:,} not sorted into styles yet": waiting,
+        }
+        parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
+        return f"{count(files, 'file')}: {', '.join(parts)}" if parts[1:] else parts[0]
 
     def rename_style(self, style_id: int, name: str | None) -> None:
         """Give a style your own name. None gives it back the name that it was found with."""
@@ -267,6 +295,20 @@ class Collection:
     def set_not_a_copy(self, digest: str, on: bool = True) -> None:
         """Show a photo by itself, though it was taken for a near copy of another."""
         self._edits.set_mark("not_copy", digest, on)
+
+    def sources(self) -> list[str]:
+        """The folders that may give suggestions to albums. "" is the whole collection."""
+        if self.is_sample:
+            return [EVERYTHING]
+        marked = self._edits.sources() if self.has_styles else []
+        return [f for f in marked if f == EVERYTHING or f in self.lookbook().folders.names]
+
+    def set_sources(self, folders: Iterable[str]) -> None:
+        self._refuse_sample()
+        folders = [folder.strip("/") for folder in folders]
+        if unknown := set(folders) - {EVERYTHING, *self.lookbook().folders.names}:
+            raise StylekitError(f"{self.name!r} has no outfits in a folder {min(unknown)!r}.")
+        self._edits.set_sources(folders)
 
     def set_aside(self) -> removed.Removed:
         """Remove it in a way that can be undone for some days."""

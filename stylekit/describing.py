@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from stylekit.outfit import Description, read_under, require_current_nets
@@ -52,3 +53,12 @@ def describe(
                 seen = reading.image_size, reading.taken, reading.thumbnail, reading.condition
                 yield Description(next(names), outfit, reading.problem, *seen)
         progress("Analysing photos", len(sources), len(sources))
+
+
+def describe_again(
+    photos: Sequence[Description], style_set: StyleSet, stored: Analyses
+) -> list[Description]:
+    require_current_nets(style_set)
+    seen = [photo.outfit for photo in photos if photo.outfit]
+    outfits = read_under(style_set, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
+    return [replace(p, outfit=outfits[p.outfit.digest]) if p.outfit else p for p in photos]

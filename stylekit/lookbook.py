@@ -10,16 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse import mixing
-from stylekit.browse.folders import Folders
-from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
+from stylekit.browse.folders import Folders, is_within
+from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, rank_matches
 from stylekit.browse.palettes import common_colours
 from stylekit.browse.ranking import Rows, Theta, best, likeness, unpack_looks
 from stylekit.browse.search import StyleSearch
+from stylekit.browse.selection import WHOLE, Selection
+from stylekit.browse.summary import whole_percents
 from stylekit.errors import StylekitError
 from stylekit.outfit import Outfit
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.edits import EditState
+from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
 from stylekit.store.fits import SEARCH_FILE, Fit, Style, StyleSet
 from stylekit.topics.naming import distinction
@@ -28,7 +30,6 @@ from stylekit.wording import UNREMARKABLE
 
 _TYPICAL = 40
 _WORD_SAMPLE = 5000
-_CANDIDATES = 100
 _TELLING_SHARE = 0.12
 _NOTICEABLE = 0.05
 
@@ -41,34 +42,47 @@ class StyleCard:
     colour: str
     share: float  # of the collection's influence
     size: int  # of its gallery
+    percent: int  # the share, rounded so that those of all styles sum to 100
 
 
 class Lookbook:
-    def __init__(self, database: Database, fit: Fit, edits: EditState) -> None:
-        self._database, self._fit, self._edits = database, fit, edits
+    """It shows the outfits of `selection`, with the rows and styles of the `whole` collection."""
+
+    def __init__(
+        self,
+        database: Database,
+        fit: Fit,
+        edits: EditState,
+        selection: Selection = WHOLE,
+        whole: "Lookbook | None" = None,
+    ) -> None:
+        self._database, self._fit, self._edits, self._whole = database, fit, edits, whole
         self._analyses = Analyses(database, fit.style_set.nets)
-        self.style_set, self.words = fit.style_set, fit.style_set.words
-        self.theta, self.looks = fit.outfits.theta, fit.outfits.looks
-        self.digests, names = fit.outfits.digests, edits.names
+        self.selection, self.style_set, self.words = selection, fit.style_set, fit.style_set.words
+        self.digests, self.theta = fit.outfits.digests, fit.outfits.theta
+        self.looks = fit.outfits.looks
         self._copies = fit.outfits.copies.parted(self.rows_of(edits.not_copies))
-        self._wanted = ~self._copies.of(self.rows_of(edits.left_out))
+        self._wanted = ~self._copies.of(self.rows_of(edits.left_out)) & self._selected()
         self.shown = self.distinct(np.arange(len(self.theta)))
         self._is_shown = np.zeros(len(self.theta), bool)
         self._is_shown[self.shown] = True
         self._shown_theta = np.asfortranarray(self.theta[self.shown])  # mixes read it by column
         self._top = self._shown_theta.argmax(1)
         shares = self._shown_theta.sum(0) / max(1, len(self.shown))
-        sizes = np.bincount(self._top, minlength=len(shares))
-        shown_names = _distinct_names(fit.style_set.styles, names)
+        sizes, percents = np.bincount(self._top, minlength=len(shares)), whole_percents(shares)
+        names = _distinct_names(fit.style_set.styles, edits.names)
         self.styles = [
-            StyleCard(s.id, k, shown_names[k], s.colour, float(shares[k]), int(sizes[k]))
-            for k, s in enumerate(fit.style_set.styles)
+            StyleCard(s.id, k, names[k], s.colour, float(shares[k]), int(sizes[k]), percents[k])
+            for k, s in enumerate(self.style_set.styles)
         ]
         ids = {style.id for style in self.styles}
         # Names that the user gave to styles which a refit has since dissolved.
-        self.spare_names = [name for style_id, name in names.items() if style_id not in ids]
+        self.spare_names = [name for style_id, name in edits.names.items() if style_id not in ids]
         self._galleries: dict[int, Rows] = {}
         self._palettes: dict[int, list[tuple[str, float]]] = {}
+
+    def within(self, selection: Selection) -> "Lookbook":
+        return Lookbook(self._database, self._fit, self._edits, selection, self._whole or self)
 
     @property
     def by_share(self) -> list[StyleCard]:
@@ -102,12 +116,14 @@ class Lookbook:
 
     @cached_property
     def folders(self) -> Folders:
+        if self._whole:
+            return self._whole.folders
         files = Files(self._database).dated()
         rows = self._find([digest for _, digest, _ in files])
         kept = [
             (path, row, day) for (path, _, day), row in zip(files, rows, strict=True) if row >= 0
         ]
-        return Folders(kept, self.distinct)
+        return Folders(kept)
 
     def outfit(self, row: int) -> Outfit:
         digest = self.digests[row].decode()
@@ -116,14 +132,20 @@ class Lookbook:
         return Outfit(digest, analysis, self.theta[row], self.words)
 
     def paths(self, row: int) -> list[str]:
-        """The files that hold this photo, relative to the collection's folder."""
-        return Files(self._database).paths_of(self.digests[row].decode())
+        """The selection's files that hold this photo, relative to the collection's folder."""
+        paths = Files(self._database).paths_of(self.digests[row].decode())
+        return [path for path in paths if is_within(path, self.selection.folder)]
 
     def files_of(self, row: int) -> list[tuple[str, int]]:
-        """(path, row) of every file that this outfit stands for, its own first."""
-        others = self._copies.best_first(np.flatnonzero(self._copies.of(np.array([row]))))
-        rows = dict.fromkeys([int(row), *others.tolist()])
+        """(path, row) of each file of the selection that this outfit stands for, its own first."""
+        copies = np.flatnonzero(self._copies.original == self._copies.original[row])
+        rows = dict.fromkeys([int(row), *self._copies.best_first(copies).tolist()])
         return [(path, own) for own in rows for path in self.paths(own)]
+
+    def count_files(self) -> tuple[int, int]:
+        """How many files a shown outfit stands for besides its own, and how many are left out."""
+        wanted = self._wanted[self.folders.rows()]
+        return max(0, int(wanted.sum()) - len(self.shown)), int((~wanted).sum())
 
     def copy_of(self, path: str, digest: str) -> str | None:
         """The path that is shown in place of this file, if another is."""
@@ -135,7 +157,7 @@ class Lookbook:
         return rows[rows >= 0]
 
     def distinct(self, rows: Rows) -> Rows:
-        """Without what was left out, and with near copies once."""
+        """Those that are selected and not left out, with near copies once."""
         return self._copies.best_of(rows[self._wanted[rows]])
 
     def said(self, rows: Rows) -> NDArray[np.bool_]:
@@ -204,6 +226,11 @@ class Lookbook:
         first = max(self.by_share, key=lambda style: self.blend_counts[style.place].max())
         return [first, *(partner for partner, _ in self.partners(first)[:1])]
 
+    def any_blends(self, styles: Sequence[StyleCard]) -> bool:
+        """Whether some outfit really holds all of these styles."""
+        parts = self._shown_theta[:, [style.place for style in styles]]
+        return bool((parts.min(1) >= mixing.BLEND).any())
+
     def mix(self, weights: Mapping[StyleCard, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""
         by_place = {style.place: weight for style, weight in weights.items()}
@@ -229,7 +256,7 @@ class Lookbook:
     ) -> Rows:
         """`same_look` scores every outfit's resemblance to the query."""
         allowed = self._is_shown if allowed is None else allowed
-        pool, rows = max(_CANDIDATES, count), np.flatnonzero(allowed)
+        pool, rows = max(CANDIDATES, count), np.flatnonzero(allowed)
         rows = np.union1d(
             self._search.nearest(theta, pool, allowed), rows[best(same_look[rows], pool)]
         )
@@ -239,6 +266,8 @@ class Lookbook:
 
     @cached_property
     def _search(self) -> StyleSearch:
+        if self._whole:
+            return self._whole._search
         path, search = self._fit.folder / SEARCH_FILE, None
         with suppress(OSError):
             search = StyleSearch.from_bytes(self.theta, path.read_bytes())
@@ -257,7 +286,16 @@ class Lookbook:
 
     @cached_property
     def _overall_shares(self) -> NDArray[np.float64]:
-        return self._shares(self.shown)
+        return self._whole._overall_shares if self._whole else self._shares(self.shown)
+
+    def _selected(self) -> NDArray[np.bool_]:
+        rows = np.arange(len(self.theta))
+        selected = np.ones(len(rows), bool)
+        if self.selection.folder:
+            selected &= np.isin(rows, self.folders.rows(self.selection.folder))
+        if self.selection.favourites:
+            selected &= np.isin(rows, self.rows_of(Edits(self._database).marked("favourite")))
+        return selected
 
     def _shares(self, rows: Rows) -> NDArray[np.float64]:
         # Rows are in the order of their digests, so the first ones are a fair sample.
@@ -273,7 +311,7 @@ class Lookbook:
 
     def _find(self, digests: Sequence[str]) -> Rows:
         """The row of each digest, or -1."""
-        known, wanted = self.digests, np.array(digests, "S32")
+        known, wanted = self.digests, np.array([digest.encode() for digest in digests], "S32")
         if not len(known):
             return np.full(len(wanted), -1)
         rows = np.searchsorted(known, wanted).clip(max=len(known) - 1)

@@ -1,11 +1,13 @@
 """An album's summary and suggestions as one self-contained, printable HTML page."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from stylekit.albums import Album, Entry
-from stylekit.wording import count
+from stylekit.albums import Album
+from stylekit.entries import Entry
+from stylekit.wording import count, slice_count
 
 _PHOTOS_PER_SLICE = 6
 _CSS = """
@@ -28,19 +30,27 @@ def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], sourc
         name, colour = album.label(part)
         label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
         legend.append(f"<li>{label}</li>")
-        sections.append(_section(label, album.entries(part.members[:_PHOTOS_PER_SLICE])))
+        heading = f"{label} <small>· {slice_count(part.leads, len(part.members))}</small>"
+        sections.append(_section(heading, album.entries(part.members[:_PHOTOS_PER_SLICE])))
     ideas = "".join(_section(escape(title), entries) for title, entries in suggestions.items())
-    title = escape(album.name.rpartition("/")[2])
+    title, notice = escape(album.name), escape(album.lookbook.origin_notice or "")
+    size = count(len(album), "outfit")
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
         f"<title>{title}: style summary</title><style>{_CSS}</style>"
-        f"<h1>{title}</h1><p><small>Style summary of {count(len(album), 'outfit')}</small></p>"
+        f"<h1>{title}</h1><p><small>Style summary of {size}. {notice}</small></p>"
         f"<header>{_pie(album)}<ul>{''.join(legend)}</ul></header>"
         f"<h2>The styles</h2>{''.join(sections)}"
         + (f"<h2>Suggestions</h2><p><small>{escape(source)}</small></p>{ideas}" if ideas else "")
         + "</html>"
     )
+
+
+def report_file_name(album: Album) -> str:
+    """One that every system takes."""
+    stem = re.sub(r'[\\/:*?"<>|\s.]+', " ", album.name).strip()[-60:]
+    return f"{stem} style summary.html".strip()
 
 
 def _section(heading: str, entries: Sequence[Entry]) -> str:

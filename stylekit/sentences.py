@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Theta, best, likeness
+from stylekit.browse.ranking import Rows, Theta, best, likeness
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.vision.vocabulary import Word
@@ -21,6 +22,7 @@ _SPELLINGS = {"gray": "grey", "pants": "trousers", "jumper": "sweater", "trainer
 _PER_SPREAD = 0.05  # puts a sentence's scores on the scale of a photo's cosines
 _PER_WORDS = 0.3
 _BEST_MATCHES = 12
+_LEAST_ALIKE = 0.1
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,11 @@ class Sentence:
     theta: Theta  # of the outfits that fit it best
     same_look: NDArray[np.float32]  # for every outfit
 
+    def matches(self, lookbook: Lookbook, count: int, alike: float) -> Rows:
+        """`alike` runs from 0 to 1, as for a photo, but even at 0 what was asked for counts."""
+        weight = _LEAST_ALIKE + (1 - _LEAST_ALIKE) * alike
+        return lookbook.matches(self.theta, self.same_look, count, weight)
+
 
 def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
     """Pass the result's `theta` and `same_look` to `Lookbook.matches`."""
@@ -36,9 +43,7 @@ def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
         raise StylekitError(f"Describe the outfit in up to {LONGEST_SENTENCE} characters.")
     if not len(lookbook.shown):
         raise StylekitError("This collection has no outfits to search.")
-    from stylekit.vision.text import encode_text  # torch takes seconds to import
-
-    scores = likeness(lookbook.looks, encode_text([f"an outfit: {text.strip()}."])[0])
+    scores = likeness(lookbook.looks, _vector(text.strip()))
     scores = _PER_SPREAD * (scores - scores.mean()) / (scores.std() + 1e-9)
     # One vector blurs which colour goes with which garment. The words do not.
     words = words_in(text, lookbook.words)
@@ -46,6 +51,13 @@ def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
         scores += np.float32(_PER_WORDS / len(words)) * lookbook.has_word(word)
     fitting = lookbook.shown[best(scores[lookbook.shown], _BEST_MATCHES)]
     return Sentence(words, lookbook.theta[fitting].mean(0), scores)
+
+
+@lru_cache(maxsize=16)
+def _vector(text: str) -> NDArray[np.float32]:
+    from stylekit.vision.text import encode_text  # torch takes seconds to import
+
+    return encode_text([f"an outfit: {text}."])[0]
 
 
 def words_in(text: str, vocabulary: Sequence[Word]) -> list[Word]:

@@ -1,14 +1,12 @@
 import numpy as np
 import pytest
 
-from stylekit.browse.folders import Folders
 from stylekit.browse.matching import rank_matches
 from stylekit.browse.mixing import blend_counts, mix_relevance, walk
 from stylekit.browse.ranking import best
 from stylekit.browse.search import StyleSearch
 from stylekit.browse.summary import summarise
 from stylekit.browse.trends import trend, when
-from stylekit.copies.groups import Copies
 
 
 def thetas(count, styles=6, seed=0, alpha=0.3):
@@ -141,12 +139,3 @@ def test_a_trend_counts_dated_outfits_only():
     assert (found.periods, found.counts.tolist()) == (["2020", "2021"], [2, 1])
     assert found.shares.tolist() == [[0.5, 0.5], [0, 1]]
     assert trend(theta, ["2020", None, None, None]) is None
-
-
-def test_an_album_shows_its_own_copy_and_is_not_fed_by_a_folder_above_it():
-    copies = Copies(np.int32([0, 0, 2]), np.int32([0, 1, 0]))
-    files = [("clients/a/x.jpg", 0, None), ("clients/ab/x.jpg", 1, None), ("shop/y.jpg", 2, None)]
-    folders = Folders(files, copies.best_of)
-    assert folders.rows("clients/ab").tolist() == [1]
-    assert folders.rows("clients").tolist() == [0]
-    assert folders.sources_for("clients/a") == ["clients/ab", "shop"]

@@ -266,7 +266,11 @@ def test_a_photo_left_out_is_nowhere_until_it_is_brought_back(stylist):
     row = lookbook.gallery(style)[0]
     stylist.set_left_out(lookbook.outfit(row).digest)
     now = stylist.lookbook()
-    assert row not in [*now.gallery(style), *now.mix({style: 1}, 500), *now.folders.rows()]
+    assert row not in [
+        *now.gallery(style),
+        *now.mix({style: 1}, 500),
+        *Album.of(stylist).lookbook.shown,
+    ]
     assert row not in now.similar(now.outfit(now.gallery(style)[0]), 500)
     stylist.set_left_out(lookbook.outfit(row).digest, False)
     assert row in stylist.lookbook().gallery(style)
@@ -299,7 +303,7 @@ def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
     album, source = (Album.of_folder(stylist, name) for name in ("clients/first", "lookbook"))
     suggestions = album.suggestions(source)
     page = album_report(album, suggestions)
-    own, offered = ({a.entry(i).photo for i in range(len(a))} for a in (album, source))
+    own, offered = ({e.photo for e in a.entries(np.arange(len(a)))} for a in (album, source))
     shown = {base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', page)}
     assert shown <= own | offered
     assert shown & own
@@ -342,3 +346,15 @@ def test_a_sentence_finds_its_outfits():
     sentence = read_sentence("leopard print coat", lookbook)
     rows = lookbook.matches(sentence.theta, sentence.same_look, 6, 1)
     assert lookbook.has_word(Word("outer", "pattern", "leopard"))[rows].mean() > 0.8
+
+
+def test_every_step_of_alike_changes_a_sentences_matches():
+    lookbook = Collection().lookbook()
+    sentence = read_sentence("camel coat with black boots", lookbook)
+    steps = [tuple(sentence.matches(lookbook, 12, alike)) for alike in (0, 0.2, 0.4, 0.7, 1)]
+    assert len(set(steps)) == 5
+
+
+def test_every_file_is_accounted_for(stylist):
+    stylist.set_left_out(stylist.lookbook().outfit(3).digest)
+    assert stylist.tally() == "112 files: 109 outfits, 1 copy of them, 1 left out, 1 skipped"

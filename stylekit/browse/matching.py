@@ -3,12 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Rows
+from stylekit.browse.ranking import Rows, best
 
 DEFAULT_ALIKE = 0.4
+CANDIDATES = 100  # by style, and as many by look
 
 _LOOK_WEIGHT = 2.5  # cosines of looks span a narrower range than those of styles
 _REPEAT_PENALTY = 0.6
+
+
+def candidates(same_style: NDArray[np.float32], same_look: NDArray[np.float32], count: int) -> Rows:
+    """The places that are worth ranking."""
+    pool = max(CANDIDATES, count)
+    return np.union1d(best(same_style, pool), best(same_look, pool))
 
 
 def rank_matches(

@@ -1,5 +1,6 @@
 """What the user has typed and marked. It lives apart from fits, and outlasts them."""
 
+import json
 from dataclasses import dataclass
 from typing import Literal
 
@@ -47,3 +48,10 @@ class Edits:
         remove = "DELETE FROM marks WHERE mark = ? AND digest = ?"
         with self._database.transaction():
             self._database.rows(add if on else remove, mark, digest)
+
+    def sources(self) -> list[str]:
+        return json.loads(self._database.setting("sources") or "[]")
+
+    def set_sources(self, folders: list[str]) -> None:
+        with self._database.transaction():
+            self._database.set_setting("sources", json.dumps(folders))

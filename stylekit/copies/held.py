@@ -1,0 +1,33 @@
+"""Whether a picture from elsewhere is already among some outfits."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit import sample
+from stylekit.browse.ranking import pack_looks
+from stylekit.copies.comparing import same_picture
+from stylekit.copies.neighbours import Looks, Whitening, neighbours
+
+_LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
+
+
+@cache
+def _whitening() -> Whitening:
+    return Whitening(sample.looks()[:0])
+
+
+class Held:
+    def __init__(self, looks: Looks, tile: Callable[[int], bytes | None]) -> None:
+        self._points, self._tile = _whitening()(looks), tile
+
+    def holds(self, look: NDArray[np.float16], tile: bytes | None) -> bool:
+        (point,) = _whitening()(pack_looks(look[None]))
+        return any(
+            same_picture(tile, own)
+            if tile and (own := self._tile(place))
+            else self._points[place] @ point >= _LIKELY_COPY
+            for place in neighbours(point, self._points).tolist()
+        )

@@ -1,0 +1,74 @@
+"""All that may be shown from where the user stands: an album, and its source of suggestions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylekit.albums import Album
+from stylekit.browse.matching import DEFAULT_ALIKE, candidates, rank_matches
+from stylekit.browse.ranking import Rows, likeness, unpack_looks
+from stylekit.browse.selection import WHOLE, Selection
+from stylekit.collection import Collection
+from stylekit.entries import Entry, entries
+from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
+from stylekit.outfit import Outfit
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`within` is a selection of `collection`, or an album of uploads."""
+
+    collection: Collection
+    within: Selection | Album = WHOLE
+    source: Album | None = None  # under the styles of `collection`
+
+    @property
+    def lookbook(self) -> Lookbook:
+        """Its galleries and mixes hold only the selection."""
+        if isinstance(self.within, Album):
+            raise StylekitError("Uploaded photos are in no gallery. See them on the Albums page.")
+        return self.collection.lookbook(self.within)
+
+    @property
+    def album(self) -> Album:
+        within = self.within
+        return within if isinstance(within, Album) else Album.of(self.collection, within)
+
+    @property
+    def is_stored(self) -> bool:
+        return isinstance(self.within, Selection)
+
+    def entries(self, rows: Rows) -> list[Entry]:
+        return entries(self.collection, self.lookbook, rows)
+
+    def find(self, digest: str) -> Entry | None:
+        """None for a photo that is elsewhere, or was left out."""
+        if self.is_stored:
+            found = self.entries(self.lookbook.distinct(self.lookbook.rows_of([digest])))
+        else:
+            found = self.album.find(digest)
+        return next(iter(found or (self.source.find(digest) if self.source else [])), None)
+
+    def similar(self, outfit: Outfit, count: int, alike: float = DEFAULT_ALIKE) -> list[Entry]:
+        if self.is_stored and not self.source:
+            return self.entries(self.lookbook.similar(outfit, count, alike))
+        album = self.album
+        pools = [pool for pool in (album, self.source) if pool]
+        origins = [(pool, place) for pool in pools for place in range(len(pool))]
+        looks = np.vstack([pool.looks() for pool in pools])
+        same_style = np.sqrt(np.vstack([pool.theta for pool in pools])) @ np.sqrt(outfit.theta)
+        same_look = likeness(looks, outfit.analysis.look)
+        rows = candidates(same_style, same_look, count)
+        ranked = rank_matches(
+            same_style[rows], same_look[rows], unpack_looks(looks[rows]), alike, 3 * count
+        )
+        found: list[Entry] = []
+        for pool, place in (origins[row] for row in rows[ranked]):
+            (entry,) = pool.entries(np.array([place]))
+            itself = outfit.digest in {entry.outfit.digest, *(file.digest for file in entry.files)}
+            if not itself and (pool is album or not album.holds(entry)):
+                found.append(entry)
+            if len(found) == count:
+                break
+        return found

@@ -1,0 +1,43 @@
+"""Where suggestions may come from: only what the user has marked, since the rest may be clients."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from stylekit.browse.folders import EVERYTHING, overlap
+from stylekit.browse.selection import Selection
+from stylekit.collection import Collection
+from stylekit.errors import StylekitError
+from stylekit.store.shelf import printable
+
+
+class Source(NamedTuple):
+    collection: Collection
+    folder: str = EVERYTHING
+
+    @property
+    def name(self) -> str:
+        return " / ".join([self.collection.name, *[printable(self.folder)] * bool(self.folder)])
+
+
+def sources_for(
+    collection: Collection,
+    album: Selection | None,
+    open_collection: Callable[[str], Collection] = Collection,
+) -> list[Source]:
+    """For an album of `collection`, or for uploads if it is None.
+
+    A folder that contains the album is not among them: it also holds the album's siblings.
+    """
+    offered = []
+    for name in Collection.names():
+        with suppress(StylekitError):  # a collection that cannot be opened has nothing to offer
+            other = open_collection(name)
+            offered += [Source(other, folder) for folder in other.sources()]
+    if album is None or album.favourites:
+        return offered
+    return [
+        source
+        for source in offered
+        if source.collection.name != collection.name or not overlap(source.folder, album.folder)
+    ]

@@ -1,0 +1,93 @@
+"""One client never sees another."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from stylekit import Collection, StylekitError
+from stylekit.albums import Album
+from stylekit.browse.selection import WHOLE, Selection
+from stylekit.report import album_report, report_file_name
+from stylekit.scope import Scope
+from stylekit.sources import sources_for
+
+FIRST = Selection("clients/first")
+
+
+def folders_of(entries):
+    return {file.path.rpartition("/")[0][:13] for entry in entries for file in entry.files}
+
+
+def test_only_marked_sources_are_offered_and_none_that_holds_the_album(stylist):
+    def offered(album):
+        return [source.name for source in sources_for(stylist, album)]
+
+    assert offered(FIRST) == offered(None) == ["Sample"]
+    stylist.set_sources(["lookbook", "clients", ""])
+    assert offered(FIRST) == ["library / lookbook", "Sample"]
+    assert offered(WHOLE) == ["Sample"]
+    assert len(offered(None)) == 4
+    with pytest.raises(StylekitError, match="no outfits in a folder 'lookbok'"):
+        stylist.set_sources(["lookbok"])
+
+
+def test_galleries_mixes_and_matches_stay_within_the_album_and_its_source(stylist):
+    alone = Scope(stylist, FIRST)
+    lookbook = alone.lookbook
+    rows = np.concatenate([lookbook.gallery(style) for style in lookbook.styles])
+    assert (len(rows), folders_of(alone.entries(rows))) == (44, {"clients/first"})
+    assert set(lookbook.mix(dict.fromkeys(lookbook.best_pair(), 1), 200)) == set(rows)
+    outfit = lookbook.outfit(rows[0])
+    assert folders_of(alone.similar(outfit, 200)) == {"clients/first"}
+    supplied = Scope(stylist, FIRST, Album.of_folder(stylist, "lookbook"))
+    matches = supplied.similar(outfit, 200)
+    assert (len(matches), folders_of(matches)) == (87, {"clients/first", "lookbook"})
+    (stranger,) = Album.of_folder(stylist, "clients/second").entries(np.array([0]))
+    assert supplied.find(stranger.outfit.digest) is None
+    assert Scope(stylist).find(stranger.outfit.digest)
+
+
+def test_a_picture_that_two_clients_have_shows_each_their_own_file(home, photos, tmp_path):
+    for name in ("a", "ab", "c"):
+        (tmp_path / "clients" / name).mkdir(parents=True)
+    for name in ("a", "c"):
+        shutil.copyfile(photos[0], tmp_path / "clients" / name / "same.jpg")
+    Image.open(photos[0]).reduce(2).save(tmp_path / "clients/ab/small.jpg")
+    clients = Collection.from_folder(tmp_path / "clients")
+    for folder, paths in {
+        "": ["a/same.jpg", "c/same.jpg", "ab/small.jpg"],
+        "a": ["a/same.jpg"],
+        "ab": ["ab/small.jpg"],
+    }.items():
+        album = Album.of_folder(clients, folder)
+        (entry,) = album.entries(np.arange(len(album)))
+        assert [file.path for file in entry.files] == paths
+
+
+@pytest.mark.parametrize("with_photos", [True, False])
+def test_suggestions_leave_out_reposts_of_what_the_album_holds(
+    home, ccp, tmp_path, monkeypatch, with_photos
+):
+    street = Collection().lookbook()
+    best = street.mix({street.by_share[0]: 1}, 3)
+    (tmp_path / "saved").mkdir()
+    for row in best:
+        ImageOps.mirror(Image.open(ccp / street.paths(row)[0])).save(tmp_path / f"saved/{row}.jpg")
+    if not with_photos:
+        monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "none"))
+    mine = Collection.from_folder(tmp_path / "saved")
+    source = Album.of(Collection(), under=mine.lookbook())
+    suggested = [e for entries in Album.of(mine).suggestions(source).values() for e in entries]
+    assert len(suggested) >= 6
+    assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
+
+
+def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(reposts):
+    album = Album.of_folder(reposts, "reposts")
+    page = album_report(album, {})
+    assert "<title>reposts: style summary</title>" in page
+    assert "summary of 1 outfit. These styles are borrowed" in page
+    nested = Album.of_folder(reposts, "Zoë/2024: <spring>")
+    assert report_file_name(nested) == "Zoë 2024 spring style summary.html"
