@@ -1,0 +1,70 @@
+"""The address bar, which is the only place where a view is kept.
+
+Going to a view is a link. A control that edits the view shows it, and writes it back.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from typing import Any, NoReturn, TypeVar
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from stylekit.collection import Collection
+from stylekit.ui.views import CollectionsView, View
+
+Page = TypeVar("Page", bound=View)
+
+_NEXT = "next view"
+
+
+def read(page: type[Page]) -> Page:
+    """With the collection's name as it is stored, or the first one's if none is named."""
+    view = page.parse({key: st.query_params.get_all(key) for key in st.query_params})
+    names = Collection.names()
+    known = next((name for name in names if name.casefold() == view.collection.casefold()), None)
+    # One client's address must not open another's photos, but Collections shows none.
+    unknown = names[0] if page is CollectionsView else view.collection or names[0]
+    return replace(view, collection=known or unknown)
+
+
+def write(view: View) -> None:
+    """For a callback, and a view of the page that is open."""
+    st.query_params.from_dict(view.parameters())
+
+
+def go(view: View) -> NoReturn:
+    """`write` from the body of a page. A rerun would drop a change that was not yet sent."""
+    st.session_state[_NEXT] = view
+    st.rerun()
+
+
+def arrive() -> None:
+    if view := st.session_state.pop(_NEXT, None):
+        write(view)
+
+
+def link(view: View, content: str, kind: str = "", **attributes: str) -> str:
+    """HTML. `content` is HTML too."""
+    path = "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), view.PATH]))
+    attributes["href"] = f"/{path}?{urlencode(view.parameters(), doseq=True)}"
+    listed = "".join(f' {k.replace("_", "-")}="{escape(v)}"' for k, v in attributes.items())
+    return f'<a class="view {kind}"{listed}>{content}</a>'
+
+
+def button(view: View, label: str, kind: str = "") -> None:
+    st.html(link(view, escape(label), f"button {kind}"), width="content")
+
+
+def control(key: str, value: object, changed: Callable[[Any], View]) -> dict[str, Any]:
+    """The arguments for a widget that shows `value`. `changed` gives the view for a new one."""
+    return showing(key, value, lambda new: write(changed(new)))
+
+
+def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments for a widget whose value is kept elsewhere."""
+    # Setting it needlessly would undo a key press that is still on its way.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

@@ -1,0 +1,123 @@
+"""What each page shows, as one value that the address holds."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
+
+Words = tuple[str, ...]
+Weights = tuple[tuple[int, int], ...]  # (style id, weight from 0 to 100)
+Way = Literal["Photo", "Camera", "Sentence"]
+Alike = Literal["Same style, varied pieces", "Varied", "A bit of both", "Alike", "Looks most alike"]
+Adding = Literal["Add a folder", "Drop in photos"]
+
+WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
+OTHER_SLICE = "other"
+
+Other = TypeVar("Other", bound="View")
+
+
+@dataclass(frozen=True)
+class View:
+    """`album` and the three after it say what may be shown, on any page that is opened from it."""
+
+    PATH: ClassVar[str] = ""
+
+    collection: str = ""
+    album: str = WHOLE_COLLECTION
+    uploads: str = ""  # the token of a batch
+    source: str = ""  # a collection
+    source_folder: str = ""
+    outfit: str = ""  # the digest of the one in the dialog
+    regions: Literal["on", "off"] = "on"  # drawn over a full photo
+
+    @property
+    def subject(self) -> object:
+        """A view of another subject starts at the top of the page."""
+        query = [getattr(self, name, None) for name in ("style", "like", "photo")]
+        return self.PATH, self.collection, self.album, query
+
+    def to(self, page: type[Other], **own: Any) -> Other:
+        """A view of another page, within the same album."""
+        scope = self.collection, self.album, self.uploads, self.source, self.source_folder
+        return page(*scope, **own)
+
+    @classmethod
+    def parse(cls, parameters: Mapping[str, Sequence[str]]) -> Self:
+        """A value that makes no sense counts as absent."""
+        given = {
+            field.name: _parse(field.type, values)
+            for field in fields(cls)
+            if (values := parameters.get(field.name))
+        }
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+    def parameters(self) -> dict[str, list[str]]:
+        """Without what is at its default."""
+        return {
+            field.name: _format(field.type, value)
+            for field in fields(self)
+            if (value := getattr(self, field.name)) != field.default
+        }
+
+
+@dataclass(frozen=True)
+class StylesView(View):
+    style: int | None = None
+    words: Words = ()  # as "region:word"
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class MatchView(View):
+    PATH = "match"
+
+    way: Way = "Photo"
+    like: str = ""  # a digest
+    photo: str = ""  # the token of an upload
+    text: str = ""
+    alike: Alike = "A bit of both"
+
+
+@dataclass(frozen=True)
+class MixView(View):
+    PATH = "mix"
+
+    mix: Weights | None = None  # None for the pair that blends best
+
+
+@dataclass(frozen=True)
+class AlbumsView(View):
+    PATH = "albums"
+
+    slice: str = ""  # a style's id, or OTHER_SLICE
+    page: int = 1
+    versus: str = ""
+    versus_uploads: str = ""
+    versus_slice: str = ""
+    versus_page: int = 1
+
+
+@dataclass(frozen=True)
+class CollectionsView(View):
+    PATH = "collections"
+
+    adding: Adding = "Add a folder"
+
+
+def _parse(kind: Any, values: Sequence[str]) -> Any:
+    last = values[-1]
+    if kind == Words:
+        return tuple(dict.fromkeys(values))
+    if kind == Weights | None:
+        pairs = re.findall(r"(\d{1,9})-(\d{1,3})", last)
+        return tuple({int(style): min(100, int(weight)) for style, weight in pairs}.items())
+    if kind in (int, int | None):
+        return int(last) if re.fullmatch(r"\d{1,9}", last) else None
+    return None if get_origin(kind) is Literal and last not in get_args(kind) else last
+
+
+def _format(kind: Any, value: Any) -> list[str]:
+    if kind == Weights | None:
+        return ["_".join(f"{style}-{weight}" for style, weight in value) or "none"]
+    return list(value) if kind == Words else [str(value)]
