@@ -1,25 +1,39 @@
-"""Latent Look's navigation and collection picker. Run it with: streamlit run app.py"""
+"""Latent Look's pages and their frame. Run it with: streamlit run app.py"""
 
 import streamlit as st
 
 from stylekit.errors import StylekitError
-from stylekit.ui import jobs, safety, session, text, theme
+from stylekit.store import removed
+from stylekit.ui import address, jobs, menu, safety, text, theme, undo, uploads, views
+
+PAGES: dict[str, type[views.View]] = {
+    "Styles": views.StylesView,
+    "Match a photo": views.MatchView,
+    "Mix": views.MixView,
+    "Albums": views.AlbumsView,
+    "Collections": views.CollectionsView,
+}
 
 
 def main() -> None:
     theme.apply()
-    pages = [
-        st.Page("pages/styles.py", title="Styles", default=True),
-        st.Page("pages/match.py", title="Match a photo"),
-        st.Page("pages/mix.py", title="Mix"),
-        st.Page("pages/albums.py", title="Albums"),
-    ]
-    if safety.is_owner():
-        pages.append(st.Page("pages/collections.py", title="Collections"))
-    page = st.navigation(pages, position="top")
-    session.pick_collection()
+    removed.delete_due()
+    uploads.forget_old()
+    owner = safety.is_owner()
+    pages = {title: view for title, view in PAGES.items() if owner or title != "Collections"}
+    page = st.navigation(
+        [
+            st.Page(f"pages/{view.PATH or 'styles'}.py", title=title, default=not view.PATH)
+            for title, view in pages.items()
+        ],
+        position="hidden",
+    )
+    address.arrive()
+    view = address.read(pages[page.title])
+    menu.show(pages, view)
     jobs.show_progress()
-    theme.scroll_up_on_change("page", [page.title, *map(st.query_params.get, ("style", "like"))])
+    undo.show(view)
+    theme.scroll_up_on_change("page", view.subject, ".brand")
     page.run()
 
 

@@ -21,7 +21,6 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.common import show
 from benchmarks.synthetic import give_tiles, planted_collection
 from stylekit import Collection
-from stylekit.albums import Entry
 from stylekit.locations import bundled
 
 STARTS, MOVES, LARGE = 5, 12, 100_000
@@ -118,7 +117,7 @@ def main(browser: Browser, scratch: Path) -> None:
     for number in range(STARTS):
         os.environ["STYLEKIT_HOME"] = str(scratch / f"home {number}")  # each is a first start
         bare, _ = start_up(browser, scratch / "line.py", "document.querySelector('h1')")
-        drawn = "document.querySelector('[class*=st-key-card-] img')?.naturalWidth"
+        drawn = "document.querySelector('.card img')?.naturalWidth"
         starts.append((bare, *start_up(browser, bundled("app.py"), drawn)))
     bare, ours, _ = np.median(starts, axis=0)
     header = ["one-line app", "first styles", "ratio", "torch loaded"]
@@ -129,7 +128,7 @@ def main(browser: Browser, scratch: Path) -> None:
     tiles = [
         photo
         for row in lookbook.shown.tolist()
-        if (photo := Entry.of(sample, lookbook.outfit(row)).photo)
+        if (photo := sample.pictures.tile(lookbook.outfit(row)))
     ]
     for number in range(PAGE_IMAGES):
         (scratch / f"{number}.jpg").write_bytes(tiles[number])

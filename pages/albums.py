@@ -1,168 +1,232 @@
 """An album as a pie of styles, beside another one, over time, and with suggestions."""
 
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any
+
 import streamlit as st
 
 from stylekit import sample
-from stylekit.albums import Album
-from stylekit.browse.folders import EVERYTHING
-from stylekit.collection import NO_OUTFIT, Collection
-from stylekit.report import album_report
+from stylekit.albums import FAVOURITES, Album
+from stylekit.browse.summary import Slice
+from stylekit.collection import NO_OUTFIT
+from stylekit.entries import Entry
+from stylekit.report import album_report, report_file_name
+from stylekit.scope import Scope
 from stylekit.store.shelf import printable
-from stylekit.ui import charts, details, session, text, uploads
+from stylekit.ui import address, charts, dialog, paging, safety, session, text, tiles, uploads
+from stylekit.ui.views import OTHER_SLICE, UPLOADS, WHOLE_COLLECTION, AlbumsView, StylesView
 from stylekit.wording import count, slice_count
 
-WHOLE, FAVOURITES, UPLOADS = "Whole collection", "Favourites", "Upload photos"
-PER_PAGE = 18
+PREVIEW, PER_PAGE = 6, 18
 
-collection, lookbook = session.browse()
-# Folders end in a slash, which tells one that is called "Favourites" from the album.
-folders = {f"{printable(folder)}/": folder for folder in lookbook.folders.names}
-choices = [WHOLE, FAVOURITES, UPLOADS, *folders]
+view = address.read(AlbumsView)
+collection = session.collection_of(view)
+lookbook = collection.lookbook()
+choices = [WHOLE_COLLECTION, FAVOURITES, UPLOADS, *session.folder_albums(collection)]
 
 
-def open_album(choice: str, key: str) -> Album | None:
-    if choice == FAVOURITES:
-        album, if_empty = Album.of_favourites(collection), "Open any photo and give it a heart."
-    elif choice == UPLOADS:
-        uploads.announce_download()
-        files = st.file_uploader("Drag in an album's photos", accept_multiple_files=True, key=key)
-        photos = uploads.read(files, collection, f"read_{key}")
-        for photo in photos:
-            if not photo.outfit:
-                st.caption(text.plain(f"Skipped {photo.path}: {photo.reason or NO_OUTFIT}"))
-        album = Album.of_photos("Uploaded photos", lookbook, photos)
-        if_empty = f"Add up to {uploads.MOST_UPLOADS} photos. They are not saved."
+@dataclass(frozen=True)
+class Side:
+    """One of the two albums. `own` is the view that would show it alone."""
+
+    own: AlbumsView
+    prefix: str  # of its fields in the page's view
+
+    @property
+    def key(self) -> str:
+        return self.prefix.rstrip("_") or "first"
+
+    def at(self, **fields: Any) -> AlbumsView:
+        return replace(view, outfit="", **{self.prefix + k: v for k, v in fields.items()})
+
+
+def slice_id(part: Slice) -> str:
+    return OTHER_SLICE if part.style is None else str(lookbook.styles[part.style].id)
+
+
+def take_uploads(side: Side) -> None:
+    uploads.announce_download()
+    label = "Add more photos" if side.own.uploads else "Drag in an album's photos"
+    if files := st.file_uploader(label, accept_multiple_files=True, key=uploads.key(side.key)):
+        with text.errors_in_place():
+            uploads.take(files, lambda t: side.at(uploads=t, slice="", page=1), side.own.uploads)
+    if side.own.uploads:
+        address.button(side.at(uploads="", slice="", page=1), "Start again", "small")
+
+
+def open_album(side: Side) -> tuple[Scope, Album] | None:
+    name, batch = side.own.album, uploads.find(side.own.uploads)
+    if name == UPLOADS:
+        take_uploads(side)
+    with st.container():
+        scope = session.scope_of(side.own, collection)
+        album = scope.album if scope else None
+        photos = batch.read(collection) if batch and name == UPLOADS else []
+        for photo in (photo for photo in photos if not photo.outfit):
+            st.caption(text.plain(f"Skipped {photo.path}: {photo.reason or NO_OUTFIT}"))
+        if album and (copies := sum(bool(photo.outfit) for photo in photos) - len(album)) > 0:
+            st.caption(f"Not counted: {count(copies, 'near copy', 'near copies')}.")
+    if scope and album:
+        return scope, album
+    if name == UPLOADS:
+        hint = f"Add up to {uploads.MOST_UPLOADS} photos. They are not saved."
+        st.info(uploads.GONE if side.own.uploads and not batch else hint)
+    elif name == FAVOURITES:
+        st.info("There are no favourites yet. Open any photo and give it a heart.")
+    elif scope:
+        st.info("All of this album's photos are left out. Collections can bring them back.")
     else:
-        album = Album.of_folder(collection, folders.get(choice, EVERYTHING))
-        if_empty = "All of its photos are left out. Collections can bring them back."
-    if not len(album):
-        st.info(f"This album has no outfits yet. {if_empty}")
-    return album if len(album) else None
+        st.info("That folder has no outfits any longer. Choose another album.")
+    return None
 
 
-def show_pie(album: Album, key: str) -> int | None:
-    """The slice that was picked, on the pie or in its legend."""
-    picked = f"slice-{key}"
+def show_pie(album: Album, side: Side) -> None:
+    def toggled(part: Slice) -> AlbumsView:
+        return side.at(slice="" if slice_id(part) == side.own.slice else slice_id(part), page=1)
 
     def on_click() -> None:
-        points = st.session_state[f"pie-{key}"]["selection"]["points"]
-        st.session_state[picked] = int(points[0]["id"]) if points else None
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            address.write(toggled(album.slices[int(point["id"])]))
+        st.session_state["pie clicks"] = clicks + 1
 
-    st.plotly_chart(charts.pie(album), key=f"pie-{key}", on_select=on_click, config=charts.CONFIG)
+    # A chart remembers its last click and ignores the same one again, so it is drawn anew.
+    clicks = st.session_state.get("pie clicks", 0)
+    key = f"pie {side.key} {clicks}"
+    st.plotly_chart(charts.pie(album), key=key, on_select=on_click, config=charts.CONFIG)
     st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.")
-    labels = [(*album.label(part), part.percent) for part in album.slices]
-    return st.pills(
-        "Slices",
-        range(len(labels)),
-        format_func=lambda i: f"{text.dotted(*labels[i][:2])} {labels[i][2]}%",
-        key=picked,
-        label_visibility="collapsed",
-        wrap=True,
-    )
+    legend = []
+    for part in album.slices:
+        name, colour = album.label(part)
+        picked = str(slice_id(part) == side.own.slice).lower()
+        label = f"{text.dot(colour)}{escape(name)} {part.percent}%"
+        legend.append(address.link(toggled(part), label, "button small", aria_current=picked))
+    st.html(f'<div class="legend">{"".join(legend)}</div>')
 
 
-def show_slices(album: Album, picked: int | None, key: str) -> None:
-    for place, part in enumerate(album.slices):
-        if picked not in (None, place) or not (len(part.members) or picked == place):
-            continue
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.heading(
-                *album.label(part),
-                f"{part.percent}% · {slice_count(part.leads, len(part.members))}",
+def show_slices(scope: Scope, album: Album, side: Side) -> None:
+    picked = [part for part in album.slices if slice_id(part) == side.own.slice]
+    for part in picked or album.slices:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            size = f"{part.percent}% · {slice_count(part.leads, len(part.members))}"
+            text.heading(*album.label(part), size)
+            if picked:
+                address.button(side.at(slice="", page=1), "All slices", "small")
+            elif len(part.members) > PREVIEW:
+                everything = side.at(slice=slice_id(part), page=1)
+                address.button(everything, f"All {len(part.members):,}", "small")
+            if part.style is not None and part.leads and scope.is_stored:
+                gallery = side.own.to(StylesView, style=lookbook.styles[part.style].id)
+                address.button(gallery, "See the style", "small")
+        shown, on_page = st.container(), slice(PREVIEW)
+        if picked:
+            key, members = f"page {side.key}", len(part.members)
+            on_page = paging.turn(key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n))
+        cells = (
+            tiles.opening(entry, view) + text.note(f"{share:.0%} of this outfit")
+            for entry, share in zip(
+                album.entries(part.members[on_page]), part.parts[on_page], strict=True
             )
-            if part.style is not None and st.button(
-                "See the style", f"see-{key}-{place}", size="small"
-            ):
-                session.go("styles", style=lookbook.styles[part.style].id)
-        members, shown = part.members[:6], st.container()
-        if picked is not None:
-            pages = -(-len(part.members) // PER_PAGE)
-            page = st.pagination(pages, key=f"page-{key}-{place}") if pages > 1 else 1
-            members = part.members[(page - 1) * PER_PAGE : page * PER_PAGE]
+        )
         with shown:
-            details.gallery(album.entries(members), f"{key}-{place}")
+            tiles.grid(list(cells), f"{side.key}-{slice_id(part)}")
 
 
-def show_trend(album: Album, key: str) -> None:
+def show_trend(album: Album, side: Side) -> None:
     if trend := album.trend:
         st.subheader("Over time")
-        st.plotly_chart(
-            charts.shares_over_time(album, trend), key=f"trend-{key}", config=charts.CONFIG
-        )
+        chart = charts.shares_over_time(album, trend)
+        st.plotly_chart(chart, key=f"trend-{side.key}", config=charts.CONFIG)
         if undated := len(album) - int(trend.counts.sum()):
             st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
 
 
-def show_suggestions(album: Album, choice: str) -> None:
-    st.header("Suggestions")
-    sources: dict[str, tuple[str, str]] = {}
-    own = (
-        lookbook.folders.sources_for(folders[choice])
-        if choice in folders
-        else lookbook.folders.names
-    )
-    for name in Collection.names():
-        source = session.open_collection(name)
-        if name == collection.name:
-            inside = [] if choice == WHOLE else own if choice in folders else [EVERYTHING, *own]
-        else:
-            inside = [EVERYTHING, *source.lookbook().folders.names] if source.has_styles else []
-        sources |= {f"{name} / {printable(f)}" if f else name: (name, f) for f in inside}
-    # Nothing is chosen at first, and a choice does not follow the user to another client's album.
-    picked = st.selectbox(
-        "Suggest outfits from",
-        sources,
-        None,
-        key=f"source {collection.name} {choice}",
-        placeholder="Choose a collection or a folder"
-        if sources
-        else "Add another collection first",
-        help="Only photos from what you choose here appear beside this album's.",
-        width=420,
-    )
-    suggestions, credit = {}, ""
-    if picked:
-        name, folder = sources[picked]
-        suggestions = album.suggestions(
-            Album.of_folder(session.open_collection(name), folder, lookbook)
-        )
-        credit = f"Photos: {sample.CREDIT}." * (name == sample.NAME)
-    for place, (title, entries) in enumerate(suggestions.items()):
-        st.subheader(text.plain(title))
-        details.gallery(entries, f"suggested-{place}")
-        if not entries:
-            st.caption("Nothing there fits this. Try another source.")
+def offer_report(album: Album, side: Side, suggestions: dict[str, list[Entry]]) -> None:
+    credit = f"Photos: {sample.CREDIT}." * (side.own.source == sample.NAME)
     st.download_button(
         "Download the summary",
         lambda: album_report(album, suggestions, credit),
-        "style-summary.html",
+        report_file_name(album),
         "text/html",
+        f"report-{side.key}",
         on_click="ignore",
         icon=":material/download:",
     )
 
 
+def show_suggestions(album: Album, suggestions: dict[str, list[Entry]]) -> None:
+    st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
+    offered, chosen = session.offered_sources(view, collection)
+    sources = {source.name: source for source in offered}
+
+    def changed(name: str | None) -> AlbumsView:
+        own, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
+        return replace(view, source=own, source_folder=printable(folder))
+
+    st.selectbox(
+        "Suggest outfits from",
+        sources,
+        None,
+        placeholder="Choose a source",
+        width=420,
+        **address.control("source", chosen and chosen.name, changed),
+    )
+    if safety.is_owner():
+        st.caption("To offer a folder or collection of yours here, mark it on Collections.")
+    for place, (title, entries) in enumerate(suggestions.items()):
+        st.subheader(text.plain(title))
+        tiles.gallery(entries, view, f"suggested-{place}")
+        if not entries:
+            st.caption("Nothing there fits this. Try another source.")
+
+
+def choose_albums() -> None:
+    def first(name: str | None) -> AlbumsView:
+        fresh = AlbumsView(view.collection, name or WHOLE_COLLECTION)
+        return replace(fresh, versus=view.versus, versus_uploads=view.versus_uploads)
+
+    def second(name: str | None) -> AlbumsView:
+        return replace(view, versus=name or "", versus_uploads="", versus_slice="", versus_page=1)
+
+    left, right = st.columns(2)
+    shown = [name if name in choices else None for name in (view.album, view.versus)]
+    left.selectbox("Album", choices, None, **address.control("album", shown[0], first))
+    right.selectbox(
+        "Compare with",
+        choices,
+        None,
+        placeholder="Another album",
+        **address.control("versus", shown[1], second),
+    )
+
+
 st.title("Albums")
-left, right = st.columns(2)
-first = left.selectbox("Album", choices, key="album", bind="query-params")
-second = right.selectbox(
-    "Compare with", choices, None, key="versus", bind="query-params", placeholder="Another album"
-)
-if second:
-    for side, choice, column in zip(
-        ("first", "second"), (first, second), st.columns(2, gap="medium"), strict=True
-    ):
-        with column:
-            st.subheader(text.plain(choice.rstrip("/")))
-            if compared := open_album(choice, side):
-                picked_slice = show_pie(compared, f"{side}-{choice}")
-                show_trend(compared, side)
-                show_slices(compared, picked_slice, side)
-elif opened := open_album(first, "first"):
-    chart, photos_shown = st.columns([1, 2], gap="medium")
-    with chart:
-        picked_slice = show_pie(opened, f"first-{first}")
-    with photos_shown:
-        show_trend(opened, "first")
-        show_slices(opened, picked_slice, "first")
-    show_suggestions(opened, first)
+choose_albums()
+if lookbook.origin_notice:
+    st.info(text.plain(lookbook.origin_notice))
+sides = [Side(view, "")]
+if view.versus:
+    other = AlbumsView(view.collection, view.versus, view.versus_uploads)
+    sides.append(Side(replace(other, slice=view.versus_slice, page=view.versus_page), "versus_"))
+opened = {}
+for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
+    with column:
+        if view.versus:
+            st.subheader(text.plain(each.own.album.rstrip("/")))
+        if not (found := open_album(each)):
+            continue
+        its_scope, its_album = found
+        ideas = its_album.suggestions(its_scope.source) if its_scope.source else {}
+        opened[each] = its_scope, its_album, ideas
+        chart, photos_shown = [column] * 2 if view.versus else st.columns([1, 2], gap="medium")
+        with chart:
+            show_pie(its_album, each)
+            offer_report(its_album, each, ideas)
+        with photos_shown:
+            show_trend(its_album, each)
+            show_slices(its_scope, its_album, each)
+if sides[0] in opened:
+    show_suggestions(*opened[sides[0]][1:])
+if view.outfit and opened:
+    holder = min(opened, key=lambda side: not opened[side][0].find(view.outfit))
+    dialog.show(view, opened[holder][0], holder.own)

@@ -1,19 +1,28 @@
 """Adding, rescanning, refitting and removing collections."""
 
 from dataclasses import replace
+from typing import get_args
 
 import streamlit as st
 
-from stylekit.albums import Entry
+from stylekit.browse.folders import EVERYTHING
 from stylekit.collection import Collection
+from stylekit.entries import entries
 from stylekit.errors import StylekitError
+from stylekit.photos.dropped import not_added
 from stylekit.photos.finding import typed_folder
+from stylekit.progress import Progress
+from stylekit.store import removed
 from stylekit.store.fits import MOST_STYLES
-from stylekit.store.shelf import printable
-from stylekit.ui import jobs, safety, sample_photos, session, text, tiles, uploads
+from stylekit.store.shelf import folder_of, printable
+from stylekit.ui import address, jobs, safety, sample_photos, session, text, tiles, uploads
+from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 from stylekit.wording import count
 
-LEFT_OUT_SHOWN = 48
+LEFT_OUT_SHOWN = 24
+
+safety.require_owner()
+view = address.read(CollectionsView)
 
 
 def add_folder() -> None:
@@ -21,117 +30,183 @@ def add_folder() -> None:
         typed = st.text_input("Folder", placeholder="~/Pictures/outfits")
         name = st.text_input("Name", max_chars=100, placeholder="The folder's name")
         st.caption("Subfolders become albums. Your files are read, and never changed or moved.")
-        if st.form_submit_button("Find its styles", type="primary"):
-            folder = typed_folder(typed)
-            new = Collection(name.strip() or Collection.name_for(folder), create=True)
-            session.switch_to(new.name)
-            jobs.start(
-                new.name, lambda progress: new.index(folder, None, progress, provisional=True)
-            )
+        if not st.form_submit_button("Find its styles", type="primary"):
+            return
+    folder = typed_folder(typed)
+    name = Collection(name.strip() or Collection.name_for(folder), create=True).name
+
+    def index(progress: Progress) -> None:
+        Collection(name, create=True).index(folder, None, progress, provisional=True)
+
+    jobs.start(name, index)
+    address.go(replace(view, collection=name))
 
 
 def drop_photos() -> None:
-    with st.form("drop_photos", border=False, clear_on_submit=True):
-        files = st.file_uploader("Photos", accept_multiple_files=True)
+    with st.form("drop_photos", border=False):
+        files = st.file_uploader("Photos", accept_multiple_files=True, key=uploads.key("dropped"))
         name = st.text_input("Collection name", "Dropped photos", 100)
         st.caption(f"Up to {uploads.MOST_UPLOADS} at once. Copies are kept inside the collection.")
-        if st.form_submit_button("Add the photos", type="primary"):
-            if not files:
-                raise StylekitError("Drag some photos in first.")
-            uploads.check_count(files)
-            new, photos = Collection(name, create=True), [(f.name, f.getvalue()) for f in files]
-            session.switch_to(new.name)
-            jobs.start(new.name, lambda progress: new.add_photos(photos, progress))
+        if not st.form_submit_button("Add the photos", type="primary"):
+            return
+    if not files:
+        raise StylekitError("Drag some photos in first.")
+    uploads.check_count(len(files))
+    new, photos = Collection(name, create=True), [(file.name, file.getvalue()) for file in files]
+    new.require_room_for_photos()
+
+    def add(progress: Progress) -> str:
+        return not_added(Collection(new.name, create=True).add_photos(photos, progress).refused)
+
+    jobs.start(new.name, add)
+    uploads.clear_widgets()
+    address.go(replace(view, collection=new.name))
 
 
-def show_actions(collection: Collection) -> None:
+def choose_number(collection: Collection, key: str) -> None:
+    settings = collection.settings
+    with st.form(f"refit-{key}", border=False):
+        st.caption(f"Now: {settings.n_styles or 'the photos decide'}.")
+        wanted: int | None = st.number_input(
+            "Styles", 2, MOST_STYLES, settings.n_styles or len(collection.lookbook().styles)
+        )
+        st.caption("Names and colours carry over to the styles that remain.")
+        with st.container(horizontal=True, gap="xsmall"):
+            fixed = st.form_submit_button("Find this many", type="primary")
+            automatic = st.form_submit_button("Let the photos decide")
+    if fixed or automatic:
+        with text.errors_in_place():
+            new, name = replace(settings, n_styles=wanted if fixed else None), collection.name
+            new.require_enough(len(collection.lookbook().shown))
+            jobs.start(name, lambda progress: Collection(name).fit(new, progress))
+            st.rerun()
+
+
+def mark_sources(collection: Collection, key: str) -> None:
+    st.multiselect(
+        "Offer as a source of suggestions",
+        [EVERYTHING, *collection.lookbook().folders.names],
+        format_func=lambda folder: f"{printable(folder)}/" if folder else WHOLE_COLLECTION,
+        placeholder="Nothing: no other album shows these photos",
+        help="What you mark can appear in any album's suggestions and report. Never mark a client.",
+        select_all=False,
+        **address.showing(f"sources-{key}", collection.sources(), collection.set_sources),
+    )
+
+
+def confirm_removal(collection: Collection, key: str) -> None:
+    copies = ", and its copies of the photos that were dropped in" * collection.holds_copies
+    st.markdown(
+        f"Remove **{text.plain(collection.name)}**, with its styles, names and favourites{copies}? "
+        f"Your own files stay. You can undo this for {removed.KEPT_DAYS} days."
+    )
+    if st.button("Remove this collection", f"remove-{key}", type="primary"):
+        collection.set_aside()
+        jobs.forget(collection.name)
+        st.rerun()
+
+
+def show_actions(collection: Collection, key: str) -> None:
     name, busy = collection.name, jobs.is_running(collection.name)
     with st.container(horizontal=True, gap="xsmall"):
-        if st.button(
-            "Browse", f"browse {name}", type="primary", disabled=not collection.has_styles
-        ):
-            session.switch_to(name)
-            st.switch_page("pages/styles.py")
-        if not collection.is_sample and st.button("Rescan", f"rescan {name}", disabled=busy):
-            jobs.start(
-                name, lambda progress: Collection(name).index(progress=progress, provisional=True)
-            )
-        with (
-            st.popover("Number of styles", disabled=busy or not collection.has_styles),
-            st.form(f"refit {name}", border=False),
-        ):
-            wanted = st.number_input(
-                "Styles",
-                2,
-                MOST_STYLES,
-                collection.settings.n_styles,
-                placeholder="Let the photos decide",
-            )
-            st.caption("Names and colours carry over to the styles that remain.")
-            if st.form_submit_button("Find styles again", type="primary"):
-                settings = replace(collection.settings, n_styles=wanted)
-                jobs.start(name, lambda progress: Collection(name).fit(settings, progress))
+        if collection.has_styles:
+            address.button(StylesView(name), "Browse", "primary")
+        if not collection.is_sample and st.button("Rescan", f"rescan-{key}", disabled=busy):
+            jobs.start(name, lambda told: Collection(name).index(progress=told, provisional=True))
+            st.rerun()
+        # A job changes these keys, which closes what is open.
+        if collection.has_styles:
+            with st.popover("Number of styles", disabled=busy, key=f"number-{key}-{busy}"):
+                choose_number(collection, f"{key}-{collection.settings.n_styles}")
         if not collection.is_sample:
-            with st.popover("Remove", disabled=busy):
-                copies = (
-                    ", and its copies of the photos that were dropped in" * collection.holds_copies
-                )
-                st.write(
-                    f"This deletes its styles, names and favourites{copies}. Your own files stay."
-                )
-                if st.button("Remove for good", f"remove {name}", type="primary"):
-                    collection.remove()
-                    st.rerun()
+            with st.popover("Remove", disabled=busy, key=f"removal-{key}-{busy}"):
+                confirm_removal(collection, key)
 
 
-def show_exceptions(collection: Collection, key: int) -> None:
+def show_exceptions(collection: Collection, key: str) -> None:
     if skipped := collection.skipped():
-        with st.expander(f"{count(len(skipped), 'file')} skipped"):
+        with st.expander(f"{count(len(skipped), 'file')} skipped", key=f"skipped-{key}"):
             table = [{"File": printable(path), "Why": why} for path, why in skipped]
             st.dataframe(table, hide_index=True)
-    if collection.has_styles and (left_out := collection.left_out()):
-        lookbook = collection.lookbook()
-        rows = lookbook.rows_of(left_out)[:LEFT_OUT_SHOWN]
-        with st.expander(f"{count(len(left_out), 'photo')} left out. Click one to bring it back"):
-            shown = [Entry.of(collection, lookbook.outfit(row)) for row in rows]
-            if clicked := tiles.grid(shown, f"left-out-{key}", action="Bring back"):
-                collection.set_left_out(clicked.outfit.digest, False)
-                st.rerun()
+    if not (collection.has_styles and (left_out := collection.left_out())):
+        return
+    lookbook, title = collection.lookbook(), f"{count(len(left_out), 'photo')} left out"
+    with st.expander(title, key=f"left-out-{key}"):
+        shown, pages = (
+            st.grid(6, min_column_width=96, gap="xsmall"),
+            -(-len(left_out) // LEFT_OUT_SHOWN),
+        )
+        page = st.pagination(pages, key=f"left-out-page-{key}") if pages > 1 else 1
+        rows = lookbook.rows_of(left_out[(page - 1) * LEFT_OUT_SHOWN :][:LEFT_OUT_SHOWN])
+        for entry in entries(collection, lookbook, rows):
+            digest = entry.outfit.digest
+            with shown.container(gap="xxsmall"):
+                st.html(tiles.picture(entry))
+                st.button(
+                    "Bring back",
+                    f"back-{key}-{digest}",
+                    size="small",
+                    on_click=collection.set_left_out,
+                    args=(digest, False),
+                )
 
 
-def show_collection(name: str, key: int) -> None:
+def show_collection(name: str, key: str) -> None:
     st.subheader(text.plain(name))
     collection = session.open_collection(name)
-    size = "No styles yet"
+    place = "Dropped in" if collection.holds_copies else collection.folder
+    facts = ["Shipped with Latent Look" if collection.is_sample else str(place or "")]
     if collection.has_styles:
         lookbook = collection.lookbook()
-        outfits, styles = len(lookbook.shown), len(lookbook.by_share)
-        size = f"{count(outfits, 'outfit')}, {count(styles, 'style')}"
-    place = (
-        "shipped with Latent Look"
-        if collection.is_sample
-        else "dropped in"
-        if collection.holds_copies
-        else collection.folder
-    )
-    st.caption(text.plain(f"{size} · {place}" if place else size))
-    show_actions(collection)
+        borrowed = " borrowed from the sample" * (lookbook.style_set.origin == "borrowed")
+        facts += [collection.tally(), count(len(lookbook.by_share), "style") + borrowed]
+    elif not jobs.is_running(name):
+        facts.append("Not finished: Rescan carries on where it stopped")
+    st.caption(text.plain(" · ".join(filter(None, facts))))
+    show_actions(collection, key)
+    if collection.has_styles and not collection.is_sample:
+        mark_sources(collection, key)
     show_exceptions(collection, key)
     if collection.is_sample:
         sample_photos.offer_download()
 
 
-safety.require_owner()
+def show_removed(gone: removed.Removed, key: str) -> None:
+    name, day = f"**{text.plain(gone.name)}**", gone.last_day
+    st.markdown(
+        f"{name} was removed. You can undo that until {day.day} {day:%B}, when it is deleted."
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("Undo", f"restore-{key}"):
+            address.go(replace(view, collection=gone.restore()))
+        with st.popover("Delete now", key=f"deletion-{key}"):
+            st.markdown(f"Delete {name} now? This cannot be undone.")
+            if st.button("Delete for good", f"delete-{key}", type="primary"):
+                gone.delete()
+                st.rerun()
+
+
 st.title("Collections")
 adding, listing = st.columns([2, 3], gap="large")
 with adding:
-    for tab, form in zip(
-        st.tabs(["Add a folder", "Drop in photos"]), (add_folder, drop_photos), strict=True
-    ):
+    tabs = st.tabs(
+        get_args(Adding),
+        **address.control("adding", view.adding, lambda tab: replace(view, adding=tab)),
+    )
+    for tab, form in zip(tabs, (add_folder, drop_photos), strict=True):
         with tab, text.errors_in_place():
             form()
     uploads.announce_download()
 with listing:
-    for number, each in enumerate(Collection.names()):
-        with st.container(border=True, key=f"collection-{number}"), text.errors_in_place():
-            show_collection(each, number)
+    # A removed one keeps its place, so that nothing else slides under the pointer.
+    *own, shipped = Collection.names()
+    cards: list[str | removed.Removed] = [*own, *removed.restorable()]
+    cards.sort(key=lambda card: (card if isinstance(card, str) else card.name).casefold())
+    cards.append(shipped)
+    for card in cards:
+        identity = (folder_of(card) if isinstance(card, str) else card.folder).name
+        with st.container(border=True, key=f"collection-{identity}"), text.errors_in_place():
+            if isinstance(card, str):
+                show_collection(card, identity)
+            else:
+                show_removed(card, identity)

@@ -1,122 +1,144 @@
 """Outfits that go with a photo or a sentence."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
 import streamlit as st
 from PIL import Image
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from stylekit.albums import Entry
 from stylekit.browse.matching import DEFAULT_ALIKE
-from stylekit.browse.ranking import Rows
+from stylekit.entries import Entry
 from stylekit.photos.decoding import decode
 from stylekit.sentences import LONGEST_SENTENCE, read_sentence
-from stylekit.ui import details, session, text, tiles, uploads
+from stylekit.ui import address, details, dialog, session, text, tiles, uploads
+from stylekit.ui.views import Alike, MatchView, Way
 from stylekit.vision.backbones import SIGLIP, fetch_backbones
 from stylekit.vision.vocabulary import Word
 from stylekit.wording import shared
 
-RESULTS = 12
-ALIKE = {
-    "Same style, varied pieces": 0.0,
-    "Varied": DEFAULT_ALIKE / 2,
-    "A bit of both": DEFAULT_ALIKE,
-    "Alike": 0.7,
-    "Looks most alike": 1.0,
-}
+RESULTS, EXAMPLES = 12, 8
+ALIKE = dict(zip(get_args(Alike), (0.0, DEFAULT_ALIKE / 2, DEFAULT_ALIKE, 0.7, 1.0), strict=True))
 
-collection, lookbook = session.browse()
+view = address.read(MatchView)
+scope = session.browse(view)
+
+
+def asking(**query: str) -> MatchView:
+    """A view of one new query, which replaces any other."""
+    return view.to(MatchView, **{"way": view.way, "alike": view.alike, **query})
 
 
 def how_alike() -> float:
-    choice = st.select_slider(
+    st.select_slider(
         "From the same style in varied pieces, to what looks most alike",
         list(ALIKE),
-        "A bit of both",
-        key="alike",
-        bind="query-params",
         width=520,
+        **address.control("alike", view.alike, lambda alike: replace(view, alike=alike)),
     )
-    return ALIKE[choice]
+    return ALIKE[view.alike]
 
 
-def show_results(rows: Rows, query: list[Word], columns: int) -> None:
-    found = tiles.entries(collection, lookbook, rows)
-    captions = []
-    for entry in found:
+def show_results(found: Sequence[Entry], query: list[Word], columns: int) -> None:
+    def caption(entry: Entry) -> str:
         common = ", ".join(shared(query, entry.outfit.words))
-        captions.append(text.note(f"Shares {common}" if common else "Shares the overall look"))
+        return text.note(f"Shares {common}" if common else "Shares the overall look")
+
     if not found:
-        st.info("This collection has no other outfit to compare with. Add photos to it.")
-    details.gallery(found, "matches", captions, columns)
+        st.info("There is no other outfit here to compare with.")
+    tiles.gallery(found, view, "matches", caption, columns)
 
 
 def match_outfit(entry: Entry, image: Image.Image | None = None) -> None:
     outfit = entry.outfit
     query, results = st.columns([1, 2.3], gap="medium")
     with query:
-        details.show_portrait(entry, image, "query")
+        details.show_portrait(entry, image, view, "query")
         if outfit.top_only:
             st.info("Only the top of this outfit is in the photo, so it is matched on that.")
         details.show_words(outfit)
-        details.show_mixture(outfit, lookbook, "query")
+        details.show_mixture(outfit, scope, view)
     with results:
-        show_results(lookbook.similar(outfit, RESULTS, how_alike()), outfit.words, 4)
+        show_results(scope.similar(outfit, RESULTS, how_alike()), outfit.words, 4)
 
 
-def match_upload(file: UploadedFile) -> None:
-    (photo,) = uploads.read([file], collection, "read_query")
+def match_upload(batch: uploads.Batch) -> None:
+    photo, data = batch.read(scope.collection)[0], batch.uploads[0].data
     if photo.outfit:
-        match_outfit(Entry(photo.outfit, photo.thumbnail), decode(file.getvalue()).image)
+        match_outfit(Entry(photo.outfit, photo.thumbnail), decode(data).image if data else None)
     elif photo.reason:
-        st.error(text.plain(f"Could not read {file.name}: {photo.reason}. Try another photo."))
+        st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))
     else:
         st.warning("No outfit was found in this photo. Try one in which the clothes are larger.")
 
 
-def match_sentence(typed: str) -> None:
+def match_sentence() -> None:
     uploads.require_weights_or_owner()
     slot = st.empty()
     fetch_backbones(uploads.progress_in(slot))
     with slot, st.spinner("Reading the sentence. The first one takes a moment."):
-        sentence = read_sentence(typed, lookbook)
-    rows = lookbook.matches(sentence.theta, sentence.same_look, RESULTS, max(0.25, how_alike()))
-    show_results(rows, sentence.words, 6)
+        sentence = read_sentence(view.text, scope.lookbook)
+    rows = sentence.matches(scope.lookbook, RESULTS, how_alike())
+    show_results(scope.entries(rows), sentence.words, 6)
 
 
 def examples() -> None:
     st.subheader("Or try one of these")
-    rows = [lookbook.gallery(style)[0] for style in lookbook.by_share[:8]]
-    shown = [Entry.of(collection, lookbook.outfit(row)) for row in rows]
-    if clicked := tiles.grid(shown, "examples", columns=8, action="Match"):
-        session.go("match", like=clicked.outfit.digest)
+    if scope.is_stored:
+        typical = [scope.lookbook.gallery(s)[0] for s in scope.lookbook.by_share[:EXAMPLES]]
+        shown = scope.entries(np.array(typical))
+    else:
+        shown = scope.album.entries(np.arange(len(scope.album))[:EXAMPLES])
+    links = [
+        address.link(asking(way="Photo", like=e.outfit.digest), tiles.picture(e)) for e in shown
+    ]
+    tiles.grid(links, "examples", EXAMPLES)
+
+
+def ask(way: str) -> None:
+    file = None
+    if way == "Sentence":
+        st.text_input(
+            "Describe an outfit",
+            max_chars=LONGEST_SENTENCE,
+            placeholder="camel coat with black boots",
+            **address.control("sentence", view.text, lambda typed: asking(text=typed)),
+        )
+        if not SIGLIP.cached("tokenizer.json"):
+            st.caption("The first sentence downloads a 34 MB tokenizer from huggingface.co.")
+    elif way == "Camera" and view.photo:
+        address.button(asking(), "Take another photo")
+    elif way == "Camera":
+        file = st.camera_input("Take a photo of an outfit", uploads.key("camera"), width=520)
+    else:
+        file = st.file_uploader("Drag in a photo of an outfit", key=uploads.key("query"))
+    if file:
+        uploads.take([file], lambda token: asking(photo=token))
 
 
 st.title("Match")
-way = st.segmented_control(
+ways = [way for way in get_args(Way) if scope.is_stored or way != "Sentence"]
+chosen = view.way if view.way in ways else ways[0]
+st.segmented_control(
     "Start from",
-    ["Photo", "Camera", "Sentence"],
-    default="Photo",
+    ways,
     required=True,
     label_visibility="collapsed",
+    **address.control("way", chosen, lambda way: asking(way=way)),
 )
 uploads.announce_download()
-upload, typed = None, ""
-if way == "Sentence":
-    typed = st.text_input(
-        "Describe an outfit", max_chars=LONGEST_SENTENCE, placeholder="camel coat with black boots"
-    )
-    if not SIGLIP.cached("tokenizer.json"):
-        st.caption("The first sentence downloads a 34 MB tokenizer from huggingface.co.")
-elif way == "Camera":
-    upload = st.camera_input("Take a photo of an outfit", width=520)
-else:
-    upload = st.file_uploader("Drag in a photo of an outfit")
-
-liked = lookbook.rows_of([st.query_params.get("like", "").encode("ascii", "ignore").decode()])
-if upload:
-    match_upload(upload)
-elif typed.strip():
-    match_sentence(typed)
-elif len(liked) and way == "Photo":
-    match_outfit(Entry.of(collection, lookbook.outfit(liked[0])))
-else:
-    examples()
+ask(chosen)
+with text.errors_in_place():
+    if chosen == "Sentence" and view.text.strip():
+        match_sentence()
+    elif sent := uploads.find(view.photo):
+        match_upload(sent)
+    elif view.like and (liked := scope.find(view.like)):
+        match_outfit(liked)
+    else:
+        if view.photo or view.like:
+            gone = "That photo is not here. It may have been left out or deleted."
+            st.info(uploads.GONE if view.photo else gone)
+        examples()
+dialog.show(view, scope)

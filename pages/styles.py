@@ -1,65 +1,67 @@
 """Every style as a card, and a gallery per style."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from stylekit import sample
+from stylekit.browse.selection import WHOLE
 from stylekit.lookbook import StyleCard
-from stylekit.ui import details, safety, sample_photos, session, text, theme, tiles
-from stylekit.vision.vocabulary import Word
+from stylekit.ui import address, dialog, paging, safety, sample_photos, session, text, theme, tiles
+from stylekit.ui.views import CollectionsView, MixView, StylesView
 from stylekit.wording import REGION_TITLES, count, label
 
 PER_PAGE = 24
 
-collection, lookbook = session.browse()
+view = address.read(StylesView)
+scope = session.browse(view)
+collection, lookbook = scope.collection, scope.lookbook
+whole = lookbook.selection == WHOLE
 
 
-def card(style: StyleCard) -> None:
-    typical = tiles.entries(collection, lookbook, lookbook.gallery(style)[:3])
-    with st.container(key=f"card-{style.id}", gap="xxsmall"):
-        with st.grid(3, min_column_width=50, wrap=False, gap="xxsmall"):
-            opened = tiles.tile(typical[0], f"emblem-{style.id}", "See the style", as_sketch=True)
-            for place, entry in enumerate(typical[1:]):
-                if tiles.tile(entry, f"{style.id}-{place}"):
-                    details.open_details(entry)
-        st.html(text.bar(lookbook.palette(style), "palette"))
-        name = text.dotted(style.name, style.colour)
-        with st.container(
-            horizontal=True,
-            horizontal_alignment="distribute",
-            vertical_alignment="center",
-            gap="xsmall",
-            wrap=False,
-        ):
-            opened |= st.button(name, f"name-{style.id}", type="tertiary")
-            st.caption(f"{style.share:.0%} · {count(style.size, 'outfit')}", width="content")
-    if opened:
-        session.go("styles", style=style.id)
+def named(style: StyleCard, kind: str = "") -> str:
+    return address.link(view.to(StylesView, style=style.id), text.named(style), kind)
+
+
+def card(style: StyleCard) -> str:
+    gallery, sketch = view.to(StylesView, style=style.id), tiles.emblem(lookbook, style)
+    pictures = [
+        address.link(gallery, sketch, aria_label=f"Sketch of {style.name}"),
+        *(tiles.opening(entry, view) for entry in scope.entries(lookbook.gallery(style)[:3][-2:])),
+    ]
+    return (
+        f'<li class="card"><div>{"".join(pictures)}</div>'
+        f"{text.bar(lookbook.palette(style), 'palette')}<p>{named(style, 'name')}"
+        f"<small>{style.percent}% · {count(style.size, 'outfit')}</small></p></li>"
+    )
 
 
 def overview() -> None:
     styles = lookbook.by_share
-    st.title(f"{count(len(styles), 'style')} in {text.plain(collection.name)}")
-    if "style" in st.query_params:
+    name = collection.name if whole else scope.album.name
+    st.title(f"{count(len(styles), 'style')} in {text.plain(name)}")
+    if view.style is not None:
         st.info("That style is no longer in this collection. These are the ones that it has now.")
     for notice in lookbook.notices:
         st.info(text.plain(notice))
-    if collection.is_sample:
+    if whole:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption("Found in 2,098 street photos, with no labels.", width="content")
-            if safety.is_owner():
-                st.page_link(
-                    "pages/collections.py", label="Add your own photos", icon=":material/add:"
-                )
+            st.caption(f"Found with no labels, in {collection.tally()}.", width="content")
+            if collection.is_sample and safety.is_owner():
+                address.button(CollectionsView(view.collection), "Add your own photos", "small")
+    if collection.is_sample:
         sample_photos.offer_download()
-    with st.grid(3, min_column_width=300, gap="medium"):
-        for style in styles:
-            card(style)
+    st.html(f'<ul class="cards">{"".join(map(card, styles))}</ul>')
     if collection.is_sample:
         st.caption(f"Photos: {sample.CREDIT}.")
 
 
 def rename(style: StyleCard) -> None:
-    with st.popover("Rename", icon=":material/edit:"), st.form(f"rename-{style.id}", border=False):
+    key = f"{collection.name} {style.id} {style.name}"  # a new name closes it
+    with (
+        st.popover("Rename", icon=":material/edit:", key=f"rename {key}"),
+        st.form(f"name {key}", border=False),
+    ):
         name = st.text_input("Name", style.name, 100, help="Leave it empty for the name we found.")
         spare = None
         if lookbook.spare_names:
@@ -70,75 +72,69 @@ def rename(style: StyleCard) -> None:
                 st.rerun()
 
 
-def word_option(word: Word) -> str:
-    return f"{word.region}: {label(word)}"
-
-
 def introduce(style: StyleCard) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.heading(style.name, style.colour, f"{style.share:.0%} of the collection", level=1)
-        if st.button("All styles", icon=":material/grid_view:"):
-            session.go("styles")
-        if safety.is_owner():
-            rename(style)
-    with st.container(horizontal=True, gap="medium"):
-        with st.container(width=150, gap="xxsmall"):
-            tiles.emblem(lookbook, style, "gallery")
-            st.html(text.bar(lookbook.palette(style), "palette"))
-        with st.container(width=620):
-            telling = lookbook.telling_words(style).items()
-            text.word_table((REGION_TITLES[r], "", map(label, words)) for r, words in telling)
-        with st.container(width=380, gap="xxsmall"):
-            st.caption("Related styles")
-            for other, blends in lookbook.partners(style)[:3]:
-                with st.container(
-                    horizontal=True,
-                    horizontal_alignment="distribute",
-                    vertical_alignment="center",
-                    gap=None,
-                ):
-                    name = text.dotted(other.name, other.colour)
-                    if st.button(name, f"related-{other.id}", type="tertiary"):
-                        session.go("styles", style=other.id)
-                    tip = f"{count(blends, 'outfit')} blend the two"
-                    if st.button("Mix", f"mix-{other.id}", tip, size="small"):
-                        session.go("mix", mix=f"{style.id}-50_{other.id}-50")
+    palette = text.bar(lookbook.palette(style), "palette")
+    st.html(f'<div class="emblem">{tiles.emblem(lookbook, style)}{palette}</div>')
+    telling = lookbook.telling_words(style).items()
+    text.word_table((REGION_TITLES[region], "", map(label, words)) for region, words in telling)
+    related = []
+    for other, blends in lookbook.partners(style)[:3]:
+        mix = view.to(MixView, mix=((style.id, 50), (other.id, 50)))
+        tip = f"Mix with {other.name}: {count(blends, 'outfit')} with both"
+        related.append(f"<li>{named(other)}{address.link(mix, 'Mix', 'button small', title=tip)}")
+    if related:
+        st.html(f'{text.note("Related styles")}<ul class="related">{"".join(related)}</ul>')
 
 
-@st.fragment
 def gallery(style: StyleCard) -> None:
     shares = lookbook.word_shares(style)
-    options = {
-        word_option(lookbook.words[i]): lookbook.words[i] for i in (-shares).argsort() if shares[i]
-    }
-    with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = st.multiselect(
+    words = {f"{word.region}:{label(word)}": word for word in lookbook.words}
+    share_of = dict(zip(lookbook.words, shares, strict=True))
+    chosen = [key for key in view.words if key in words]
+    offered = [key for key, word in words.items() if share_of[word] or key in chosen]
+    rows = lookbook.gallery(style, [words[key] for key in chosen])
+    with st.container(key="filter", horizontal=True, vertical_alignment="center"):
+        st.multiselect(
             "Filter by words",
-            options,
-            key="words",
-            bind="query-params",
-            on_change=st.session_state.update,
-            kwargs={"page": 1},
-            placeholder="Filter by words, such as outer: leather",
+            sorted(offered, key=lambda key: -share_of[words[key]]),
+            format_func=lambda key: f"{REGION_TITLES[words[key].region]}: {label(words[key])}",
+            placeholder="Filter by words, such as leather",
             label_visibility="collapsed",
             select_all=False,
+            **address.control(
+                f"words {collection.name} {style.id}",
+                chosen,
+                lambda new: replace(view, words=tuple(new), page=1),
+            ),
         )
-        rows = lookbook.gallery(style, [options[option] for option in chosen])
         st.caption(count(len(rows), "outfit"), width="content")
     shown = st.container()
-    if not len(rows):
-        st.info("No outfit of this style has all of those words. Take one away.")
-        return
-    with st.container(horizontal_alignment="center"):
-        page = st.pagination(-(-len(rows) // PER_PAGE), key="page", bind="query-params")
-    theme.scroll_up_on_change("gallery", page, ".st-key-words")
+    on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
     with shown:
-        on_page = rows[(page - 1) * PER_PAGE : page * PER_PAGE]
-        details.gallery(tiles.entries(collection, lookbook, on_page), "gallery")
+        tiles.gallery(scope.entries(rows[on_page]), view, "gallery")
+        if not len(rows) and chosen:
+            st.info("No outfit of this style has all of those words. Take one away.")
+        elif not len(rows):
+            st.info("This style leads in no outfit here. It is only a smaller part of some.")
+    theme.scroll_up_on_change("gallery", view.page, ".st-key-filter")
 
 
-if chosen_style := session.style_of(lookbook, st.query_params.get("style")):
-    introduce(chosen_style)
-    gallery(chosen_style)
+def one_style(style: StyleCard) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        share = f"{style.percent}% of the {'collection' if whole else 'album'}"
+        text.heading(style.name, style.colour, share, level=1)
+        address.button(view.to(StylesView), "All styles")
+        if safety.is_owner():
+            rename(style)
+    about, photos = st.columns([1, 3], gap="medium")
+    with about:
+        introduce(style)
+    with photos:
+        gallery(style)
+
+
+if chosen_style := session.style_of(lookbook, view.style):
+    one_style(chosen_style)
 else:
     overview()
+dialog.show(view, scope)

@@ -22,17 +22,21 @@ class _Cancelled(BaseException):
 class Job(threading.Thread):
     def __init__(self, title: str, work: Callable[[Progress], object]) -> None:
         super().__init__(daemon=True)
-        self.title, self._work = title, work
+        self.title, self.work = title, work
         self.stage, self.share, self.stages = "Starting", 0.0, 0
         self.cancelled = threading.Event()
         self.outcome: str | None = None  # what to tell the user, unless it simply finished
+        self.finished = False
         self._pace_from = time.monotonic(), 0.0
 
     def run(self) -> None:
         try:
-            self._work(self._report)
+            result = self.work(self._report)
+            self.outcome = result if isinstance(result, str) else None
+            self.work = lambda progress: None  # which lets go of any photos that it held
+            self.finished = True
         except _Cancelled:
-            self.outcome = "Stopped. What was done so far is kept; start it again to carry on."
+            self.outcome = "Stopped. What was done so far is kept."
         except (StylekitError, OSError) as error:
             self.outcome = str(error)
         except Exception:
@@ -65,16 +69,15 @@ def is_running(title: str) -> bool:
 
 
 def start(title: str, work: Callable[[Progress], object]) -> None:
-    """`title` is the collection that the job works on."""
+    """`title` is the collection that the job works on. A text that `work` returns is shown."""
     safety.require_owner()
     if is_running(title):
         raise StylekitError(f"{title} is being updated already. Wait for that, or cancel it.")
     _jobs[title] = job = Job(title, work)
     job.start()
-    st.rerun()
 
 
-def _forget(title: str) -> None:
+def forget(title: str) -> None:
     _jobs.pop(title, None)
 
 
@@ -90,7 +93,10 @@ def show_progress() -> None:
             if job.outcome and not job.is_alive():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.warning(text.plain(f"{title}: {job.outcome}"))
-                    st.button("Dismiss", f"dismiss {title}", on_click=_forget, args=(title,))
+                    if job.cancelled.is_set() and not job.finished:
+                        again = title, job.work
+                        st.button("Carry on", f"resume {title}", on_click=start, args=again)
+                    st.button("Dismiss", f"dismiss {title}", on_click=forget, args=(title,))
         state = _state()
         if any(alive for _, alive, _ in state):
             _running_jobs(state)

@@ -1,17 +1,20 @@
 """Who may do what, and what reaches the app at all."""
 
+import secrets
 from urllib.parse import urlsplit
 
 import streamlit as st
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from stylekit.errors import StylekitError
 
 _LOCAL = {"localhost", "127.0.0.1", "::1"}
+_COOKIE = "latent_look_browser"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
@@ -32,10 +35,15 @@ def require_owner() -> None:
         raise StylekitError("Only the owner can do this, on the machine that runs Latent Look.")
 
 
+def browser() -> str:
+    """A secret that only this browser has, so that an address alone shows nobody's uploads."""
+    return st.context.cookies.get(_COOKIE, "")
+
+
 def middleware() -> list[Middleware]:
     # Starlette would move an upload of over 1 MB to a temporary file. At 0, it stays in memory.
     MultiPartParser.spool_max_size = 0
-    return [Middleware(_allowed_hosts_only)]
+    return [Middleware(_allowed_hosts_only), Middleware(_mark_browsers)]
 
 
 def _allowed_hosts_only(app: ASGIApp) -> ASGIApp:
@@ -49,6 +57,20 @@ def _allowed_hosts_only(app: ASGIApp) -> ASGIApp:
             await app(scope, receive, send)
 
     return guarded
+
+
+def _mark_browsers(app: ASGIApp) -> ASGIApp:
+    async def marking(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                cookie = f"{_COOKIE}={secrets.token_hex(16)}; HttpOnly; Path=/; SameSite=Lax"
+                MutableHeaders(scope=message).append("set-cookie", cookie)
+            await send(message)
+
+        is_new = scope["type"] == "http" and _COOKIE not in HTTPConnection(scope).cookies
+        await app(scope, receive, with_cookie if is_new else send)
+
+    return marking
 
 
 def _is_allowed(host_header: str) -> bool:

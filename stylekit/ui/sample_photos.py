@@ -30,3 +30,4 @@ def offer_download() -> None:
             jobs.start(
                 sample.NAME, lambda progress: download_photos(manifest, folder, progress, url)
             )
+            st.rerun()

@@ -1,15 +1,20 @@
-"""Which collection is open, and moving between views. The address bar holds the view."""
+"""From a view to the collection, album and source that it stands for."""
 
 import threading
+from html import escape
+from typing import NoReturn
 
 import streamlit as st
 
+from stylekit.albums import FAVOURITES, Album
+from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.lookbook import Lookbook, StyleCard
-from stylekit.ui import safety, text
-
-_PICKER = "collection"
-_NEXT = "next_collection"
+from stylekit.scope import Scope
+from stylekit.sources import Source, sources_for
+from stylekit.store.shelf import printable
+from stylekit.ui import address, jobs, safety, text, uploads
+from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
 
 _opened: dict[str, Collection] = {}
 _opening = threading.Lock()
@@ -23,71 +28,78 @@ def open_collection(name: str) -> Collection:
         return _opened[name]
 
 
-def pick_collection() -> None:
-    names = Collection.names()
-    wanted = st.session_state.pop(_NEXT, None) or st.session_state.get(_PICKER)
-    wanted = wanted or st.query_params.get(_PICKER)
-    if wanted not in names or wanted != st.session_state.get(_PICKER):
-        st.session_state[_PICKER] = wanted if wanted in names else names[0]
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.html('<span class="brand">Latent Look</span>')
-        st.selectbox(
-            "Collection",
-            names,
-            index=None,
-            key=_PICKER,
-            bind="query-params",
-            on_change=_leave_view,
-            required=True,
-            label_visibility="collapsed",
-            icon=":material/photo_library:",
-            width=230,
-        )
+def collection_of(view: View) -> Collection:
+    """If it has nothing to show, the page says why and ends."""
+    if view.collection not in Collection.names():
+        _end(view, "There is no collection of this name. Choose another above.")
+    collection = open_collection(view.collection)
+    if not collection.has_styles and jobs.is_running(collection.name):
+        _end(view, "Its styles appear when its photos have been read.")
+    if not collection.has_styles:
+        _end(view, "Its photos have not all been read. Rescan, on Collections, carries on.")
+    if not len(collection.lookbook().shown):
+        _end(view, f"It has no outfits to show ({collection.tally()}). Collections lists them.")
+    return collection
 
 
-def _leave_view() -> None:
-    for key in set(st.query_params) - {_PICKER}:
-        del st.query_params[key]
-
-
-def switch_to(name: str) -> None:
-    """Open this collection at the next run."""
-    st.session_state[_NEXT] = name
-
-
-def current() -> Collection:
-    return open_collection(st.session_state[_PICKER])
-
-
-def browse() -> tuple[Collection, Lookbook]:
-    """The open collection. If it has nothing to show, the page says why and ends."""
-    collection = current()
-    if collection.has_styles and len((lookbook := collection.lookbook()).shown):
-        return collection, lookbook
-    st.title(text.plain(collection.name))
-    if collection.has_styles:
-        st.info("This collection has no outfits to show. Collections lists the skipped files.")
-    else:
-        st.info(
-            "This collection has no styles yet. They appear when its photos have been read; "
-            "until then, pick another collection above."
-        )
+def _end(view: View, why: str) -> NoReturn:
+    st.title(text.plain(view.collection))
+    st.info(text.plain(why))
     if safety.is_owner():
-        st.page_link("pages/collections.py", label="Go to Collections", icon=":material/folder:")
+        address.button(CollectionsView(view.collection), "Go to Collections")
     st.stop()
 
 
-def style_of(lookbook: Lookbook, style_id: str | None) -> StyleCard | None:
-    return next((style for style in lookbook.styles if str(style.id) == style_id), None)
+def selection_of(album: str, collection: Collection) -> Selection | None:
+    """None for uploads, and for a folder that the collection does not have."""
+    fixed = {WHOLE_COLLECTION: WHOLE, FAVOURITES: Selection(favourites=True), UPLOADS: None}
+    return fixed[album] if album in fixed else folder_albums(collection).get(album)
 
 
-def go(page: str, **view: object) -> None:
-    """Go to a page of the open collection."""
-    parameters = {key: str(value) for key, value in view.items()}
-    st.switch_page(f"pages/{page}.py", query_params=parameters)
+def folder_albums(collection: Collection) -> dict[str, Selection]:
+    """Their names end in a slash, which tells a folder called "Favourites" from the album."""
+    return {f"{printable(name)}/": Selection(name) for name in collection.lookbook().folders.names}
 
 
-def in_address(name: str, value: object) -> str:
-    """The key for a widget that shows a value which the address bar holds."""
-    st.session_state[key := f"shown_{name}"] = value
-    return key
+def offered_sources(view: View, collection: Collection) -> tuple[list[Source], Source | None]:
+    """Those for the view's album, and the one among them that the view names."""
+    offered = sources_for(collection, selection_of(view.album, collection), open_collection)
+    wanted = view.source, view.source_folder
+    named = (s for s in offered if (s.collection.name, printable(s.folder)) == wanted)
+    return offered, next(named, None)
+
+
+def scope_of(view: View, collection: Collection) -> Scope | None:
+    """None if its album is not there. That never widens to the whole collection."""
+    within: Selection | Album | None = selection_of(view.album, collection)
+    if view.album == UPLOADS and (batch := uploads.find(view.uploads)):
+        within = batch.album(collection)
+    if within is None:
+        return None
+    source = offered_sources(view, collection)[1] if view.source else None
+    under = collection.lookbook()
+    return Scope(collection, within, source and Album.of_folder(*source, under))
+
+
+def browse(view: View) -> Scope:
+    """For a page that may have been opened from an album, which it then says."""
+    scope = scope_of(view, collection := collection_of(view))
+    if scope is None or not (len(scope.lookbook.shown) if scope.is_stored else len(scope.album)):
+        st.info("That album has no outfits any longer.")
+        address.button(AlbumsView(collection.name), "Go to Albums")
+        st.stop()
+    if view.album != WHOLE_COLLECTION or scope.source:
+        name = "your uploads" if view.album == UPLOADS else view.album.rstrip("/")
+        name = collection.name if view.album == WHOLE_COLLECTION else name
+        source = f", with suggestions from {scope.source.name}" if scope.source else ""
+        back = address.link(view.to(AlbumsView), "Back to the album")
+        whole = type(view)(collection.name)
+        st.html(
+            f'<p class="scope"><span>Within <b>{escape(name)}</b>{escape(source)}</span>'
+            f"{back}{address.link(whole, 'Leave the album')}</p>"
+        )
+    return scope
+
+
+def style_of(lookbook: Lookbook, style_id: int | None) -> StyleCard | None:
+    return next((style for style in lookbook.styles if style.id == style_id), None)

@@ -8,16 +8,16 @@ import streamlit as st
 from stylekit.lookbook import StyleCard
 
 _HERE = Path(__file__).parent
-_KEY = "blend_slider"
 
 
 def blend_slider(
     first: StyleCard, second: StyleCard, settled: int, settle: Callable[[int], None]
 ) -> int:
     """The second style's percentage. `settle` is told where the slider was let go."""
+    key = f"blend {first.id} {second.id}"
 
     def on_move() -> None:
-        move = st.session_state[_KEY]["move"]
+        move = st.session_state[key]["move"]
         if move and not move["dragging"]:
             settle(int(move["position"]))
 
@@ -27,10 +27,12 @@ def blend_slider(
         css=(_HERE / "slider.css").read_text(encoding="utf-8"),
         js=(_HERE / "slider.js").read_text(encoding="utf-8"),
     )
+    latest = (st.session_state.get(key) or {}).get("move")
     data = {
         "settled": settled,
+        "answered": latest["at"] if latest else 0,
         "label": f"From {first.name} to {second.name}",
         "colours": [first.colour, second.colour],
     }
-    move = component(key=_KEY, data=data, on_move_change=on_move).get("move")
+    move = component(key=key, data=data, on_move_change=on_move).get("move")
     return min(100, max(0, int(move["position"]))) if move and move["dragging"] else settled

@@ -27,6 +27,10 @@ def dot(colour: str) -> str:
     return f'<span class="dot" style="background:{colour}"></span>'
 
 
+def named(style: StyleCard) -> str:
+    return dot(style.colour) + escape(style.name)
+
+
 def heading(name: str, colour: str, note: str = "", level: int = 3) -> None:
     st.html(
         f'<div class="style-heading level-{level}" role="heading" aria-level="{level}">'
@@ -54,7 +58,7 @@ def shares(mixture: Sequence[tuple[StyleCard, float]]) -> str:
 
 
 def note(words: str) -> str:
-    return f'<p class="note">{escape(words)}</p>'
+    return f'<p class="note">{escape(printable(words))}</p>'
 
 
 def word_table(rows: Iterable[tuple[str, str, Iterable[str]]]) -> None:

@@ -11,17 +11,22 @@ def apply() -> None:
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
     st.html(_HERE / "theme.css")
+    _run("history", (_HERE / "history.js").read_text(encoding="utf-8"))
 
 
-def scroll_up_on_change(name: str, view: object, target: str = ".brand") -> None:
+def scroll_up_on_change(name: str, view: object, target: str) -> None:
     """Streamlit keeps the scroll position, which would open a new view halfway down."""
     # Even if the target is in sight: a page that is still growing drags any offset along with it.
-    script = (
-        f"<script>{{ const views = window.views ??= {{}}, view = '{hash(repr(view))}';"
+    _run(
+        name,
+        f"const views = window.views ??= {{}}, view = '{hash(repr(view))}';"
         f"const target = document.querySelector('{target}');"
-        f"if (views.{name} !== view && target?.getBoundingClientRect().top < innerHeight / 2)"
+        f"if (views.{name} !== view && innerHeight / 2 > target?.getBoundingClientRect().top)"
         "  target.scrollIntoView({block: 'center'});"
-        f"views.{name} = view }}</script>"
+        f"views.{name} = view",
     )
-    with st.container(key=f"scroll-{name}"):
-        st.html(script, unsafe_allow_javascript=True)
+
+
+def _run(name: str, script: str) -> None:
+    with st.container(key=f"script-{name}"):
+        st.html(f"<script>{{\n{script}\n}}</script>", unsafe_allow_javascript=True)

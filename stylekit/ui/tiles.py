@@ -1,52 +1,59 @@
-"""Grids of outfits. Every tile can be clicked."""
+"""Grids of outfits. Every tile is a link."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from html import escape
 
 import streamlit as st
 
-from stylekit.albums import Entry
-from stylekit.browse.ranking import Rows
-from stylekit.collection import Collection
+from stylekit.entries import Entry
 from stylekit.lookbook import Lookbook, StyleCard
+from stylekit.ui import address
+from stylekit.ui.views import View
 from stylekit.wording import pieces
 
 
-def entries(collection: Collection, lookbook: Lookbook, rows: Rows) -> list[Entry]:
-    return [Entry.of(collection, lookbook.outfit(row)) for row in rows]
-
-
-def tile(entry: Entry, key: str, action: str = "Open", as_sketch: bool = False) -> bool:
-    """Whether it was clicked."""
+def picture(entry: Entry) -> str:
+    """HTML. Its text says all that a sighted user sees on it."""
     about = ", ".join(pieces(entry.outfit.words)) or "outfit"
-    entry = Entry(entry.outfit, None) if as_sketch else entry
-    with st.container(key=f"tile-{'photo' if entry.photo else 'sketch'}-{key}", gap=None):
-        # Pages turn faster with no request per picture, and with labels that do not change.
-        st.image(entry.data_url, width="stretch", alt=about if entry.photo else f"Sketch: {about}")
-        return st.button(action, key=f"open-{key}", type="tertiary")
+    marks = {
+        "sketch": ("sketch", "sketch") * (not entry.photo),
+        "heart": ("♥", "favourite") * entry.favourite,
+        "files": (f"{len(entry.files)} files",) * 2 * (len(entry.files) > 1),
+    }
+    spoken = "; ".join([about, *(mark[1] for mark in marks.values() if mark)])
+    badges = (
+        f'<i class="{k}" aria-hidden="true">{mark[0]}</i>' for k, mark in marks.items() if mark
+    )
+    image = f'<img src="{entry.data_url}" alt="{escape(spoken)}" decoding="sync">'
+    return f'<span class="tile">{image}{"".join(badges)}</span>'
 
 
-def grid(
+def opening(entry: Entry, view: View) -> str:
+    """A tile that opens its outfit over this view."""
+    digest = entry.outfit.digest
+    return address.link(replace(view, outfit=digest), picture(entry), data_outfit=digest)
+
+
+def grid(cells: Sequence[str], key: str, columns: int = 6) -> None:
+    """`cells` are HTML."""
+    listed = "".join(f"<li>{cell}</li>" for cell in cells)
+    with st.container(key=f"grid-{key}"):
+        st.html(f'<ul class="grid" style="--columns:{columns}">{listed}</ul>')
+
+
+def gallery(
     shown: Sequence[Entry],
+    view: View,
     key: str,
-    captions: Sequence[str] = (),
+    caption: Callable[[Entry], str] = lambda entry: "",
     columns: int = 6,
-    action: str = "Open",
-) -> Entry | None:
-    """The entry that was clicked, if any. `captions` are HTML."""
-    clicked = None
-    with st.container(key=f"grid-{key}"), st.grid(columns, min_column_width=96, gap="xsmall"):
-        for place, entry in enumerate(shown):
-            with st.container(gap="xxsmall") if captions else nullcontext():
-                if tile(entry, f"{key}-{place}", action):
-                    clicked = entry
-                if captions:
-                    st.html(captions[place])
-    return clicked
+) -> None:
+    """`caption` gives HTML."""
+    grid([opening(entry, view) + caption(entry) for entry in shown], key, columns)
 
 
-def emblem(lookbook: Lookbook, style: StyleCard, key: str) -> None:
-    """The sketch of a style's most typical outfit."""
-    with st.container(key=f"emblem-{key}"):
-        for row in lookbook.gallery(style)[:1]:
-            st.image(Entry(lookbook.outfit(row), None).sketch, width="stretch", alt="Emblem")
+def emblem(lookbook: Lookbook, style: StyleCard) -> str:
+    """The sketch of a style's most typical outfit, as HTML."""
+    sketches = (Entry(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
+    return "".join(map(picture, sketches)) or '<span class="tile"></span>'

@@ -1,20 +1,108 @@
-"""Reading uploaded photos. They stay in this visitor's session, in memory."""
+"""Uploaded photos. They stay in memory, for the browser that sent them, under a token."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import secrets
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from stylekit.albums import Album
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
 from stylekit.outfit import Description
 from stylekit.progress import Progress
-from stylekit.ui import safety, text
+from stylekit.ui import address, safety, text
+from stylekit.ui.views import View
 from stylekit.vision.backbones import missing_backbones
 
 MOST_UPLOADS = 500
+KEPT_HOURS = 2
+GONE = f"Uploads are kept for {KEPT_HOURS} hours, for the browser that sent them. Add them again."
+
+_MOST_BYTES = 10**9
+_ANALYSIS_BYTES = 50_000
+_ROUND = "uploads taken"
+
+
+@dataclass
+class Upload:
+    name: str
+    data: bytes
+    description: Description | None = None
+
+
+@dataclass
+class Batch:
+    uploads: list[Upload]
+    browser: str = field(default_factory=safety.browser)
+    used: float = field(default_factory=time.monotonic)
+    _album: Album | None = None
+
+    def read(self, collection: Collection) -> list[Description]:
+        """Each file is analysed once, whatever collection or styles it is seen under."""
+        if new := [(one, one.data) for one in self.uploads if not one.description]:
+            require_weights_or_owner()
+            progress = progress_in(slot := st.empty())
+            progress("Getting the nets ready", 0, 1)
+            found = collection.describe([data for _, data in new], progress=progress)
+            for (upload, _), description in zip(new, found, strict=True):
+                upload.description = upload.description or replace(description, path=upload.name)
+            slot.empty()
+        return collection.describe_again([u.description for u in self.uploads if u.description])
+
+    def album(self, collection: Collection) -> Album:
+        lookbook = collection.lookbook()
+        if self._album is None or self._album.lookbook is not lookbook:
+            self._album = Album.of_photos("Uploaded photos", lookbook, self.read(collection))
+            for upload in self.uploads:
+                upload.data = b""  # an album shows only their tiles
+        return self._album
+
+
+_batches: dict[str, Batch] = {}
+_lock = threading.Lock()
+
+
+def find(token: str) -> Batch | None:
+    batch = _batches.get(token)
+    if batch is None or batch.browser != safety.browser():
+        return None
+    batch.used = time.monotonic()
+    return batch
+
+
+def key(name: str) -> str:
+    """For a widget that takes files. It changes when they are taken, so the widget keeps none."""
+    return f"{name}-{st.session_state.get(_ROUND, 0)}"
+
+
+def clear_widgets() -> None:
+    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+
+
+def take(files: Sequence[UploadedFile], view_of: Callable[[str], View], after: str = "") -> None:
+    """Go to the view of these files, which join those of the token `after`."""
+    earlier = batch.uploads if (batch := find(after)) else []
+    check_count(len(earlier) + len(files))
+    token, new = secrets.token_hex(8), [Upload(file.name, file.getvalue()) for file in files]
+    with _lock:
+        _batches[token] = Batch([*earlier, *new])
+    clear_widgets()
+    address.go(view_of(token))
+
+
+def forget_old() -> None:
+    """Those that have been unused for too long, and then the oldest while there are too many."""
+    with _lock:
+        held = 0
+        for token, batch in sorted(_batches.items(), key=lambda item: -item[1].used):
+            if held > _MOST_BYTES or time.monotonic() > batch.used + KEPT_HOURS * 3600:
+                del _batches[token]
+            held += sum(len(upload.data) + _ANALYSIS_BYTES for upload in batch.uploads)
 
 
 def announce_download() -> None:
@@ -30,10 +118,10 @@ def require_weights_or_owner() -> None:
         raise StylekitError("This server has no model weights yet. Ask its owner to match a photo.")
 
 
-def check_count(files: Sequence[UploadedFile]) -> None:
-    if len(files) > MOST_UPLOADS:
+def check_count(files: int) -> None:
+    if files > MOST_UPLOADS:
         raise StylekitError(
-            f"That is {len(files):,} photos, and {MOST_UPLOADS} at once is the limit. "
+            f"That is {files:,} photos, and {MOST_UPLOADS} at once is the limit. "
             "Put them in a folder and add that as a collection."
         )
 
@@ -43,24 +131,3 @@ def progress_in(slot: DeltaGenerator) -> Progress:
         slot.progress(min(1.0, done / max(total, 1)), text.plain(stage))
 
     return progress
-
-
-def read(files: Sequence[UploadedFile], collection: Collection, key: str) -> list[Description]:
-    """Each file is analysed once, however often the page is drawn."""
-    check_count(files)
-    style_set = collection.lookbook().style_set
-    read_under, known = st.session_state.get(key, (None, {}))
-    known = {
-        f.file_id: known[f.file_id] for f in files if f.file_id in known and read_under is style_set
-    }
-    st.session_state[key] = style_set, known
-    slot = st.empty()
-    if new := [file for file in files if file.file_id not in known]:
-        require_weights_or_owner()
-        progress = progress_in(slot)
-        progress("Getting the nets ready", 0, 1)
-        descriptions = collection.describe([file.getvalue() for file in new], progress=progress)
-        for file, description in zip(new, descriptions, strict=True):
-            known[file.file_id] = replace(description, path=file.name)
-        slot.empty()
-    return [known[file.file_id] for file in files]

@@ -1,0 +1,100 @@
+"""The outfit that a view has open, with what can be done to it."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from stylekit.entries import Entry, entries
+from stylekit.scope import Scope
+from stylekit.ui import address, details, safety, text, theme, tiles, undo
+from stylekit.ui.views import MatchView, View
+from stylekit.wording import count
+
+_MORE, _MORE_ALIKE = 6, 0.1
+_COPIES_SHOWN = 24
+
+
+def show(view: View, scope: Scope, within: View | None = None) -> None:
+    """Its links lead on from `within`, if the outfit is not of the view's own album."""
+    if view.outfit:
+        closed = replace(view, outfit="")
+        dialog = st.dialog("Outfit", width="large", on_dismiss=lambda: address.write(closed))
+        dialog(_outfit)(view, scope, within or view)
+
+
+def _outfit(view: View, scope: Scope, within: View) -> None:
+    if not (entry := scope.find(view.outfit)):
+        st.info("That photo is not here. It may have been left out or deleted.")
+        return
+    picture, about = st.columns([2, 3], gap="medium")
+    with picture:
+        details.show_portrait(entry, None, address.read(type(view)), "dialog")
+    with about:
+        details.show_mixture(entry.outfit, scope, within)
+        details.show_words(entry.outfit)
+        with st.container(horizontal=True, gap="xsmall"):
+            address.button(within.to(MatchView, like=view.outfit), "Find matches")
+            if safety.is_owner():
+                _edits(entry, view)
+        _files(entry)
+        if more := scope.similar(entry.outfit, _MORE, _MORE_ALIKE):
+            st.subheader("More in this style")
+            tiles.gallery(more, view, "more")
+    theme.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
+
+
+def _edits(entry: Entry, view: View) -> None:
+    collection, digest = entry.collection, entry.outfit.digest
+    if not collection:
+        return
+    st.button(
+        "Favourite" if entry.favourite else "Add to favourites",
+        f"heart {digest}",
+        icon=":material/favorite:",
+        type="primary" if entry.favourite else "secondary",
+        on_click=entry.set_favourite,
+        args=(not entry.favourite,),
+    )
+    if st.button("Leave this photo out", f"leave {digest}", icon=":material/visibility_off:"):
+        collection.set_left_out(digest)
+        message = "Left out. It stays on your disk, and Collections can bring it back."
+        undo.offer(view, message, partial(collection.set_left_out, digest, False))
+        address.go(replace(view, outfit=""))
+    if digest in collection.not_copies():
+        st.button(
+            "It is a copy after all",
+            f"join {digest}",
+            on_click=collection.set_not_a_copy,
+            args=(digest, False),
+        )
+
+
+def _files(entry: Entry) -> None:
+    """Visitors see the copies, but no file's name."""
+    collection, owner = entry.collection, safety.is_owner()
+    if not collection or not entry.files:
+        return
+    own, *others = entry.files
+    if owner:
+        st.caption(text.plain(own.path))
+    if not others:
+        return
+    st.subheader(f"It also stands for {count(len(others), 'other file')}")
+    lookbook, names = collection.lookbook(), dict[str, list[str]]()
+    for path, digest in others:
+        names.setdefault(digest, []).append(path)
+    with st.container(key="copies"), st.grid(6, min_column_width=100, gap="xsmall"):
+        for digest, paths in list(names.items())[:_COPIES_SHOWN]:
+            (copy,) = entries(collection, lookbook, lookbook.rows_of([digest]))
+            with st.container(key=f"copy-{digest}", gap="xxsmall"):
+                note = ", ".join(paths) * owner + " (identical)" * (digest == own.digest)
+                st.html(tiles.picture(Entry(copy.outfit, copy.photo)) + text.note(note))
+                if owner and digest != own.digest:
+                    st.button(
+                        "Not a copy",
+                        f"part {digest}",
+                        size="small",
+                        on_click=collection.set_not_a_copy,
+                        args=(digest,),
+                    )

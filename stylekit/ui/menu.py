@@ -1,0 +1,33 @@
+"""The bar at the top: the pages, and the collection that is open."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from stylekit.collection import Collection
+from stylekit.ui import address
+from stylekit.ui.views import View
+
+
+def show(pages: Mapping[str, type[View]], view: View) -> None:
+    """Our own, because Streamlit's forgets the collection."""
+    names, here = Collection.names(), type(view)
+    links = (
+        address.link(page(view.collection), title, aria_current="page" if page is here else "false")
+        for title, page in pages.items()
+    )
+    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html('<span class="brand">Latent Look</span>', width="content")
+        st.html(f"<nav>{''.join(links)}</nav>")
+        shown = view.collection if view.collection in names else None
+        st.selectbox(
+            "Collection",
+            names,
+            index=None,
+            placeholder="Choose a collection",
+            required=shown is not None,
+            label_visibility="collapsed",
+            icon=":material/photo_library:",
+            width=200,
+            **address.control("collection", shown, lambda name: here(name or view.collection)),
+        )
