@@ -5,6 +5,7 @@ import pytest
 
 from stylekit import Collection, Settings
 from stylekit.locations import datasets
+from tests.browsing import failures
 from tests.support import Server, require
 
 
@@ -106,7 +107,7 @@ def page(browser):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
-    context = browser.new_context(viewport={"width": 1440, "height": 1000})
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
     tab, foreign = context.new_page(), []
 
     def note(request):
@@ -115,12 +116,10 @@ def page(browser):
 
     context.on("request", note)
     yield tab
-    failures = (
-        tab.get_by_text("Something went wrong").or_(tab.get_by_test_id("stException")).count()
-    )
+    failed = failures(tab).count()
     context.close()
     assert not foreign
-    assert not failures
+    assert not failed
 
 
 @pytest.fixture
@@ -134,6 +133,17 @@ def serve(tmp_path):
 
     yield start
     for server in started:
+        server.stop()
+
+
+@pytest.fixture(scope="module")
+def app(library, tmp_path_factory):
+    """One server for a file of tests, with its own copy of the stylist's library."""
+    folder = tmp_path_factory.mktemp("app")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STYLEKIT_HOME", str(shutil.copytree(library, folder / "home")))
+        server = Server(folder)
+        yield server.url
         server.stop()
 
 

@@ -1,52 +1,27 @@
 """The pages, in Chromium, on real photos."""
 
 import re
-import shutil
 
-import pytest
+import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from stylekit import Collection, Settings
-from tests.support import Server, archive_of, hosting, wait_until
-
-
-@pytest.fixture(scope="module")
-def app(library, tmp_path_factory):
-    """One server for this file, with its own copy of the stylist's library."""
-    folder = tmp_path_factory.mktemp("app")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STYLEKIT_HOME", str(shutil.copytree(library, folder / "home")))
-        server = Server(folder)
-        yield server.url
-        server.stop()
-
-
-def images(page, grid):
-    return page.locator(f".st-key-grid-{grid} img")
-
-
-def sources(page, grid):
-    return images(page, grid).evaluate_all("images => images.map(image => image.src)")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def choose(page, box, option):
-    settle(page)
-    page.get_by_role("combobox", name=box).click()
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def upload(page, *files):
-    page.locator("input[type=file]").set_input_files(files)
+from stylekit import Collection
+from stylekit.albums import Album
+from stylekit.wording import pieces
+from tests.browsing import (
+    button,
+    choose,
+    click_slice,
+    images,
+    link,
+    menu,
+    open_options,
+    settle,
+    sources,
+    upload,
+)
+from tests.support import archive_of, hosting, wait_until
 
 
 def test_a_cold_server_opened_at_mix_follows_the_slider_while_it_is_dragged(serve, home, ccp, page):
@@ -87,12 +62,17 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     lookbook = Collection().lookbook()
     style = lookbook.by_share[0]
     page.goto(f"{app}/?collection=Sample")
-    expect(page.locator("[class*=st-key-card-]")).to_have_count(len(lookbook.by_share))
-    page.locator(f".st-key-name-{lookbook.by_share[-1].id} button").click()
+    expect(page.locator(".card")).to_have_count(len(lookbook.by_share))
+    page.locator(".card .name").last.click()
     expect(page.get_by_role("heading", level=1, name="of the collection")).to_be_in_viewport()
     page.go_back()
-    page.locator(f".st-key-name-{style.id} button").click()
+    link(page, style.name).click()
     expect(images(page, "gallery")).to_have_count(24)
+    expect(images(page, "gallery").first).to_be_in_viewport(ratio=1)
+    expect(link(page.locator(".st-key-grid-gallery"), "Open")).to_have_count(0)
+    expect(page.locator(".st-key-grid-gallery a").first).to_have_accessible_name(
+        re.compile(pieces(lookbook.outfit(lookbook.gallery(style)[0]).words)[0])
+    )
     expect(page.locator(".words .chip").first).to_be_visible()
     first_page = sources(page, "gallery")
     page.get_by_role("button", name="Page 2", exact=True).click()
@@ -102,11 +82,11 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     second_page = sources(page, "gallery")
     page.reload()
     wait_until(lambda: sources(page, "gallery") == second_page, 30)
-    choose(page, "Filter by words", "shoes: boots")
+    choose(page, "Filter by words", "Shoes: boots")
     boots = len(lookbook.gallery(style, [("shoes", "article", "boots")]))
     expect(page.get_by_text(re.compile(rf"^{boots} outfits?$"))).to_be_visible()
     page.keyboard.press("Escape")
-    button(page, "All styles").click()
+    link(page, "All styles").click()
     expect(page.get_by_role("heading", name="styles in Sample")).to_be_visible()
     page.go_back()
     expect(page.get_by_role("heading", name=style.name)).to_be_visible()
@@ -121,25 +101,32 @@ def test_rename_favourite_and_leave_out(app, page):
     button(page, "Save").click()
     expect(page.get_by_role("heading", name=hostile)).to_be_visible()
     page.goto(page.url)
-    page.locator(".st-key-open-gallery-0 button").click()
+    images(page, "gallery").first.click()
     dialog = page.get_by_role("dialog")
     expect(dialog.locator(".st-key-grid-more img")).to_have_count(6)
-    named = dialog.locator(".st-key-mixture-dialog button").first
+    named = dialog.locator(".mixture a").first
     assert hostile in named.inner_text().replace("\u2060", "")
     expect(named.locator("a, img, strong")).to_have_count(0)
     button(dialog, "Add to favourites").click()
     wait_until(library.favourites, 30)
     page.keyboard.press("Escape")
     expect(dialog).to_have_count(0)
+    expect(page.locator(".st-key-grid-gallery a").first.locator(".heart")).to_be_visible()
     settle(page)
     unwanted = sources(page, "gallery")[1]
-    page.locator(".st-key-open-gallery-1 button").click()
-    button(dialog, "Leave this photo out").first.click()
+    images(page, "gallery").nth(1).click()
+    button(dialog, "Leave this photo out").click()
+    expect(button(page, "Undo")).to_be_in_viewport()
+    button(page, "Undo").click()
+    expect(button(page, "Undo")).to_have_count(0)
+    wait_until(lambda: unwanted in sources(page, "gallery"), 30)
+    images(page, "gallery").nth(1).click()
+    button(dialog, "Leave this photo out").click()
     wait_until(lambda: unwanted not in sources(page, "gallery"), 30)
-    page.get_by_role("link", name="Albums").click()
+    menu(page, "Albums")
     choose(page, "Album", "Favourites")
     expect(page.get_by_text("1 outfit. Click a slice")).to_be_visible()
-    page.get_by_role("link", name="Collections").click()
+    menu(page, "Collections")
     page.get_by_text("1 photo left out").click()
     button(page, "Bring back").click()
     wait_until(lambda: not library.left_out(), 30)
@@ -159,18 +146,21 @@ def test_two_tabs_match_their_own_uploads_at_once(app, page, photos, tmp_path):
     expect(page.get_by_text("Only the top of this outfit")).to_have_count(0)
     (photo,) = Collection().describe([photos[1]])
     leading = Collection().lookbook().mixture(photo.outfit.theta)[0][0]
-    expect(page.locator(".st-key-mixture-query")).to_contain_text(leading.name)
+    expect(page.locator(".mixture")).to_contain_text(leading.name)
     expect(page.locator(".words")).to_contain_text("Shoes")
     expect(page.locator(".st-key-portrait-query img")).to_be_visible()
     expect(page.get_by_text("Shares ")).to_have_count(12)
     balanced = sources(page, "matches")
     page.get_by_role("slider").press("End")
     wait_until(lambda: sources(page, "matches") != balanced, 30)
+    images(page, "matches").first.click()
+    link(page, "Find matches").click()
+    expect(page).to_have_url(re.compile(r"match\?collection=Sample&like=\w+$"))
 
 
 def test_a_bad_upload_an_example_and_a_sentence(app, page):
     page.goto(f"{app}/match?collection=Sample")
-    page.locator(".st-key-open-examples-0 button").click()
+    images(page, "examples").first.click()
     expect(images(page, "matches")).to_have_count(12)
     upload(page, {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"not a photo"})
     expect(page.get_by_text("Could not read a.jpg: not an image")).to_be_visible()
@@ -197,24 +187,80 @@ def test_the_camera_matches_what_it_sees(app, page, photos):
 
 
 def test_an_albums_pie_trend_suggestions_report_and_comparison(app, page):
-    page.goto(f"{app}/albums?collection=library&album=clients/first/")
+    page.goto(f"{app}/collections?collection=library")
+    choose(page, "Offer as a source", "lookbook/")
+    page.keyboard.press("Escape")
+    menu(page, "Albums")
+    choose(page, "Album", "clients/first/")
     expect(page.get_by_text("44 outfits. Click a slice")).to_be_visible()
     expect(page.locator(".xtick")).to_have_text(["202322 outfits", "202422 outfits"])
     slices = page.locator(".sunburstlayer .slice")
     expect(page.locator(".style-heading")).to_have_count(slices.count())
-    label = slices.nth(1).locator("text").bounding_box()
-    page.mouse.click(label["x"] + 5, label["y"] + 5, delay=50)
+    click_slice(page, 1)
     expect(page.locator(".style-heading")).to_have_count(1)
     expect(images(page, "suggested-0")).to_have_count(0)
-    choose(page, "Suggest outfits from", "library / lookbook")
+    open_options(page, page.get_by_role("combobox", name="Suggest outfits from"))
+    expect(page.get_by_role("option")).to_have_text(["library / lookbook", "Sample"])
+    page.get_by_role("option").first.click()
     expect(images(page, "suggested-0").first).to_be_visible()
     settle(page)
     with page.expect_download() as download:
         button(page, "Download the summary").click()
     assert "<h2>Suggestions</h2>" in download.value.path().read_text(encoding="utf-8")
+    assert download.value.suggested_filename == "clients first style summary.html"
     choose(page, "Compare with", "clients/second/")
     expect(page.get_by_text("22 outfits. Click a slice")).to_be_visible()
     expect(page.locator(".sunburstlayer:has(.slice)")).to_have_count(2)
+    settle(page)
+    with page.expect_download() as download:
+        button(page, "Download the summary").last.click()
+    assert download.value.suggested_filename == "clients second style summary.html"
+
+
+def test_what_is_opened_from_an_album_shows_no_other_client(app, page):
+    album = Album.of_folder(Collection("library"), "clients/second")
+    own = {entry.data_url for entry in album.entries(np.arange(len(album)))}
+
+    def shows_only_its_own(grid):
+        expect(images(page, grid).first).to_be_visible()
+        settle(page)
+        shown = page.locator(".tile img").evaluate_all("all => all.map(image => image.src)")
+        assert {src for src in shown if "svg" not in src[:20]} <= own
+
+    page.goto(f"{app}/albums?collection=library&album=clients/second/")
+    page.locator(".tile").first.click()
+    shows_only_its_own("more")
+    link(page, "Find matches").click()
+    shows_only_its_own("matches")
+    page.locator(".mixture a").first.click()
+    shows_only_its_own("gallery")
+    link(page.locator(".related"), "Mix").first.click()
+    shows_only_its_own("walk")
+    link(page, "Back to the album").click()
+    expect(page.get_by_text("22 outfits. Click a slice")).to_be_visible()
+
+
+def test_on_a_phone_the_next_outfit_in_the_dialog_starts_at_its_top(app, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{app}/?collection=Sample&style=0")
+    images(page, "gallery").first.click()
+    portrait = page.locator(".st-key-portrait-dialog img")
+    first = portrait.get_attribute("src")
+    images(page, "more").last.click()
+    expect(portrait).not_to_have_attribute("src", first)
+    expect(portrait).to_be_in_viewport(ratio=1)
+
+
+def test_a_tile_shows_its_copies_and_one_can_be_told_apart(serve, reposts, page):
+    page.goto(f"{serve().url}/albums")
+    expect(page.get_by_text("These styles are borrowed")).to_be_visible()
+    page.get_by_role("link", name="6 files").first.click()
+    copy = page.locator("[class*=st-key-copy-]").filter(has_text="reposts/cropped.jpg")
+    button(copy, "Not a copy").click()
+    expect(page.get_by_text("also stands for 4 other files")).to_be_visible()
+    settle(page)
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("4 outfits. Click a slice")).to_be_visible()
 
 
 def test_a_batch_of_uploads_is_an_album(app, page, photos):
@@ -224,61 +270,10 @@ def test_a_batch_of_uploads_is_an_album(app, page, photos):
     expect(page.get_by_text("Skipped test_app.py")).to_be_visible()
 
 
-def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, photos):
-    for photo in photos[4:50]:
-        shutil.copyfile(photo, folder / photo.name)
-    (folder / "empty.jpg").touch()
-    page.goto(f"{app}/collections")
-    page.get_by_role("textbox", name="Folder").fill("/no/such/place")
-    button(page, "Find its styles").click()
-    expect(page.get_by_text("There is no folder at")).to_be_visible()
-    page.get_by_role("textbox", name="Folder").fill(f'"{folder}/"')
-    button(page, "Find its styles").click()
-    expect(page.get_by_text("my photos: Analysing photos")).to_be_visible()
-    button(page, "Cancel").click()
-    expect(page.get_by_text("What was done so far is kept")).to_be_visible()
-    card = page.locator("[class*=st-key-collection-]").filter(has_text="my photos")
-    button(card, "Rescan").click()
-    expect(button(page, "Cancel")).to_be_visible()
-    page.get_by_role("link", name="Mix").click()
-    expect(page).to_have_url(re.compile("/mix"))
-    expect(card).to_have_count(0)
-    choose(page, "Collection", "Sample")
-    expect(images(page, "mix")).to_have_count(12)
-    page.get_by_role("link", name="Collections").click()
-    expect(card).to_contain_text("50 outfits")
-    expect(card).to_contain_text("1 file skipped")
-    button(card, "Number of styles").click()
-    page.get_by_role("spinbutton").locator("visible=true").fill("3")
-    button(page, "Find styles again").locator("visible=true").click()
-    expect(card).to_contain_text("50 outfits, 3 styles")
-    Collection("my photos").fit(Settings(2))  # by another process, as far as the app knows
-    page.reload()
-    expect(card).to_contain_text("50 outfits, 2 styles")
-    button(card, "Remove").click()
-    button(page, "Remove for good").locator("visible=true").click()
-    expect(card).to_have_count(0)
-    assert len(list(folder.iterdir())) == 51
-
-
-def test_dropped_photos_become_a_collection(app, page, photos):
-    page.goto(f"{app}/collections")
-    page.get_by_role("tab", name="Drop in photos").click()
-    with page.expect_response("**/upload_file/**"):
-        upload(page, photos[0])
-    button(page, "Add the photos").click()
-    card = page.locator("[class*=st-key-collection-]").filter(has_text="Dropped photos")
-    expect(card).to_contain_text("1 outfit,")
-    button(card, "Browse").click()
-    expect(page.get_by_text("so it uses the sample's styles")).to_be_visible()
-    page.get_by_role("link", name="Mix").click()
-    expect(page.get_by_text("Choose two or more styles above")).to_be_visible()
-
-
 def test_sketches_stand_in_until_the_photos_are_downloaded(serve, home, ccp, page, tmp_path):
     archive = archive_of({f"photos/{path.name}": path.read_bytes() for path in ccp.iterdir()})
     photos, sketches = (
-        page.locator(f"[class*=st-key-tile-{kind}-]") for kind in ("photo", "sketch")
+        page.locator(f".tile img[src^='data:image/{kind}']") for kind in ("jpeg", "svg")
     )
     with hosting(archive) as url:
         bare = {"STYLEKIT_DATASETS": str(tmp_path / "data"), "HF_HUB_CACHE": str(tmp_path / "hub")}
@@ -289,7 +284,7 @@ def test_sketches_stand_in_until_the_photos_are_downloaded(serve, home, ccp, pag
             ("Match a photo", "downloads 1.6 GB"),
             ("Styles", "shown as sketches"),
         ]:
-            page.get_by_role("link", name=name).click()
+            menu(page, name)
             expect(page.get_by_text(sign)).to_be_visible()
             expect(sketches.first).to_be_visible()
             expect(photos).to_have_count(0)

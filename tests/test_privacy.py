@@ -58,7 +58,7 @@ def test_an_upload_is_not_written_to_disk_and_nothing_is_contacted(
 def test_visitors_can_only_look(serve, stylist, page):
     server = serve("--server.allowedHosts=127.0.0.1", "--server.allowedHosts=studio.test")
     page.goto(f"{server.url}/?style={stylist.lookbook().by_share[0].id}")
-    page.locator(".st-key-open-gallery-0 button").click()
+    page.locator(".st-key-grid-gallery a").first.click()
     expect(page.locator(".st-key-grid-more img")).to_have_count(6)
     for control in ("Rename", "Add to favourites", "Leave this photo out", "Collections", ".jpg"):
         expect(page.get_by_text(control)).to_have_count(0)

@@ -1,0 +1,106 @@
+"""The Collections page, in Chromium."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from stylekit import Collection, Settings
+from stylekit.store import removed
+from tests.browsing import button, card, choose, images, link, menu, settle, upload
+
+
+def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, photos):
+    for photo in photos[4:50]:
+        shutil.copyfile(photo, folder / photo.name)
+    (folder / "empty.jpg").touch()
+    page.goto(f"{app}/collections")
+    page.get_by_role("textbox", name="Folder").fill("/no/such/place")
+    button(page, "Find its styles").click()
+    expect(page.get_by_text("There is no folder at")).to_be_visible()
+    page.get_by_role("textbox", name="Folder").fill(f'"{folder}/"')
+    button(page, "Find its styles").click()
+    expect(page.get_by_text("my photos: Analysing photos")).to_be_visible()
+    button(page, "Cancel").click()
+    expect(page.get_by_text("What was done so far is kept")).to_be_visible()
+    mine = card(page, "my photos")
+    expect(mine).to_contain_text("Rescan carries on")
+    button(page, "Carry on").click()
+    expect(button(page, "Cancel")).to_be_visible()
+    menu(page, "Mix")
+    expect(mine).to_have_count(0)
+    choose(page, "Collection", "Sample")
+    expect(images(page, "mix")).to_have_count(12)
+    menu(page, "Collections")
+    expect(mine).to_contain_text("50 outfits")
+    expect(mine).to_contain_text("1 file skipped")
+    button(mine, "Number of styles").click()
+    page.get_by_role("spinbutton").locator("visible=true").fill("20")
+    button(page, "Find this many").locator("visible=true").click()
+    expect(page.get_by_text("20 styles take 60 different outfits")).to_be_visible()
+    page.get_by_role("spinbutton").locator("visible=true").fill("3")
+    button(page, "Find this many").locator("visible=true").click()
+    expect(mine).to_contain_text("3 styles")
+    Collection("my photos").fit(Settings(2))  # by another process, as far as the app knows
+    page.reload()
+    expect(mine).to_contain_text("2 styles")
+    button(mine, "Number of styles").click()
+    button(page, "Let the photos decide").locator("visible=true").click()
+    expect(mine).to_contain_text("borrowed from the sample")
+    assert Collection("my photos").settings == Settings()
+    button(mine, "Remove").click()
+    button(page, "Remove this collection").locator("visible=true").click()
+    expect(mine).to_contain_text("was removed")
+    assert len(list(folder.iterdir())) == 51
+
+
+def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(serve, stylist, folder, page):
+    Collection.from_folder(folder, "first")
+    page.goto(f"{serve().url}/collections")
+    first = card(page, "first")
+
+    def remove():
+        button(first, "Remove").click()
+        confirm = button(page, "Remove this collection").locator("visible=true")
+        expect(page.get_by_text("Remove first, with its styles")).to_be_visible()
+        confirm.hover()
+        for _ in range(3):
+            page.mouse.down()
+            page.mouse.up()
+            settle(page)
+        expect(confirm).to_have_count(0)
+        expect(first).to_contain_text("You can undo that until")
+        page.keyboard.press("Escape")
+        assert Collection.names() == ["library", "Sample"]
+
+    remove()
+    button(first, "Undo").click()
+    expect(first).to_contain_text("4 outfits")
+    remove()
+    button(first, "Delete now").click()
+    button(page, "Delete for good").click()
+    expect(first).to_have_count(0)
+    assert not removed.restorable()
+    page.get_by_role("textbox", name="Folder").fill(str(folder))
+    page.get_by_role("textbox", name="Name", exact=True).fill("first")
+    button(page, "Find its styles").click()
+    expect(first).to_contain_text("4 outfits")
+
+
+def test_dropped_photos_become_a_collection(app, page, photos):
+    page.goto(f"{app}/collections")
+    page.get_by_role("tab", name="Drop in photos").click()
+    with page.expect_response("**/upload_file/**"):
+        upload(page, photos[0], __file__)
+    name = page.get_by_role("textbox", name="Collection name")
+    name.fill("library")
+    button(page, "Add the photos").click()
+    expect(page.get_by_text("The name 'library' is in use")).to_be_visible()
+    name.fill("Dropped photos")
+    button(page, "Add the photos").click()
+    expect(page.get_by_text("Not added: test_collections_page.py: not a photo")).to_be_visible()
+    mine = card(page, "Dropped photos")
+    expect(mine).to_contain_text("1 outfit ·")
+    link(mine, "Browse").click()
+    expect(page.get_by_text("so it uses the sample's styles")).to_be_visible()
+    menu(page, "Mix")
+    expect(page.get_by_text("Choose two or more styles above")).to_be_visible()
