@@ -4,16 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from stylekit.browse.selection import Selection
     from stylekit.collection import Collection
     from stylekit.errors import StylekitError
     from stylekit.store.fits import Settings
     from stylekit.topics.polylda import PolyLDA
 
-__all__ = ["Collection", "PolyLDA", "Settings", "StylekitError"]
+__all__ = ["Collection", "PolyLDA", "Selection", "Settings", "StylekitError"]
 
 _MODULES = {
     "Collection": "collection",
     "PolyLDA": "topics.polylda",
+    "Selection": "browse.selection",
     "Settings": "store.fits",
     "StylekitError": "errors",
 }
