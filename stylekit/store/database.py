@@ -25,7 +25,7 @@ CREATE TABLE IF NOT EXISTS photos (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS photos_by_size ON photos (size);
 CREATE TABLE IF NOT EXISTS analyses (
-    digest TEXT NOT NULL, nets TEXT NOT NULL, is_outfit INTEGER NOT NULL,
+    digest TEXT NOT NULL, nets TEXT NOT NULL, is_outfit INTEGER NOT NULL, fingerprint INTEGER,
     probabilities BLOB, look BLOB, wearer TEXT, swatches TEXT, mask BLOB,
     PRIMARY KEY (nets, digest)
 );
