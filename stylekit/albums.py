@@ -48,7 +48,7 @@ class Album:
         """`under` reads the outfits under another collection's styles."""
         own = collection.lookbook(selection)
         rows, under = own.shown, under or own
-        theta = own.theta_under(under.style_set, rows)
+        theta = own.theta_under(under.style_set)
 
         def at(places: Rows) -> list[Entry]:
             found = zip(entries(collection, own, rows[places]), theta[places], strict=True)

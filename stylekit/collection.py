@@ -66,7 +66,7 @@ class Collection:
         self._database = Database(self._home)
         self.name = saved_name(self._home, sample.NAME if self.is_sample else name)
         self._edits, self._files = Edits(self._database), Files(self._database)
-        self._lookbook: tuple[object, Lookbook, Callable[[Selection], Lookbook]] | None = None
+        self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
         if self.is_sample:
             sample.keep_installed(self._database)
 
@@ -205,11 +205,11 @@ class Collection:
         state = self._database.setting("fit"), self._database.setting("scan"), edits
         if not self._lookbook or self._lookbook[0] != state:
             whole = Lookbook(self._database, self._fit(), edits)
-            self._lookbook = state, whole, lru_cache(_SELECTIONS_KEPT)(whole.within)
+            within = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
+            self._lookbook = state, whole, within
         _, whole, within = self._lookbook
-        if selection.favourites:  # they change without the rest
-            return whole.within(selection)
-        return whole if selection == WHOLE else within(selection)
+        hearts = tuple(self.favourites()) if selection.favourites else ()
+        return whole if selection == WHOLE else within(selection, hearts)
 
     def describe(
         self,

@@ -78,6 +78,7 @@ class Lookbook:
         ids = {style.id for style in self.styles}
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [name for style_id, name in edits.names.items() if style_id not in ids]
+        self._last_read: tuple[StyleSet, Theta] | None = None
         self._galleries: dict[int, Rows] = {}
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
@@ -198,16 +199,19 @@ class Lookbook:
             self._palettes[style.place] = common_colours(typical)
         return self._palettes[style.place]
 
-    def theta_under(self, style_set: StyleSet, rows: Rows) -> Theta:
-        """These outfits' mixtures of another collection's styles."""
-        from stylekit.topics.recipes import Evidence, StyleModel  # browsing starts without Numba
-
+    def theta_under(self, style_set: StyleSet) -> Theta:
+        """The shown outfits' mixtures of these styles, which may be another collection's."""
         if style_set is self.style_set:
-            return self.theta[rows]
+            return self._shown_theta
         if style_set.nets != self.style_set.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
-        model = StyleModel.from_arrays(style_set.words, style_set.model)
-        return model.theta(Evidence(self._fit.outfits.said, self.looks)[rows])
+        if not (last := self._last_read) or last[0] is not style_set:
+            from stylekit.topics.recipes import Evidence, StyleModel  # browsing needs no Numba
+
+            model = StyleModel.from_arrays(style_set.words, style_set.model)
+            theta = model.theta(Evidence(self._fit.outfits.said, self.looks)[self.shown])
+            self._last_read = last = style_set, theta
+        return last[1]
 
     @cached_property
     def blend_counts(self) -> NDArray[np.int64]:
