@@ -100,6 +100,11 @@ class Lookbook:
         }.get(self.style_set.origin)
 
     @property
+    def has_older_copies(self) -> bool:
+        """Whether its near copies were grouped by an earlier release."""
+        return not self._copies.are_compared
+
+    @property
     def notices(self) -> list[str]:
         """What the user should know about these styles."""
         notices = [self.origin_notice] if self.origin_notice else []

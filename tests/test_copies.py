@@ -73,7 +73,7 @@ def test_the_copies_of_a_fit_by_the_first_release_stand_until_a_rescan(reposts):
     (fit / "rank.npy").unlink()
     np.save(fit / "original.npy", np.zeros(8, np.int32))
     older = Collection("reposts")
-    assert len(shown(older)) == 1
+    assert (len(shown(older)), older.lookbook().has_older_copies) == (1, True)
     assert older.index().analysed == 0
     assert shown(older) == DIFFERENT
 
