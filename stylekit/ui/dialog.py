@@ -1,5 +1,6 @@
 """The outfit that a view has open, with what can be done to it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -36,7 +37,7 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             address.button(within.to(MatchView, like=view.outfit), "Find matches")
             if safety.is_owner():
-                _edits(entry, view)
+                _edits(entry, view, scope)
         _files(entry)
         if more := scope.similar(entry.outfit, _MORE, _MORE_ALIKE):
             st.subheader("More in this style")
@@ -44,23 +45,24 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
     theme.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
 
 
-def _edits(entry: Entry, view: View) -> None:
+def _edits(entry: Entry, view: View, scope: Scope) -> None:
     collection, digest = entry.collection, entry.outfit.digest
     if not collection:
         return
-    st.button(
+    if st.button(
         "Favourite" if entry.favourite else "Add to favourites",
         f"heart {digest}",
         icon=":material/favorite:",
         type="primary" if entry.favourite else "secondary",
-        on_click=entry.set_favourite,
-        args=(not entry.favourite,),
-    )
+    ):
+        entry.set_favourite(not entry.favourite)
+        if not scope.find(digest):
+            _gone(view, "It is no longer a favourite.", partial(entry.set_favourite, True))
+        st.rerun()
     if st.button("Leave this photo out", f"leave {digest}", icon=":material/visibility_off:"):
         collection.set_left_out(digest)
         message = "Left out. It stays on your disk, and Collections can bring it back."
-        undo.offer(view, message, partial(collection.set_left_out, digest, False))
-        address.go(replace(view, outfit=""))
+        _gone(view, message, partial(collection.set_left_out, digest, False))
     if digest in collection.not_copies():
         st.button(
             "It is a copy after all",
@@ -68,6 +70,11 @@ def _edits(entry: Entry, view: View) -> None:
             on_click=collection.set_not_a_copy,
             args=(digest, False),
         )
+
+
+def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
+    undo.offer(view, message, take_back)
+    address.go(replace(view, outfit=""))
 
 
 def _files(entry: Entry) -> None:
