@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from stylekit.errors import StylekitError
 from stylekit.store import removed
 from stylekit.ui import address, jobs, menu, safety, text, theme, undo, uploads, views
 
@@ -39,10 +38,7 @@ def main() -> None:
 
 def explain(error: Exception) -> bool:
     """In place of a traceback, which still goes to the terminal."""
-    if isinstance(error, StylekitError) and (safety.is_owner() or "/" not in str(error)):
-        st.error(text.plain(str(error)))
-    else:
-        st.error("Something went wrong. Reload the page; the terminal that runs the app says more.")
+    st.error(text.plain(safety.message_of(error)))
     return True
 
 

@@ -35,6 +35,13 @@ def require_owner() -> None:
         raise StylekitError("Only the owner can do this, on the machine that runs Latent Look.")
 
 
+def message_of(error: Exception) -> str:
+    """A visitor is told of no path on the server."""
+    if isinstance(error, StylekitError) and (is_owner() or "/" not in str(error)):
+        return str(error)
+    return "Something went wrong. Reload the page; the terminal that runs the app says more."
+
+
 def browser() -> str:
     """A secret that only this browser has, so that an address alone shows nobody's uploads."""
     return st.context.cookies.get(_COOKIE, "")

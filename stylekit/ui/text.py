@@ -10,6 +10,7 @@ import streamlit as st
 from stylekit.errors import StylekitError
 from stylekit.lookbook import StyleCard
 from stylekit.store.shelf import printable
+from stylekit.ui import safety
 
 _WORD_JOINER = "\u2060"
 
@@ -88,4 +89,4 @@ def errors_in_place() -> Iterator[None]:
     try:
         yield
     except StylekitError as error:
-        st.error(plain(str(error)))
+        st.error(plain(safety.message_of(error)))
