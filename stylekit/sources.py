@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from stylekit.browse.folders import EVERYTHING, overlap
+from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import Selection
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
@@ -18,6 +19,11 @@ class Source(NamedTuple):
     @property
     def name(self) -> str:
         return " / ".join([self.collection.name, *[printable(self.folder)] * bool(self.folder)])
+
+    def holds(self, other: "Source") -> bool:
+        """By their place on disk, since a client's folder may be a collection of its own too."""
+        outer, inner = (Path(s.collection.folder or "", s.folder) for s in (self, other))
+        return inner.is_relative_to(outer)
 
 
 def sources_for(
@@ -34,10 +40,9 @@ def sources_for(
         with suppress(StylekitError):  # a collection that cannot be opened has nothing to offer
             other = open_collection(name)
             offered += [Source(other, folder) for folder in other.sources()]
-    if album is None or album.favourites:
+    if album is None:
         return offered
-    return [
-        source
-        for source in offered
-        if source.collection.name != collection.name or not overlap(source.folder, album.folder)
-    ]
+    own = Source(collection, album.folder)
+    if album.favourites:  # they are spread over it, so only the whole collection contains them
+        return [source for source in offered if not source.holds(own)]
+    return [source for source in offered if not (source.holds(own) or own.holds(source))]

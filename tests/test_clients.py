@@ -12,6 +12,7 @@ from stylekit.browse.selection import WHOLE, Selection
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
 from stylekit.sources import sources_for
+from stylekit.store.shelf import folder_of, save_name
 
 FIRST = Selection("clients/first")
 
@@ -29,6 +30,12 @@ def test_only_marked_sources_are_offered_and_none_that_holds_the_album(stylist):
     assert offered(FIRST) == ["library / lookbook", "Sample"]
     assert offered(WHOLE) == ["Sample"]
     assert len(offered(None)) == 4
+    assert "library" not in offered(Selection(favourites=True))
+    shutil.copytree(folder_of("library"), folder_of("alone"))
+    save_name(folder_of("alone"), "alone")
+    alone = Collection("alone")
+    alone.set_sources([])
+    assert [source.name for source in sources_for(alone, FIRST)] == ["library / lookbook", "Sample"]
     with pytest.raises(StylekitError, match="no outfits in a folder 'lookbok'"):
         stylist.set_sources(["lookbok"])
 

@@ -37,8 +37,3 @@ class Folders:
 
 def is_within(path: str, folder: str) -> bool:
     return folder == EVERYTHING or path.startswith(folder + "/")
-
-
-def overlap(first: str, second: str) -> bool:
-    """Whether two folders are the same, or one holds the other."""
-    return is_within(first + "/", second) or is_within(second + "/", first)
