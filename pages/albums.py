@@ -67,6 +67,8 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
             st.caption(text.plain(f"Skipped {photo.path}: {photo.reason or NO_OUTFIT}"))
         if album and (copies := sum(bool(photo.outfit) for photo in photos) - len(album)) > 0:
             st.caption(f"Not counted: {count(copies, 'near copy', 'near copies')}.")
+        if scope and scope.is_stored and album and (out := len(scope.lookbook.left_out)):
+            st.caption(f"Not counted: {count(out, 'photo')} that you left out.")
     if scope and album:
         return scope, album
     if name == UPLOADS:

@@ -128,16 +128,18 @@ def show_exceptions(collection: Collection, key: str) -> None:
         with st.expander(f"{count(len(skipped), 'file')} skipped", key=f"skipped-{key}"):
             table = [{"File": printable(path), "Why": why} for path, why in skipped]
             st.dataframe(table, hide_index=True)
-    if not (collection.has_styles and (left_out := collection.left_out())):
+    if not (collection.has_styles and len(left_out := collection.lookbook().left_out)):
         return
     lookbook, title = collection.lookbook(), f"{count(len(left_out), 'photo')} left out"
+    if (files := lookbook.count_files()[1]) > len(left_out):
+        title += f", in {files:,} files"
     with st.expander(title, key=f"left-out-{key}"):
         shown, pages = (
             st.grid(6, min_column_width=96, gap="xsmall"),
             -(-len(left_out) // LEFT_OUT_SHOWN),
         )
         page = st.pagination(pages, key=f"left-out-page-{key}") if pages > 1 else 1
-        rows = lookbook.rows_of(left_out[(page - 1) * LEFT_OUT_SHOWN :][:LEFT_OUT_SHOWN])
+        rows = left_out[(page - 1) * LEFT_OUT_SHOWN :][:LEFT_OUT_SHOWN]
         for entry in entries(collection, lookbook, rows):
             digest = entry.outfit.digest
             with shown.container(gap="xxsmall"):

@@ -287,7 +287,9 @@ class Collection:
 
     def set_left_out(self, digest: str, on: bool = True) -> None:
         """Hide a photo and its near copies, and keep them out of later fits."""
-        self._edits.set_mark("left_out", digest, on)
+        copies = self.lookbook().copies_of(digest) if self.has_styles else []
+        for each in {digest, *copies}:  # so that it stays out if one of them is deleted
+            self._edits.set_mark("left_out", each, on)
 
     def not_copies(self) -> list[str]:
         return self._edits.marked("not_copy")

@@ -37,9 +37,9 @@ class Entry:
         return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
     def set_favourite(self, on: bool) -> None:
-        """A heart on any of its copies shows on it, so taking it away clears them all."""
+        """For all its files, so that the heart stays if one of them is deleted."""
         assert self.collection
-        for digest in {self.outfit.digest, *(file.digest for file in self.files if not on)}:
+        for digest in {file.digest for file in self.files}:
             self.collection.set_favourite(digest, on)
 
 

@@ -148,6 +148,15 @@ class Lookbook:
         rows = dict.fromkeys([int(row), *self._copies.best_first(copies).tolist()])
         return [(path, own) for own in rows for path in self.paths(own)]
 
+    def copies_of(self, digest: str) -> list[str]:
+        """The digests of a photo and its near copies, in the whole collection."""
+        return self.digests[self._copies.of(self.rows_of([digest]))].astype(str).tolist()
+
+    @property
+    def left_out(self) -> Rows:
+        """Of the selection, with near copies once."""
+        return self._copies.best_of(np.flatnonzero(self._selected() & ~self._wanted))
+
     def count_files(self) -> tuple[int, int]:
         """How many files a shown outfit stands for besides its own, and how many are left out."""
         wanted = self._wanted[self.folders.rows()]

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
-from stylekit import Collection
+from stylekit import Collection, Selection
 from stylekit.albums import Album
 from stylekit.copies import finding
 from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import earlier_neighbours
 from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.photos.thumbnails import make_tile
+from stylekit.scope import Scope
 from stylekit.store.shelf import folder_of
 from stylekit.vision.framing import box_around
 from stylekit.vision.regions import Part
@@ -66,6 +67,19 @@ def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_
     away.rename(folder / ORIGINAL)
     reposts.index()
     assert (shown(reposts), len(set(compared))) == (DIFFERENT, 1)
+
+
+def test_a_heart_and_a_left_out_mark_outlive_the_copy_that_was_shown(reposts, tmp_path):
+    folder = shutil.copytree(reposts.folder, tmp_path / "moved", copy_function=shutil.copyfile)
+    (folder / "reposts").chmod(0o700)
+    Scope(reposts).find(original := digest_at(reposts, ORIGINAL)).set_favourite(True)
+    reposts.set_left_out(original)
+    (folder / ORIGINAL).unlink()
+    reposts.index(folder)
+    assert shown(reposts) == DIFFERENT - {ORIGINAL}
+    (row,) = reposts.lookbook().left_out
+    reposts.set_left_out(reposts.lookbook().outfit(row).digest, False)
+    assert (len(shown(reposts)), len(Album.of(reposts, Selection(favourites=True)))) == (3, 1)
 
 
 def test_the_copies_of_a_fit_by_the_first_release_stand_until_a_rescan(reposts):

@@ -38,6 +38,9 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
             address.button(within.to(MatchView, like=view.outfit), "Find matches")
             if safety.is_owner():
                 _edits(entry, view, scope)
+        if entry.collection and entry.collection.name != scope.collection.name:
+            home = text.plain(entry.collection.name)
+            st.caption(f"From {home}. A heart puts it among that collection's favourites.")
         _files(entry)
         if more := scope.similar(entry.outfit, _MORE, _MORE_ALIKE):
             st.subheader("More in this style")
@@ -60,8 +63,11 @@ def _edits(entry: Entry, view: View, scope: Scope) -> None:
             _gone(view, "It is no longer a favourite.", partial(entry.set_favourite, True))
         st.rerun()
     if st.button("Leave this photo out", f"leave {digest}", icon=":material/visibility_off:"):
+        whole = collection.lookbook()
+        elsewhere = len(whole.files_of(whole.rows_of([digest])[0])) > len(entry.files)
         collection.set_left_out(digest)
-        message = "Left out. It stays on your disk, and Collections can bring it back."
+        message = f"Left out of {collection.name}{', in its other folders too' * elsewhere}. "
+        message += "It stays on your disk, and Collections can bring it back."
         _gone(view, message, partial(collection.set_left_out, digest, False))
     if digest in collection.not_copies():
         st.button(
