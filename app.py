@@ -30,7 +30,7 @@ def main() -> None:
     address.arrive()
     view = address.read(pages[page.title])
     menu.show(pages, view)
-    jobs.show_progress()
+    jobs.show_progress(view)
     undo.show(view)
     theme.scroll_up_on_change("page", view.subject, ".brand")
     page.run()

@@ -104,3 +104,5 @@ def test_dropped_photos_become_a_collection(app, page, photos):
     expect(page.get_by_text("so it uses the sample's styles")).to_be_visible()
     menu(page, "Mix")
     expect(page.get_by_text("Choose two or more styles above")).to_be_visible()
+    choose(page, "Collection", "library")
+    expect(page.get_by_text("Not added")).to_have_count(0)

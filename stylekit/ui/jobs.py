@@ -10,6 +10,7 @@ import streamlit as st
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.ui import safety, text
+from stylekit.ui.views import CollectionsView, View
 from stylekit.wording import count
 
 _SECONDS_BEFORE_ESTIMATE = 4
@@ -85,12 +86,14 @@ def _state() -> list[tuple[str, bool, int]]:
     return [(title, job.is_alive(), job.stages) for title, job in list(_jobs.items())]
 
 
-def show_progress() -> None:
+def show_progress(view: View) -> None:
+    """How a job ended may name files, so it shows only with its collection, or on Collections."""
     with st.container():  # always there, so that the page below keeps its place
         if not safety.is_owner():
             return
         for title, job in list(_jobs.items()):
-            if job.outcome and not job.is_alive():
+            here = title == view.collection or isinstance(view, CollectionsView)
+            if here and job.outcome and not job.is_alive():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.warning(text.plain(f"{title}: {job.outcome}"))
                     if job.cancelled.is_set() and not job.finished:
