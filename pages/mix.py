@@ -50,7 +50,10 @@ def choose_styles(mix: Mix) -> None:
             lambda ids: view_of({cards[i]: 50 for i in ids}),
         ),
     )
-    if 0 < len(mix) < 3 and (partners := lookbook.partners(first := next(iter(mix)))[:4]):
+    if not 0 < len(mix) < 3:
+        return
+    first = next(iter(mix))
+    if partners := [pair for pair in lookbook.partners(first)[:4] if pair[1]]:
         links = (
             address.link(
                 view_of({first: 50, other: 50}),
@@ -78,7 +81,7 @@ def show_blend(mix: Mix) -> None:
         if not wanted:
             st.info("Every style is at 0. Raise one of them.")
             return
-        if len(wanted) > 1 and not lookbook.any_blends(wanted):
+        if len(wanted) > 1 and not lookbook.any_blends(mix):
             st.info(
                 "No outfit here really blends these styles. These come closest; try another mix."
             )

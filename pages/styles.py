@@ -46,7 +46,7 @@ def overview() -> None:
         st.info(text.plain(notice))
     if whole:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption(f"Found with no labels, in {collection.tally()}.", width="content")
+            st.caption(f"{collection.tally()}.", width="content")
             if collection.is_sample and safety.is_owner():
                 address.button(CollectionsView(view.collection), "Add your own photos", "small")
     if collection.is_sample:
@@ -63,6 +63,7 @@ def rename(style: StyleCard) -> None:
         st.form(f"name {key}", border=False),
     ):
         name = st.text_input("Name", style.name, 100, help="Leave it empty for the name we found.")
+        st.caption("Every album and report of this collection shows the name.")
         spare = None
         if lookbook.spare_names:
             spare = st.pills("Or one of yours", lookbook.spare_names, format_func=text.plain)
@@ -78,7 +79,7 @@ def introduce(style: StyleCard) -> None:
     telling = lookbook.telling_words(style).items()
     text.word_table((REGION_TITLES[region], "", map(label, words)) for region, words in telling)
     related = []
-    for other, blends in lookbook.partners(style)[:3]:
+    for other, blends in [pair for pair in lookbook.partners(style)[:3] if pair[1]]:
         mix = view.to(MixView, mix=((style.id, 50), (other.id, 50)))
         tip = f"Mix with {other.name}: {count(blends, 'outfit')} with both"
         related.append(f"<li>{named(other)}{address.link(mix, 'Mix', 'button small', title=tip)}")
@@ -124,7 +125,7 @@ def one_style(style: StyleCard) -> None:
         share = f"{style.percent}% of the {'collection' if whole else 'album'}"
         text.heading(style.name, style.colour, share, level=1)
         address.button(view.to(StylesView), "All styles")
-        if safety.is_owner():
+        if safety.is_owner() and whole:
             rename(style)
     about, photos = st.columns([1, 3], gap="medium")
     with about:

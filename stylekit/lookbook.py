@@ -244,10 +244,11 @@ class Lookbook:
         first = max(self.by_share, key=lambda style: self.blend_counts[style.place].max())
         return [first, *(partner for partner, _ in self.partners(first)[:1])]
 
-    def any_blends(self, styles: Sequence[StyleCard]) -> bool:
-        """Whether some outfit really holds all of these styles."""
-        parts = self._shown_theta[:, [style.place for style in styles]]
-        return bool((parts.min(1) >= mixing.BLEND).any())
+    def any_blends(self, weights: Mapping[StyleCard, float]) -> bool:
+        """Whether some outfit really holds these styles: each as a blend, or half its weight."""
+        parts = self._shown_theta[:, [style.place for style in weights]]
+        wanted = np.array(list(weights.values())) / sum(weights.values())
+        return bool((parts >= np.minimum(mixing.BLEND, wanted / 2)).all(1).any())
 
     def mix(self, weights: Mapping[StyleCard, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""

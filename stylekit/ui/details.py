@@ -22,9 +22,8 @@ def show_portrait(entry: Entry, image: Image.Image | None, view: View, key: str)
     with st.container(key=f"portrait-{key}"):
         if image is None:
             st.image(entry.photo or entry.sketch, width="stretch", output_format="JPEG")
-            st.caption(
-                "The full photo is not at hand." if entry.photo else "A sketch of the photo."
-            )
+            small = "The full photo is not at hand." if entry.collection else "A small copy of it."
+            st.caption(small if entry.photo else "A sketch of the photo.")
             return
         picture = st.empty()
         shown = address.control(

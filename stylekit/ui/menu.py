@@ -29,5 +29,7 @@ def show(pages: Mapping[str, type[View]], view: View) -> None:
             label_visibility="collapsed",
             icon=":material/photo_library:",
             width=200,
-            **address.control("collection", shown, lambda name: here(name or view.collection)),
+            **address.control(
+                "collection", shown, lambda name: view.moved(name or view.collection)
+            ),
         )

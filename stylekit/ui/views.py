@@ -37,6 +37,10 @@ class View:
         query = [getattr(self, name, None) for name in ("style", "like", "photo")]
         return self.PATH, self.collection, self.album, query
 
+    def moved(self, collection: str) -> Self:
+        """This page in another collection, without what belongs to this one."""
+        return type(self)(collection)
+
     def to(self, page: type[Other], **own: Any) -> Other:
         """A view of another page, within the same album."""
         scope = self.collection, self.album, self.uploads, self.source, self.source_folder
@@ -77,6 +81,10 @@ class MatchView(View):
     photo: str = ""  # the token of an upload
     text: str = ""
     alike: Alike = "A bit of both"
+
+    def moved(self, collection: str) -> Self:
+        own = {name: getattr(self, name) for name in ("way", "photo", "text", "alike")}
+        return type(self)(collection, **own)
 
 
 @dataclass(frozen=True)
