@@ -54,8 +54,9 @@ class Album:
             found = zip(entries(collection, own, rows[places]), theta[places], strict=True)
             return [replace(e, outfit=replace(e.outfit, theta=mixture)) for e, mixture in found]
 
+        name = printable(own.folders.title(selection.folder)) if selection.folder else ""
         return cls(
-            FAVOURITES if selection.favourites else printable(selection.folder) or collection.name,
+            FAVOURITES if selection.favourites else name or collection.name,
             under,
             own.digests[rows],
             theta,

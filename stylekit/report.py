@@ -7,7 +7,7 @@ from html import escape
 
 from stylekit.albums import Album
 from stylekit.entries import Entry
-from stylekit.wording import count, slice_count
+from stylekit.wording import count, pieces, slice_count
 
 _PHOTOS_PER_SLICE = 6
 _CSS = """
@@ -31,7 +31,10 @@ def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], sourc
         label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
         legend.append(f"<li>{label}</li>")
         heading = f"{label} <small>· {slice_count(part.leads, len(part.members))}</small>"
-        sections.append(_section(heading, album.entries(part.members[:_PHOTOS_PER_SLICE])))
+        shown = album.entries(part.members[:_PHOTOS_PER_SLICE])
+        sections.append(
+            _section(heading, shown, [f"{p:.0%} of this outfit" for p in part.parts[: len(shown)]])
+        )
     ideas = "".join(_section(escape(title), entries) for title, entries in suggestions.items())
     title, notice = escape(album.name), escape(album.lookbook.origin_notice or "")
     size = count(len(album), "outfit")
@@ -53,14 +56,15 @@ def report_file_name(album: Album) -> str:
     return f"{stem} style summary.html".strip()
 
 
-def _section(heading: str, entries: Sequence[Entry]) -> str:
-    figures = "".join(map(_figure, entries))
+def _section(heading: str, entries: Sequence[Entry], notes: Sequence[str] = ()) -> str:
+    figures = "".join(map(_figure, entries, notes or [""] * len(entries)))
     return f'<section><h3>{heading}</h3><div class="row">{figures}</div></section>' * bool(entries)
 
 
-def _figure(entry: Entry) -> str:
-    image = f'<img alt="Outfit" src="{entry.data_url}">'
-    return f"<figure>{image}{'' if entry.photo else '<small>Sketch</small>'}</figure>"
+def _figure(entry: Entry, note: str) -> str:
+    about = escape(", ".join(pieces(entry.outfit.words)) or "outfit")
+    caption = " · ".join(filter(None, ["Sketch" * (not entry.photo), note]))
+    return f'<figure><img alt="{about}" src="{entry.data_url}"><small>{caption}</small></figure>'
 
 
 def _pie(album: Album) -> str:
@@ -69,7 +73,7 @@ def _pie(album: Album) -> str:
         arcs.append(
             f'<circle r="25" fill="none" stroke="{album.label(part)[1]}" stroke-width="50" '
             f'stroke-dasharray="{part.share * around:.2f} {around:.2f}" '
-            f'transform="rotate({start * 360 - 90:.2f})"/>'
+            f'transform="scale(-1 1) rotate({start * 360 - 90:.2f})"/>'
         )
         start += part.share
     return f'<svg width="220" viewBox="-50 -50 100 100" role="img">{"".join(arcs)}</svg>'

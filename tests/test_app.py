@@ -211,14 +211,14 @@ def test_an_albums_pie_trend_suggestions_report_and_comparison(app, page):
     with page.expect_download() as download:
         button(page, "Download the summary").click()
     assert "<h2>Suggestions</h2>" in download.value.path().read_text(encoding="utf-8")
-    assert download.value.suggested_filename == "clients first style summary.html"
+    assert download.value.suggested_filename == "first style summary.html"
     choose(page, "Compare with", "clients/second/")
     expect(page.get_by_text("22 outfits. Click a slice")).to_be_visible()
     expect(page.locator(".sunburstlayer:has(.slice)")).to_have_count(2)
     settle(page)
     with page.expect_download() as download:
         button(page, "Download the summary").last.click()
-    assert download.value.suggested_filename == "clients second style summary.html"
+    assert download.value.suggested_filename == "second style summary.html"
 
 
 def test_what_is_opened_from_an_album_shows_no_other_client(app, page):

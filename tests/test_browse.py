@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from stylekit.browse.folders import Folders
 from stylekit.browse.matching import rank_matches
 from stylekit.browse.mixing import blend_counts, mix_relevance, walk
 from stylekit.browse.ranking import best
@@ -139,3 +140,10 @@ def test_a_trend_counts_dated_outfits_only():
     assert (found.periods, found.counts.tolist()) == (["2020", "2021"], [2, 1])
     assert found.shares.tolist() == [[0.5, 0.5], [0, 1]]
     assert trend(theta, ["2020", None, None, None]) is None
+
+
+def test_a_folders_title_is_as_short_as_tells_it_apart():
+    paths = ["clients/Ben", "clients/Ben/2024", "clients/Ben/spring", "clients/Zoe/spring", "2020"]
+    folders = Folders([(f"{path}/a.jpg", 0, None) for path in paths])
+    titles = ["Ben", "Ben / 2024", "Ben / spring", "Zoe / spring", "2020"]
+    assert list(map(folders.title, paths)) == titles

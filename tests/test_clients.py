@@ -1,6 +1,7 @@
 """One client never sees another."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,5 +97,5 @@ def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(re
     page = album_report(album, {})
     assert "<title>reposts: style summary</title>" in page
     assert "summary of 1 outfit. These styles are borrowed" in page
-    nested = Album.of_folder(reposts, "Zoë/2024: <spring>")
+    nested = replace(album, name="Zoë / 2024: <spring>")
     assert report_file_name(nested) == "Zoë 2024 spring style summary.html"

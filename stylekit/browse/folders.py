@@ -31,6 +31,16 @@ class Folders:
         known = {row: date for path, row, day in self._inside(folder) if (date := when(path, day))}
         return [known.get(row) for row in rows.tolist()]
 
+    def title(self, folder: str) -> str:
+        """As little of its path as names it: "clients/Ben" is "Ben", but "Ben/2024" needs both."""
+        parts = folder.split("/")
+        for start in reversed(range(len(parts))):
+            end = "/" + "/".join(parts[start:])
+            alone = sum(f"/{name}".endswith(end) for name in self.names) <= 1
+            if alone and any(map(str.isalpha, parts[start])):
+                return " / ".join(parts[start:])
+        return " / ".join(parts)
+
     def _inside(self, folder: str) -> list[tuple[str, int, str | None]]:
         return [file for file in self._files if is_within(file[0], folder)]
 

@@ -34,7 +34,7 @@ def summarise(theta: Theta) -> list[Slice]:
     dominant = [int(style) for style in best(shares, _MOST_SLICES) if shares[style] >= minor]
     groups: dict[int | None, list[int]] = {style: [style] for style in dominant}
     if rest := [style for style in np.flatnonzero(shares).tolist() if style not in dominant]:
-        groups[None] = rest
+        groups[None if rest[1:] else rest[0]] = rest
     sizes = [float(shares[styles].sum()) for styles in groups.values()]
     slices = []
     for (style, styles), size, percent in zip(
