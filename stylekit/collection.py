@@ -205,8 +205,8 @@ class Collection:
         state = self._database.setting("fit"), self._database.setting("scan"), edits
         if not self._lookbook or self._lookbook[0] != state:
             whole = Lookbook(self._database, self._fit(), edits)
-            within = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
-            self._lookbook = state, whole, within
+            kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
+            self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
         hearts = tuple(self.favourites()) if selection.favourites else ()
         return whole if selection == WHOLE else within(selection, hearts)
