@@ -1,7 +1,9 @@
+import gc
 import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from stylekit import Collection, Settings
 from stylekit.locations import datasets
@@ -53,17 +55,37 @@ def folder(tmp_path, photos):
 
 
 @pytest.fixture(scope="session")
-def library(tmp_path_factory, photos, session_home):
+def indexed(tmp_path_factory):
+    """Gives the store in which a folder was indexed, once for all the processes of a run."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+
+    def index(name, fill, settings=None):
+        home, folder = shared / f"{name} store", shared / name
+        with FileLock(shared / f"{name}.lock"), pytest.MonkeyPatch.context() as patch:
+            if not home.exists():
+                fill(folder)
+                patch.setenv("STYLEKIT_HOME", str(home))
+                Collection.from_folder(folder, name, settings)
+                gc.collect()  # which closes its database, so that it can be copied
+        return home
+
+    return index
+
+
+@pytest.fixture(scope="session")
+def library(indexed, photos):
     """A stylist's library, indexed: clients, dated folders, a copy and a broken file."""
-    path = tmp_path_factory.mktemp("library")
     albums = ["clients/first/2023", "clients/first/2024", "clients/second", "lookbook", "lookbook"]
-    for number, photo in enumerate(photos[:110]):
-        (album := path / albums[number % len(albums)]).mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(photo, album / photo.name)
-    shutil.copyfile(photos[0], path / "clients/first/2023/copy.jpg")
-    (path / "broken.jpg").write_bytes(photos[0].read_bytes()[:3000])
-    Collection.from_folder(path, "library", Settings(n_styles=5))
-    return os.environ["STYLEKIT_HOME"]
+
+    def fill(path):
+        for number, photo in enumerate(photos[:110]):
+            (album := path / albums[number % len(albums)]).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(photo, album / photo.name)
+        shutil.copyfile(photos[0], path / "clients/first/2023/copy.jpg")
+        (path / "broken.jpg").write_bytes(photos[0].read_bytes()[:3000])
+
+    return indexed("library", fill, Settings(n_styles=5))
 
 
 @pytest.fixture
@@ -73,21 +95,17 @@ def stylist(home, library):
     return Collection("library")
 
 
-@pytest.fixture(scope="session")
-def reposts_store(tmp_path_factory, cases):
-    """Six copies of one photo, and two colourways of another."""
-    path = tmp_path_factory.mktemp("reposts")
-    for name in ("reposts", "colourways"):
-        shutil.copytree(cases / name, path / "photos" / name)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STYLEKIT_HOME", str(path / "home"))
-        Collection.from_folder(path / "photos", "reposts")
-    return path / "home"
-
-
 @pytest.fixture
-def reposts(home, reposts_store):
-    shutil.copytree(reposts_store, home, dirs_exist_ok=True)
+def reposts(home, indexed, cases):
+    """Six copies of one photo, and two colourways of another."""
+
+    def fill(path):
+        for name in ("reposts", "colourways"):
+            (path / name).mkdir(parents=True)
+            for photo in (cases / name).iterdir():
+                shutil.copyfile(photo, path / name / photo.name)
+
+    shutil.copytree(indexed("reposts", fill), home, dirs_exist_ok=True)
     return Collection("reposts")
 
 

@@ -55,8 +55,7 @@ def test_not_a_copy_outlasts_a_refit_and_can_be_taken_back(reposts, path):
 
 
 def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_path, monkeypatch):
-    folder = shutil.copytree(reposts.folder, tmp_path / "moved", copy_function=shutil.copyfile)
-    (folder / "reposts").chmod(0o700)
+    folder = shutil.copytree(reposts.folder, tmp_path / "moved")
     away = (folder / ORIGINAL).rename(tmp_path / "away.jpg")
     reposts.index(folder)
     assert shown(reposts) - DIFFERENT == {"reposts/mirrored.jpg"}
@@ -70,8 +69,7 @@ def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_
 
 
 def test_a_heart_and_a_left_out_mark_outlive_the_copy_that_was_shown(reposts, tmp_path):
-    folder = shutil.copytree(reposts.folder, tmp_path / "moved", copy_function=shutil.copyfile)
-    (folder / "reposts").chmod(0o700)
+    folder = shutil.copytree(reposts.folder, tmp_path / "moved")
     Scope(reposts).find(original := digest_at(reposts, ORIGINAL)).set_favourite(True)
     reposts.set_left_out(original)
     (folder / ORIGINAL).unlink()

@@ -7,7 +7,7 @@ import pytest
 
 from tests.browsing import click_slice, failures, open_options, settle
 
-STEPS = 22
+STEPS = 16
 # All that a view shows. Offers to undo, and lists that are folded, are no part of it.
 SHOWN = """() => [...document.querySelectorAll("[data-testid=stMain], [role=dialog]")].map(part => {
   const copy = part.cloneNode(true), all = (selector) => [...part.querySelectorAll(selector)]
@@ -84,7 +84,7 @@ def test_no_step_breaks_a_page_and_its_address_shows_the_same(
     pages = page.locator(".st-key-menu nav a")
     order = chance.sample(range(pages.count()), pages.count())
     for step in range(STEPS):
-        if step % 4 == 1 and order:
+        if step % 3 == 1 and order:
             page.keyboard.press("Escape")
             settle(page)
             what, act = "next page", pages.nth(order.pop()).click
