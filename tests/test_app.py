@@ -66,7 +66,7 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     page.locator(".card .name").last.click()
     expect(page.get_by_role("heading", level=1, name="of the collection")).to_be_in_viewport()
     page.go_back()
-    link(page, style.name).click()
+    link(page.locator(".card"), style.name).click()
     expect(images(page, "gallery")).to_have_count(24)
     expect(images(page, "gallery").first).to_be_in_viewport(ratio=1)
     expect(link(page.locator(".st-key-grid-gallery"), "Open")).to_have_count(0)

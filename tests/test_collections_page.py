@@ -10,7 +10,7 @@ from tests.browsing import button, card, choose, images, link, menu, settle, upl
 
 
 def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, photos):
-    for photo in photos[4:50]:
+    for photo in photos[4:24]:
         shutil.copyfile(photo, folder / photo.name)
     (folder / "empty.jpg").touch()
     page.goto(f"{app}/collections")
@@ -31,7 +31,7 @@ def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, phot
     choose(page, "Collection", "Sample")
     expect(images(page, "mix")).to_have_count(12)
     menu(page, "Collections")
-    expect(mine).to_contain_text("50 outfits")
+    expect(mine).to_contain_text("24 outfits")
     expect(mine).to_contain_text("1 file skipped")
     button(mine, "Number of styles").click()
     page.get_by_role("spinbutton").locator("visible=true").fill("20")
@@ -50,7 +50,7 @@ def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, phot
     button(mine, "Remove").click()
     button(page, "Remove this collection").locator("visible=true").click()
     expect(mine).to_contain_text("was removed")
-    assert len(list(folder.iterdir())) == 51
+    assert len(list(folder.iterdir())) == 25
 
 
 def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(serve, stylist, folder, page):

@@ -11,7 +11,7 @@ STEPS = 16
 # All that a view shows. Offers to undo, and lists that are folded, are no part of it.
 SHOWN = """() => [...document.querySelectorAll("[data-testid=stMain], [role=dialog]")].map(part => {
   const copy = part.cloneNode(true), all = (selector) => [...part.querySelectorAll(selector)]
-  copy.querySelectorAll(".st-key-undo, details, script, style, [role=status]")
+  copy.querySelectorAll(".st-key-undo, details, script, style, [role=status], .hoverlayer")
     .forEach(e => e.remove())
   return {
     text: copy.textContent,

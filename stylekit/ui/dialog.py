@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from stylekit.browse.selection import Selection
 from stylekit.entries import Entry, entries
 from stylekit.scope import Scope
 from stylekit.ui import address, details, safety, text, theme, tiles, undo
@@ -52,16 +53,20 @@ def _edits(entry: Entry, view: View, scope: Scope) -> None:
     collection, digest = entry.collection, entry.outfit.digest
     if not collection:
         return
-    if st.button(
+    # A heart redraws only the dialog, since a rerun of the page would reopen one being closed.
+    takes_it_away = scope.within == Selection(favourites=True) and entry.favourite
+    takes_it_away &= not scope.source or not scope.source.find(digest)
+    toggle = partial(entry.set_favourite, not entry.favourite)
+    pressed = st.button(
         "Favourite" if entry.favourite else "Add to favourites",
         f"heart {digest}",
         icon=":material/favorite:",
         type="primary" if entry.favourite else "secondary",
-    ):
-        entry.set_favourite(not entry.favourite)
-        if not scope.find(digest):
-            _gone(view, "It is no longer a favourite.", partial(entry.set_favourite, True))
-        st.rerun()
+        on_click=None if takes_it_away else toggle,
+    )
+    if pressed and takes_it_away:
+        toggle()
+        _gone(view, "It is no longer a favourite.", partial(entry.set_favourite, True))
     if st.button("Leave this photo out", f"leave {digest}", icon=":material/visibility_off:"):
         whole = collection.lookbook()
         elsewhere = len(whole.files_of(whole.rows_of([digest])[0])) > len(entry.files)
