@@ -46,14 +46,14 @@ def discover(
         style_set = StyleSet(nets_version(), words, [], 0, origin, settings, model.to_arrays())
     else:
         style_set = replace(sample.style_set(), origin="borrowed", settings=settings)
-    outfits = _place(style_set, digests, evidence, copies, progress)
+    outfits = place(style_set, digests, evidence, copies, progress)
     style_set = continue_styles(style_set, outfits, previous)
     publish(database, style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
 def extend(database: Database, folder: Path | None, fit: Fit, progress: Progress) -> None:
     """Publish the same styles over the outfits that the collection holds now."""
-    outfits = _place(fit.style_set, *gather(database, folder, fit, progress), progress)
+    outfits = place(fit.style_set, *gather(database, folder, fit, progress), progress)
     publish(database, fit.style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
@@ -88,7 +88,7 @@ def _different_outfits(edits: Edits, digests: NDArray[np.bytes_], copies: Copies
     return copies.best_of(np.flatnonzero(~copies.of(marked("left_out"))))
 
 
-def _place(
+def place(
     style_set: StyleSet,
     digests: NDArray[np.bytes_],
     evidence: Evidence,
