@@ -10,18 +10,19 @@ from typing import Any, NoReturn, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from stylekit.collection import Collection
 from stylekit.ui.views import CollectionsView, View
 
 Page = TypeVar("Page", bound=View)
 
-_NEXT = "next view"
+_NEXT, _WRITTEN = "next view", "written view"
 
 
 def read(page: type[Page]) -> Page:
     """With the collection's name as it is stored, or the first one's if none is named."""
-    view = page.parse({key: st.query_params.get_all(key) for key in st.query_params})
+    view = page.parse(_parameters())
     names = Collection.names()
     known = next((name for name in names if name.casefold() == view.collection.casefold()), None)
     # One client's address must not open another's photos, but Collections shows none.
@@ -31,6 +32,7 @@ def read(page: type[Page]) -> Page:
 
 def write(view: View) -> None:
     """For a callback, and a view of the page that is open."""
+    st.session_state[_WRITTEN] = _parameters(), view
     st.query_params.from_dict(view.parameters())
 
 
@@ -41,8 +43,21 @@ def go(view: View) -> NoReturn:
 
 
 def arrive() -> None:
+    """Call it before the view is read."""
+    context = get_script_run_ctx()
+    if context and context.is_history_navigation:
+        st.session_state.pop(_WRITTEN, None)
+    replaced, written = st.session_state.get(_WRITTEN, (None, None))
     if view := st.session_state.pop(_NEXT, None):
         write(view)
+    elif (
+        written and replaced == _parameters()
+    ):  # the browser asked again before it had heard of the change
+        write(written)
+
+
+def _parameters() -> dict[str, list[str]]:
+    return {key: st.query_params.get_all(key) for key in st.query_params}
 
 
 def link(view: View, content: str, kind: str = "", **attributes: str) -> str:
