@@ -126,6 +126,7 @@ def page(browser):
 
     expect.set_options(timeout=60_000)
     context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context.set_default_timeout(60_000)
     tab, foreign = context.new_page(), []
 
     def note(request):

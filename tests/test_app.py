@@ -168,6 +168,7 @@ def test_a_bad_upload_an_example_and_a_sentence(app, page):
     expect(images(page, "matches")).to_have_count(12)
     upload(page, {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"not a photo"})
     expect(page.get_by_text("Could not read a.jpg: not an image")).to_be_visible()
+    settle(page)
     page.get_by_text("Sentence", exact=True).click()
     page.get_by_role("textbox").fill("camel coat with black boots")
     page.keyboard.press("Enter")

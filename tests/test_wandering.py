@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 
 import pytest
 
@@ -98,6 +99,9 @@ def test_no_step_breaks_a_page_and_its_address_shows_the_same(
         again.goto(page.url)
         settle(again)
         settle(page)
+        deadline = time.monotonic() + 20  # a chart can still be drawing
+        while page.evaluate(SHOWN) != again.evaluate(SHOWN) and time.monotonic() < deadline:
+            page.wait_for_timeout(200)
         assert not failures(page).count(), trail
         assert page.evaluate(SHOWN) == again.evaluate(SHOWN), "\n".join([*trail, page.url])
     assert len(visited) == 5
