@@ -16,14 +16,14 @@ from sklearn.preprocessing import normalize
 
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import person_free_pictures, top_of
+from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.regions import Part
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.ccp import ccp_photos
 from stylekit.evaluation.labelled import whole_photo_vectors
 from stylekit.locations import datasets
 from stylekit.progress import quiet
-from stylekit.vision.analysis import ACCEPTED, Analysis
-from stylekit.vision.regions import Part
 from stylekit.vision.text import encode_text
-from stylekit.vision.vocabulary import load_vocabulary
 
 Scores = NDArray[np.floating]
 Found = Sequence[Analysis | None]

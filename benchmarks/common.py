@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import platformdirs
 
+from stylekit.core.analysis import Analysis
 from stylekit.evaluation.presentation import table
 from stylekit.reading import Source, read_batch
-from stylekit.vision.analysis import Analysis
 from stylekit.workers import local_workers
 
 

@@ -12,9 +12,9 @@ from PIL import Image, ImageFilter
 from sklearn.datasets import load_sample_images
 
 from benchmarks.common import cache
+from stylekit.core.boxes import Box, box_around
 from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.photos.thumbnails import jpeg_bytes
-from stylekit.vision.framing import Box, box_around
 
 _DETECTOR = "facebook/detr-resnet-50"
 _SHOW_A_PERSON = ("astronaut", "camera")

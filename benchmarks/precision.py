@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.common import analyse, show, with_interval
+from stylekit.core.analysis import ACCEPTED
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import datasets
 from stylekit.vision import int8
-from stylekit.vision.analysis import ACCEPTED
-from stylekit.vision.vocabulary import load_vocabulary
 
 FASHIONPEDIA_STEP = 6
 

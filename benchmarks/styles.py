@@ -17,6 +17,8 @@ from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted
 from stylekit import sample
 from stylekit.browse.ranking import pack_looks
+from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.vocabulary import GLOBAL_GROUPS, load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
 from stylekit.evaluation.baselines import Vectors, embed, soft_kmeans
 from stylekit.evaluation.ccp import ccp_photos
@@ -27,8 +29,6 @@ from stylekit.progress import quiet
 from stylekit.store.analyses import Features
 from stylekit.topics.recipes import Evidence, StyleModel
 from stylekit.topics.selection import fit_styles
-from stylekit.vision.analysis import ACCEPTED, Analysis
-from stylekit.vision.vocabulary import GLOBAL_GROUPS, load_vocabulary
 
 JOINED_PER_PAIR = 30
 SCENERY_STYLES = 12

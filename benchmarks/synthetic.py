@@ -10,14 +10,15 @@ import numpy as np
 from scipy import sparse
 
 from stylekit import Collection
+from stylekit.core.analysis import LOOK_SIZE, Analysis
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.planted import Planted, plant
 from stylekit.photos.finding import Found
 from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import Files
 from stylekit.store.shelf import folder_of
-from stylekit.vision.analysis import LOOK_SIZE, Analysis, nets_version
-from stylekit.vision.vocabulary import load_vocabulary
+from stylekit.vision.card import nets_version
 
 STYLES, ALPHA, BETA = 25, 0.1, 0.05
 TOKENS = {"outer": 5, "upper": 7, "lower": 6, "hosiery": 1, "shoes": 2, "global": 9}

@@ -9,13 +9,13 @@ import streamlit as st
 from PIL import Image
 
 from stylekit.browse.matching import DEFAULT_ALIKE
+from stylekit.core.vocabulary import Word
 from stylekit.entries import Entry
 from stylekit.photos.decoding import decode
 from stylekit.sentences import LONGEST_SENTENCE, read_sentence
 from stylekit.ui import address, details, dialog, session, text, tiles, uploads
 from stylekit.ui.views import Alike, MatchView, Way
 from stylekit.vision.backbones import SIGLIP, fetch_backbones
-from stylekit.vision.vocabulary import Word
 from stylekit.wording import shared
 
 RESULTS, EXAMPLES = 12, 8

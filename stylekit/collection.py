@@ -36,7 +36,7 @@ from stylekit.store.shelf import (
     saved_name,
     sole_writer,
 )
-from stylekit.vision.analysis import nets_version
+from stylekit.vision.card import nets_version
 from stylekit.wording import count
 
 NO_OUTFIT = "no outfit was found in it"

@@ -12,6 +12,8 @@ from stylekit.browse.search import StyleSearch
 from stylekit.copies.finding import find_copies
 from stylekit.copies.groups import Copies
 from stylekit.copies.stored import stored_photos
+from stylekit.core.analysis import ACCEPTED
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.lineage import continue_styles
 from stylekit.progress import Progress
@@ -21,8 +23,7 @@ from stylekit.store.edits import Edits, Mark
 from stylekit.store.fits import FEWEST_OUTFITS, Fit, Origin, Outfits, Settings, StyleSet, publish
 from stylekit.topics.recipes import Evidence, StyleModel
 from stylekit.topics.selection import fit_styles
-from stylekit.vision.analysis import ACCEPTED, nets_version
-from stylekit.vision.vocabulary import load_vocabulary
+from stylekit.vision.card import nets_version
 
 
 def discover(

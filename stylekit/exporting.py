@@ -10,11 +10,11 @@ from typing import TextIO
 
 from PIL import Image
 
+from stylekit.core.analysis import empty_mask
+from stylekit.core.regions import REGIONS
 from stylekit.errors import StylekitError
 from stylekit.outfit import Description
 from stylekit.store.shelf import printable
-from stylekit.vision.analysis import empty_mask
-from stylekit.vision.regions import REGIONS
 from stylekit.wording import label
 
 

@@ -18,8 +18,8 @@ from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files, Scan
 from stylekit.store.shelf import name_in_use
-from stylekit.vision.analysis import nets_version
 from stylekit.vision.backbones import fetch_backbones
+from stylekit.vision.card import nets_version
 from stylekit.workers import cluster_workers, local_workers
 
 ANALYSING = "Analysing photos"

@@ -17,6 +17,7 @@ from stylekit.browse.ranking import Rows, Theta, best, likeness, unpack_looks
 from stylekit.browse.search import StyleSearch
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
+from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.outfit import Outfit
 from stylekit.store.analyses import Analyses
@@ -25,7 +26,6 @@ from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
 from stylekit.store.fits import SEARCH_FILE, Fit, Style, StyleSet
 from stylekit.topics.naming import distinction
-from stylekit.vision.vocabulary import Word
 from stylekit.wording import UNREMARKABLE
 
 _TYPICAL = 40

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from stylekit.browse.ranking import pack_looks
 from stylekit.copies.quality import Condition
+from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Features
 from stylekit.store.fits import StyleSet
-from stylekit.vision.analysis import ACCEPTED, Analysis, nets_version
-from stylekit.vision.vocabulary import Word
+from stylekit.vision.card import nets_version
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from datetime import date
 from pathlib import Path
 
 from stylekit.copies.quality import Condition
+from stylekit.core.analysis import Analysis
 from stylekit.errors import StylekitError, UnreadablePhotoError
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
-from stylekit.vision.analysis import Analysis, nets_version
+from stylekit.vision.card import nets_version
 
 Source = Path | bytes
 

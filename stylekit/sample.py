@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse.ranking import pack_looks, unpack_looks
+from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.boxes import Box
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
 from stylekit.photos.finding import Found
@@ -16,8 +18,6 @@ from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.fits import Fit, Outfits, StyleSet, current_fit, publish
 from stylekit.store.shelf import sole_writer
-from stylekit.vision.analysis import ACCEPTED, Analysis
-from stylekit.vision.framing import Box
 
 NAME = "Sample"
 CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), Apache-2.0"

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse.ranking import Rows, Theta, best, likeness
+from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.vision.vocabulary import Word
 
 LONGEST_SENTENCE = 200
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stylekit.vision.vocabulary import Word
+from stylekit.core.vocabulary import Word
 
 REGION_TITLES = {
     "outer": "Outer layer",

@@ -10,11 +10,11 @@ from PIL import Image
 
 from stylekit import Collection, Settings, StylekitError, collection, indexing
 from stylekit.albums import Album
+from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.locations import shelf
 from stylekit.report import album_report
 from stylekit.sentences import read_sentence, words_in
 from stylekit.store.shelf import folder_of, sole_writer
-from stylekit.vision.vocabulary import Word, load_vocabulary
 from tests.support import exported
 
 

@@ -11,12 +11,12 @@ from stylekit.albums import Album
 from stylekit.copies import finding
 from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import earlier_neighbours
+from stylekit.core.boxes import box_around
+from stylekit.core.regions import Part
 from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
 from stylekit.store.shelf import folder_of
-from stylekit.vision.framing import box_around
-from stylekit.vision.regions import Part
 
 ORIGINAL = "reposts/original.jpg"
 DIFFERENT = {"colourways/green.jpg", "colourways/red.jpg", ORIGINAL}

@@ -11,16 +11,17 @@ from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_images
 
 from stylekit import Collection, StylekitError, sample
+from stylekit.core.analysis import ACCEPTED
+from stylekit.core.boxes import box_around
+from stylekit.core.regions import Part
+from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.vision.analyser import Analyser, load_analyser
-from stylekit.vision.analysis import ACCEPTED, nets_version
 from stylekit.vision.backbones import DINO
+from stylekit.vision.card import nets_version
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import box_around
 from stylekit.vision.hardware import choose_hardware
-from stylekit.vision.regions import Part
-from stylekit.vision.vocabulary import Word, load_vocabulary
 from tests.support import run
 
 MASKED = [CcpPhoto(number) for number in range(5, 160, 10)]

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.sketch import draw_outfit
-from stylekit.vision.vocabulary import Word, load_vocabulary
 
 WORDS = load_vocabulary().words
 WORN = ("outer", "upper", "lower", "hosiery", "shoes", "bag", "hat")

@@ -5,6 +5,8 @@ import pytest
 
 from stylekit import Collection
 from stylekit.browse.ranking import pack_looks
+from stylekit.core.regions import REGIONS
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.planted import plant
 from stylekit.progress import quiet
 from stylekit.topics.continuity import pair_styles
@@ -13,8 +15,6 @@ from stylekit.topics.naming import name_styles
 from stylekit.topics.recipes import Evidence
 from stylekit.topics.selection import Trial, choose, fit_styles
 from stylekit.vision import colour
-from stylekit.vision.regions import REGIONS
-from stylekit.vision.vocabulary import load_vocabulary
 
 WORDS = load_vocabulary().words
 

@@ -10,10 +10,11 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
+from stylekit.core.boxes import WHOLE_PHOTO, Box
 from stylekit.evaluation.ccp import ccp_photos
 from stylekit.locations import bundled
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import WHOLE_PHOTO, Box, cut
+from stylekit.vision.framing import cut
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.int8 import LINEAR_LAYERS
 

@@ -11,12 +11,13 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
+from stylekit.core.boxes import Box, box_around, outfit_frame
+from stylekit.core.regions import Part
 from stylekit.vision.backdrop import join_tokens, paint_out
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import OUTFIT_GRIDS, Box, box_around, cut, nearest_grid, outfit_frame
+from stylekit.vision.framing import OUTFIT_GRIDS, cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
-from stylekit.vision.regions import Part
 from training.fitting import Example, cached, drop_channels, fit, on_every_core, stack
 from training.scenes import Stage
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageEnhance, ImageFilter, ImageOps
 
+from stylekit.core.boxes import Box, box_around
+from stylekit.core.regions import Part
 from stylekit.evaluation.ccp import ccp_photos
-from stylekit.vision.framing import Box, box_around
-from stylekit.vision.regions import Part
 
 Random = np.random.Generator
 Size = tuple[int, int]

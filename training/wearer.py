@@ -11,8 +11,9 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
+from stylekit.core.boxes import WHOLE_PHOTO, box_around
 from stylekit.vision.encoders import Dino
-from stylekit.vision.framing import PHOTO_GRIDS, WHOLE_PHOTO, box_around, cut, nearest_grid
+from stylekit.vision.framing import PHOTO_GRIDS, cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import WearerHead
 from stylekit.vision.wearer import elect, overlaps

@@ -12,6 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
 
+from stylekit.core.vocabulary import Question, load_vocabulary
 from stylekit.evaluation.ccp import CcpPhoto, ccp_photos
 from stylekit.vision.attributes import WORDS_FILE
 from stylekit.vision.colour import pixels_of
@@ -20,7 +21,6 @@ from stylekit.vision.garments import TOPS, area_name, find_garments, pool_areas
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import OutfitParser
-from stylekit.vision.vocabulary import Question, load_vocabulary
 from stylekit.vision.wearer import WearerFinder
 from training.colour import PIXELS_PER_GARMENT, train_colour_names
 from training.fitting import Example, cached, on_every_core

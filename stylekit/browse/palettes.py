@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from stylekit.vision.analysis import Swatches
+from stylekit.core.analysis import Swatches
 
 _SAME_COLOUR = 48.0  # a distance between sRGB values
 _WEIGHTS = {"outer": 1.5, "upper": 1.0, "lower": 1.0, "hosiery": 0.2, "shoes": 0.2}

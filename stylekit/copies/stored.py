@@ -11,7 +11,7 @@ from stylekit.photos.thumbnails import Edges
 from stylekit.pictures import Pictures
 from stylekit.store.analyses import Analyses, get_thumbnail, with_thumbnails
 from stylekit.store.database import Database
-from stylekit.vision.analysis import nets_version
+from stylekit.vision.card import nets_version
 
 
 def stored_photos(

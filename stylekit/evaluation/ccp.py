@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.io import loadmat
 
+from stylekit.core.regions import Part
 from stylekit.errors import StylekitError
 from stylekit.locations import datasets
-from stylekit.vision.regions import Part
 
 _TAGS_OF_PART = {
     Part.BACKGROUND: "null",

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from stylekit.browse.ranking import pack_looks
 from stylekit.copies.finding import find_copies
 from stylekit.copies.stored import stored_photos
+from stylekit.core.analysis import ACCEPTED
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
 from stylekit.indexing import Indexer
@@ -22,8 +24,7 @@ from stylekit.store.database import Database
 from stylekit.store.files import Files
 from stylekit.store.shelf import printable
 from stylekit.topics.recipes import Evidence
-from stylekit.vision.analysis import ACCEPTED, nets_version
-from stylekit.vision.vocabulary import load_vocabulary
+from stylekit.vision.card import nets_version
 
 _FEWEST_PHOTOS = 20
 _BATCH = 8

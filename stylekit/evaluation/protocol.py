@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 
 from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
 from stylekit.browse.ranking import best, unpack_looks
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, soft_kmeans, soft_spectral
@@ -21,7 +22,6 @@ from stylekit.progress import Progress, quiet
 from stylekit.store.fits import MOST_STYLES
 from stylekit.topics.recipes import Evidence, Recipe
 from stylekit.topics.selection import fit_styles
-from stylekit.vision.vocabulary import load_vocabulary
 
 OURS = "Latent Look"
 SEEDS = range(5)

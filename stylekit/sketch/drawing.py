@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from stylekit.core.vocabulary import Word
 from stylekit.sketch import accessories, bottoms, footwear, outerwear, tops
 from stylekit.sketch.curves import value_at
 from stylekit.sketch.figure import BENT_ARM, HANGING_ARM, TORSO, draw_hanging_arm, draw_mannequin
 from stylekit.sketch.outfit import Outfit, Swatches, read_outfit
 from stylekit.sketch.sheet import Sheet
-from stylekit.vision.vocabulary import Word
 
 
 def draw_outfit(words: Iterable[Word], swatches: Swatches) -> str:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from stylekit.core.vocabulary import Word
 from stylekit.sketch.colours import NAMED, brightness, cloth_colour, ink_colours, is_colour
 from stylekit.sketch.fabrics import DRAWN_MATERIALS, NOT_SEEN, Fabric
-from stylekit.vision.vocabulary import Word
 
 Swatches = Mapping[str, Sequence[tuple[str, float]]]
 

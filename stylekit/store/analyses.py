@@ -9,9 +9,9 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.analysis import Analysis
+from stylekit.core.boxes import Box
 from stylekit.store.database import Database
-from stylekit.vision.analysis import Analysis
-from stylekit.vision.framing import Box
 
 _FLOAT16 = np.dtype("<f2")
 _CHUNK = 5000

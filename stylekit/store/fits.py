@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from stylekit.copies.groups import Copies
+from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.store.database import Database
-from stylekit.vision.vocabulary import Word
 
 Origin = Literal["fitted", "provisional", "borrowed"]
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.vision.vocabulary import Word
+from stylekit.core.vocabulary import Word
 
 Flags = NDArray[np.bool_]
 

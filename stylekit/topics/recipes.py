@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from stylekit.core.analysis import LOOK_SIZE
+from stylekit.core.regions import REGIONS
+from stylekit.core.vocabulary import Word
 from stylekit.topics.look_words import LookWords
 from stylekit.topics.polylda import PolyLDA
-from stylekit.vision.analysis import LOOK_SIZE
-from stylekit.vision.regions import REGIONS
-from stylekit.vision.vocabulary import Word
 
 Arrays = dict[str, NDArray[Any]]
 

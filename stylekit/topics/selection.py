@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress
 from stylekit.topics.continuity import pair_styles
 from stylekit.topics.look_words import LookWords
 from stylekit.topics.recipes import Evidence, Recipe, StyleModel
-from stylekit.vision.vocabulary import Word
 
 Rows = NDArray[np.int64]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 from PIL import Image
 
+from stylekit.core.regions import PART_COLOURS, Part
 from stylekit.entries import Entry
 from stylekit.outfit import Outfit
 from stylekit.photos.thumbnails import jpeg_bytes
@@ -12,7 +13,6 @@ from stylekit.scope import Scope
 from stylekit.ui import address, text
 from stylekit.ui.views import StylesView, View
 from stylekit.vision.overlay import draw_regions
-from stylekit.vision.regions import PART_COLOURS, Part
 from stylekit.wording import REGION_TITLES, label
 
 

@@ -10,16 +10,16 @@ import torch
 from numpy.typing import NDArray
 from PIL import Image
 
+from stylekit.core.analysis import Analysis, empty_mask
+from stylekit.core.boxes import Box
+from stylekit.core.regions import GARMENTS
 from stylekit.vision import colour
-from stylekit.vision.analysis import Analysis, empty_mask
 from stylekit.vision.attributes import WordReader
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import Box
 from stylekit.vision.garments import find_garments, pool_areas
 from stylekit.vision.hardware import Hardware, choose_hardware
 from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import OutfitParser, Parsing
-from stylekit.vision.regions import GARMENTS
 from stylekit.vision.wearer import WearerFinder
 
 _loaded: dict[Hardware, "Analyser"] = {}

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
+from stylekit.core.analysis import ACCEPTED
+from stylekit.core.regions import Part
+from stylekit.core.vocabulary import ARMS, GLOBAL_GROUPS, Question, Word, load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
 from stylekit.vision import colour
-from stylekit.vision.analysis import ACCEPTED
 from stylekit.vision.garments import Garments, Vector, area_name
-from stylekit.vision.regions import Part
-from stylekit.vision.vocabulary import ARMS, GLOBAL_GROUPS, Question, Word, load_vocabulary
 
 WORDS_FILE = bundled("assets", "nets", "words.safetensors")
 

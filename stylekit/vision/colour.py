@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from stylekit.core.regions import Part
 from stylekit.vision.parser import Parsing
-from stylekit.vision.regions import Part
 
 Colours = NDArray[np.uint8]  # (pixels, 3)
 Floats = NDArray[np.float32]

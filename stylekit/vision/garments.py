@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.regions import Part
+from stylekit.core.vocabulary import ARMS, Question
 from stylekit.vision.backbones import SIGLIP
 from stylekit.vision.encoders import Siglip
 from stylekit.vision.layers import RIVAL_OF_A_DRESS
 from stylekit.vision.parser import Parsing
-from stylekit.vision.regions import Part
-from stylekit.vision.vocabulary import ARMS, Question
 
 Vector = NDArray[np.float32]
 

@@ -7,9 +7,9 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from stylekit.core.regions import Part
 from stylekit.locations import bundled
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.regions import Part
 
 DINO_FEATURES = Dino.width * len(Dino.taps)
 SIGLIP_FEATURES = Siglip.width * len(Siglip.taps)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from stylekit.core.regions import Part
 from stylekit.vision.colour import distance, pixels_of
 from stylekit.vision.parser import Parsing
-from stylekit.vision.regions import Part
 
 RIVAL_OF_A_DRESS = 0.4  # of its area, for a top or a bottom to be read in its place
 

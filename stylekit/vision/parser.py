@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
+from stylekit.core.boxes import Box, outfit_frame
 from stylekit.vision.backdrop import join_tokens, paint_out
 from stylekit.vision.edges import snap_to_edges
 from stylekit.vision.encoders import Dino, Pixels, Siglip
-from stylekit.vision.framing import OUTFIT_GRIDS, Box, cut, nearest_grid, outfit_frame
+from stylekit.vision.framing import OUTFIT_GRIDS, cut, nearest_grid
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
 
 

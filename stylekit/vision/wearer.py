@@ -6,8 +6,9 @@ import torch
 from PIL import Image
 from torch import Tensor
 
+from stylekit.core.boxes import WHOLE_PHOTO, Box
 from stylekit.vision.encoders import Dino
-from stylekit.vision.framing import PHOTO_GRIDS, WHOLE_PHOTO, Box, cut, nearest_grid
+from stylekit.vision.framing import PHOTO_GRIDS, cut, nearest_grid
 from stylekit.vision.heads import WearerHead, load_head
 
 _SURE = 0.5

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from stylekit.core.regions import REGIONS
 from stylekit.locations import bundled
-from stylekit.vision.regions import REGIONS
 
 NEITHER = "neither"
 ARMS = "arms"  # stands for whichever garment covers them

@@ -1,23 +1,18 @@
 """What the nets make of a photo. Using one needs no torch."""
 
-import hashlib
 import io
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.locations import bundled
-from stylekit.vision.backbones import DINO, SIGLIP
-from stylekit.vision.framing import Box, outfit_frame
-from stylekit.vision.regions import PART_COLOURS
+from stylekit.core.boxes import Box, outfit_frame
+from stylekit.core.regions import PART_COLOURS
 
 ACCEPTED = 0.5  # a word is said from this probability up
 LOOK_SIZE = 768
 
-_PIPELINE = 1  # raise it when a change to the code changes what an analysis holds
 
 Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first
 
@@ -44,12 +39,3 @@ def empty_mask(size: tuple[int, int]) -> Image.Image:
     mask = Image.new("P", size)
     mask.putpalette([channel for colour in PART_COLOURS.values() for channel in colour])
     return mask
-
-
-@cache
-def nets_version() -> str:
-    """Changes with the heads, the vocabulary or the backbones. Versions are never mixed."""
-    digest = hashlib.sha256(f"{_PIPELINE} {DINO.revision} {SIGLIP.revision}".encode())
-    for file in sorted(bundled("assets", "nets").glob("*.safetensors")):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:12]
