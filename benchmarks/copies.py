@@ -18,10 +18,9 @@ from scipy.sparse.csgraph import connected_components
 from benchmarks.common import show
 from benchmarks.reposts import KINDS, repost
 from stylekit import Collection
-from stylekit.browse.ranking import pack_looks, unpack_looks
 from stylekit.copies.finding import Photos, find_copies
-from stylekit.copies.groups import Copies
-from stylekit.copies.neighbours import Looks
+from stylekit.core.copies import Copies
+from stylekit.core.looks import Looks, pack_looks, unpack_looks
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode
 from stylekit.reading import Reading, read_batch

@@ -16,8 +16,9 @@ from sklearn.metrics import normalized_mutual_info_score
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted
 from stylekit import sample
-from stylekit.browse.ranking import pack_looks
 from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.evidence import Evidence
+from stylekit.core.looks import pack_looks
 from stylekit.core.vocabulary import GLOBAL_GROUPS, load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
 from stylekit.evaluation.baselines import Vectors, embed, soft_kmeans
@@ -27,7 +28,7 @@ from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
 from stylekit.store.analyses import Features
-from stylekit.topics.recipes import Evidence, StyleModel
+from stylekit.topics.recipes import StyleModel
 from stylekit.topics.selection import fit_styles
 
 JOINED_PER_PAIR = 30

@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from stylekit import Collection
-from stylekit.core.analysis import LOOK_SIZE, Analysis
+from stylekit.core.analysis import Analysis
+from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.planted import Planted, plant
 from stylekit.photos.finding import Found

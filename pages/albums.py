@@ -10,13 +10,13 @@ from stylekit import sample
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.summary import Slice
 from stylekit.collection import NO_OUTFIT
+from stylekit.core.text import printable
+from stylekit.core.wording import count, slice_count
 from stylekit.entries import Entry
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
-from stylekit.store.shelf import printable
 from stylekit.ui import address, charts, dialog, paging, safety, session, text, tiles, uploads
 from stylekit.ui.views import OTHER_SLICE, UPLOADS, WHOLE_COLLECTION, AlbumsView, StylesView
-from stylekit.wording import count, slice_count
 
 PREVIEW, PER_PAGE = 6, 18
 

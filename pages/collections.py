@@ -7,17 +7,18 @@ import streamlit as st
 
 from stylekit.browse.folders import EVERYTHING
 from stylekit.collection import Collection
+from stylekit.core.style import MOST_STYLES
+from stylekit.core.text import printable
+from stylekit.core.wording import count
 from stylekit.entries import entries
 from stylekit.errors import StylekitError
 from stylekit.photos.dropped import not_added
 from stylekit.photos.finding import typed_folder
 from stylekit.progress import Progress
 from stylekit.store import removed
-from stylekit.store.fits import MOST_STYLES
-from stylekit.store.shelf import folder_of, printable
+from stylekit.store.shelf import folder_of
 from stylekit.ui import address, jobs, safety, sample_photos, session, text, tiles, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
-from stylekit.wording import count
 
 LEFT_OUT_SHOWN = 24
 

@@ -10,13 +10,13 @@ from PIL import Image
 
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.core.vocabulary import Word
+from stylekit.core.wording import shared
 from stylekit.entries import Entry
 from stylekit.photos.decoding import decode
 from stylekit.sentences import LONGEST_SENTENCE, read_sentence
 from stylekit.ui import address, details, dialog, session, text, tiles, uploads
 from stylekit.ui.views import Alike, MatchView, Way
 from stylekit.vision.backbones import SIGLIP, fetch_backbones
-from stylekit.wording import shared
 
 RESULTS, EXAMPLES = 12, 8
 ALIKE = dict(zip(get_args(Alike), (0.0, DEFAULT_ALIKE / 2, DEFAULT_ALIKE, 0.7, 1.0), strict=True))

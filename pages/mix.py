@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit.browse.ranking import Rows
+from stylekit.core.ranking import Rows
+from stylekit.core.wording import count
 from stylekit.entries import Entry
 from stylekit.lookbook import StyleCard
 from stylekit.ui import address, dialog, session, text, tiles
 from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView
-from stylekit.wording import count
 
 RESULTS = 12
 MOST_STYLES = 5

@@ -6,10 +6,10 @@ import streamlit as st
 
 from stylekit import sample
 from stylekit.browse.selection import WHOLE
+from stylekit.core.wording import REGION_TITLES, count, label
 from stylekit.lookbook import StyleCard
 from stylekit.ui import address, dialog, paging, safety, sample_photos, session, text, theme, tiles
 from stylekit.ui.views import CollectionsView, MixView, StylesView
-from stylekit.wording import REGION_TITLES, count, label
 
 PER_PAGE = 24
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from stylekit.browse.selection import Selection
     from stylekit.collection import Collection
+    from stylekit.core.style import Settings
     from stylekit.errors import StylekitError
-    from stylekit.store.fits import Settings
     from stylekit.topics.polylda import PolyLDA
 
 __all__ = ["Collection", "PolyLDA", "Selection", "Settings", "StylekitError"]
@@ -16,7 +16,7 @@ _MODULES = {
     "Collection": "collection",
     "PolyLDA": "topics.polylda",
     "Selection": "browse.selection",
-    "Settings": "store.fits",
+    "Settings": "core.style",
     "StylekitError": "errors",
 }
 

@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.mixing import BLEND, mix_relevance
-from stylekit.browse.ranking import Rows, Theta, best, pack_looks
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import Slice, summarise
 from stylekit.browse.trends import Trend, trend, when
 from stylekit.collection import Collection
+from stylekit.core.looks import pack_looks
+from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.text import printable
 from stylekit.entries import Entry, entries
 from stylekit.lookbook import Lookbook, StyleCard
 from stylekit.outfit import Description
-from stylekit.store.shelf import printable
 
 if TYPE_CHECKING:
     from stylekit.copies.held import Held

@@ -13,16 +13,16 @@ from typer import Argument, Option
 from stylekit import exporting, sample
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.collection import NO_OUTFIT, Collection
+from stylekit.core.style import Settings
+from stylekit.core.text import printable
+from stylekit.core.wording import REGION_TITLES, count, label, shared
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
 from stylekit.lookbook import Lookbook
 from stylekit.outfit import Description
 from stylekit.photos.finding import typed_folder
 from stylekit.store import removed
-from stylekit.store.fits import Settings
-from stylekit.store.shelf import printable
 from stylekit.terminal import progress_bar, say
-from stylekit.wording import REGION_TITLES, count, label, shared
 
 _SKIPPED_SHOWN = 50
 

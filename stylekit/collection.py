@@ -11,6 +11,9 @@ from pathlib import Path
 from stylekit import sample
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
+from stylekit.core.style import Settings
+from stylekit.core.text import clean_name
+from stylekit.core.wording import count
 from stylekit.describing import Query, describe, describe_again
 from stylekit.errors import StylekitError
 from stylekit.indexing import Indexer, IndexReport
@@ -26,18 +29,9 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import FILE_NAME, Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
-from stylekit.store.fits import Fit, Settings, current_fit
-from stylekit.store.shelf import (
-    DROPPED,
-    clean_name,
-    folder_of,
-    keep_copy,
-    name_in_use,
-    saved_name,
-    sole_writer,
-)
+from stylekit.store.fits import Fit, current_fit
+from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
 from stylekit.vision.card import nets_version
-from stylekit.wording import count
 
 NO_OUTFIT = "no outfit was found in it"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from stylekit.core.style import StyleSet
 from stylekit.outfit import Description, read_under, require_current_nets
 from stylekit.progress import Progress
 from stylekit.reading import read_batch
 from stylekit.store.analyses import Analyses
-from stylekit.store.fits import StyleSet
 from stylekit.vision.backbones import fetch_backbones
 from stylekit.workers import local_workers
 

@@ -7,12 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit import sample
-from stylekit.browse.ranking import Rows, pack_looks
 from stylekit.browse.search import StyleSearch
 from stylekit.copies.finding import find_copies
-from stylekit.copies.groups import Copies
 from stylekit.copies.stored import stored_photos
 from stylekit.core.analysis import ACCEPTED
+from stylekit.core.copies import Copies
+from stylekit.core.evidence import Evidence
+from stylekit.core.looks import pack_looks
+from stylekit.core.ranking import Rows
+from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleSet
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.lineage import continue_styles
@@ -20,8 +23,8 @@ from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, Mark
-from stylekit.store.fits import FEWEST_OUTFITS, Fit, Origin, Outfits, Settings, StyleSet, publish
-from stylekit.topics.recipes import Evidence, StyleModel
+from stylekit.store.fits import Fit, Outfits, publish
+from stylekit.topics.recipes import StyleModel
 from stylekit.topics.selection import fit_styles
 from stylekit.vision.card import nets_version
 

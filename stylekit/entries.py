@@ -4,10 +4,10 @@ import base64
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stylekit.browse.ranking import Rows
 from stylekit.collection import Collection
+from stylekit.core.outfit import Outfit
+from stylekit.core.ranking import Rows
 from stylekit.lookbook import Lookbook
-from stylekit.outfit import Outfit
 from stylekit.sketch import draw_outfit
 
 

@@ -12,10 +12,10 @@ from PIL import Image
 
 from stylekit.core.analysis import empty_mask
 from stylekit.core.regions import REGIONS
+from stylekit.core.text import printable
+from stylekit.core.wording import label
 from stylekit.errors import StylekitError
 from stylekit.outfit import Description
-from stylekit.store.shelf import printable
-from stylekit.wording import label
 
 
 def write_json_line(description: Description, out: TextIO, every_word: bool = False) -> None:

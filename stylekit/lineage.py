@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.store.fits import Fit, Outfits, Style, StyleSet
+from stylekit.core.style import Style, StyleSet
+from stylekit.store.fits import Fit, Outfits
 from stylekit.topics.continuity import predecessors
 from stylekit.topics.naming import name_styles
 

@@ -13,20 +13,21 @@ from stylekit.browse import mixing
 from stylekit.browse.folders import Folders, is_within
 from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, rank_matches
 from stylekit.browse.palettes import common_colours
-from stylekit.browse.ranking import Rows, Theta, best, likeness, unpack_looks
 from stylekit.browse.search import StyleSearch
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
+from stylekit.core.looks import likeness, unpack_looks
+from stylekit.core.outfit import Outfit
+from stylekit.core.ranking import Rows, Theta, best, distinction
+from stylekit.core.style import Style, StyleSet
 from stylekit.core.vocabulary import Word
+from stylekit.core.wording import UNREMARKABLE
 from stylekit.errors import StylekitError
-from stylekit.outfit import Outfit
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
-from stylekit.store.fits import SEARCH_FILE, Fit, Style, StyleSet
-from stylekit.topics.naming import distinction
-from stylekit.wording import UNREMARKABLE
+from stylekit.store.fits import SEARCH_FILE, Fit
 
 _TYPICAL = 40
 _WORD_SAMPLE = 5000
@@ -220,7 +221,8 @@ class Lookbook:
         if style_set.nets != self.style_set.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         if not (last := self._last_read) or last[0] is not style_set:
-            from stylekit.topics.recipes import Evidence, StyleModel  # browsing needs no Numba
+            from stylekit.core.evidence import Evidence  # browsing needs no Numba
+            from stylekit.topics.recipes import StyleModel
 
             model = StyleModel.from_arrays(style_set.words, style_set.model)
             theta = model.theta(Evidence(self._fit.outfits.said, self.looks)[self.shown])

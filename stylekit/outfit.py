@@ -1,55 +1,19 @@
 """One outfit, whether stored or just uploaded, as pages and commands describe it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import compress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stylekit.browse.ranking import pack_looks
 from stylekit.copies.quality import Condition
 from stylekit.core.analysis import ACCEPTED, Analysis
-from stylekit.core.vocabulary import Word
+from stylekit.core.looks import pack_looks
+from stylekit.core.outfit import Outfit
+from stylekit.core.style import StyleSet
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Features
-from stylekit.store.fits import StyleSet
 from stylekit.vision.card import nets_version
-
-
-@dataclass(frozen=True)
-class Outfit:
-    digest: str
-    analysis: Analysis
-    theta: NDArray[np.float32]
-    vocabulary: Sequence[Word]
-
-    @property
-    def words(self) -> list[Word]:
-        """The accepted words."""
-        return list(compress(self.vocabulary, self.analysis.probabilities >= ACCEPTED))
-
-    @property
-    def regions(self) -> list[str]:
-        """The regions that are visible."""
-        asked = compress(self.vocabulary, self.analysis.probabilities)
-        return list(dict.fromkeys(word.region for word in asked))
-
-    @property
-    def top_only(self) -> bool:
-        return "lower" not in self.regions and "shoes" not in self.regions
-
-    def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
-        visible = set(self.regions)
-        return [
-            word._asdict() | {"probability": round(probability, 4)}
-            for word, probability in zip(
-                self.vocabulary, self.analysis.probabilities.tolist(), strict=True
-            )
-            if probability >= ACCEPTED or (every_word and word.region in visible)
-        ]
 
 
 @dataclass(frozen=True)
@@ -88,7 +52,8 @@ def require_current_nets(style_set: StyleSet) -> None:
 
 def read_under(style_set: StyleSet, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
     """Analyses, by digest, as outfits with a mixture of these styles."""
-    from stylekit.topics.recipes import Evidence, StyleModel  # browsing starts without Numba
+    from stylekit.core.evidence import Evidence  # browsing starts without Numba
+    from stylekit.topics.recipes import StyleModel
 
     if not analyses:
         return {}

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from stylekit.albums import Album
+from stylekit.core.wording import count, pieces, slice_count
 from stylekit.entries import Entry
-from stylekit.wording import count, pieces, slice_count
 
 _PHOTOS_PER_SLICE = 6
 _CSS = """

@@ -7,16 +7,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import pack_looks, unpack_looks
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.boxes import Box
+from stylekit.core.looks import pack_looks, unpack_looks
+from stylekit.core.style import StyleSet
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
 from stylekit.photos.finding import Found
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
-from stylekit.store.fits import Fit, Outfits, StyleSet, current_fit, publish
+from stylekit.store.fits import Fit, Outfits, current_fit, publish
 from stylekit.store.shelf import sole_writer
 
 NAME = "Sample"

@@ -6,13 +6,14 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.browse.matching import DEFAULT_ALIKE, candidates, rank_matches
-from stylekit.browse.ranking import Rows, likeness, unpack_looks
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
+from stylekit.core.looks import likeness, unpack_looks
+from stylekit.core.outfit import Outfit
+from stylekit.core.ranking import Rows
 from stylekit.entries import Entry, entries
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.outfit import Outfit
 
 
 @dataclass(frozen=True)

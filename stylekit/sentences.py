@@ -8,7 +8,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Rows, Theta, best, likeness
+from stylekit.core.looks import likeness
+from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook

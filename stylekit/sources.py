@@ -8,8 +8,8 @@ from typing import NamedTuple
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import Selection
 from stylekit.collection import Collection
+from stylekit.core.text import printable
 from stylekit.errors import StylekitError
-from stylekit.store.shelf import printable
 
 
 class Source(NamedTuple):

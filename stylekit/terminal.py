@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import rich.progress as bars
 from rich.console import Console
 
+from stylekit.core.text import printable
 from stylekit.progress import Progress
-from stylekit.store.shelf import printable
 
 _SECONDS_PER_LOG_LINE = 15
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.wording import pieces
+from stylekit.core.wording import pieces
 from tests.browsing import (
     button,
     choose,

@@ -4,10 +4,10 @@ import pytest
 from stylekit.browse.folders import Folders
 from stylekit.browse.matching import rank_matches
 from stylekit.browse.mixing import blend_counts, mix_relevance, walk
-from stylekit.browse.ranking import best
 from stylekit.browse.search import StyleSearch
 from stylekit.browse.summary import summarise
 from stylekit.browse.trends import trend, when
+from stylekit.core.ranking import best
 
 
 def thetas(count, styles=6, seed=0, alpha=0.3):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from stylekit import Collection
-from stylekit.browse.ranking import pack_looks
+from stylekit.core.evidence import Evidence
+from stylekit.core.looks import pack_looks
 from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.planted import plant
@@ -12,7 +13,6 @@ from stylekit.progress import quiet
 from stylekit.topics.continuity import pair_styles
 from stylekit.topics.look_words import LookWords
 from stylekit.topics.naming import name_styles
-from stylekit.topics.recipes import Evidence
 from stylekit.topics.selection import Trial, choose, fit_styles
 from stylekit.vision import colour
 

@@ -9,11 +9,11 @@ leaves the nets' version as it is, and it leaves the sample in users' stores alo
 import sys
 from contextlib import closing
 
-from stylekit import sample
+from stylekit import Settings, sample
 from stylekit.discovery import discover, gather, place
 from stylekit.indexing import Indexer
 from stylekit.store.database import Database
-from stylekit.store.fits import Fit, Settings, current_fit
+from stylekit.store.fits import Fit, current_fit
 from stylekit.terminal import progress_bar
 from training.fitting import CACHE
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stylekit.browse.ranking import Rows
 from stylekit.browse.trends import when
+from stylekit.core.ranking import Rows
 
 EVERYTHING = ""
 

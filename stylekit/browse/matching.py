@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Rows, best
+from stylekit.core.ranking import Rows, best
 
 DEFAULT_ALIKE = 0.4
 CANDIDATES = 100  # by style, and as many by look

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Rows, Theta, best
+from stylekit.core.ranking import Rows, Theta, best
 
 BLEND = 0.2  # an outfit blends the styles of which it holds at least this much
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from stylekit.browse.ranking import Rows, Theta, best
+from stylekit.core.ranking import Rows, Theta, best
 
 # hnswlib's graph breaks up among equal or nearly equal points. So it holds one point for each
 # cell of a fine grid, and the outfits of the cells that it finds are ranked exactly.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from stylekit.browse.ranking import Rows, Theta, best
+from stylekit.core.ranking import Rows, Theta, best
 
 _MINOR_SHARE = 0.06
 _MOST_SLICES = 8

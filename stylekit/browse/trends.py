@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Theta
+from stylekit.core.ranking import Theta
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?![\dx])")
 _FEWEST_YEARS = 3  # with fewer, months tell more

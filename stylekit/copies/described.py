@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stylekit.browse.ranking import pack_looks
 from stylekit.copies.finding import Photos, find_copies
+from stylekit.core.looks import pack_looks
 from stylekit.outfit import Description
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Rows
 from stylekit.copies.comparing import field_of, same_picture
-from stylekit.copies.groups import UNCOMPARED, Copies
-from stylekit.copies.neighbours import Looks, Whitening, earlier_neighbours
+from stylekit.copies.neighbours import Whitening, earlier_neighbours
 from stylekit.copies.quality import Condition
+from stylekit.core.copies import UNCOMPARED, Copies
+from stylekit.core.looks import Looks
+from stylekit.core.ranking import Rows
 from stylekit.photos.thumbnails import Edges
 from stylekit.progress import Progress, quiet
 

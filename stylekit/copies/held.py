@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit import sample
-from stylekit.browse.ranking import pack_looks
 from stylekit.copies.comparing import same_picture
-from stylekit.copies.neighbours import Looks, Whitening, neighbours
+from stylekit.copies.neighbours import Whitening, neighbours
+from stylekit.core.looks import Looks, pack_looks
 
 _LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit import sample
-from stylekit.browse.ranking import Rows, unpack_looks
+from stylekit.core.looks import Looks, unpack_looks
+from stylekit.core.ranking import Rows
 
-Looks = NDArray[np.int8]
 Points = NDArray[np.float32]
 
 _DIMENSIONS = 128

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.copies.finding import Photos
-from stylekit.copies.neighbours import Looks
+from stylekit.core.looks import Looks
 from stylekit.photos.thumbnails import Edges
 from stylekit.pictures import Pictures
 from stylekit.store.analyses import Analyses, get_thumbnail, with_thumbnails

@@ -11,7 +11,6 @@ from stylekit.core.boxes import Box, outfit_frame
 from stylekit.core.regions import PART_COLOURS
 
 ACCEPTED = 0.5  # a word is said from this probability up
-LOOK_SIZE = 768
 
 
 Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first

@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import pack_looks
 from stylekit.copies.finding import find_copies
 from stylekit.copies.stored import stored_photos
 from stylekit.core.analysis import ACCEPTED
+from stylekit.core.evidence import Evidence
+from stylekit.core.looks import pack_looks
+from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
@@ -22,8 +24,6 @@ from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
-from stylekit.store.shelf import printable
-from stylekit.topics.recipes import Evidence
 from stylekit.vision.card import nets_version
 
 _FEWEST_PHOTOS = 20

@@ -12,15 +12,17 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
-from stylekit.browse.ranking import best, unpack_looks
+from stylekit.core.evidence import Evidence
+from stylekit.core.looks import unpack_looks
+from stylekit.core.ranking import best
+from stylekit.core.style import MOST_STYLES
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, soft_kmeans, soft_spectral
 from stylekit.evaluation.labelled import Labelled
 from stylekit.progress import Progress, quiet
-from stylekit.store.fits import MOST_STYLES
-from stylekit.topics.recipes import Evidence, Recipe
+from stylekit.topics.recipes import Recipe
 from stylekit.topics.selection import fit_styles
 
 OURS = "Latent Look"

@@ -1,100 +1,20 @@
 """Fits: styles and each outfit's share in them. A fit never changes once it is published."""
 
-import json
 import os
 import shutil
 import uuid
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
 
-from stylekit.copies.groups import Copies
-from stylekit.core.vocabulary import Word
+from stylekit.core.copies import Copies
+from stylekit.core.style import StyleSet
 from stylekit.errors import StylekitError
 from stylekit.store.database import Database
 
-Origin = Literal["fitted", "provisional", "borrowed"]
-
 SEARCH_FILE = "search.hnsw"
-MOST_STYLES = 200
-FEWEST_OUTFITS = 100  # below this, a collection borrows the sample's styles
-FEWEST_PER_STYLE = 3  # where the user has asked for a number of styles
-
-
-@dataclass(frozen=True)
-class Style:
-    id: int  # stays with the style through refits
-    name: str
-    colour: str
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What the user asked for. Without `n_styles`, the number is chosen from the photos."""
-
-    n_styles: int | None = None
-    seed: int = 0
-    recipe: str = "default"
-
-    def __post_init__(self) -> None:
-        if self.n_styles is not None and not 2 <= self.n_styles <= MOST_STYLES:
-            raise StylekitError(f"The number of styles must be from 2 to {MOST_STYLES}.")
-        if self.seed < 0:
-            raise StylekitError("The seed must not be negative.")
-        if self.recipe not in ("default", "paper"):
-            raise StylekitError(f"There is no recipe {self.recipe!r}. Use default or paper.")
-
-    @property
-    def fewest_outfits(self) -> int:
-        """That a collection needs to find styles of its own."""
-        return FEWEST_PER_STYLE * self.n_styles if self.n_styles else FEWEST_OUTFITS
-
-    @property
-    def wish(self) -> str:
-        styles = f"{self.n_styles} styles" if self.n_styles else "styles"
-        return f"{styles} of its own (that takes {self.fewest_outfits} different outfits)"
-
-    def require_enough(self, outfits: int) -> None:
-        if self.n_styles and outfits < self.fewest_outfits:
-            raise StylekitError(
-                f"{self.n_styles} styles take {self.fewest_outfits} different outfits, and this "
-                f"collection has {outfits}. Ask for fewer styles, or add photos."
-            )
-
-
-@dataclass(frozen=True)
-class StyleSet:
-    """All that is needed to read any analysis of the same nets under these styles."""
-
-    nets: str
-    words: list[Word]
-    styles: list[Style]  # in the order of theta
-    next_id: int
-    origin: Origin
-    settings: Settings
-    model: dict[str, NDArray[Any]]
-
-    def save(self, folder: Path) -> None:
-        save_file(self.model, folder / "model.safetensors")
-        description = {key: value for key, value in asdict(self).items() if key != "model"}
-        (folder / "styles.json").write_text(json.dumps(description), encoding="utf-8")
-
-    @classmethod
-    def load(cls, folder: Path) -> "StyleSet":
-        saved = json.loads((folder / "styles.json").read_text(encoding="utf-8"))
-        return cls(
-            saved["nets"],
-            [Word(*word) for word in saved["words"]],
-            [Style(**style) for style in saved["styles"]],
-            saved["next_id"],
-            saved["origin"],
-            Settings(**saved["settings"]),
-            load_file(folder / "model.safetensors"),
-        )
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from stylekit.core.text import LONGEST_NAME
 from stylekit.locations import shelf
-from stylekit.store.shelf import LONGEST_NAME, folder_of, save_name, saved_name, sole_writer
+from stylekit.store.shelf import folder_of, save_name, saved_name, sole_writer
 
 KEPT_DAYS = 7
 

@@ -2,31 +2,17 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from stylekit.core.text import clean_name
 from stylekit.errors import StylekitError
 from stylekit.locations import shelf
 
-LONGEST_NAME = 100
 DROPPED = "photos"  # the folder, inside a collection, of the photos that were dropped in
-
-
-def clean_name(name: str) -> str:
-    """The name of a collection or a style as it is kept: any printable text, on one line."""
-    name = " ".join(unicodedata.normalize("NFC", printable(name)).split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise StylekitError(f"A name needs from 1 to {LONGEST_NAME} characters.")
-    return name
-
-
-def printable(text: str) -> str:
-    """`text` with the bytes of a file name that are not UTF-8, and control codes, replaced."""
-    return re.sub("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
 
 
 def folder_of(name: str) -> Path:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.ranking import distinction
 from stylekit.core.vocabulary import Word
 
 Flags = NDArray[np.bool_]
@@ -56,11 +57,6 @@ class _Phrase:
     true_of: Flags
     about: frozenset[str]  # two phrases of one name must not be about the same thing
     weight: float = 1.0  # how good a name it makes
-
-
-def distinction(share: NDArray[np.floating], overall: NDArray[np.floating]) -> NDArray[np.floating]:
-    """Probability weighed with lift: high for what is common here and rare elsewhere."""
-    return share * np.log((share + 1e-3) / (overall + 1e-3))
 
 
 def name_styles(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from stylekit.core.analysis import LOOK_SIZE
+from stylekit.core.evidence import Evidence
 from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import Word
 from stylekit.topics.look_words import LookWords
@@ -20,25 +20,6 @@ LOOK = "look"
 
 _PAPER_LANGUAGES = ("outer", "upper", "lower", "hosiery", "global")
 _CHUNK = 20_000
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What styles are found in, a row per outfit."""
-
-    said: NDArray[np.uint8]  # a bit per word, packed
-    looks: NDArray[np.int8]
-
-    @classmethod
-    def empty(cls, outfits: int, words: int) -> "Evidence":
-        said = np.zeros((outfits, -(-words // 8)), np.uint8)
-        return cls(said, np.zeros((outfits, LOOK_SIZE), np.int8))
-
-    def __len__(self) -> int:
-        return len(self.said)
-
-    def __getitem__(self, rows: slice | NDArray[np.int64]) -> "Evidence":
-        return Evidence(self.said[rows], self.looks[rows])
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.evidence import Evidence
 from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress
 from stylekit.topics.continuity import pair_styles
 from stylekit.topics.look_words import LookWords
-from stylekit.topics.recipes import Evidence, Recipe, StyleModel
+from stylekit.topics.recipes import Recipe, StyleModel
 
 Rows = NDArray[np.int64]
 

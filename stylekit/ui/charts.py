@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from stylekit.albums import Album
 from stylekit.browse.trends import Trend
-from stylekit.wording import count
+from stylekit.core.wording import count
 
 CONFIG = {"displayModeBar": False}
 

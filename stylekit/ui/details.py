@@ -5,15 +5,15 @@ from dataclasses import replace
 import streamlit as st
 from PIL import Image
 
+from stylekit.core.outfit import Outfit
 from stylekit.core.regions import PART_COLOURS, Part
+from stylekit.core.wording import REGION_TITLES, label
 from stylekit.entries import Entry
-from stylekit.outfit import Outfit
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.scope import Scope
 from stylekit.ui import address, text
 from stylekit.ui.views import StylesView, View
 from stylekit.vision.overlay import draw_regions
-from stylekit.wording import REGION_TITLES, label
 
 
 def show_portrait(entry: Entry, image: Image.Image | None, view: View, key: str) -> None:

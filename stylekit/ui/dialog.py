@@ -7,11 +7,11 @@ from functools import partial
 import streamlit as st
 
 from stylekit.browse.selection import Selection
+from stylekit.core.wording import count
 from stylekit.entries import Entry, entries
 from stylekit.scope import Scope
 from stylekit.ui import address, details, safety, text, theme, tiles, undo
 from stylekit.ui.views import MatchView, View
-from stylekit.wording import count
 
 _MORE, _MORE_ALIKE = 6, 0.1
 _COPIES_SHOWN = 24

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.ui import safety, text
 from stylekit.ui.views import CollectionsView, View
-from stylekit.wording import count
 
 _SECONDS_BEFORE_ESTIMATE = 4
 

@@ -9,10 +9,10 @@ import streamlit as st
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
+from stylekit.core.text import printable
 from stylekit.lookbook import Lookbook, StyleCard
 from stylekit.scope import Scope
 from stylekit.sources import Source, sources_for
-from stylekit.store.shelf import printable
 from stylekit.ui import address, jobs, safety, text, uploads
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
 

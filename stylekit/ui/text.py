@@ -7,9 +7,9 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.lookbook import StyleCard
-from stylekit.store.shelf import printable
 from stylekit.ui import safety
 
 _WORD_JOINER = "\u2060"

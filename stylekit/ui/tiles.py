@@ -6,11 +6,11 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.core.wording import pieces
 from stylekit.entries import Entry
 from stylekit.lookbook import Lookbook, StyleCard
 from stylekit.ui import address
 from stylekit.ui.views import View
-from stylekit.wording import pieces
 
 
 def picture(entry: Entry) -> str:

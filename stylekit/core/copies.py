@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.ranking import Rows
+from stylekit.core.ranking import Rows
 
 UNCOMPARED = -1
 

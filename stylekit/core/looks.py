@@ -1,23 +1,12 @@
-"""Small helpers for rankings of outfits, which are rows of a fit."""
-
-from typing import Any
+"""Look vectors, which are kept as bytes."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-Rows = NDArray[np.int64]
-Theta = NDArray[np.float32]
-
+LOOK_SIZE = 768
+Looks = NDArray[np.int8]
 _LOOK_SCALE = 254  # no entry of a unit look vector reaches a half
 _CHUNK = 4096
-
-
-def best(scores: NDArray[Any], count: int) -> Rows:
-    """The places of the highest scores, the highest first; among equals, the earliest."""
-    if not 0 < count < len(scores):
-        return np.argsort(-scores, kind="stable")[:count]
-    enough = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    return enough[np.argsort(-scores[enough], kind="stable")[:count]]
 
 
 def pack_looks(looks: NDArray[np.floating]) -> NDArray[np.int8]:

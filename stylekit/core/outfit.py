@@ -1,0 +1,45 @@
+"""One outfit, whether stored or just uploaded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.vocabulary import Word
+
+
+@dataclass(frozen=True)
+class Outfit:
+    digest: str
+    analysis: Analysis
+    theta: NDArray[np.float32]
+    vocabulary: Sequence[Word]
+
+    @property
+    def words(self) -> list[Word]:
+        """The accepted words."""
+        return list(compress(self.vocabulary, self.analysis.probabilities >= ACCEPTED))
+
+    @property
+    def regions(self) -> list[str]:
+        """The regions that are visible."""
+        asked = compress(self.vocabulary, self.analysis.probabilities)
+        return list(dict.fromkeys(word.region for word in asked))
+
+    @property
+    def top_only(self) -> bool:
+        return "lower" not in self.regions and "shoes" not in self.regions
+
+    def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
+        visible = set(self.regions)
+        return [
+            word._asdict() | {"probability": round(probability, 4)}
+            for word, probability in zip(
+                self.vocabulary, self.analysis.probabilities.tolist(), strict=True
+            )
+            if probability >= ACCEPTED or (every_word and word.region in visible)
+        ]
