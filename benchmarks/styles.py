@@ -28,8 +28,8 @@ from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
 from stylekit.store.analyses import Features
-from stylekit.topics.recipes import StyleModel
-from stylekit.topics.selection import fit_styles
+from stylekit.styles.choosing import fit_styles
+from stylekit.styles.recipes import StyleModel
 
 JOINED_PER_PAIR = 30
 SCENERY_STYLES = 12

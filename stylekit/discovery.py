@@ -18,14 +18,14 @@ from stylekit.core.ranking import Rows
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleSet
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
-from stylekit.lineage import continue_styles
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, Mark
 from stylekit.store.fits import Fit, Outfits, publish
-from stylekit.topics.recipes import StyleModel
-from stylekit.topics.selection import fit_styles
+from stylekit.styles.choosing import fit_styles
+from stylekit.styles.lineage import continue_styles
+from stylekit.styles.recipes import StyleModel
 from stylekit.vision.card import nets_version
 
 

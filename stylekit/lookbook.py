@@ -222,7 +222,7 @@ class Lookbook:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         if not (last := self._last_read) or last[0] is not style_set:
             from stylekit.core.evidence import Evidence  # browsing needs no Numba
-            from stylekit.topics.recipes import StyleModel
+            from stylekit.styles.recipes import StyleModel
 
             model = StyleModel.from_arrays(style_set.words, style_set.model)
             theta = model.theta(Evidence(self._fit.outfits.said, self.looks)[self.shown])

@@ -53,7 +53,7 @@ def require_current_nets(style_set: StyleSet) -> None:
 def read_under(style_set: StyleSet, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
     """Analyses, by digest, as outfits with a mixture of these styles."""
     from stylekit.core.evidence import Evidence  # browsing starts without Numba
-    from stylekit.topics.recipes import StyleModel
+    from stylekit.styles.recipes import StyleModel
 
     if not analyses:
         return {}

@@ -86,7 +86,7 @@ def _install(database: Database) -> None:
     outfits = Outfits(shipped["digests"], theta, said, shipped["looks"], *copies)
     styles = style_set()
     if previous := current_fit(database):  # of an earlier edition; the user's names carry over
-        from stylekit.lineage import continue_styles
+        from stylekit.styles.lineage import continue_styles
 
         styles = continue_styles(styles, outfits, previous)
     publish(database, styles, outfits, b"")  # the first search builds its index, not the first page

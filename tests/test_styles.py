@@ -10,10 +10,10 @@ from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.planted import plant
 from stylekit.progress import quiet
-from stylekit.topics.continuity import pair_styles
-from stylekit.topics.look_words import LookWords
-from stylekit.topics.naming import name_styles
-from stylekit.topics.selection import Trial, choose, fit_styles
+from stylekit.styles.choosing import Trial, choose, fit_styles
+from stylekit.styles.look_words import LookWords
+from stylekit.styles.naming import name_styles
+from stylekit.styles.pairing import pair_styles
 from stylekit.vision import colour
 
 WORDS = load_vocabulary().words

@@ -22,8 +22,8 @@ from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, soft_kmeans, soft_spectral
 from stylekit.evaluation.labelled import Labelled
 from stylekit.progress import Progress, quiet
-from stylekit.topics.recipes import Recipe
-from stylekit.topics.selection import fit_styles
+from stylekit.styles.choosing import fit_styles
+from stylekit.styles.recipes import Recipe
 
 OURS = "Latent Look"
 SEEDS = range(5)

@@ -1,1 +1,1 @@
-"""The topic model and what surrounds it. Arrays in, arrays out."""
+"""PolyLDA and its sampler. It imports nothing else of ours."""

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from stylekit.core.evidence import Evidence
 from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress
-from stylekit.topics.continuity import pair_styles
-from stylekit.topics.look_words import LookWords
-from stylekit.topics.recipes import Recipe, StyleModel
+from stylekit.styles.look_words import LookWords
+from stylekit.styles.pairing import pair_styles
+from stylekit.styles.recipes import Recipe, StyleModel
 
 Rows = NDArray[np.int64]
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from stylekit.core.style import Style, StyleSet
 from stylekit.store.fits import Fit, Outfits
-from stylekit.topics.continuity import predecessors
-from stylekit.topics.naming import name_styles
+from stylekit.styles.naming import name_styles
+from stylekit.styles.pairing import predecessors
 
 _NAMING_OUTFITS = 20_000
 _COLOURS = (

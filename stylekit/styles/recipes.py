@@ -11,7 +11,7 @@ from scipy import sparse
 from stylekit.core.evidence import Evidence
 from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import Word
-from stylekit.topics.look_words import LookWords
+from stylekit.styles.look_words import LookWords
 from stylekit.topics.polylda import PolyLDA
 
 Arrays = dict[str, NDArray[Any]]
