@@ -12,8 +12,8 @@ import platformdirs
 
 from stylekit.core.analysis import Analysis
 from stylekit.evaluation.presentation import table
-from stylekit.reading import Source, read_batch
-from stylekit.workers import local_workers
+from stylekit.pipeline.reading import Source, read_batch
+from stylekit.pipeline.workers import local_workers
 
 
 def cache(name: str) -> Path:

@@ -23,7 +23,7 @@ from stylekit.core.copies import Copies
 from stylekit.core.looks import Looks, pack_looks, unpack_looks
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode
-from stylekit.reading import Reading, read_batch
+from stylekit.pipeline.reading import Reading, read_batch
 
 ORIGINALS, SIZES = 100, (2000, 200_000)
 KINSHIP = 0.5  # the correlation of a made-up look with the real one that it is drawn around

@@ -18,10 +18,11 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.common import peak_gigabytes, seconds, show
-from stylekit import Collection, reading
+from stylekit import Collection
 from stylekit.evaluation.baselines import embed
 from stylekit.evaluation.ccp import ccp_photos
-from stylekit.indexing import Indexer
+from stylekit.pipeline import reading
+from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import quiet
 from stylekit.store.database import Database
 
@@ -74,7 +75,6 @@ def upload_seconds(folder: Path) -> float:
 def stages(folder: Path) -> list[list[object]]:
     import torch
 
-    from stylekit import indexing
     from stylekit.vision import analyser, encoders, int8, parser, wearer
 
     spent: defaultdict[str, float] = defaultdict(float)

@@ -19,7 +19,7 @@ from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.text import printable
 from stylekit.entries import Entry, entries
 from stylekit.lookbook import Lookbook, StyleCard
-from stylekit.outfit import Description
+from stylekit.pipeline.reading import Description
 
 if TYPE_CHECKING:
     from stylekit.copies.held import Held
@@ -75,7 +75,7 @@ class Album:
     @classmethod
     def of_photos(cls, name: str, lookbook: Lookbook, photos: Sequence[Description]) -> "Album":
         """From what `Collection.describe` gave."""
-        from stylekit.copies.described import best_copies  # browsing starts without Numba
+        from stylekit.pipeline.copies import best_copies  # browsing starts without Numba
 
         photos = best_copies(photos)
         shown = [Entry(photo.outfit, photo.thumbnail) for photo in photos if photo.outfit]

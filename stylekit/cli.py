@@ -19,8 +19,8 @@ from stylekit.core.wording import REGION_TITLES, count, label, shared
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
 from stylekit.lookbook import Lookbook
-from stylekit.outfit import Description
 from stylekit.photos.finding import typed_folder
+from stylekit.pipeline.reading import Description
 from stylekit.store import removed
 from stylekit.terminal import progress_bar, say
 

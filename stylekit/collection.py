@@ -14,15 +14,14 @@ from stylekit.browse.selection import WHOLE, Selection
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
 from stylekit.core.wording import count
-from stylekit.describing import Query, describe, describe_again
 from stylekit.errors import StylekitError
-from stylekit.indexing import Indexer, IndexReport
 from stylekit.locations import shelf
 from stylekit.lookbook import Lookbook
-from stylekit.outfit import Description, read_under
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
-from stylekit.pictures import Pictures
+from stylekit.pipeline.describing import Query, describe, describe_again, read_under
+from stylekit.pipeline.indexing import Indexer, IndexReport
+from stylekit.pipeline.reading import Description
 from stylekit.progress import Progress, quiet
 from stylekit.store import removed
 from stylekit.store.analyses import Analyses
@@ -30,6 +29,7 @@ from stylekit.store.database import FILE_NAME, Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
 from stylekit.store.fits import Fit, current_fit
+from stylekit.store.pictures import Pictures
 from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
 from stylekit.vision.card import nets_version
 
@@ -149,7 +149,7 @@ class Collection:
             def after_batch(done: int, total: int) -> None:
                 large = total > 1.5 * _PROVISIONAL_PHOTOS
                 if provisional and large and done >= _PROVISIONAL_PHOTOS and not self.has_styles:
-                    from stylekit.discovery import discover
+                    from stylekit.pipeline.discovery import discover
 
                     wanted = settings or Settings()
                     discover(self._database, self.folder, wanted, None, progress, "provisional")
@@ -185,7 +185,9 @@ class Collection:
 
     def fit(self, settings: Settings | None = None, progress: Progress = quiet) -> None:
         """Find styles again from the stored analyses. Names and colours carry over."""
-        from stylekit.discovery import discover  # browsing starts without Numba and scikit-learn
+        from stylekit.pipeline.discovery import (
+            discover,  # browsing starts without Numba and scikit-learn
+        )
 
         if settings and self.has_styles and settings.n_styles != self.settings.n_styles:
             settings.require_enough(len(self.lookbook().shown))
@@ -343,7 +345,7 @@ class Collection:
             digests = Analyses(self._database, nets_version()).outfits()
             if digests.tobytes() == fit.outfits.digests.tobytes():
                 return
-        from stylekit.discovery import discover, extend
+        from stylekit.pipeline.discovery import discover, extend
 
         if fit and settled and fit.style_set.origin == "fitted":
             extend(self._database, self.folder, fit, progress)

@@ -15,7 +15,7 @@ from stylekit.core.regions import REGIONS
 from stylekit.core.text import printable
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
-from stylekit.outfit import Description
+from stylekit.pipeline.reading import Description
 
 
 def write_json_line(description: Description, out: TextIO, every_word: bool = False) -> None:

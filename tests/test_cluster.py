@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import Client
 
-from stylekit import Collection, StylekitError, workers
-from stylekit.indexing import ANALYSING
+from stylekit import Collection, StylekitError
+from stylekit.pipeline import workers
+from stylekit.pipeline.indexing import ANALYSING
 from tests.support import exported, free_port
 
 

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stylekit import Collection, Settings, StylekitError, collection, indexing
+from stylekit import Collection, Settings, StylekitError, collection
 from stylekit.albums import Album
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.locations import shelf
+from stylekit.pipeline import indexing
 from stylekit.report import album_report
 from stylekit.sentences import read_sentence, words_in
 from stylekit.store.shelf import folder_of, sole_writer

@@ -10,8 +10,8 @@ import sys
 from contextlib import closing
 
 from stylekit import Settings, sample
-from stylekit.discovery import discover, gather, place
-from stylekit.indexing import Indexer
+from stylekit.pipeline.discovery import discover, gather, place
+from stylekit.pipeline.indexing import Indexer
 from stylekit.store.database import Database
 from stylekit.store.fits import Fit, current_fit
 from stylekit.terminal import progress_bar

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from stylekit.copies.comparing import field_of, same_picture
 from stylekit.copies.neighbours import Whitening, earlier_neighbours
-from stylekit.copies.quality import Condition
 from stylekit.core.copies import UNCOMPARED, Copies
 from stylekit.core.looks import Looks
 from stylekit.core.ranking import Rows
+from stylekit.photos.condition import Condition
 from stylekit.photos.thumbnails import Edges
 from stylekit.progress import Progress, quiet
 

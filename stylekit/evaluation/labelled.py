@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.copies.finding import find_copies
-from stylekit.copies.stored import stored_photos
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.evidence import Evidence
 from stylekit.core.looks import pack_looks
@@ -17,9 +16,10 @@ from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
-from stylekit.indexing import Indexer
 from stylekit.photos.decoding import decode, read_bytes
 from stylekit.photos.finding import find_photos
+from stylekit.pipeline.copies import stored_photos
+from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database

@@ -13,7 +13,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from stylekit.albums import Album
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
-from stylekit.outfit import Description
+from stylekit.pipeline.reading import Description
 from stylekit.progress import Progress
 from stylekit.ui import address, safety, text
 from stylekit.ui.views import View

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
-from stylekit.copies.quality import Condition
 from stylekit.core.analysis import Analysis
+from stylekit.core.outfit import Outfit
 from stylekit.errors import StylekitError, UnreadablePhotoError
+from stylekit.photos.condition import Condition
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
 from stylekit.vision.card import nets_version
@@ -69,3 +71,29 @@ def _open(source: Source) -> tuple[Reading, Photo | None]:
         return Reading(problem=f"cannot read the file: {error.strerror}", may_pass=True), None
     condition = Condition.of(photo, len(data))
     return Reading(digest_of(data), len(data), photo.size, photo.taken, condition), photo
+
+
+@dataclass(frozen=True)
+class Description:
+    """What came of a photo file. With neither an outfit nor a reason, it shows no outfit."""
+
+    path: str
+    outfit: Outfit | None = None
+    reason: str | None = None
+    # These four are set by `describe`, which has the file at hand.
+    image_size: tuple[int, int] | None = None
+    taken: date | None = None
+    thumbnail: bytes | None = None
+    condition: Condition | None = None
+    copy_of: str | None = None  # set by `export`: the path that is shown in its place
+
+    @property
+    def status(self) -> str:
+        return "ok" if self.outfit else "unreadable" if self.reason else "no_outfit"
+
+    def to_json(self, every_word: bool = False) -> dict[str, Any]:
+        line: dict[str, Any] = {"path": self.path, "status": self.status}
+        if self.outfit:
+            line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]
+            line["attributes"] = self.outfit.attributes(every_word)
+        return line | ({"reason": self.reason} if self.reason else {})

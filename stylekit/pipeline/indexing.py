@@ -12,15 +12,15 @@ from stylekit.errors import StylekitError, UnreadablePhotoError
 from stylekit.locations import shelf
 from stylekit.photos.decoding import digest_of, read_bytes
 from stylekit.photos.finding import Found, find_photos
+from stylekit.pipeline.reading import Reading, read_in_folder
+from stylekit.pipeline.workers import cluster_workers, local_workers
 from stylekit.progress import Progress
-from stylekit.reading import Reading, read_in_folder
 from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files, Scan
 from stylekit.store.shelf import name_in_use
 from stylekit.vision.backbones import fetch_backbones
 from stylekit.vision.card import nets_version
-from stylekit.workers import cluster_workers, local_workers
 
 ANALYSING = "Analysing photos"
 

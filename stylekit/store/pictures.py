@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from stylekit.copies.quality import Condition
 from stylekit.core.outfit import Outfit
 from stylekit.errors import StylekitError
+from stylekit.photos.condition import Condition
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.analyses import get_thumbnail, put_thumbnail

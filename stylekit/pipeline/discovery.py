@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from stylekit import sample
 from stylekit.browse.search import StyleSearch
 from stylekit.copies.finding import find_copies
-from stylekit.copies.stored import stored_photos
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
@@ -18,6 +17,7 @@ from stylekit.core.ranking import Rows
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleSet
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
+from stylekit.pipeline.copies import stored_photos
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database

@@ -5,13 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.looks import pack_looks
+from stylekit.core.outfit import Outfit
 from stylekit.core.style import StyleSet
-from stylekit.outfit import Description, read_under, require_current_nets
+from stylekit.errors import StylekitError
+from stylekit.pipeline.reading import Description, read_batch
+from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
-from stylekit.reading import read_batch
-from stylekit.store.analyses import Analyses
+from stylekit.store.analyses import Analyses, Features
 from stylekit.vision.backbones import fetch_backbones
-from stylekit.workers import local_workers
+from stylekit.vision.card import nets_version
 
 Query = str | os.PathLike[str] | bytes  # a path, or a file's content
 
@@ -62,3 +68,28 @@ def describe_again(
     seen = [photo.outfit for photo in photos if photo.outfit]
     outfits = read_under(style_set, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
     return [replace(p, outfit=outfits[p.outfit.digest]) if p.outfit else p for p in photos]
+
+
+def require_current_nets(style_set: StyleSet) -> None:
+    if style_set.nets != nets_version():
+        raise StylekitError(
+            "This collection was analysed by other nets than this version's. Rescan it to match "
+            "new photos against it; its names and favourites will be kept."
+        )
+
+
+def read_under(style_set: StyleSet, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
+    """Analyses, by digest, as outfits with a mixture of these styles."""
+    from stylekit.core.evidence import Evidence  # browsing starts without Numba
+    from stylekit.styles.recipes import StyleModel
+
+    if not analyses:
+        return {}
+    features = Features.of(list(analyses.values()))
+    said = np.packbits(features.probabilities >= ACCEPTED, axis=1)
+    model = StyleModel.from_arrays(style_set.words, style_set.model)
+    thetas = model.theta(Evidence(said, pack_looks(features.looks)))
+    return {
+        digest: Outfit(digest, analysis, theta, style_set.words)
+        for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
+    }

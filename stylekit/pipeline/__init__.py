@@ -1,0 +1,1 @@
+"""From photo files to analyses, and from analyses to a published fit."""
