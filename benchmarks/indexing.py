@@ -21,7 +21,7 @@ from benchmarks.common import peak_gigabytes, seconds, show
 from stylekit import Collection
 from stylekit.evaluation.baselines import embed
 from stylekit.evaluation.ccp import ccp_photos
-from stylekit.pipeline import reading
+from stylekit.pipeline import indexing, reading
 from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import quiet
 from stylekit.store.database import Database

@@ -15,7 +15,6 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted
-from stylekit import sample
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.evidence import Evidence
 from stylekit.core.looks import pack_looks
@@ -27,6 +26,7 @@ from stylekit.evaluation.labelled import Labelled, read_labelled
 from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
+from stylekit.sample import shipped
 from stylekit.store.analyses import Features
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.recipes import StyleModel
@@ -119,7 +119,7 @@ def scenery() -> None:
 
 
 def copies() -> None:
-    photos, style_set = ccp_photos("test"), sample.style_set()
+    photos, style_set = ccp_photos("test"), shipped.style_set()
     model = StyleModel.from_arrays(style_set.words, style_set.model)
     images = (photo.image() for photo in photos)
     smaller = [jpeg_bytes(i.resize((i.width * 3 // 4, i.height * 3 // 4)), 80) for i in images]

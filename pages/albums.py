@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from stylekit import sample
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.summary import Slice
 from stylekit.collection import NO_OUTFIT
@@ -14,6 +13,7 @@ from stylekit.core.text import printable
 from stylekit.core.wording import count, slice_count
 from stylekit.entries import Entry
 from stylekit.report import album_report, report_file_name
+from stylekit.sample import shipped
 from stylekit.scope import Scope
 from stylekit.ui import address, charts, dialog, paging, safety, session, text, tiles, uploads
 from stylekit.ui.views import OTHER_SLICE, UPLOADS, WHOLE_COLLECTION, AlbumsView, StylesView
@@ -144,7 +144,7 @@ def show_trend(album: Album, side: Side) -> None:
 
 
 def offer_report(album: Album, side: Side, suggestions: dict[str, list[Entry]]) -> None:
-    credit = f"Photos: {sample.CREDIT}." * (side.own.source == sample.NAME)
+    credit = f"Photos: {shipped.CREDIT}." * (side.own.source == shipped.NAME)
     st.download_button(
         "Download the summary",
         lambda: album_report(album, suggestions, credit),

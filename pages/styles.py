@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit import sample
 from stylekit.browse.selection import WHOLE
 from stylekit.core.wording import REGION_TITLES, count, label
 from stylekit.lookbook import StyleCard
+from stylekit.sample import shipped
 from stylekit.ui import address, dialog, paging, safety, sample_photos, session, text, theme, tiles
 from stylekit.ui.views import CollectionsView, MixView, StylesView
 
@@ -53,7 +53,7 @@ def overview() -> None:
         sample_photos.offer_download()
     st.html(f'<ul class="cards">{"".join(map(card, styles))}</ul>')
     if collection.is_sample:
-        st.caption(f"Photos: {sample.CREDIT}.")
+        st.caption(f"Photos: {shipped.CREDIT}.")
 
 
 def rename(style: StyleCard) -> None:

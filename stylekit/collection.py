@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from stylekit import sample
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.core.style import Settings
@@ -23,6 +22,7 @@ from stylekit.pipeline.describing import Query, describe, describe_again, read_u
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.reading import Description
 from stylekit.progress import Progress, quiet
+from stylekit.sample import shipped
 from stylekit.store import removed
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import FILE_NAME, Database
@@ -47,10 +47,10 @@ class Collection:
     for style in street.lookbook().styles: ...
     """
 
-    def __init__(self, name: str = sample.NAME, create: bool = False) -> None:
+    def __init__(self, name: str = shipped.NAME, create: bool = False) -> None:
         """Open a collection. With no name, the sample that is shipped."""
         self._home = folder_of(name)
-        self.is_sample = self._home == folder_of(sample.NAME)
+        self.is_sample = self._home == folder_of(shipped.NAME)
         if not (create or self.is_sample or (self._home / FILE_NAME).exists()):
             raise StylekitError(
                 f"There is no collection called {clean_name(name)!r}. "
@@ -58,17 +58,17 @@ class Collection:
             )
         self._home.mkdir(parents=True, exist_ok=True)
         self._database = Database(self._home)
-        self.name = saved_name(self._home, sample.NAME if self.is_sample else name)
+        self.name = saved_name(self._home, shipped.NAME if self.is_sample else name)
         self._edits, self._files = Edits(self._database), Files(self._database)
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
         if self.is_sample:
-            sample.keep_installed(self._database)
+            shipped.keep_installed(self._database)
 
     @staticmethod
     def names() -> list[str]:
         """The user's collections, and then the sample."""
         saved = (saved_name(path.parent) for path in shelf().glob(f"*/{FILE_NAME}"))
-        return [*sorted(set(saved) - {sample.NAME, ""}, key=str.casefold), sample.NAME]
+        return [*sorted(set(saved) - {shipped.NAME, ""}, key=str.casefold), shipped.NAME]
 
     @classmethod
     def from_folder(
@@ -88,12 +88,12 @@ class Collection:
     def name_for(folder: Path) -> str:
         """The name that a folder's collection gets unless it is given one."""
         name = folder.name.strip()[:100] or "Photos"
-        return f"{name} (mine)" if folder_of(name) == folder_of(sample.NAME) else name
+        return f"{name} (mine)" if folder_of(name) == folder_of(shipped.NAME) else name
 
     @property
     def folder(self) -> Path | None:
         if self.is_sample:
-            return sample.photo_folder()
+            return shipped.photo_folder()
         saved = self._database.setting("folder")
         return self._home / json.loads(saved) if saved else None
 
@@ -326,7 +326,7 @@ class Collection:
 
     def _refuse_sample(self) -> None:
         if self.is_sample:
-            raise StylekitError(f"{sample.NAME!r} is the shipped collection. Choose another name.")
+            raise StylekitError(f"{shipped.NAME!r} is the shipped collection. Choose another name.")
 
     def _fit(self) -> Fit:
         if fit := current_fit(self._database):

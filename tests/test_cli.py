@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stylekit import Collection, cli
+from stylekit import Collection
+from stylekit.cli import commands
 from tests.support import free_port, json_lines, run
 
 
@@ -20,7 +21,7 @@ def stylekit(capfd, monkeypatch):
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["stylekit", *map(str, arguments)])
         with pytest.raises(SystemExit) as stopped:
-            cli.main()
+            commands.main()
         return stopped.value.code, *capfd.readouterr()
 
     return call

@@ -10,13 +10,14 @@ import torch
 from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_images
 
-from stylekit import Collection, StylekitError, sample
+from stylekit import Collection, StylekitError
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.boxes import box_around
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.evaluation.ccp import CcpPhoto
+from stylekit.sample import shipped
 from stylekit.vision.analyser import Analyser, load_analyser
 from stylekit.vision.backbones import DINO
 from stylekit.vision.card import nets_version
@@ -189,7 +190,7 @@ def test_the_vocabulary_covers_the_paper():
 
 def test_the_shipped_sample_was_made_by_these_nets(outfits):
     lookbook = Collection().lookbook()
-    assert sample.style_set().nets == nets_version()
+    assert shipped.style_set().nets == nets_version()
     stored = [lookbook.outfit(row) for row in lookbook.rows_of(outfit.digest for outfit in outfits)]
     cosines = [
         a.analysis.look.astype(float) @ b.analysis.look

@@ -1,10 +1,11 @@
 import pytest
 
-from stylekit import Collection, StylekitError, sample
+from stylekit import Collection, StylekitError
 from stylekit.locations import bundled
 from stylekit.photos.decoding import digest_of
 from stylekit.progress import quiet
-from stylekit.sample_download import download_photos
+from stylekit.sample import shipped
+from stylekit.sample.download import download_photos
 from stylekit.store.database import Database
 from stylekit.store.shelf import folder_of
 from tests.support import archive_of, free_port, hosting
@@ -25,7 +26,7 @@ def downloaded(folder):
 def test_the_sample_is_small_and_has_distinct_names_and_no_tiny_gallery():
     styles = Collection().lookbook().styles
     assert sum(path.stat().st_size for path in bundled("assets", "sample").iterdir()) < 8e6
-    assert len(sample.manifest()) == 2098
+    assert len(shipped.manifest()) == 2098
     assert (
         len({style.name for style in styles})
         == len({style.colour for style in styles})
@@ -37,14 +38,14 @@ def test_the_sample_is_small_and_has_distinct_names_and_no_tiny_gallery():
 def test_the_known_copies_in_ccp_show_once():
     lookbook = Collection().lookbook()
     for pair in [(183, 730), (343, 1083), (594, 722), (907, 990), (1671, 1790)]:
-        rows = lookbook.rows_of(sample.manifest()[f"{number:04}.jpg"][0] for number in pair)
+        rows = lookbook.rows_of(shipped.manifest()[f"{number:04}.jpg"][0] for number in pair)
         assert (len(rows), len(lookbook.distinct(rows))) == (2, 1)
     assert len(lookbook.shown) > len(lookbook.theta) - 15
 
 
 def test_a_new_edition_keeps_the_users_names(home):
     Collection().rename_style(Collection().lookbook().styles[2].id, "Mine")
-    Database(folder_of(sample.NAME)).set_setting("edition", "an earlier one")
+    Database(folder_of(shipped.NAME)).set_setting("edition", "an earlier one")
     assert Collection().lookbook().styles[2].name == "Mine"
 
 

@@ -6,31 +6,68 @@ With --keep-styles the photos are read again under the shipped styles. That suit
 leaves the nets' version as it is, and it leaves the sample in users' stores alone.
 """
 
+import json
 import sys
 from contextlib import closing
 
-from stylekit import Settings, sample
+import numpy as np
+
+from stylekit import Settings
+from stylekit.cli.terminal import progress_bar
+from stylekit.core.analysis import ACCEPTED
+from stylekit.core.looks import pack_looks
 from stylekit.pipeline.discovery import discover, gather, place
 from stylekit.pipeline.indexing import Indexer
+from stylekit.sample import shipped
+from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.fits import Fit, current_fit
-from stylekit.terminal import progress_bar
 from training.fitting import CACHE
+
+
+def save(database: Database, fit: Fit) -> None:
+    """Write a collection of the CCP photos to assets/, as the index that is shipped."""
+    store = Analyses(database, fit.style_set.nets)
+    analyses = [found for d in fit.outfits.digests.astype(str) if (found := store.get(d))]
+    files = database.rows("SELECT CAST(path AS TEXT), digest, size FROM files ORDER BY path")
+    exact = np.array([analysis.probabilities for analysis in analyses], np.float32)
+    # Rounding must neither accept another word nor make a question look unasked.
+    levels = np.where(
+        exact >= ACCEPTED, np.ceil(exact * shipped.LEVELS), np.floor(exact * shipped.LEVELS)
+    )
+    shipped.FOLDER.mkdir(exist_ok=True)
+    fit.style_set.save(shipped.FOLDER)
+    np.savez_compressed(
+        shipped.FOLDER / "outfits.npz",
+        files=json.dumps(files).encode(),
+        digests=fit.outfits.digests,
+        theta=fit.outfits.theta,
+        original=fit.outfits.original,
+        rank=fit.outfits.rank,
+        probabilities=np.maximum(levels, exact > 0).astype(np.uint8),
+        looks=pack_looks(np.array([analysis.look for analysis in analyses])),
+        wearers=np.array([analysis.wearer for analysis in analyses], np.float32),
+        swatches=json.dumps([analysis.swatches for analysis in analyses]).encode(),
+        masks=np.frombuffer(b"".join(analysis.mask_png for analysis in analyses), np.uint8),
+        mask_ends=np.cumsum([len(analysis.mask_png) for analysis in analyses]),
+    )
 
 
 def main() -> None:
     (folder := CACHE / "sample").mkdir(parents=True, exist_ok=True)  # analyses are reused
     with closing(Database(folder)) as database, progress_bar() as progress:
-        Indexer(database, sample.photo_folder(), progress).run("cpu", None, lambda done, of: None)
-        photos, fit = sample.photo_folder(), None
+        Indexer(database, shipped.photo_folder(), progress).run("cpu", None, lambda done, of: None)
+        photos, fit = shipped.photo_folder(), None
         if "--keep-styles" in sys.argv:
-            outfits = place(sample.style_set(), *gather(database, photos, None, progress), progress)
-            fit = Fit(folder, sample.style_set(), outfits)
+            outfits = place(
+                shipped.style_set(), *gather(database, photos, None, progress), progress
+            )
+            fit = Fit(folder, shipped.style_set(), outfits)
         else:
             discover(database, photos, Settings(), None, progress)
             fit = current_fit(database)
         assert fit
-        sample.save(database, fit)
+        save(database, fit)
     print(*(style.name for style in fit.style_set.styles), sep="\n")
 
 

@@ -6,17 +6,17 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit import sample
 from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import Whitening, neighbours
 from stylekit.core.looks import Looks, pack_looks
+from stylekit.sample import shipped
 
 _LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
 
 
 @cache
 def _whitening() -> Whitening:
-    return Whitening(sample.looks()[:0])
+    return Whitening(shipped.looks()[:0])
 
 
 class Held:

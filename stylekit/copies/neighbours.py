@@ -6,9 +6,9 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit import sample
 from stylekit.core.looks import Looks, unpack_looks
 from stylekit.core.ranking import Rows
+from stylekit.sample import shipped
 
 Points = NDArray[np.float32]
 
@@ -26,7 +26,7 @@ class Whitening:
     """
 
     def __init__(self, looks: Looks) -> None:
-        seen = unpack_looks(np.vstack([looks[:_MOST_FITTED], sample.looks()])).astype(np.float64)
+        seen = unpack_looks(np.vstack([looks[:_MOST_FITTED], shipped.looks()])).astype(np.float64)
         self._mean = seen.mean(0)
         variances, axes = np.linalg.eigh(np.cov(seen.T))
         self._axes = axes[:, -_DIMENSIONS:] / np.sqrt(variances[-_DIMENSIONS:])

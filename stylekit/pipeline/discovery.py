@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit import sample
 from stylekit.browse.search import StyleSearch
 from stylekit.copies.finding import find_copies
 from stylekit.core.analysis import ACCEPTED
@@ -19,6 +18,7 @@ from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.pipeline.copies import stored_photos
 from stylekit.progress import Progress
+from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, Mark
@@ -49,7 +49,7 @@ def discover(
         )
         style_set = StyleSet(nets_version(), words, [], 0, origin, settings, model.to_arrays())
     else:
-        style_set = replace(sample.style_set(), origin="borrowed", settings=settings)
+        style_set = replace(shipped.style_set(), origin="borrowed", settings=settings)
     outfits = place(style_set, digests, evidence, copies, progress)
     style_set = continue_styles(style_set, outfits, previous)
     publish(database, style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())

@@ -10,19 +10,19 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from stylekit import exporting, sample
 from stylekit.browse.matching import DEFAULT_ALIKE
+from stylekit.cli import exporting
+from stylekit.cli.printing import print_description, print_styles
+from stylekit.cli.terminal import progress_bar, say
 from stylekit.collection import NO_OUTFIT, Collection
 from stylekit.core.style import Settings
 from stylekit.core.text import printable
-from stylekit.core.wording import REGION_TITLES, count, label, shared
+from stylekit.core.wording import count, shared
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
-from stylekit.lookbook import Lookbook
 from stylekit.photos.finding import typed_folder
-from stylekit.pipeline.reading import Description
+from stylekit.sample import shipped
 from stylekit.store import removed
-from stylekit.terminal import progress_bar, say
 
 _SKIPPED_SHOWN = 50
 
@@ -87,7 +87,7 @@ def index(
         f"{collection.name}: {count(report.files, 'file')}, {report.analysed:,} newly analysed, "
         f"{len(empty):,} with no outfit, {len(unreadable):,} unreadable."
     )
-    _print_styles(collection.lookbook())
+    print_styles(collection.lookbook())
 
 
 @cli.command()
@@ -96,7 +96,7 @@ def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOpti
     collection = Collection(name)
     with progress_bar() as progress:
         collection.fit(_changed(collection.settings, styles, seed, recipe), progress)
-    _print_styles(collection.lookbook())
+    print_styles(collection.lookbook())
 
 
 @cli.command()
@@ -109,7 +109,7 @@ def describe(
     device: Device = "auto",
 ) -> None:
     """Print the words and the style mixture of each photo."""
-    source = Collection(sample.NAME if collection is None else collection)
+    source = Collection(shipped.NAME if collection is None else collection)
     mask_paths = exporting.mask_paths(photos, masks) if masks else {}
     lookbook, readable = source.lookbook(), False
     with progress_bar() as progress:
@@ -120,7 +120,7 @@ def describe(
             if as_json:
                 exporting.write_json_line(description, sys.stdout, every_word)
             else:
-                _print_description(description, lookbook, every_word)
+                print_description(description, lookbook, every_word)
     if not readable:
         raise StylekitError(f"Could not read {description.path}: {description.reason}")
 
@@ -128,7 +128,7 @@ def describe(
 @cli.command()
 def similar(
     photo: str,
-    collection: Annotated[str, Option(help="The collection to search.")] = sample.NAME,
+    collection: Annotated[str, Option(help="The collection to search.")] = shipped.NAME,
     count: Annotated[int, Option(min=1, max=1000, help="How many outfits to list.")] = 10,
     alike: Annotated[
         float, Option(min=0, max=1, help="0: same style, varied pieces. 1: looks most alike.")
@@ -218,27 +218,6 @@ def _changed(
         seed=old.seed if seed is None else seed,
         recipe=recipe.value if recipe else old.recipe,
     )
-
-
-def _print_styles(lookbook: Lookbook) -> None:
-    for notice in lookbook.notices:
-        say(notice)
-    for style in lookbook.by_share:
-        print(f"{style.percent:3}%  {style.size:>7,}  {style.name}")
-
-
-def _print_description(description: Description, lookbook: Lookbook, every_word: bool) -> None:
-    if not (outfit := description.outfit):
-        print(printable(f"{description.path}: {description.reason or NO_OUTFIT}"))
-        return
-    mixture = ", ".join(f"{s.name} {share:.0%}" for s, share in lookbook.mixture(outfit.theta))
-    print(printable(description.path), f"  {'Styles':12} {mixture}", sep="\n")
-    for region in outfit.regions:
-        words = [label(word) for word in outfit.words if word.region == region]
-        if every_word:
-            chances = zip(outfit.vocabulary, outfit.analysis.probabilities, strict=True)
-            words = [f"{label(word)} {p:.2f}" for word, p in chances if word.region == region]
-        print(f"  {REGION_TITLES[region]:12} {', '.join(words)}")
 
 
 def main() -> None:

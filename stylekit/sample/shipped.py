@@ -1,4 +1,4 @@
-"""The sample collection: the shipped index of CCP's 2,098 street photos, without the photos."""
+"""What assets/sample holds."""
 
 import json
 from functools import cache
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.boxes import Box
-from stylekit.core.looks import pack_looks, unpack_looks
+from stylekit.core.looks import unpack_looks
 from stylekit.core.style import StyleSet
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
@@ -17,15 +17,15 @@ from stylekit.photos.finding import Found
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
-from stylekit.store.fits import Fit, Outfits, current_fit, publish
+from stylekit.store.fits import Outfits, current_fit, publish
 from stylekit.store.shelf import sole_writer
 
 NAME = "Sample"
 CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), Apache-2.0"
 
-_FOLDER = bundled("assets", "sample")
+FOLDER = bundled("assets", "sample")
 _EDITION_FILES = ("styles.json", "model.safetensors")
-_LEVELS = 255
+LEVELS = 255
 
 
 def photo_folder() -> Path:
@@ -34,24 +34,24 @@ def photo_folder() -> Path:
 
 @cache
 def style_set() -> StyleSet:
-    return StyleSet.load(_FOLDER)
+    return StyleSet.load(FOLDER)
 
 
 @cache
 def manifest() -> dict[str, tuple[str, int]]:
     """File name -> (digest, size in bytes), for every photo."""
-    with np.load(_FOLDER / "outfits.npz") as shipped:
+    with np.load(FOLDER / "outfits.npz") as shipped:
         return {name: (digest, size) for name, digest, size in json.loads(shipped["files"].item())}
 
 
 def looks() -> NDArray[np.int8]:
-    with np.load(_FOLDER / "outfits.npz") as shipped:
+    with np.load(FOLDER / "outfits.npz") as shipped:
         return shipped["looks"]
 
 
 def keep_installed(database: Database) -> None:
     """Copy the shipped index into a store, once. There it is a collection like any other."""
-    edition = digest_of(b"".join((_FOLDER / name).read_bytes() for name in _EDITION_FILES))
+    edition = digest_of(b"".join((FOLDER / name).read_bytes() for name in _EDITION_FILES))
     if database.setting("edition") != edition:
         with sole_writer(database.path.parent, wait=60):
             if database.setting("edition") != edition:
@@ -60,10 +60,10 @@ def keep_installed(database: Database) -> None:
 
 
 def _install(database: Database) -> None:
-    with np.load(_FOLDER / "outfits.npz") as file:
+    with np.load(FOLDER / "outfits.npz") as file:
         shipped = dict(file)
     analyses, files = Analyses(database, style_set().nets), Files(database)
-    probabilities = (shipped["probabilities"] / _LEVELS).astype(np.float16)
+    probabilities = (shipped["probabilities"] / LEVELS).astype(np.float16)
     looks = unpack_looks(shipped["looks"]).astype(np.float16)
     masks = np.split(shipped["masks"], shipped["mask_ends"])
     swatches = json.loads(shipped["swatches"].item())
@@ -90,29 +90,3 @@ def _install(database: Database) -> None:
 
         styles = continue_styles(styles, outfits, previous)
     publish(database, styles, outfits, b"")  # the first search builds its index, not the first page
-
-
-def save(database: Database, fit: Fit) -> None:
-    """Write a collection of the CCP photos to assets/, as the index that is shipped."""
-    store = Analyses(database, fit.style_set.nets)
-    analyses = [found for d in fit.outfits.digests.astype(str) if (found := store.get(d))]
-    files = database.rows("SELECT CAST(path AS TEXT), digest, size FROM files ORDER BY path")
-    exact = np.array([analysis.probabilities for analysis in analyses], np.float32)
-    # Rounding must neither accept another word nor make a question look unasked.
-    levels = np.where(exact >= ACCEPTED, np.ceil(exact * _LEVELS), np.floor(exact * _LEVELS))
-    _FOLDER.mkdir(exist_ok=True)
-    fit.style_set.save(_FOLDER)
-    np.savez_compressed(
-        _FOLDER / "outfits.npz",
-        files=json.dumps(files).encode(),
-        digests=fit.outfits.digests,
-        theta=fit.outfits.theta,
-        original=fit.outfits.original,
-        rank=fit.outfits.rank,
-        probabilities=np.maximum(levels, exact > 0).astype(np.uint8),
-        looks=pack_looks(np.array([analysis.look for analysis in analyses])),
-        wearers=np.array([analysis.wearer for analysis in analyses], np.float32),
-        swatches=json.dumps([analysis.swatches for analysis in analyses]).encode(),
-        masks=np.frombuffer(b"".join(analysis.mask_png for analysis in analyses), np.uint8),
-        mask_ends=np.cumsum([len(analysis.mask_png) for analysis in analyses]),
-    )

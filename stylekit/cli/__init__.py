@@ -1,0 +1,1 @@
+"""The `stylekit` command."""
