@@ -19,11 +19,11 @@ from benchmarks.pictures import person_free_pictures, top_of
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.evaluation.ccp import ccp_photos
 from stylekit.evaluation.labelled import whole_photo_vectors
 from stylekit.locations import datasets
 from stylekit.progress import quiet
 from stylekit.vision.text import encode_text
+from training.ccp import ccp_photos
 
 Scores = NDArray[np.floating]
 Found = Sequence[Analysis | None]

@@ -20,11 +20,11 @@ from PIL import Image
 from benchmarks.common import peak_gigabytes, seconds, show
 from stylekit import Collection
 from stylekit.evaluation.baselines import embed
-from stylekit.evaluation.ccp import ccp_photos
 from stylekit.pipeline import indexing, reading
 from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import quiet
 from stylekit.store.database import Database
+from training.ccp import ccp_photos
 
 ROUNDS, PHOTOS_PER_ROUND = 3, 64
 # Holds every library to the instructions of a laptop that has neither bf16 nor VNNI.

@@ -13,8 +13,8 @@ from sklearn.datasets import load_sample_images
 
 from benchmarks.common import cache
 from stylekit.core.boxes import Box, box_around
-from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.photos.thumbnails import jpeg_bytes
+from training.ccp import CcpPhoto
 
 _DETECTOR = "facebook/detr-resnet-50"
 _SHOW_A_PERSON = ("astronaut", "camera")

@@ -21,7 +21,6 @@ from stylekit.core.looks import pack_looks
 from stylekit.core.vocabulary import GLOBAL_GROUPS, load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
 from stylekit.evaluation.baselines import Vectors, embed, soft_kmeans
-from stylekit.evaluation.ccp import ccp_photos
 from stylekit.evaluation.labelled import Labelled, read_labelled
 from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
@@ -30,6 +29,7 @@ from stylekit.sample import shipped
 from stylekit.store.analyses import Features
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.recipes import StyleModel
+from training.ccp import ccp_photos
 
 JOINED_PER_PAIR = 30
 SCENERY_STYLES = 12

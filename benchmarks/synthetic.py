@@ -9,11 +9,11 @@ from contextlib import closing
 import numpy as np
 from scipy import sparse
 
+from benchmarks.planted import Planted, plant
 from stylekit import Collection
 from stylekit.core.analysis import Analysis
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.evaluation.planted import Planted, plant
 from stylekit.photos.finding import Found
 from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database

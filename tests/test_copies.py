@@ -13,10 +13,10 @@ from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import earlier_neighbours
 from stylekit.core.boxes import box_around
 from stylekit.core.regions import Part
-from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
 from stylekit.store.shelf import folder_of
+from training.ccp import CcpPhoto
 
 ORIGINAL = "reposts/original.jpg"
 DIFFERENT = {"colourways/green.jpg", "colourways/red.jpg", ORIGINAL}

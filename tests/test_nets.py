@@ -16,7 +16,6 @@ from stylekit.core.boxes import box_around
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
-from stylekit.evaluation.ccp import CcpPhoto
 from stylekit.sample import shipped
 from stylekit.vision.analyser import Analyser, load_analyser
 from stylekit.vision.backbones import DINO
@@ -24,6 +23,7 @@ from stylekit.vision.card import nets_version
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
 from tests.support import run
+from training.ccp import CcpPhoto
 
 MASKED = [CcpPhoto(number) for number in range(5, 160, 10)]
 

@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaln
 
+from benchmarks.planted import plant
 from stylekit import PolyLDA
-from stylekit.evaluation.planted import plant
 from stylekit.topics import chain, polylda
 from stylekit.topics.chain import Chain
 from stylekit.topics.corpus import Corpus

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from benchmarks.planted import plant
 from stylekit import Collection
 from stylekit.core.evidence import Evidence
 from stylekit.core.looks import pack_looks
 from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.evaluation.planted import plant
 from stylekit.progress import quiet
 from stylekit.styles.choosing import Trial, choose, fit_styles
 from stylekit.styles.look_words import LookWords

@@ -11,12 +11,12 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from stylekit.core.boxes import WHOLE_PHOTO, Box
-from stylekit.evaluation.ccp import ccp_photos
 from stylekit.locations import bundled
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.framing import cut
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.int8 import LINEAR_LAYERS
+from training.ccp import ccp_photos
 
 PHOTOS = 24
 VIEWS = ((WHOLE_PHOTO, (14, 9)), (Box(0.25, 0.05, 0.75, 1.0), (23, 9)))

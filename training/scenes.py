@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageEnhance, ImageFilter, ImageOps
 
 from stylekit.core.boxes import Box, box_around
 from stylekit.core.regions import Part
-from stylekit.evaluation.ccp import ccp_photos
+from training.ccp import ccp_photos
 
 Random = np.random.Generator
 Size = tuple[int, int]

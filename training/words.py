@@ -13,7 +13,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from stylekit.core.vocabulary import Question, load_vocabulary
-from stylekit.evaluation.ccp import CcpPhoto, ccp_photos
 from stylekit.vision.attributes import WORDS_FILE
 from stylekit.vision.colour import pixels_of
 from stylekit.vision.encoders import Dino, Siglip
@@ -22,6 +21,7 @@ from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import OutfitParser
 from stylekit.vision.wearer import WearerFinder
+from training.ccp import CcpPhoto, ccp_photos
 from training.colour import PIXELS_PER_GARMENT, train_colour_names
 from training.fitting import Example, cached, on_every_core
 from training.lens import save_lens
