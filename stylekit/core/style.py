@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from safetensors.torch import save_file
+from safetensors.numpy import save_file
 
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
