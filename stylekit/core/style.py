@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError

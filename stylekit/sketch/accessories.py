@@ -1,9 +1,9 @@
 """Bags, hats and the small things. Only bags and hats have measured colours."""
 
 from stylekit.sketch.colours import GOLD, NAMED, brightness, mix
+from stylekit.sketch.costume import Costume
 from stylekit.sketch.curves import Point, pair, shape, whole
 from stylekit.sketch.fabrics import Fabric
-from stylekit.sketch.outfit import Outfit
 from stylekit.sketch.sheet import Sheet
 
 LEATHER = Fabric("#4a3226")
@@ -21,19 +21,19 @@ def _neutral_against(fabric: Fabric) -> Fabric:
     return Fabric(mix(fabric.colour, contrast, 0.8))
 
 
-def draw_neckwear(sheet: Sheet, outfit: Outfit) -> None:
+def draw_neckwear(sheet: Sheet, costume: Costume) -> None:
     """What is worn on the top, under a jacket."""
-    if "tie" in outfit.accessories:
+    if "tie" in costume.accessories:
         blade = whole("0,58! 1.3,59! 3.2,101! 0,106!")
         knot = whole("0,55.4! 2.3,55.8! 1.3,60.4! 0,60.4!")
-        sheet.trim(_neutral_against(outfit.upper.fabric), blade, knot)
-    if "necklace" in outfit.accessories:
+        sheet.trim(_neutral_against(costume.upper.fabric), blade, knot)
+    if "necklace" in costume.accessories:
         sheet.lines(GOLD, shape("-5.6,49.6 -5,58 0,65 5,58 5.6,49.6"), width=0.9)
         sheet.dots(GOLD, (Point(0, 66.6),), 3.2)
 
 
-def draw_scarf(sheet: Sheet, outfit: Outfit) -> None:
-    fabric = _neutral_against((outfit.outer or outfit.upper).fabric)
+def draw_scarf(sheet: Sheet, costume: Costume) -> None:
+    fabric = _neutral_against((costume.outer or costume.upper).fabric)
     sheet.cloth(fabric, shape("2,56! 10.6,54! 12,80 11.6,106! 2.6,107! 3.6,80"))
     sheet.lines(
         fabric.colour, *(shape(f"{x},106 {x},111") for x in (3.4, 5.9, 8.4, 10.9)), width=0.8
@@ -42,10 +42,10 @@ def draw_scarf(sheet: Sheet, outfit: Outfit) -> None:
     sheet.cloth(fabric, whole("0,46.6 6.4,44! 11,50 9.6,58 0,62.6"), seams=folds)
 
 
-def draw_backpack(sheet: Sheet, outfit: Outfit) -> None:
+def draw_backpack(sheet: Sheet, costume: Costume) -> None:
     """The part of a backpack that shows behind the figure."""
-    if outfit.bag and "backpack" in outfit.accessories:
-        sheet.cloth(outfit.bag.fabric, shape("0,60! 26,59 34.6,68 38,100 32,112 0,112!"))
+    if costume.bag and "backpack" in costume.accessories:
+        sheet.cloth(costume.bag.fabric, shape("0,60! 26,59 34.6,68 38,100 32,112 0,112!"))
 
 
 def draw_bag(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:

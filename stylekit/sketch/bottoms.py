@@ -4,9 +4,9 @@ from collections.abc import Callable
 from math import inf
 
 from stylekit.sketch.colours import GOLD
+from stylekit.sketch.costume import ONE_PIECES, Garment
 from stylekit.sketch.curves import Point, Profile, Shape, pair, shape, value_at, whole
 from stylekit.sketch.figure import CROTCH, HIP, KNEE, LEG_CENTRE, TORSO, WAIST
-from stylekit.sketch.outfit import ONE_PIECES, Garment
 from stylekit.sketch.sheet import Sheet
 
 # Half the width of a trouser leg, from thigh to hem.

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from stylekit.core.vocabulary import Word
 from stylekit.sketch import accessories, bottoms, footwear, outerwear, tops
+from stylekit.sketch.costume import Costume, Swatches, read_outfit
 from stylekit.sketch.curves import value_at
 from stylekit.sketch.figure import BENT_ARM, HANGING_ARM, TORSO, draw_hanging_arm, draw_mannequin
-from stylekit.sketch.outfit import Outfit, Swatches, read_outfit
 from stylekit.sketch.sheet import Sheet
 
 
@@ -16,69 +16,69 @@ def draw_outfit(words: Iterable[Word], swatches: Swatches) -> str:
     `swatches` maps each worn region, and `bag` and `hat`, to its ("#rrggbb", share) pairs, largest
     first. Missing words get plain defaults, and unknown words are ignored.
     """
-    outfit, sheet = read_outfit(words, swatches), Sheet()
-    _draw_behind(sheet, outfit)
+    costume, sheet = read_outfit(words, swatches), Sheet()
+    _draw_behind(sheet, costume)
     draw_mannequin(sheet)
-    _draw_sleeves(sheet, BENT_ARM, outfit)
-    _draw_lower_half(sheet, outfit)
+    _draw_sleeves(sheet, BENT_ARM, costume)
+    _draw_lower_half(sheet, costume)
     draw_hanging_arm(sheet)
-    _draw_sleeves(sheet, HANGING_ARM, outfit)
-    _draw_upper_half(sheet, outfit)
-    _draw_in_front(sheet, outfit)
+    _draw_sleeves(sheet, HANGING_ARM, costume)
+    _draw_upper_half(sheet, costume)
+    _draw_in_front(sheet, costume)
     return sheet.svg()
 
 
-def _draw_behind(sheet: Sheet, outfit: Outfit) -> None:
-    accessories.draw_backpack(sheet, outfit)
-    if outfit.outer:
-        outerwear.draw_lining(sheet, outfit.outer)
-    for garment in (outfit.outer, outfit.upper):
+def _draw_behind(sheet: Sheet, costume: Costume) -> None:
+    accessories.draw_backpack(sheet, costume)
+    if costume.outer:
+        outerwear.draw_lining(sheet, costume.outer)
+    for garment in (costume.outer, costume.upper):
         if garment and garment.article in ("hoodie", "parka"):
             sheet.trim(garment.fabric.deepened(0.25), tops.HOOD)
 
 
-def _draw_sleeves(sheet: Sheet, arm: int, outfit: Outfit) -> None:
-    if not outfit.outer or outerwear.sleeve_length(outfit.outer) != "long":
-        tops.draw_top_sleeve(sheet, arm, outfit)
-    if outfit.outer:
-        outerwear.draw_outer_sleeve(sheet, arm, outfit.outer)
+def _draw_sleeves(sheet: Sheet, arm: int, costume: Costume) -> None:
+    if not costume.outer or outerwear.sleeve_length(costume.outer) != "long":
+        tops.draw_top_sleeve(sheet, arm, costume)
+    if costume.outer:
+        outerwear.draw_outer_sleeve(sheet, arm, costume.outer)
 
 
-def _draw_lower_half(sheet: Sheet, outfit: Outfit) -> None:
+def _draw_lower_half(sheet: Sheet, costume: Costume) -> None:
     covered_to = max(
-        tops.top_hem(outfit, bottoms.waistline(outfit.lower)),
-        outerwear.outer_hem(outfit.outer) if outfit.outer else 0,
+        tops.top_hem(costume, bottoms.waistline(costume.lower)),
+        outerwear.outer_hem(costume.outer) if costume.outer else 0,
     )
-    if outfit.hosiery:
-        footwear.draw_hosiery(sheet, outfit.hosiery)
-    boots_outside = bottoms.hugs_ankles(outfit.lower)
-    if outfit.shoes and not boots_outside:
-        footwear.draw_shoes(sheet, outfit.shoes)
-    bottoms.draw_bottom(sheet, outfit.lower, covered_to)
-    if outfit.shoes and boots_outside:
-        footwear.draw_shoes(sheet, outfit.shoes)
+    if costume.hosiery:
+        footwear.draw_hosiery(sheet, costume.hosiery)
+    boots_outside = bottoms.hugs_ankles(costume.lower)
+    if costume.shoes and not boots_outside:
+        footwear.draw_shoes(sheet, costume.shoes)
+    bottoms.draw_bottom(sheet, costume.lower, covered_to)
+    if costume.shoes and boots_outside:
+        footwear.draw_shoes(sheet, costume.shoes)
 
 
-def _draw_upper_half(sheet: Sheet, outfit: Outfit) -> None:
-    waistline = bottoms.waistline(outfit.lower)
-    tops.draw_top(sheet, outfit, waistline)
-    bibbed = [half for half in (outfit.upper, outfit.lower) if half.article == "dungarees"]
+def _draw_upper_half(sheet: Sheet, costume: Costume) -> None:
+    waistline = bottoms.waistline(costume.lower)
+    tops.draw_top(sheet, costume, waistline)
+    bibbed = [half for half in (costume.upper, costume.lower) if half.article == "dungarees"]
     if bibbed:
         tops.draw_bib(sheet, bibbed[0].fabric, waistline)
-    if "belt" in outfit.accessories:
+    if "belt" in costume.accessories:
         half_width = value_at(TORSO, waistline) + 1.2
         accessories.draw_belt(sheet, accessories.LEATHER, waistline, half_width)
 
 
-def _draw_in_front(sheet: Sheet, outfit: Outfit) -> None:
-    accessories.draw_neckwear(sheet, outfit)
-    if outfit.outer:
-        outerwear.draw_outer(sheet, outfit.outer)
-    if outfit.bag:
-        accessories.draw_bag(sheet, outfit.bag.fabric, outfit.accessories)
-    if "scarf" in outfit.accessories:
-        accessories.draw_scarf(sheet, outfit)
-    if "sunglasses" in outfit.accessories:
+def _draw_in_front(sheet: Sheet, costume: Costume) -> None:
+    accessories.draw_neckwear(sheet, costume)
+    if costume.outer:
+        outerwear.draw_outer(sheet, costume.outer)
+    if costume.bag:
+        accessories.draw_bag(sheet, costume.bag.fabric, costume.accessories)
+    if "scarf" in costume.accessories:
+        accessories.draw_scarf(sheet, costume)
+    if "sunglasses" in costume.accessories:
         accessories.draw_sunglasses(sheet)
-    if outfit.hat:
-        accessories.draw_hat(sheet, outfit.hat.fabric, outfit.accessories)
+    if costume.hat:
+        accessories.draw_hat(sheet, costume.hat.fabric, costume.accessories)

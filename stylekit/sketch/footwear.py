@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from stylekit.sketch.costume import Garment
 from stylekit.sketch.curves import pair
 from stylekit.sketch.fabrics import Fabric
 from stylekit.sketch.figure import HIP, legs, on_feet
-from stylekit.sketch.outfit import Garment
 from stylekit.sketch.sheet import Sheet
 
 

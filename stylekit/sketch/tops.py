@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stylekit.sketch.colours import GOLD, WHITE, mix
+from stylekit.sketch.costume import ONE_PIECES, Costume, Garment
 from stylekit.sketch.curves import Point, Shape, mirrored, pair, shape, value_at, whole
 from stylekit.sketch.fabrics import Fabric
 from stylekit.sketch.figure import BENT_ARM, TORSO, WAIST
-from stylekit.sketch.outfit import ONE_PIECES, Garment, Outfit
 from stylekit.sketch.sheet import Sheet
 from stylekit.sketch.sleeves import draw_sleeve
 
@@ -65,13 +65,13 @@ def _fit(top: Garment) -> str:
     return top.word("shape", _cut(top).fit)
 
 
-def _is_tucked(outfit: Outfit) -> bool:
-    top, bottom = outfit.upper, outfit.lower
+def _is_tucked(costume: Costume) -> bool:
+    top, bottom = costume.upper, costume.lower
     if top.article in ("crop top", "corset"):
         return False
     if top.article in ONE_PIECES and bottom.article in (top.article, ""):
         return True
-    if bottom.article == "dungarees" or bottom.word("rise") or "belt" in outfit.accessories:
+    if bottom.article == "dungarees" or bottom.word("rise") or "belt" in costume.accessories:
         return True
     cut = _cut(top)
     return top.word("shape") != "loose" and (
@@ -79,11 +79,11 @@ def _is_tucked(outfit: Outfit) -> bool:
     )
 
 
-def top_hem(outfit: Outfit, waistline: float) -> float:
-    if _is_tucked(outfit):
+def top_hem(costume: Costume, waistline: float) -> float:
+    if _is_tucked(costume):
         return waistline + 1.8
-    hem = _cut(outfit.upper).hem
-    return hem + 6 if _fit(outfit.upper) == "loose" else hem
+    hem = _cut(costume.upper).hem
+    return hem + 6 if _fit(costume.upper) == "loose" else hem
 
 
 def _side(fit: str, hem: float, gathered: bool) -> Shape:
@@ -160,13 +160,13 @@ def _draw_collar(sheet: Sheet, fabric: Fabric, collar: str, sleeve: str) -> None
         sheet.cloth(fabric, whole("0,68.4 14,67.4 27,64.4! 29.4,73.4! 15,76.6 0,77.6"))
 
 
-def draw_top(sheet: Sheet, outfit: Outfit, waistline: float) -> None:
-    top = outfit.upper
-    cut, tucked, hem = _cut(top), _is_tucked(outfit), top_hem(outfit, waistline)
+def draw_top(sheet: Sheet, costume: Costume, waistline: float) -> None:
+    top = costume.upper
+    cut, tucked, hem = _cut(top), _is_tucked(costume), top_hem(costume, waistline)
     collar, sleeve = _collar_and_sleeve(top)
     fabric = _fabric(top)
     fit = top.word("shape", "fitted") if top.article == "dress" and tucked else _fit(top)
-    if outfit.outer:
+    if costume.outer:
         # Pressed in, or it would show at the sides of a tailored jacket.
         fit = "fitted"
     bodice = _bodice(collar, sleeve, _side(fit, hem, gathered=tucked or cut.ribbed))
@@ -204,8 +204,8 @@ def _draw_motif(sheet: Sheet, fabric: Fabric) -> None:
     sheet.lines(ink, shape("-8,91.4 8,91.4"), width=1.4)
 
 
-def draw_top_sleeve(sheet: Sheet, arm: int, outfit: Outfit) -> None:
-    top = outfit.upper
+def draw_top_sleeve(sheet: Sheet, arm: int, costume: Costume) -> None:
+    top = costume.upper
     collar, sleeve = _collar_and_sleeve(top)
     if collar == "asymmetric" and arm == BENT_ARM:
         return

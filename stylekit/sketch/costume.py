@@ -44,7 +44,7 @@ class Garment:
 
 
 @dataclass(frozen=True)
-class Outfit:
+class Costume:
     """There is always a top and a bottom, so that a cropped photo never looks undressed."""
 
     upper: Garment
@@ -73,7 +73,7 @@ def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) ->
     return Garment(Fabric(cloth, inks, pattern, material), words)
 
 
-def read_outfit(words: Iterable[Word], swatches: Swatches) -> Outfit:
+def read_outfit(words: Iterable[Word], swatches: Swatches) -> Costume:
     by_region: defaultdict[str, dict[str, str]] = defaultdict(dict)
     accessories = set()
     # Sorted, so that the choice between rival words does not depend on their order.
@@ -92,7 +92,7 @@ def read_outfit(words: Iterable[Word], swatches: Swatches) -> Outfit:
     unseen = Garment(NOT_SEEN, {"article": upper.article} if upper.article in ONE_PIECES else {})
     if outer and (worn("hosiery") or worn("shoes")):
         unseen = Garment(outer.fabric, {"article": "skirt", "length": "mini", "shape": "pencil"})
-    return Outfit(
+    return Costume(
         upper=upper,
         lower=worn("lower") or unseen,
         outer=outer,
