@@ -28,7 +28,7 @@ from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.store.analyses import Features
 from stylekit.styles.choosing import fit_styles
-from stylekit.styles.recipes import StyleModel
+from stylekit.styles.recipes import FittedRecipe
 from training.ccp import ccp_photos
 
 JOINED_PER_PAIR = 30
@@ -107,8 +107,8 @@ def scenery() -> None:
 
     runs = defaultdict(list)
     for seed in protocol.SEEDS:
-        model = fit_styles(evidence, rows, words, "default", SCENERY_STYLES, seed, quiet)
-        runs[protocol.OURS].append(measure(model.theta(evidence)))
+        fitted = fit_styles(evidence, rows, words, "default", SCENERY_STYLES, seed, quiet)
+        runs[protocol.OURS].append(measure(fitted.theta(evidence)))
         runs["k-means, SigLIP 2"].append(measure(soft_kmeans(whole, SCENERY_STYLES, seed)(whole)))
     header = ["outfits with one top style on all 4", "photos in their outfit's usual style"]
     show(
@@ -119,18 +119,18 @@ def scenery() -> None:
 
 
 def copies() -> None:
-    photos, style_set = ccp_photos("test"), shipped.style_set()
-    model = StyleModel.from_arrays(style_set.words, style_set.model)
+    photos, model = ccp_photos("test"), shipped.model()
+    fitted = FittedRecipe.of(model)
     images = (photo.image() for photo in photos)
     smaller = [jpeg_bytes(i.resize((i.width * 3 // 4, i.height * 3 // 4)), 80) for i in images]
     first, second = (
-        model.theta(evidence_of(analyse(files)))
+        fitted.theta(evidence_of(analyse(files)))
         for files in ([photo.path for photo in photos], smaller)
     )
     kept = first.argmax(1) == second.argmax(1)
     clear = first.max(1) >= 0.5
     show(
-        f"Copies at 75% size and JPEG quality 80, {len(style_set.styles)} sample styles",
+        f"Copies at 75% size and JPEG quality 80, {len(model.styles)} sample styles",
         ["photos", "count", "keep their top style"],
         [
             ["all", len(kept), float(kept.mean())],

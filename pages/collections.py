@@ -161,7 +161,7 @@ def show_collection(name: str, key: str) -> None:
     facts = ["Shipped with Latent Look" if collection.is_sample else str(place or "")]
     if collection.has_styles:
         lookbook = collection.lookbook()
-        borrowed = " borrowed from the sample" * (lookbook.style_set.origin == "borrowed")
+        borrowed = " borrowed from the sample" * (lookbook.model.origin == "borrowed")
         facts += [collection.tally(), count(len(lookbook.by_share), "style") + borrowed]
     elif not jobs.is_running(name):
         facts.append("Not finished: Rescan carries on where it stopped")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from stylekit.core.ranking import Rows
+from stylekit.core.style import Style
 from stylekit.core.wording import count
 from stylekit.entries import Entry
-from stylekit.lookbook import StyleCard
 from stylekit.ui import address, dialog, session, text, tiles
 from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView
@@ -15,7 +15,7 @@ from stylekit.ui.views import MixView
 RESULTS = 12
 MOST_STYLES = 5
 
-Mix = dict[StyleCard, int]
+Mix = dict[Style, int]
 
 view = address.read(MixView)
 scope = session.browse(view)
@@ -70,7 +70,7 @@ def choose_styles(mix: Mix) -> None:
 
 def show_outfits(rows: Rows, mix: Mix, key: str, columns: int = 6) -> None:
     def caption(entry: Entry) -> str:
-        return text.shares([(style, entry.outfit.theta[style.place]) for style in mix])
+        return text.shares([(style, entry.outfit.theta[style.column]) for style in mix])
 
     tiles.gallery(scope.entries(rows), view_of(mix), key, caption, columns)
 
@@ -89,7 +89,7 @@ def show_blend(mix: Mix) -> None:
 
 
 @st.fragment
-def two_styles(first: StyleCard, second: StyleCard) -> None:
+def two_styles(first: Style, second: Style) -> None:
     def mix_at(share: int) -> Mix:
         return {first: 100 - share, second: share}
 

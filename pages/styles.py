@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from stylekit.browse.selection import WHOLE
+from stylekit.core.style import Style
 from stylekit.core.wording import REGION_TITLES, count, label
-from stylekit.lookbook import StyleCard
 from stylekit.sample import shipped
 from stylekit.ui import address, dialog, paging, safety, sample_photos, session, text, theme, tiles
 from stylekit.ui.views import CollectionsView, MixView, StylesView
@@ -19,11 +19,11 @@ collection, lookbook = scope.collection, scope.lookbook
 whole = lookbook.selection == WHOLE
 
 
-def named(style: StyleCard, kind: str = "") -> str:
+def named(style: Style, kind: str = "") -> str:
     return address.link(view.to(StylesView, style=style.id), text.named(style), kind)
 
 
-def card(style: StyleCard) -> str:
+def card(style: Style) -> str:
     gallery, sketch = view.to(StylesView, style=style.id), tiles.emblem(lookbook, style)
     pictures = [
         address.link(gallery, sketch, aria_label=f"Sketch of {style.name}"),
@@ -56,7 +56,7 @@ def overview() -> None:
         st.caption(f"Photos: {shipped.CREDIT}.")
 
 
-def rename(style: StyleCard) -> None:
+def rename(style: Style) -> None:
     key = f"{collection.name} {style.id} {style.name}"  # a new name closes it
     with (
         st.popover("Rename", icon=":material/edit:", key=f"rename {key}"),
@@ -73,7 +73,7 @@ def rename(style: StyleCard) -> None:
                 st.rerun()
 
 
-def introduce(style: StyleCard) -> None:
+def introduce(style: Style) -> None:
     palette = text.bar(lookbook.palette(style), "palette")
     st.html(f'<div class="emblem">{tiles.emblem(lookbook, style)}{palette}</div>')
     telling = lookbook.telling_words(style).items()
@@ -87,7 +87,7 @@ def introduce(style: StyleCard) -> None:
         st.html(f'{text.note("Related styles")}<ul class="related">{"".join(related)}</ul>')
 
 
-def gallery(style: StyleCard) -> None:
+def gallery(style: Style) -> None:
     shares = lookbook.word_shares(style)
     words = {f"{word.region}:{label(word)}": word for word in lookbook.words}
     share_of = dict(zip(lookbook.words, shares, strict=True))
@@ -120,7 +120,7 @@ def gallery(style: StyleCard) -> None:
     theme.scroll_up_on_change("gallery", view.page, ".st-key-filter")
 
 
-def one_style(style: StyleCard) -> None:
+def one_style(style: Style) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         share = f"{style.percent}% of the {'collection' if whole else 'album'}"
         text.heading(style.name, style.colour, share, level=1)

@@ -16,9 +16,10 @@ from stylekit.browse.trends import Trend, trend, when
 from stylekit.collection import Collection
 from stylekit.core.looks import pack_looks
 from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.style import Style
 from stylekit.core.text import printable
 from stylekit.entries import Entry, entries
-from stylekit.lookbook import Lookbook, StyleCard
+from stylekit.lookbook import Lookbook
 from stylekit.pipeline.reading import Description
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class Album:
         """`under` reads the outfits under another collection's styles."""
         own = collection.lookbook(selection)
         rows, under = own.shown, under or own
-        theta = own.theta_under(under.style_set)
+        theta = own.theta_under(under.model)
 
         def at(places: Rows) -> list[Entry]:
             found = zip(entries(collection, own, rows[places]), theta[places], strict=True)
@@ -101,7 +102,7 @@ class Album:
         return trend(self.theta, self.dates()) if len(self) else None
 
     @property
-    def dominant(self) -> list[StyleCard]:
+    def dominant(self) -> list[Style]:
         return [self.lookbook.styles[part.style] for part in self.slices if part.style is not None]
 
     def label(self, part: Slice) -> tuple[str, str]:
@@ -128,10 +129,10 @@ class Album:
     def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Entry]]:
         """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
         styles = self.dominant[:_SUGGESTED_STYLES] if len(source) else []
-        wishes = {style.name: {style.place: 1.0} for style in styles}
+        wishes = {style.name: {style.column: 1.0} for style in styles}
         if len(styles) > 1:
             wishes[f"{styles[0].name} mixed with {styles[1].name}"] = {
-                style.place: float(self.theta[:, style.place].sum()) for style in styles[:2]
+                style.column: float(self.theta[:, style.column].sum()) for style in styles[:2]
             }
         taken, found = np.isin(source.digests, self.digests), {}
         for title, weights in wishes.items():

@@ -114,7 +114,7 @@ class Collection:
     @property
     def settings(self) -> Settings:
         fit = current_fit(self._database)
-        return fit.style_set.settings if fit else Settings()
+        return fit.model.settings if fit else Settings()
 
     @property
     def pictures(self) -> Pictures:
@@ -218,23 +218,23 @@ class Collection:
 
         A photo of the collection is described as it was stored, unless `afresh`.
         """
-        style_set = self._fit().style_set
-        stored = None if afresh else Analyses(self._database, style_set.nets)
-        return describe(photos, style_set, stored, device, progress)
+        model = self._fit().model
+        stored = None if afresh else Analyses(self._database, model.nets)
+        return describe(photos, model, stored, device, progress)
 
     def describe_again(self, photos: Sequence[Description]) -> list[Description]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
-        style_set = self._fit().style_set
-        return describe_again(photos, style_set, Analyses(self._database, style_set.nets))
+        model = self._fit().model
+        return describe_again(photos, model, Analyses(self._database, model.nets))
 
     def export(self) -> Iterator[Description]:
         """Every photo file of the collection, copies and failures included."""
         lookbook = self.lookbook()
-        style_set = lookbook.style_set
-        store, records = Analyses(self._database, style_set.nets), iter(self._files)
+        model = lookbook.model
+        store, records = Analyses(self._database, model.nets), iter(self._files)
         while chunk := list(itertools.islice(records, _EXPORT_CHUNK)):
             digests = [file.digest for file in chunk if file.digest]
-            outfits = read_under(style_set, {d: found for d in digests if (found := store.get(d))})
+            outfits = read_under(model, {d: found for d in digests if (found := store.get(d))})
             for path, digest, problem in chunk:
                 if digest and not store.has(digest):
                     problem = "not analysed yet; finish the rescan"
@@ -244,7 +244,7 @@ class Collection:
     def skipped(self) -> list[tuple[str, str]]:
         """(path, why) for each file that is in no style."""
         fit = current_fit(self._database)
-        files = self._files.skipped(fit.style_set.nets if fit else nets_version())
+        files = self._files.skipped(fit.model.nets if fit else nets_version())
         return [(path, problem or NO_OUTFIT) for path, problem in files]
 
     def tally(self) -> str:
@@ -338,8 +338,8 @@ class Collection:
         wanted = settings or self.settings
         settled = (
             fit is not None
-            and fit.style_set.origin != "provisional"
-            and (fit.style_set.nets, fit.style_set.settings) == (nets_version(), wanted)
+            and fit.model.origin != "provisional"
+            and (fit.model.nets, fit.model.settings) == (nets_version(), wanted)
         )
         if fit and settled and fit.outfits.copies.are_compared:
             digests = Analyses(self._database, nets_version()).outfits()
@@ -347,7 +347,7 @@ class Collection:
                 return
         from stylekit.pipeline.discovery import discover, extend
 
-        if fit and settled and fit.style_set.origin == "fitted":
+        if fit and settled and fit.model.origin == "fitted":
             extend(self._database, self.folder, fit, progress)
         else:
             discover(self._database, self.folder, wanted, fit, progress)

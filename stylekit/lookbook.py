@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +18,7 @@ from stylekit.browse.summary import whole_percents
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows, Theta, best, distinction
-from stylekit.core.style import Style, StyleSet
+from stylekit.core.style import Style, StyleModel
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE
 from stylekit.errors import StylekitError
@@ -35,17 +34,6 @@ _TELLING_SHARE = 0.12
 _NOTICEABLE = 0.05
 
 
-@dataclass(frozen=True)
-class StyleCard:
-    id: int  # stays with the style through refits
-    place: int  # in theta
-    name: str
-    colour: str
-    share: float  # of the collection's influence
-    size: int  # of its gallery
-    percent: int  # the share, rounded so that those of all styles sum to 100
-
-
 class Lookbook:
     """It shows the outfits of `selection`, with the rows and styles of the `whole` collection."""
 
@@ -58,8 +46,8 @@ class Lookbook:
         whole: "Lookbook | None" = None,
     ) -> None:
         self._database, self._fit, self._edits, self._whole = database, fit, edits, whole
-        self._analyses = Analyses(database, fit.style_set.nets)
-        self.selection, self.style_set, self.words = selection, fit.style_set, fit.style_set.words
+        self._analyses = Analyses(database, fit.model.nets)
+        self.selection, self.model, self.words = selection, fit.model, fit.model.words
         self.digests, self.theta = fit.outfits.digests, fit.outfits.theta
         self.looks = fit.outfits.looks
         self._copies = fit.outfits.copies.parted(self.rows_of(edits.not_copies))
@@ -71,15 +59,15 @@ class Lookbook:
         self._top = self._shown_theta.argmax(1)
         shares = self._shown_theta.sum(0) / max(1, len(self.shown))
         sizes, percents = np.bincount(self._top, minlength=len(shares)), whole_percents(shares)
-        names = _distinct_names(fit.style_set.styles, edits.names)
+        names = _distinct_names(fit.model.styles, edits.names)
         self.styles = [
-            StyleCard(s.id, k, names[k], s.colour, float(shares[k]), int(sizes[k]), percents[k])
-            for k, s in enumerate(self.style_set.styles)
+            Style(s.id, names[k], s.colour, k, float(shares[k]), int(sizes[k]), percents[k])
+            for k, s in enumerate(self.model.styles)
         ]
         ids = {style.id for style in self.styles}
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [name for style_id, name in edits.names.items() if style_id not in ids]
-        self._last_read: tuple[StyleSet, Theta] | None = None
+        self._last_read: tuple[StyleModel, Theta] | None = None
         self._galleries: dict[int, Rows] = {}
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
@@ -87,7 +75,7 @@ class Lookbook:
         return Lookbook(self._database, self._fit, self._edits, selection, self._whole or self)
 
     @property
-    def by_share(self) -> list[StyleCard]:
+    def by_share(self) -> list[Style]:
         """The styles that lead in some outfit, the largest first."""
         return sorted((s for s in self.styles if s.size), key=lambda style: -style.share)
 
@@ -96,9 +84,9 @@ class Lookbook:
         """Unless the styles were found in the whole collection."""
         return {
             "borrowed": "These styles are borrowed. The collection is too small for "
-            f"{self.style_set.settings.wish}, so it uses the sample's styles.",
+            f"{self.model.settings.wish}, so it uses the sample's styles.",
             "provisional": "These styles are provisional: they come from the first 2,000 photos.",
-        }.get(self.style_set.origin)
+        }.get(self.model.origin)
 
     @property
     def has_older_copies(self) -> bool:
@@ -116,7 +104,7 @@ class Lookbook:
             )
         return notices
 
-    def mixture(self, theta: Theta) -> list[tuple[StyleCard, float]]:
+    def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
         """The styles that an outfit has a noticeable share of, the largest first."""
         places = best(theta, max(1, int((theta >= _NOTICEABLE).sum())))
         return [(self.styles[place], float(theta[place])) for place in places]
@@ -184,21 +172,21 @@ class Lookbook:
         byte, bit = divmod(self.words.index(word), 8)
         return self._fit.outfits.said[:, byte] & (128 >> bit) > 0
 
-    def gallery(self, style: StyleCard, with_words: Sequence[Word] = ()) -> Rows:
+    def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
         """The outfits in which this style leads, the most typical first."""
-        if style.place not in self._galleries:
-            rows = self.shown[self._top == style.place]
-            self._galleries[style.place] = self._most_typical_first(rows, style)
-        rows = self._galleries[style.place]
+        if style.column not in self._galleries:
+            rows = self.shown[self._top == style.column]
+            self._galleries[style.column] = self._most_typical_first(rows, style)
+        rows = self._galleries[style.column]
         for word in with_words:
             rows = rows[self.has_word(word)[rows]]
         return rows
 
-    def word_shares(self, style: StyleCard) -> NDArray[np.float64]:
+    def word_shares(self, style: Style) -> NDArray[np.float64]:
         """The share of the style's gallery that has each word."""
         return self._shares(np.sort(self.gallery(style)))
 
-    def telling_words(self, style: StyleCard, per_region: int = 5) -> dict[str, list[Word]]:
+    def telling_words(self, style: Style, per_region: int = 5) -> dict[str, list[Word]]:
         """By region, the words that are common in this style and less so elsewhere."""
         shares = self.word_shares(style)
         scores = distinction(shares, self._overall_shares) * (shares >= _TELLING_SHARE)
@@ -208,57 +196,57 @@ class Lookbook:
             telling[self.words[number].region].append(self.words[number])
         return {region: words[:per_region] for region, words in telling.items() if words}
 
-    def palette(self, style: StyleCard) -> list[tuple[str, float]]:
-        if style.place not in self._palettes:
+    def palette(self, style: Style) -> list[tuple[str, float]]:
+        if style.column not in self._palettes:
             typical = [self.outfit(row).analysis.swatches for row in self.gallery(style)[:_TYPICAL]]
-            self._palettes[style.place] = common_colours(typical)
-        return self._palettes[style.place]
+            self._palettes[style.column] = common_colours(typical)
+        return self._palettes[style.column]
 
-    def theta_under(self, style_set: StyleSet) -> Theta:
+    def theta_under(self, model: StyleModel) -> Theta:
         """The shown outfits' mixtures of these styles, which may be another collection's."""
-        if style_set is self.style_set:
+        if model is self.model:
             return self._shown_theta
-        if style_set.nets != self.style_set.nets:
+        if model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
-        if not (last := self._last_read) or last[0] is not style_set:
+        if not (last := self._last_read) or last[0] is not model:
             from stylekit.core.evidence import Evidence  # browsing needs no Numba
-            from stylekit.styles.recipes import StyleModel
+            from stylekit.styles.recipes import FittedRecipe
 
-            model = StyleModel.from_arrays(style_set.words, style_set.model)
-            theta = model.theta(Evidence(self._fit.outfits.said, self.looks)[self.shown])
-            self._last_read = last = style_set, theta
+            fitted = FittedRecipe.of(model)
+            theta = fitted.theta(Evidence(self._fit.outfits.said, self.looks)[self.shown])
+            self._last_read = last = model, theta
         return last[1]
 
     @cached_property
     def blend_counts(self) -> NDArray[np.int64]:
         return mixing.blend_counts(self._shown_theta)
 
-    def partners(self, style: StyleCard) -> list[tuple[StyleCard, int]]:
+    def partners(self, style: Style) -> list[tuple[Style, int]]:
         """The other styles, with how many outfits blend each with this one, the most first."""
-        counts = self.blend_counts[style.place]
-        others = [(other, int(counts[other.place])) for other in self.by_share if other != style]
+        counts = self.blend_counts[style.column]
+        others = [(other, int(counts[other.column])) for other in self.by_share if other != style]
         return sorted(others, key=lambda partner: -partner[1])
 
-    def best_pair(self) -> list[StyleCard]:
+    def best_pair(self) -> list[Style]:
         """The two styles that most outfits blend, or as many as there are."""
         if not self.by_share:
             return []
-        first = max(self.by_share, key=lambda style: self.blend_counts[style.place].max())
+        first = max(self.by_share, key=lambda style: self.blend_counts[style.column].max())
         return [first, *(partner for partner, _ in self.partners(first)[:1])]
 
-    def any_blends(self, weights: Mapping[StyleCard, float]) -> bool:
+    def any_blends(self, weights: Mapping[Style, float]) -> bool:
         """Whether some outfit really holds these styles: each as a blend, or half its weight."""
-        parts = self._shown_theta[:, [style.place for style in weights]]
+        parts = self._shown_theta[:, [style.column for style in weights]]
         wanted = np.array(list(weights.values())) / sum(weights.values())
         return bool((parts >= np.minimum(mixing.BLEND, wanted / 2)).all(1).any())
 
-    def mix(self, weights: Mapping[StyleCard, float], count: int) -> Rows:
+    def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""
-        by_place = {style.place: weight for style, weight in weights.items()}
+        by_place = {style.column: weight for style, weight in weights.items()}
         return self.shown[best(mixing.mix_relevance(self._shown_theta, by_place), count)]
 
-    def walk(self, first: StyleCard, second: StyleCard, steps: int = 8) -> Rows:
-        return self.shown[mixing.walk(self._shown_theta, first.place, second.place, steps)]
+    def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
+        return self.shown[mixing.walk(self._shown_theta, first.column, second.column, steps)]
 
     def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
         """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
@@ -323,11 +311,11 @@ class Lookbook:
         said = self.said(rows[:_WORD_SAMPLE])
         return said.sum(0) / max(1, len(said))
 
-    def _most_typical_first(self, rows: Rows, style: StyleCard) -> Rows:
+    def _most_typical_first(self, rows: Rows, style: Style) -> Rows:
         """By theta. Many outfits are nearly pure, so telling words decide among those."""
         weights = distinction(self._shares(rows), self._overall_shares).astype(np.float32)
         telling = np.einsum("ow,w->o", self.said(rows), weights)
-        scores = self.theta[rows, style.place] + 0.5 * telling / telling.max(initial=1e-6)
+        scores = self.theta[rows, style.column] + 0.5 * telling / telling.max(initial=1e-6)
         return rows[best(scores, len(rows))]
 
     def _find(self, digests: Sequence[str]) -> Rows:

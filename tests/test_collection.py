@@ -172,7 +172,7 @@ def test_a_refit_keeps_ids_colours_and_typed_names(home):
     for style in kept:
         assert (style.name, style.colour) == (f"Mine {style.id}", before[style.id].colour)
         assert (
-            np.corrcoef(new.theta[:, style.place], old.theta[:, before[style.id].place])[0, 1]
+            np.corrcoef(new.theta[:, style.column], old.theta[:, before[style.id].column])[0, 1]
             > 0.35
         )
     assert sorted([s.name for s in kept] + new.spare_names) == sorted(f"Mine {i}" for i in before)
@@ -184,7 +184,7 @@ def test_the_same_seed_gives_the_same_styles_and_the_papers_recipe_its_languages
     stylist.fit()
     np.testing.assert_array_equal(stylist.lookbook().theta, before)
     stylist.fit(Settings(4, recipe="paper"))
-    model = stylist.lookbook().style_set.model
+    model = stylist.lookbook().model.arrays
     assert {key[4:] for key in model if key.startswith("phi.")} == {
         "outer",
         "upper",
@@ -224,7 +224,7 @@ def test_other_nets_are_never_mixed_in_and_edits_survive_them(home, folder, phot
     mine.set_favourite(loved)
     in_store(mine.name, "UPDATE analyses SET nets = 'older'")
     for file in folder_of(mine.name).glob("fits/*/styles.json"):
-        file.write_text(file.read_text().replace(mine.lookbook().style_set.nets, "older"))
+        file.write_text(file.read_text().replace(mine.lookbook().model.nets, "older"))
     mine = Collection(mine.name)
     assert len(mine.lookbook().outfit(0).words) > 5
     for needs_current_nets in (mine.fit, lambda: list(mine.describe(photos[:1]))):

@@ -190,7 +190,7 @@ def test_the_vocabulary_covers_the_paper():
 
 def test_the_shipped_sample_was_made_by_these_nets(outfits):
     lookbook = Collection().lookbook()
-    assert shipped.style_set().nets == nets_version()
+    assert shipped.model().nets == nets_version()
     stored = [lookbook.outfit(row) for row in lookbook.rows_of(outfit.digest for outfit in outfits)]
     cosines = [
         a.analysis.look.astype(float) @ b.analysis.look

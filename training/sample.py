@@ -27,7 +27,7 @@ from training.fitting import CACHE
 
 def save(database: Database, fit: Fit) -> None:
     """Write a collection of the CCP photos to assets/, as the index that is shipped."""
-    store = Analyses(database, fit.style_set.nets)
+    store = Analyses(database, fit.model.nets)
     analyses = [found for d in fit.outfits.digests.astype(str) if (found := store.get(d))]
     files = database.rows("SELECT CAST(path AS TEXT), digest, size FROM files ORDER BY path")
     exact = np.array([analysis.probabilities for analysis in analyses], np.float32)
@@ -36,7 +36,7 @@ def save(database: Database, fit: Fit) -> None:
         exact >= ACCEPTED, np.ceil(exact * shipped.LEVELS), np.floor(exact * shipped.LEVELS)
     )
     shipped.FOLDER.mkdir(exist_ok=True)
-    fit.style_set.save(shipped.FOLDER)
+    fit.model.save(shipped.FOLDER)
     np.savez_compressed(
         shipped.FOLDER / "outfits.npz",
         files=json.dumps(files).encode(),
@@ -59,16 +59,14 @@ def main() -> None:
         Indexer(database, shipped.photo_folder(), progress).run("cpu", None, lambda done, of: None)
         photos, fit = shipped.photo_folder(), None
         if "--keep-styles" in sys.argv:
-            outfits = place(
-                shipped.style_set(), *gather(database, photos, None, progress), progress
-            )
-            fit = Fit(folder, shipped.style_set(), outfits)
+            outfits = place(shipped.model(), *gather(database, photos, None, progress), progress)
+            fit = Fit(folder, shipped.model(), outfits)
         else:
             discover(database, photos, Settings(), None, progress)
             fit = current_fit(database)
         assert fit
         save(database, fit)
-    print(*(style.name for style in fit.style_set.styles), sep="\n")
+    print(*(style.name for style in fit.model.styles), sep="\n")
 
 
 if __name__ == "__main__":

@@ -19,9 +19,15 @@ FEWEST_PER_STYLE = 3  # where the user has asked for a number of styles
 
 @dataclass(frozen=True)
 class Style:
+    """A fit stores the first three fields. A lookbook measures the rest on what it shows."""
+
     id: int  # stays with the style through refits
     name: str
     colour: str
+    column: int = 0  # of theta
+    share: float = 0.0  # of the influence
+    size: int = 0  # of its gallery
+    percent: int = 0  # the share, rounded so that those of all styles sum to 100
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class StyleSet:
+class StyleModel:
     """All that is needed to read any analysis of the same nets under these styles."""
 
     nets: str
@@ -68,15 +74,18 @@ class StyleSet:
     next_id: int
     origin: Origin
     settings: Settings
-    model: dict[str, NDArray[Any]]
+    arrays: dict[str, NDArray[Any]]
 
     def save(self, folder: Path) -> None:
-        save_file(self.model, folder / "model.safetensors")
-        description = {key: value for key, value in asdict(self).items() if key != "model"}
+        save_file(self.arrays, folder / "model.safetensors")
+        description = {key: value for key, value in asdict(self).items() if key != "arrays"}
+        description["styles"] = [
+            {"id": s.id, "name": s.name, "colour": s.colour} for s in self.styles
+        ]
         (folder / "styles.json").write_text(json.dumps(description), encoding="utf-8")
 
     @classmethod
-    def load(cls, folder: Path) -> "StyleSet":
+    def load(cls, folder: Path) -> "StyleModel":
         saved = json.loads((folder / "styles.json").read_text(encoding="utf-8"))
         return cls(
             saved["nets"],

@@ -10,7 +10,7 @@ import numpy as np
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import Outfit
-from stylekit.core.style import StyleSet
+from stylekit.core.style import StyleModel
 from stylekit.errors import StylekitError
 from stylekit.pipeline.reading import Description, read_batch
 from stylekit.pipeline.workers import local_workers
@@ -26,7 +26,7 @@ _ROUND = 8  # batches for each place in flight; results come in order, a round a
 
 def describe(
     photos: Sequence[Query],
-    style_set: StyleSet,
+    model: StyleModel,
     stored: Analyses | None,
     device: str,
     progress: Progress,
@@ -35,7 +35,7 @@ def describe(
 
     Processors round differently, so a photo that is in `stored` keeps the analysis that it has.
     """
-    require_current_nets(style_set)
+    require_current_nets(model)
     fetch_backbones(progress)
     sources = [photo if isinstance(photo, bytes) else Path(photo) for photo in photos]
     names = ("" if isinstance(photo, bytes) else os.fspath(photo) for photo in photos)
@@ -53,7 +53,7 @@ def describe(
                 for r in readings
                 if r.digest and (analysis := (stored and stored.get(r.digest)) or r.analysis)
             }
-            outfits = read_under(style_set, analyses)
+            outfits = read_under(model, analyses)
             for reading in readings:
                 outfit = outfits.get(reading.digest or "")
                 seen = reading.image_size, reading.taken, reading.thumbnail, reading.condition
@@ -62,34 +62,34 @@ def describe(
 
 
 def describe_again(
-    photos: Sequence[Description], style_set: StyleSet, stored: Analyses
+    photos: Sequence[Description], model: StyleModel, stored: Analyses
 ) -> list[Description]:
-    require_current_nets(style_set)
+    require_current_nets(model)
     seen = [photo.outfit for photo in photos if photo.outfit]
-    outfits = read_under(style_set, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
+    outfits = read_under(model, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
     return [replace(p, outfit=outfits[p.outfit.digest]) if p.outfit else p for p in photos]
 
 
-def require_current_nets(style_set: StyleSet) -> None:
-    if style_set.nets != nets_version():
+def require_current_nets(model: StyleModel) -> None:
+    if model.nets != nets_version():
         raise StylekitError(
             "This collection was analysed by other nets than this version's. Rescan it to match "
             "new photos against it; its names and favourites will be kept."
         )
 
 
-def read_under(style_set: StyleSet, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
+def read_under(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
     """Analyses, by digest, as outfits with a mixture of these styles."""
     from stylekit.core.evidence import Evidence  # browsing starts without Numba
-    from stylekit.styles.recipes import StyleModel
+    from stylekit.styles.recipes import FittedRecipe
 
     if not analyses:
         return {}
     features = Features.of(list(analyses.values()))
     said = np.packbits(features.probabilities >= ACCEPTED, axis=1)
-    model = StyleModel.from_arrays(style_set.words, style_set.model)
-    thetas = model.theta(Evidence(said, pack_looks(features.looks)))
+    fitted = FittedRecipe.of(model)
+    thetas = fitted.theta(Evidence(said, pack_looks(features.looks)))
     return {
-        digest: Outfit(digest, analysis, theta, style_set.words)
+        digest: Outfit(digest, analysis, theta, model.words)
         for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
     }

@@ -13,7 +13,7 @@ from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
 from stylekit.core.looks import pack_looks
 from stylekit.core.ranking import Rows
-from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleSet
+from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleModel
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.pipeline.copies import stored_photos
@@ -25,7 +25,7 @@ from stylekit.store.edits import Edits, Mark
 from stylekit.store.fits import Fit, Outfits, publish
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.lineage import continue_styles
-from stylekit.styles.recipes import StyleModel
+from stylekit.styles.recipes import FittedRecipe
 from stylekit.vision.card import nets_version
 
 
@@ -44,21 +44,21 @@ def discover(
     if len(rows) >= FEWEST_OUTFITS:
         settings.require_enough(len(rows))
     if len(rows) >= settings.fewest_outfits:
-        model = fit_styles(
+        fitted = fit_styles(
             evidence, rows, words, settings.recipe, n_styles, settings.seed, progress
         )
-        style_set = StyleSet(nets_version(), words, [], 0, origin, settings, model.to_arrays())
+        model = StyleModel(nets_version(), words, [], 0, origin, settings, fitted.to_arrays())
     else:
-        style_set = replace(shipped.style_set(), origin="borrowed", settings=settings)
-    outfits = place(style_set, digests, evidence, copies, progress)
-    style_set = continue_styles(style_set, outfits, previous)
-    publish(database, style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
+        model = replace(shipped.model(), origin="borrowed", settings=settings)
+    outfits = place(model, digests, evidence, copies, progress)
+    model = continue_styles(model, outfits, previous)
+    publish(database, model, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
 def extend(database: Database, folder: Path | None, fit: Fit, progress: Progress) -> None:
     """Publish the same styles over the outfits that the collection holds now."""
-    outfits = place(fit.style_set, *gather(database, folder, fit, progress), progress)
-    publish(database, fit.style_set, outfits, StyleSearch.build(outfits.theta).to_bytes())
+    outfits = place(fit.model, *gather(database, folder, fit, progress), progress)
+    publish(database, fit.model, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
 def gather(
@@ -93,12 +93,12 @@ def _different_outfits(edits: Edits, digests: NDArray[np.bytes_], copies: Copies
 
 
 def place(
-    style_set: StyleSet,
+    model: StyleModel,
     digests: NDArray[np.bytes_],
     evidence: Evidence,
     copies: Copies,
     progress: Progress,
 ) -> Outfits:
     progress("Sorting outfits into styles", 0, 1)
-    theta = StyleModel.from_arrays(style_set.words, style_set.model).theta(evidence)
+    theta = FittedRecipe.of(model).theta(evidence)
     return Outfits(digests, theta, evidence.said, evidence.looks, copies.original, copies.rank)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.boxes import Box
 from stylekit.core.looks import unpack_looks
-from stylekit.core.style import StyleSet
+from stylekit.core.style import StyleModel
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
 from stylekit.photos.finding import Found
@@ -33,8 +33,8 @@ def photo_folder() -> Path:
 
 
 @cache
-def style_set() -> StyleSet:
-    return StyleSet.load(FOLDER)
+def model() -> StyleModel:
+    return StyleModel.load(FOLDER)
 
 
 @cache
@@ -62,7 +62,7 @@ def keep_installed(database: Database) -> None:
 def _install(database: Database) -> None:
     with np.load(FOLDER / "outfits.npz") as file:
         shipped = dict(file)
-    analyses, files = Analyses(database, style_set().nets), Files(database)
+    analyses, files = Analyses(database, model().nets), Files(database)
     probabilities = (shipped["probabilities"] / LEVELS).astype(np.float16)
     looks = unpack_looks(shipped["looks"]).astype(np.float16)
     masks = np.split(shipped["masks"], shipped["mask_ends"])
@@ -84,7 +84,7 @@ def _install(database: Database) -> None:
     said, theta = np.packbits(probabilities >= ACCEPTED, axis=1), shipped["theta"]
     copies = shipped["original"], shipped["rank"]
     outfits = Outfits(shipped["digests"], theta, said, shipped["looks"], *copies)
-    styles = style_set()
+    styles = model()
     if previous := current_fit(database):  # of an earlier edition; the user's names carry over
         from stylekit.styles.lineage import continue_styles
 

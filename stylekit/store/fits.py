@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.copies import Copies
-from stylekit.core.style import StyleSet
+from stylekit.core.style import StyleModel
 from stylekit.errors import StylekitError
 from stylekit.store.database import Database
 
@@ -36,7 +36,7 @@ class Outfits:
 @dataclass(frozen=True)
 class Fit:
     folder: Path
-    style_set: StyleSet
+    model: StyleModel
     outfits: Outfits
 
 
@@ -53,15 +53,15 @@ def current_fit(database: Database) -> Fit | None:
         del paths["rank"]
     arrays = {name: np.asarray(np.load(path, mmap_mode="r")) for name, path in paths.items()}
     arrays.setdefault("rank", Copies.unknown(len(arrays["digests"])).rank)
-    return Fit(folder, StyleSet.load(folder), Outfits(**arrays))
+    return Fit(folder, StyleModel.load(folder), Outfits(**arrays))
 
 
-def publish(database: Database, style_set: StyleSet, outfits: Outfits, search: bytes) -> None:
+def publish(database: Database, model: StyleModel, outfits: Outfits, search: bytes) -> None:
     """Write a fit in full, and only then make it the current one, in one step."""
     folder, previous = _fits(database) / uuid.uuid4().hex, database.setting("fit")
     try:
         folder.mkdir(parents=True)
-        style_set.save(folder)
+        model.save(folder)
         for field in fields(Outfits):
             np.save(folder / f"{field.name}.npy", getattr(outfits, field.name))
         (folder / SEARCH_FILE).write_bytes(search)

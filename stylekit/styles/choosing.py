@@ -12,7 +12,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress
 from stylekit.styles.look_words import LookWords
 from stylekit.styles.pairing import pair_styles
-from stylekit.styles.recipes import Recipe, StyleModel
+from stylekit.styles.recipes import FittedRecipe, Recipe
 
 Rows = NDArray[np.int64]
 
@@ -46,7 +46,7 @@ def fit_styles(
     n_styles: int | None,
     seed: int,
     progress: Progress,
-) -> StyleModel:
+) -> FittedRecipe:
     """Styles of the outfits in `rows`. Without `n_styles`, the number is chosen from them."""
     random = np.random.default_rng(seed)
     few = evidence[random.permutation(rows)[:_TRIAL_OUTFITS]]
@@ -57,7 +57,7 @@ def fit_styles(
     lda = recipe.sampler(n_styles, seed).fit(
         recipe.counts(evidence, rows), lambda done: progress("Finding styles", done, 1)
     )
-    return StyleModel(recipe, lda)
+    return FittedRecipe(recipe, lda)
 
 
 def choose(trials: Sequence[Trial]) -> int:

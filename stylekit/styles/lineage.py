@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.core.style import Style, StyleSet
+from stylekit.core.style import Style, StyleModel
 from stylekit.store.fits import Fit, Outfits
 from stylekit.styles.naming import name_styles
 from stylekit.styles.pairing import predecessors
@@ -18,32 +18,32 @@ _COLOURS = (
 )  # fmt: skip
 
 
-def continue_styles(style_set: StyleSet, outfits: Outfits, previous: Fit | None) -> StyleSet:
-    """`style_set` with its styles filled in. Styles that it has already keep their names."""
+def continue_styles(model: StyleModel, outfits: Outfits, previous: Fit | None) -> StyleModel:
+    """`model` with its styles filled in. Styles that it has already keep their names."""
     before: dict[int, Style] = {}
     if previous:
         _, now, then = np.intersect1d(outfits.digests, previous.outfits.digests, True, True)
         pairs = predecessors(outfits.theta[now], previous.outfits.theta[then])
-        before = {new: previous.style_set.styles[old] for new, old in pairs.items()}
-        if previous.style_set.origin == "borrowed" and style_set.styles:
-            same = [s.name for s in previous.style_set.styles] == [s.name for s in style_set.styles]
-            before = dict(enumerate(previous.style_set.styles)) if same else before
-    names = [style.name for style in style_set.styles]
+        before = {new: previous.model.styles[old] for new, old in pairs.items()}
+        if previous.model.origin == "borrowed" and model.styles:
+            same = [s.name for s in previous.model.styles] == [s.name for s in model.styles]
+            before = dict(enumerate(previous.model.styles)) if same else before
+    names = [style.name for style in model.styles]
     if not names:
         # Digests are random, so the first rows are a fair sample.
         rows = np.unique(outfits.original)[:_NAMING_OUTFITS]
-        said = np.unpackbits(outfits.said[rows], axis=1, count=len(style_set.words)).view(bool)
+        said = np.unpackbits(outfits.said[rows], axis=1, count=len(model.words)).view(bool)
         old_names = {new: old.name for new, old in before.items()}
-        names = name_styles(said, outfits.theta[rows], style_set.words, old_names)
-    ids = itertools.count(previous.style_set.next_id if previous else 0)
+        names = name_styles(said, outfits.theta[rows], model.words, old_names)
+    ids = itertools.count(previous.model.next_id if previous else 0)
     taken = {style.colour for style in before.values()}
     colours = (colour for colour in map(_colour, itertools.count()) if colour not in taken)
     # The largest styles get the first colours, which are the easiest to tell apart.
     new = [k for k in np.argsort(-outfits.theta.sum(0), kind="stable").tolist() if k not in before]
-    given = {style.name: style for style in style_set.styles} if not previous else {}
+    given = {style.name: style for style in model.styles} if not previous else {}
     fresh = {k: given.get(names[k]) or Style(next(ids), names[k], next(colours)) for k in new}
     styles = [fresh.get(k) or replace(before[k], name=name) for k, name in enumerate(names)]
-    return replace(style_set, styles=styles, next_id=max(next(ids), len(given)))
+    return replace(model, styles=styles, next_id=max(next(ids), len(given)))
 
 
 def _colour(number: int) -> str:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from stylekit.core.evidence import Evidence
 from stylekit.core.regions import REGIONS
+from stylekit.core.style import StyleModel
 from stylekit.core.vocabulary import Word
 from stylekit.styles.look_words import LookWords
 from stylekit.topics.polylda import PolyLDA
@@ -59,7 +60,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class StyleModel:
+class FittedRecipe:
     recipe: Recipe
     lda: PolyLDA
 
@@ -78,7 +79,8 @@ class StyleModel:
         return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
 
     @classmethod
-    def from_arrays(cls, words: Sequence[Word], arrays: Arrays) -> "StyleModel":
+    def of(cls, model: StyleModel) -> "FittedRecipe":
+        words, arrays = model.words, model.arrays
         look = {key[5:]: array for key, array in arrays.items() if key.startswith("look.")}
         recipe = Recipe(words, LookWords(**look) if look else None)
         lda = PolyLDA(len(arrays["alpha"]))

@@ -44,7 +44,7 @@ def shares_over_time(album: Album, trend: Trend) -> go.Figure:
         f"{p}<br>{count(n, 'outfit')}"
         for p, n in zip(trend.periods, trend.counts.tolist(), strict=True)
     ]
-    others = 1 - trend.shares[:, [style.place for style in album.dominant]].sum(1)
+    others = 1 - trend.shares[:, [style.column for style in album.dominant]].sum(1)
     bars = []
     for part in album.slices:
         name, colour = album.label(part)

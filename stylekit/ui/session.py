@@ -9,8 +9,9 @@ import streamlit as st
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
+from stylekit.core.style import Style
 from stylekit.core.text import printable
-from stylekit.lookbook import Lookbook, StyleCard
+from stylekit.lookbook import Lookbook
 from stylekit.scope import Scope
 from stylekit.sources import Source, sources_for
 from stylekit.ui import address, jobs, safety, text, uploads
@@ -101,5 +102,5 @@ def browse(view: View) -> Scope:
     return scope
 
 
-def style_of(lookbook: Lookbook, style_id: int | None) -> StyleCard | None:
+def style_of(lookbook: Lookbook, style_id: int | None) -> Style | None:
     return next((style for style in lookbook.styles if style.id == style_id), None)

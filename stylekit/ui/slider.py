@@ -5,14 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from stylekit.lookbook import StyleCard
+from stylekit.core.style import Style
 
 _HERE = Path(__file__).parent
 
 
-def blend_slider(
-    first: StyleCard, second: StyleCard, settled: int, settle: Callable[[int], None]
-) -> int:
+def blend_slider(first: Style, second: Style, settled: int, settle: Callable[[int], None]) -> int:
     """The second style's percentage. `settle` is told where the slider was let go."""
     key = f"blend {first.id} {second.id}"
 

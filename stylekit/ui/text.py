@@ -7,9 +7,9 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.core.style import Style
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
-from stylekit.lookbook import StyleCard
 from stylekit.ui import safety
 
 _WORD_JOINER = "\u2060"
@@ -28,7 +28,7 @@ def dot(colour: str) -> str:
     return f'<span class="dot" style="background:{colour}"></span>'
 
 
-def named(style: StyleCard) -> str:
+def named(style: Style) -> str:
     return dot(style.colour) + escape(style.name)
 
 
@@ -47,7 +47,7 @@ def bar(parts: Iterable[tuple[str, float]], kind: str = "", whole: float = 1.0) 
     return f'<div class="bar {kind}">{"".join(spans)}</div>'
 
 
-def shares(mixture: Sequence[tuple[StyleCard, float]]) -> str:
+def shares(mixture: Sequence[tuple[Style, float]]) -> str:
     """A bar with the figures under it."""
     figures = (
         f'<span title="{escape(style.name)}">{dot(style.colour)}{share:.0%}</span>'
@@ -77,7 +77,7 @@ def dotted(name: str, colour: str) -> str:
     return f':color[●]{{foreground="{colour}"}} {plain(name)}'
 
 
-def ends(*sides: tuple[StyleCard, int]) -> str:
+def ends(*sides: tuple[Style, int]) -> str:
     """The names and percentages at the two ends of a slider."""
     labels = (f"<div><b>{percent}%</b><br>{escape(style.name)}</div>" for style, percent in sides)
     return f'<div class="ends">{"".join(labels)}</div>'

@@ -6,9 +6,10 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.core.style import Style
 from stylekit.core.wording import pieces
 from stylekit.entries import Entry
-from stylekit.lookbook import Lookbook, StyleCard
+from stylekit.lookbook import Lookbook
 from stylekit.ui import address
 from stylekit.ui.views import View
 
@@ -53,7 +54,7 @@ def gallery(
     grid([opening(entry, view) + caption(entry) for entry in shown], key, columns)
 
 
-def emblem(lookbook: Lookbook, style: StyleCard) -> str:
+def emblem(lookbook: Lookbook, style: Style) -> str:
     """The sketch of a style's most typical outfit, as HTML."""
     sketches = (Entry(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
     return "".join(map(picture, sketches)) or '<span class="tile"></span>'
