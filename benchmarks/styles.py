@@ -15,9 +15,8 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted
-from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.analysis import Analysis
 from stylekit.core.evidence import Evidence
-from stylekit.core.looks import pack_looks
 from stylekit.core.vocabulary import GLOBAL_GROUPS, load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
 from stylekit.evaluation.baselines import Vectors, embed, soft_kmeans
@@ -26,7 +25,6 @@ from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
 from stylekit.sample import shipped
-from stylekit.store.analyses import Features
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.recipes import FittedRecipe
 from training.ccp import ccp_photos
@@ -44,7 +42,7 @@ def intervals(data: Labelled) -> None:
     show("First seed, with 95% bootstrap intervals", ["method", "avg. max AP", "NMI"], rows)
 
 
-def joined(said: NDArray[np.uint8], tops: NDArray[np.int64], ends: NDArray[np.int64]) -> Evidence:
+def joined(said: NDArray[np.bool_], tops: NDArray[np.int64], ends: NDArray[np.int64]) -> Evidence:
     """The upper-body words of some outfits on the lower-body words of others. It has no look."""
     words = load_vocabulary().words
     regions = np.array([word.region for word in words])
@@ -58,7 +56,7 @@ def joined(said: NDArray[np.uint8], tops: NDArray[np.int64], ends: NDArray[np.in
 
 def synthetic_mixing(data: Labelled) -> None:
     words, random = load_vocabulary().words, np.random.default_rng(0)
-    said = np.unpackbits(data.evidence.said, axis=1, count=len(words))
+    said = data.evidence.indicators(len(words))
     whole = np.all([said[:, [w.region == r for w in words]].any(1) for r in ("upper", "lower")], 0)
     labels = range(len(data.names))
     # Pure outfits are joined too, so that being joined is not what gives a mix away.
@@ -81,9 +79,7 @@ def synthetic_mixing(data: Labelled) -> None:
 def evidence_of(analyses: Sequence[Analysis | None]) -> Evidence:
     found = np.flatnonzero([analysis is not None for analysis in analyses])
     evidence = Evidence.empty(len(analyses), len(load_vocabulary().words))
-    features = Features.of([analysis for analysis in analyses if analysis])
-    evidence.said[found] = np.packbits(features.probabilities >= ACCEPTED, axis=1)
-    evidence.looks[found] = pack_looks(features.looks)
+    evidence[found] = Evidence.of([analysis for analysis in analyses if analysis])
     return evidence
 
 

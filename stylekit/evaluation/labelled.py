@@ -9,9 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.copies.finding import find_copies
-from stylekit.core.analysis import ACCEPTED
 from stylekit.core.evidence import Evidence
-from stylekit.core.looks import pack_looks
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
@@ -80,8 +78,7 @@ def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
     for row, digest in enumerate(copies):
         if analysis := store.get(digest):
             found[row] = True
-            evidence.said[row] = np.packbits(analysis.probabilities >= ACCEPTED)
-            evidence.looks[row] = pack_looks(analysis.look)
+            evidence[row : row + 1] = Evidence.of([analysis])
     if len(names) < 2 or found.sum() < _FEWEST_PHOTOS:
         raise StylekitError(f"Only {found.sum()} different outfits were found, which is too few.")
     files = {digest: folder / paths[0] for digest, paths in copies.items()}

@@ -39,8 +39,7 @@ _FEWEST_MIXED = 3
 
 
 def indicators(evidence: Evidence) -> Vectors:
-    said = np.unpackbits(evidence.said, axis=1, count=len(load_vocabulary().words))
-    return normalize(said.astype(np.float32))
+    return normalize(evidence.indicators(len(load_vocabulary().words)).astype(np.float32))
 
 
 def word_methods(

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from stylekit.core.analysis import ACCEPTED, Analysis
-from stylekit.core.looks import pack_looks
+from stylekit.core.analysis import Analysis
+from stylekit.core.evidence import Evidence
 from stylekit.core.outfit import Outfit
 from stylekit.core.style import StyleModel
 from stylekit.errors import StylekitError
 from stylekit.pipeline.reading import Description, read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
-from stylekit.store.analyses import Analyses, Features
+from stylekit.store.analyses import Analyses
 from stylekit.vision.backbones import fetch_backbones
 from stylekit.vision.card import nets_version
 
@@ -80,15 +78,12 @@ def require_current_nets(model: StyleModel) -> None:
 
 def read_under(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
     """Analyses, by digest, as outfits with a mixture of these styles."""
-    from stylekit.core.evidence import Evidence  # browsing starts without Numba
-    from stylekit.styles.recipes import FittedRecipe
+    from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
 
     if not analyses:
         return {}
-    features = Features.of(list(analyses.values()))
-    said = np.packbits(features.probabilities >= ACCEPTED, axis=1)
     fitted = FittedRecipe.of(model)
-    thetas = fitted.theta(Evidence(said, pack_looks(features.looks)))
+    thetas = fitted.theta(Evidence.of(list(analyses.values())))
     return {
         digest: Outfit(digest, analysis, theta, model.words)
         for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)

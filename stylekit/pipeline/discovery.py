@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 
 from stylekit.browse.search import StyleSearch
 from stylekit.copies.finding import find_copies
-from stylekit.core.analysis import ACCEPTED
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
-from stylekit.core.looks import pack_looks
 from stylekit.core.ranking import Rows
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleModel
 from stylekit.core.vocabulary import load_vocabulary
@@ -71,11 +69,9 @@ def gather(
     digests = analyses.outfits()
     evidence = Evidence.empty(len(digests), len(load_vocabulary().words))
     start = 0
-    for chunk in analyses.features(digests):
+    for chunk in analyses.evidence(digests):
         progress("Reading analyses", start, len(digests))
-        rows = slice(start, start := start + len(chunk.looks))
-        evidence.said[rows] = np.packbits(chunk.probabilities >= ACCEPTED, axis=1)
-        evidence.looks[rows] = pack_looks(chunk.looks)
+        evidence[start : (start := start + len(chunk))] = chunk
     known = None
     if previous:
         _, now, then = np.intersect1d(digests, previous.outfits.digests, True, True)
@@ -101,4 +97,4 @@ def place(
 ) -> Outfits:
     progress("Sorting outfits into styles", 0, 1)
     theta = FittedRecipe.of(model).theta(evidence)
-    return Outfits(digests, theta, evidence.said, evidence.looks, copies.original, copies.rank)
+    return Outfits(digests, theta, evidence.word_bits, evidence.looks, copies.original, copies.rank)

@@ -2,8 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
@@ -11,25 +10,11 @@ from numpy.typing import NDArray
 
 from stylekit.core.analysis import Analysis
 from stylekit.core.boxes import Box
+from stylekit.core.evidence import Evidence
 from stylekit.store.database import Database
 
 _FLOAT16 = np.dtype("<f2")
 _CHUNK = 5000
-
-
-@dataclass(frozen=True)
-class Features:
-    """What styles are made from, a row per outfit."""
-
-    probabilities: NDArray[np.float16]
-    looks: NDArray[np.float16]
-
-    @classmethod
-    def of(cls, analyses: Sequence[Analysis]) -> "Features":
-        return cls(
-            np.array([analysis.probabilities for analysis in analyses]),
-            np.array([analysis.look for analysis in analyses]),
-        )
 
 
 class Analyses:
@@ -104,8 +89,8 @@ class Analyses:
             last = rows[-1][0]
         return np.concatenate(digests)
 
-    def features(self, digests: NDArray[np.bytes_]) -> Iterator[Features]:
-        """The features of these outfits in their order, a few thousand at a time."""
+    def evidence(self, digests: NDArray[np.bytes_]) -> Iterator[Evidence]:
+        """The evidence of these outfits in their order, a few thousand at a time."""
         for start in range(0, len(digests), _CHUNK):
             rows = self._database.rows(
                 "SELECT probabilities, look FROM json_each(?) AS wanted "
@@ -113,7 +98,7 @@ class Analyses:
                 *(json.dumps(digests[start : start + _CHUNK].astype(str).tolist()), self.nets),
             )
             probabilities, looks = zip(*rows, strict=True)
-            yield Features(
+            yield Evidence.pack(
                 np.frombuffer(b"".join(probabilities), _FLOAT16).reshape(len(rows), -1),
                 np.frombuffer(b"".join(looks), _FLOAT16).reshape(len(rows), -1),
             )

@@ -53,7 +53,7 @@ class Recipe:
         )
 
     def _counts(self, evidence: Evidence) -> dict[str, sparse.csr_array]:
-        said = np.unpackbits(evidence.said, axis=1, count=len(self.words))
+        said = evidence.indicators(len(self.words)).view(np.uint8)
         regions = np.array([word.region for word in self.words])
         counts = {region: sparse.csr_array(said[:, regions == region]) for region in REGIONS}
         return counts | ({LOOK: self.look_words.counts(evidence.looks)} if self.look_words else {})
