@@ -42,28 +42,32 @@ def intervals(data: Labelled) -> None:
     show("First seed, with 95% bootstrap intervals", ["method", "avg. max AP", "NMI"], rows)
 
 
-def joined(said: NDArray[np.bool_], tops: NDArray[np.int64], ends: NDArray[np.int64]) -> Evidence:
+def joined(
+    accepted: NDArray[np.bool_], tops: NDArray[np.int64], ends: NDArray[np.int64]
+) -> Evidence:
     """The upper-body words of some outfits on the lower-body words of others. It has no look."""
     words = load_vocabulary().words
     regions = np.array([word.region for word in words])
-    mixed = np.where(np.isin(regions, ["outer", "upper"]), said[tops], said[ends])
+    mixed = np.where(np.isin(regions, ["outer", "upper"]), accepted[tops], accepted[ends])
     mixed[:, regions == "global"] = 0
-    for place, word in enumerate(words):
+    for column, word in enumerate(words):
         if word.region != "global" and word.group in GLOBAL_GROUPS:
-            mixed[:, words.index(word._replace(region="global"))] |= mixed[:, place]
+            mixed[:, words.index(word._replace(region="global"))] |= mixed[:, column]
     return Evidence(np.packbits(mixed, axis=1), Evidence.empty(len(tops), len(words)).looks)
 
 
 def synthetic_mixing(data: Labelled) -> None:
     words, random = load_vocabulary().words, np.random.default_rng(0)
-    said = data.evidence.indicators(len(words))
-    whole = np.all([said[:, [w.region == r for w in words]].any(1) for r in ("upper", "lower")], 0)
+    accepted = data.evidence.indicators(len(words))
+    whole = np.all(
+        [accepted[:, [w.region == r for w in words]].any(1) for r in ("upper", "lower")], 0
+    )
     labels = range(len(data.names))
     # Pure outfits are joined too, so that being joined is not what gives a mix away.
     pairs = np.repeat(list(itertools.product(labels, labels)), JOINED_PER_PAIR, axis=0)
     members = [np.flatnonzero(own & whole) for own in data.labels.T]
     tops, ends = np.array([[random.choice(members[label]) for label in pair] for pair in pairs]).T
-    outfits, truth = joined(said, tops, ends), data.labels[tops] | data.labels[ends]
+    outfits, truth = joined(accepted, tops, ends), data.labels[tops] | data.labels[ends]
     scores = defaultdict(list)
     for seed in protocol.SEEDS:
         for name, method in protocol.word_methods(data, len(labels), seed).items():

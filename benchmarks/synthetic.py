@@ -44,12 +44,12 @@ def planted_collection(name: str, count: int) -> Collection:
     directions = random.normal(size=(STYLES, LOOK_SIZE))
     for start in range(0, count, _CHUNK):
         rows = slice(start, start + _CHUNK)
-        said = sparse.hstack([counts[rows] for counts in planted.counts.values()]).toarray() > 0
-        looks = planted.theta[rows] @ directions + random.normal(0, 0.7, (len(said), LOOK_SIZE))
+        accepted = sparse.hstack([counts[rows] for counts in planted.counts.values()]).toarray() > 0
+        looks = planted.theta[rows] @ directions + random.normal(0, 0.7, (len(accepted), LOOK_SIZE))
         looks /= np.linalg.norm(looks, axis=1, keepdims=True)
         with database.transaction(durable=False):
             for number, (words, look, model) in enumerate(
-                zip(said, looks, models, strict=False), start
+                zip(accepted, looks, models, strict=False), start
             ):
                 digest = f"{number:032x}"
                 analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look)

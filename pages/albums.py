@@ -175,9 +175,9 @@ def show_suggestions(album: Album, suggestions: dict[str, list[Entry]]) -> None:
     )
     if safety.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
-    for place, (title, entries) in enumerate(suggestions.items()):
+    for number, (title, entries) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))
-        tiles.gallery(entries, view, f"suggested-{place}")
+        tiles.gallery(entries, view, f"suggested-{number}")
         if not entries:
             st.caption("Nothing there fits this. Try another source.")
 

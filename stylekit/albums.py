@@ -41,7 +41,7 @@ class Album:
     theta: Theta
     looks: Callable[[], NDArray[np.int8]]
     dates: Callable[[], list[str | None]]
-    entries: Callable[[Rows], list[Entry]]  # at these places
+    entries: Callable[[Rows], list[Entry]]  # at these indices
 
     @classmethod
     def of(
@@ -50,10 +50,10 @@ class Album:
         """`under` reads the outfits under another collection's styles."""
         own = collection.lookbook(selection)
         rows, under = own.shown, under or own
-        theta = own.theta_under(under.model)
+        theta = own.infer_theta(under.model)
 
-        def at(places: Rows) -> list[Entry]:
-            found = zip(entries(collection, own, rows[places]), theta[places], strict=True)
+        def at(indices: Rows) -> list[Entry]:
+            found = zip(entries(collection, own, rows[indices]), theta[indices], strict=True)
             return [replace(e, outfit=replace(e.outfit, theta=mixture)) for e, mixture in found]
 
         name = printable(own.folders.title(selection.folder)) if selection.folder else ""
@@ -87,7 +87,7 @@ class Album:
             np.array([entry.outfit.theta for entry in shown], np.float32),
             lambda: pack_looks(np.array([entry.outfit.analysis.look for entry in shown])),
             lambda: [when("", p.taken.isoformat() if p.taken else None) for p in photos],
-            lambda places: [shown[place] for place in places],
+            lambda indices: [shown[index] for index in indices],
         )
 
     def __len__(self) -> int:
@@ -124,7 +124,7 @@ class Album:
     def _held(self) -> "Held":
         from stylekit.copies.held import Held  # browsing starts without Numba
 
-        return Held(self.looks(), lambda place: self.entries(np.array([place]))[0].photo)
+        return Held(self.looks(), lambda index: self.entries(np.array([index]))[0].photo)
 
     def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Entry]]:
         """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
@@ -139,10 +139,10 @@ class Album:
             fitting = np.flatnonzero(~taken & (source.theta[:, list(weights)].min(1) >= BLEND))
             ranked = fitting[best(mix_relevance(source.theta[fitting], weights), len(fitting))]
             chosen: list[Entry] = []
-            for place in ranked:
+            for index in ranked:
                 if len(chosen) == count:
                     break
-                taken[place] = True
-                chosen += [e for e in source.entries(np.array([place])) if not self.holds(e)]
+                taken[index] = True
+                chosen += [e for e in source.entries(np.array([index])) if not self.holds(e)]
             found[title] = chosen
         return found

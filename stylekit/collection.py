@@ -18,7 +18,7 @@ from stylekit.locations import shelf
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
-from stylekit.pipeline.describing import Query, describe, describe_again, read_under
+from stylekit.pipeline.describing import Query, describe, describe_again, infer_outfits
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.reading import Description
 from stylekit.progress import Progress, quiet
@@ -234,7 +234,7 @@ class Collection:
         store, records = Analyses(self._database, model.nets), iter(self._files)
         while chunk := list(itertools.islice(records, _EXPORT_CHUNK)):
             digests = [file.digest for file in chunk if file.digest]
-            outfits = read_under(model, {d: found for d in digests if (found := store.get(d))})
+            outfits = infer_outfits(model, {d: found for d in digests if (found := store.get(d))})
             for path, digest, problem in chunk:
                 if digest and not store.has(digest):
                     problem = "not analysed yet; finish the rescan"

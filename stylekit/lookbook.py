@@ -106,8 +106,8 @@ class Lookbook:
 
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
         """The styles that an outfit has a noticeable share of, the largest first."""
-        places = best(theta, max(1, int((theta >= _NOTICEABLE).sum())))
-        return [(self.styles[place], float(theta[place])) for place in places]
+        columns = best(theta, max(1, int((theta >= _NOTICEABLE).sum())))
+        return [(self.styles[k], float(theta[k])) for k in columns]
 
     @cached_property
     def folders(self) -> Folders:
@@ -164,13 +164,15 @@ class Lookbook:
         """Those that are selected and not left out, with near copies once."""
         return self._copies.best_of(rows[self._wanted[rows]])
 
-    def said(self, rows: Rows) -> NDArray[np.bool_]:
+    def indicators(self, rows: Rows) -> NDArray[np.bool_]:
         """(rows, words)."""
-        return np.unpackbits(self._fit.outfits.said[rows], axis=1, count=len(self.words)).view(bool)
+        return np.unpackbits(self._fit.outfits.word_bits[rows], axis=1, count=len(self.words)).view(
+            bool
+        )
 
     def has_word(self, word: Word) -> NDArray[np.bool_]:
         byte, bit = divmod(self.words.index(word), 8)
-        return self._fit.outfits.said[:, byte] & (128 >> bit) > 0
+        return self._fit.outfits.word_bits[:, byte] & (128 >> bit) > 0
 
     def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
         """The outfits in which this style leads, the most typical first."""
@@ -202,7 +204,7 @@ class Lookbook:
             self._palettes[style.column] = common_colours(typical)
         return self._palettes[style.column]
 
-    def theta_under(self, model: StyleModel) -> Theta:
+    def infer_theta(self, model: StyleModel) -> Theta:
         """The shown outfits' mixtures of these styles, which may be another collection's."""
         if model is self.model:
             return self._shown_theta
@@ -213,7 +215,7 @@ class Lookbook:
             from stylekit.styles.recipes import FittedRecipe
 
             fitted = FittedRecipe.of(model)
-            theta = fitted.theta(Evidence(self._fit.outfits.said, self.looks)[self.shown])
+            theta = fitted.theta(Evidence(self._fit.outfits.word_bits, self.looks)[self.shown])
             self._last_read = last = model, theta
         return last[1]
 
@@ -242,8 +244,8 @@ class Lookbook:
 
     def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""
-        by_place = {style.column: weight for style, weight in weights.items()}
-        return self.shown[best(mixing.mix_relevance(self._shown_theta, by_place), count)]
+        by_column = {style.column: weight for style, weight in weights.items()}
+        return self.shown[best(mixing.mix_relevance(self._shown_theta, by_column), count)]
 
     def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
         return self.shown[mixing.walk(self._shown_theta, first.column, second.column, steps)]
@@ -308,13 +310,13 @@ class Lookbook:
 
     def _shares(self, rows: Rows) -> NDArray[np.float64]:
         # Rows are in the order of their digests, so the first ones are a fair sample.
-        said = self.said(rows[:_WORD_SAMPLE])
-        return said.sum(0) / max(1, len(said))
+        accepted = self.indicators(rows[:_WORD_SAMPLE])
+        return accepted.sum(0) / max(1, len(accepted))
 
     def _most_typical_first(self, rows: Rows, style: Style) -> Rows:
         """By theta. Many outfits are nearly pure, so telling words decide among those."""
         weights = distinction(self._shares(rows), self._overall_shares).astype(np.float32)
-        telling = np.einsum("ow,w->o", self.said(rows), weights)
+        telling = np.einsum("ow,w->o", self.indicators(rows), weights)
         scores = self.theta[rows, style.column] + 0.5 * telling / telling.max(initial=1e-6)
         return rows[best(scores, len(rows))]
 

@@ -56,7 +56,7 @@ class Scope:
             return self.entries(self.lookbook.similar(outfit, count, alike))
         album = self.album
         pools = [pool for pool in (album, self.source) if pool]
-        origins = [(pool, place) for pool in pools for place in range(len(pool))]
+        origins = [(pool, index) for pool in pools for index in range(len(pool))]
         looks = np.vstack([pool.looks() for pool in pools])
         same_style = np.sqrt(np.vstack([pool.theta for pool in pools])) @ np.sqrt(outfit.theta)
         same_look = likeness(looks, outfit.analysis.look)
@@ -65,8 +65,8 @@ class Scope:
             same_style[rows], same_look[rows], unpack_looks(looks[rows]), alike, 3 * count
         )
         found: list[Entry] = []
-        for pool, place in (origins[row] for row in rows[ranked]):
-            (entry,) = pool.entries(np.array([place]))
+        for pool, index in (origins[row] for row in rows[ranked]):
+            (entry,) = pool.entries(np.array([index]))
             itself = outfit.digest in {entry.outfit.digest, *(file.digest for file in entry.files)}
             if not itself and (pool is album or not album.holds(entry)):
                 found.append(entry)

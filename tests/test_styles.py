@@ -31,9 +31,9 @@ def wearing(*outfits):
 def test_the_planted_number_of_styles_is_chosen(n_styles):
     languages = {region: (sum(w.region == region for w in WORDS), 5) for region in REGIONS}
     planted, random = plant(600, np.full(n_styles, 0.05), languages), np.random.default_rng(0)
-    said = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
+    accepted = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
     looks = planted.theta @ random.normal(size=(n_styles, 768)) + random.normal(size=(600, 768))
-    evidence = Evidence(np.packbits(said, axis=1), pack_looks(unit(looks)))
+    evidence = Evidence(np.packbits(accepted, axis=1), pack_looks(unit(looks)))
     theta = fit_styles(evidence, np.arange(600), WORDS, "default", None, 0, quiet).theta(evidence)
     assert theta.shape[1] == n_styles
     assert pair_styles(theta, planted.theta)[2].min() > 0.9
@@ -59,15 +59,19 @@ def test_names_come_from_what_sets_a_style_apart():
     camel = [*shared, "outer article coat", "outer colour camel"]
     denim = [*shared, "outer material denim", "lower material denim", "global material denim"]
     floral = [*shared, "upper article dress", "upper pattern floral"]
-    said, theta = wearing(*[camel, denim, floral] * 10), np.tile(np.eye(3, dtype="f4"), (10, 1))
-    assert name_styles(said, theta, WORDS) == ["Camel coats", "Denim on denim", "Floral dresses"]
-    kept = name_styles(said, theta, WORDS, previous={0: "Coats", 2: "Camel coats"})
+    accepted, theta = wearing(*[camel, denim, floral] * 10), np.tile(np.eye(3, dtype="f4"), (10, 1))
+    assert name_styles(accepted, theta, WORDS) == [
+        "Camel coats",
+        "Denim on denim",
+        "Floral dresses",
+    ]
+    kept = name_styles(accepted, theta, WORDS, previous={0: "Coats", 2: "Camel coats"})
     assert (kept[0], kept[2]) == ("Coats", "Floral dresses")
 
 
 def test_styles_with_the_same_words_still_get_different_names():
-    said = wearing(*[["outer article coat"]] * 6, *[["lower article skirt"]] * 3)
-    assert len(set(name_styles(said, np.repeat(np.eye(3, dtype="f4"), 3, axis=0), WORDS))) == 3
+    accepted = wearing(*[["outer article coat"]] * 6, *[["lower article skirt"]] * 3)
+    assert len(set(name_styles(accepted, np.repeat(np.eye(3, dtype="f4"), 3, axis=0), WORDS))) == 3
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -85,5 +89,5 @@ def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
 
 def test_the_sample_uses_most_of_the_vocabulary():
     lookbook = Collection().lookbook()
-    said = lookbook.said(lookbook.shown)
-    assert said.any(0).mean() > 0.85
+    accepted = lookbook.indicators(lookbook.shown)
+    assert accepted.any(0).mean() > 0.85

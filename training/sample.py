@@ -16,7 +16,7 @@ from stylekit import Settings
 from stylekit.cli.terminal import progress_bar
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.looks import pack_looks
-from stylekit.pipeline.discovery import discover, gather, place
+from stylekit.pipeline.discovery import assign, discover, gather
 from stylekit.pipeline.indexing import Indexer
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
@@ -59,7 +59,7 @@ def main() -> None:
         Indexer(database, shipped.photo_folder(), progress).run("cpu", None, lambda done, of: None)
         photos, fit = shipped.photo_folder(), None
         if "--keep-styles" in sys.argv:
-            outfits = place(shipped.model(), *gather(database, photos, None, progress), progress)
+            outfits = assign(shipped.model(), *gather(database, photos, None, progress), progress)
             fit = Fit(folder, shipped.model(), outfits)
         else:
             discover(database, photos, Settings(), None, progress)

@@ -13,7 +13,7 @@ _REPEAT_PENALTY = 0.6
 
 
 def candidates(same_style: NDArray[np.float32], same_look: NDArray[np.float32], count: int) -> Rows:
-    """The places that are worth ranking."""
+    """The indices that are worth ranking."""
     pool = max(CANDIDATES, count)
     return np.union1d(best(same_style, pool), best(same_look, pool))
 
@@ -25,7 +25,7 @@ def rank_matches(
     alike: float,
     count: int,
 ) -> Rows:
-    """Places among the candidates, the best first.
+    """Indices among the candidates, the best first.
 
     Towards `alike` = 0, a candidate loses for resembling one already chosen (maximal marginal
     relevance). At 1, only its likeness to the query counts.

@@ -73,8 +73,8 @@ class StyleSearch:
             except RuntimeError:  # it could not reach that many points
                 break
             sizes = self._starts[found + 1] - self._starts[found]
-            places = np.repeat(self._starts[found + 1] - sizes.cumsum(), sizes)
-            rows = self._by_cell[places + np.arange(len(places))]
+            indices = np.repeat(self._starts[found + 1] - sizes.cumsum(), sizes)
+            rows = self._by_cell[indices + np.arange(len(indices))]
             if allowed is not None:
                 rows = rows[allowed[rows]]
             if len(rows) >= 2 * count:

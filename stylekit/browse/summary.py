@@ -19,7 +19,7 @@ class Slice:
     style: int | None
     share: float
     percent: int  # those of a pie sum to 100
-    members: Rows  # places in the album of the outfits that give it its size, the largest first
+    members: Rows  # indices in the album of the outfits that give it its size, the largest first
     parts: NDArray[np.float64]  # how much of each member belongs to the slice
     leads: int  # the members whose leading style is here; those of a pie sum to the album's size
 

@@ -31,8 +31,8 @@ def when(path: str, taken: str | None) -> str | None:
 
 def trend(theta: Theta, dates: Sequence[str | None]) -> Trend | None:
     """None unless the dated outfits span two periods or more."""
-    dated = [place for place, known in enumerate(dates) if known]
-    labels = np.array([dates[place] for place in dated], str)
+    dated = [index for index, known in enumerate(dates) if known]
+    labels = np.array([dates[index] for index in dated], str)
     years = labels.astype("U4")
     if len(set(years)) >= _FEWEST_YEARS or (labels == years).any():
         labels = years

@@ -40,10 +40,10 @@ def find_copies(photos: Photos, known: Copies | None = None, progress: Progress 
         return Copies(original, rank)
     rows, grown = np.concatenate([old, new]), []
     points = Whitening(photos.looks)(photos.looks)[rows]
-    for place, near in earlier_neighbours(points, len(old)):
-        if (place - len(old)) % 100 == 0:
-            progress(_STAGE, place - len(old), len(new))
-        row = int(rows[place])
+    for index, near in earlier_neighbours(points, len(old)):
+        if (index - len(old)) % 100 == 0:
+            progress(_STAGE, index - len(old), len(new))
+        row = int(rows[index])
         for other in rows[near].tolist():
             if original[row] != original[other] and _are_copies(photos, row, other):
                 original[original == original[row]] = original[other]

@@ -27,7 +27,7 @@ class Held:
         (point,) = _whitening()(pack_looks(look[None]))
         return any(
             same_picture(tile, own)
-            if tile and (own := self._tile(place))
-            else self._points[place] @ point >= _LIKELY_COPY
-            for place in neighbours(point, self._points).tolist()
+            if tile and (own := self._tile(index))
+            else self._points[index] @ point >= _LIKELY_COPY
+            for index in neighbours(point, self._points).tolist()
         )

@@ -40,7 +40,7 @@ class Whitening:
 
 
 def earlier_neighbours(points: Points, first: int) -> Iterator[tuple[int, Rows]]:
-    """Each place from `first` on, with the nearest places before it, the nearest first.
+    """Each index from `first` on, with the nearest indices before it, the nearest first.
 
     The search is exact, so a larger collection loses no copy to an approximate index.
     """
@@ -51,11 +51,11 @@ def earlier_neighbours(points: Points, first: int) -> Iterator[tuple[int, Rows]]
         for offset in range(0, start + len(block), _OTHERS):
             others = points[offset : min(offset + _OTHERS, start + len(block))]
             _keep_nearest(block @ others.T, start, offset, cosines, nearest)
-        yield from ((place, own[own >= 0]) for place, own in enumerate(nearest, start))
+        yield from ((index, own[own >= 0]) for index, own in enumerate(nearest, start))
 
 
 def neighbours(point: Points, others: Points) -> Rows:
-    """The places among `others` that are nearest to one point."""
+    """The indices among `others` that are nearest to one point."""
     cosines = others @ point
     close = np.flatnonzero(cosines > _LEAST_COSINE)
     return close[np.argsort(-cosines[close], kind="stable")[:_NEIGHBOURS]]

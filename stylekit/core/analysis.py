@@ -10,7 +10,7 @@ from PIL import Image
 from stylekit.core.boxes import Box, outfit_frame
 from stylekit.core.regions import PART_COLOURS
 
-ACCEPTED = 0.5  # a word is said from this probability up
+ACCEPTED = 0.5  # a word is accepted from this probability up
 
 
 Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first

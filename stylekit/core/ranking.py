@@ -10,7 +10,7 @@ Theta = NDArray[np.float32]
 
 
 def best(scores: NDArray[Any], count: int) -> Rows:
-    """The places of the highest scores, the highest first; among equals, the earliest."""
+    """The indices of the highest scores, the highest first; among equals, the earliest."""
     if not 0 < count < len(scores):
         return np.argsort(-scores, kind="stable")[:count]
     enough = np.flatnonzero(scores >= np.partition(scores, -count)[-count])

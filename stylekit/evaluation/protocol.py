@@ -114,8 +114,8 @@ def evaluate(
 
 def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str, float]]:
     queries = np.random.default_rng(0).permutation(len(data.labels))[:_MOST_QUERIES]
-    said, looks = indicators(data.evidence), unpack_looks(data.evidence.looks)
-    descriptors, roots = np.hstack([data.resnet, said]) / np.sqrt(2), np.sqrt(fitted[OURS])
+    accepted, looks = indicators(data.evidence), unpack_looks(data.evidence.looks)
+    descriptors, roots = np.hstack([data.resnet, accepted]) / np.sqrt(2), np.sqrt(fitted[OURS])
 
     def nearest(vectors: Vectors, query: int, count: int = _RESULTS) -> NDArray[np.int64]:
         others = np.flatnonzero(data.original != data.original[query])
@@ -135,7 +135,7 @@ def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str
             for name, theta in fitted.items()
             if "LDA" in name
         },
-        "attribute indicators": partial(nearest, said),
+        "attribute indicators": partial(nearest, accepted),
         "ResNet-50": partial(nearest, data.resnet),
         "SigLIP 2": partial(nearest, data.siglip),
     }

@@ -51,7 +51,7 @@ def describe(
                 for r in readings
                 if r.digest and (analysis := (stored and stored.get(r.digest)) or r.analysis)
             }
-            outfits = read_under(model, analyses)
+            outfits = infer_outfits(model, analyses)
             for reading in readings:
                 outfit = outfits.get(reading.digest or "")
                 seen = reading.image_size, reading.taken, reading.thumbnail, reading.condition
@@ -64,7 +64,7 @@ def describe_again(
 ) -> list[Description]:
     require_current_nets(model)
     seen = [photo.outfit for photo in photos if photo.outfit]
-    outfits = read_under(model, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
+    outfits = infer_outfits(model, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
     return [replace(p, outfit=outfits[p.outfit.digest]) if p.outfit else p for p in photos]
 
 
@@ -76,7 +76,7 @@ def require_current_nets(model: StyleModel) -> None:
         )
 
 
-def read_under(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
+def infer_outfits(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
     """Analyses, by digest, as outfits with a mixture of these styles."""
     from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
 

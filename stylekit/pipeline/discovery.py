@@ -48,14 +48,14 @@ def discover(
         model = StyleModel(nets_version(), words, [], 0, origin, settings, fitted.to_arrays())
     else:
         model = replace(shipped.model(), origin="borrowed", settings=settings)
-    outfits = place(model, digests, evidence, copies, progress)
+    outfits = assign(model, digests, evidence, copies, progress)
     model = continue_styles(model, outfits, previous)
     publish(database, model, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
 def extend(database: Database, folder: Path | None, fit: Fit, progress: Progress) -> None:
     """Publish the same styles over the outfits that the collection holds now."""
-    outfits = place(fit.model, *gather(database, folder, fit, progress), progress)
+    outfits = assign(fit.model, *gather(database, folder, fit, progress), progress)
     publish(database, fit.model, outfits, StyleSearch.build(outfits.theta).to_bytes())
 
 
@@ -88,7 +88,7 @@ def _different_outfits(edits: Edits, digests: NDArray[np.bytes_], copies: Copies
     return copies.best_of(np.flatnonzero(~copies.of(marked("left_out"))))
 
 
-def place(
+def assign(
     model: StyleModel,
     digests: NDArray[np.bytes_],
     evidence: Evidence,

@@ -35,16 +35,16 @@ class Reading:
 def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]:
     """One reading for each source, in their order."""
     readings, photos = map(list, zip(*map(_open, sources), strict=True))
-    decoded = {place: photo.image for place, photo in enumerate(photos) if photo}
+    decoded = {index: photo.image for index, photo in enumerate(photos) if photo}
     if decoded:
         from stylekit.vision.analyser import load_analyser  # torch takes seconds to import
 
         analyser, images = load_analyser(device), list(decoded.values())
         size = analyser.hardware.batch_size  # a cluster sends more at once
         analyses = [a for i in range(0, len(images), size) for a in analyser(images[i : i + size])]
-        for (place, image), analysis in zip(decoded.items(), analyses, strict=True):
+        for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
             tile = make_tile(image, analysis.wearer) if analysis else None
-            readings[place] = replace(readings[place], analysis=analysis, thumbnail=tile)
+            readings[index] = replace(readings[index], analysis=analysis, thumbnail=tile)
     return readings
 
 
@@ -85,7 +85,7 @@ class Description:
     taken: date | None = None
     thumbnail: bytes | None = None
     condition: Condition | None = None
-    copy_of: str | None = None  # set by `export`: the path that is shown in its place
+    copy_of: str | None = None  # set by `export`: the path that is shown in its index
 
     @property
     def status(self) -> str:

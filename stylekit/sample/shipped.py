@@ -81,9 +81,9 @@ def _install(database: Database) -> None:
                 )
             analyses.put(digest, size, None, analysis)
             files.put(Found(name, size, TRY_AGAIN), digest)
-    said, theta = np.packbits(probabilities >= ACCEPTED, axis=1), shipped["theta"]
+    word_bits, theta = np.packbits(probabilities >= ACCEPTED, axis=1), shipped["theta"]
     copies = shipped["original"], shipped["rank"]
-    outfits = Outfits(shipped["digests"], theta, said, shipped["looks"], *copies)
+    outfits = Outfits(shipped["digests"], theta, word_bits, shipped["looks"], *copies)
     styles = model()
     if previous := current_fit(database):  # of an earlier edition; the user's names carry over
         from stylekit.styles.lineage import continue_styles

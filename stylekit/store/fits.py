@@ -23,7 +23,7 @@ class Outfits:
 
     digests: NDArray[np.bytes_]
     theta: NDArray[np.float32]
-    said: NDArray[np.uint8]  # a bit per word, packed
+    word_bits: NDArray[np.uint8]  # a bit per word, packed
     looks: NDArray[np.int8]
     original: NDArray[np.int32]  # these two are those of `Copies`
     rank: NDArray[np.int32]
@@ -40,6 +40,10 @@ class Fit:
     outfits: Outfits
 
 
+def _file_name(field: str) -> str:
+    return "said.npy" if field == "word_bits" else f"{field}.npy"
+
+
 def _fits(database: Database) -> Path:
     return database.path.parent / "fits"
 
@@ -48,7 +52,7 @@ def current_fit(database: Database) -> Fit | None:
     if not (name := database.setting("fit")):
         return None
     folder = _fits(database) / name
-    paths = {field.name: folder / f"{field.name}.npy" for field in fields(Outfits)}
+    paths = {field.name: folder / _file_name(field.name) for field in fields(Outfits)}
     if not paths["rank"].exists():  # 0.1.0 wrote none, so its copies are yet to be compared
         del paths["rank"]
     arrays = {name: np.asarray(np.load(path, mmap_mode="r")) for name, path in paths.items()}
@@ -63,7 +67,7 @@ def publish(database: Database, model: StyleModel, outfits: Outfits, search: byt
         folder.mkdir(parents=True)
         model.save(folder)
         for field in fields(Outfits):
-            np.save(folder / f"{field.name}.npy", getattr(outfits, field.name))
+            np.save(folder / _file_name(field.name), getattr(outfits, field.name))
         (folder / SEARCH_FILE).write_bytes(search)
         for path in folder.iterdir():
             with path.open("rb+") as file:

@@ -32,9 +32,9 @@ def continue_styles(model: StyleModel, outfits: Outfits, previous: Fit | None) -
     if not names:
         # Digests are random, so the first rows are a fair sample.
         rows = np.unique(outfits.original)[:_NAMING_OUTFITS]
-        said = np.unpackbits(outfits.said[rows], axis=1, count=len(model.words)).view(bool)
+        accepted = np.unpackbits(outfits.word_bits[rows], axis=1, count=len(model.words)).view(bool)
         old_names = {new: old.name for new, old in before.items()}
-        names = name_styles(said, outfits.theta[rows], model.words, old_names)
+        names = name_styles(accepted, outfits.theta[rows], model.words, old_names)
     ids = itertools.count(previous.model.next_id if previous else 0)
     taken = {style.colour for style in before.values()}
     colours = (colour for colour in map(_colour, itertools.count()) if colour not in taken)

@@ -60,23 +60,23 @@ class _Phrase:
 
 
 def name_styles(
-    said: Flags,
+    accepted: Flags,
     theta: NDArray[np.float32],
     words: Sequence[Word],
     previous: Mapping[int, str] | None = None,
 ) -> list[str]:
     """A different name for each style. A `previous` name stays while it is still true."""
-    phrases = list(_phrases(said, words))
+    phrases = list(_phrases(accepted, words))
     table = np.array([phrase.true_of for phrase in phrases], np.float32)
     # Weighted by theta, since the most typical outfits are the ones that a name is seen beside.
     galleries = theta**2 * (theta == theta.max(1, keepdims=True))
     shares = (table @ galleries / galleries.sum(0).clip(min=1e-9)).T
     scores = distinction(shares, table.mean(1)) * [phrase.weight for phrase in phrases]
     scores *= np.where(shares >= _TRUE_OF, 1, 0.3 * shares)
-    place = {phrase.text: number for number, phrase in enumerate(phrases)}
+    index = {phrase.text: number for number, phrase in enumerate(phrases)}
 
     def still_true(style: int, name: str) -> bool:
-        parts = [place.get(part.lower()) for part in name.split(_JOIN)]
+        parts = [index.get(part.lower()) for part in name.split(_JOIN)]
         return all(part is not None and shares[style, part] >= _STILL_TRUE_OF for part in parts)
 
     names = {style: name for style, name in (previous or {}).items() if still_true(style, name)}
@@ -117,9 +117,9 @@ def _plural(noun: str) -> str:
     return noun if noun.endswith("s") else noun.replace("scarf", "scarve") + "s"
 
 
-def _phrases(said: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
-    column = dict(zip(words, said.T, strict=True))
-    nothing = np.zeros(len(said), bool)
+def _phrases(accepted: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
+    column = dict(zip(words, accepted.T, strict=True))
+    nothing = np.zeros(len(accepted), bool)
 
     def any_of(region: str, group: str, listed: str) -> Flags:
         members = (Word(region, group, name) for name in listed.split(", "))

@@ -53,9 +53,9 @@ class Recipe:
         )
 
     def _counts(self, evidence: Evidence) -> dict[str, sparse.csr_array]:
-        said = evidence.indicators(len(self.words)).view(np.uint8)
+        accepted = evidence.indicators(len(self.words)).view(np.uint8)
         regions = np.array([word.region for word in self.words])
-        counts = {region: sparse.csr_array(said[:, regions == region]) for region in REGIONS}
+        counts = {region: sparse.csr_array(accepted[:, regions == region]) for region in REGIONS}
         return counts | ({LOOK: self.look_words.counts(evidence.looks)} if self.look_words else {})
 
 

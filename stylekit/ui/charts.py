@@ -22,7 +22,7 @@ def pie(album: Album) -> go.Figure:
     """A one-level sunburst: it looks like a pie, and unlike one it reports clicks."""
     names, colours = zip(*map(album.label, album.slices), strict=True)
     sectors = go.Sunburst(
-        ids=[str(place) for place in range(len(names))],
+        ids=[str(index) for index in range(len(names))],
         labels=[_literal(name) for name in names],
         parents=[""] * len(names),
         values=[part.share for part in album.slices],

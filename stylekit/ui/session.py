@@ -78,8 +78,7 @@ def scope_of(view: View, collection: Collection) -> Scope | None:
     if within is None:
         return None
     source = offered_sources(view, collection)[1] if view.source else None
-    under = collection.lookbook()
-    return Scope(collection, within, source and Album.of_folder(*source, under))
+    return Scope(collection, within, source and Album.of_folder(*source, collection.lookbook()))
 
 
 def browse(view: View) -> Scope:

@@ -49,12 +49,12 @@ class Analyser:
     def __call__(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
         """None for a photo that shows no outfit."""
         _keep_to_one_core()
-        wearers = {place: box for place, box in enumerate(self.finder(images)) if box}
+        wearers = {index: box for index, box in enumerate(self.finder(images)) if box}
         analyses: list[Analysis | None] = [None] * len(images)
         if wearers:
-            parsings = self.parser([images[place] for place in wearers], list(wearers.values()))
-            for (place, wearer), parsing in zip(wearers.items(), parsings, strict=True):
-                analyses[place] = self._analyse(images[place], wearer, parsing)
+            parsings = self.parser([images[index] for index in wearers], list(wearers.values()))
+            for (index, wearer), parsing in zip(wearers.items(), parsings, strict=True):
+                analyses[index] = self._analyse(images[index], wearer, parsing)
         return analyses
 
     def _analyse(self, image: Image.Image, wearer: Box, parsing: Parsing) -> Analysis | None:

@@ -34,7 +34,7 @@ class WordReader:
             raise StylekitError("The vocabulary has changed. Run: python -m training.words")
         self._weights = {name: array.astype(np.float32) for name, array in shipped.items()}
         self._colour_table = colour.name_colours(colour.cell_colours(), self._weights)
-        self._place = {word: place for place, word in enumerate(vocabulary.words)}
+        self._column = {word: column for column, word in enumerate(vocabulary.words)}
         asked = zip(vocabulary.questions, vocabulary.answer_slices, strict=True)
         # Other questions depend on the article, and the colour on the pattern.
         self._questions = sorted(asked, key=lambda pair: _FIRST.get(pair[0].group, len(_FIRST)))
@@ -55,18 +55,18 @@ class WordReader:
         pixels: Mapping[Part, list[colour.Colours]],
     ) -> NDArray[np.float16]:
         """A probability for every word of the vocabulary."""
-        probabilities = np.zeros(len(self._place), np.float32)
-        said: dict[tuple[str, str], str] = {}  # (garment, group) -> the accepted answer
+        probabilities = np.zeros(len(self._column), np.float32)
+        answered: dict[tuple[str, str], str] = {}  # (garment, group) -> the accepted answer
         for question, rows in self._questions:
-            if not (regions := _regions_for(question, garments, said)):
+            if not (regions := _regions_for(question, garments, answered)):
                 continue
             garment, group, answers = question.garment, question.group, list(question.answers)
             part = Part.__members__.get(garment.upper())
             logits = self._logits(rows, vectors[area_name(question)])
-            for impossible in question.never_on.get(said.get((garment, "article"), ""), []):
+            for impossible in question.never_on.get(answered.get((garment, "article"), ""), []):
                 logits[answers.index(impossible)] = -np.inf
             if part and group == "colour":
-                plain = said.get((garment, "pattern"), "plain") == "plain"
+                plain = answered.get((garment, "pattern"), "plain") == "plain"
                 belief = colour.colour_chances(pixels[part], self._colour_table, logits, plain)
             else:
                 belief = softmax(logits)
@@ -77,10 +77,10 @@ class WordReader:
                 belief *= in_view ** _GLIMPSE.get(group, 0.2)
             belief = belief.astype(np.float16).clip(min=_LEAST)
             if belief.max() >= ACCEPTED:
-                said[garment, group] = answers[belief.argmax()]
+                answered[garment, group] = answers[belief.argmax()]
             for region in {*regions, *["global"] * (group in GLOBAL_GROUPS)}:
-                places = [self._place[Word(region, group, name)] for name in question.words]
-                probabilities[places] = np.maximum(probabilities[places], belief[: len(places)])
+                columns = [self._column[Word(region, group, name)] for name in question.words]
+                probabilities[columns] = np.maximum(probabilities[columns], belief[: len(columns)])
         return probabilities.astype(np.float16)
 
     def _logits(self, rows: slice, vector: Vector) -> Vector:
@@ -90,28 +90,28 @@ class WordReader:
 def _fall_back_to_kind(belief: Vector, question: Question) -> None:
     """Where it is unsure which jacket this is, it may still be sure that it is a jacket."""
     if belief.max() < ACCEPTED:
-        place = {answer: number for number, answer in enumerate(question.answers)}
+        column = {answer: number for number, answer in enumerate(question.answers)}
         kinds = {
-            place[kind]: sum(belief[place[word]] for word in words)
+            column[kind]: sum(belief[column[word]] for word in words)
             for kind, words in question.tags.items()
-            if kind in place
+            if kind in column
         }
         for likeliest in sorted(kinds, key=kinds.__getitem__)[-1:]:
             belief[likeliest] = kinds[likeliest]
 
 
 def _regions_for(
-    question: Question, garments: Garments, said: Mapping[tuple[str, str], str]
+    question: Question, garments: Garments, answered: Mapping[tuple[str, str], str]
 ) -> list[str]:
     """The regions that get the question's words. With none, it is not asked."""
     if question.garment == "outfit":
         return ["global"] * bool(garments.cover[Part.ACCESSORY].any())
     if question.garment == ARMS:
-        if "outer" in garments.worn and said.get(("outer", "article")) != _SLEEVELESS_OUTER:
+        if "outer" in garments.worn and answered.get(("outer", "article")) != _SLEEVELESS_OUTER:
             return ["outer"]
         return ["upper"] * ("upper" in garments.worn)
     part = Part[question.garment.upper()]
-    if question.only_on and said.get((question.garment, "article")) not in question.only_on:
+    if question.only_on and answered.get((question.garment, "article")) not in question.only_on:
         return []
     if not garments.shows_its_cut(part, question.group):
         return []

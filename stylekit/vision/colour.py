@@ -21,7 +21,7 @@ _SAME_COLOUR = 42.0
 _LEAST_SWATCH = 0.1
 _NAMED_SHARE = 0.25
 _PIXEL_WEIGHT = 0.7
-_OUTVOTED = 0.49  # keeps a word just short of being said
+_OUTVOTED = 0.49  # keeps a word just short of being accepted
 # Lightness counts half, since folds and shadows change it within one cloth.
 _OPPONENTS = np.array([[0.15, 0.3, 0.05], [1, -1, 0], [0.5, 0.5, -1]], np.float32).T
 
