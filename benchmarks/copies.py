@@ -21,9 +21,10 @@ from stylekit import Collection
 from stylekit.copies.finding import Photos, find_copies
 from stylekit.core.copies import Copies
 from stylekit.core.looks import Looks, pack_looks, unpack_looks
+from stylekit.core.reading import Reading
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode
-from stylekit.pipeline.reading import Reading, read_batch
+from stylekit.pipeline.reading import read_batch
 
 ORIGINALS, SIZES = 100, (2000, 200_000)
 KINSHIP = 0.5  # the correlation of a made-up look with the real one that it is drawn around

@@ -16,11 +16,11 @@ from stylekit.browse.trends import Trend, trend, when
 from stylekit.collection import Collection
 from stylekit.core.looks import pack_looks
 from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.reading import Reading
 from stylekit.core.style import Style
 from stylekit.core.text import printable
 from stylekit.entries import Entry, entries
 from stylekit.lookbook import Lookbook
-from stylekit.pipeline.reading import Description
 
 if TYPE_CHECKING:
     from stylekit.copies.held import Held
@@ -74,7 +74,7 @@ class Album:
         return cls.of(collection, Selection(folder), under)
 
     @classmethod
-    def of_photos(cls, name: str, lookbook: Lookbook, photos: Sequence[Description]) -> "Album":
+    def of_photos(cls, name: str, lookbook: Lookbook, photos: Sequence[Reading]) -> "Album":
         """From what `Collection.describe` gave."""
         from stylekit.pipeline.copies import best_copies  # browsing starts without Numba
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
+from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
 from stylekit.core.wording import count
@@ -20,7 +21,6 @@ from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
 from stylekit.pipeline.describing import Query, describe, describe_again, infer_outfits
 from stylekit.pipeline.indexing import Indexer, IndexReport
-from stylekit.pipeline.reading import Description
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.store import removed
@@ -213,7 +213,7 @@ class Collection:
         device: str = "auto",
         progress: Progress = quiet,
         afresh: bool = False,
-    ) -> Iterator[Description]:
+    ) -> Iterator[Reading]:
         """Any photos, as paths or bytes, under this collection's styles. Nothing is stored.
 
         A photo of the collection is described as it was stored, unless `afresh`.
@@ -222,12 +222,12 @@ class Collection:
         stored = None if afresh else Analyses(self._database, model.nets)
         return describe(photos, model, stored, device, progress)
 
-    def describe_again(self, photos: Sequence[Description]) -> list[Description]:
+    def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
         model = self._fit().model
         return describe_again(photos, model, Analyses(self._database, model.nets))
 
-    def export(self) -> Iterator[Description]:
+    def export(self) -> Iterator[Reading]:
         """Every photo file of the collection, copies and failures included."""
         lookbook = self.lookbook()
         model = lookbook.model
@@ -239,7 +239,7 @@ class Collection:
                 if digest and not store.has(digest):
                     problem = "not analysed yet; finish the rescan"
                 copy_of = lookbook.copy_of(path, digest) if digest else None
-                yield Description(path, outfits.get(digest or ""), problem, copy_of=copy_of)
+                yield Reading(path, problem, outfit=outfits.get(digest or ""), copy_of=copy_of)
 
     def skipped(self) -> list[tuple[str, str]]:
         """(path, why) for each file that is in no style."""

@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
-from stylekit.cli.printing import print_description, print_styles
+from stylekit.cli.printing import print_reading, print_styles
 from stylekit.cli.terminal import progress_bar, say
 from stylekit.collection import NO_OUTFIT, Collection
 from stylekit.core.style import Settings
@@ -113,16 +113,16 @@ def describe(
     mask_paths = exporting.mask_paths(photos, masks) if masks else {}
     lookbook, readable = source.lookbook(), False
     with progress_bar() as progress:
-        for description in source.describe(photos, device, progress, afresh=collection is None):
-            readable |= not description.reason
+        for reading in source.describe(photos, device, progress, afresh=collection is None):
+            readable |= not reading.reason
             if masks:
-                exporting.write_mask(description, mask_paths[description.path])
+                exporting.write_mask(reading, mask_paths[reading.path])
             if as_json:
-                exporting.write_json_line(description, sys.stdout, every_word)
+                exporting.write_json_line(reading, sys.stdout, every_word)
             else:
-                print_description(description, lookbook, every_word)
+                print_reading(reading, lookbook, every_word)
     if not readable:
-        raise StylekitError(f"Could not read {description.path}: {description.reason}")
+        raise StylekitError(f"Could not read {reading.path}: {reading.reason}")
 
 
 @cli.command()
@@ -138,13 +138,13 @@ def similar(
     """List outfits in the style of a photo: path, leading style and what they share."""
     source = Collection(collection)
     with progress_bar() as progress:
-        (description,) = source.describe([photo], device, progress)
-    if not description.outfit:
-        raise StylekitError(f"Cannot match {photo}: {description.reason or NO_OUTFIT}")
+        (reading,) = source.describe([photo], device, progress)
+    if not reading.outfit:
+        raise StylekitError(f"Cannot match {photo}: {reading.reason or NO_OUTFIT}")
     lookbook = source.lookbook()
-    for row in lookbook.similar(description.outfit, count, alike):
+    for row in lookbook.similar(reading.outfit, count, alike):
         other = lookbook.outfit(row)
-        common = ", ".join(shared(description.outfit.words, other.words))
+        common = ", ".join(shared(reading.outfit.words, other.words))
         for path in lookbook.paths(row)[:1]:
             print(printable(path), lookbook.styles[other.theta.argmax()].name, common, sep="\t")
 

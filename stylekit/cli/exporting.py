@@ -1,4 +1,4 @@
-"""Writing descriptions as JSON lines, CSV and masks."""
+"""Writing readings as JSON lines, CSV and masks."""
 
 import csv
 import json
@@ -11,40 +11,40 @@ from typing import TextIO
 from PIL import Image
 
 from stylekit.core.analysis import empty_mask
+from stylekit.core.reading import Reading
 from stylekit.core.regions import REGIONS
 from stylekit.core.text import printable
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
-from stylekit.pipeline.reading import Description
 
 
-def write_json_line(description: Description, out: TextIO, every_word: bool = False) -> None:
-    out.write(json.dumps(description.to_json(every_word)) + "\n")
+def write_json_line(reading: Reading, out: TextIO, every_word: bool = False) -> None:
+    out.write(json.dumps(reading.to_json(every_word)) + "\n")
 
 
-def write_jsonl(descriptions: Iterable[Description], out: TextIO) -> None:
+def write_jsonl(readings: Iterable[Reading], out: TextIO) -> None:
     """A collection's files, which unlike other photos can be copies of each other."""
-    for description in descriptions:
-        out.write(json.dumps(description.to_json() | {"copy_of": description.copy_of}) + "\n")
+    for reading in readings:
+        out.write(json.dumps(reading.to_json() | {"copy_of": reading.copy_of}) + "\n")
 
 
-def write_csv(descriptions: Iterable[Description], styles: Sequence[str], out: TextIO) -> None:
+def write_csv(readings: Iterable[Reading], styles: Sequence[str], out: TextIO) -> None:
     """A column of words per region, and then a column per style, in the order of theta."""
     writer = csv.writer(out)
     writer.writerow(
         ["path", "status", "reason", "style", *REGIONS, "copy_of", *map(_as_text, styles)]
     )
-    for description in descriptions:
+    for reading in readings:
         cells = [""] * (2 + len(REGIONS) + len(styles))
-        if outfit := description.outfit:
+        if outfit := reading.outfit:
             cells = [
                 _as_text(styles[int(outfit.theta.argmax())]),
                 *("; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS),
-                _as_text(description.copy_of or ""),
+                _as_text(reading.copy_of or ""),
                 *(f"{share:.6f}" for share in outfit.theta),
             ]
-        reason = _as_text(description.reason or "")
-        writer.writerow([_as_text(description.path), description.status, reason, *cells])
+        reason = _as_text(reading.reason or "")
+        writer.writerow([_as_text(reading.path), reading.status, reason, *cells])
 
 
 def _as_text(cell: str) -> str:
@@ -69,10 +69,10 @@ def mask_paths(photos: Sequence[str], folder: Path) -> dict[str, Path]:
     return paths
 
 
-def write_mask(description: Description, path: Path) -> None:
-    if description.image_size and not description.reason:
-        draw = description.outfit.analysis.mask if description.outfit else empty_mask
-        draw(description.image_size).save(path, bits=8)
+def write_mask(reading: Reading, path: Path) -> None:
+    if reading.image_size and not reading.reason:
+        draw = reading.outfit.analysis.mask if reading.outfit else empty_mask
+        draw(reading.image_size).save(path, bits=8)
 
 
 def _is_mask(path: Path) -> bool:

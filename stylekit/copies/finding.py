@@ -11,7 +11,8 @@ from stylekit.copies.neighbours import Whitening, earlier_neighbours
 from stylekit.core.copies import UNCOMPARED, Copies
 from stylekit.core.looks import Looks
 from stylekit.core.ranking import Rows
-from stylekit.photos.condition import Condition
+from stylekit.core.reading import Condition
+from stylekit.photos.condition import merit_of
 from stylekit.photos.thumbnails import Edges
 from stylekit.progress import Progress, quiet
 
@@ -67,7 +68,7 @@ def _best_first(photos: Photos, members: Rows) -> Rows:
 
     def merit(row: int) -> float:
         if row in tiles and (condition := photos.condition(row)):
-            return condition.merit(photos.wearer(row), field_of(tiles[row], reference))
+            return merit_of(condition, photos.wearer(row), field_of(tiles[row], reference))
         return -np.inf
 
     return np.array(sorted(members.tolist(), key=merit, reverse=True))

@@ -1,11 +1,11 @@
 """Which of several copies is the best one to show."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
+from stylekit.core.reading import Condition
 from stylekit.photos.decoding import Photo
 from stylekit.photos.thumbnails import Edges, tile_window
 
@@ -15,37 +15,28 @@ _PADDED_RIM = 0.3  # of a picture's rim is of one colour, at the least, if that 
 _FINE_JPEG = 0.45  # bytes per pixel, past which a file keeps no more of the picture
 
 
-@dataclass(frozen=True)
-class Condition:
-    """What a file tells of its own worth."""
+def condition_of(photo: Photo, file_size: int) -> Condition:
+    small = np.asarray(photo.image.resize(_SMALL, Image.Resampling.NEAREST), np.int16)
+    rim = np.vstack([small[0], small[-1], small[:, 0], small[:, -1]])
+    colours, counts = np.unique(rim, axis=0, return_counts=True)
+    plain = (np.abs(small - colours[counts.argmax()]).max(2) <= _SAME_COLOUR).mean()
+    filled = 1 - plain * (counts.max() >= _PADDED_RIM * len(rim))
+    per_pixel = file_size / math.prod(photo.size)
+    return Condition(photo.size, max(0.01, float(filled)), per_pixel, photo.taken is not None)
 
-    size: tuple[int, int]
-    filled: float  # the share that is picture, as against padding or an app's screen
-    bytes_per_pixel: float
-    dated: bool  # sharing a photo strips its date
 
-    @classmethod
-    def of(cls, photo: Photo, file_size: int) -> "Condition":
-        small = np.asarray(photo.image.resize(_SMALL, Image.Resampling.NEAREST), np.int16)
-        rim = np.vstack([small[0], small[-1], small[:, 0], small[:, -1]])
-        colours, counts = np.unique(rim, axis=0, return_counts=True)
-        plain = (np.abs(small - colours[counts.argmax()]).max(2) <= _SAME_COLOUR).mean()
-        filled = 1 - plain * (counts.max() >= _PADDED_RIM * len(rim))
-        per_pixel = file_size / math.prod(photo.size)
-        return cls(photo.size, max(0.01, float(filled)), per_pixel, photo.taken is not None)
+def merit_of(file: Condition, wearer: Edges, field: float) -> float:
+    """`field` is the height that its tile shows, in a unit that all its copies share.
 
-    def merit(self, wearer: Edges, field: float) -> float:
-        """`field` is the height that its tile shows, in a unit that all its copies share.
-
-        Pixels count least, since a crop or a screenshot is often enlarged.
-        """
-        _, top, _, bottom = tile_window(self.size, wearer)
-        resolution = (bottom - top) / field
-        shown = self.filled * math.prod(self.size) / resolution**2
-        return (
-            2 * math.log(shown)
-            + math.log(self.filled)
-            + 0.25 * math.log(resolution)
-            + 0.1 * math.log(min(_FINE_JPEG, self.bytes_per_pixel))
-            + 0.1 * self.dated
-        )
+    Pixels count least, since a crop or a screenshot is often enlarged.
+    """
+    _, top, _, bottom = tile_window(file.size, wearer)
+    resolution = (bottom - top) / field
+    shown = file.filled * math.prod(file.size) / resolution**2
+    return (
+        2 * math.log(shown)
+        + math.log(file.filled)
+        + 0.25 * math.log(resolution)
+        + 0.1 * math.log(min(_FINE_JPEG, file.bytes_per_pixel))
+        + 0.1 * file.dated
+    )

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from stylekit.copies.finding import Photos, find_copies
 from stylekit.core.looks import Looks, pack_looks
+from stylekit.core.reading import Reading
 from stylekit.photos.thumbnails import Edges
-from stylekit.pipeline.reading import Description
 from stylekit.store.analyses import Analyses, get_thumbnail, with_thumbnails
 from stylekit.store.database import Database
 from stylekit.store.pictures import Pictures
@@ -33,7 +33,7 @@ def stored_photos(
     )
 
 
-def best_copies(photos: Sequence[Description]) -> list[Description]:
+def best_copies(photos: Sequence[Reading]) -> list[Reading]:
     """Those that show an outfit, with each picture once."""
     read = [(photo, photo.outfit.analysis) for photo in photos if photo.outfit]
     seen = Photos(

@@ -8,9 +8,10 @@ from pathlib import Path
 from stylekit.core.analysis import Analysis
 from stylekit.core.evidence import Evidence
 from stylekit.core.outfit import Outfit
+from stylekit.core.reading import Reading
 from stylekit.core.style import StyleModel
 from stylekit.errors import StylekitError
-from stylekit.pipeline.reading import Description, read_batch
+from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
@@ -28,8 +29,8 @@ def describe(
     stored: Analyses | None,
     device: str,
     progress: Progress,
-) -> Iterator[Description]:
-    """A description of each photo, in their order.
+) -> Iterator[Reading]:
+    """A reading of each photo, in their order.
 
     Processors round differently, so a photo that is in `stored` keeps the analysis that it has.
     """
@@ -53,15 +54,11 @@ def describe(
             }
             outfits = infer_outfits(model, analyses)
             for reading in readings:
-                outfit = outfits.get(reading.digest or "")
-                seen = reading.image_size, reading.taken, reading.thumbnail, reading.condition
-                yield Description(next(names), outfit, reading.problem, *seen)
+                yield replace(reading, path=next(names), outfit=outfits.get(reading.digest or ""))
         progress("Analysing photos", len(sources), len(sources))
 
 
-def describe_again(
-    photos: Sequence[Description], model: StyleModel, stored: Analyses
-) -> list[Description]:
+def describe_again(photos: Sequence[Reading], model: StyleModel, stored: Analyses) -> list[Reading]:
     require_current_nets(model)
     seen = [photo.outfit for photo in photos if photo.outfit]
     outfits = infer_outfits(model, {o.digest: stored.get(o.digest) or o.analysis for o in seen})

@@ -8,11 +8,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError, UnreadablePhotoError
 from stylekit.locations import shelf
 from stylekit.photos.decoding import digest_of, read_bytes
 from stylekit.photos.finding import Found, find_photos
-from stylekit.pipeline.reading import Reading, read_in_folder
+from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.workers import cluster_workers, local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses, put_thumbnail
@@ -66,7 +67,7 @@ class Indexer:
                 with closing(workers.run(start, batches)) as results:
                     for batch, readings in results:
                         self._store(batch, readings)
-                        report.analysed += sum(not reading.problem for reading in readings)
+                        report.analysed += sum(not reading.reason for reading in readings)
                         self._advance(len(batch))
                         after_batch(self._done, self._scan.changed)
         self._scan.forget_missing_files()
@@ -112,7 +113,7 @@ class Indexer:
             for file, reading in zip(batch, readings, strict=True):
                 modified = TRY_AGAIN if reading.may_pass else file.modified
                 self._files.put(
-                    file._replace(modified=modified, problem=reading.problem), reading.digest
+                    file._replace(modified=modified, problem=reading.reason), reading.digest
                 )
                 if digest := reading.digest:
                     self._analyses.put(digest, reading.file_size, reading.taken, reading.analysis)

@@ -1,35 +1,17 @@
 """Analysing a batch of files. It stores nothing, so it can run in any thread or on any machine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from stylekit.core.analysis import Analysis
-from stylekit.core.outfit import Outfit
+from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError, UnreadablePhotoError
-from stylekit.photos.condition import Condition
+from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
 from stylekit.vision.card import nets_version
 
 Source = Path | bytes
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What came of one file: an analysis, no outfit, or a problem."""
-
-    digest: str | None = None
-    file_size: int = 0
-    image_size: tuple[int, int] = (0, 0)
-    taken: date | None = None
-    condition: Condition | None = None
-    analysis: Analysis | None = None
-    thumbnail: bytes | None = None
-    problem: str | None = None
-    may_pass: bool = False  # the problem lay in getting at the file, not in its content
 
 
 def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]:
@@ -66,34 +48,14 @@ def _open(source: Source) -> tuple[Reading, Photo | None]:
         data = source if isinstance(source, bytes) else read_bytes(source)
         photo = decode(data)
     except UnreadablePhotoError as error:
-        return Reading(problem=str(error)), None
+        return Reading(reason=str(error)), None
     except OSError as error:
-        return Reading(problem=f"cannot read the file: {error.strerror}", may_pass=True), None
-    condition = Condition.of(photo, len(data))
-    return Reading(digest_of(data), len(data), photo.size, photo.taken, condition), photo
-
-
-@dataclass(frozen=True)
-class Description:
-    """What came of a photo file. With neither an outfit nor a reason, it shows no outfit."""
-
-    path: str
-    outfit: Outfit | None = None
-    reason: str | None = None
-    # These four are set by `describe`, which has the file at hand.
-    image_size: tuple[int, int] | None = None
-    taken: date | None = None
-    thumbnail: bytes | None = None
-    condition: Condition | None = None
-    copy_of: str | None = None  # set by `export`: the path that is shown in its index
-
-    @property
-    def status(self) -> str:
-        return "ok" if self.outfit else "unreadable" if self.reason else "no_outfit"
-
-    def to_json(self, every_word: bool = False) -> dict[str, Any]:
-        line: dict[str, Any] = {"path": self.path, "status": self.status}
-        if self.outfit:
-            line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]
-            line["attributes"] = self.outfit.attributes(every_word)
-        return line | ({"reason": self.reason} if self.reason else {})
+        return Reading(reason=f"cannot read the file: {error.strerror}", may_pass=True), None
+    reading = Reading(
+        digest=digest_of(data),
+        file_size=len(data),
+        image_size=photo.size,
+        taken=photo.taken,
+        condition=condition_of(photo, len(data)),
+    )
+    return reading, photo

@@ -7,8 +7,9 @@ from pathlib import Path
 from PIL import Image
 
 from stylekit.core.outfit import Outfit
+from stylekit.core.reading import Condition
 from stylekit.errors import StylekitError
-from stylekit.photos.condition import Condition
+from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.analyses import get_thumbnail, put_thumbnail
@@ -25,7 +26,7 @@ class Pictures:
         return next((photo.image for photo, _ in self._read(digest)), None)
 
     def condition(self, digest: str) -> Condition | None:
-        return next((Condition.of(*found) for found in self._read(digest)), None)
+        return next((condition_of(*found) for found in self._read(digest)), None)
 
     def tile(self, outfit: Outfit) -> bytes | None:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""

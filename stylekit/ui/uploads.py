@@ -12,8 +12,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
+from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError
-from stylekit.pipeline.reading import Description
 from stylekit.progress import Progress
 from stylekit.ui import address, safety, text
 from stylekit.ui.views import View
@@ -32,7 +32,7 @@ _ROUND = "uploads taken"
 class Upload:
     name: str
     data: bytes
-    description: Description | None = None
+    reading: Reading | None = None
 
 
 @dataclass
@@ -42,17 +42,17 @@ class Batch:
     used: float = field(default_factory=time.monotonic)
     _album: Album | None = None
 
-    def read(self, collection: Collection) -> list[Description]:
+    def read(self, collection: Collection) -> list[Reading]:
         """Each file is analysed once, whatever collection or styles it is seen under."""
-        if new := [(one, one.data) for one in self.uploads if not one.description]:
+        if new := [(one, one.data) for one in self.uploads if not one.reading]:
             require_weights_or_owner()
             progress = progress_in(slot := st.empty())
             progress("Getting the nets ready", 0, 1)
             found = collection.describe([data for _, data in new], progress=progress)
-            for (upload, _), description in zip(new, found, strict=True):
-                upload.description = upload.description or replace(description, path=upload.name)
+            for (upload, _), reading in zip(new, found, strict=True):
+                upload.reading = upload.reading or replace(reading, path=upload.name)
             slot.empty()
-        return collection.describe_again([u.description for u in self.uploads if u.description])
+        return collection.describe_again([u.reading for u in self.uploads if u.reading])
 
     def album(self, collection: Collection) -> Album:
         lookbook = collection.lookbook()

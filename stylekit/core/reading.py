@@ -1,0 +1,47 @@
+"""What came of one photo file."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from stylekit.core.analysis import Analysis
+from stylekit.core.outfit import Outfit
+
+
+class Condition(NamedTuple):
+    """What a file tells of its own worth, beside other copies of its picture."""
+
+    size: tuple[int, int]
+    filled: float  # the share that is picture, as against padding or an app's screen
+    bytes_per_pixel: float
+    dated: bool  # sharing a photo strips its date
+
+
+@dataclass(frozen=True)
+class Reading:
+    """With neither an analysis nor a reason, the photo shows no outfit."""
+
+    path: str = ""
+    reason: str | None = None  # why the file could not be read
+    may_pass: bool = False  # the reason lay in getting at the file, not in its content
+    digest: str | None = None
+    analysis: Analysis | None = None
+    outfit: Outfit | None = None  # the analysis, once it has been given its styles
+    copy_of: str | None = None  # in an export: the path that is shown in its place
+    # These are known only where the file was at hand.
+    file_size: int = 0
+    image_size: tuple[int, int] | None = None
+    taken: date | None = None
+    condition: Condition | None = None
+    thumbnail: bytes | None = None
+
+    @property
+    def status(self) -> str:
+        return "ok" if self.outfit else "unreadable" if self.reason else "no_outfit"
+
+    def to_json(self, every_word: bool = False) -> dict[str, Any]:
+        line: dict[str, Any] = {"path": self.path, "status": self.status}
+        if self.outfit:
+            line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]
+            line["attributes"] = self.outfit.attributes(every_word)
+        return line | ({"reason": self.reason} if self.reason else {})
