@@ -128,7 +128,7 @@ def reposts() -> None:
 
     sample = Collection()
     lookbook = sample.lookbook()
-    tiles = [t for row in lookbook.shown if (t := sample.pictures.tile(lookbook.outfit(row)))]
+    tiles = [t for row in lookbook.shown if (t := sample.pictures.thumbnail(lookbook.outfit(row)))]
     street, rows, best = lookbook.looks[lookbook.shown], [], []
     real = np.vstack([street, looks_of([read_as["original", number] for number in numbers])])
     for size in SIZES:

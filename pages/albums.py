@@ -8,14 +8,14 @@ import streamlit as st
 
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.summary import Slice
+from stylekit.browse.tiles import Tile
 from stylekit.collection import NO_OUTFIT
 from stylekit.core.text import printable
 from stylekit.core.wording import count, slice_count
-from stylekit.entries import Entry
 from stylekit.report import album_report, report_file_name
 from stylekit.sample import shipped
 from stylekit.scope import Scope
-from stylekit.ui import address, charts, dialog, paging, safety, session, text, tiles, uploads
+from stylekit.ui import address, charts, dialog, grids, paging, safety, session, text, uploads
 from stylekit.ui.views import OTHER_SLICE, UPLOADS, WHOLE_COLLECTION, AlbumsView, StylesView
 
 PREVIEW, PER_PAGE = 6, 18
@@ -125,13 +125,13 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
             key, members = f"page {side.key}", len(part.members)
             on_page = paging.turn(key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n))
         cells = (
-            tiles.opening(entry, view) + text.note(f"{share:.0%} of this outfit")
-            for entry, share in zip(
-                album.entries(part.members[on_page]), part.parts[on_page], strict=True
+            grids.opening(tile, view) + text.note(f"{share:.0%} of this outfit")
+            for tile, share in zip(
+                album.tiles(part.members[on_page]), part.parts[on_page], strict=True
             )
         )
         with shown:
-            tiles.grid(list(cells), f"{side.key}-{slice_id(part)}")
+            grids.grid(list(cells), f"{side.key}-{slice_id(part)}")
 
 
 def show_trend(album: Album, side: Side) -> None:
@@ -143,7 +143,7 @@ def show_trend(album: Album, side: Side) -> None:
             st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
 
 
-def offer_report(album: Album, side: Side, suggestions: dict[str, list[Entry]]) -> None:
+def offer_report(album: Album, side: Side, suggestions: dict[str, list[Tile]]) -> None:
     credit = f"Photos: {shipped.CREDIT}." * (side.own.source == shipped.NAME)
     st.download_button(
         "Download the summary",
@@ -156,7 +156,7 @@ def offer_report(album: Album, side: Side, suggestions: dict[str, list[Entry]]) 
     )
 
 
-def show_suggestions(album: Album, suggestions: dict[str, list[Entry]]) -> None:
+def show_suggestions(album: Album, suggestions: dict[str, list[Tile]]) -> None:
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
     offered, chosen = session.offered_sources(view, collection)
     sources = {source.name: source for source in offered}
@@ -175,10 +175,10 @@ def show_suggestions(album: Album, suggestions: dict[str, list[Entry]]) -> None:
     )
     if safety.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
-    for number, (title, entries) in enumerate(suggestions.items()):
+    for number, (title, tiles) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))
-        tiles.gallery(entries, view, f"suggested-{number}")
-        if not entries:
+        grids.gallery(tiles, view, f"suggested-{number}")
+        if not tiles:
             st.caption("Nothing there fits this. Try another source.")
 
 

@@ -10,14 +10,13 @@ from stylekit.collection import Collection
 from stylekit.core.style import MOST_STYLES
 from stylekit.core.text import printable
 from stylekit.core.wording import count
-from stylekit.entries import entries
 from stylekit.errors import StylekitError
 from stylekit.photos.dropped import not_added
 from stylekit.photos.finding import typed_folder
 from stylekit.progress import Progress
 from stylekit.store import removed
 from stylekit.store.shelf import folder_of
-from stylekit.ui import address, jobs, safety, sample_photos, session, text, tiles, uploads
+from stylekit.ui import address, grids, jobs, safety, sample_photos, session, text, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 
 LEFT_OUT_SHOWN = 24
@@ -141,10 +140,10 @@ def show_exceptions(collection: Collection, key: str) -> None:
         )
         page = st.pagination(pages, key=f"left-out-page-{key}") if pages > 1 else 1
         rows = left_out[(page - 1) * LEFT_OUT_SHOWN :][:LEFT_OUT_SHOWN]
-        for entry in entries(collection, lookbook, rows):
-            digest = entry.outfit.digest
+        for tile in lookbook.tiles(rows):
+            digest = tile.outfit.digest
             with shown.container(gap="xxsmall"):
-                st.html(tiles.picture(entry))
+                st.html(grids.picture(tile))
                 st.button(
                     "Bring back",
                     f"back-{key}-{digest}",

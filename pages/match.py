@@ -9,12 +9,12 @@ import streamlit as st
 from PIL import Image
 
 from stylekit.browse.matching import DEFAULT_ALIKE
+from stylekit.browse.tiles import Tile
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import shared
-from stylekit.entries import Entry
 from stylekit.photos.decoding import decode
 from stylekit.sentences import LONGEST_SENTENCE, read_sentence
-from stylekit.ui import address, details, dialog, session, text, tiles, uploads
+from stylekit.ui import address, details, dialog, grids, session, text, uploads
 from stylekit.ui.views import Alike, MatchView, Way
 from stylekit.vision.backbones import SIGLIP, fetch_backbones
 
@@ -40,21 +40,21 @@ def how_alike() -> float:
     return ALIKE[view.alike]
 
 
-def show_results(found: Sequence[Entry], query: list[Word], columns: int) -> None:
-    def caption(entry: Entry) -> str:
-        common = ", ".join(shared(query, entry.outfit.words))
+def show_results(found: Sequence[Tile], query: list[Word], columns: int) -> None:
+    def caption(tile: Tile) -> str:
+        common = ", ".join(shared(query, tile.outfit.words))
         return text.note(f"Shares {common}" if common else "Shares the overall look")
 
     if not found:
         st.info("There is no other outfit here to compare with.")
-    tiles.gallery(found, view, "matches", caption, columns)
+    grids.gallery(found, view, "matches", caption, columns)
 
 
-def match_outfit(entry: Entry, image: Image.Image | None = None) -> None:
-    outfit = entry.outfit
+def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
+    outfit = tile.outfit
     query, results = st.columns([1, 2.3], gap="medium")
     with query:
-        details.show_portrait(entry, image, view, "query")
+        details.show_portrait(tile, image, view, "query")
         if outfit.top_only:
             st.info("Only the top of this outfit is in the photo, so it is matched on that.")
         details.show_words(outfit)
@@ -66,7 +66,7 @@ def match_outfit(entry: Entry, image: Image.Image | None = None) -> None:
 def match_upload(batch: uploads.Batch) -> None:
     photo, data = batch.read(scope.collection)[0], batch.uploads[0].data
     if photo.outfit:
-        match_outfit(Entry(photo.outfit, photo.thumbnail), decode(data).image if data else None)
+        match_outfit(Tile(photo.outfit, photo.thumbnail), decode(data).image if data else None)
     elif photo.reason:
         st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))
     else:
@@ -80,20 +80,20 @@ def match_sentence() -> None:
     with slot, st.spinner("Reading the sentence. The first one takes a moment."):
         sentence = read_sentence(view.text, scope.lookbook)
     rows = sentence.matches(scope.lookbook, RESULTS, how_alike())
-    show_results(scope.entries(rows), sentence.words, 6)
+    show_results(scope.tiles(rows), sentence.words, 6)
 
 
 def examples() -> None:
     st.subheader("Or try one of these")
     if scope.is_stored:
         typical = [scope.lookbook.gallery(s)[0] for s in scope.lookbook.by_share[:EXAMPLES]]
-        shown = scope.entries(np.array(typical))
+        shown = scope.tiles(np.array(typical))
     else:
-        shown = scope.album.entries(np.arange(len(scope.album))[:EXAMPLES])
+        shown = scope.album.tiles(np.arange(len(scope.album))[:EXAMPLES])
     links = [
-        address.link(asking(way="Photo", like=e.outfit.digest), tiles.picture(e)) for e in shown
+        address.link(asking(way="Photo", like=t.outfit.digest), grids.picture(t)) for t in shown
     ]
-    tiles.grid(links, "examples", EXAMPLES)
+    grids.grid(links, "examples", EXAMPLES)
 
 
 def ask(way: str) -> None:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from stylekit.browse.tiles import Tile
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.core.wording import count
-from stylekit.entries import Entry
-from stylekit.ui import address, dialog, session, text, tiles
+from stylekit.ui import address, dialog, grids, session, text
 from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView
 
@@ -69,10 +69,10 @@ def choose_styles(mix: Mix) -> None:
 
 
 def show_outfits(rows: Rows, mix: Mix, key: str, columns: int = 6) -> None:
-    def caption(entry: Entry) -> str:
-        return text.shares([(style, entry.outfit.theta[style.column]) for style in mix])
+    def caption(tile: Tile) -> str:
+        return text.shares([(style, tile.outfit.theta[style.column]) for style in mix])
 
-    tiles.gallery(scope.entries(rows), view_of(mix), key, caption, columns)
+    grids.gallery(scope.tiles(rows), view_of(mix), key, caption, columns)
 
 
 def show_blend(mix: Mix) -> None:
@@ -99,7 +99,7 @@ def two_styles(first: Style, second: Style) -> None:
     with st.container(key="blend"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             with st.container(width=84, key="slider-end-first"):
-                st.html(tiles.emblem(lookbook, first))
+                st.html(grids.emblem(lookbook, first))
             with st.container(key="blend-slider", gap=None):
                 ends = st.empty()
                 share = blend_slider(
@@ -107,7 +107,7 @@ def two_styles(first: Style, second: Style) -> None:
                 )
                 ends.html(text.ends((first, 100 - share), (second, share)))
             with st.container(width=84, key="slider-end-second"):
-                st.html(tiles.emblem(lookbook, second))
+                st.html(grids.emblem(lookbook, second))
         show_blend(mix_at(share))
 
 

@@ -8,7 +8,7 @@ from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
 from stylekit.core.wording import REGION_TITLES, count, label
 from stylekit.sample import shipped
-from stylekit.ui import address, dialog, paging, safety, sample_photos, session, text, theme, tiles
+from stylekit.ui import address, dialog, grids, paging, safety, sample_photos, session, text, theme
 from stylekit.ui.views import CollectionsView, MixView, StylesView
 
 PER_PAGE = 24
@@ -24,10 +24,10 @@ def named(style: Style, kind: str = "") -> str:
 
 
 def card(style: Style) -> str:
-    gallery, sketch = view.to(StylesView, style=style.id), tiles.emblem(lookbook, style)
+    gallery, sketch = view.to(StylesView, style=style.id), grids.emblem(lookbook, style)
     pictures = [
         address.link(gallery, sketch, aria_label=f"Sketch of {style.name}"),
-        *(tiles.opening(entry, view) for entry in scope.entries(lookbook.gallery(style)[:3][-2:])),
+        *(grids.opening(tile, view) for tile in scope.tiles(lookbook.gallery(style)[:3][-2:])),
     ]
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
@@ -75,7 +75,7 @@ def rename(style: Style) -> None:
 
 def introduce(style: Style) -> None:
     palette = text.bar(lookbook.palette(style), "palette")
-    st.html(f'<div class="emblem">{tiles.emblem(lookbook, style)}{palette}</div>')
+    st.html(f'<div class="emblem">{grids.emblem(lookbook, style)}{palette}</div>')
     telling = lookbook.telling_words(style).items()
     text.word_table((REGION_TITLES[region], "", map(label, words)) for region, words in telling)
     related = []
@@ -112,7 +112,7 @@ def gallery(style: Style) -> None:
     shown = st.container()
     on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
     with shown:
-        tiles.gallery(scope.entries(rows[on_page]), view, "gallery")
+        grids.gallery(scope.tiles(rows[on_page]), view, "gallery")
         if not len(rows) and chosen:
             st.info("No outfit of this style has all of those words. Take one away.")
         elif not len(rows):

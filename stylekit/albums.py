@@ -12,6 +12,7 @@ from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.mixing import BLEND, mix_relevance
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import Slice, summarise
+from stylekit.browse.tiles import Tile
 from stylekit.browse.trends import Trend, trend, when
 from stylekit.collection import Collection
 from stylekit.core.looks import pack_looks
@@ -19,7 +20,6 @@ from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.reading import Reading
 from stylekit.core.style import Style
 from stylekit.core.text import printable
-from stylekit.entries import Entry, entries
 from stylekit.lookbook import Lookbook
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Album:
     theta: Theta
     looks: Callable[[], NDArray[np.int8]]
     dates: Callable[[], list[str | None]]
-    entries: Callable[[Rows], list[Entry]]  # at these indices
+    tiles: Callable[[Rows], list[Tile]]  # at these indices
 
     @classmethod
     def of(
@@ -52,9 +52,9 @@ class Album:
         rows, under = own.shown, under or own
         theta = own.infer_theta(under.model)
 
-        def at(indices: Rows) -> list[Entry]:
-            found = zip(entries(collection, own, rows[indices]), theta[indices], strict=True)
-            return [replace(e, outfit=replace(e.outfit, theta=mixture)) for e, mixture in found]
+        def at(indices: Rows) -> list[Tile]:
+            found = zip(own.tiles(rows[indices]), theta[indices], strict=True)
+            return [replace(t, outfit=replace(t.outfit, theta=mixture)) for t, mixture in found]
 
         name = printable(own.folders.title(selection.folder)) if selection.folder else ""
         return cls(
@@ -79,13 +79,13 @@ class Album:
         from stylekit.pipeline.copies import best_copies  # browsing starts without Numba
 
         photos = best_copies(photos)
-        shown = [Entry(photo.outfit, photo.thumbnail) for photo in photos if photo.outfit]
+        shown = [Tile(photo.outfit, photo.thumbnail) for photo in photos if photo.outfit]
         return cls(
             name,
             lookbook,
-            np.array([entry.outfit.digest for entry in shown], "S32"),
-            np.array([entry.outfit.theta for entry in shown], np.float32),
-            lambda: pack_looks(np.array([entry.outfit.analysis.look for entry in shown])),
+            np.array([tile.outfit.digest for tile in shown], "S32"),
+            np.array([tile.outfit.theta for tile in shown], np.float32),
+            lambda: pack_looks(np.array([tile.outfit.analysis.look for tile in shown])),
             lambda: [when("", p.taken.isoformat() if p.taken else None) for p in photos],
             lambda indices: [shown[index] for index in indices],
         )
@@ -112,21 +112,21 @@ class Album:
         style = self.lookbook.styles[part.style]
         return style.name, style.colour
 
-    def find(self, digest: str) -> list[Entry]:
-        """The entry of this photo, if the album shows it."""
-        return self.entries(np.flatnonzero(self.digests == digest.encode()))
+    def find(self, digest: str) -> list[Tile]:
+        """The tile of this photo, if the album shows it."""
+        return self.tiles(np.flatnonzero(self.digests == digest.encode()))
 
-    def holds(self, entry: Entry) -> bool:
+    def holds(self, tile: Tile) -> bool:
         """Whether the album has this picture, from any collection, or a near copy of it."""
-        return self._held.holds(entry.outfit.analysis.look, entry.photo)
+        return self._held.holds(tile.outfit.analysis.look, tile.photo)
 
     @cached_property
     def _held(self) -> "Held":
         from stylekit.copies.held import Held  # browsing starts without Numba
 
-        return Held(self.looks(), lambda index: self.entries(np.array([index]))[0].photo)
+        return Held(self.looks(), lambda index: self.tiles(np.array([index]))[0].photo)
 
-    def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Entry]]:
+    def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Tile]]:
         """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
         styles = self.dominant[:_SUGGESTED_STYLES] if len(source) else []
         wishes = {style.name: {style.column: 1.0} for style in styles}
@@ -138,11 +138,11 @@ class Album:
         for title, weights in wishes.items():
             fitting = np.flatnonzero(~taken & (source.theta[:, list(weights)].min(1) >= BLEND))
             ranked = fitting[best(mix_relevance(source.theta[fitting], weights), len(fitting))]
-            chosen: list[Entry] = []
+            chosen: list[Tile] = []
             for index in ranked:
                 if len(chosen) == count:
                     break
                 taken[index] = True
-                chosen += [e for e in source.entries(np.array([index])) if not self.holds(e)]
+                chosen += [t for t in source.tiles(np.array([index])) if not self.holds(t)]
             found[title] = chosen
         return found

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
+from stylekit.browse.tiles import Tile
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
@@ -200,7 +201,7 @@ class Collection:
         edits = self._edits.state()
         state = self._database.setting("fit"), self._database.setting("scan"), edits
         if not self._lookbook or self._lookbook[0] != state:
-            whole = Lookbook(self._database, self._fit(), edits)
+            whole = Lookbook(self.name, self._database, self.pictures, self._fit(), edits)
             kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
             self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
@@ -277,6 +278,11 @@ class Collection:
 
     def set_favourite(self, digest: str, on: bool = True) -> None:
         self._edits.set_mark("favourite", digest, on)
+
+    def set_tile_favourite(self, tile: Tile, on: bool = True) -> None:
+        """For all its files, so that the heart stays if one of them is deleted."""
+        for digest in {file.digest for file in tile.files}:
+            self.set_favourite(digest, on)
 
     def left_out(self) -> list[str]:
         return self._edits.marked("left_out")

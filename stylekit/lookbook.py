@@ -15,6 +15,7 @@ from stylekit.browse.palettes import common_colours
 from stylekit.browse.search import StyleSearch
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
+from stylekit.browse.tiles import File, Tile
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows, Theta, best, distinction
@@ -27,6 +28,7 @@ from stylekit.store.database import Database
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
 from stylekit.store.fits import SEARCH_FILE, Fit
+from stylekit.store.pictures import Pictures
 
 _TYPICAL = 40
 _WORD_SAMPLE = 5000
@@ -39,13 +41,16 @@ class Lookbook:
 
     def __init__(
         self,
+        name: str,
         database: Database,
+        pictures: Pictures,
         fit: Fit,
         edits: EditState,
         selection: Selection = WHOLE,
         whole: "Lookbook | None" = None,
     ) -> None:
         self._database, self._fit, self._edits, self._whole = database, fit, edits, whole
+        self.name, self._pictures = name, pictures
         self._analyses = Analyses(database, fit.model.nets)
         self.selection, self.model, self.words = selection, fit.model, fit.model.words
         self.digests, self.theta = fit.outfits.digests, fit.outfits.theta
@@ -72,7 +77,15 @@ class Lookbook:
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
     def within(self, selection: Selection) -> "Lookbook":
-        return Lookbook(self._database, self._fit, self._edits, selection, self._whole or self)
+        return Lookbook(
+            self.name,
+            self._database,
+            self._pictures,
+            self._fit,
+            self._edits,
+            selection,
+            self._whole or self,
+        )
 
     @property
     def by_share(self) -> list[Style]:
@@ -125,6 +138,19 @@ class Lookbook:
         analysis = self._analyses.get(digest)
         assert analysis, "analyses outlive every fit that was made from them"
         return Outfit(digest, analysis, self.theta[row], self.words)
+
+    def tiles(self, rows: Rows) -> list[Tile]:
+        loved, found = set(Edits(self._database).marked("favourite")), []
+        for row in rows:
+            outfit = self.outfit(row)
+            files = tuple(
+                File(path, self.digests[own].decode()) for path, own in self.files_of(row)
+            )
+            favourite = any(file.digest in loved for file in files)
+            found.append(
+                Tile(outfit, self._pictures.thumbnail(outfit), self.name, files, favourite)
+            )
+        return found
 
     def paths(self, row: int) -> list[str]:
         """The selection's files that hold this photo, relative to the collection's folder."""

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from stylekit.albums import Album
+from stylekit.browse.tiles import Tile
 from stylekit.core.wording import count, pieces, slice_count
-from stylekit.entries import Entry
 
 _PHOTOS_PER_SLICE = 6
 _CSS = """
@@ -23,7 +23,7 @@ figure { margin: 0 } img { width: 100%; background: #f1ede6; border-radius: 4px 
 """
 
 
-def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], source: str = "") -> str:
+def album_report(album: Album, suggestions: Mapping[str, Sequence[Tile]], source: str = "") -> str:
     """It shows the album's photos and the suggestions, and names no file."""
     legend, sections = [], []
     for part in album.slices:
@@ -31,11 +31,11 @@ def album_report(album: Album, suggestions: Mapping[str, Sequence[Entry]], sourc
         label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
         legend.append(f"<li>{label}</li>")
         heading = f"{label} <small>· {slice_count(part.leads, len(part.members))}</small>"
-        shown = album.entries(part.members[:_PHOTOS_PER_SLICE])
+        shown = album.tiles(part.members[:_PHOTOS_PER_SLICE])
         sections.append(
             _section(heading, shown, [f"{p:.0%} of this outfit" for p in part.parts[: len(shown)]])
         )
-    ideas = "".join(_section(escape(title), entries) for title, entries in suggestions.items())
+    ideas = "".join(_section(escape(title), tiles) for title, tiles in suggestions.items())
     title, notice = escape(album.name), escape(album.lookbook.origin_notice or "")
     size = count(len(album), "outfit")
     return (
@@ -56,15 +56,15 @@ def report_file_name(album: Album) -> str:
     return f"{stem} style summary.html".strip()
 
 
-def _section(heading: str, entries: Sequence[Entry], notes: Sequence[str] = ()) -> str:
-    figures = "".join(map(_figure, entries, notes or [""] * len(entries)))
-    return f'<section><h3>{heading}</h3><div class="row">{figures}</div></section>' * bool(entries)
+def _section(heading: str, tiles: Sequence[Tile], notes: Sequence[str] = ()) -> str:
+    figures = "".join(map(_figure, tiles, notes or [""] * len(tiles)))
+    return f'<section><h3>{heading}</h3><div class="row">{figures}</div></section>' * bool(tiles)
 
 
-def _figure(entry: Entry, note: str) -> str:
-    about = escape(", ".join(pieces(entry.outfit.words)) or "outfit")
-    caption = " · ".join(filter(None, ["Sketch" * (not entry.photo), note]))
-    return f'<figure><img alt="{about}" src="{entry.data_url}"><small>{caption}</small></figure>'
+def _figure(tile: Tile, note: str) -> str:
+    about = escape(", ".join(pieces(tile.outfit.words)) or "outfit")
+    caption = " · ".join(filter(None, ["Sketch" * (not tile.photo), note]))
+    return f'<figure><img alt="{about}" src="{tile.data_url}"><small>{caption}</small></figure>'
 
 
 def _pie(album: Album) -> str:

@@ -7,11 +7,11 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.browse.matching import DEFAULT_ALIKE, candidates, rank_matches
 from stylekit.browse.selection import WHOLE, Selection
+from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
-from stylekit.entries import Entry, entries
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 
@@ -40,20 +40,20 @@ class Scope:
     def is_stored(self) -> bool:
         return isinstance(self.within, Selection)
 
-    def entries(self, rows: Rows) -> list[Entry]:
-        return entries(self.collection, self.lookbook, rows)
+    def tiles(self, rows: Rows) -> list[Tile]:
+        return self.lookbook.tiles(rows)
 
-    def find(self, digest: str) -> Entry | None:
+    def find(self, digest: str) -> Tile | None:
         """None for a photo that is elsewhere, or was left out."""
         if self.is_stored:
-            found = self.entries(self.lookbook.distinct(self.lookbook.rows_of([digest])))
+            found = self.tiles(self.lookbook.distinct(self.lookbook.rows_of([digest])))
         else:
             found = self.album.find(digest)
         return next(iter(found or (self.source.find(digest) if self.source else [])), None)
 
-    def similar(self, outfit: Outfit, count: int, alike: float = DEFAULT_ALIKE) -> list[Entry]:
+    def similar(self, outfit: Outfit, count: int, alike: float = DEFAULT_ALIKE) -> list[Tile]:
         if self.is_stored and not self.source:
-            return self.entries(self.lookbook.similar(outfit, count, alike))
+            return self.tiles(self.lookbook.similar(outfit, count, alike))
         album = self.album
         pools = [pool for pool in (album, self.source) if pool]
         origins = [(pool, index) for pool in pools for index in range(len(pool))]
@@ -64,12 +64,12 @@ class Scope:
         ranked = rank_matches(
             same_style[rows], same_look[rows], unpack_looks(looks[rows]), alike, 3 * count
         )
-        found: list[Entry] = []
+        found: list[Tile] = []
         for pool, index in (origins[row] for row in rows[ranked]):
-            (entry,) = pool.entries(np.array([index]))
-            itself = outfit.digest in {entry.outfit.digest, *(file.digest for file in entry.files)}
-            if not itself and (pool is album or not album.holds(entry)):
-                found.append(entry)
+            (tile,) = pool.tiles(np.array([index]))
+            itself = outfit.digest in {tile.outfit.digest, *(file.digest for file in tile.files)}
+            if not itself and (pool is album or not album.holds(tile)):
+                found.append(tile)
             if len(found) == count:
                 break
         return found

@@ -224,7 +224,7 @@ def test_an_albums_pie_trend_suggestions_report_and_comparison(app, page):
 
 def test_what_is_opened_from_an_album_shows_no_other_client(app, page):
     album = Album.of_folder(Collection("library"), "clients/second")
-    own = {entry.data_url for entry in album.entries(np.arange(len(album)))}
+    own = {tile.data_url for tile in album.tiles(np.arange(len(album)))}
 
     def shows_only_its_own(grid):
         expect(images(page, grid).first).to_be_visible()

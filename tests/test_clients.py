@@ -18,8 +18,8 @@ from stylekit.store.shelf import folder_of, save_name
 FIRST = Selection("clients/first")
 
 
-def folders_of(entries):
-    return {file.path.rpartition("/")[0][:13] for entry in entries for file in entry.files}
+def folders_of(tiles):
+    return {file.path.rpartition("/")[0][:13] for tile in tiles for file in tile.files}
 
 
 def test_only_marked_sources_are_offered_and_none_that_holds_the_album(stylist):
@@ -45,14 +45,14 @@ def test_galleries_mixes_and_matches_stay_within_the_album_and_its_source(stylis
     alone = Scope(stylist, FIRST)
     lookbook = alone.lookbook
     rows = np.concatenate([lookbook.gallery(style) for style in lookbook.styles])
-    assert (len(rows), folders_of(alone.entries(rows))) == (44, {"clients/first"})
+    assert (len(rows), folders_of(alone.tiles(rows))) == (44, {"clients/first"})
     assert set(lookbook.mix(dict.fromkeys(lookbook.best_pair(), 1), 200)) == set(rows)
     outfit = lookbook.outfit(rows[0])
     assert folders_of(alone.similar(outfit, 200)) == {"clients/first"}
     supplied = Scope(stylist, FIRST, Album.of_folder(stylist, "lookbook"))
     matches = supplied.similar(outfit, 200)
     assert (len(matches), folders_of(matches)) == (87, {"clients/first", "lookbook"})
-    (stranger,) = Album.of_folder(stylist, "clients/second").entries(np.array([0]))
+    (stranger,) = Album.of_folder(stylist, "clients/second").tiles(np.array([0]))
     assert supplied.find(stranger.outfit.digest) is None
     assert Scope(stylist).find(stranger.outfit.digest)
 
@@ -70,8 +70,8 @@ def test_a_picture_that_two_clients_have_shows_each_their_own_file(home, photos,
         "ab": ["ab/small.jpg"],
     }.items():
         album = Album.of_folder(clients, folder)
-        (entry,) = album.entries(np.arange(len(album)))
-        assert [file.path for file in entry.files] == paths
+        (tile,) = album.tiles(np.arange(len(album)))
+        assert [file.path for file in tile.files] == paths
 
 
 @pytest.mark.parametrize("with_photos", [True, False])
@@ -87,7 +87,7 @@ def test_suggestions_leave_out_reposts_of_what_the_album_holds(
         monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "none"))
     mine = Collection.from_folder(tmp_path / "saved")
     source = Album.of(Collection(), under=mine.lookbook())
-    suggested = [e for entries in Album.of(mine).suggestions(source).values() for e in entries]
+    suggested = [e for tiles in Album.of(mine).suggestions(source).values() for e in tiles]
     assert len(suggested) >= 6
     assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
 

@@ -251,13 +251,13 @@ def test_a_second_writer_is_turned_away_while_edits_go_on(stylist):
 
 def test_a_damaged_search_index_and_thumbnail_are_rebuilt(stylist):
     outfit = stylist.lookbook().outfit(0)
-    matches, tile = stylist.lookbook().similar(outfit), stylist.pictures.tile(outfit)
+    matches, tile = stylist.lookbook().similar(outfit), stylist.pictures.thumbnail(outfit)
     (index,) = folder_of("library").glob("fits/*/search.hnsw")
     whole = index.read_bytes()
     index.write_bytes(whole[:500])
     in_store("library", "UPDATE thumbnails SET jpeg = substr(jpeg, 1, 100)")
     np.testing.assert_array_equal(Collection("library").lookbook().similar(outfit), matches)
-    assert stylist.pictures.tile(outfit) == tile
+    assert stylist.pictures.thumbnail(outfit) == tile
     assert len(index.read_bytes()) == len(whole)
 
 
@@ -304,7 +304,7 @@ def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
     album, source = (Album.of_folder(stylist, name) for name in ("clients/first", "lookbook"))
     suggestions = album.suggestions(source)
     page = album_report(album, suggestions)
-    own, offered = ({e.photo for e in a.entries(np.arange(len(a)))} for a in (album, source))
+    own, offered = ({e.photo for e in a.tiles(np.arange(len(a)))} for a in (album, source))
     shown = {base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', page)}
     assert shown <= own | offered
     assert shown & own
@@ -321,9 +321,9 @@ def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
 def test_suggestions_can_come_from_another_collection(stylist):
     album = Album.of_folder(stylist, "clients/second")
     source = Album.of_folder(Collection(), under=stylist.lookbook())
-    suggested = [entry for entries in album.suggestions(source).values() for entry in entries]
-    assert {entry.collection.name for entry in suggested} == {"Sample"}
-    assert len({entry.outfit.digest for entry in suggested}) == len(suggested) > 12
+    suggested = [tile for tiles in album.suggestions(source).values() for tile in tiles]
+    assert {tile.collection for tile in suggested} == {"Sample"}
+    assert len({tile.outfit.digest for tile in suggested}) == len(suggested) > 12
 
 
 @pytest.mark.parametrize(

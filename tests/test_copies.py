@@ -40,7 +40,7 @@ def test_reposts_show_once_as_the_original_and_colourways_each(reposts):
 def test_uploads_show_their_best_copy(reposts):
     photos = list(reposts.describe(sorted(reposts.folder.glob("*/*.jpg"))))
     album = Album.of_photos("Uploads", reposts.lookbook(), photos)
-    assert {entry.outfit.digest for entry in album.entries(np.arange(len(album)))} == {
+    assert {tile.outfit.digest for tile in album.tiles(np.arange(len(album)))} == {
         digest_at(reposts, path) for path in DIFFERENT
     }
 
@@ -70,7 +70,7 @@ def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_
 
 def test_a_heart_and_a_left_out_mark_outlive_the_copy_that_was_shown(reposts, tmp_path):
     folder = shutil.copytree(reposts.folder, tmp_path / "moved")
-    Scope(reposts).find(original := digest_at(reposts, ORIGINAL)).set_favourite(True)
+    reposts.set_tile_favourite(Scope(reposts).find(original := digest_at(reposts, ORIGINAL)))
     reposts.set_left_out(original)
     (folder / ORIGINAL).unlink()
     reposts.index(folder)

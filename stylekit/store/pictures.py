@@ -28,7 +28,7 @@ class Pictures:
     def condition(self, digest: str) -> Condition | None:
         return next((condition_of(*found) for found in self._read(digest)), None)
 
-    def tile(self, outfit: Outfit) -> bytes | None:
+    def thumbnail(self, outfit: Outfit) -> bytes | None:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
         if stored := get_thumbnail(self._database, outfit.digest):
             return stored

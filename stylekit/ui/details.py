@@ -5,25 +5,25 @@ from dataclasses import replace
 import streamlit as st
 from PIL import Image
 
+from stylekit.browse.tiles import Tile
 from stylekit.core.outfit import Outfit
 from stylekit.core.regions import PART_COLOURS, Part
 from stylekit.core.wording import REGION_TITLES, label
-from stylekit.entries import Entry
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.scope import Scope
-from stylekit.ui import address, text
+from stylekit.ui import address, session, text
 from stylekit.ui.views import StylesView, View
 from stylekit.vision.overlay import draw_regions
 
 
-def show_portrait(entry: Entry, image: Image.Image | None, view: View, key: str) -> None:
-    if image is None and entry.collection:
-        image = entry.collection.pictures.original(entry.outfit.digest)
+def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -> None:
+    if image is None and tile.collection:
+        image = session.open_collection(tile.collection).pictures.original(tile.outfit.digest)
     with st.container(key=f"portrait-{key}"):
         if image is None:
-            st.image(entry.photo or entry.sketch, width="stretch", output_format="JPEG")
-            small = "The full photo is not at hand." if entry.collection else "A small copy of it."
-            st.caption(small if entry.photo else "A sketch of the photo.")
+            st.image(tile.photo or tile.sketch, width="stretch", output_format="JPEG")
+            small = "The full photo is not at hand." if tile.collection else "A small copy of it."
+            st.caption(small if tile.photo else "A sketch of the photo.")
             return
         picture = st.empty()
         shown = address.control(
@@ -32,8 +32,8 @@ def show_portrait(entry: Entry, image: Image.Image | None, view: View, key: str)
             lambda on: replace(view, regions="on" if on else "off"),
         )
         if st.toggle("Show regions", **shown):
-            image = draw_regions(image, entry.outfit.analysis)
-            seen = entry.outfit.analysis.mask((200, 300)).histogram()
+            image = draw_regions(image, tile.outfit.analysis)
+            seen = tile.outfit.analysis.mask((200, 300)).histogram()
             marks = (
                 f"<span>{text.dot(f'rgb{PART_COLOURS[part]}')}{_title(part)}</span>"
                 for part in Part

@@ -7,10 +7,10 @@ from functools import partial
 import streamlit as st
 
 from stylekit.browse.selection import Selection
+from stylekit.browse.tiles import Tile
 from stylekit.core.wording import count
-from stylekit.entries import Entry, entries
 from stylekit.scope import Scope
-from stylekit.ui import address, details, safety, text, theme, tiles, undo
+from stylekit.ui import address, details, grids, safety, session, text, theme, undo
 from stylekit.ui.views import MatchView, View
 
 _MORE, _MORE_ALIKE = 6, 0.1
@@ -26,50 +26,52 @@ def show(view: View, scope: Scope, within: View | None = None) -> None:
 
 
 def _outfit(view: View, scope: Scope, within: View) -> None:
-    if not (entry := scope.find(view.outfit)):
+    if not (tile := scope.find(view.outfit)):
         st.info("That photo is not here. It may have been left out or deleted.")
         return
     picture, about = st.columns([2, 3], gap="medium")
     with picture:
-        details.show_portrait(entry, None, address.read(type(view)), "dialog")
+        details.show_portrait(tile, None, address.read(type(view)), "dialog")
     with about:
-        details.show_mixture(entry.outfit, scope, within)
-        details.show_words(entry.outfit)
+        details.show_mixture(tile.outfit, scope, within)
+        details.show_words(tile.outfit)
         with st.container(horizontal=True, gap="xsmall"):
             address.button(within.to(MatchView, like=view.outfit), "Find matches")
             if safety.is_owner():
-                _edits(entry, view, scope)
-        if entry.collection and entry.collection.name != scope.collection.name:
-            home = text.plain(entry.collection.name)
+                _edits(tile, view, scope)
+        if tile.collection and tile.collection != scope.collection.name:
+            home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
-        _files(entry)
-        if more := scope.similar(entry.outfit, _MORE, _MORE_ALIKE):
+        _files(tile)
+        if more := scope.similar(tile.outfit, _MORE, _MORE_ALIKE):
             st.subheader("More in this style")
-            tiles.gallery(more, view, "more")
+            grids.gallery(more, view, "more")
     theme.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
 
 
-def _edits(entry: Entry, view: View, scope: Scope) -> None:
-    collection, digest = entry.collection, entry.outfit.digest
-    if not collection:
+def _edits(tile: Tile, view: View, scope: Scope) -> None:
+    if not tile.collection:
         return
+    collection, digest = session.open_collection(tile.collection), tile.outfit.digest
     # A heart redraws only the dialog, since a rerun of the page would reopen one being closed.
-    takes_it_away = scope.within == Selection(favourites=True) and entry.favourite
+    takes_it_away = scope.within == Selection(favourites=True) and tile.favourite
     takes_it_away &= not scope.source or not scope.source.find(digest)
-    toggle = partial(entry.set_favourite, not entry.favourite)
+    toggle = partial(collection.set_tile_favourite, tile, not tile.favourite)
     pressed = st.button(
-        "Favourite" if entry.favourite else "Add to favourites",
+        "Favourite" if tile.favourite else "Add to favourites",
         f"heart {digest}",
         icon=":material/favorite:",
-        type="primary" if entry.favourite else "secondary",
+        type="primary" if tile.favourite else "secondary",
         on_click=None if takes_it_away else toggle,
     )
     if pressed and takes_it_away:
         toggle()
-        _gone(view, "It is no longer a favourite.", partial(entry.set_favourite, True))
+        _gone(
+            view, "It is no longer a favourite.", partial(collection.set_tile_favourite, tile, True)
+        )
     if st.button("Leave this photo out", f"leave {digest}", icon=":material/visibility_off:"):
         whole = collection.lookbook()
-        elsewhere = len(whole.files_of(whole.rows_of([digest])[0])) > len(entry.files)
+        elsewhere = len(whole.files_of(whole.rows_of([digest])[0])) > len(tile.files)
         collection.set_left_out(digest)
         message = f"Left out of {collection.name}{', in its other folders too' * elsewhere}. "
         message += "It stays on your disk, and Collections can bring it back."
@@ -88,12 +90,12 @@ def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
     address.go(replace(view, outfit=""))
 
 
-def _files(entry: Entry) -> None:
+def _files(tile: Tile) -> None:
     """Visitors see the copies, but no file's name."""
-    collection, owner = entry.collection, safety.is_owner()
-    if not collection or not entry.files:
+    if not tile.collection or not tile.files:
         return
-    own, *others = entry.files
+    collection, owner = session.open_collection(tile.collection), safety.is_owner()
+    own, *others = tile.files
     if owner:
         st.caption(text.plain(own.path))
     if not others:
@@ -104,10 +106,10 @@ def _files(entry: Entry) -> None:
         names.setdefault(digest, []).append(path)
     with st.container(key="copies"), st.grid(6, min_column_width=100, gap="xsmall"):
         for digest, paths in list(names.items())[:_COPIES_SHOWN]:
-            (copy,) = entries(collection, lookbook, lookbook.rows_of([digest]))
+            (copy,) = lookbook.tiles(lookbook.rows_of([digest]))
             with st.container(key=f"copy-{digest}", gap="xxsmall"):
                 note = ", ".join(paths) * owner + " (identical)" * (digest == own.digest)
-                st.html(tiles.picture(Entry(copy.outfit, copy.photo)) + text.note(note))
+                st.html(grids.picture(Tile(copy.outfit, copy.photo)) + text.note(note))
                 if owner and digest != own.digest:
                     st.button(
                         "Not a copy",

@@ -6,34 +6,34 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.browse.tiles import Tile
 from stylekit.core.style import Style
 from stylekit.core.wording import pieces
-from stylekit.entries import Entry
 from stylekit.lookbook import Lookbook
 from stylekit.ui import address
 from stylekit.ui.views import View
 
 
-def picture(entry: Entry) -> str:
+def picture(tile: Tile) -> str:
     """HTML. Its text says all that a sighted user sees on it."""
-    about = ", ".join(pieces(entry.outfit.words)) or "outfit"
+    about = ", ".join(pieces(tile.outfit.words)) or "outfit"
     marks = {
-        "sketch": ("sketch", "sketch") * (not entry.photo),
-        "heart": ("♥", "favourite") * entry.favourite,
-        "files": (f"{len(entry.files)} files",) * 2 * (len(entry.files) > 1),
+        "sketch": ("sketch", "sketch") * (not tile.photo),
+        "heart": ("♥", "favourite") * tile.favourite,
+        "files": (f"{len(tile.files)} files",) * 2 * (len(tile.files) > 1),
     }
     spoken = "; ".join([about, *(mark[1] for mark in marks.values() if mark)])
     badges = (
         f'<i class="{k}" aria-hidden="true">{mark[0]}</i>' for k, mark in marks.items() if mark
     )
-    image = f'<img src="{entry.data_url}" alt="{escape(spoken)}" decoding="sync">'
+    image = f'<img src="{tile.data_url}" alt="{escape(spoken)}" decoding="sync">'
     return f'<span class="tile">{image}{"".join(badges)}</span>'
 
 
-def opening(entry: Entry, view: View) -> str:
+def opening(tile: Tile, view: View) -> str:
     """A tile that opens its outfit over this view."""
-    digest = entry.outfit.digest
-    return address.link(replace(view, outfit=digest), picture(entry), data_outfit=digest)
+    digest = tile.outfit.digest
+    return address.link(replace(view, outfit=digest), picture(tile), data_outfit=digest)
 
 
 def grid(cells: Sequence[str], key: str, columns: int = 6) -> None:
@@ -44,17 +44,17 @@ def grid(cells: Sequence[str], key: str, columns: int = 6) -> None:
 
 
 def gallery(
-    shown: Sequence[Entry],
+    shown: Sequence[Tile],
     view: View,
     key: str,
-    caption: Callable[[Entry], str] = lambda entry: "",
+    caption: Callable[[Tile], str] = lambda tile: "",
     columns: int = 6,
 ) -> None:
     """`caption` gives HTML."""
-    grid([opening(entry, view) + caption(entry) for entry in shown], key, columns)
+    grid([opening(tile, view) + caption(tile) for tile in shown], key, columns)
 
 
 def emblem(lookbook: Lookbook, style: Style) -> str:
     """The sketch of a style's most typical outfit, as HTML."""
-    sketches = (Entry(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
+    sketches = (Tile(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
     return "".join(map(picture, sketches)) or '<span class="tile"></span>'

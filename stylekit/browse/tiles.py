@@ -1,0 +1,34 @@
+"""An outfit as a tile shows it."""
+
+import base64
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from stylekit.core.outfit import Outfit
+from stylekit.sketch import draw_outfit
+
+
+class File(NamedTuple):
+    path: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Tile:
+    """An upload has no `collection`."""
+
+    outfit: Outfit
+    photo: bytes | None
+    collection: str | None = None  # its name
+    files: tuple[File, ...] = ()  # that it stands for in its selection, its own first
+    favourite: bool = False
+
+    @property
+    def sketch(self) -> str:
+        return draw_outfit(self.outfit.words, self.outfit.analysis.swatches)
+
+    @property
+    def data_url(self) -> str:
+        """The photo, or else the sketch, to go inside a page."""
+        kind, data = ("jpeg", self.photo) if self.photo else ("svg+xml", self.sketch.encode())
+        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
