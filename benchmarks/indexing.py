@@ -75,7 +75,7 @@ def upload_seconds(folder: Path) -> float:
 def stages(folder: Path) -> list[list[object]]:
     import torch
 
-    from stylekit.vision import analyser, encoders, int8, parser, wearer
+    from stylekit.vision import encoders, int8, parser, reader, wearer
 
     spent: defaultdict[str, float] = defaultdict(float)
 
@@ -96,7 +96,7 @@ def stages(folder: Path) -> list[list[object]]:
         "wearer (DINOv2 and head)": (wearer.WearerFinder, "__call__"),
         "parser (DINOv2, SigLIP 2, heads, edges)": (parser.OutfitParser, "__call__"),
         "of which SigLIP 2": (encoders.Siglip, "__call__"),
-        "words, colours and mask": (analyser.Analyser, "_analyse"),
+        "words, colours and mask": (reader.OutfitReader, "_analyse"),
         "thumbnail": (reading, "make_tile"),
         "storing": (indexing.Indexer, "_store"),
         "8-bit products": (int8.Int8Linear, "multiply"),

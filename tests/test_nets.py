@@ -17,11 +17,11 @@ from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.sample import shipped
-from stylekit.vision.analyser import Analyser, load_analyser
 from stylekit.vision.backbones import DINO
 from stylekit.vision.card import nets_version
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
+from stylekit.vision.reader import OutfitReader, load_reader
 from tests.support import run
 from training.ccp import CcpPhoto
 
@@ -163,7 +163,7 @@ def test_a_photos_words_do_not_depend_on_its_company(outfits):
 
 def test_floating_point_batches_as_on_a_gpu_agree_with_single_photos_in_the_default_format(outfits):
     floating, images = (
-        Analyser(choose_hardware("cpu-fp32")),
+        OutfitReader(choose_hardware("cpu-fp32")),
         [photo.image() for photo in MASKED[:4]],
     )
     with ThreadPoolExecutor(2) as pool:
@@ -176,7 +176,7 @@ def test_floating_point_batches_as_on_a_gpu_agree_with_single_photos_in_the_defa
 
 def test_an_absent_device_is_named():
     with pytest.raises(StylekitError, match="no device 'tpu'"):
-        load_analyser("tpu")
+        load_reader("tpu")
 
 
 def test_the_vocabulary_covers_the_paper():

@@ -19,9 +19,9 @@ def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]
     readings, photos = map(list, zip(*map(_open, sources), strict=True))
     decoded = {index: photo.image for index, photo in enumerate(photos) if photo}
     if decoded:
-        from stylekit.vision.analyser import load_analyser  # torch takes seconds to import
+        from stylekit.vision.reader import load_reader  # torch takes seconds to import
 
-        analyser, images = load_analyser(device), list(decoded.values())
+        analyser, images = load_reader(device), list(decoded.values())
         size = analyser.hardware.batch_size  # a cluster sends more at once
         analyses = [a for i in range(0, len(images), size) for a in analyser(images[i : i + size])]
         for (index, image), analysis in zip(decoded.items(), analyses, strict=True):

@@ -22,20 +22,20 @@ from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import OutfitParser, Parsing
 from stylekit.vision.wearer import WearerFinder
 
-_loaded: dict[Hardware, "Analyser"] = {}
+_loaded: dict[Hardware, "OutfitReader"] = {}
 _loading = threading.Lock()
 
 
-def load_analyser(device: str = "auto") -> "Analyser":
+def load_reader(device: str = "auto") -> "OutfitReader":
     """Loaded once per process, and shared by its threads."""
     hardware = choose_hardware(device)
     with _loading:
         if hardware not in _loaded:
-            _loaded[hardware] = Analyser(hardware)
+            _loaded[hardware] = OutfitReader(hardware)
         return _loaded[hardware]
 
 
-class Analyser:
+class OutfitReader:
     def __init__(self, hardware: Hardware) -> None:
         _keep_to_one_core()  # sums over the weights would round by the number of threads
         self.hardware, self.words = hardware, WordReader()
