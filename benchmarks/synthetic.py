@@ -19,7 +19,7 @@ from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import Files
 from stylekit.store.shelf import folder_of
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import nets_version
 
 STYLES, ALPHA, BETA = 25, 0.1, 0.05
 TOKENS = {"outer": 5, "upper": 7, "lower": 6, "hosiery": 1, "shoes": 2, "global": 9}

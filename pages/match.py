@@ -16,7 +16,8 @@ from stylekit.photos.decoding import decode
 from stylekit.sentences import LONGEST_SENTENCE, read_sentence
 from stylekit.ui import address, details, dialog, grids, session, text, uploads
 from stylekit.ui.views import Alike, MatchView, Way
-from stylekit.vision.backbones import SIGLIP, fetch_backbones
+from stylekit.vision.analyser import get_analyser
+from stylekit.vision.card import CARD
 
 RESULTS, EXAMPLES = 12, 8
 ALIKE = dict(zip(get_args(Alike), (0.0, DEFAULT_ALIKE / 2, DEFAULT_ALIKE, 0.7, 1.0), strict=True))
@@ -76,7 +77,7 @@ def match_upload(batch: uploads.Batch) -> None:
 def match_sentence() -> None:
     uploads.require_weights_or_owner()
     slot = st.empty()
-    fetch_backbones(uploads.progress_in(slot))
+    get_analyser().fetch(uploads.progress_in(slot))
     with slot, st.spinner("Reading the sentence. The first one takes a moment."):
         sentence = read_sentence(view.text, scope.lookbook)
     rows = sentence.matches(scope.lookbook, RESULTS, how_alike())
@@ -105,7 +106,7 @@ def ask(way: str) -> None:
             placeholder="camel coat with black boots",
             **address.control("sentence", view.text, lambda typed: asking(text=typed)),
         )
-        if not SIGLIP.cached("tokenizer.json"):
+        if not CARD.siglip.cached("tokenizer.json"):
             st.caption("The first sentence downloads a 34 MB tokenizer from huggingface.co.")
     elif way == "Camera" and view.photo:
         address.button(asking(), "Take another photo")

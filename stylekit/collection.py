@@ -32,7 +32,7 @@ from stylekit.store.files import Files
 from stylekit.store.fits import Fit, current_fit
 from stylekit.store.pictures import Pictures
 from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import nets_version
 
 NO_OUTFIT = "no outfit was found in it"
 

@@ -17,8 +17,8 @@ from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.sample import shipped
-from stylekit.vision.backbones import DINO
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import nets_version
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.reader import OutfitReader, load_reader
@@ -51,8 +51,12 @@ def test_our_encoders_agree_with_transformers(photos):
 
     image = Image.open(photos[0]).resize((224, 224))
     pixels, hardware = np.array(image), choose_hardware("cpu-fp32")
-    reference = transformers.Dinov2Model.from_pretrained(DINO.repo, revision=DINO.revision)
-    scaled = torch.tensor((pixels / 255 - DINO.mean) / DINO.std).float().permute(2, 0, 1)[None]
+    reference = transformers.Dinov2Model.from_pretrained(
+        CARD.dino.repo, revision=CARD.dino.revision
+    )
+    scaled = (
+        torch.tensor((pixels / 255 - CARD.dino.mean) / CARD.dino.std).float().permute(2, 0, 1)[None]
+    )
     with torch.inference_mode():
         siglip = Siglip(hardware)
         (tokens,) = siglip([pixels], [torch.ones(196, dtype=torch.bool)])

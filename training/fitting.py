@@ -13,7 +13,7 @@ from rich.progress import track
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from stylekit.locations import bundled
+from stylekit.vision.card import CARD
 
 Example = dict[str, Tensor]
 Item = TypeVar("Item")
@@ -90,4 +90,4 @@ def fit(
                 f"{name} {epoch + 1}/{epochs}: loss {np.mean(losses):.3f}, {report()}", flush=True
             )
     weights = {key: value.half().contiguous() for key, value in head.state_dict().items()}
-    save_file(weights, bundled("assets", "nets", f"{name}.safetensors"))
+    save_file(weights, CARD.heads / f"{name}.safetensors")

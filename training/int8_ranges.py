@@ -11,7 +11,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from stylekit.core.boxes import WHOLE_PHOTO, Box
-from stylekit.locations import bundled
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.framing import cut
 from stylekit.vision.hardware import choose_hardware
@@ -49,7 +49,7 @@ def main() -> None:
             pixels = cut(photo.image(), box, grid, siglip.backbone.patch)
             siglip([pixels], [torch.ones(grid[0] * grid[1], dtype=torch.bool)])
     ranges = {key: torch.stack(values).mean(0).half() for key, values in seen.items()}
-    save_file(ranges, bundled("assets", "nets", "int8.safetensors"))
+    save_file(ranges, CARD.heads / "int8.safetensors")
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ from torch.nn import functional
 from stylekit.core.boxes import Box, box_around, outfit_frame
 from stylekit.core.regions import Part
 from stylekit.vision.backdrop import join_tokens, paint_out
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import OUTFIT_GRIDS, cut, nearest_grid
+from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
 from training.fitting import Example, cached, drop_channels, fit, on_every_core, stack
@@ -42,7 +43,9 @@ def make_crops(split: str) -> list[Example]:
             box = Box(*(np.array(box) + slip).clip(0, 1).tolist())
         frame = outfit_frame(box)
         stretched = scene.image.width * np.exp(random.normal(0.08, 0.18) * bool(view))
-        rows, columns = grid = nearest_grid((stretched, scene.image.height), frame, OUTFIT_GRIDS)
+        rows, columns = grid = nearest_grid(
+            (stretched, scene.image.height), frame, CARD.outfit_grids
+        )
         parts = Image.fromarray(scene.parts).resize(
             (columns * 8, rows * 8), Image.Resampling.NEAREST, frame.in_pixels(scene.image.size)
         )

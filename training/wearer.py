@@ -12,8 +12,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from stylekit.core.boxes import WHOLE_PHOTO, box_around
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino
-from stylekit.vision.framing import PHOTO_GRIDS, cut, nearest_grid
+from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import WearerHead
 from stylekit.vision.wearer import elect, overlaps
@@ -29,7 +30,7 @@ def make_examples(split: str) -> list[Example]:
 
     def example(seed: int) -> Example:
         scene = stage.photo(seed % len(stage.photos), np.random.default_rng([1, seed]))
-        rows, columns = grid = nearest_grid(scene.image.size, WHOLE_PHOTO, PHOTO_GRIDS)
+        rows, columns = grid = nearest_grid(scene.image.size, WHOLE_PHOTO, CARD.photo_grids)
         mask = np.array(scene.mask.resize((columns * 14, rows * 14), Image.Resampling.NEAREST))
         mask[(mask > 0) & (mask < BYSTANDER)] = 1
         cover, boxes = torch.zeros(rows * columns), torch.zeros(rows * columns, 4)

@@ -13,7 +13,7 @@ from sklearn.manifold import spectral_embedding
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
-from stylekit.vision.backbones import SIGLIP
+from stylekit.vision.card import CARD
 
 Vectors = NDArray[np.float32]
 
@@ -33,8 +33,12 @@ def _load(name: str) -> tuple[Any, Any]:
         # Its own centre crop would cut off heads and shoes.
         return model.from_pretrained(RESNET), processor.from_pretrained(RESNET, crop_pct=1.0)
     return (
-        transformers.SiglipVisionModel.from_pretrained(SIGLIP.repo, revision=SIGLIP.revision),
-        transformers.SiglipImageProcessorPil.from_pretrained(SIGLIP.repo, revision=SIGLIP.revision),
+        transformers.SiglipVisionModel.from_pretrained(
+            CARD.siglip.repo, revision=CARD.siglip.revision
+        ),
+        transformers.SiglipImageProcessorPil.from_pretrained(
+            CARD.siglip.repo, revision=CARD.siglip.revision
+        ),
     )
 
 

@@ -22,7 +22,7 @@ from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import nets_version
 
 _FEWEST_PHOTOS = 20
 _BATCH = 8

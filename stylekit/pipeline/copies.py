@@ -13,7 +13,7 @@ from stylekit.photos.thumbnails import Edges
 from stylekit.store.analyses import Analyses, get_thumbnail, with_thumbnails
 from stylekit.store.database import Database
 from stylekit.store.pictures import Pictures
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import nets_version
 
 
 def stored_photos(

@@ -15,8 +15,7 @@ from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
-from stylekit.vision.backbones import fetch_backbones
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import get_analyser, nets_version
 
 Query = str | os.PathLike[str] | bytes  # a path, or a file's content
 
@@ -35,7 +34,7 @@ def describe(
     Processors round differently, so a photo that is in `stored` keeps the analysis that it has.
     """
     require_current_nets(model)
-    fetch_backbones(progress)
+    get_analyser().fetch(progress)
     sources = [photo if isinstance(photo, bytes) else Path(photo) for photo in photos]
     names = ("" if isinstance(photo, bytes) else os.fspath(photo) for photo in photos)
     with local_workers(device) as workers:

@@ -24,7 +24,7 @@ from stylekit.store.fits import Fit, Outfits, publish
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.styles.recipes import FittedRecipe
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import nets_version
 
 
 def discover(

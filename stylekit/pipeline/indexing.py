@@ -20,8 +20,7 @@ from stylekit.store.analyses import Analyses, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files, Scan
 from stylekit.store.shelf import name_in_use
-from stylekit.vision.backbones import fetch_backbones
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import get_analyser, nets_version
 
 ANALYSING = "Analysing photos"
 
@@ -54,7 +53,7 @@ class Indexer:
         unknown = self._unknown_files()
         if first := next(unknown, None):
             if not scheduler:
-                fetch_backbones(self._progress)
+                get_analyser().fetch(self._progress)
             self._advance(0)
             with cluster_workers(scheduler) if scheduler else local_workers(device) as workers:
 

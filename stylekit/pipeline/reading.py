@@ -9,7 +9,7 @@ from stylekit.errors import StylekitError, UnreadablePhotoError
 from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
-from stylekit.vision.card import nets_version
+from stylekit.vision.analyser import get_analyser, nets_version
 
 Source = Path | bytes
 
@@ -19,11 +19,7 @@ def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]
     readings, photos = map(list, zip(*map(_open, sources), strict=True))
     decoded = {index: photo.image for index, photo in enumerate(photos) if photo}
     if decoded:
-        from stylekit.vision.reader import load_reader  # torch takes seconds to import
-
-        analyser, images = load_reader(device), list(decoded.values())
-        size = analyser.hardware.batch_size  # a cluster sends more at once
-        analyses = [a for i in range(0, len(images), size) for a in analyser(images[i : i + size])]
+        analyses = get_analyser(device).analyse(list(decoded.values()))
         for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
             tile = make_tile(image, analysis.wearer) if analysis else None
             readings[index] = replace(readings[index], analysis=analysis, thumbnail=tile)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from stylekit.errors import StylekitError
+from stylekit.vision.analyser import get_analyser
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -45,11 +46,9 @@ class Workers:
 
 @contextmanager
 def local_workers(device: str) -> Iterator[Workers]:
-    from stylekit.vision.hardware import choose_hardware  # torch takes seconds to import
-
-    hardware = choose_hardware(device)
-    with ThreadPoolExecutor(hardware.workers, "analyse") as pool:
-        yield Workers(pool, hardware.batch_size, lambda: 2 * hardware.workers)
+    analyser = get_analyser(device)
+    with ThreadPoolExecutor(analyser.workers, "analyse") as pool:
+        yield Workers(pool, analyser.batch_size, lambda: 2 * analyser.workers)
 
 
 @contextmanager

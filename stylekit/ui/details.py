@@ -9,11 +9,11 @@ from stylekit.browse.tiles import Tile
 from stylekit.core.outfit import Outfit
 from stylekit.core.regions import PART_COLOURS, Part
 from stylekit.core.wording import REGION_TITLES, label
+from stylekit.photos.overlay import draw_regions
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.scope import Scope
 from stylekit.ui import address, session, text
 from stylekit.ui.views import StylesView, View
-from stylekit.vision.overlay import draw_regions
 
 
 def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -> None:

@@ -17,7 +17,7 @@ from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.ui import address, safety, text
 from stylekit.ui.views import View
-from stylekit.vision.backbones import missing_backbones
+from stylekit.vision.analyser import get_analyser
 
 MOST_UPLOADS = 500
 KEPT_HOURS = 2
@@ -106,7 +106,7 @@ def forget_old() -> None:
 
 
 def announce_download() -> None:
-    if megabytes := sum(backbone.megabytes for backbone in missing_backbones()):
+    if megabytes := get_analyser().missing_megabytes():
         st.caption(
             f"The first analysis downloads {megabytes / 1000:.1f} GB of model weights from "
             "huggingface.co. Your photos and words never leave this machine."
@@ -114,7 +114,7 @@ def announce_download() -> None:
 
 
 def require_weights_or_owner() -> None:
-    if missing_backbones() and not safety.is_owner():
+    if get_analyser().missing_megabytes() and not safety.is_owner():
         raise StylekitError("This server has no model weights yet. Ask its owner to match a photo.")
 
 

@@ -11,11 +11,11 @@ from stylekit.core.analysis import ACCEPTED
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import ARMS, GLOBAL_GROUPS, Question, Word, load_vocabulary
 from stylekit.errors import StylekitError
-from stylekit.locations import bundled
 from stylekit.vision import colour
+from stylekit.vision.card import CARD
 from stylekit.vision.garments import Garments, Vector, area_name
 
-WORDS_FILE = bundled("assets", "nets", "words.safetensors")
+WORDS_FILE = CARD.heads / "words.safetensors"
 
 _LEAST = 1e-4  # of a word that was considered; 0 is for one whose question did not arise
 # A top that is partly hidden is read less surely: its probabilities fall with its share of the

@@ -57,36 +57,6 @@ class Backbone:
             ) from error
 
 
-DINO = Backbone(
-    repo="facebook/dinov2-small",
-    revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
-    megabytes=88,
-    licence="Apache-2.0",
-    patch=14,
-    mean=(0.485, 0.456, 0.406),
-    std=(0.229, 0.224, 0.225),
-)
-SIGLIP = Backbone(
-    repo="google/siglip2-base-patch16-224",
-    revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
-    megabytes=1501,
-    licence="Apache-2.0",
-    patch=16,
-    mean=(0.5, 0.5, 0.5),
-    std=(0.5, 0.5, 0.5),
-)
-
-
-def missing_backbones() -> list[Backbone]:
-    """The backbones that the next analysis would have to download."""
-    return [backbone for backbone in (DINO, SIGLIP) if backbone.cached() is None]
-
-
-def fetch_backbones(progress: Progress) -> None:
-    for backbone in missing_backbones():
-        backbone.fetch(progress=progress)
-
-
 def _reporting_bar(stage: str, progress: Progress) -> Any:
     progress(stage, 0, 1)
 

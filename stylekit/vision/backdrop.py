@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Pixels, Siglip
 
-_STUDIO_GREY = 210
 _LEAST_COVER = 0.02
 
 
@@ -18,7 +18,7 @@ def paint_out(pixels: Tensor, silhouette_logits: Tensor) -> tuple[Pixels, Tensor
     logits = functional.interpolate(silhouette_logits[None], scale_factor=2, mode="bilinear")[0]
     # Erring outwards: a sliver of street does less harm than a hole in a coat.
     opacity = (2 * logits + 1).sigmoid()
-    painted = _STUDIO_GREY + opacity[0, ..., None] * (pixels.float() - _STUDIO_GREY)
+    painted = CARD.backdrop_grey + opacity[0, ..., None] * (pixels.float() - CARD.backdrop_grey)
     cover = functional.avg_pool2d(opacity, Siglip.backbone.patch).flatten()
     kept = cover >= cover.max().clamp(max=_LEAST_COVER)
     return painted.round().to(torch.uint8).cpu().numpy(), kept

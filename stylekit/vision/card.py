@@ -1,18 +1,58 @@
-"""The model card: all that decides what the nets make of a photo."""
+"""The one record of the nets: their sources, their preprocessing and their version."""
 
 import hashlib
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 from stylekit.locations import bundled
-from stylekit.vision.backbones import DINO, SIGLIP
+from stylekit.vision.backbones import Backbone
 
-_PIPELINE = 1  # raise it when a change to the code changes what an analysis holds
+Grid = tuple[int, int]  # rows and columns of patches
 
 
-@cache
-def nets_version() -> str:
-    """Changes with the heads, the vocabulary or the backbones. Versions are never mixed."""
-    digest = hashlib.sha256(f"{_PIPELINE} {DINO.revision} {SIGLIP.revision}".encode())
-    for file in sorted(bundled("assets", "nets").glob("*.safetensors")):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:12]
+@dataclass(frozen=True)
+class ModelCard:
+    dino: Backbone
+    siglip: Backbone
+    heads: Path  # the folder of our own weights, word vectors included
+    photo_grids: tuple[Grid, ...]  # a whole photo is stretched to the nearest of these
+    outfit_grids: tuple[Grid, ...]  # and its wearer to the nearest of these
+    backdrop_grey: int  # that the scenery is painted out with
+    revision: int  # raise it when the preprocessing or the code changes what an analysis holds
+
+    @cached_property
+    def version(self) -> str:
+        """Analyses of different versions are never mixed."""
+        sources = f"{self.revision} {self.dino.revision} {self.siglip.revision}"
+        digest = hashlib.sha256(sources.encode())
+        for file in sorted(self.heads.glob("*.safetensors")):
+            digest.update(file.read_bytes())
+        return digest.hexdigest()[:12]
+
+
+CARD = ModelCard(
+    dino=Backbone(
+        repo="facebook/dinov2-small",
+        revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
+        megabytes=88,
+        licence="Apache-2.0",
+        patch=14,
+        mean=(0.485, 0.456, 0.406),
+        std=(0.229, 0.224, 0.225),
+    ),
+    siglip=Backbone(
+        repo="google/siglip2-base-patch16-224",
+        revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+        megabytes=1501,
+        licence="Apache-2.0",
+        patch=16,
+        mean=(0.5, 0.5, 0.5),
+        std=(0.5, 0.5, 0.5),
+    ),
+    heads=bundled("assets", "nets"),
+    photo_grids=((17, 7), (14, 9), (11, 11), (9, 14), (7, 17)),
+    outfit_grids=((26, 8), (23, 9), (20, 10), (17, 12), (14, 14), (11, 17)),
+    backdrop_grey=210,
+    revision=1,
+)

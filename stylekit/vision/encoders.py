@@ -14,8 +14,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.locations import bundled
-from stylekit.vision.backbones import DINO, SIGLIP, Backbone
+from stylekit.vision.backbones import Backbone
 from stylekit.vision.blocks import (
     HEAD_WIDTH,
     Affine,
@@ -25,6 +24,7 @@ from stylekit.vision.blocks import (
     Packing,
     normalise,
 )
+from stylekit.vision.card import CARD
 from stylekit.vision.hardware import Hardware
 from stylekit.vision.int8 import LINEAR_LAYERS, Int8Block
 
@@ -75,7 +75,7 @@ class _Encoder:
         self._positions: dict[tuple[int, int], Tensor] = {}
         self.blocks: list[FloatBlock | Int8Block] = []
         if hardware.dtype == torch.int8:
-            shipped = load_file(bundled("assets", "nets", "int8.safetensors"))
+            shipped = load_file(CARD.heads / "int8.safetensors")
             for number in range(self.taps[-1]):
                 ranges = {key: shipped[f"{self.name}.{number}.{key}"] for key in LINEAR_LAYERS}
                 self.blocks.append(Int8Block(block_weights(number), ranges))
@@ -106,11 +106,11 @@ class _Encoder:
 class Dino(_Encoder):
     """Sees shapes and edges: it finds the wearer and outlines them."""
 
-    backbone, name, taps = DINO, "dino", (4, 7, 10)
+    backbone, name, taps = CARD.dino, "dino", (4, 7, 10)
     width = 384
 
     def __init__(self, hardware: Hardware) -> None:
-        file = _Checkpoint(DINO)
+        file = _Checkpoint(CARD.dino)
 
         def block_weights(number: int) -> BlockWeights:
             at = f"encoder.layer.{number}."
@@ -144,11 +144,11 @@ class Dino(_Encoder):
 class Siglip(_Encoder):
     """Knows what things are called: its pooled vectors can be compared with text."""
 
-    backbone, name, taps = SIGLIP, "siglip", (6, 9, 12)
+    backbone, name, taps = CARD.siglip, "siglip", (6, 9, 12)
     width = 768
 
     def __init__(self, hardware: Hardware) -> None:
-        file = _Checkpoint(SIGLIP, "vision_model.")
+        file = _Checkpoint(CARD.siglip, "vision_model.")
 
         def block_weights(number: int) -> BlockWeights:
             at = f"encoder.layers.{number}."

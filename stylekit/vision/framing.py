@@ -8,11 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.boxes import Box
-
-Grid = tuple[int, int]  # rows, columns
-
-PHOTO_GRIDS: tuple[Grid, ...] = ((17, 7), (14, 9), (11, 11), (9, 14), (7, 17))
-OUTFIT_GRIDS: tuple[Grid, ...] = ((26, 8), (23, 9), (20, 10), (17, 12), (14, 14), (11, 17))
+from stylekit.vision.card import Grid
 
 
 def nearest_grid(size: tuple[int, int], box: Box, grids: Sequence[Grid]) -> Grid:

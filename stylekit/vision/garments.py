@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import ARMS, Question
-from stylekit.vision.backbones import SIGLIP
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Siglip
 from stylekit.vision.layers import RIVAL_OF_A_DRESS
 from stylekit.vision.parser import Parsing
@@ -119,12 +119,12 @@ def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
 
 
 def _cover(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
-    rows, columns = (side // SIGLIP.patch for side in mask.shape)
+    rows, columns = (side // CARD.siglip.patch for side in mask.shape)
     step = 2  # every other pixel is plenty
-    down, across = (np.arange(0, side, step) // SIGLIP.patch for side in mask.shape)
+    down, across = (np.arange(0, side, step) // CARD.siglip.patch for side in mask.shape)
     cells = mask[::step, ::step] * np.int32(rows * columns) + down[:, None] * columns + across
     counts = np.bincount(cells.ravel(), minlength=len(Part) * rows * columns)
-    return counts.reshape(-1, rows, columns).astype(np.float32) * (step / SIGLIP.patch) ** 2
+    return counts.reshape(-1, rows, columns).astype(np.float32) * (step / CARD.siglip.patch) ** 2
 
 
 def _tallness(parsing: Parsing, image_size: tuple[int, int]) -> float:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from stylekit.core.regions import Part
-from stylekit.locations import bundled
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 
 DINO_FEATURES = Dino.width * len(Dino.taps)
@@ -18,7 +18,7 @@ Head = TypeVar("Head", bound=nn.Module)
 
 
 def load_head(head: Head, name: str, device: torch.device) -> Head:
-    head.load_state_dict(load_file(bundled("assets", "nets", f"{name}.safetensors")))
+    head.load_state_dict(load_file(CARD.heads / f"{name}.safetensors"))
     return head.to(device).eval()
 
 

@@ -11,9 +11,10 @@ from torch import Tensor
 
 from stylekit.core.boxes import Box, outfit_frame
 from stylekit.vision.backdrop import join_tokens, paint_out
+from stylekit.vision.card import CARD
 from stylekit.vision.edges import snap_to_edges
 from stylekit.vision.encoders import Dino, Pixels, Siglip
-from stylekit.vision.framing import OUTFIT_GRIDS, cut, nearest_grid
+from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
 
 
@@ -38,7 +39,7 @@ class OutfitParser:
     def __call__(self, images: Sequence[Image.Image], wearers: Sequence[Box]) -> list[Parsing]:
         frames = [outfit_frame(box) for box in wearers]
         views = [
-            (image, frame, nearest_grid(image.size, frame, OUTFIT_GRIDS))
+            (image, frame, nearest_grid(image.size, frame, CARD.outfit_grids))
             for image, frame in zip(images, frames, strict=True)
         ]
         shapes = self.dino([cut(*view, Dino.backbone.patch) for view in views])

@@ -9,7 +9,7 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from stylekit.vision.backbones import SIGLIP
+from stylekit.vision.card import CARD
 
 _TOKENS = 64  # SigLIP was trained on lower-case text padded to exactly this length
 _BATCH = 32
@@ -17,7 +17,7 @@ _BATCH = 32
 
 @cache
 def _load() -> tuple[Any, Any]:
-    folder = SIGLIP.text_folder()
+    folder = CARD.siglip.text_folder()
     transformers.logging.set_verbosity_error()
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     return tokenizer, transformers.SiglipTextModel.from_pretrained(folder)

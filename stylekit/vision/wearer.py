@@ -7,8 +7,9 @@ from PIL import Image
 from torch import Tensor
 
 from stylekit.core.boxes import WHOLE_PHOTO, Box
+from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino
-from stylekit.vision.framing import PHOTO_GRIDS, cut, nearest_grid
+from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.heads import WearerHead, load_head
 
 _SURE = 0.5
@@ -58,7 +59,7 @@ class WearerFinder:
     ) -> list[tuple[Box, float]]:
         grids, cuts = [], []
         for image, window in zip(images, windows, strict=True):
-            grids.append(nearest_grid(image.size, window, PHOTO_GRIDS))
+            grids.append(nearest_grid(image.size, window, CARD.photo_grids))
             cuts.append(cut(image, window, grids[-1], self.dino.backbone.patch))
         found = []
         for tokens, grid, window in zip(self.dino(cuts), grids, windows, strict=True):
