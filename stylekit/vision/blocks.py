@@ -3,7 +3,9 @@
 The tokens of a batch are packed into one matrix, because photos keep different numbers of them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -11,10 +13,10 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from stylekit.vision.hardware import Hardware
+from stylekit.vision.onednn import FloatProduct
 
 HEAD_WIDTH = 64
 NORM_EPSILON = 1e-6
-TYPICAL_TOKENS = 160
 
 Affine = tuple[Tensor, Tensor]
 
@@ -61,14 +63,16 @@ class Linear:
     """A frozen linear layer. On x86 it goes through oneDNN, which beats torch's default there."""
 
     def __init__(self, layer: Affine, hardware: Hardware) -> None:
-        self.weight, self.bias = (part.to(hardware.device, hardware.float_dtype) for part in layer)
-        if hardware.on_cpu and torch.cpu.get_capabilities().get("avx2"):
-            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, TYPICAL_TOKENS)
+        weight, bias = (part.to(hardware.device, hardware.float_dtype) for part in layer)
+        self._dtype = weight.dtype
+        self._product: Callable[[Tensor], Tensor] = (
+            FloatProduct(weight, bias)
+            if hardware.on_cpu and torch.cpu.get_capabilities().get("avx2")
+            else partial(functional.linear, weight=weight, bias=bias)
+        )
 
     def __call__(self, x: Tensor) -> Tensor:
-        if self.weight.is_mkldnn:
-            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
-        return functional.linear(x.to(self.weight.dtype), self.weight, self.bias)
+        return self._product(x.to(self._dtype))
 
 
 class FloatBlock:

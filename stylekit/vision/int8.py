@@ -12,7 +12,8 @@ import torch
 from torch import Tensor
 
 from stylekit.vision import int8_kernels as kernels
-from stylekit.vision.blocks import HEAD_WIDTH, TYPICAL_TOKENS, Affine, BlockWeights, Packing, attend
+from stylekit.vision.blocks import HEAD_WIDTH, Affine, BlockWeights, Packing, attend
+from stylekit.vision.onednn import Int8Product
 
 LINEAR_LAYERS = ("qkv", "out", "expand", "contract")
 
@@ -45,20 +46,14 @@ class Int8Linear:
         self.bias = (bias + weight @ mean).numpy()
         balanced = weight * (balance / kernels.MIXING_GAIN)
         kernels.mix(balanced.numpy())
-        rounded, self.scales = round_weights(balanced)
-        self.zero_points = torch.zeros(len(weight), dtype=torch.long)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded, [TYPICAL_TOKENS, len(mean)])
+        self.product = Int8Product(*round_weights(balanced), kernels.ZERO_POINT)
         self.has_norm = norm is not None
 
     def quantise(self, x: kernels.Floats) -> kernels.Quantised:
         return kernels.quantise(x, self.gain, self.offset, self.has_norm)
 
     def multiply(self, rounded: kernels.Quantised) -> kernels.Floats:
-        return torch.ops.onednn.qlinear_pointwise(
-            torch.from_numpy(rounded[0]), 1.0, kernels.ZERO_POINT,
-            self.packed, self.scales, self.zero_points,
-            None, 1.0, 0, torch.float32, "none", [], "",
-        ).numpy()  # fmt: skip
+        return self.product(torch.from_numpy(rounded[0])).numpy()
 
     def __call__(
         self, rounded: kernels.Quantised, residual: kernels.Floats | None = None

@@ -1,0 +1,36 @@
+"""Every use of torch's undocumented oneDNN operators. requirements.txt bounds torch for them.
+
+Torch has no public 8-bit product with bytes from 0 to 255, and its public float product packs the
+weights anew in every call.
+"""
+
+import torch
+from torch import Tensor
+
+_TYPICAL_TOKENS = 160
+
+
+class FloatProduct:
+    """x @ weight.T + bias."""
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_TOKENS)
+        self._bias = bias
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, "none", [], "")
+
+
+class Int8Product:
+    """(x - zero_point) @ weight.T * scales, for uint8 x and int8 weights."""
+
+    def __init__(self, weight: Tensor, scales: Tensor, zero_point: int) -> None:
+        self._weight = torch.ops.onednn.qlinear_prepack(weight, [_TYPICAL_TOKENS, weight.shape[1]])
+        self._scales, self._zero_point = scales, zero_point
+        self._weight_zeros = torch.zeros(len(weight), dtype=torch.long)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return torch.ops.onednn.qlinear_pointwise(
+            x, 1.0, self._zero_point, self._weight, self._scales, self._weight_zeros,
+            None, 1.0, 0, torch.float32, "none", [], "",
+        )  # fmt: skip
