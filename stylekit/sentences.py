@@ -13,7 +13,7 @@ from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.vision.analyser import Analyser, get_analyser
+from stylekit.vision.analyser import get_analyser, nets_version
 
 LONGEST_SENTENCE = 200
 
@@ -45,7 +45,7 @@ def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
         raise StylekitError(f"Describe the outfit in up to {LONGEST_SENTENCE} characters.")
     if not len(lookbook.shown):
         raise StylekitError("This collection has no outfits to search.")
-    scores = likeness(lookbook.looks, _vector(get_analyser(), text.strip()))
+    scores = likeness(lookbook.looks, _vector(nets_version(), text.strip()))
     scores = _PER_SPREAD * (scores - scores.mean()) / (scores.std() + 1e-9)
     # One vector blurs which colour goes with which garment. The words do not.
     words = words_in(text, lookbook.words)
@@ -56,8 +56,9 @@ def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
 
 
 @lru_cache(maxsize=16)
-def _vector(analyser: Analyser, text: str) -> NDArray[np.float32]:
-    return analyser.encode_text([f"an outfit: {text}."])[0]
+def _vector(nets: str, text: str) -> NDArray[np.float32]:
+    """`nets` only keys the cache."""
+    return get_analyser().encode_text([f"an outfit: {text}."])[0]
 
 
 def words_in(text: str, vocabulary: Sequence[Word]) -> list[Word]:
