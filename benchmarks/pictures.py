@@ -12,8 +12,9 @@ from PIL import Image, ImageFilter
 from sklearn.datasets import load_sample_images
 
 from benchmarks.common import cache
-from stylekit.core.boxes import Box, box_around
+from stylekit.core.boxes import Box
 from stylekit.photos.thumbnails import jpeg_bytes
+from training.boxes import box_around
 from training.ccp import CcpPhoto
 
 _DETECTOR = "facebook/detr-resnet-50"

@@ -11,11 +11,11 @@ from stylekit.albums import Album
 from stylekit.copies import finding
 from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import earlier_neighbours
-from stylekit.core.boxes import box_around
 from stylekit.core.regions import Part
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
 from stylekit.store.shelf import folder_of
+from training.boxes import box_around
 from training.ccp import CcpPhoto
 
 ORIGINAL = "reposts/original.jpg"

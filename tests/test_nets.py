@@ -12,7 +12,6 @@ from sklearn.datasets import load_sample_images
 
 from stylekit import Collection, StylekitError
 from stylekit.core.analysis import ACCEPTED
-from stylekit.core.boxes import box_around
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
@@ -23,6 +22,7 @@ from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.reader import OutfitReader, load_reader
 from tests.support import run
+from training.boxes import box_around
 from training.ccp import CcpPhoto
 
 MASKED = [CcpPhoto(number) for number in range(5, 160, 10)]

@@ -11,7 +11,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.core.boxes import Box, box_around, outfit_frame
+from stylekit.core.boxes import Box, outfit_frame
 from stylekit.core.regions import Part
 from stylekit.vision.backdrop import join_tokens, paint_out
 from stylekit.vision.card import CARD
@@ -19,6 +19,7 @@ from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
+from training.boxes import box_around
 from training.fitting import Example, cached, drop_channels, fit, on_every_core, stack
 from training.scenes import Stage
 

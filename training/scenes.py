@@ -1,20 +1,23 @@
 """Everyday situations made from CCP, whose photos are all centred, full-length and upright."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageFilter
+from torchvision.transforms import InterpolationMode, v2
 
-from stylekit.core.boxes import Box, box_around
+from stylekit.core.boxes import Box
 from stylekit.core.regions import Part
+from training.boxes import box_around
 from training.ccp import ccp_photos
 
 Random = np.random.Generator
 Size = tuple[int, int]
 
 BYSTANDER = 100  # in a mask, 100 + n marks the nth other person
-_NEAREST, _BILINEAR = Image.Resampling.NEAREST, Image.Resampling.BILINEAR
 
 
 @dataclass(frozen=True)
@@ -32,22 +35,28 @@ class Scene:
         return self.mask.point([0] + [255] * 255).filter(ImageFilter.BoxBlur(1))
 
     def resized(self, size: Size) -> "Scene":
-        return Scene(self.image.resize(size, _BILINEAR), self.mask.resize(size, _NEAREST))
+        return self._moved(partial(v2.functional.resize, size=size[::-1]))
+
+    def mirrored(self) -> "Scene":
+        return Scene(*map(v2.functional.horizontal_flip, (self.image, self.mask)))
 
     def cropped(self, box: tuple[float, float, float, float]) -> "Scene":
         return Scene(self.image.crop(box), self.mask.crop(box))
 
     def rotated(self, degrees: float, centre: tuple[float, float] | None = None) -> "Scene":
-        return Scene(
-            self.image.rotate(degrees, _BILINEAR, center=centre),
-            self.mask.rotate(degrees, _NEAREST, center=centre),
-        )
+        return self._moved(partial(v2.functional.rotate, angle=degrees, center=centre))
 
     def with_figure(self, figure: "Scene", at: tuple[int, int] = (0, 0)) -> "Scene":
         image, mask = self.image.copy(), self.mask.copy()
         image.paste(figure.image, at, figure.opacity)
         mask.paste(figure.mask, at, figure.mask.point([0] + [255] * 255))
         return Scene(image, mask)
+
+    def _moved(self, transform: Callable[..., Image.Image]) -> "Scene":
+        return Scene(
+            transform(self.image, interpolation=InterpolationMode.BILINEAR),
+            transform(self.mask, interpolation=InterpolationMode.NEAREST),
+        )
 
 
 class Stage:
@@ -79,7 +88,7 @@ class Stage:
         if random.random() < 0.42:
             scene = _partly_shown(scene, random)
         if random.random() < 0.5:
-            scene = Scene(ImageOps.mirror(scene.image), ImageOps.mirror(scene.mask))
+            scene = scene.mirrored()
         return Scene(_relit(scene.image, random), scene.mask)
 
     def photo(self, number: int, random: Random) -> Scene:
@@ -131,9 +140,9 @@ class Stage:
             window = Box(min(start, 0.9), top, max(end, 0.1), top + shown)
             strip = photo.crop(window.in_pixels(photo.size))
             width = round(strip.width * size[1] / strip.height * random.uniform(1, 2))
-            strip = strip.resize((width, size[1]), _BILINEAR)
+            strip = v2.functional.resize(strip, [size[1], width])
             image.paste(strip, (left, 0))
-            image.paste(ImageOps.mirror(strip), (left + width, 0))
+            image.paste(v2.functional.horizontal_flip(strip), (left + width, 0))
             left += 2 * width
         return Scene(image, Image.new("L", size))
 
@@ -208,10 +217,9 @@ def _relit(image: Image.Image, random: Random) -> Image.Image:
         image = ImageChops.multiply(image, Image.new("RGB", image.size, cast))
     if random.random() < 0.6:
         gamma, gain = np.exp(random.normal(0, 0.25)), random.uniform(0.65, 1.2)
-        curve = (255 * gain * np.linspace(0, 1, 256) ** gamma).clip(0, 255)
-        image = image.point(curve.astype(int).tolist() * 3)
+        image = v2.functional.adjust_brightness(v2.functional.adjust_gamma(image, gamma), gain)
     if random.random() < 0.15:
-        image = ImageEnhance.Color(image).enhance(random.choice([0, 0.5, 1.6]))
+        image = v2.functional.adjust_saturation(image, random.choice([0, 0.5, 1.6]))
     if random.random() < 0.15 and min(image.size) > 20:
-        image = image.reduce(int(random.integers(2, 6))).resize(image.size, _BILINEAR)
+        image = v2.functional.resize(image.reduce(int(random.integers(2, 6))), image.size[::-1])
     return image

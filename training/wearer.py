@@ -10,14 +10,16 @@ import torch
 from PIL import Image
 from torch import Tensor
 from torch.nn import functional
+from torchvision.ops import box_iou
 
-from stylekit.core.boxes import WHOLE_PHOTO, box_around
+from stylekit.core.boxes import WHOLE_PHOTO
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino
 from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import WearerHead
-from stylekit.vision.wearer import elect, overlaps
+from stylekit.vision.wearer import elect
+from training.boxes import box_around
 from training.fitting import Example, cached, drop_channels, fit, on_every_core, stack
 from training.scenes import BYSTANDER, Stage
 
@@ -55,7 +57,11 @@ def main() -> None:
         logits, boxes = head(drop_channels(stack(batch, "dino"), 0.15))
         cover, truth = stack(batch, "cover"), stack(batch, "boxes")
         weights = cover / cover.sum(1, keepdim=True).clamp(min=1)
-        misfit = 1 - overlaps(boxes, truth) + (boxes - truth).abs().sum(-1)
+        misfit = (
+            1
+            - box_iou(boxes[..., None, :], truth[..., None, :])[..., 0, 0]
+            + (boxes - truth).abs().sum(-1)
+        )
         presence = functional.binary_cross_entropy_with_logits(
             logits, (1.5 * cover).clamp(max=1), weight=1 + 10 * weights
         )
@@ -67,7 +73,7 @@ def main() -> None:
             logits, boxes = head(example["dino"][None].float())
             box, belief = elect(logits[0], boxes[0])
             if example["cover"].any():
-                best = overlaps(torch.tensor(box), example["boxes"]).max()
+                best = box_iou(torch.tensor([box]), example["boxes"]).max()
                 fits.append(float(best) * (belief > 0.5))
             else:
                 false_alarms.append(belief > 0.5)

@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 
 class Box(NamedTuple):
     """A rectangle, in fractions of the upright photo's width and height."""
@@ -46,13 +43,6 @@ class Box(NamedTuple):
 
 
 WHOLE_PHOTO = Box(0.0, 0.0, 1.0, 1.0)
-
-
-def box_around(mask: NDArray[np.bool_]) -> Box:
-    rows, columns = np.flatnonzero(mask.any(1)), np.flatnonzero(mask.any(0))
-    height, width = mask.shape
-    edges = columns[0] / width, rows[0] / height, (columns[-1] + 1) / width, (rows[-1] + 1) / height
-    return Box(*map(float, edges))
 
 
 def outfit_frame(wearer: Box) -> Box:

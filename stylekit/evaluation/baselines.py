@@ -20,37 +20,39 @@ Vectors = NDArray[np.float32]
 RESNET = "microsoft/resnet-50"
 
 _GRAPH_NEIGHBOURS = 15
+_IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # the mean and deviation of its pixels
 
 
 @cache
 def _load(name: str) -> tuple[Any, Any]:
+    """A model, and its transform."""
+    import torch
     import transformers
+    from torchvision.transforms import InterpolationMode, v2
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     if name == "resnet":
-        model, processor = transformers.ResNetModel, transformers.ConvNextImageProcessorPil
-        # Its own centre crop would cut off heads and shoes.
-        return model.from_pretrained(RESNET), processor.from_pretrained(RESNET, crop_pct=1.0)
-    return (
-        transformers.SiglipVisionModel.from_pretrained(
-            CARD.siglip.repo, revision=CARD.siglip.revision
-        ),
-        transformers.SiglipImageProcessorPil.from_pretrained(
-            CARD.siglip.repo, revision=CARD.siglip.revision
-        ),
-    )
+        model = transformers.ResNetModel.from_pretrained(RESNET)
+        resample, mean, std = InterpolationMode.BICUBIC, *_IMAGENET
+    else:
+        siglip = CARD.siglip
+        model = transformers.SiglipVisionModel.from_pretrained(
+            siglip.repo, revision=siglip.revision
+        )
+        resample, mean, std = InterpolationMode.BILINEAR, siglip.mean, siglip.std
+    # No centre crop, which would cut off heads and shoes.
+    steps = v2.Resize((224, 224), resample), v2.ToImage(), v2.ToDtype(torch.float32, scale=True)
+    return model, v2.Compose([*steps, v2.Normalize(mean, std)])
 
 
 def embed(name: str, images: Sequence[Image.Image]) -> Vectors:
     """Unit vectors of whole photos from `siglip` or `resnet`, through transformers, in fp32."""
     import torch
 
-    model, processor = _load(name)
-    if name == "resnet":
-        images = [image.resize((224, 224), Image.Resampling.BICUBIC) for image in images]
+    model, transform = _load(name)
     with torch.inference_mode():
-        pooled = model(**processor(list(images), return_tensors="pt")).pooler_output
+        pooled = model(torch.stack([transform(image) for image in images])).pooler_output
     return normalize(pooled.flatten(1).numpy())
 
 

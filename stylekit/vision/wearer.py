@@ -18,19 +18,19 @@ _SMALL_AREA = 0.07
 _SAME_PERSON_OVERLAP = 0.6
 
 
-def overlaps(first: Tensor, second: Tensor) -> Tensor:
-    """Intersection over union of boxes (..., 4), with broadcasting."""
-    corner = torch.maximum(first[..., :2], second[..., :2])
-    shared = (torch.minimum(first[..., 2:], second[..., 2:]) - corner).clamp(min=0).prod(-1)
-    areas = sum((boxes[..., 2:] - boxes[..., :2]).prod(-1) for boxes in (first, second))
-    return shared / (areas - shared + 1e-9)
+def _box_iou(boxes: Tensor) -> Tensor:
+    """Of every pair. Importing torchvision's would cost every run 2 seconds and 165 MB."""
+    corner = torch.maximum(boxes[:, None, :2], boxes[:, :2])
+    shared = (torch.minimum(boxes[:, None, 2:], boxes[:, 2:]) - corner).clamp(min=0).prod(-1)
+    areas = (boxes[:, 2:] - boxes[:, :2]).prod(-1)
+    return shared / (areas[:, None] + areas - shared + 1e-9)
 
 
 def elect(logits: Tensor, boxes: Tensor) -> tuple[Box, float]:
     """The box with the most votes, a central one being favoured, and the surest vote for it."""
     belief = logits.sigmoid()
     votes = belief**2 * (belief >= belief.max() / 2)
-    agrees = overlaps(boxes[:, None], boxes[None]) > _SAME_PERSON_OVERLAP
+    agrees = _box_iou(boxes) > _SAME_PERSON_OVERLAP
     off_centre = ((boxes[:, 0] + boxes[:, 2]) / 2 - 0.5).abs()
     winner = ((agrees * votes).sum(1) * (votes > 0) * (1 - off_centre)).argmax()
     weights = votes * agrees[winner]
