@@ -156,3 +156,14 @@ def test_bad_counts_are_refused(counts):
 def test_transform_refuses_another_vocabulary(model):
     with pytest.raises(ValueError, match="Expected the languages"):
         model.transform({"upper": np.ones((1, 41))})
+
+
+def test_counts_stay_exact_past_what_a_float_can_count():
+    corpus = Corpus.from_counts({"upper": np.tile([[41, 1]], (420_000, 1))})
+    styles = np.zeros(len(corpus.words), np.uint8)
+    sampler = Chain(corpus, np.array([50, 0.5]), np.ones(1), np.random.default_rng(0), styles)
+    for _ in range(2):
+        sampler.sweep()
+    recount = np.bincount(2 * corpus.words + sampler.styles).reshape(2, 2)
+    assert recount[0, 0] > 2**24
+    np.testing.assert_array_equal(sampler.word_counts, recount)

@@ -24,9 +24,9 @@ _LEAST_PRIOR = 1e-3
 _CACHE_LINE = 64
 
 
-def _aligned_zeros(*shape: int) -> gibbs.Floats:
+def _aligned_zeros(*shape: int, dtype: type = np.int32) -> NDArray[Any]:
     size = int(np.prod(shape))
-    spare = np.zeros(size + _CACHE_LINE // 4, np.float32)
+    spare: NDArray[Any] = np.zeros(size + _CACHE_LINE // 4, dtype)
     skip = -spare.ctypes.data % _CACHE_LINE // 4
     return spare[skip : skip + size].reshape(shape)
 
@@ -63,13 +63,13 @@ class Chain:
         self._copies = _aligned_zeros(shards, *self._counts.shape)
 
     @property
-    def word_counts(self) -> gibbs.Floats:
+    def word_counts(self) -> gibbs.Tallies:
         """(words, styles)."""
         return self._counts[: len(self._language_of_word), : self.n_styles]
 
     def sweep(self, mapper: Mapper = map, threads: int = 1) -> None:
         """Redraw every token's style once. `mapper` may run shards on so many `threads`."""
-        alpha = _aligned_zeros(len(self._lanes))
+        alpha = _aligned_zeros(len(self._lanes), dtype=np.float32)
         alpha[: self.n_styles] = self.alpha
         beta, mass = self.beta.astype(np.float32), (self.beta * self._sizes).astype(np.float32)
         seeds = self.random.integers(2**64, size=len(self._copies), dtype=np.uint64)
@@ -123,7 +123,7 @@ class Chain:
     def _total_languages(self) -> None:
         n_words = len(self._language_of_word)
         for language, counts in enumerate(self.corpus.by_language(self._counts[:n_words])):
-            self._counts[n_words + language] = counts.sum(0, dtype=np.float64)
+            self._counts[n_words + language] = counts.sum(0)
 
     def _histogram(self) -> NDArray[np.int64]:
         longest = len(self._outfits_of_length) - 1

@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Tallies = NDArray[np.int32]  # a float32 would stop counting at 2**24
 
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
 
@@ -27,12 +28,12 @@ def _redraw(
 ) -> Any:
     """Move one token from style `old` to a newly drawn one, which is returned.
 
-    `rows` holds the addresses of four float32 vectors of len(lanes): the outfit's, the word's
-    and the language's counts, and alpha. The styles after `last` are padding, with alpha 0.
+    `rows` holds the addresses of four vectors of len(lanes): the outfit's, the word's and the
+    language's counts, and alpha. The styles after `last` are padding, with alpha 0.
     """
     width = lanes.count
     floats, ints = ir.VectorType(_FLOAT, width), ir.VectorType(_INT, width)
-    zeros, ones = ir.Constant(floats, [0.0] * width), ir.Constant(floats, [1.0] * width)
+    zeros = ir.Constant(floats, [0.0] * width)
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         _, rows, beta, mass, old, last, uniform = arguments
@@ -44,16 +45,17 @@ def _redraw(
             blank = ir.Constant(ir.VectorType(value.type, width), ir.Undefined)
             return pick(builder.insert_element(blank, value, _INT(0)), blank, [0] * width)
 
-        def one_hot(style: Any) -> Any:
+        def minus_one_at(style: Any) -> Any:
             here = builder.icmp_signed("==", ir.Constant(ints, list(range(width))), spread(style))
-            return builder.select(here, ones, zeros)
+            return builder.sext(here, ints)
 
         *counts_at, alpha_at = (
-            builder.inttoptr(builder.extract_value(rows, i), floats.as_pointer()) for i in range(4)
+            builder.inttoptr(builder.extract_value(rows, i), kind.as_pointer())
+            for i, kind in enumerate((ints, ints, ints, floats))
         )
-        leaving = one_hot(old)
-        counts = [builder.fsub(builder.load(at, align=4), leaving) for at in counts_at]
-        outfit, word, language = counts
+        leaving = minus_one_at(old)
+        counts = [builder.add(builder.load(at, align=4), leaving) for at in counts_at]
+        outfit, word, language = (builder.sitofp(count, floats) for count in counts)
         weights = builder.fmul(
             builder.fadd(outfit, builder.load(alpha_at, align=4)),
             builder.fdiv(builder.fadd(word, spread(beta)), builder.fadd(language, spread(mass))),
@@ -67,9 +69,9 @@ def _redraw(
         passed = builder.bitcast(builder.fcmp_ordered("<=", weights, target), ir.IntType(width))
         new = (builder.trunc if width > 32 else builder.zext)(builder.ctpop(passed), _INT)
         new = builder.select(builder.icmp_signed("<", new, last), new, last)
-        arriving = one_hot(new)
+        arriving = minus_one_at(new)
         for at, count in zip(counts_at, counts, strict=True):
-            builder.store(builder.fadd(count, arriving), at, align=4)
+            builder.store(builder.sub(count, arriving), at, align=4)
         return new
 
     f32, i32 = numba.float32, numba.int32
@@ -84,7 +86,7 @@ def sweep(
     words: NDArray[np.int32],
     language_of_word: NDArray[np.int32],
     styles: NDArray[np.uint8],
-    counts: Floats,
+    counts: Tallies,
     alpha: Floats,
     beta: Floats,
     mass: Floats,
@@ -115,7 +117,7 @@ def sweep(
                     for style in range(len(lanes)):
                         counts[shard, -1, style] = 0
                     for other in range(token, np.uint64(ends[shard])):
-                        counts[shard, -1, styles[other]] += np.float32(1)
+                        counts[shard, -1, styles[other]] += 1
                 continue
             tokens[shard] += 1
             left -= 1
@@ -133,7 +135,7 @@ def sweep(
 
 
 @numba.njit(nogil=True, cache=True)
-def count_words(words: NDArray[np.int32], styles: NDArray[np.uint8], counts: Floats) -> None:
+def count_words(words: NDArray[np.int32], styles: NDArray[np.uint8], counts: Tallies) -> None:
     for token in range(len(words)):
         counts[words[token], styles[token]] += 1
 
