@@ -12,7 +12,7 @@ test: .venv/installed-dev
 # The nets as a processor without VNNI, bf16 or AVX-512 runs them.
 test-avx2: .venv/installed-dev
 	ONEDNN_MAX_CPU_ISA=AVX2 ATEN_CPU_CAPABILITY=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2 \
-	$(BIN)/python -m pytest tests/test_int8.py tests/test_nets.py tests/test_sameness.py
+	$(BIN)/python -m pytest tests/e2e/test_int8.py tests/e2e/test_nets.py tests/e2e/test_sameness.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,14 +1,13 @@
 import gc
 import os
 import shutil
+import sys
 
 import pytest
 from filelock import FileLock
 
 from stylekit import Collection, Settings
-from stylekit.locations import datasets
-from tests.browsing import failures
-from tests.support import Server, require
+from stylekit.cli import commands
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,26 +21,6 @@ def home(tmp_path, monkeypatch):
     """An empty store."""
     monkeypatch.setenv("STYLEKIT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
-
-
-@pytest.fixture(scope="session")
-def ccp():
-    folder = datasets() / "ccp" / "photos"
-    require(folder.is_dir(), f"CCP is not in {datasets()}; set STYLEKIT_DATASETS")
-    return folder
-
-
-@pytest.fixture(scope="session")
-def cases():
-    folder = datasets() / "cases"
-    require(folder.is_dir(), f"The inputs that went wrong are not in {datasets()}")
-    return folder
-
-
-@pytest.fixture(scope="session")
-def photos(ccp):
-    """Photos of the test split, which the nets have not been trained on."""
-    return [ccp / f"{number:04}.jpg" for number in range(10, 2098, 10)]
 
 
 @pytest.fixture
@@ -96,77 +75,6 @@ def stylist(home, library):
 
 
 @pytest.fixture
-def reposts(home, indexed, cases):
-    """Six copies of one photo, and two colourways of another."""
-
-    def fill(path):
-        for name in ("reposts", "colourways"):
-            (path / name).mkdir(parents=True)
-            for photo in (cases / name).iterdir():
-                shutil.copyfile(photo, path / name / photo.name)
-
-    shutil.copytree(indexed("reposts", fill), home, dirs_exist_ok=True)
-    return Collection("reposts")
-
-
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(executable, "Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
-
-
-@pytest.fixture
-def page(browser):
-    """A tab. It fails the test if it asks anything of another machine or shows a traceback."""
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=60_000)
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
-    context.set_default_timeout(60_000)
-    tab, foreign = context.new_page(), []
-
-    def note(request):
-        if request.url.startswith("http") and "//127.0.0.1:" not in request.url:
-            foreign.append(request.url)
-
-    context.on("request", note)
-    yield tab
-    failed = failures(tab).count()
-    context.close()
-    assert not foreign
-    assert not failed
-
-
-@pytest.fixture
-def serve(tmp_path):
-    """Starts a cold server, from a folder other than the checkout."""
-    started = []
-
-    def start(*options, **more):
-        started.append(Server(tmp_path, *options, **more))
-        return started[-1]
-
-    yield start
-    for server in started:
-        server.stop()
-
-
-@pytest.fixture(scope="module")
-def app(library, tmp_path_factory):
-    """One server for a file of tests, with its own copy of the stylist's library."""
-    folder = tmp_path_factory.mktemp("app")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STYLEKIT_HOME", str(shutil.copytree(library, folder / "home")))
-        server = Server(folder)
-        yield server.url
-        server.stop()
-
-
-@pytest.fixture
 def deny(monkeypatch):
     """Makes a folder unreadable. File modes would not do it for root."""
 
@@ -179,3 +87,16 @@ def deny(monkeypatch):
         monkeypatch.setattr(os, "scandir", scandir)
 
     return lock
+
+
+@pytest.fixture
+def stylekit(capfd, monkeypatch):
+    """The command in this process, where the nets are loaded: (exit code, output, messages)."""
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["stylekit", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            commands.main()
+        return stopped.value.code, *capfd.readouterr()
+
+    return call

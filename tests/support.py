@@ -2,6 +2,7 @@ import io
 import json
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import tarfile
@@ -12,6 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+
+from stylekit.store.shelf import folder_of
 
 CHECKOUT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "stylekit"]
@@ -35,11 +38,6 @@ def wait_until(condition, seconds=120):
         time.sleep(0.02)
 
 
-def is_listening(port, host="127.0.0.1"):
-    with socket.socket() as probe:
-        return probe.connect_ex((host, port)) == 0
-
-
 def run(*arguments, command=COMMAND, **options):
     """The command in a process of its own."""
     words = [*command, *map(str, arguments)]
@@ -54,24 +52,6 @@ def exported(collection):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
-
-
-class Server:
-    def __init__(self, folder, *options, command=None, env=None):
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-        command = command or [sys.executable, "-m", "streamlit", "run", CHECKOUT / "app.py"]
-        self.process = subprocess.Popen(
-            [*command, f"--server.port={self.port}", "--server.headless=true", *options],
-            cwd=folder,
-            env=os.environ | (env or {}),
-        )
-        wait_until(lambda: self.process.poll() is not None or is_listening(self.port))
-        assert self.process.poll() is None
-
-    def stop(self):
-        self.process.kill()
-        self.process.wait()
 
 
 def archive_of(files):
@@ -99,3 +79,12 @@ def hosting(body, status=200):
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/archive.tar.gz"
         server.shutdown()
+
+
+def in_store(name, statement):
+    with sqlite3.connect(folder_of(name) / "collection.sqlite") as database:
+        return database.execute(statement).fetchall()
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

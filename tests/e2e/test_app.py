@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.core.wording import pieces
-from tests.browsing import (
+from tests.e2e.browsing import (
     button,
     choose,
     click_slice,

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CHECKOUT, is_listening, require, run
+from tests.e2e.server import is_listening
+from tests.support import CHECKOUT, require, run
 
 
 def build_wheel(folder):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from stylekit import Collection
-from tests.browsing import (
+from tests.e2e.browsing import (
     button,
     choose,
     click_slice,

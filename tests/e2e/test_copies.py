@@ -10,7 +10,6 @@ from stylekit import Collection, Selection
 from stylekit.albums import Album
 from stylekit.copies import finding
 from stylekit.copies.comparing import same_picture
-from stylekit.copies.neighbours import earlier_neighbours
 from stylekit.core.regions import Part
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
@@ -112,10 +111,19 @@ def test_a_filter_makes_a_copy_and_another_shade_or_a_small_print_does_not(ccp, 
     assert not same_picture(tile(dyed("#202020")), tile(printed))
 
 
-def test_the_nearest_earlier_points_are_found_exactly():
-    points = np.random.default_rng(0).normal(size=(9000, 16)).astype(np.float32)
-    points /= np.linalg.norm(points, axis=1, keepdims=True)
-    found = dict(earlier_neighbours(points, 8300))
-    assert list(found) == list(range(8300, 9000))
-    for place, near in found.items():
-        assert set(near) == set(np.argsort(points[:place] @ points[place])[-6:])
+@pytest.mark.parametrize("with_photos", [True, False])
+def test_suggestions_leave_out_reposts_of_what_the_album_holds(
+    home, ccp, tmp_path, monkeypatch, with_photos
+):
+    street = Collection().lookbook()
+    best = street.mix({street.by_share[0]: 1}, 3)
+    (tmp_path / "saved").mkdir()
+    for row in best:
+        ImageOps.mirror(Image.open(ccp / street.paths(row)[0])).save(tmp_path / f"saved/{row}.jpg")
+    if not with_photos:
+        monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "none"))
+    mine = Collection.from_folder(tmp_path / "saved")
+    source = Album.of(Collection(), under=mine.lookbook())
+    suggested = [e for tiles in Album.of(mine).suggestions(source).values() for e in tiles]
+    assert len(suggested) >= 6
+    assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}

@@ -1,11 +1,13 @@
 """One client never sees another."""
 
+import base64
+import re
 import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image
 
 from stylekit import Collection, StylekitError
 from stylekit.albums import Album
@@ -74,24 +76,6 @@ def test_a_picture_that_two_clients_have_shows_each_their_own_file(home, photos,
         assert [file.path for file in tile.files] == paths
 
 
-@pytest.mark.parametrize("with_photos", [True, False])
-def test_suggestions_leave_out_reposts_of_what_the_album_holds(
-    home, ccp, tmp_path, monkeypatch, with_photos
-):
-    street = Collection().lookbook()
-    best = street.mix({street.by_share[0]: 1}, 3)
-    (tmp_path / "saved").mkdir()
-    for row in best:
-        ImageOps.mirror(Image.open(ccp / street.paths(row)[0])).save(tmp_path / f"saved/{row}.jpg")
-    if not with_photos:
-        monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "none"))
-    mine = Collection.from_folder(tmp_path / "saved")
-    source = Album.of(Collection(), under=mine.lookbook())
-    suggested = [e for tiles in Album.of(mine).suggestions(source).values() for e in tiles]
-    assert len(suggested) >= 6
-    assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
-
-
 def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(reposts):
     album = Album.of_folder(reposts, "reposts")
     page = album_report(album, {})
@@ -99,3 +83,30 @@ def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(re
     assert "summary of 1 outfit. These styles are borrowed" in page
     nested = replace(album, name="Zoë / 2024: <spring>")
     assert report_file_name(nested) == "Zoë 2024 spring style summary.html"
+
+
+def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
+    stylist.rename_style(stylist.lookbook().by_share[0].id, "<script>alert(1)</script>")
+    album, source = (Album.of_folder(stylist, name) for name in ("clients/first", "lookbook"))
+    suggestions = album.suggestions(source)
+    page = album_report(album, suggestions)
+    own, offered = ({e.photo for e in a.tiles(np.arange(len(a)))} for a in (album, source))
+    shown = {base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', page)}
+    assert shown <= own | offered
+    assert shown & own
+    assert shown & offered
+    assert "<script>" not in page
+    assert "http" not in re.sub(r'base64,[^"]+', "", page)
+    assert (len(album), album.trend.periods, album.trend.counts.tolist()) == (
+        44,
+        ["2023", "2024"],
+        [22, 22],
+    )
+
+
+def test_suggestions_can_come_from_another_collection(stylist):
+    album = Album.of_folder(stylist, "clients/second")
+    source = Album.of_folder(Collection(), under=stylist.lookbook())
+    suggested = [tile for tiles in album.suggestions(source).values() for tile in tiles]
+    assert {tile.collection for tile in suggested} == {"Sample"}
+    assert len({tile.outfit.digest for tile in suggested}) == len(suggested) > 12

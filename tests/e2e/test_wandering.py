@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.browsing import click_slice, failures, open_options, settle
+from tests.e2e.browsing import click_slice, failures, open_options, settle
 
 STEPS = 16
 # All that a view shows. Offers to undo, and lists that are folded, are no part of it.

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection, Settings
 from stylekit.store import removed
-from tests.browsing import button, card, choose, images, link, menu, settle, upload
+from tests.e2e.browsing import button, card, choose, images, link, menu, settle, upload
 
 
 def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, photos):

@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from distributed import Client
@@ -57,14 +56,3 @@ def test_an_unreachable_scheduler_gives_a_clear_error(home, folder, monkeypatch)
     monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 1)
     with pytest.raises(StylekitError, match="Could not reach a Dask scheduler"):
         Collection("spread", create=True).index(folder, scheduler=f"127.0.0.1:{free_port()}")
-
-
-def test_work_in_flight_is_bounded():
-    drawn, ahead = [], []
-    with ThreadPoolExecutor(2) as pool:
-        jobs = (drawn.append(job) or job for job in range(100))
-        results = workers.Workers(pool, 1, lambda: 4).run(lambda job: pool.submit(abs, -job), jobs)
-        for finished, (job, result) in enumerate(results):
-            assert job == result
-            ahead.append(len(drawn) - finished)
-    assert (len(ahead), max(ahead)) == (100, 4)

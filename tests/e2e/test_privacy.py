@@ -5,7 +5,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import is_listening
+from tests.e2e.server import is_listening
 
 # Runs the app as usual, and records every file that it opens for writing and every connection.
 AUDITED = """

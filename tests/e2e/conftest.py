@@ -1,0 +1,102 @@
+"""Real photos, a real server and a real browser."""
+
+import shutil
+
+import pytest
+
+from stylekit import Collection
+from stylekit.locations import datasets
+from tests.e2e.browsing import failures
+from tests.e2e.server import Server
+from tests.support import require
+
+
+@pytest.fixture(scope="session")
+def ccp():
+    folder = datasets() / "ccp" / "photos"
+    require(folder.is_dir(), f"CCP is not in {datasets()}; set STYLEKIT_DATASETS")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cases():
+    folder = datasets() / "cases"
+    require(folder.is_dir(), f"The inputs that went wrong are not in {datasets()}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def photos(ccp):
+    """Photos of the test split, which the nets have not been trained on."""
+    return [ccp / f"{number:04}.jpg" for number in range(10, 2098, 10)]
+
+
+@pytest.fixture
+def reposts(home, indexed, cases):
+    """Six copies of one photo, and two colourways of another."""
+
+    def fill(path):
+        for name in ("reposts", "colourways"):
+            (path / name).mkdir(parents=True)
+            for photo in (cases / name).iterdir():
+                shutil.copyfile(photo, path / name / photo.name)
+
+    shutil.copytree(indexed("reposts", fill), home, dirs_exist_ok=True)
+    return Collection("reposts")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(executable, "Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab. It fails the test if it asks anything of another machine or shows a traceback."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context.set_default_timeout(60_000)
+    tab, foreign = context.new_page(), []
+
+    def note(request):
+        if request.url.startswith("http") and "//127.0.0.1:" not in request.url:
+            foreign.append(request.url)
+
+    context.on("request", note)
+    yield tab
+    failed = failures(tab).count()
+    context.close()
+    assert not foreign
+    assert not failed
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a cold server, from a folder other than the checkout."""
+    started = []
+
+    def start(*options, **more):
+        started.append(Server(tmp_path, *options, **more))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture(scope="module")
+def app(library, tmp_path_factory):
+    """One server for a file of tests, with its own copy of the stylist's library."""
+    folder = tmp_path_factory.mktemp("app")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STYLEKIT_HOME", str(shutil.copytree(library, folder / "home")))
+        server = Server(folder)
+        yield server.url
+        server.stop()

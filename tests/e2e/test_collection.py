@@ -1,0 +1,38 @@
+"""Collections, with the real nets."""
+
+import numpy as np
+
+from stylekit import Collection
+from stylekit.core.vocabulary import Word
+from stylekit.sentences import read_sentence
+from tests.support import exported
+
+
+def test_an_upload_of_a_stored_photo_gets_its_theta(stylist, photos):
+    (upload,) = stylist.describe([photos[3].read_bytes()], afresh=True)
+    lookbook = stylist.lookbook()
+    (row,) = lookbook.rows_of([upload.outfit.digest])
+    np.testing.assert_array_equal(upload.outfit.theta, lookbook.theta[row])
+    assert exported(stylist)[f"lookbook/{photos[3].name}"]["theta"] == upload.to_json()["theta"]
+    assert row not in lookbook.similar(upload.outfit)
+
+
+def test_a_photo_that_another_machine_read_keeps_its_theta(photos):
+    (upload,) = Collection().describe([photos[3].read_bytes()], "cpu-fp32")
+    lookbook = Collection().lookbook()
+    (row,) = lookbook.rows_of([upload.outfit.digest])
+    np.testing.assert_allclose(upload.outfit.theta, lookbook.theta[row], atol=1e-4)
+
+
+def test_a_sentence_finds_its_outfits():
+    lookbook = Collection().lookbook()
+    sentence = read_sentence("leopard print coat", lookbook)
+    rows = lookbook.matches(sentence.theta, sentence.same_look, 6, 1)
+    assert lookbook.has_word(Word("outer", "pattern", "leopard"))[rows].mean() > 0.8
+
+
+def test_every_step_of_alike_changes_a_sentences_matches():
+    lookbook = Collection().lookbook()
+    sentence = read_sentence("camel coat with black boots", lookbook)
+    steps = [tuple(sentence.matches(lookbook, 12, alike)) for alike in (0, 0.2, 0.4, 0.7, 1)]
+    assert len(set(steps)) == 5

@@ -1,0 +1,14 @@
+"""Near copies."""
+
+import numpy as np
+
+from stylekit.copies.neighbours import earlier_neighbours
+
+
+def test_the_nearest_earlier_points_are_found_exactly():
+    points = np.random.default_rng(0).normal(size=(9000, 16)).astype(np.float32)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    found = dict(earlier_neighbours(points, 8300))
+    assert list(found) == list(range(8300, 9000))
+    for place, near in found.items():
+        assert set(near) == set(np.argsort(points[:place] @ points[place])[-6:])

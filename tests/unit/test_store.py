@@ -1,0 +1,36 @@
+"""The store on disk."""
+
+import numpy as np
+import pytest
+
+from stylekit import Collection
+from stylekit.errors import StylekitError
+from stylekit.store.shelf import folder_of, sole_writer
+from tests.support import in_store
+
+
+def test_a_newer_format_is_refused(stylist):
+    in_store("library", "PRAGMA user_version = 2")
+    with pytest.raises(StylekitError, match="newer Latent Look"):
+        Collection("library")
+
+
+def test_a_second_writer_is_turned_away_while_edits_go_on(stylist):
+    with sole_writer(folder_of("library")):
+        for write in (stylist.index, stylist.fit, stylist.remove):
+            with pytest.raises(StylekitError, match="another run"):
+                write()
+        stylist.rename_style(stylist.lookbook().styles[0].id, "Mine")
+    assert stylist.lookbook().styles[0].name == "Mine"
+
+
+def test_a_damaged_search_index_and_thumbnail_are_rebuilt(stylist):
+    outfit = stylist.lookbook().outfit(0)
+    matches, tile = stylist.lookbook().similar(outfit), stylist.pictures.thumbnail(outfit)
+    (index,) = folder_of("library").glob("fits/*/search.hnsw")
+    whole = index.read_bytes()
+    index.write_bytes(whole[:500])
+    in_store("library", "UPDATE thumbnails SET jpeg = substr(jpeg, 1, 100)")
+    np.testing.assert_array_equal(Collection("library").lookbook().similar(outfit), matches)
+    assert stylist.pictures.thumbnail(outfit) == tile
+    assert len(index.read_bytes()) == len(whole)
