@@ -24,6 +24,7 @@ from stylekit.pipeline.describing import Query, describe, describe_again, infer_
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
+from stylekit.sample.installing import keep_installed
 from stylekit.store import removed
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import FILE_NAME, Database
@@ -63,7 +64,7 @@ class Collection:
         self._edits, self._files = Edits(self._database), Files(self._database)
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
         if self.is_sample:
-            shipped.keep_installed(self._database)
+            keep_installed(self._database)
 
     @staticmethod
     def names() -> list[str]:
