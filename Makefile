@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-avx2 lint
+.PHONY: run test test-unit test-e2e test-avx2 lint
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
 
-test: .venv/installed-dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+test: test-unit test-e2e
+
+test-unit test-e2e: test-%: .venv/installed-dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile tests/$*
 
 # The nets as a processor without VNNI, bf16 or AVX-512 runs them.
 test-avx2: .venv/installed-dev

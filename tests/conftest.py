@@ -1,12 +1,10 @@
-import gc
 import os
 import shutil
 import sys
 
 import pytest
-from filelock import FileLock
 
-from stylekit import Collection, Settings
+from stylekit import Collection
 from stylekit.cli import commands
 
 
@@ -31,40 +29,6 @@ def folder(tmp_path, photos):
     for photo in photos[:4]:
         shutil.copyfile(photo, path / photo.name)
     return path
-
-
-@pytest.fixture(scope="session")
-def indexed(tmp_path_factory):
-    """Gives the store in which a folder was indexed, once for all the processes of a run."""
-    shared = tmp_path_factory.getbasetemp()
-    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
-
-    def index(name, fill, settings=None):
-        home, folder = shared / f"{name} store", shared / name
-        with FileLock(shared / f"{name}.lock"), pytest.MonkeyPatch.context() as patch:
-            if not home.exists():
-                fill(folder)
-                patch.setenv("STYLEKIT_HOME", str(home))
-                Collection.from_folder(folder, name, settings)
-                gc.collect()  # which closes its database, so that it can be copied
-        return home
-
-    return index
-
-
-@pytest.fixture(scope="session")
-def library(indexed, photos):
-    """A stylist's library, indexed: clients, dated folders, a copy and a broken file."""
-    albums = ["clients/first/2023", "clients/first/2024", "clients/second", "lookbook", "lookbook"]
-
-    def fill(path):
-        for number, photo in enumerate(photos[:110]):
-            (album := path / albums[number % len(albums)]).mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(photo, album / photo.name)
-        shutil.copyfile(photos[0], path / "clients/first/2023/copy.jpg")
-        (path / "broken.jpg").write_bytes(photos[0].read_bytes()[:3000])
-
-    return indexed("library", fill, Settings(n_styles=5))
 
 
 @pytest.fixture

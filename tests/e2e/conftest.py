@@ -1,13 +1,17 @@
 """Real photos, a real server and a real browser."""
 
+import gc
+import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from stylekit import Collection
 from stylekit.locations import datasets
 from tests.e2e.browsing import failures
 from tests.e2e.server import Server
+from tests.library import SETTINGS, fill_library
 from tests.support import require
 
 
@@ -100,3 +104,27 @@ def app(library, tmp_path_factory):
         server = Server(folder)
         yield server.url
         server.stop()
+
+
+@pytest.fixture(scope="session")
+def indexed(tmp_path_factory):
+    """Gives the store in which a folder was indexed, once for all the processes of a run."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+
+    def index(name, fill, settings=None):
+        home, folder = shared / f"{name} store", shared / name
+        with FileLock(shared / f"{name}.lock"), pytest.MonkeyPatch.context() as patch:
+            if not home.exists():
+                fill(folder)
+                patch.setenv("STYLEKIT_HOME", str(home))
+                Collection.from_folder(folder, name, settings)
+                gc.collect()  # which closes its database, so that it can be copied
+        return home
+
+    return index
+
+
+@pytest.fixture(scope="session")
+def library(indexed, photos):
+    return indexed("library", lambda path: fill_library(path, photos), SETTINGS)

@@ -76,11 +76,11 @@ def test_a_picture_that_two_clients_have_shows_each_their_own_file(home, photos,
         assert [file.path for file in tile.files] == paths
 
 
-def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(reposts):
-    album = Album.of_folder(reposts, "reposts")
+def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(home, folder):
+    album = Album.of(Collection.from_folder(folder))
     page = album_report(album, {})
-    assert "<title>reposts: style summary</title>" in page
-    assert "summary of 1 outfit. These styles are borrowed" in page
+    assert "<title>my photos: style summary</title>" in page
+    assert "summary of 4 outfits. These styles are borrowed" in page
     nested = replace(album, name="Zoë / 2024: <spring>")
     assert report_file_name(nested) == "Zoë 2024 spring style summary.html"
 

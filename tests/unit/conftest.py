@@ -1,0 +1,43 @@
+"""No weights, data sets or browser: these tests read drawn photos with a fake analyser."""
+
+import gc
+from functools import partial
+
+import pytest
+
+from stylekit import Collection
+from stylekit.vision import analyser
+from tests.library import SETTINGS, fill_library
+from tests.unit.fake import FakeAnalyser, draw_photo
+
+
+@pytest.fixture(autouse=True)
+def fake_nets(monkeypatch, tmp_path):
+    monkeypatch.setattr(analyser, "backend", FakeAnalyser)
+    monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "no data sets"))
+
+
+@pytest.fixture
+def change_nets(monkeypatch):
+    """Stands for an upgrade that brings other nets."""
+    return lambda: monkeypatch.setattr(analyser, "backend", partial(FakeAnalyser, version="next"))
+
+
+@pytest.fixture(scope="session")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("drawn")
+    for number in range(10, 2098, 10):
+        draw_photo(number).save(folder / f"{number:04}.jpg", quality=90)
+    return sorted(folder.iterdir())
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory, photos):
+    home, folder = tmp_path_factory.mktemp("store"), tmp_path_factory.mktemp("library")
+    fill_library(folder, photos)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(analyser, "backend", FakeAnalyser)
+        patch.setenv("STYLEKIT_HOME", str(home))
+        Collection.from_folder(folder, "library", SETTINGS)
+    gc.collect()  # which closes its database, so that it can be copied
+    return home

@@ -1,0 +1,71 @@
+"""Drawn photos, and an analyser that reads them with no nets.
+
+A photo's number is the colour of its top edge, and it is read as that outfit of the shipped sample.
+`python -m tests.unit.fake` is the stylekit command with this analyser.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from stylekit.cli import commands
+from stylekit.core.boxes import WHOLE_PHOTO
+from stylekit.sample import shipped
+from stylekit.vision import analyser
+from stylekit.vision.card import CARD
+
+LEVELS = np.array([256, 16, 1])
+
+
+def draw_photo(number):
+    grain = np.random.default_rng(number).integers(256, size=(24, 16, 3), dtype=np.uint8)
+    image = Image.fromarray(grain).resize((280, 420), Image.Resampling.BICUBIC)
+    image.paste(tuple((number // LEVELS % 16 * 16 + 8).tolist()), (0, 0, 280, 32))
+    return image
+
+
+@cache
+def _outfits():
+    return list(shipped.analyses().values())
+
+
+@dataclass(frozen=True)
+class FakeAnalyser:
+    """With another `version`, it reads the same photo a little differently."""
+
+    device: str = "auto"
+    version: str = CARD.version
+    batch_size = 1
+    workers = 2
+
+    def missing_megabytes(self):
+        return 0
+
+    def fetch(self, progress):
+        pass
+
+    def analyse(self, images):
+        return [self._analyse(np.asarray(image)) for image in images]
+
+    def encode_text(self, texts):
+        return np.array([_outfits()[len(text)].look for text in texts], np.float32)
+
+    def _analyse(self, pixels):
+        if not np.ptp(pixels):
+            return None
+        number = int(pixels[2, pixels.shape[1] // 2] // 16 @ LEVELS) % len(_outfits())
+        analysis = replace(_outfits()[number], wearer=WHOLE_PHOTO)
+        if self.version == CARD.version:
+            return analysis
+        # Other nets have a space of their own, in which old look words mean nothing.
+        heard = np.random.default_rng(number).random(len(analysis.probabilities)) > 0.1
+        return replace(
+            analysis, look=analysis.look[::-1], probabilities=analysis.probabilities * heard
+        )
+
+
+if __name__ == "__main__":
+    analyser.backend = FakeAnalyser
+    commands.main()
