@@ -11,6 +11,7 @@ from pathlib import Path
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.tiles import Tile
+from stylekit.core.fit import Fit
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
@@ -30,7 +31,7 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import FILE_NAME, Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
-from stylekit.store.fits import Fit, current_fit
+from stylekit.store.fits import current_fit
 from stylekit.store.pictures import Pictures
 from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
 from stylekit.vision.analyser import nets_version
@@ -348,9 +349,9 @@ class Collection:
             and fit.model.origin != "provisional"
             and (fit.model.nets, fit.model.settings) == (nets_version(), wanted)
         )
-        if fit and settled and fit.outfits.copies.are_compared:
+        if fit and settled and fit.copies.are_compared:
             digests = Analyses(self._database, nets_version()).outfits()
-            if digests.tobytes() == fit.outfits.digests.tobytes():
+            if digests.tobytes() == fit.digests.tobytes():
                 return
         from stylekit.pipeline.discovery import discover, extend
 

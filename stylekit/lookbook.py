@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from stylekit.browse.search import StyleSearch
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
 from stylekit.browse.tiles import File, Tile
+from stylekit.core.fit import Fit
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows, Theta, best, distinction
@@ -27,7 +29,7 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
-from stylekit.store.fits import SEARCH_FILE, Fit
+from stylekit.store.fits import SEARCH_FILE
 from stylekit.store.pictures import Pictures
 
 _TYPICAL = 40
@@ -53,9 +55,9 @@ class Lookbook:
         self.name, self._pictures = name, pictures
         self._analyses = Analyses(database, fit.model.nets)
         self.selection, self.model, self.words = selection, fit.model, fit.model.words
-        self.digests, self.theta = fit.outfits.digests, fit.outfits.theta
-        self.looks = fit.outfits.looks
-        self._copies = fit.outfits.copies.parted(self.rows_of(edits.not_copies))
+        self.digests, self.theta = fit.digests, fit.theta
+        self.looks = fit.evidence.looks
+        self._copies = fit.copies.parted(self.rows_of(edits.not_copies))
         self._wanted = ~self._copies.of(self.rows_of(edits.left_out)) & self._selected()
         self.shown = self.distinct(np.arange(len(self.theta)))
         self._is_shown = np.zeros(len(self.theta), bool)
@@ -127,7 +129,7 @@ class Lookbook:
         if self._whole:
             return self._whole.folders
         files = Files(self._database).dated()
-        rows = self._find([digest for _, digest, _ in files])
+        rows = self._fit.find([digest for _, digest, _ in files])
         kept = [
             (path, row, day) for (path, _, day), row in zip(files, rows, strict=True) if row >= 0
         ]
@@ -183,8 +185,7 @@ class Lookbook:
         return next((p for row in rows[rows >= 0] for p in self.paths(row)[:1] if p != path), None)
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
-        rows = self._find(list(digests))
-        return rows[rows >= 0]
+        return self._fit.rows_of(list(digests))
 
     def distinct(self, rows: Rows) -> Rows:
         """Those that are selected and not left out, with near copies once."""
@@ -192,13 +193,13 @@ class Lookbook:
 
     def indicators(self, rows: Rows) -> NDArray[np.bool_]:
         """(rows, words)."""
-        return np.unpackbits(self._fit.outfits.word_bits[rows], axis=1, count=len(self.words)).view(
-            bool
-        )
+        return np.unpackbits(
+            self._fit.evidence.word_bits[rows], axis=1, count=len(self.words)
+        ).view(bool)
 
     def has_word(self, word: Word) -> NDArray[np.bool_]:
         byte, bit = divmod(self.words.index(word), 8)
-        return self._fit.outfits.word_bits[:, byte] & (128 >> bit) > 0
+        return self._fit.evidence.word_bits[:, byte] & (128 >> bit) > 0
 
     def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
         """The outfits in which this style leads, the most typical first."""
@@ -237,11 +238,10 @@ class Lookbook:
         if model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         if not (last := self._last_read) or last[0] is not model:
-            from stylekit.core.evidence import Evidence  # browsing needs no Numba
-            from stylekit.styles.recipes import FittedRecipe
+            from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
 
             fitted = FittedRecipe.of(model)
-            theta = fitted.theta(Evidence(self._fit.outfits.word_bits, self.looks)[self.shown])
+            theta = fitted.theta(self._fit.evidence[self.shown])
             self._last_read = last = model, theta
         return last[1]
 
@@ -305,7 +305,7 @@ class Lookbook:
     def _search(self) -> StyleSearch:
         if self._whole:
             return self._whole._search
-        path, search = self._fit.folder / SEARCH_FILE, None
+        path, search = Path(self._fit.folder or "", SEARCH_FILE), None
         with suppress(OSError):
             search = StyleSearch.from_bytes(self.theta, path.read_bytes())
         if search is None:
@@ -345,14 +345,6 @@ class Lookbook:
         telling = np.einsum("ow,w->o", self.indicators(rows), weights)
         scores = self.theta[rows, style.column] + 0.5 * telling / telling.max(initial=1e-6)
         return rows[best(scores, len(rows))]
-
-    def _find(self, digests: Sequence[str]) -> Rows:
-        """The row of each digest, or -1."""
-        known, wanted = self.digests, np.array([digest.encode() for digest in digests], "S32")
-        if not len(known):
-            return np.full(len(wanted), -1)
-        rows = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-        return np.where(known[rows] == wanted, rows, -1)
 
 
 def _distinct_names(styles: Sequence[Style], typed: Mapping[int, str]) -> list[str]:

@@ -15,20 +15,21 @@ import numpy as np
 from stylekit import Settings
 from stylekit.cli.terminal import progress_bar
 from stylekit.core.analysis import ACCEPTED
+from stylekit.core.fit import Fit
 from stylekit.core.looks import pack_looks
 from stylekit.pipeline.discovery import assign, discover, gather
 from stylekit.pipeline.indexing import Indexer
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.fits import Fit, current_fit
+from stylekit.store.fits import current_fit
 from training.fitting import CACHE
 
 
 def save(database: Database, fit: Fit) -> None:
     """Write a collection of the CCP photos to assets/, as the index that is shipped."""
     store = Analyses(database, fit.model.nets)
-    analyses = [found for d in fit.outfits.digests.astype(str) if (found := store.get(d))]
+    analyses = [found for d in fit.digests.astype(str) if (found := store.get(d))]
     files = database.rows("SELECT CAST(path AS TEXT), digest, size FROM files ORDER BY path")
     exact = np.array([analysis.probabilities for analysis in analyses], np.float32)
     # Rounding must neither accept another word nor make a question look unasked.
@@ -40,10 +41,10 @@ def save(database: Database, fit: Fit) -> None:
     np.savez_compressed(
         shipped.FOLDER / "outfits.npz",
         files=json.dumps(files).encode(),
-        digests=fit.outfits.digests,
-        theta=fit.outfits.theta,
-        original=fit.outfits.original,
-        rank=fit.outfits.rank,
+        digests=fit.digests,
+        theta=fit.theta,
+        original=fit.copies.original,
+        rank=fit.copies.rank,
         probabilities=np.maximum(levels, exact > 0).astype(np.uint8),
         looks=pack_looks(np.array([analysis.look for analysis in analyses])),
         wearers=np.array([analysis.wearer for analysis in analyses], np.float32),
@@ -59,8 +60,7 @@ def main() -> None:
         Indexer(database, shipped.photo_folder(), progress).run("cpu", None, lambda done, of: None)
         photos, fit = shipped.photo_folder(), None
         if "--keep-styles" in sys.argv:
-            outfits = assign(shipped.model(), *gather(database, photos, None, progress), progress)
-            fit = Fit(folder, shipped.model(), outfits)
+            fit = assign(shipped.model(), *gather(database, photos, None, progress), progress)
         else:
             discover(database, photos, Settings(), None, progress)
             fit = current_fit(database)

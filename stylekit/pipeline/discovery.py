@@ -10,6 +10,7 @@ from stylekit.browse.search import StyleSearch
 from stylekit.copies.finding import find_copies
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
 from stylekit.core.ranking import Rows
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleModel
 from stylekit.core.vocabulary import load_vocabulary
@@ -20,7 +21,7 @@ from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, Mark
-from stylekit.store.fits import Fit, Outfits, publish
+from stylekit.store.fits import publish
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.styles.recipes import FittedRecipe
@@ -48,15 +49,14 @@ def discover(
         model = StyleModel(nets_version(), words, [], 0, origin, settings, fitted.to_arrays())
     else:
         model = replace(shipped.model(), origin="borrowed", settings=settings)
-    outfits = assign(model, digests, evidence, copies, progress)
-    model = continue_styles(model, outfits, previous)
-    publish(database, model, outfits, StyleSearch.build(outfits.theta).to_bytes())
+    fit = continue_styles(assign(model, digests, evidence, copies, progress), previous)
+    publish(database, fit, StyleSearch.build(fit.theta).to_bytes())
 
 
 def extend(database: Database, folder: Path | None, fit: Fit, progress: Progress) -> None:
     """Publish the same styles over the outfits that the collection holds now."""
-    outfits = assign(fit.model, *gather(database, folder, fit, progress), progress)
-    publish(database, fit.model, outfits, StyleSearch.build(outfits.theta).to_bytes())
+    fit = assign(fit.model, *gather(database, folder, fit, progress), progress)
+    publish(database, fit, StyleSearch.build(fit.theta).to_bytes())
 
 
 def gather(
@@ -74,8 +74,8 @@ def gather(
         evidence[start : (start := start + len(chunk))] = chunk
     known = None
     if previous:
-        _, now, then = np.intersect1d(digests, previous.outfits.digests, True, True)
-        known = previous.outfits.copies.moved(then, now, len(digests))
+        _, now, then = np.intersect1d(digests, previous.digests, True, True)
+        known = previous.copies.moved(then, now, len(digests))
     photos = stored_photos(database, folder, digests, evidence.looks)
     return digests, evidence, find_copies(photos, known, progress)
 
@@ -94,7 +94,7 @@ def assign(
     evidence: Evidence,
     copies: Copies,
     progress: Progress,
-) -> Outfits:
+) -> Fit:
     progress("Sorting outfits into styles", 0, 1)
     theta = FittedRecipe.of(model).theta(evidence)
-    return Outfits(digests, theta, evidence.word_bits, evidence.looks, copies.original, copies.rank)
+    return Fit(model, digests, theta, evidence, copies)

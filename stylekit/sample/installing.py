@@ -1,12 +1,14 @@
 """Copying the shipped index into a store, where it is a collection like any other."""
 
+from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
 from stylekit.photos.finding import Found
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
-from stylekit.store.fits import Outfits, current_fit, publish
+from stylekit.store.fits import current_fit, publish
 from stylekit.store.shelf import sole_writer
 
 
@@ -25,11 +27,13 @@ def _install(database: Database) -> None:
         for name, (digest, size) in shipped.manifest().items():
             Analyses(database, model.nets).put(digest, size, None, analyses.get(digest))
             Files(database).put(Found(name, size, TRY_AGAIN), digest)
-    word_bits = Evidence.of(list(analyses.values())).word_bits
-    copies = arrays["original"], arrays["rank"]
-    outfits = Outfits(arrays["digests"], arrays["theta"], word_bits, arrays["looks"], *copies)
+    evidence, copies = (
+        Evidence.of(list(analyses.values())),
+        Copies(arrays["original"], arrays["rank"]),
+    )
+    fit = Fit(model, arrays["digests"], arrays["theta"], evidence, copies)
     if previous := current_fit(database):  # of an earlier edition; the user's names carry over
         from stylekit.styles.lineage import continue_styles
 
-        model = continue_styles(model, outfits, previous)
-    publish(database, model, outfits, b"")  # the first search builds its index, not the first page
+        fit = continue_styles(fit, previous)
+    publish(database, fit, b"")  # the first search builds its index, not the first page

@@ -3,13 +3,13 @@
 import os
 import shutil
 import uuid
-from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stylekit.core.copies import Copies
+from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
 from stylekit.core.style import StyleModel
 from stylekit.errors import StylekitError
 from stylekit.store.database import Database
@@ -17,31 +17,7 @@ from stylekit.store.database import Database
 SEARCH_FILE = "search.hnsw"
 
 
-@dataclass(frozen=True)
-class Outfits:
-    """A row per outfit, sorted by digest."""
-
-    digests: NDArray[np.bytes_]
-    theta: NDArray[np.float32]
-    word_bits: NDArray[np.uint8]  # a bit per word, packed
-    looks: NDArray[np.int8]
-    original: NDArray[np.int32]  # these two are those of `Copies`
-    rank: NDArray[np.int32]
-
-    @property
-    def copies(self) -> Copies:
-        return Copies(self.original, self.rank)
-
-
-@dataclass(frozen=True)
-class Fit:
-    folder: Path
-    model: StyleModel
-    outfits: Outfits
-
-
-def _file_name(field: str) -> str:
-    return "said.npy" if field == "word_bits" else f"{field}.npy"
+_ARRAYS = ("digests", "theta", "said", "looks", "original", "rank")
 
 
 def _fits(database: Database) -> Path:
@@ -52,22 +28,23 @@ def current_fit(database: Database) -> Fit | None:
     if not (name := database.setting("fit")):
         return None
     folder = _fits(database) / name
-    paths = {field.name: folder / _file_name(field.name) for field in fields(Outfits)}
-    if not paths["rank"].exists():  # 0.1.0 wrote none, so its copies are yet to be compared
-        del paths["rank"]
-    arrays = {name: np.asarray(np.load(path, mmap_mode="r")) for name, path in paths.items()}
-    arrays.setdefault("rank", Copies.unknown(len(arrays["digests"])).rank)
-    return Fit(folder, StyleModel.load(folder), Outfits(**arrays))
+    paths = [folder / f"{name}.npy" for name in _ARRAYS]
+    if not paths[-1].exists():  # 0.1.0 wrote no ranks, so its copies are yet to be compared
+        del paths[-1]
+    digests, theta, bits, looks, original, *rank = (np.load(p, mmap_mode="r") for p in paths)
+    copies = Copies(original, rank[0] if rank else Copies.unknown(len(digests)).rank)
+    return Fit(StyleModel.load(folder), digests, theta, Evidence(bits, looks), copies, folder)
 
 
-def publish(database: Database, model: StyleModel, outfits: Outfits, search: bytes) -> None:
+def publish(database: Database, fit: Fit, search: bytes) -> None:
     """Write a fit in full, and only then make it the current one, in one step."""
     folder, previous = _fits(database) / uuid.uuid4().hex, database.setting("fit")
     try:
         folder.mkdir(parents=True)
-        model.save(folder)
-        for field in fields(Outfits):
-            np.save(folder / _file_name(field.name), getattr(outfits, field.name))
+        fit.model.save(folder)
+        arrays = fit.digests, fit.theta, *vars(fit.evidence).values(), *vars(fit.copies).values()
+        for name, array in zip(_ARRAYS, arrays, strict=True):
+            np.save(folder / f"{name}.npy", array)
         (folder / SEARCH_FILE).write_bytes(search)
         for path in folder.iterdir():
             with path.open("rb+") as file:

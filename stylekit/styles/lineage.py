@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.core.style import Style, StyleModel
-from stylekit.store.fits import Fit, Outfits
+from stylekit.core.fit import Fit
+from stylekit.core.style import Style
 from stylekit.styles.naming import name_styles
 from stylekit.styles.pairing import predecessors
 
@@ -18,12 +18,13 @@ _COLOURS = (
 )  # fmt: skip
 
 
-def continue_styles(model: StyleModel, outfits: Outfits, previous: Fit | None) -> StyleModel:
-    """`model` with its styles filled in. Styles that it has already keep their names."""
+def continue_styles(fit: Fit, previous: Fit | None) -> Fit:
+    """`fit` with its styles filled in. Styles that it has already keep their names."""
+    model = fit.model
     before: dict[int, Style] = {}
     if previous:
-        _, now, then = np.intersect1d(outfits.digests, previous.outfits.digests, True, True)
-        pairs = predecessors(outfits.theta[now], previous.outfits.theta[then])
+        _, now, then = np.intersect1d(fit.digests, previous.digests, True, True)
+        pairs = predecessors(fit.theta[now], previous.theta[then])
         before = {new: previous.model.styles[old] for new, old in pairs.items()}
         if previous.model.origin == "borrowed" and model.styles:
             same = [s.name for s in previous.model.styles] == [s.name for s in model.styles]
@@ -31,19 +32,19 @@ def continue_styles(model: StyleModel, outfits: Outfits, previous: Fit | None) -
     names = [style.name for style in model.styles]
     if not names:
         # Digests are random, so the first rows are a fair sample.
-        rows = np.unique(outfits.original)[:_NAMING_OUTFITS]
-        accepted = np.unpackbits(outfits.word_bits[rows], axis=1, count=len(model.words)).view(bool)
+        rows = np.unique(fit.copies.original)[:_NAMING_OUTFITS]
+        accepted = fit.evidence[rows].indicators(len(model.words))
         old_names = {new: old.name for new, old in before.items()}
-        names = name_styles(accepted, outfits.theta[rows], model.words, old_names)
+        names = name_styles(accepted, fit.theta[rows], model.words, old_names)
     ids = itertools.count(previous.model.next_id if previous else 0)
     taken = {style.colour for style in before.values()}
     colours = (colour for colour in map(_colour, itertools.count()) if colour not in taken)
     # The largest styles get the first colours, which are the easiest to tell apart.
-    new = [k for k in np.argsort(-outfits.theta.sum(0), kind="stable").tolist() if k not in before]
+    new = [k for k in np.argsort(-fit.theta.sum(0), kind="stable").tolist() if k not in before]
     given = {style.name: style for style in model.styles} if not previous else {}
     fresh = {k: given.get(names[k]) or Style(next(ids), names[k], next(colours)) for k in new}
     styles = [fresh.get(k) or replace(before[k], name=name) for k, name in enumerate(names)]
-    return replace(model, styles=styles, next_id=max(next(ids), len(given)))
+    return replace(fit, model=replace(model, styles=styles, next_id=max(next(ids), len(given))))
 
 
 def _colour(number: int) -> str:
