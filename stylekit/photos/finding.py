@@ -3,6 +3,7 @@
 import mimetypes
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,42 +39,77 @@ def typed_folder(typed: str | os.PathLike[str]) -> Path:
     raise StylekitError(f"There is no folder at {bare}. If it is on a drive, plug the drive in.")
 
 
+class Listing(NamedTuple):
+    """One folder, without the folders below it. `path` is "" for the top, or ends in a slash."""
+
+    path: str
+    files: list[Found]
+    problem: str | None = None
+    is_empty: bool = False  # of anything at all, as the mount point of an absent drive is
+
+
 def find_photos(folder: Path, skip: Path | None = None) -> Iterator[Found]:
-    """Every candidate under `folder`, and each subfolder that cannot be read. Leaves out `skip`."""
-    real = folder.resolve()
-    yield from _walk(real, "", frozenset([*real.parents, *([skip] if skip else [])]))
+    """Every candidate under `folder`, and each subfolder that cannot be read."""
+    for listing in walk(folder, skip):
+        yield from (
+            [Found(listing.path, problem=listing.problem)] if listing.problem else listing.files
+        )
 
 
-def _walk(folder: Path, prefix: str, closed: frozenset[Path]) -> Iterator[Found]:
-    """`closed` holds the folders that we are inside already, so that looping links end."""
-    closed |= {folder}
-    try:
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if not entry.name.startswith("."):
-                    yield from _visit(entry, prefix + entry.name, closed)
-    except OSError as error:
-        if not prefix:
-            raise StylekitError(f"Cannot read the folder {folder}: {error.strerror}.") from error
-        yield Found(prefix, problem=f"cannot read this folder: {error.strerror}")
+def walk(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
+    """`folder` and every folder below it, but for `skip`."""
+    top = folder.resolve()
+    # With each goes the set of folders that it is inside, so that looping links end.
+    waiting = [(top, "", frozenset([*top.parents, *([skip] if skip else [])]))]
+    while waiting:
+        real, path, closed = waiting.pop()
+        try:
+            listing, below = _list(real, path)
+        except OSError as error:
+            if not path:
+                raise StylekitError(f"Cannot read the folder {real}: {error.strerror}.") from error
+            gone = isinstance(error, FileNotFoundError)  # a link to a drive that is absent
+            why = None if gone else f"cannot read this folder: {error.strerror}"
+            listing, below = Listing(path, [], why, is_empty=gone), []
+        yield listing
+        closed |= {real}
+        waiting += [(at, f"{path}{name}/", closed) for name, at in below if at not in closed]
 
 
-def _visit(entry: os.DirEntry[str], path: str, closed: frozenset[Path]) -> Iterator[Found]:
-    try:
-        if entry.is_dir():
-            real = Path(entry.path).resolve()
-            if entry.name.lower() not in _IGNORED_FOLDERS and real not in closed:
-                yield from _walk(real, path + "/", closed)
-        elif entry.is_file() and may_be_photo(entry.name):
-            status = entry.stat()
-            yield Found(path, status.st_size, status.st_mtime_ns)
-    except OSError as error:
-        if not entry.is_symlink():
-            yield Found(path, problem=f"cannot read the file: {error.strerror}")
+def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
+    """Also the name and real path of each subfolder."""
+    files, below = [], []
+    with os.scandir(folder) as listed:
+        entries = [entry for entry in listed if entry.name[0] != "."]
+    for entry in entries:
+        try:
+            if entry.is_file():
+                if may_be_photo(entry.name):
+                    status = entry.stat()
+                    files.append(Found(path + entry.name, status.st_size, status.st_mtime_ns))
+            elif entry.name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
+                below.append((entry.name, Path(entry.path).resolve()))
+        except OSError as error:
+            if entry.is_symlink():
+                continue
+            if isinstance(error, PermissionError):  # it lists its names, and lets nobody in
+                raise
+            files.append(
+                Found(path + entry.name, problem=f"cannot read the file: {error.strerror}")
+            )
+    return Listing(path, files, is_empty=not entries), below
+
+
+def _may_be_folder(entry: os.DirEntry[str]) -> bool:
+    return entry.is_dir() or (entry.is_symlink() and not Path(entry.path).exists())
 
 
 def may_be_photo(name: str) -> bool:
     """Files of an unknown type are tried too, since photos lose their extensions."""
-    suffix = Path(name).suffix.lower()
-    kind = _TYPES.types_map[True].get(suffix, "image/")
-    return kind.startswith("image/") and suffix not in _IGNORED_SUFFIXES
+    return _may_be_photo(name[name.rfind(".") :] if "." in name else "")
+
+
+@lru_cache(maxsize=256)
+def _may_be_photo(suffix: str) -> bool:
+    kind = _TYPES.types_map[True].get(suffix.lower(), "image/")
+    return kind.startswith("image/") and suffix.lower() not in _IGNORED_SUFFIXES
