@@ -8,6 +8,13 @@ from stylekit.core.analysis import Analysis
 from stylekit.core.outfit import Outfit
 
 
+class Fingerprint(NamedTuple):
+    """What stays of a photo when a star rating or a keyword is written into its file."""
+
+    pixels: str  # a hash of them, as they are coded
+    rendering: str  # the metadata that changes how they look: orientation and colour profile
+
+
 class Condition(NamedTuple):
     """What a file tells of its own worth, beside other copies of its picture."""
 
@@ -29,6 +36,7 @@ class Reading:
     outfit: Outfit | None = None  # the analysis, once it has been given its styles
     copy_of: str | None = None  # in an export: the path that is shown in its place
     # These are known only where the file was at hand.
+    fingerprint: Fingerprint | None = None
     file_size: int = 0
     image_size: tuple[int, int] | None = None
     taken: date | None = None

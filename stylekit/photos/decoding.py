@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -12,6 +13,7 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
+from stylekit.core.reading import Fingerprint
 from stylekit.errors import UnreadablePhotoError
 
 MOST_PIXELS = 250_000_000
@@ -40,10 +42,11 @@ class Photo:
     image: Image.Image  # upright, sRGB, perhaps reduced, without metadata
     size: tuple[int, int]  # of the upright original
     taken: date | None
+    fingerprint: Fingerprint
 
 
 def digest_of(data: bytes) -> str:
-    """What a photo is known by, whatever its name."""
+    """A picture is known by this, of the first file that it was seen in."""
     return hashlib.sha256(data).hexdigest()[:32]
 
 
@@ -89,12 +92,18 @@ def _decode(file: Image.Image) -> Photo:
         file.draft(None, (max(1, width // factor), max(1, height // factor)))
     file.load()
     image = _plain_mode(file)
-    image = _in_srgb(image.reduce(max(1, max(image.size) // _WORKING_SIDE)), file.info)
+    image = image.reduce(max(1, max(image.size) // _WORKING_SIDE))
     orientation, taken = _read_exif(file)
+    turn = orientation if orientation in _UPRIGHT else 1
+    fingerprint = Fingerprint(
+        digest_of(f"{image.mode} {size}".encode() + image.tobytes()),
+        f"{turn} {zlib.crc32(file.info.get('icc_profile') or b'')}",
+    )
+    image = _in_srgb(image, file.info)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
     image.info = {}
-    return Photo(image, (height, width) if 5 <= orientation <= 8 else size, taken)
+    return Photo(image, (height, width) if 5 <= orientation <= 8 else size, taken, fingerprint)
 
 
 def _plain_mode(image: Image.Image) -> Image.Image:

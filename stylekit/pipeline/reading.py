@@ -49,6 +49,7 @@ def _open(source: Source) -> tuple[Reading, Photo | None]:
         return Reading(reason=f"cannot read the file: {error.strerror}", may_pass=True), None
     reading = Reading(
         digest=digest_of(data),
+        fingerprint=photo.fingerprint,
         file_size=len(data),
         image_size=photo.size,
         taken=photo.taken,
