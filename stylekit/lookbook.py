@@ -2,9 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +27,6 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
-from stylekit.store.fits import SEARCH_FILE
 from stylekit.store.pictures import Pictures
 
 _TYPICAL = 40
@@ -305,13 +302,10 @@ class Lookbook:
     def _search(self) -> StyleSearch:
         if self._whole:
             return self._whole._search
-        path, search = Path(self._fit.folder or "", SEARCH_FILE), None
-        with suppress(OSError):
-            search = StyleSearch.from_bytes(self.theta, path.read_bytes())
-        if search is None:
+        assert self._fit.folder
+        if not (search := StyleSearch.load(self.theta, self._fit.folder)):
             search = StyleSearch.build(self.theta)
-            with suppress(OSError):  # it works from memory until it can be saved
-                path.write_bytes(search.to_bytes())
+            search.save(self._fit.folder)
         return search
 
     @cached_property

@@ -1,12 +1,13 @@
 """Nearest outfits by style: hnswlib over the square roots of theta (Hellinger distance)."""
 
-import json
+import locale
 import zlib
+from contextlib import suppress
+from pathlib import Path
 
 import hnswlib
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load, save
 
 from stylekit.core.ranking import Rows, Theta, best
 
@@ -18,6 +19,7 @@ _BUILD_BREADTH = 100
 _SEARCH_BREADTH = 100
 _SPARE_CELLS = 4
 _ONE_THREAD_BELOW = 20_000  # which makes the graph the same every time
+_GRAPH, _CELLS = "search.graph", "search.cells"
 _CHECKSUM_BYTES = 4
 
 
@@ -41,26 +43,31 @@ class StyleSearch:
             graph.add_items(roots[firsts[order]], order, num_threads=threads)
         return cls(theta, graph, cell_of_row.astype(np.int32))
 
-    def to_bytes(self) -> bytes:
-        # hnswlib's own save_index neither reports a full disk nor takes every path on Windows.
-        state = self._graph.__getstate__()[0]
-        arrays = {key: state.pop(key) for key in list(state) if isinstance(state[key], np.ndarray)}
-        arrays["scalars"] = np.frombuffer(json.dumps(state).encode(), np.uint8)
-        body = save(arrays | {"cell_of_row": self._cell_of_row})
-        return zlib.crc32(body).to_bytes(_CHECKSUM_BYTES) + body
+    @property
+    def covered(self) -> int:
+        """The first rows, which the graph holds. Later ones are searched exactly."""
+        return len(self._cell_of_row)
+
+    def save(self, folder: Path) -> None:
+        """A failure is left for `load` to find: hnswlib reports none, and search works unsaved."""
+        with suppress(OSError):
+            (folder / _CELLS).unlink(missing_ok=True)
+            self._graph.save_index(_native(folder / _GRAPH))
+            if (folder / _GRAPH).stat().st_size == self._graph.index_file_size():
+                cells = self._cell_of_row.astype("<i4").tobytes()
+                (folder / _CELLS).write_bytes(_checksum(folder, cells) + cells)
 
     @classmethod
-    def from_bytes(cls, theta: Theta, saved: bytes) -> "StyleSearch | None":
-        """None if the bytes are damaged, which hnswlib itself might not survive."""
-        body = saved[_CHECKSUM_BYTES:]
-        if not body or zlib.crc32(body).to_bytes(_CHECKSUM_BYTES) != saved[:_CHECKSUM_BYTES]:
-            return None
-        arrays = load(body)
-        cell_of_row, scalars = (
-            arrays.pop("cell_of_row"),
-            json.loads(arrays.pop("scalars").tobytes()),
-        )
-        return cls(theta, hnswlib.Index(arrays | scalars), cell_of_row)
+    def load(cls, theta: Theta, folder: Path) -> "StyleSearch | None":
+        """None if it is missing or damaged, which hnswlib itself might not survive."""
+        with suppress(OSError, RuntimeError):
+            saved = (folder / _CELLS).read_bytes()
+            cells = saved[_CHECKSUM_BYTES:]
+            if len(cells) <= 4 * len(theta) and saved[:_CHECKSUM_BYTES] == _checksum(folder, cells):
+                graph = hnswlib.Index("l2", theta.shape[1])
+                graph.load_index(_native(folder / _GRAPH))
+                return cls(theta, graph, np.frombuffer(cells, "<i4"))
+        return None
 
     def nearest(self, theta: Theta, count: int, allowed: NDArray[np.bool_] | None = None) -> Rows:
         """The `count` nearest rows among those allowed, the nearest first."""
@@ -75,9 +82,11 @@ class StyleSearch:
             sizes = self._starts[found + 1] - self._starts[found]
             indices = np.repeat(self._starts[found + 1] - sizes.cumsum(), sizes)
             rows = self._by_cell[indices + np.arange(len(indices))]
+            later = np.arange(self.covered, len(self._roots))
             if allowed is not None:
-                rows = rows[allowed[rows]]
+                rows, later = rows[allowed[rows]], later[allowed[later]]
             if len(rows) >= 2 * count:
+                rows = np.concatenate([rows, later])
                 return rows[best(self._roots[rows] @ root, count)]
             cells *= 4
         return self.nearest_exactly(theta, count, allowed)
@@ -90,3 +99,18 @@ class StyleSearch:
             return best(closeness, count)
         rows = np.flatnonzero(allowed)
         return rows[best(closeness[rows], count)]
+
+
+def saved_rows(folder: Path) -> int:
+    """How many rows the search in this folder covers, without loading it."""
+    cells = folder / _CELLS
+    return max(0, cells.stat().st_size - _CHECKSUM_BYTES) // 4 if cells.exists() else 0
+
+
+def _checksum(folder: Path, cells: bytes) -> bytes:
+    return zlib.crc32(cells, zlib.crc32((folder / _GRAPH).read_bytes())).to_bytes(_CHECKSUM_BYTES)
+
+
+def _native(path: Path) -> bytes:
+    """hnswlib opens files in C++, which on Windows takes the locale's code page and not UTF-8."""
+    return str(path).encode(locale.getencoding(), "replace")

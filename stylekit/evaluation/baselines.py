@@ -32,6 +32,7 @@ def _load(name: str) -> tuple[Any, Any]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    model: Any
     if name == "resnet":
         model = transformers.ResNetModel.from_pretrained(RESNET)
         resample, mean, std = InterpolationMode.BICUBIC, *_IMAGENET

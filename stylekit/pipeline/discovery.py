@@ -50,13 +50,13 @@ def discover(
     else:
         model = replace(shipped.model(), origin="borrowed", settings=settings)
     fit = continue_styles(assign(model, digests, evidence, copies, progress), previous)
-    publish(database, fit, StyleSearch.build(fit.theta).to_bytes())
+    StyleSearch.build(fit.theta).save(publish(database, fit))
 
 
 def extend(database: Database, folder: Path | None, fit: Fit, progress: Progress) -> None:
     """Publish the same styles over the outfits that the collection holds now."""
     fit = assign(fit.model, *gather(database, folder, fit, progress), progress)
-    publish(database, fit, StyleSearch.build(fit.theta).to_bytes())
+    StyleSearch.build(fit.theta).save(publish(database, fit))
 
 
 def gather(

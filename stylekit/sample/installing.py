@@ -36,4 +36,4 @@ def _install(database: Database) -> None:
         from stylekit.styles.lineage import continue_styles
 
         fit = continue_styles(fit, previous)
-    publish(database, fit, b"")  # the first search builds its index, not the first page
+    publish(database, fit)  # the first search builds its index, not the first page

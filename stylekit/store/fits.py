@@ -14,9 +14,6 @@ from stylekit.core.style import StyleModel
 from stylekit.errors import StylekitError
 from stylekit.store.database import Database
 
-SEARCH_FILE = "search.hnsw"
-
-
 _ARRAYS = ("digests", "theta", "said", "looks", "original", "rank")
 
 
@@ -36,7 +33,7 @@ def current_fit(database: Database) -> Fit | None:
     return Fit(StyleModel.load(folder), digests, theta, Evidence(bits, looks), copies, folder)
 
 
-def publish(database: Database, fit: Fit, search: bytes) -> None:
+def publish(database: Database, fit: Fit) -> Path:
     """Write a fit in full, and only then make it the current one, in one step."""
     folder, previous = _fits(database) / uuid.uuid4().hex, database.setting("fit")
     try:
@@ -45,7 +42,6 @@ def publish(database: Database, fit: Fit, search: bytes) -> None:
         arrays = fit.digests, fit.theta, *vars(fit.evidence).values(), *vars(fit.copies).values()
         for name, array in zip(_ARRAYS, arrays, strict=True):
             np.save(folder / f"{name}.npy", array)
-        (folder / SEARCH_FILE).write_bytes(search)
         for path in folder.iterdir():
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
@@ -61,3 +57,4 @@ def publish(database: Database, fit: Fit, search: bytes) -> None:
     for other in folder.parent.iterdir():
         if other.name not in (folder.name, previous):
             shutil.rmtree(other, ignore_errors=True)
+    return folder

@@ -32,7 +32,7 @@ def continue_styles(fit: Fit, previous: Fit | None) -> Fit:
     names = [style.name for style in model.styles]
     if not names:
         # Digests are random, so the first rows are a fair sample.
-        rows = np.unique(fit.copies.original)[:_NAMING_OUTFITS]
+        rows = np.unique(fit.copies.original)[:_NAMING_OUTFITS].astype(np.int64)
         accepted = fit.evidence[rows].indicators(len(model.words))
         old_names = {new: old.name for new, old in before.items()}
         names = name_styles(accepted, fit.theta[rows], model.words, old_names)

@@ -8,6 +8,7 @@ from stylekit.browse.search import StyleSearch
 from stylekit.browse.summary import summarise
 from stylekit.browse.trends import trend, when
 from stylekit.core.ranking import best
+from tests.support import contents
 
 
 def thetas(count, styles=6, seed=0, alpha=0.3):
@@ -104,13 +105,26 @@ def test_search_can_return_the_whole_collection(crowded, count):
     assert len(set(search.nearest(theta[-1], count))) == min(count, len(theta))
 
 
-def test_a_saved_search_gives_the_same_and_a_damaged_one_is_noticed(crowded):
+def test_a_saved_search_gives_the_same_and_a_damaged_one_is_noticed(crowded, tmp_path):
     theta, search = crowded
-    saved = search.to_bytes()
-    loaded = StyleSearch.from_bytes(theta, saved)
+    (folder := tmp_path / "Zoë").mkdir()
+    search.save(folder)
+    loaded = StyleSearch.load(theta, folder)
     np.testing.assert_array_equal(loaded.nearest(theta[-1], 20), search.nearest(theta[-1], 20))
-    for damaged in (b"", saved[:-9], saved[:5000] + b"rot" + saved[5003:]):
-        assert StyleSearch.from_bytes(theta, damaged) is None
+    for file, saved in contents(folder).items():
+        for damaged in (b"", saved[:-8], saved[:5000] + b"rot" + saved[5003:]):
+            file.write_bytes(damaged)
+            assert StyleSearch.load(theta, folder) is None
+        file.write_bytes(saved)
+
+
+def test_a_saved_search_finds_the_rows_that_came_after_it(crowded, tmp_path):
+    theta, search = crowded
+    search.save(tmp_path)
+    later = thetas(50, 12, seed=1)
+    grown = StyleSearch.load(np.vstack([theta, later]), tmp_path)
+    assert [grown.nearest(query, 5)[0] for query in later] == list(range(30_000, 30_050))
+    assert grown.nearest(later[0], 5, np.arange(30_050) != 30_000)[0] != 30_000
 
 
 def test_varied_matches_avoid_repeats_and_alike_ones_ignore_style():

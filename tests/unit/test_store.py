@@ -27,7 +27,7 @@ def test_a_second_writer_is_turned_away_while_edits_go_on(stylist):
 def test_a_damaged_search_index_and_thumbnail_are_rebuilt(stylist):
     outfit = stylist.lookbook().outfit(0)
     matches, tile = stylist.lookbook().similar(outfit), stylist.pictures.thumbnail(outfit)
-    (index,) = folder_of("library").glob("fits/*/search.hnsw")
+    (index,) = folder_of("library").glob("fits/*/search.graph")
     whole = index.read_bytes()
     index.write_bytes(whole[:500])
     in_store("library", "UPDATE thumbnails SET jpeg = substr(jpeg, 1, 100)")
