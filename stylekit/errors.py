@@ -7,3 +7,11 @@ class StylekitError(Exception):
 
 class UnreadablePhotoError(StylekitError):
     """A file that cannot be read as a photo. The message is the reason."""
+
+
+class UnwritableError(StylekitError):
+    """The store is read-only, or its disk is full."""
+
+
+class DamagedError(StylekitError):
+    """A file of the store is cut off, missing or not what we wrote."""

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from stylekit.core.text import clean_name
 from stylekit.errors import StylekitError
 from stylekit.locations import shelf
+from stylekit.store.disk import write_whole, writing_to
 
 DROPPED = "photos"  # the folder, inside a collection, of the photos that were dropped in
 
@@ -26,12 +27,13 @@ def folder_of(name: str) -> Path:
 def sole_writer(folder: Path, wait: float = 0) -> Iterator[None]:
     """Held while indexing, fitting or removing. The system frees it if the process dies."""
     lock = FileLock(folder.with_suffix(".lock"))
-    try:
-        lock.acquire(timeout=wait)
-    except Timeout:
-        raise StylekitError(
-            "This collection is being updated by another run. Try again when that has finished."
-        ) from None
+    with writing_to(folder.parent):
+        try:
+            lock.acquire(timeout=wait)
+        except Timeout:
+            raise StylekitError(
+                "This collection is being updated by another run. Try again when that has finished."
+            ) from None
     try:
         yield
     finally:
@@ -47,7 +49,7 @@ def saved_name(folder: Path, first_name: str | None = None) -> str:
 
 
 def save_name(folder: Path, name: str) -> None:
-    (folder / "name.txt").write_text(clean_name(name), encoding="utf-8")
+    write_whole(folder / "name.txt", clean_name(name).encode())
 
 
 def name_in_use(folder: Path, photos: str | Path) -> str:
@@ -59,5 +61,4 @@ def name_in_use(folder: Path, photos: str | Path) -> str:
 def keep_copy(folder: Path, name: str, data: bytes) -> None:
     """Save a dropped-in file under a safe form of its name, never over a different file."""
     safe = Path(re.sub(r"[^\w .()-]+", "_", name)[-60:].strip(" .") or "photo")
-    folder.mkdir(exist_ok=True)
-    (folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}").write_bytes(data)
+    write_whole(folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}", data)

@@ -7,6 +7,7 @@ from stylekit import Collection
 from stylekit.errors import StylekitError
 from stylekit.store.shelf import folder_of, sole_writer
 from tests.support import in_store
+from tests.unit.killing import killed_by_writing
 
 
 def test_a_newer_format_is_refused(stylist):
@@ -34,3 +35,11 @@ def test_a_damaged_search_index_and_thumbnail_are_rebuilt(stylist):
     np.testing.assert_array_equal(Collection("library").lookbook().similar(outfit), matches)
     assert stylist.pictures.thumbnail(outfit) == tile
     assert len(index.read_bytes()) == len(whole)
+
+
+def test_a_kill_leaves_no_cut_off_copy_of_a_dropped_photo(home, photos, monkeypatch):
+    mine = Collection("mine", create=True)
+    mine.add_photos([("a.jpg", photos[0].read_bytes())])
+    dropped = [("b.jpg", photos[1].read_bytes())]
+    assert killed_by_writing(5000, lambda: Collection("mine").add_photos(dropped))
+    assert (mine.index().files, mine.skipped()) == (1, [])

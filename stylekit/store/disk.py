@@ -1,0 +1,57 @@
+"""Writing files so that a kill leaves them whole, and saying why a write failed."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.errors import UnwritableError
+
+
+def read_only(path: Path) -> UnwritableError:
+    return UnwritableError(f"{path} is read-only. It can be browsed, but not changed.")
+
+
+def not_saved(path: Path, cause: object) -> UnwritableError:
+    return UnwritableError(
+        f"Could not write to {path}: {cause}. If the disk is full, free some space and try "
+        "again; what was saved before is kept."
+    )
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Turns the system's errors into messages."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+            raise read_only(folder) from error
+        raise not_saved(folder, error.strerror) from error
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """The file is as it was, or holds all of `data`. A scan passes over the unfinished one."""
+    unfinished = path.with_name(f".{path.name}.part")
+    with writing_to(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write_at(unfinished, 0, data)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+
+def write_at(path: Path, offset: int, data: bytes | NDArray[Any]) -> None:
+    """In place of all that the file holds from `offset` on. It is on the disk when this returns."""
+    with path.open("r+b" if offset else "wb") as file:
+        file.seek(offset)
+        file.write(data if isinstance(data, bytes) else np.ascontiguousarray(data).data)
+        file.truncate()
+        file.flush()
+        os.fsync(file.fileno())
