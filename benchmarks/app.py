@@ -128,7 +128,7 @@ def main(browser: Browser, scratch: Path) -> None:
     tiles = [
         photo
         for row in lookbook.shown.tolist()
-        if (photo := sample.pictures.thumbnail(lookbook.outfit(row)))
+        if (photo := sample.images.thumbnail(lookbook.outfit(row)))
     ]
     for number in range(PAGE_IMAGES):
         (scratch / f"{number}.jpg").write_bytes(tiles[number])

@@ -19,6 +19,7 @@ from benchmarks.common import show
 from benchmarks.reposts import KINDS, repost
 from stylekit import Collection
 from stylekit.copies.finding import Photos, find_copies
+from stylekit.copies.neighbours import Whitening
 from stylekit.core.copies import Copies
 from stylekit.core.looks import Looks, pack_looks, unpack_looks
 from stylekit.core.reading import Reading
@@ -46,8 +47,9 @@ def ours(readings: Sequence[Reading], crowd: Looks, crowd_tiles: Sequence[bytes]
     known = Copies.unknown(total)
     known.rank[count:] = 0
     wearers = [reading.analysis.wearer for reading in readings if reading.analysis]
+    looks = np.vstack([looks_of(readings), crowd])
     photos = Photos(
-        np.vstack([looks_of(readings), crowd]),
+        Whitening.fit(looks)(looks),
         np.ones(total, bool),
         lambda row: readings[row].thumbnail if row < count else crowd_tiles[row % len(crowd_tiles)],
         wearers.__getitem__,
@@ -128,7 +130,7 @@ def reposts() -> None:
 
     sample = Collection()
     lookbook = sample.lookbook()
-    tiles = [t for row in lookbook.shown if (t := sample.pictures.thumbnail(lookbook.outfit(row)))]
+    tiles = [t for row in lookbook.shown if (t := sample.images.thumbnail(lookbook.outfit(row)))]
     street, rows, best = lookbook.looks[lookbook.shown], [], []
     real = np.vstack([street, looks_of([read_as["original", number] for number in numbers])])
     for size in SIZES:

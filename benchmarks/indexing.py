@@ -23,7 +23,7 @@ from stylekit.evaluation.baselines import embed
 from stylekit.pipeline import indexing, reading
 from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import quiet
-from stylekit.store.database import Database
+from stylekit.store.opening import open_database
 from training.ccp import ccp_photos
 
 ROUNDS, PHOTOS_PER_ROUND = 3, 64
@@ -38,7 +38,7 @@ AVX2_ONLY = {
 def index(folder: Path, device: str = "cpu") -> None:
     """Everything but finding the styles, into a new store."""
     with tempfile.TemporaryDirectory() as store:
-        database = Database(Path(store))
+        database = open_database(Path(store, "store"))
         Indexer(database, folder, quiet).run(device, None, lambda done, total: None)
         database.close()
 

@@ -1,7 +1,6 @@
 """Collections of any size, drawn from planted styles and written straight to the store."""
 
 import itertools
-import json
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -15,9 +14,11 @@ from stylekit.core.analysis import Analysis
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.photos.finding import Found
-from stylekit.store.analyses import Analyses, put_thumbnail
+from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
+from stylekit.store.images import Images
+from stylekit.store.pictures import Pictures
 from stylekit.store.shelf import folder_of
 from stylekit.vision.analyser import nets_version
 
@@ -38,7 +39,7 @@ def planted_collection(name: str, count: int) -> Collection:
     """Not yet fitted. Masks and swatches are borrowed from the sample."""
     collection, planted = Collection(name, create=True), planted_outfits(count)
     database, random = Database(folder_of(name)), np.random.default_rng(0)
-    database.set_setting("folder", json.dumps("planted"))
+    database.set_setting("folder", "planted")
     analyses, files = Analyses(database, nets_version()), Files(database)
     models = itertools.cycle([Collection().lookbook().outfit(row).analysis for row in range(500)])
     directions = random.normal(size=(STYLES, LOOK_SIZE))
@@ -47,13 +48,14 @@ def planted_collection(name: str, count: int) -> Collection:
         accepted = sparse.hstack([counts[rows] for counts in planted.counts.values()]).toarray() > 0
         looks = planted.theta[rows] @ directions + random.normal(0, 0.7, (len(accepted), LOOK_SIZE))
         looks /= np.linalg.norm(looks, axis=1, keepdims=True)
-        with database.transaction(durable=False):
+        with database.transaction():
             for number, (words, look, model) in enumerate(
                 zip(accepted, looks, models, strict=False), start
             ):
                 digest = f"{number:032x}"
                 analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look)
-                analyses.put(digest, 1, None, analysis)
+                Pictures(database).add(digest, 1)
+                analyses.put(digest, analysis)
                 files.put(Found(f"{number % 100}/{number}.jpg"), digest)
     database.close()
     return collection
@@ -61,6 +63,6 @@ def planted_collection(name: str, count: int) -> Collection:
 
 def give_tiles(name: str, count: int, tiles: Sequence[bytes]) -> None:
     """To a planted collection, after its fit, which would take the repeats for copies."""
-    with closing(Database(folder_of(name))) as database, database.transaction(durable=False):
+    with closing(Database(folder_of(name))) as database, database.transaction():
         for number in range(count):
-            put_thumbnail(database, f"{number:032x}", tiles[number % len(tiles)])
+            Images(database, None).put_thumbnail(f"{number:032x}", tiles[number % len(tiles)])

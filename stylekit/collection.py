@@ -1,9 +1,9 @@
 """The one object that pages, the command line and scripts talk to."""
 
 import itertools
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -21,18 +21,27 @@ from stylekit.locations import shelf
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
-from stylekit.pipeline.describing import Query, describe, describe_again, infer_outfits
+from stylekit.pipeline.describing import (
+    Query,
+    describe,
+    describe_again,
+    infer_outfits,
+    require_current_nets,
+)
 from stylekit.pipeline.indexing import Indexer, IndexReport
+from stylekit.pipeline.updating import update_fit, whole_fit
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.sample.installing import keep_installed
 from stylekit.store import removed
 from stylekit.store.analyses import Analyses
-from stylekit.store.database import FILE_NAME, Database
+from stylekit.store.database import FILE_NAME
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
-from stylekit.store.fits import current_fit
-from stylekit.store.pictures import Pictures
+from stylekit.store.fits import current_fit, delete_old_fits
+from stylekit.store.images import Images
+from stylekit.store.models import stored_model
+from stylekit.store.opening import open_database
 from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
 from stylekit.vision.analyser import nets_version
 
@@ -59,8 +68,7 @@ class Collection:
                 f"There is no collection called {clean_name(name)!r}. "
                 f"There are: {', '.join(self.names())}."
             )
-        self._home.mkdir(parents=True, exist_ok=True)
-        self._database = Database(self._home)
+        self._database = open_database(self._home)
         self.name = saved_name(self._home, shipped.NAME if self.is_sample else name)
         self._edits, self._files = Edits(self._database), Files(self._database)
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
@@ -98,7 +106,7 @@ class Collection:
         if self.is_sample:
             return shipped.photo_folder()
         saved = self._database.setting("folder")
-        return self._home / json.loads(saved) if saved else None
+        return self._home / saved if saved else None
 
     @property
     def holds_copies(self) -> bool:
@@ -116,12 +124,12 @@ class Collection:
 
     @property
     def settings(self) -> Settings:
-        fit = current_fit(self._database)
-        return fit.model.settings if fit else Settings()
+        model = stored_model(self._database)
+        return model.settings if model else Settings()
 
     @property
-    def pictures(self) -> Pictures:
-        return Pictures(self._database, self.folder)
+    def images(self) -> Images:
+        return Images(self._database, self.folder)
 
     def index(
         self,
@@ -138,7 +146,7 @@ class Collection:
         With `provisional`, a large new collection gets styles from its first 2,000 photos.
         """
         self._refuse_sample()
-        with sole_writer(self._home):
+        with self._writing():
             try:
                 indexer = Indexer(
                     self._database, typed_folder(folder or self.folder or ""), progress
@@ -155,10 +163,10 @@ class Collection:
                     from stylekit.pipeline.discovery import discover
 
                     wanted = settings or Settings()
-                    discover(self._database, self.folder, wanted, None, progress, "provisional")
+                    discover(self._database, self.images, wanted, None, progress, "provisional")
 
             report = indexer.run(device, scheduler, after_batch)
-            self._update_styles(settings, progress)
+            update_fit(self._database, self.images, settings or self.settings, progress)
         return report
 
     def add_photos(
@@ -194,16 +202,18 @@ class Collection:
 
         if settings and self.has_styles and settings.n_styles != self.settings.n_styles:
             settings.require_enough(len(self.lookbook().shown))
-        with sole_writer(self._home):
-            previous = current_fit(self._database)
-            discover(self._database, self.folder, settings or self.settings, previous, progress)
+        with self._writing():
+            previous = whole_fit(self._database, self.images, progress)
+            if previous:
+                require_current_nets(previous.model)
+            discover(self._database, self.images, settings or self.settings, previous, progress)
 
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
         edits = self._edits.state()
-        state = self._database.setting("fit"), self._database.setting("scan"), edits
+        state = self._database.setting("fit"), self._database.setting("scans"), edits
         if not self._lookbook or self._lookbook[0] != state:
-            whole = Lookbook(self.name, self._database, self.pictures, self._fit(), edits)
+            whole = Lookbook(self.name, self._database, self.images, self._fit(), edits)
             kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
             self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
@@ -246,8 +256,8 @@ class Collection:
 
     def skipped(self) -> list[tuple[str, str]]:
         """(path, why) for each file that is in no style."""
-        fit = current_fit(self._database)
-        files = self._files.skipped(fit.model.nets if fit else nets_version())
+        model = stored_model(self._database)
+        files = self._files.skipped(model.nets if model else nets_version())
         return [(path, problem or NO_OUTFIT) for path, problem in files]
 
     def tally(self) -> str:
@@ -279,12 +289,11 @@ class Collection:
         return self._edits.marked("favourite")
 
     def set_favourite(self, digest: str, on: bool = True) -> None:
-        self._edits.set_mark("favourite", digest, on)
+        self._edits.set_mark("favourite", [digest], on)
 
     def set_tile_favourite(self, tile: Tile, on: bool = True) -> None:
         """For all its files, so that the heart stays if one of them is deleted."""
-        for digest in {file.digest for file in tile.files}:
-            self.set_favourite(digest, on)
+        self._edits.set_mark("favourite", {file.digest for file in tile.files}, on)
 
     def left_out(self) -> list[str]:
         return self._edits.marked("left_out")
@@ -292,15 +301,15 @@ class Collection:
     def set_left_out(self, digest: str, on: bool = True) -> None:
         """Hide a photo and its near copies, and keep them out of later fits."""
         copies = self.lookbook().copies_of(digest) if self.has_styles else []
-        for each in {digest, *copies}:  # so that it stays out if one of them is deleted
-            self._edits.set_mark("left_out", each, on)
+        # All of them, so that it stays out if one is deleted.
+        self._edits.set_mark("left_out", {digest, *copies}, on)
 
     def not_copies(self) -> list[str]:
         return self._edits.marked("not_copy")
 
     def set_not_a_copy(self, digest: str, on: bool = True) -> None:
         """Show a photo by itself, though it was taken for a near copy of another."""
-        self._edits.set_mark("not_copy", digest, on)
+        self._edits.set_mark("not_copy", [digest], on)
 
     def sources(self) -> list[str]:
         """The folders that may give suggestions to albums. "" is the whole collection."""
@@ -341,21 +350,11 @@ class Collection:
             return fit
         raise StylekitError(f"{self.name!r} has no styles yet. Index it again to finish it.")
 
-    def _update_styles(self, settings: Settings | None, progress: Progress) -> None:
-        fit = current_fit(self._database)
-        wanted = settings or self.settings
-        settled = (
-            fit is not None
-            and fit.model.origin != "provisional"
-            and (fit.model.nets, fit.model.settings) == (nets_version(), wanted)
-        )
-        if fit and settled and fit.copies.are_compared:
-            digests = Analyses(self._database, nets_version()).outfits()
-            if digests.tobytes() == fit.digests.tobytes():
-                return
-        from stylekit.pipeline.discovery import discover, extend
-
-        if fit and settled and fit.model.origin == "fitted":
-            extend(self._database, self.folder, fit, progress)
-        else:
-            discover(self._database, self.folder, wanted, fit, progress)
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with sole_writer(self._home):
+            try:
+                yield
+            finally:
+                with suppress(StylekitError):
+                    delete_old_fits(self._database)

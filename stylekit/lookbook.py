@@ -27,6 +27,7 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
+from stylekit.store.images import Images
 from stylekit.store.pictures import Pictures
 
 _TYPICAL = 40
@@ -42,18 +43,19 @@ class Lookbook:
         self,
         name: str,
         database: Database,
-        pictures: Pictures,
+        images: Images,
         fit: Fit,
         edits: EditState,
         selection: Selection = WHOLE,
         whole: "Lookbook | None" = None,
     ) -> None:
         self._database, self._fit, self._edits, self._whole = database, fit, edits, whole
-        self.name, self._pictures = name, pictures
+        self.name, self._images = name, images
         self._analyses = Analyses(database, fit.model.nets)
         self.selection, self.model, self.words = selection, fit.model, fit.model.words
         self.digests, self.theta = fit.digests, fit.theta
         self.looks = fit.evidence.looks
+        self._present: NDArray[np.bool_] = whole._present if whole else _present(database, fit)
         self._copies = fit.copies.parted(self.rows_of(edits.not_copies))
         self._wanted = ~self._copies.of(self.rows_of(edits.left_out)) & self._selected()
         self.shown = self.distinct(np.arange(len(self.theta)))
@@ -79,7 +81,7 @@ class Lookbook:
         return Lookbook(
             self.name,
             self._database,
-            self._pictures,
+            self._images,
             self._fit,
             self._edits,
             selection,
@@ -126,7 +128,7 @@ class Lookbook:
         if self._whole:
             return self._whole.folders
         files = Files(self._database).dated()
-        rows = self._fit.find([digest for _, digest, _ in files])
+        rows = self._fit.index.find([digest for _, digest, _ in files])
         kept = [
             (path, row, day) for (path, _, day), row in zip(files, rows, strict=True) if row >= 0
         ]
@@ -135,7 +137,8 @@ class Lookbook:
     def outfit(self, row: int) -> Outfit:
         digest = self.digests[row].decode()
         analysis = self._analyses.get(digest)
-        assert analysis, "analyses outlive every fit that was made from them"
+        if not analysis:
+            raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
         return Outfit(digest, analysis, self.theta[row], self.words)
 
     def tiles(self, rows: Rows) -> list[Tile]:
@@ -146,9 +149,7 @@ class Lookbook:
                 File(path, self.digests[own].decode()) for path, own in self.files_of(row)
             )
             favourite = any(file.digest in loved for file in files)
-            found.append(
-                Tile(outfit, self._pictures.thumbnail(outfit), self.name, files, favourite)
-            )
+            found.append(Tile(outfit, self._images.thumbnail(outfit), self.name, files, favourite))
         return found
 
     def paths(self, row: int) -> list[str]:
@@ -182,7 +183,8 @@ class Lookbook:
         return next((p for row in rows[rows >= 0] for p in self.paths(row)[:1] if p != path), None)
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
-        return self._fit.rows_of(list(digests))
+        rows = self._fit.index.rows_of([digest.encode() for digest in digests])
+        return rows[self._present[rows]]
 
     def distinct(self, rows: Rows) -> Rows:
         """Those that are selected and not left out, with near copies once."""
@@ -321,7 +323,7 @@ class Lookbook:
 
     def _selected(self) -> NDArray[np.bool_]:
         rows = np.arange(len(self.theta))
-        selected = np.ones(len(rows), bool)
+        selected = self._present.copy()
         if self.selection.folder:
             selected &= np.isin(rows, self.folders.rows(self.selection.folder))
         if self.selection.favourites:
@@ -329,8 +331,7 @@ class Lookbook:
         return selected
 
     def _shares(self, rows: Rows) -> NDArray[np.float64]:
-        # Rows are in the order of their digests, so the first ones are a fair sample.
-        accepted = self.indicators(rows[:_WORD_SAMPLE])
+        accepted = self.indicators(rows[:: 1 + len(rows) // _WORD_SAMPLE])
         return accepted.sum(0) / max(1, len(accepted))
 
     def _most_typical_first(self, rows: Rows, style: Style) -> Rows:
@@ -339,6 +340,13 @@ class Lookbook:
         telling = np.einsum("ow,w->o", self.indicators(rows), weights)
         scores = self.theta[rows, style.column] + 0.5 * telling / telling.max(initial=1e-6)
         return rows[best(scores, len(rows))]
+
+
+def _present(database: Database, fit: Fit) -> NDArray[np.bool_]:
+    """A picture that has gone keeps its row for a while, so that it can return at no cost."""
+    present = np.ones(len(fit.digests), bool)
+    present[fit.index.rows_of(Pictures(database).gone())] = False
+    return present
 
 
 def _distinct_names(styles: Sequence[Style], typed: Mapping[int, str]) -> list[str]:

@@ -8,7 +8,7 @@ import sys
 import tarfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -82,7 +82,7 @@ def hosting(body, status=200):
 
 
 def in_store(name, statement):
-    with sqlite3.connect(folder_of(name) / "collection.sqlite") as database:
+    with closing(sqlite3.connect(folder_of(name) / "collection.sqlite")) as database, database:
         return database.execute(statement).fetchall()
 
 

@@ -11,18 +11,22 @@ import sys
 from contextlib import closing
 
 import numpy as np
+from safetensors.numpy import save_file
 
 from stylekit import Settings
 from stylekit.cli.terminal import progress_bar
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.fit import Fit
 from stylekit.core.looks import pack_looks
-from stylekit.pipeline.discovery import assign, discover, gather
+from stylekit.pipeline.assigning import reassign
+from stylekit.pipeline.discovery import discover
 from stylekit.pipeline.indexing import Indexer
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.fits import current_fit
+from stylekit.store.images import Images
+from stylekit.store.opening import open_database
 from training.fitting import CACHE
 
 
@@ -30,14 +34,15 @@ def save(database: Database, fit: Fit) -> None:
     """Write a collection of the CCP photos to assets/, as the index that is shipped."""
     store = Analyses(database, fit.model.nets)
     analyses = [found for d in fit.digests.astype(str) if (found := store.get(d))]
-    files = database.rows("SELECT CAST(path AS TEXT), digest, size FROM files ORDER BY path")
+    files = database.rows("SELECT CAST(path AS TEXT), picture, size FROM files ORDER BY path")
     exact = np.array([analysis.probabilities for analysis in analyses], np.float32)
     # Rounding must neither accept another word nor make a question look unasked.
     levels = np.where(
         exact >= ACCEPTED, np.ceil(exact * shipped.LEVELS), np.floor(exact * shipped.LEVELS)
     )
     shipped.FOLDER.mkdir(exist_ok=True)
-    fit.model.save(shipped.FOLDER)
+    save_file(fit.model.arrays, shipped.FOLDER / "model.safetensors")
+    (shipped.FOLDER / "styles.json").write_text(json.dumps(fit.model.describe()), encoding="utf-8")
     np.savez_compressed(
         shipped.FOLDER / "outfits.npz",
         files=json.dumps(files).encode(),
@@ -55,15 +60,18 @@ def save(database: Database, fit: Fit) -> None:
 
 
 def main() -> None:
-    (folder := CACHE / "sample").mkdir(parents=True, exist_ok=True)  # analyses are reused
-    with closing(Database(folder)) as database, progress_bar() as progress:
+    # Analyses are reused from one run to the next.
+    with closing(open_database(CACHE / "sample")) as database, progress_bar() as progress:
         Indexer(database, shipped.photo_folder(), progress).run("cpu", None, lambda done, of: None)
-        photos, fit = shipped.photo_folder(), None
+        images = Images(database, shipped.photo_folder())
+        with database.transaction():  # so that ids and copies owe nothing to an earlier run
+            database.rows("DELETE FROM model")
+            database.set_setting("fit", None)
         if "--keep-styles" in sys.argv:
-            fit = assign(shipped.model(), *gather(database, photos, None, progress), progress)
+            reassign(database, images, shipped.model(), progress)
         else:
-            discover(database, photos, Settings(), None, progress)
-            fit = current_fit(database)
+            discover(database, images, Settings(), None, progress)
+        fit = current_fit(database)
         assert fit
         save(database, fit)
     print(*(style.name for style in fit.model.styles), sep="\n")

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.copies.comparing import field_of, same_picture
-from stylekit.copies.neighbours import Whitening, earlier_neighbours
+from stylekit.copies.neighbours import Points, earlier_neighbours
 from stylekit.core.copies import UNCOMPARED, Copies
-from stylekit.core.looks import Looks
 from stylekit.core.ranking import Rows
 from stylekit.core.reading import Condition
 from stylekit.photos.condition import merit_of
@@ -23,7 +22,7 @@ _STAGE = "Looking for copies"
 class Photos:
     """What is known of some outfits' photos, by row."""
 
-    looks: Looks
+    points: Points
     has_tile: NDArray[np.bool_]
     tile: Callable[[int], bytes | None]
     wearer: Callable[[int], Edges]
@@ -32,7 +31,7 @@ class Photos:
 
 def find_copies(photos: Photos, known: Copies | None = None, progress: Progress = quiet) -> Copies:
     """Only the outfits that `known` has not compared cost any time."""
-    known = known or Copies.unknown(len(photos.looks))
+    known = known or Copies.unknown(len(photos.points))
     # An earlier grouping stands where there is no tile to check it by.
     is_new = (known.rank == UNCOMPARED) & ~known.of(np.flatnonzero(~photos.has_tile))
     new, old = np.flatnonzero(is_new), np.flatnonzero(photos.has_tile & ~is_new)
@@ -40,7 +39,7 @@ def find_copies(photos: Photos, known: Copies | None = None, progress: Progress 
     if not len(new):
         return Copies(original, rank)
     rows, grown = np.concatenate([old, new]), []
-    points = Whitening(photos.looks)(photos.looks)[rows]
+    points = photos.points[rows]
     for index, near in earlier_neighbours(points, len(old)):
         if (index - len(old)) % 100 == 0:
             progress(_STAGE, index - len(old), len(new))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.copies.comparing import same_picture
-from stylekit.copies.neighbours import Whitening, neighbours
+from stylekit.copies.neighbours import Whitening, cosines_of, neighbours
 from stylekit.core.looks import Looks, pack_looks
 from stylekit.sample import shipped
 
@@ -16,7 +16,7 @@ _LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
 
 @cache
 def _whitening() -> Whitening:
-    return Whitening(shipped.looks()[:0])
+    return Whitening.fit(shipped.looks()[:0])
 
 
 class Held:
@@ -28,6 +28,6 @@ class Held:
         return any(
             same_picture(tile, own)
             if tile and (own := self._tile(index))
-            else self._points[index] @ point >= _LIKELY_COPY
+            else cosines_of(point, self._points[index]) >= _LIKELY_COPY
             for index in neighbours(point, self._points).tolist()
         )

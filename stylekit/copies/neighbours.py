@@ -1,42 +1,56 @@
 """The few outfits that look enough like another for their pictures to be compared."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+from scipy import linalg
 
 from stylekit.core.looks import Looks, unpack_looks
 from stylekit.core.ranking import Rows
 from stylekit.sample import shipped
 
-Points = NDArray[np.float32]
+Points = NDArray[np.int8]  # whitened unit vectors, times _POINT_SCALE
+Cosines = NDArray[np.float32]
 
-_DIMENSIONS = 128
+DIMENSIONS = 128
+_POINT_SCALE = 127
 _MOST_FITTED = 5000
 _NEIGHBOURS = 6
 _LEAST_COSINE = 0.45
 _BLOCK, _OTHERS = 512, 8192
 
 
+@dataclass(frozen=True)
 class Whitening:
-    """Evens out the directions of look vectors, so that details count as much as garment types.
+    """Evens out the directions of look vectors, so that details count as much as garment types."""
 
-    The sample's outfits are added to `looks`, which may be too few to tell the directions.
-    """
+    mean: NDArray[np.float32]
+    axes: NDArray[np.float32]
 
-    def __init__(self, looks: Looks) -> None:
-        seen = unpack_looks(np.vstack([looks[:_MOST_FITTED], shipped.looks()])).astype(np.float64)
-        self._mean = seen.mean(0)
-        variances, axes = np.linalg.eigh(np.cov(seen.T))
-        self._axes = axes[:, -_DIMENSIONS:] / np.sqrt(variances[-_DIMENSIONS:])
+    @classmethod
+    def fit(cls, looks: Looks) -> "Whitening":
+        """The sample's outfits join `looks`, which may be too few to tell the directions."""
+        seen = unpack_looks(np.vstack([looks[:_MOST_FITTED], shipped.looks()]))
+        centred = seen - (mean := seen.mean(0))
+        covariance = (centred.T @ centred).astype(np.float64) / (len(seen) - 1)
+        largest = len(mean) - DIMENSIONS, len(mean) - 1
+        variances, axes = linalg.eigh(covariance, subset_by_index=largest)
+        return cls(mean, np.ascontiguousarray(axes / np.sqrt(variances), np.float32))
 
     def __call__(self, looks: Looks) -> Points:
-        points = np.empty((len(looks), _DIMENSIONS), np.float32)
+        points = np.empty((len(looks), DIMENSIONS), np.int8)
         for start in range(0, len(looks), _OTHERS):
-            some = (unpack_looks(looks[start : start + _OTHERS]) - self._mean) @ self._axes
-            points[start : start + _OTHERS] = some / np.linalg.norm(some, axis=1, keepdims=True)
+            some = (unpack_looks(looks[start : start + _OTHERS]) - self.mean) @ self.axes
+            some *= _POINT_SCALE / np.linalg.norm(some, axis=1, keepdims=True)
+            points[start : start + _OTHERS] = some.round()
         return points
+
+
+def cosines_of(points: Points, others: Points) -> Cosines:
+    return np.divide(points, _POINT_SCALE**2, dtype=np.float32) @ others.astype(np.float32).T
 
 
 def earlier_neighbours(points: Points, first: int) -> Iterator[tuple[int, Rows]]:
@@ -50,19 +64,19 @@ def earlier_neighbours(points: Points, first: int) -> Iterator[tuple[int, Rows]]
         nearest = np.full(cosines.shape, -1)
         for offset in range(0, start + len(block), _OTHERS):
             others = points[offset : min(offset + _OTHERS, start + len(block))]
-            _keep_nearest(block @ others.T, start, offset, cosines, nearest)
+            _keep_nearest(cosines_of(block, others), start, offset, cosines, nearest)
         yield from ((index, own[own >= 0]) for index, own in enumerate(nearest, start))
 
 
 def neighbours(point: Points, others: Points) -> Rows:
     """The indices among `others` that are nearest to one point."""
-    cosines = others @ point
+    cosines = cosines_of(point, others)
     close = np.flatnonzero(cosines > _LEAST_COSINE)
     return close[np.argsort(-cosines[close], kind="stable")[:_NEIGHBOURS]]
 
 
 @numba.njit(nogil=True, cache=True)
-def _keep_nearest(table: Points, start: int, offset: int, cosines: Points, nearest: Rows) -> None:
+def _keep_nearest(table: Cosines, start: int, offset: int, cosines: Cosines, nearest: Rows) -> None:
     for row in range(len(table)):
         own, least = table[row, : max(0, start + row - offset)], cosines[row, -1]
         for column in range(len(own)):

@@ -37,7 +37,6 @@ class Reading:
     copy_of: str | None = None  # in an export: the path that is shown in its place
     # These are known only where the file was at hand.
     fingerprint: Fingerprint | None = None
-    file_size: int = 0
     image_size: tuple[int, int] | None = None
     taken: date | None = None
     condition: Condition | None = None

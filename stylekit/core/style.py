@@ -2,11 +2,9 @@
 
 import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
 
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
@@ -76,17 +74,16 @@ class StyleModel:
     settings: Settings
     arrays: dict[str, NDArray[Any]]
 
-    def save(self, folder: Path) -> None:
-        save_file(self.arrays, folder / "model.safetensors")
-        description = {key: value for key, value in asdict(self).items() if key != "arrays"}
-        description["styles"] = [
-            {"id": s.id, "name": s.name, "colour": s.colour} for s in self.styles
-        ]
-        (folder / "styles.json").write_text(json.dumps(description), encoding="utf-8")
+    def describe(self) -> dict[str, Any]:
+        """All but the arrays, as JSON takes it."""
+        styles = [{"id": s.id, "name": s.name, "colour": s.colour} for s in self.styles]
+        described = vars(self) | {"styles": styles, "settings": asdict(self.settings)}
+        return {key: value for key, value in described.items() if key != "arrays"}
 
     @classmethod
-    def load(cls, folder: Path) -> "StyleModel":
-        saved = json.loads((folder / "styles.json").read_text(encoding="utf-8"))
+    def from_parts(cls, description: str, arrays: dict[str, NDArray[Any]]) -> "StyleModel":
+        """`description` is the JSON of what `describe` gave."""
+        saved = json.loads(description)
         return cls(
             saved["nets"],
             [Word(*word) for word in saved["words"]],
@@ -94,5 +91,5 @@ class StyleModel:
             saved["next_id"],
             saved["origin"],
             Settings(**saved["settings"]),
-            load_file(folder / "model.safetensors"),
+            arrays,
         )

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.copies.finding import find_copies
+from stylekit.copies.neighbours import Whitening
+from stylekit.core.digests import DIGEST
 from stylekit.core.evidence import Evidence
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
@@ -22,6 +24,8 @@ from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
+from stylekit.store.images import Images
+from stylekit.store.opening import open_database
 from stylekit.vision.analyser import nets_version
 
 _FEWEST_PHOTOS = 20
@@ -53,9 +57,8 @@ def read_labelled(
             f"and {_FEWEST_PHOTOS} photos or more in all."
         )
     with tempfile.TemporaryDirectory() as scratch:
-        kept = cache or Path(scratch)
-        kept.mkdir(parents=True, exist_ok=True)
-        database = Database(kept)
+        kept = cache or Path(scratch, "store")
+        database = open_database(kept)
         try:
             Indexer(database, folder, progress).run(device, None, lambda done, total: None)
             return _collect(database, folder, progress)
@@ -82,15 +85,17 @@ def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
     if len(names) < 2 or found.sum() < _FEWEST_PHOTOS:
         raise StylekitError(f"Only {found.sum()} different outfits were found, which is too few.")
     files = {digest: folder / paths[0] for digest, paths in copies.items()}
-    photos = stored_photos(database, folder, np.array(list(copies), "S32"), evidence.looks)
+    digests, images = np.array(list(copies), DIGEST), Images(database, folder)
+    points = Whitening.fit(evidence.looks)(evidence.looks)
+    photos = stored_photos(images, store, digests, points, images.have_thumbnails(digests))
     return Labelled(
         [printable(name) for name in names],
         np.array([[name in own for name in names] for own in own_labels]),
         evidence,
         found,
         find_copies(photos, progress=progress).original,
-        whole_photo_vectors("siglip", files, database.path.parent, progress),
-        whole_photo_vectors("resnet", files, database.path.parent, progress),
+        whole_photo_vectors("siglip", files, database.folder, progress),
+        whole_photo_vectors("resnet", files, database.folder, progress),
         unreadable,
     )
 

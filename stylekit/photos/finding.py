@@ -50,13 +50,13 @@ class Listing(NamedTuple):
 
 def find_photos(folder: Path, skip: Path | None = None) -> Iterator[Found]:
     """Every candidate under `folder`, and each subfolder that cannot be read."""
-    for listing in walk(folder, skip):
+    for listing in list_folders(folder, skip):
         yield from (
             [Found(listing.path, problem=listing.problem)] if listing.problem else listing.files
         )
 
 
-def walk(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
+def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
     """`folder` and every folder below it, but for `skip`."""
     top = folder.resolve()
     # With each goes the set of folders that it is inside, so that looping links end.

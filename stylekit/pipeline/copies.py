@@ -5,42 +5,79 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
 
 from stylekit.copies.finding import Photos, find_copies
-from stylekit.core.looks import Looks, pack_looks
+from stylekit.copies.neighbours import DIMENSIONS, Points, Whitening
+from stylekit.core.digests import Digests
+from stylekit.core.fit import Fit
+from stylekit.core.looks import LOOK_SIZE, Looks, pack_looks
 from stylekit.core.reading import Reading
 from stylekit.photos.thumbnails import Edges
-from stylekit.store.analyses import Analyses, get_thumbnail, with_thumbnails
-from stylekit.store.database import Database
-from stylekit.store.pictures import Pictures
-from stylekit.vision.analyser import nets_version
+from stylekit.store.analyses import Analyses
+from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.fits import read_rows, write_rows
+from stylekit.store.images import Images
+from stylekit.store.models import UNPARSABLE
+
+_POINTS, _WHITENING = "points", "whitening.safetensors"
+_POINT = np.dtype(np.int8), (DIMENSIONS,)
 
 
 def stored_photos(
-    database: Database, folder: Path | None, digests: NDArray[np.bytes_], looks: Looks
+    images: Images,
+    analyses: Analyses,
+    digests: Digests,
+    points: Points,
+    has_tile: NDArray[np.bool_],
 ) -> Photos:
     def wearer(row: int) -> Edges:
-        analysis = Analyses(database, nets_version()).get(digests[row].decode())
+        analysis = analyses.get(digests[row].decode())
         assert analysis, "only an outfit has a tile"
         return analysis.wearer
 
     return Photos(
-        looks,
-        np.isin(digests, with_thumbnails(database)),
-        lambda row: get_thumbnail(database, digests[row].decode()),
+        points,
+        has_tile,
+        lambda row: images.stored_thumbnail(digests[row].decode()),
         wearer,
-        lambda row: Pictures(database, folder).condition(digests[row].decode()),
+        lambda row: images.condition(digests[row].decode()),
     )
 
 
 def best_copies(photos: Sequence[Reading]) -> list[Reading]:
     """Those that show an outfit, with each picture once."""
     read = [(photo, photo.outfit.analysis) for photo in photos if photo.outfit]
+    looks = pack_looks(np.array([analysis.look for _, analysis in read]).reshape(-1, LOOK_SIZE))
     seen = Photos(
-        pack_looks(np.array([analysis.look for _, analysis in read])),
+        Whitening.fit(looks)(looks),
         np.array([photo.thumbnail is not None for photo, _ in read], bool),
         lambda row: read[row][0].thumbnail,
         lambda row: read[row][1].wearer,
         lambda row: read[row][0].condition,
     )
     return [read[row][0] for row in find_copies(seen).best_of(np.arange(len(read)))]
+
+
+def save_points(folder: Path, looks: Looks) -> None:
+    """A fit's whitened looks, so that a new photo can be compared without whitening them again."""
+    whitening = Whitening.fit(looks)
+    with writing_to(folder):
+        (folder / _WHITENING).unlink(missing_ok=True)
+        write_rows(folder / _POINTS, 0, whitening(looks))
+    write_whole(folder / _WHITENING, save(vars(whitening)))
+
+
+def extend_points(fit: Fit, looks: Looks) -> Points:
+    """The points of the fit's rows, and then those of `looks`."""
+    assert fit.folder
+    path, known = fit.folder / _POINTS, len(fit.digests)
+    try:
+        read_rows(path, _POINT, known)
+        whitening = Whitening(**load_file(fit.folder / _WHITENING))
+    except UNPARSABLE:
+        save_points(fit.folder, fit.evidence.looks)
+        whitening = Whitening(**load_file(fit.folder / _WHITENING))
+    with writing_to(fit.folder):
+        write_rows(path, known, whitening(looks))
+    return read_rows(path, _POINT, known + len(looks))

@@ -1,7 +1,6 @@
 """From a folder to stored analyses. This is the one writer of them."""
 
 import itertools
-import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -12,19 +11,23 @@ from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError, UnreadablePhotoError
 from stylekit.locations import shelf
 from stylekit.photos.decoding import digest_of, read_bytes
-from stylekit.photos.finding import Found, find_photos
+from stylekit.photos.finding import Found, list_folders
 from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.workers import cluster_workers, local_workers
 from stylekit.progress import Progress
-from stylekit.store.analyses import Analyses, put_thumbnail
+from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.files import TRY_AGAIN, Files, Scan
+from stylekit.store.files import TRY_AGAIN, Files
+from stylekit.store.images import Images
+from stylekit.store.pictures import Pictures
+from stylekit.store.scan import Scan
 from stylekit.store.shelf import name_in_use
 from stylekit.vision.analyser import get_analyser, nets_version
 
 ANALYSING = "Analysing photos"
 
 _SAME_LIBRARY = 0.5  # of its files must be at a new place for that to count as a move
+_RECORDS_PER_COMMIT = 500
 
 
 @dataclass
@@ -40,9 +43,10 @@ class Indexer:
     def __init__(self, database: Database, folder: Path, progress: Progress) -> None:
         self._database, self._folder, self._progress = database, folder, progress
         self._files, self._analyses = Files(database), Analyses(database, nets_version())
+        self._pictures, self._images = Pictures(database), Images(database, folder)
         self._done = 0
         progress("Looking for photos", 0, 1)
-        self._scan = Scan(database, find_photos(folder, skip=shelf()), nets_version())
+        self._scan = Scan(database, list_folders(folder, skip=shelf()), nets_version())
         self._adopt_folder()
 
     def run(
@@ -65,11 +69,10 @@ class Indexer:
                 batches = iter(lambda: list(itertools.islice(files, workers.batch_size)), [])
                 with closing(workers.run(start, batches)) as results:
                     for batch, readings in results:
-                        self._store(batch, readings)
+                        self._store(list(zip(batch, readings, strict=True)))
                         report.analysed += sum(not reading.reason for reading in readings)
-                        self._advance(len(batch))
                         after_batch(self._done, self._scan.changed)
-        self._scan.forget_missing_files()
+        self._scan.finish()
         return report
 
     def _adopt_folder(self) -> None:
@@ -77,47 +80,52 @@ class Indexer:
         if not self._scan.total:
             kept = " The collection is unchanged. If the photos are on a drive, plug it in."
             raise StylekitError(f"There are no photos in {self._folder}.{kept if known else ''}")
-        # Copies kept inside the collection move with it. As JSON, any path is valid text.
-        own = self._folder.parent == self._database.path.parent
-        here = json.dumps(self._folder.name if own else str(self._folder))
+        # Copies kept inside the collection move with it.
+        own = self._folder.parent == self._database.folder
+        here = self._folder.name if own else str(self._folder)
         if known and known != here and self._scan.share_of_known_files() < _SAME_LIBRARY:
-            raise StylekitError(name_in_use(self._database.path.parent, json.loads(known)))
+            raise StylekitError(name_in_use(self._database.folder, known))
         with self._database.transaction():
             self._database.set_setting("folder", here)
+            if self._database.setting("read_by") != self._analyses.nets:
+                self._database.set_setting("read_by", None)  # until this scan has finished
 
     def _unknown_files(self) -> Iterator[Found]:
         """The changed files that need the nets. The others are recorded on the way."""
+        known: list[tuple[Found, Reading]] = []
         for file in self._scan.changed_files():
-            if file.problem:
-                self._record(file._replace(modified=TRY_AGAIN), None)
-            elif digest := self._known_content(file):
-                self._record(file, digest)
-            else:
+            if reading := self._recognise(file):
+                known.append((file, reading))
+            if known and (not reading or len(known) == _RECORDS_PER_COMMIT):
+                self._store(known)
+                known.clear()
+            if not reading:
                 yield file
+        if known:
+            self._store(known)
 
-    def _known_content(self, file: Found) -> str | None:
-        if self._analyses.has_size(file.size):
+    def _recognise(self, file: Found) -> Reading | None:
+        if file.problem:
+            return Reading(reason=file.problem, may_pass=True)
+        if self._pictures.has_size(file.size):
             with suppress(OSError, UnreadablePhotoError):  # the worker will name the problem
                 digest = digest_of(read_bytes(self._folder / file.path))
-                return digest if self._analyses.has(digest) else None
+                if self._analyses.has(digest):
+                    return Reading(digest=digest, taken=self._pictures.taken(digest))
         return None
 
-    def _record(self, file: Found, digest: str | None) -> None:
-        with self._database.transaction(durable=False):
-            self._files.put(file, digest)
-        self._advance(1)
-
-    def _store(self, batch: list[Found], readings: list[Reading]) -> None:
-        with self._database.transaction(durable=False):
-            for file, reading in zip(batch, readings, strict=True):
-                modified = TRY_AGAIN if reading.may_pass else file.modified
-                self._files.put(
-                    file._replace(modified=modified, problem=reading.reason), reading.digest
-                )
+    def _store(self, results: list[tuple[Found, Reading]]) -> None:
+        with self._database.transaction():
+            for file, reading in results:
                 if digest := reading.digest:
-                    self._analyses.put(digest, reading.file_size, reading.taken, reading.analysis)
+                    self._pictures.add(digest, file.size, reading.taken)
                     if reading.thumbnail:
-                        put_thumbnail(self._database, digest, reading.thumbnail)
+                        self._images.put_thumbnail(digest, reading.thumbnail)
+                    self._analyses.put(digest, reading.analysis)
+                modified = TRY_AGAIN if reading.may_pass else file.modified
+                file = file._replace(modified=modified, problem=reading.reason)
+                self._files.put(file, digest, reading.taken, self._scan.number)
+        self._advance(len(results))
 
     def _advance(self, files: int) -> None:
         self._done += files

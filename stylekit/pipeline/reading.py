@@ -50,7 +50,6 @@ def _open(source: Source) -> tuple[Reading, Photo | None]:
     reading = Reading(
         digest=digest_of(data),
         fingerprint=photo.fingerprint,
-        file_size=len(data),
         image_size=photo.size,
         taken=photo.taken,
         condition=condition_of(photo, len(data)),

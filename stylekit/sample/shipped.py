@@ -14,6 +14,7 @@ from stylekit.core.looks import unpack_looks
 from stylekit.core.style import StyleModel
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
+from stylekit.store.models import read_model_folder
 
 NAME = "Sample"
 CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), Apache-2.0"
@@ -29,7 +30,7 @@ def photo_folder() -> Path:
 
 @cache
 def model() -> StyleModel:
-    return StyleModel.load(FOLDER)
+    return read_model_folder(FOLDER)
 
 
 @cache

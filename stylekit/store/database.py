@@ -1,66 +1,44 @@
-"""A collection's SQLite file: its tables, its format version and its transactions."""
+"""A collection's SQLite file: its connection, its transactions and its errors."""
 
+import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 from stylekit.errors import StylekitError
+from stylekit.store.disk import not_saved, read_only
+from stylekit.store.shelf import damaged
 
-FORMAT_VERSION = 1
 FILE_NAME = "collection.sqlite"
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS files (
-    path BLOB PRIMARY KEY, size INTEGER NOT NULL, modified INTEGER NOT NULL,
-    digest TEXT, problem TEXT
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS files_by_digest ON files (digest);
-CREATE TABLE IF NOT EXISTS photos (
-    digest TEXT PRIMARY KEY, size INTEGER NOT NULL, taken TEXT
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS photos_by_size ON photos (size);
-CREATE TABLE IF NOT EXISTS analyses (
-    digest TEXT NOT NULL, nets TEXT NOT NULL, is_outfit INTEGER NOT NULL, fingerprint INTEGER,
-    probabilities BLOB, look BLOB, wearer TEXT, swatches TEXT, mask BLOB,
-    PRIMARY KEY (nets, digest)
-);
-CREATE TABLE IF NOT EXISTS thumbnails (
-    digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL
-);
-CREATE TABLE IF NOT EXISTS style_names (style INTEGER PRIMARY KEY, name TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS marks (
-    mark TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (mark, digest)
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+_FULL = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Database:
-    """Safe to share between threads. Its errors come out as messages for the user."""
+    """Safe to share between threads. Its errors come out as messages for the user.
 
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
+    It keeps a rollback journal, not a write-ahead log, so that reading it writes nothing.
+    """
+
+    def __init__(self, folder: Path, file_name: str = FILE_NAME) -> None:
+        self.folder, self.path = folder, folder / file_name
         self._lock = threading.RLock()
         with self._guarded():
             self._connection = sqlite3.connect(
                 self.path, timeout=60, isolation_level=None, check_same_thread=False
             )
-            version = self._connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT_VERSION:
-                raise StylekitError(
-                    f"The collection in {folder} was saved by a newer Latent Look (format "
-                    f"{version}; this one reads up to {FORMAT_VERSION}). Upgrade to open it."
-                )
-            if version == 0:
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                self._connection.executescript(_SCHEMA)
+            self._connection.execute("PRAGMA foreign_keys = ON")
+            self._connection.execute("PRAGMA secure_delete = ON")  # what is purged is overwritten
         self._inode: int | None = self.path.stat().st_ino
+
+    @property
+    def version(self) -> int:
+        return self.value("PRAGMA user_version")
 
     def is_on_disk(self) -> bool:
         return self.path.exists() and self.path.stat().st_ino == self._inode
@@ -79,24 +57,34 @@ class Database:
         found = self.rows(query, *values)
         return found[0][0] if found else None
 
-    def run_many(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
         with self._guarded():
             self._connection.executemany(statement, rows)
 
+    def transaction(self) -> AbstractContextManager[None]:
+        """All or nothing. One inside another is part of it."""
+        return self._begun("BEGIN IMMEDIATE")
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """For reads that must agree with each other. Writers wait for its end."""
+        return self._begun("BEGIN")
+
+    def setting(self, key: str) -> Any:
+        """None if it was never set."""
+        return json.loads(self.value("SELECT value FROM settings WHERE key = ?", key) or "null")
+
+    def set_setting(self, key: str, value: object) -> None:
+        self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, json.dumps(value))
+
     @contextmanager
-    def transaction(self, durable: bool = True) -> Iterator[None]:
-        """All or nothing. If not `durable`, a power cut may undo it, but it is much quicker."""
+    def _begun(self, begin: str) -> Iterator[None]:
         with self._guarded():
-            self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            with self._connection:
-                self._connection.execute("BEGIN IMMEDIATE")
+            if self._connection.in_transaction:
                 yield
-
-    def setting(self, key: str) -> str | None:
-        return self.value("SELECT value FROM settings WHERE key = ?", key)
-
-    def set_setting(self, key: str, value: str) -> None:
-        self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
+                return
+            with self._connection:
+                self._connection.execute(begin)
+                yield
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -104,7 +92,14 @@ class Database:
             try:
                 yield
             except sqlite3.DatabaseError as error:
-                raise StylekitError(
-                    f"Could not use {self.path}: {error}. If the disk is full, free some space "
-                    "and try again; what was saved before is kept."
-                ) from error
+                raise self._explained(error) from error
+
+    def _explained(self, error: sqlite3.DatabaseError) -> StylekitError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _DAMAGED:
+            return damaged(self.folder, "Its database is damaged")
+        if code in _READ_ONLY:
+            return read_only(self.folder)
+        if code in _FULL:
+            return not_saved(self.folder, error)
+        return StylekitError(f"Could not use {self.path}: {error}.")

@@ -1,6 +1,8 @@
-"""What the user has typed and marked. It lives apart from fits, and outlasts them."""
+"""What the user has typed and marked. It holds on to pictures and styles, not to files or fits."""
 
 import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,32 +28,51 @@ class Edits:
         return EditState(self.style_names(), self.marked("left_out"), self.marked("not_copy"))
 
     def style_names(self) -> dict[int, str]:
-        return dict(self._database.rows("SELECT style, name FROM style_names"))
+        query = "SELECT style, value FROM edits WHERE kind = 'name' ORDER BY style"
+        return dict(self._database.rows(query))
 
     def name_style(self, style: int, name: str | None) -> None:
         """A name is on one style at a time, so giving it anew moves it."""
-        with self._database.transaction():
-            self._database.rows("DELETE FROM style_names WHERE style = ? OR name = ?", style, name)
+        with self._editing():
+            query = "DELETE FROM edits WHERE kind = 'name' AND (style = ? OR value = ?)"
+            self._database.rows(query, style, name)
             if name:
-                self._database.rows("INSERT INTO style_names VALUES (?, ?)", style, name)
+                self._add("name", style=style, value=name)
 
     def marked(self, mark: Mark) -> list[str]:
-        """Digests, the latest first. The mark of a photo that has gone waits for its return."""
+        """Digests, the latest first. The mark of a picture that has gone waits for its return."""
         query = (
-            "SELECT digest FROM marks WHERE mark = ? "
-            "AND EXISTS (SELECT 1 FROM files WHERE files.digest = marks.digest) ORDER BY rowid DESC"
+            "SELECT picture FROM edits JOIN pictures ON digest = picture "
+            "WHERE kind = ? AND gone_since IS NULL ORDER BY id DESC"
         )
         return [digest for (digest,) in self._database.rows(query, mark)]
 
-    def set_mark(self, mark: Mark, digest: str, on: bool) -> None:
-        add = "INSERT OR IGNORE INTO marks VALUES (?, ?)"
-        remove = "DELETE FROM marks WHERE mark = ? AND digest = ?"
-        with self._database.transaction():
-            self._database.rows(add if on else remove, mark, digest)
+    def set_mark(self, mark: Mark, digests: Iterable[str], on: bool) -> None:
+        with self._editing():
+            for digest in digests:
+                own = "FROM edits WHERE kind = ? AND picture = ?"
+                if not on:
+                    self._database.rows(f"DELETE {own}", mark, digest)
+                elif not self._database.value(f"SELECT 1 {own}", mark, digest):
+                    self._add(mark, digest)
 
     def sources(self) -> list[str]:
-        return json.loads(self._database.setting("sources") or "[]")
+        query = "SELECT value FROM edits WHERE kind = 'source' ORDER BY id"
+        return [json.loads(folder) for (folder,) in self._database.rows(query)]
 
     def set_sources(self, folders: list[str]) -> None:
+        with self._editing():
+            self._database.rows("DELETE FROM edits WHERE kind = 'source'")
+            for folder in folders:
+                self._add("source", value=json.dumps(folder))  # as which any path is valid text
+
+    def _add(
+        self, kind: str, picture: str | None = None, style: int | None = None, value: str = ""
+    ) -> None:
+        query = "INSERT INTO edits VALUES (NULL, ?, ?, ?, ?)"
+        self._database.rows(query, kind, picture, style, value or None)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
         with self._database.transaction():
-            self._database.set_setting("sources", json.dumps(folders))
+            yield

@@ -1,9 +1,7 @@
-"""Which file holds which photo, and what has changed in the folder since the last scan."""
+"""Which file holds which picture."""
 
-import itertools
-import uuid
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from stylekit.photos.finding import Found
@@ -15,19 +13,24 @@ _CHUNK = 2000
 
 
 class FileRecord(NamedTuple):
-    """A file has a digest or a problem, never both."""
+    """A file has a picture's digest or a problem, never both."""
 
     path: str
     digest: str | None
     problem: str | None
 
 
-def _stored(path: str) -> bytes:
+def stored_path(path: str) -> bytes:
     return path.encode("utf-8", "surrogatepass")  # which lets any name through and back
 
 
-def _loaded(path: bytes) -> str:
+def loaded_path(path: bytes) -> str:
     return path.decode("utf-8", "surrogatepass")
+
+
+def parent_of(path: bytes) -> bytes:
+    """With its slash. The record of a folder's own problem is in that folder."""
+    return path[: path.rfind(b"/") + 1]
 
 
 class Files:
@@ -39,85 +42,37 @@ class Files:
 
     def __iter__(self) -> Iterator[FileRecord]:
         last = b""
-        query = "SELECT path, digest, problem FROM files WHERE path > ? ORDER BY path LIMIT ?"
+        query = "SELECT path, picture, problem FROM files WHERE path > ? ORDER BY path LIMIT ?"
         while rows := self._database.rows(query, last, _CHUNK):
-            yield from (FileRecord(_loaded(path), *rest) for path, *rest in rows)
+            yield from (FileRecord(loaded_path(path), *rest) for path, *rest in rows)
             last = rows[-1][0]
 
-    def put(self, file: Found, digest: str | None) -> None:
-        row = _stored(file.path), file.size, file.modified, digest, file.problem
-        self._database.rows("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", *row)
+    def put(
+        self, file: Found, digest: str | None, taken: date | None = None, scan: int = 0
+    ) -> None:
+        path, day = stored_path(file.path), taken.isoformat() if taken else None
+        self._database.rows(
+            "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (path) DO "
+            "UPDATE SET (size, modified, scan, picture, taken, problem) = (?3, ?4, ?5, ?6, ?7, ?8)",
+            *(path, parent_of(path), file.size, file.modified, scan, digest, day, file.problem),
+        )
 
     def paths_of(self, digest: str) -> list[str]:
-        rows = self._database.rows("SELECT path FROM files WHERE digest = ? ORDER BY path", digest)
-        return [_loaded(path) for (path,) in rows]
+        rows = self._database.rows("SELECT path FROM files WHERE picture = ? ORDER BY path", digest)
+        return [loaded_path(path) for (path,) in rows]
 
     def dated(self) -> list[tuple[str, str, str | None]]:
         """(path, digest, the day it was taken) for every readable file."""
-        query = "SELECT path, digest, taken FROM files JOIN photos USING (digest)"
-        return [(_loaded(path), digest, day) for path, digest, day in self._database.rows(query)]
+        query = "SELECT path, picture, taken FROM files WHERE +picture NOT NULL"
+        return [
+            (loaded_path(path), digest, day) for path, digest, day in self._database.rows(query)
+        ]
 
     def skipped(self, nets: str) -> list[tuple[str, str | None]]:
         """(path, problem) of each file that gave no outfit. It has no problem if it was read."""
         rows = self._database.rows(
-            "SELECT path, problem FROM files LEFT JOIN analyses "
-            "ON nets = ? AND analyses.digest = files.digest "
-            "WHERE problem NOT NULL OR NOT is_outfit ORDER BY path",
+            "SELECT path, problem FROM files WHERE problem NOT NULL UNION ALL SELECT path, NULL "
+            "FROM analyses CROSS JOIN files USING (picture) WHERE nets = ? AND outfits = 0",
             nets,
         )
-        return [(_loaded(path), problem) for path, problem in rows]
-
-
-class Scan:
-    """A listing of the folder, in a temporary table so that memory does not grow with it."""
-
-    def __init__(self, database: Database, found: Iterable[Found], nets: str) -> None:
-        self._database = database
-        database.rows("DROP TABLE IF EXISTS temp.scan")
-        database.rows(
-            "CREATE TEMP TABLE scan "
-            "(path BLOB PRIMARY KEY, size, modified, problem, turn, settled DEFAULT 0)"
-        )
-        rows = ((_stored(file.path), *file[1:], zlib.crc32(_stored(file.path))) for file in found)
-        while chunk := list(itertools.islice(rows, _CHUNK)):
-            with database.transaction(durable=False):
-                database.run_many("INSERT INTO scan VALUES (?, ?, ?, ?, ?, 0)", chunk)
-        database.rows(
-            "UPDATE scan SET settled = 1 WHERE problem IS NULL AND EXISTS ("
-            " SELECT 1 FROM files WHERE (path, size, modified) = "
-            " (scan.path, scan.size, scan.modified) AND (problem NOT NULL OR EXISTS ("
-            "  SELECT 1 FROM analyses WHERE nets = ? AND digest = files.digest)))",
-            nets,
-        )
-        database.rows("CREATE INDEX temp.scan_order ON scan (settled, turn, path)")
-        self.total: int = database.value("SELECT count(*) FROM scan WHERE problem IS NULL")
-        self.changed: int = database.value("SELECT count(*) FROM scan WHERE NOT settled")
-
-    def share_of_known_files(self) -> float:
-        """How much of what the collection holds is here, going by path and size."""
-        return self._database.value(
-            "SELECT coalesce(avg(scan.size IS files.size), 1) FROM files "
-            "LEFT JOIN scan USING (path) WHERE digest NOT NULL"
-        )
-
-    def changed_files(self) -> Iterator[Found]:
-        """In shuffled order, so that the first few thousand stand for the whole folder."""
-        last = -1, b""
-        while rows := self._database.rows(
-            "SELECT turn, path, size, modified, problem FROM scan "
-            "WHERE settled = 0 AND (turn, path) > (?, ?) ORDER BY turn, path LIMIT ?",
-            *(*last, _CHUNK),
-        ):
-            yield from (Found(_loaded(path), *rest) for _, path, *rest in rows)
-            last = rows[-1][:2]
-
-    def forget_missing_files(self) -> None:
-        """Their analyses stay, so they return at no cost. So do files of unreadable folders."""
-        with self._database.transaction():
-            self._database.rows(
-                "WITH blocked AS MATERIALIZED (SELECT path FROM scan WHERE problem NOT NULL) "
-                "DELETE FROM files WHERE path NOT IN (SELECT path FROM scan) AND NOT EXISTS ("
-                " SELECT 1 FROM blocked "
-                " WHERE substr(files.path, 1, length(blocked.path)) = blocked.path)"
-            )
-            self._database.set_setting("scan", uuid.uuid4().hex)  # tells readers to look again
+        return [(loaded_path(path), problem) for path, problem in sorted(rows)]

@@ -1,60 +1,135 @@
-"""Fits: styles and each outfit's share in them. A fit never changes once it is published."""
+"""A fit's rows, as files that are only ever appended to. The database says how many count."""
 
-import os
+import math
 import shutil
 import uuid
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylekit.core.copies import Copies
+from stylekit.core.digests import DIGEST
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
+from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.style import StyleModel
-from stylekit.errors import StylekitError
+from stylekit.store.copies import put_copies, stored_copies
 from stylekit.store.database import Database
+from stylekit.store.disk import write_at, writing_to
+from stylekit.store.models import put_model, stored_model
+from stylekit.store.shelf import damaged
 
-_ARRAYS = ("digests", "theta", "said", "looks", "original", "rank")
+Column = tuple[np.dtype[Any], tuple[int, ...]]  # its type, and the shape of a row
 
 
-def _fits(database: Database) -> Path:
-    return database.path.parent / "fits"
+@dataclass(frozen=True)
+class Extent:
+    """The current fit holds every outfit of its nets up to the id `last_outfit`."""
+
+    folder: str
+    rows: int
+    last_outfit: int
+    compared: bool  # whether its near copies were found by comparing pictures
+
+
+def extent_of(database: Database) -> Extent | None:
+    saved = database.setting("fit")
+    return Extent(**saved) if saved else None
 
 
 def current_fit(database: Database) -> Fit | None:
-    if not (name := database.setting("fit")):
-        return None
-    folder = _fits(database) / name
-    paths = [folder / f"{name}.npy" for name in _ARRAYS]
-    if not paths[-1].exists():  # 0.1.0 wrote no ranks, so its copies are yet to be compared
-        del paths[-1]
-    digests, theta, bits, looks, original, *rank = (np.load(p, mmap_mode="r") for p in paths)
-    copies = Copies(original, rank[0] if rank else Copies.unknown(len(digests)).rank)
-    return Fit(StyleModel.load(folder), digests, theta, Evidence(bits, looks), copies, folder)
+    with database.snapshot():  # so that no writer replaces the files meanwhile
+        extent, model = extent_of(database), stored_model(database)
+        if not extent or not model:
+            return None
+        folder = _fits(database) / extent.folder
+        try:
+            digests, theta, word_bits, looks = (
+                read_rows(folder / name, column, extent.rows)
+                for name, column in _columns(model).items()
+            )
+        except (FileNotFoundError, ValueError) as error:
+            raise damaged(database.folder, "A file of its styles is missing or cut off") from error
+        fit = Fit(model, digests, theta, Evidence(word_bits, looks), Copies.unknown(0), folder)
+        return replace(fit, copies=stored_copies(database, digests, extent.compared))
 
 
-def publish(database: Database, fit: Fit) -> Path:
-    """Write a fit in full, and only then make it the current one, in one step."""
-    folder, previous = _fits(database) / uuid.uuid4().hex, database.setting("fit")
-    try:
+def file_sizes(fit: Fit) -> list[int]:
+    """A change in these means that the mapped rows may no longer be safe to read."""
+    paths = (Path(fit.folder or "", name) for name in _columns(fit.model))
+    return [path.stat().st_size if path.exists() else -1 for path in paths]
+
+
+def publish(database: Database, fit: Fit, last_outfit: int | None = None) -> Path:
+    """Write a fit in full, and then make it the current one in one step.
+
+    It must hold every outfit of its nets up to `last_outfit`, which is the latest unless given.
+    """
+    folder = _fits(database) / uuid.uuid4().hex
+    with writing_to(database.folder):
         folder.mkdir(parents=True)
-        fit.model.save(folder)
-        arrays = fit.digests, fit.theta, *vars(fit.evidence).values(), *vars(fit.copies).values()
-        for name, array in zip(_ARRAYS, arrays, strict=True):
-            np.save(folder / f"{name}.npy", array)
-        for path in folder.iterdir():
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
-    except Exception as error:  # safetensors has its own type for a failed write
-        shutil.rmtree(folder, ignore_errors=True)
-        raise StylekitError(
-            f"Could not save the styles: {error}. If the disk is full, free some space and try "
-            "again; what was saved before is kept."
-        ) from error
     with database.transaction():
-        database.set_setting("fit", folder.name)
-    # The previous fit stays for a reader that is opening it at this moment.
-    for other in folder.parent.iterdir():
-        if other.name not in (folder.name, previous):
-            shutil.rmtree(other, ignore_errors=True)
+        _write(database, folder, 0, fit, fit.copies.are_compared, last_outfit)
+        put_model(database, fit.model)
+        put_copies(database, fit.digests, fit.copies)
     return folder
+
+
+def append(database: Database, fit: Fit, new: Fit, copies: Copies) -> None:
+    """Add the outfits that `fit` lacks to its files. `copies` is of the rows of both."""
+    assert fit.folder
+    with database.transaction():
+        _write(database, fit.folder, len(fit.digests), new, compared=True)
+        put_copies(database, np.concatenate([fit.digests, new.digests]), copies)
+
+
+def delete_old_fits(database: Database) -> None:
+    """Also what a killed run left. The caller is the sole writer."""
+    extent = extent_of(database)
+    for folder in _fits(database).glob("*"):
+        if not extent or folder.name != extent.folder:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def read_rows(path: Path, column: Column, rows: int) -> NDArray[Any]:
+    """The first rows of a file, mapped. ValueError if it has fewer."""
+    kind, shape = column[0], (rows, *column[1])
+    return np.asarray(np.memmap(path, kind, "r", shape=shape)) if rows else np.empty(shape, kind)
+
+
+def write_rows(path: Path, first: int, rows: NDArray[Any]) -> None:
+    write_at(path, first * rows.itemsize * math.prod(rows.shape[1:]), rows)
+
+
+def _write(
+    database: Database,
+    folder: Path,
+    first: int,
+    fit: Fit,
+    compared: bool,
+    last_outfit: int | None = None,
+) -> None:
+    arrays = fit.digests, fit.theta, fit.evidence.word_bits, fit.evidence.looks
+    with writing_to(database.folder):
+        for (name, (kind, _)), rows in zip(_columns(fit.model).items(), arrays, strict=True):
+            write_rows(folder / name, first, np.asarray(rows, kind))
+    if last_outfit is None:
+        last_outfit = database.value("SELECT coalesce(max(id), 0) FROM outfits")
+    extent = Extent(folder.name, first + len(fit.digests), last_outfit, compared)
+    database.set_setting("fit", asdict(extent))
+
+
+def _columns(model: StyleModel) -> dict[str, Column]:
+    return {
+        "digests": (DIGEST, ()),
+        "theta": (np.dtype("<f4"), (len(model.styles),)),
+        "words": (np.dtype("u1"), (-(-len(model.words) // 8),)),
+        "looks": (np.dtype("i1"), (LOOK_SIZE,)),
+    }
+
+
+def _fits(database: Database) -> Path:
+    return database.folder / "fits"

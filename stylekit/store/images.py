@@ -1,23 +1,26 @@
-"""A collection's pictures: stored tiles, and originals read from the user's folder."""
+"""A collection's images: stored thumbnails, and originals read from the user's folder."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
+from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Condition
 from stylekit.errors import StylekitError
 from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
-from stylekit.store.analyses import get_thumbnail, put_thumbnail
 from stylekit.store.database import Database
 from stylekit.store.files import Files
 
 
-class Pictures:
+class Images:
     def __init__(self, database: Database, folder: Path | None) -> None:
         self._database, self._folder = database, folder
 
@@ -30,14 +33,29 @@ class Pictures:
 
     def thumbnail(self, outfit: Outfit) -> bytes | None:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
-        if stored := get_thumbnail(self._database, outfit.digest):
+        if stored := self.stored_thumbnail(outfit.digest):
             return stored
         if (image := self.original(outfit.digest)) is None:
             return None
         tile = make_tile(image, outfit.analysis.wearer)
-        with suppress(StylekitError), self._database.transaction(durable=False):
-            put_thumbnail(self._database, outfit.digest, tile)  # it can be shown even if not kept
+        with suppress(StylekitError):
+            self.put_thumbnail(outfit.digest, tile)  # it can be shown even if not kept
         return tile
+
+    def stored_thumbnail(self, digest: str) -> bytes | None:
+        """None if it is missing or damaged."""
+        found = self._database.rows(
+            "SELECT checksum, jpeg FROM thumbnails WHERE digest = ?", digest
+        )
+        return next((jpeg for checksum, jpeg in found if zlib.crc32(jpeg) == checksum), None)
+
+    def put_thumbnail(self, digest: str, jpeg: bytes) -> None:
+        query = "INSERT OR REPLACE INTO thumbnails VALUES (?, ?, ?)"
+        self._database.rows(query, digest, zlib.crc32(jpeg), jpeg)
+
+    def have_thumbnails(self, digests: Digests) -> NDArray[np.bool_]:
+        stored = [digest for (digest,) in self._database.rows("SELECT digest FROM thumbnails")]
+        return np.isin(digests, np.array(stored, DIGEST))
 
     def _read(self, digest: str) -> Iterator[tuple[Photo, int]]:
         """The photo and its size in bytes, from each file that still holds it."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from stylekit.core.text import clean_name
-from stylekit.errors import StylekitError
+from stylekit.errors import DamagedError, StylekitError
 from stylekit.locations import shelf
 from stylekit.store.disk import write_whole, writing_to
 
@@ -62,3 +63,11 @@ def keep_copy(folder: Path, name: str, data: bytes) -> None:
     """Save a dropped-in file under a safe form of its name, never over a different file."""
     safe = Path(re.sub(r"[^\w .()-]+", "_", name)[-60:].strip(" .") or "photo")
     write_whole(folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}", data)
+
+
+def damaged(folder: Path, what: str) -> DamagedError:
+    name = saved_name(folder) or folder.name
+    return DamagedError(
+        f"{name!r} needs repair. {what}. Press Repair on Collections, or run: stylekit repair "
+        f"{shlex.quote(name)}"
+    )

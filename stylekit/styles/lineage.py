@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from stylekit.core.fit import Fit
+from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.styles.naming import name_styles
 from stylekit.styles.pairing import predecessors
@@ -18,8 +19,11 @@ _COLOURS = (
 )  # fmt: skip
 
 
-def continue_styles(fit: Fit, previous: Fit | None) -> Fit:
-    """`fit` with its styles filled in. Styles that it has already keep their names."""
+def continue_styles(fit: Fit, rows: Rows, previous: Fit | None, first_id: int) -> Fit:
+    """`fit` with its styles filled in. Styles that it has already keep their names.
+
+    Names come from the outfits in `rows`, and new styles get ids from `first_id` on.
+    """
     model = fit.model
     before: dict[int, Style] = {}
     if previous:
@@ -32,16 +36,18 @@ def continue_styles(fit: Fit, previous: Fit | None) -> Fit:
     names = [style.name for style in model.styles]
     if not names:
         # Digests are random, so the first rows are a fair sample.
-        rows = np.unique(fit.copies.original)[:_NAMING_OUTFITS].astype(np.int64)
-        accepted = fit.evidence[rows].indicators(len(model.words))
+        some = rows[:_NAMING_OUTFITS]
+        accepted = fit.evidence[some].indicators(len(model.words))
         old_names = {new: old.name for new, old in before.items()}
-        names = name_styles(accepted, fit.theta[rows], model.words, old_names)
-    ids = itertools.count(previous.model.next_id if previous else 0)
+        names = name_styles(accepted, fit.theta[some], model.words, old_names)
+    ids = itertools.count(first_id)
     taken = {style.colour for style in before.values()}
     colours = (colour for colour in map(_colour, itertools.count()) if colour not in taken)
     # The largest styles get the first colours, which are the easiest to tell apart.
-    new = [k for k in np.argsort(-fit.theta.sum(0), kind="stable").tolist() if k not in before]
-    given = {style.name: style for style in model.styles} if not previous else {}
+    new = [
+        k for k in np.argsort(-fit.theta[rows].sum(0), kind="stable").tolist() if k not in before
+    ]
+    given = {style.name: style for style in model.styles} if not first_id else {}
     fresh = {k: given.get(names[k]) or Style(next(ids), names[k], next(colours)) for k in new}
     styles = [fresh.get(k) or replace(before[k], name=name) for k, name in enumerate(names)]
     return replace(fit, model=replace(model, styles=styles, next_id=max(next(ids), len(given))))

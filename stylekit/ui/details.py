@@ -18,7 +18,7 @@ from stylekit.ui.views import StylesView, View
 
 def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -> None:
     if image is None and tile.collection:
-        image = session.open_collection(tile.collection).pictures.original(tile.outfit.digest)
+        image = session.open_collection(tile.collection).images.original(tile.outfit.digest)
     with st.container(key=f"portrait-{key}"):
         if image is None:
             st.image(tile.photo or tile.sketch, width="stretch", output_format="JPEG")

@@ -13,7 +13,6 @@ from stylekit.copies.comparing import same_picture
 from stylekit.core.regions import Part
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
-from stylekit.store.shelf import folder_of
 from training.boxes import box_around
 from training.ccp import CcpPhoto
 
@@ -77,16 +76,6 @@ def test_a_heart_and_a_left_out_mark_outlive_the_copy_that_was_shown(reposts, tm
     (row,) = reposts.lookbook().left_out
     reposts.set_left_out(reposts.lookbook().outfit(row).digest, False)
     assert (len(shown(reposts)), len(Album.of(reposts, Selection(favourites=True)))) == (3, 1)
-
-
-def test_the_copies_of_a_fit_by_the_first_release_stand_until_a_rescan(reposts):
-    (fit,) = folder_of("reposts").glob("fits/*")
-    (fit / "rank.npy").unlink()
-    np.save(fit / "original.npy", np.zeros(8, np.int32))
-    older = Collection("reposts")
-    assert (len(shown(older)), older.lookbook().has_older_copies) == (1, True)
-    assert older.index().analysed == 0
-    assert shown(older) == DIFFERENT
 
 
 @pytest.mark.parametrize("number", [5, 15, 25, 35])

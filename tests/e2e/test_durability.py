@@ -35,7 +35,7 @@ def test_indexing_resumes_after_kills(home, folder, photos):
             time.sleep(moments.uniform(0, 0.3))
             process.kill()
         assert before.items() <= exported(Collection("mine")).items()
-        assert len(Collection("mine").lookbook().theta) == 4
+        assert len(Collection("mine").lookbook().shown) == 4
     left = 32 - len(exported(mine))
     assert 0 < mine.index().analysed == left
     assert exported(mine) == exported(Collection.from_folder(folder, "undisturbed"))
@@ -57,7 +57,7 @@ def test_a_killed_fit_leaves_a_whole_fit(stylist):
         assert len(lookbook.similar(lookbook.outfit(0))) == 12
     stylist.fit()
     assert stylist.favourites() == [loved]
-    assert len(list((folder_of("library") / "fits").iterdir())) == 2
+    assert len(list((folder_of("library") / "fits").iterdir())) == 1
 
 
 @pytest.mark.parametrize("command", ["fit", "index"])
@@ -80,4 +80,4 @@ def test_a_disk_that_takes_no_more_loses_nothing(stylist, photos, tmp_path, comm
     assert "Traceback" not in result.stderr
     assert before.items() <= exported(Collection("library")).items()
     stylist.index(moved)
-    assert len(stylist.lookbook().theta) == 114
+    assert len(stylist.lookbook().shown) == 114

@@ -47,7 +47,7 @@ def test_an_upload_is_not_written_to_disk_and_nothing_is_contacted(
     )
     expect(page.locator(".st-key-grid-matches img")).to_have_count(12)
     events = (tmp_path / "audit.log").read_text().splitlines()
-    assert any("theta.npy" in event for event in events), "the audit sees writes"
+    assert any("/theta" in event for event in events), "the audit sees writes"
     expected = (str(home), "__pycache__", "/dev/null")
     assert not [e for e in events if not e.startswith("open") and "127.0.0.1" not in e]
     assert not [

@@ -7,8 +7,6 @@ from stylekit import Collection, collection
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
-from stylekit.store.shelf import folder_of
-from tests.support import in_store
 
 
 def test_a_refit_keeps_ids_colours_and_typed_names(home):
@@ -61,25 +59,8 @@ def test_a_large_folder_gets_provisional_styles(home, folder, monkeypatch):
 
     def watch(stage, done, total):
         if stage == indexing.ANALYSING and mine.has_styles:
-            seen.add(len(mine.lookbook().theta))
+            seen.add(len(mine.lookbook().shown))
 
     mine.index(folder, progress=watch, provisional=True)
     assert seen == {2}
-    assert len(mine.lookbook().theta) == 4
-
-
-def test_other_nets_are_never_mixed_in_and_edits_survive_them(home, folder, photos, monkeypatch):
-    mine = Collection.from_folder(folder)
-    style, loved = mine.lookbook().by_share[0], next(mine.export()).outfit.digest
-    mine.rename_style(style.id, "Mine")
-    mine.set_favourite(loved)
-    in_store(mine.name, "UPDATE analyses SET nets = 'older'")
-    for file in folder_of(mine.name).glob("fits/*/styles.json"):
-        file.write_text(file.read_text().replace(mine.lookbook().model.nets, "older"))
-    mine = Collection(mine.name)
-    assert len(mine.lookbook().outfit(0).words) > 5
-    for needs_current_nets in (mine.fit, lambda: list(mine.describe(photos[:1]))):
-        with pytest.raises(StylekitError, match="Rescan"):
-            needs_current_nets()
-    assert mine.index().analysed == 4
-    assert (mine.lookbook().by_share[0].name, mine.favourites()) == ("Mine", [loved])
+    assert len(mine.lookbook().shown) == 4

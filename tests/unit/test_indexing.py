@@ -27,7 +27,7 @@ def test_broken_files_are_named_and_shift_nothing(home, folder, photos):
         "no_outfit",
     ]
     assert "cut off" in dict(mine.skipped())["0015.jpg"]
-    assert len(mine.lookbook().theta) == 4
+    assert len(mine.lookbook().shown) == 4
     assert "uses the sample's styles" in mine.lookbook().notices[0]
 
 
@@ -52,7 +52,7 @@ def test_a_changed_file_is_read_again_and_a_deleted_one_goes(home, folder, photo
         exported(mine)[photos[0].name]["theta"]
         == next(mine.describe([photos[7]])).to_json()["theta"]
     )
-    assert len(mine.lookbook().theta) == 3
+    assert len(mine.lookbook().shown) == 3
 
 
 def test_new_photos_join_the_styles_and_near_copies_show_once(stylist, photos, tmp_path):

@@ -11,7 +11,7 @@ from tests.unit.killing import killed_by_writing
 
 
 def test_a_newer_format_is_refused(stylist):
-    in_store("library", "PRAGMA user_version = 2")
+    in_store("library", "PRAGMA user_version = 3")
     with pytest.raises(StylekitError, match="newer Latent Look"):
         Collection("library")
 
@@ -27,13 +27,13 @@ def test_a_second_writer_is_turned_away_while_edits_go_on(stylist):
 
 def test_a_damaged_search_index_and_thumbnail_are_rebuilt(stylist):
     outfit = stylist.lookbook().outfit(0)
-    matches, tile = stylist.lookbook().similar(outfit), stylist.pictures.thumbnail(outfit)
+    matches, tile = stylist.lookbook().similar(outfit), stylist.images.thumbnail(outfit)
     (index,) = folder_of("library").glob("fits/*/search.graph")
     whole = index.read_bytes()
     index.write_bytes(whole[:500])
     in_store("library", "UPDATE thumbnails SET jpeg = substr(jpeg, 1, 100)")
     np.testing.assert_array_equal(Collection("library").lookbook().similar(outfit), matches)
-    assert stylist.pictures.thumbnail(outfit) == tile
+    assert stylist.images.thumbnail(outfit) == tile
     assert len(index.read_bytes()) == len(whole)
 
 

@@ -1,0 +1,88 @@
+"""Giving stored outfits their near copies and their mixtures of styles that exist."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from stylekit.browse.search import StyleSearch, saved_rows
+from stylekit.copies.finding import find_copies
+from stylekit.copies.neighbours import Whitening
+from stylekit.core.copies import UNCOMPARED, Copies
+from stylekit.core.digests import Digests
+from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
+from stylekit.core.style import StyleModel
+from stylekit.errors import UnwritableError
+from stylekit.pipeline.copies import extend_points, save_points, stored_photos
+from stylekit.progress import Progress
+from stylekit.store.analyses import Analyses
+from stylekit.store.copies import stored_copies
+from stylekit.store.database import Database
+from stylekit.store.fits import append, current_fit, extent_of, publish
+from stylekit.store.images import Images
+from stylekit.styles.recipes import FittedRecipe
+
+_STAGE = "Sorting outfits into styles"
+_LEAST_INDEXED = 0.9  # of a fit's rows; below that, its search and its points are made anew
+
+
+def gather(
+    database: Database, images: Images, analyses: Analyses, words: int, progress: Progress
+) -> tuple[Digests, Evidence, Copies]:
+    """Every outfit's digest, its evidence and its near copies."""
+    digests, extent = analyses.outfits(), extent_of(database)
+    evidence = analyses.evidence(digests, words, progress)
+    known = stored_copies(database, digests, bool(extent and extent.compared))
+    new = np.isin(digests, analyses.outfits(extent.last_outfit) if extent else digests)
+    known.rank[new] = UNCOMPARED
+    points = Whitening.fit(evidence.looks)(evidence.looks)
+    photos = stored_photos(images, analyses, digests, points, images.have_thumbnails(digests))
+    copies = find_copies(photos, known, progress)
+    return digests, evidence, copies
+
+
+def assign(
+    model: StyleModel, digests: Digests, evidence: Evidence, copies: Copies, progress: Progress
+) -> Fit:
+    progress(_STAGE, 0, 1)
+    return Fit(model, digests, FittedRecipe.of(model).theta(evidence), evidence, copies)
+
+
+def publish_indexed(database: Database, fit: Fit) -> None:
+    with database.transaction():
+        folder = publish(database, fit)
+        Analyses(database, fit.model.nets).forget_other_nets()
+    _index(folder, fit)
+
+
+def reassign(database: Database, images: Images, model: StyleModel, progress: Progress) -> None:
+    """Make a fit's rows again from the database. The styles stay as they are."""
+    found = gather(database, images, Analyses(database, model.nets), len(model.words), progress)
+    publish_indexed(database, assign(model, *found, progress))
+
+
+def extend(
+    database: Database, images: Images, fit: Fit, digests: Digests, progress: Progress
+) -> None:
+    """Append new outfits to a fit. What it holds is neither worked out nor written again."""
+    assert fit.folder
+    analyses, everyone = Analyses(database, fit.model.nets), np.concatenate([fit.digests, digests])
+    evidence = analyses.evidence(digests, len(fit.model.words), progress)
+    known = Copies.unknown(len(everyone))
+    known.original[: len(fit.digests)] = fit.copies.original
+    known.rank[: len(fit.digests)] = fit.copies.rank
+    points = extend_points(fit, evidence.looks)
+    photos = stored_photos(images, analyses, everyone, points, np.ones(len(everyone), bool))
+    copies = find_copies(photos, known, progress)
+    new = assign(fit.model, digests, evidence, Copies.unknown(len(digests)), progress)
+    append(database, fit, new, copies)
+    if saved_rows(fit.folder) < _LEAST_INDEXED * len(everyone) and (grown := current_fit(database)):
+        _index(fit.folder, grown)
+
+
+def _index(folder: Path, fit: Fit) -> None:
+    """Both are made again when needed, so a fit is whole without them."""
+    StyleSearch.build(fit.theta).save(folder)
+    with suppress(UnwritableError):
+        save_points(folder, fit.evidence.looks)

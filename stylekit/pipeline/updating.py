@@ -1,0 +1,63 @@
+"""Deciding how little has to be done for a fit to match the store. It may be nothing."""
+
+from contextlib import suppress
+
+from stylekit.core.fit import Fit
+from stylekit.core.style import Settings, StyleModel
+from stylekit.errors import DamagedError
+from stylekit.progress import Progress
+from stylekit.store.analyses import Analyses
+from stylekit.store.copies import different_outfits
+from stylekit.store.database import Database
+from stylekit.store.fits import current_fit, extent_of
+from stylekit.store.images import Images
+from stylekit.store.models import stored_model
+from stylekit.vision.analyser import nets_version
+
+
+def update_fit(database: Database, images: Images, settings: Settings, progress: Progress) -> None:
+    """After a scan. New photos join the styles that there are, where those still serve."""
+    fit = whole_fit(database, images, progress)
+    if fit and _still_serves(fit.model, settings):
+        fit = _caught_up(database, images, fit, progress)
+        if fit.model.origin == "fitted":
+            return
+        if len(different_outfits(database, fit.digests, fit.copies)) < settings.fewest_outfits:
+            return
+    from stylekit.pipeline.discovery import discover  # a rescan starts without Numba
+
+    discover(database, images, settings, fit, progress)
+
+
+def whole_fit(database: Database, images: Images, progress: Progress) -> Fit | None:
+    """The current fit, with damaged rows made again. None if there are no styles."""
+    with suppress(DamagedError):
+        if fit := current_fit(database):
+            return fit
+    if model := stored_model(database):
+        from stylekit.pipeline.assigning import reassign
+
+        reassign(database, images, model, progress)
+    return current_fit(database)
+
+
+def _still_serves(model: StyleModel, settings: Settings) -> bool:
+    return model.origin != "provisional" and (model.nets, model.settings) == (
+        nets_version(),
+        settings,
+    )
+
+
+def _caught_up(database: Database, images: Images, fit: Fit, progress: Progress) -> Fit:
+    extent = extent_of(database)
+    assert extent
+    new = Analyses(database, fit.model.nets).outfits(after=extent.last_outfit)
+    if extent.compared and not len(new):
+        return fit
+    from stylekit.pipeline.assigning import extend, reassign
+
+    if extent.compared:
+        extend(database, images, fit, new, progress)
+    else:
+        reassign(database, images, fit.model, progress)
+    return current_fit(database) or fit

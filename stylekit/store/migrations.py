@@ -1,0 +1,102 @@
+"""Bringing a store of an older format up to date, a format at a time.
+
+Each step is one transaction that ends by setting the version. It changes no file that the older
+format needs, so a kill at any point leaves that format whole.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from stylekit.core.copies import Copies
+from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
+from stylekit.store import schema
+from stylekit.store.database import Database
+from stylekit.store.files import parent_of
+from stylekit.store.fits import delete_old_fits, publish
+from stylekit.store.models import UNPARSABLE, put_model, read_model_folder
+
+
+def migrate(database: Database) -> None:
+    """The caller is the sole writer."""
+    database.rows("PRAGMA journal_mode = DELETE")  # format 1 kept a write-ahead log
+    while (version := database.version) < schema.FORMAT_VERSION:
+        with database.transaction():
+            _STEPS[version](database)
+            database.rows(f"PRAGMA user_version = {version + 1}")
+    delete_old_fits(database)
+
+
+def _from_format_1(database: Database) -> None:
+    """A file's digest becomes its picture's, so every digest that a user holds stays good."""
+    run = database.rows
+    settings = dict(run("SELECT key, value FROM settings"))
+    for table in ("files", "analyses"):
+        run(f"ALTER TABLE {table} RENAME TO old_{table}")
+    for statement in schema.SINCE_FORMAT_2:
+        run(statement)
+    run("INSERT INTO pictures (digest, size, taken) SELECT digest, size, taken FROM photos")
+    files = run("SELECT path, f.size, modified, digest, taken, problem FROM old_files AS f "
+                "LEFT JOIN photos USING (digest)")  # fmt: skip
+    database.run_many(
+        "INSERT INTO files VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
+        ((path, parent_of(path), *rest) for path, *rest in files),
+    )
+    run("INSERT INTO analyses SELECT digest, nets, is_outfit FROM old_analyses")
+    run("INSERT INTO edits (kind, style, value) SELECT 'name', style, name FROM style_names")
+    run("INSERT INTO edits (kind, picture) SELECT mark, digest FROM marks ORDER BY rowid")
+    database.run_many(
+        "INSERT INTO edits (kind, value) VALUES ('source', ?)",
+        [(json.dumps(folder),) for folder in json.loads(settings.get("sources", "[]"))],
+    )
+    run("DELETE FROM settings WHERE key != 'folder'")
+    if "edition" in settings:
+        database.set_setting("edition", settings["edition"])
+    _carry_fit(database, database.folder / "fits" / settings.get("fit", "none"))
+    _carry_outfits(database, "NOT EXISTS (SELECT 1 FROM outfits WHERE picture = digest AND "
+                   "outfits.nets = old_analyses.nets)")  # fmt: skip
+    for table in ("old_files", "old_analyses", "photos", "style_names", "marks"):
+        run(f"DROP TABLE {table}")
+
+
+def _carry_fit(database: Database, folder: Path) -> None:
+    """What is damaged is left behind, for the next scan or fit to make again."""
+    try:
+        put_model(database, model := read_model_folder(folder))
+        digests, theta, word_bits, looks, original = (
+            np.load(folder / f"{name}.npy", mmap_mode="r")
+            for name in ("digests", "theta", "said", "looks", "original")
+        )
+        ranks = folder / "rank.npy"  # 0.1.0 wrote none, so its copies are yet to be compared
+        rank = np.load(ranks) if ranks.exists() else Copies.unknown(len(digests)).rank
+    except UNPARSABLE:
+        return
+    # The fit's outfits get the first ids, so that the rest count as later ones.
+    fitted = json.dumps(digests.astype(str).tolist())
+    _carry_outfits(
+        database, "nets = ? AND digest IN (SELECT value FROM json_each(?))", model.nets, fitted
+    )
+    publish(
+        database, Fit(model, digests, theta, Evidence(word_bits, looks), Copies(original, rank))
+    )
+
+
+def _carry_outfits(database: Database, condition: str, *values: str) -> None:
+    last = database.value("SELECT coalesce(max(id), 0) FROM outfits")
+    database.rows(
+        "INSERT INTO outfits SELECT NULL, digest, nets, probabilities, look, wearer, mask "
+        f"FROM old_analyses WHERE is_outfit AND {condition}",
+        *values,
+    )
+    database.rows(
+        "INSERT INTO pieces SELECT outfits.id, piece.id, piece.key, piece.value FROM outfits "
+        "CROSS JOIN old_analyses AS old ON (old.nets, digest) = (outfits.nets, picture), "
+        "json_each(old.swatches) AS piece WHERE outfits.id > ?",
+        last,
+    )
+
+
+_STEPS: dict[int, Callable[[Database], None]] = {1: _from_format_1}

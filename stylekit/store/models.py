@@ -1,0 +1,42 @@
+"""A collection's style model. It is in the database, since the user's names depend on it."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, load_file, save
+
+from stylekit.core.style import StyleModel
+from stylekit.store.database import Database
+from stylekit.store.shelf import damaged
+
+UNPARSABLE = (SafetensorError, OSError, ValueError, KeyError, EOFError)
+
+
+def stored_model(database: Database) -> StyleModel | None:
+    saved = database.value("SELECT safetensors FROM model")
+    if saved and not (model := parse_model(saved)):
+        raise damaged(database.folder, "Its database is damaged")
+    return model if saved else None
+
+
+def put_model(database: Database, model: StyleModel) -> None:
+    description = np.frombuffer(json.dumps(model.describe()).encode(), np.uint8)
+    saved = save(model.arrays | {"description": description})
+    database.rows("INSERT OR REPLACE INTO model VALUES (1, ?)", saved)
+
+
+def parse_model(saved: bytes) -> StyleModel | None:
+    """None if it is damaged."""
+    with suppress(*UNPARSABLE):
+        arrays = load(saved)
+        return StyleModel.from_parts(arrays.pop("description").tobytes().decode(), arrays)
+    return None
+
+
+def read_model_folder(folder: Path) -> StyleModel:
+    """As the sample ships, and as a fit of format 1 was kept."""
+    description = (folder / "styles.json").read_text(encoding="utf-8")
+    return StyleModel.from_parts(description, load_file(folder / "model.safetensors"))

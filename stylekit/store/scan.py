@@ -1,0 +1,126 @@
+"""What has changed in the folder since the last scan."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+from stylekit.photos.finding import Found, Listing
+from stylekit.store.database import Database
+from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path
+
+EMPTY_FOLDER = (
+    "this folder is empty, as when a drive is not plugged in, so its photos are kept. If you "
+    "deleted them, delete the folder too"
+)
+
+_CHUNK = 2000
+_UNREAD = (
+    "picture NOT NULL AND NOT EXISTS "
+    "(SELECT 1 FROM analyses WHERE analyses.picture = files.picture AND nets = ?)"
+)
+
+
+class Scan:
+    """An unchanged folder costs one query. Changes wait in temporary tables, not in memory.
+
+    A folder that is empty or unreadable is *held*: the files that we knew below it stay.
+    """
+
+    def __init__(self, database: Database, listings: Iterable[Listing], nets: str) -> None:
+        self._database, self._nets = database, nets
+        self.number: int = (database.setting("scans") or 0) + 1
+        self.total = 0
+        self._held: dict[bytes, str | None] = {}  # each with its problem, if it is unreadable
+        for table in ("changed (path PRIMARY KEY, size, modified, problem, turn)",
+                      "missing (path PRIMARY KEY, held_by)"):  # fmt: skip
+            database.rows(f"DROP TABLE IF EXISTS temp.{table.split()[0]}")
+            database.rows(f"CREATE TEMP TABLE {table}")
+        unseen = {folder for (folder,) in database.rows("SELECT DISTINCT folder FROM files")}
+        for listing in listings:
+            folder = stored_path(listing.path)
+            if listing.problem or listing.is_empty:
+                self._held[folder] = listing.problem
+            else:
+                unseen.discard(folder)
+                self._compare(folder, listing.files)
+        for folder in unseen:
+            self._note_missing(folder)
+        if database.setting("read_by") != nets:
+            self._note_unread()
+        database.rows("CREATE INDEX temp.in_turn ON changed (turn, path)")
+        self.changed: int = database.value("SELECT count(*) FROM changed")
+        self.missing: int = database.value("SELECT count(*) FROM missing")
+
+    def share_of_known_files(self) -> float:
+        """How much of what the collection holds is here, going by path and size."""
+        return self._database.value(
+            "SELECT coalesce(avg(path NOT IN (SELECT path FROM missing) "
+            "AND coalesce(changed.size = files.size, 1)), 1) "
+            "FROM files LEFT JOIN changed USING (path) WHERE picture NOT NULL"
+        )
+
+    def changed_files(self) -> Iterator[Found]:
+        """In shuffled order, so that the first few thousand stand for the whole folder."""
+        last = -1, b""
+        while rows := self._database.rows(
+            "SELECT turn, path, size, modified, problem FROM changed "
+            "WHERE (turn, path) > (?, ?) ORDER BY turn, path LIMIT ?",
+            *(*last, _CHUNK),
+        ):
+            yield from (Found(loaded_path(path), *rest) for _, path, *rest in rows)
+            last = rows[-1][:2]
+
+    def finish(self) -> None:
+        """Forget the files that have gone, and report the folders that are held."""
+        database = self._database
+        with database.transaction():
+            # A picture that has turned up elsewhere was moved out of its folder.
+            database.rows(
+                "DELETE FROM files WHERE path IN (SELECT path FROM missing CROSS JOIN files AS own "
+                "USING (path) WHERE held_by IS NULL OR path = folder OR EXISTS "
+                "(SELECT 1 FROM files AS other WHERE "
+                "other.picture = own.picture AND other.scan = ? AND other.path != own.path))",
+                self.number,
+            )
+            holding = database.rows(
+                "SELECT DISTINCT held_by FROM missing CROSS JOIN files USING (path)"
+            )
+            for folder, problem in self._held.items():
+                if problem or (folder,) in holding:
+                    why = problem or EMPTY_FOLDER
+                    Files(database).put(Found(loaded_path(folder), 0, TRY_AGAIN, why), None)
+            waiting = database.value(
+                f"SELECT 1 FROM missing CROSS JOIN files USING (path) WHERE {_UNREAD}", self._nets
+            )
+            database.set_setting("read_by", None if waiting else self._nets)
+            database.set_setting("scans", self.number)  # which tells readers to look again
+
+    def _compare(self, folder: bytes, files: list[Found]) -> None:
+        query = "SELECT path, size, modified FROM files WHERE folder = ?"
+        known = set(self._database.rows(query, folder))
+        listed = {(stored_path(file.path), file.size, file.modified): file for file in files}
+        self.total += len(files)
+        if known == listed.keys():
+            return
+        new = [(*key, listed[key].problem, zlib.crc32(key[0])) for key in listed.keys() - known]
+        missing = {path for path, _, _ in known - listed.keys()} - {row[0] for row in new}
+        with self._database.snapshot():
+            self._database.run_many("INSERT INTO changed VALUES (?, ?, ?, ?, ?)", new)
+            self._database.run_many("INSERT INTO missing VALUES (?, NULL)", zip(missing))
+
+    def _note_missing(self, folder: bytes) -> None:
+        above = (folder[: end + 1] for end, byte in enumerate(folder) if byte == ord("/"))
+        held_by = next((each for each in above if each in self._held), None)
+        query = "INSERT INTO missing SELECT path, ? FROM files WHERE folder = ?"
+        self._database.rows(query, held_by, folder)
+
+    def _note_unread(self) -> None:
+        """The unchanged files that only other nets have read."""
+        last = b""
+        while rows := self._database.rows(
+            f"SELECT path, size, modified FROM files WHERE path > ? AND +{_UNREAD} "
+            "AND path NOT IN (SELECT path FROM missing) ORDER BY path LIMIT ?",
+            *(last, self._nets, _CHUNK),
+        ):
+            query = "INSERT OR IGNORE INTO changed VALUES (?, ?, ?, NULL, ?)"
+            self._database.run_many(query, [(*row, zlib.crc32(row[0])) for row in rows])
+            last = rows[-1][0]

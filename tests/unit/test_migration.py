@@ -1,0 +1,114 @@
+"""A store that release 0.1.0 wrote opens whole. tests/data/README.md says what it holds."""
+
+import itertools
+import json
+import os
+import shutil
+import signal
+import sys
+import tarfile
+
+import numpy as np
+import pytest
+
+from stylekit import Collection
+from stylekit.albums import Album
+from stylekit.sample import shipped
+from stylekit.store import migrations
+from stylekit.store.shelf import folder_of
+from tests.support import CHECKOUT, exported, in_store
+from tests.unit.killing import dies
+
+
+@pytest.fixture
+def old(home, monkeypatch):
+    """The unpacked archive. Its sample stays of the current edition whatever ships later."""
+    with tarfile.open(CHECKOUT / "tests/data/format-1.tar.xz") as archive:
+        archive.extractall(home.parent, filter="data")
+    ((edition,),) = in_store("Sample", "SELECT value FROM settings WHERE key = 'edition'")
+    monkeypatch.setattr(shipped, "edition", lambda: edition)
+    return home.parent
+
+
+def assert_as_written(old, name):
+    expected, mine = json.loads((old / "expected.json").read_text())[name], Collection(name)
+    lookbook, outfit = mine.lookbook(), mine.lookbook().outfit(0)
+    assert [[s.id, s.name, s.colour, s.size] for s in lookbook.styles] == expected["styles"]
+    assert lookbook.digests[lookbook.shown].astype(str).tolist() == expected["shown"]
+    assert mine.favourites() == expected["favourites"][:2]
+    assert mine.left_out() == expected["left_out"]
+    assert json.dumps(outfit.analysis.swatches) == json.dumps(expected["swatches"])
+    for photo, line in zip(mine.export(), expected["export"], strict=True):
+        assert photo.to_json() == line | (
+            {"theta": pytest.approx(line["theta"], abs=1e-3)} if photo.outfit else {}
+        )
+
+
+@pytest.mark.parametrize("name", ["Drawn", "Sample"])
+def test_analyses_styles_names_and_marks_are_kept(old, name):
+    assert_as_written(old, name)
+    Collection("new", create=True)
+    tables = "SELECT name, type FROM sqlite_master ORDER BY name"
+    assert in_store(name, tables) == in_store("new", tables)
+    assert in_store(name, "PRAGMA user_version") == [(2,)]
+    assert len(list(folder_of(name).glob("fits/*"))) == 1
+
+
+def test_nothing_is_read_again_and_a_heart_waits_for_its_photo(old):
+    drawn = Collection("Drawn")
+    before = exported(drawn)
+    assert drawn.lookbook().has_older_copies
+    assert all(tile.photo for tile in drawn.lookbook().tiles(drawn.lookbook().shown))
+    assert "2021-05" in Album.of(drawn).dates()
+    (old / "away.jpg").rename(old / "photos/back.jpg")
+    assert drawn.index(old / "photos").analysed == 0
+    assert before.items() < exported(drawn).items()
+    assert (len(drawn.favourites()), drawn.lookbook().has_older_copies) == (3, False)
+    copies = sorted(sorted([p.path, p.copy_of]) for p in drawn.export() if p.copy_of)
+    assert copies == [["2023/02.jpg", "copy.jpg"], ["2024/01.jpg", "smaller.jpg"]]
+
+
+def test_what_was_added_to_format_1_is_kept_too(old):
+    fit = folder_of("Drawn") / "fits" / dict(in_store("Drawn", "SELECT * FROM settings"))["fit"]
+    digests = np.load(fit / "digests.npy").astype(str)
+    np.save(fit / "original.npy", np.zeros(len(digests), np.int32))
+    np.save(fit / "rank.npy", np.arange(len(digests), dtype=np.int32)[::-1])
+    in_store("Drawn", "DELETE FROM marks")
+    in_store("Drawn", f"INSERT INTO marks VALUES ('not_copy', '{digests[0]}')")
+    in_store("Drawn", """INSERT INTO settings VALUES ('sources', '["2024"]')""")
+    drawn = Collection("Drawn")
+    assert (drawn.sources(), drawn.lookbook().shown.tolist()) == (["2024"], [0, len(digests) - 1])
+
+
+def test_a_kill_at_any_step_loses_nothing(old):
+    home, pristine = folder_of("Drawn"), shutil.copytree(folder_of("Drawn"), old / "pristine")
+
+    def open_until(steps):
+        def trace(frame, event, _):
+            """Counts the migration's lines, and the files that it writes and deletes."""
+            own = frame.f_code.co_filename == migrations.__file__
+            if own or frame.f_code.co_name in ("write_at", "rmtree"):
+                if frame.f_code.co_name[0] != "<" and not next(steps, 0):
+                    os.kill(os.getpid(), signal.SIGKILL)
+                return trace if own else None
+
+        sys.settrace(trace)
+        Collection("Drawn")
+
+    for last in itertools.count(1, 3):
+        shutil.rmtree(home)
+        shutil.copytree(pristine, home)
+        if not dies(lambda last=last: open_until(iter(range(last, 0, -1)))):
+            break
+        assert_as_written(old, "Drawn")
+    assert last > 60
+
+
+@pytest.mark.parametrize("file", ["theta.npy", "styles.json"])
+def test_a_fit_that_was_damaged_before_is_made_again(old, file):
+    for path in folder_of("Drawn").glob(f"fits/*/{file}"):
+        path.write_bytes(path.read_bytes()[:150])
+    (drawn := Collection("Drawn")).index(old / "photos")
+    lookbook = drawn.lookbook()
+    kept = lookbook.spare_names if file == "styles.json" else [s.name for s in lookbook.styles]
+    assert ("Zoë's own" in kept, len(drawn.favourites())) == (True, 2)
