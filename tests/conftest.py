@@ -42,13 +42,13 @@ def stylist(home, library):
 def deny(monkeypatch):
     """Makes a folder unreadable. File modes would not do it for root."""
 
-    def lock(folder):
+    def lock(folder, patch=monkeypatch):
         def scandir(path, real=os.scandir):
             if path == folder:
                 raise PermissionError(13, "Permission denied")
             return real(path)
 
-        monkeypatch.setattr(os, "scandir", scandir)
+        patch.setattr(os, "scandir", scandir)
 
     return lock
 

@@ -1,12 +1,17 @@
 """Finding styles, and keeping them from one fit to the next."""
 
+import shutil
+
 import numpy as np
 import pytest
 
 from stylekit import Collection, collection
+from stylekit.core.looks import likeness
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
+from stylekit.store.shelf import folder_of
+from tests.support import contents, exported
 
 
 def test_a_refit_keeps_ids_colours_and_typed_names(home):
@@ -53,14 +58,50 @@ def test_a_number_of_styles_that_cannot_be_met_is_never_ignored_in_silence(home,
     assert "that takes 100" in mine.lookbook().notices[0]
 
 
-def test_a_large_folder_gets_provisional_styles(home, folder, monkeypatch):
-    monkeypatch.setattr(collection, "_PROVISIONAL_PHOTOS", 2)
+@pytest.mark.parametrize("provisional", [True, False])
+def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
+    home, folder, photos, monkeypatch, provisional
+):
+    monkeypatch.setattr(collection, "_PROVISIONAL_PHOTOS", 10)
+    for photo in photos[4:20]:
+        shutil.copy(photo, folder)
     mine, seen = Collection("mine", create=True), set()
 
     def watch(stage, done, total):
         if stage == indexing.ANALYSING and mine.has_styles:
-            seen.add(len(mine.lookbook().shown))
+            lookbook = mine.lookbook()
+            seen.add((len(lookbook.shown), len(lookbook.styles), lookbook.origin_notice[:28]))
 
-    mine.index(folder, progress=watch, provisional=True)
-    assert seen == {2}
-    assert len(mine.lookbook().shown) == 4
+    mine.index(folder, Settings(2), watch, provisional=provisional)
+    assert seen == ({(10, 2, "These styles are provisional")} if provisional else set())
+    assert (len(mine.lookbook().shown), mine.lookbook().notices) == (20, [])
+    undisturbed = Collection.from_folder(folder, "undisturbed", Settings(2))
+    assert exported(mine) == exported(undisturbed)
+
+
+def test_a_new_photo_is_appended_and_gets_the_theta_of_a_whole_fit(stylist, photos, tmp_path):
+    moved, old = shutil.copytree(stylist.folder, tmp_path / "moved"), stylist.lookbook()
+    (fit,) = folder_of("library").glob("fits/*")
+    before = contents(fit)
+    shutil.copy(photos[150], moved)
+    stylist.index(moved)
+    grown = {path.name for path, data in contents(fit).items() if data != before[path]}
+    assert grown == {"digests", "theta", "words", "looks", "points"}
+    assert all(data.startswith(before[path]) for path, data in contents(fit).items())
+    (new,), lookbook = stylist.describe(photos[150:151]), stylist.lookbook()
+    np.testing.assert_array_equal(lookbook.theta[-1], new.outfit.theta)
+    assert 110 in lookbook.matches(
+        new.outfit.theta, likeness(lookbook.looks, new.analysis.look), 1, 1
+    )
+    assert len(old.similar(old.outfit(0), 200)) == 109  # a reader from before is undisturbed
+
+
+def test_a_collection_that_borrows_styles_finds_its_own_once_it_has_grown(home, folder, photos):
+    mine = Collection.from_folder(folder, settings=Settings(3))
+    origins = []
+    for photo in photos[4:9]:
+        shutil.copy(photo, folder)
+        mine.index()
+        origins.append(mine.lookbook().model.origin)
+    assert origins == ["borrowed"] * 4 + ["fitted"]
+    assert (len(mine.lookbook().styles), mine.lookbook().notices) == (3, [])

@@ -129,3 +129,40 @@ def test_a_store_inside_the_folder_is_not_indexed_and_removing_touches_no_photo(
 def test_every_file_is_accounted_for(stylist):
     stylist.set_left_out(stylist.lookbook().outfit(3).digest)
     assert stylist.tally() == "112 files: 109 outfits, 1 copy of them, 1 left out, 1 skipped"
+
+
+@pytest.mark.parametrize("how", ["emptied", "linked", "locked"])
+def test_a_subfolder_that_is_out_of_reach_is_reported_and_erases_nothing(
+    home, folder, photos, tmp_path, deny, monkeypatch, how
+):
+    (drive := tmp_path / "drive/2024").mkdir(parents=True)
+    for photo in (photos[0], photos[9]):
+        shutil.copy(photo, drive)
+    if how == "linked":
+        (folder / "trip").symlink_to(drive.parent)
+    else:
+        shutil.copytree(drive.parent, folder / "trip")
+    mine = Collection.from_folder(folder)
+    before, held = exported(mine), (folder / "trip/2024").resolve()
+    with monkeypatch.context() as patch:
+        away = (held.parent if how == "linked" else held).rename(tmp_path / "away")
+        if how == "locked":
+            deny(folder / "trip", patch)
+        for _ in range(2):
+            mine.index()
+            assert before.items() < exported(mine).items()
+            ((path, why),) = mine.skipped()
+            assert (path, len(mine.lookbook().shown)) == ("trip/", 5)
+            assert ("cannot read" if how == "locked" else "not plugged in") in why
+    away.rename(held.parent if how == "linked" else held)
+    assert (mine.index().analysed, mine.skipped(), exported(mine)) == (0, [], before)
+
+
+def test_photos_that_were_moved_out_of_a_folder_do_not_stay_in_its_album(home, folder, photos):
+    for name, photo in (("first", photos[8]), ("second", photos[9])):
+        (folder / name).mkdir()
+        shutil.copy(photo, folder / name)
+    mine = Collection.from_folder(folder)
+    (folder / "first" / photos[8].name).rename(folder / "second/moved.jpg")
+    mine.index()
+    assert (mine.lookbook().folders.names, mine.skipped()) == (["second"], [])
