@@ -231,14 +231,13 @@ class Collection:
 
         A photo of the collection is described as it was stored, unless `afresh`.
         """
-        model = self._fit().model
-        stored = None if afresh else Analyses(self._database, model.nets)
-        return describe(photos, model, stored, device, progress)
+        return describe(
+            photos, self._fit().model, None if afresh else self._database, device, progress
+        )
 
     def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
-        model = self._fit().model
-        return describe_again(photos, model, Analyses(self._database, model.nets))
+        return describe_again(photos, self._fit().model, self._database)
 
     def export(self) -> Iterator[Reading]:
         """Every photo file of the collection, copies and failures included."""

@@ -34,3 +34,9 @@ def tile_window(size: tuple[int, int], wearer: Edges) -> Edges:
     x = np.clip((left + right - width) / 2, 0, max(0, size[0] - width))
     y = np.clip((top + bottom - height) / 2, 0, max(0, size[1] - height))
     return x, y, min(x + width, size[0]), min(y + height, size[1])
+
+
+def same_tile(first: bytes, second: bytes) -> bool:
+    """But for what another version of the JPEG library would change."""
+    a, b = (np.asarray(Image.open(io.BytesIO(tile)), np.int16) for tile in (first, second))
+    return bool(np.abs(a - b).mean() < 0.5 and np.abs(a - b).max() < 24)

@@ -14,7 +14,7 @@ from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
 from stylekit.core.style import StyleModel
 from stylekit.errors import UnwritableError
-from stylekit.pipeline.copies import extend_points, save_points, stored_photos
+from stylekit.pipeline.copies import extend_points, pass_marks_on, save_points, stored_photos
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.copies import stored_copies
@@ -39,6 +39,7 @@ def gather(
     points = Whitening.fit(evidence.looks)(evidence.looks)
     photos = stored_photos(images, analyses, digests, points, images.have_thumbnails(digests))
     copies = find_copies(photos, known, progress)
+    pass_marks_on(database, digests, copies, np.flatnonzero(new))
     return digests, evidence, copies
 
 
@@ -75,6 +76,7 @@ def extend(
     points = extend_points(fit, evidence.looks)
     photos = stored_photos(images, analyses, everyone, points, np.ones(len(everyone), bool))
     copies = find_copies(photos, known, progress)
+    pass_marks_on(database, everyone, copies, np.arange(len(fit.digests), len(everyone)))
     new = assign(fit.model, digests, evidence, Copies.unknown(len(digests)), progress)
     append(database, fit, new, copies)
     if saved_rows(fit.folder) < _LEAST_INDEXED * len(everyone) and (grown := current_fit(database)):

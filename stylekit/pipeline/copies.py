@@ -9,16 +9,21 @@ from safetensors.numpy import load_file, save
 
 from stylekit.copies.finding import Photos, find_copies
 from stylekit.copies.neighbours import DIMENSIONS, Points, Whitening
-from stylekit.core.digests import Digests
+from stylekit.core.copies import Copies
+from stylekit.core.digests import DigestIndex, Digests
 from stylekit.core.fit import Fit
 from stylekit.core.looks import LOOK_SIZE, Looks, pack_looks
+from stylekit.core.ranking import Rows
 from stylekit.core.reading import Reading
 from stylekit.photos.thumbnails import Edges
 from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
 from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.edits import Edits
 from stylekit.store.fits import read_rows, write_rows
 from stylekit.store.images import Images
 from stylekit.store.models import UNPARSABLE
+from stylekit.store.pictures import Pictures
 
 _POINTS, _WHITENING = "points", "whitening.safetensors"
 _POINT = np.dtype(np.int8), (DIMENSIONS,)
@@ -81,3 +86,13 @@ def extend_points(fit: Fit, looks: Looks) -> Points:
     with writing_to(fit.folder):
         write_rows(path, known, whitening(looks))
     return read_rows(path, _POINT, known + len(looks))
+
+
+def pass_marks_on(database: Database, digests: Digests, copies: Copies, new: Rows) -> None:
+    """A photo that was saved again, and so is a near copy of one that has gone, gets its marks."""
+    edits = Edits(database)
+    if bereft := sorted(set(edits.edited_pictures()) & set(Pictures(database).gone())):
+        gone = DigestIndex(digests).rows_of(bereft)
+        for row in new[copies.of(gone)[new]]:
+            kin = gone[copies.original[gone] == copies.original[row]]
+            edits.inherit(digests[row].decode(), digests[kin].astype(str))

@@ -15,6 +15,8 @@ from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
+from stylekit.store.pictures import Pictures
 from stylekit.vision.analyser import get_analyser, nets_version
 
 Query = str | os.PathLike[str] | bytes  # a path, or a file's content
@@ -25,13 +27,13 @@ _ROUND = 8  # batches for each place in flight; results come in order, a round a
 def describe(
     photos: Sequence[Query],
     model: StyleModel,
-    stored: Analyses | None,
+    database: Database | None,
     device: str,
     progress: Progress,
 ) -> Iterator[Reading]:
     """A reading of each photo, in their order.
 
-    Processors round differently, so a photo that is in `stored` keeps the analysis that it has.
+    Processors round differently, so a picture that `database` has keeps its analysis.
     """
     require_current_nets(model)
     get_analyser().fetch(progress)
@@ -45,23 +47,31 @@ def describe(
             own = sources[start : start + per_round]
             batches = [own[first : first + size] for first in range(0, len(own), size)]
             results = workers.executor.map(read_batch, batches, [device] * len(batches))
-            readings = [reading for batch in results for reading in batch]
-            analyses = {
-                r.digest: analysis
-                for r in readings
-                if r.digest and (analysis := (stored and stored.get(r.digest)) or r.analysis)
-            }
-            outfits = infer_outfits(model, analyses)
-            for reading in readings:
-                yield replace(reading, path=next(names), outfit=outfits.get(reading.digest or ""))
+            readings = [replace(r, path=next(names)) for batch in results for r in batch]
+            yield from describe_again(readings, model, database)
         progress("Analysing photos", len(sources), len(sources))
 
 
-def describe_again(photos: Sequence[Reading], model: StyleModel, stored: Analyses) -> list[Reading]:
+def describe_again(
+    readings: Sequence[Reading], model: StyleModel, database: Database | None
+) -> list[Reading]:
+    """Readings with their outfits under these styles. The nets do not run."""
     require_current_nets(model)
-    seen = [photo.outfit for photo in photos if photo.outfit]
-    outfits = infer_outfits(model, {o.digest: stored.get(o.digest) or o.analysis for o in seen})
-    return [replace(p, outfit=outfits[p.outfit.digest]) if p.outfit else p for p in photos]
+    if database:
+        readings = [
+            _as_stored(reading, Analyses(database, model.nets), Pictures(database))
+            for reading in readings
+        ]
+    outfits = infer_outfits(
+        model, {r.digest: r.analysis for r in readings if r.digest and r.analysis}
+    )
+    return [replace(reading, outfit=outfits.get(reading.digest or "")) for reading in readings]
+
+
+def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Reading:
+    if (digest := pictures.identify(reading)) and (analysis := analyses.get(digest)):
+        return replace(reading, digest=digest, analysis=analysis)
+    return reading
 
 
 def require_current_nets(model: StyleModel) -> None:

@@ -3,23 +3,22 @@
 import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylekit.core.reading import Reading
-from stylekit.errors import StylekitError, UnreadablePhotoError
+from stylekit.errors import StylekitError
 from stylekit.locations import shelf
-from stylekit.photos.decoding import digest_of, read_bytes
 from stylekit.photos.finding import Found, list_folders
 from stylekit.pipeline.reading import read_in_folder
+from stylekit.pipeline.recognising import Recogniser
 from stylekit.pipeline.workers import cluster_workers, local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.images import Images
-from stylekit.store.pictures import Pictures
 from stylekit.store.scan import Scan
 from stylekit.store.shelf import name_in_use
 from stylekit.vision.analyser import get_analyser, nets_version
@@ -43,11 +42,11 @@ class Indexer:
     def __init__(self, database: Database, folder: Path, progress: Progress) -> None:
         self._database, self._folder, self._progress = database, folder, progress
         self._files, self._analyses = Files(database), Analyses(database, nets_version())
-        self._pictures, self._images = Pictures(database), Images(database, folder)
-        self._done = 0
+        self._images, self._done = Images(database, folder), 0
         progress("Looking for photos", 0, 1)
         self._scan = Scan(database, list_folders(folder, skip=shelf()), nets_version())
         self._adopt_folder()
+        self._recogniser = Recogniser(database, folder, nets_version(), self._scan.missing)
 
     def run(
         self, device: str, scheduler: str | None, after_batch: Callable[[int, int], None]
@@ -73,6 +72,7 @@ class Indexer:
                         report.analysed += sum(not reading.reason for reading in readings)
                         after_batch(self._done, self._scan.changed)
         self._scan.finish()
+        self._recogniser.fingerprint_edited_pictures()
         return report
 
     def _adopt_folder(self) -> None:
@@ -94,7 +94,8 @@ class Indexer:
         """The changed files that need the nets. The others are recorded on the way."""
         known: list[tuple[Found, Reading]] = []
         for file in self._scan.changed_files():
-            if reading := self._recognise(file):
+            trouble = Reading(reason=file.problem, may_pass=True) if file.problem else None
+            if reading := trouble or self._recogniser.recognise(file):
                 known.append((file, reading))
             if known and (not reading or len(known) == _RECORDS_PER_COMMIT):
                 self._store(known)
@@ -104,21 +105,11 @@ class Indexer:
         if known:
             self._store(known)
 
-    def _recognise(self, file: Found) -> Reading | None:
-        if file.problem:
-            return Reading(reason=file.problem, may_pass=True)
-        if self._pictures.has_size(file.size):
-            with suppress(OSError, UnreadablePhotoError):  # the worker will name the problem
-                digest = digest_of(read_bytes(self._folder / file.path))
-                if self._analyses.has(digest):
-                    return Reading(digest=digest, taken=self._pictures.taken(digest))
-        return None
-
     def _store(self, results: list[tuple[Found, Reading]]) -> None:
         with self._database.transaction():
             for file, reading in results:
-                if digest := reading.digest:
-                    self._pictures.add(digest, file.size, reading.taken)
+                digest = self._recogniser.picture_of(file, reading) if reading.digest else None
+                if digest and not self._analyses.has(digest):
                     if reading.thumbnail:
                         self._images.put_thumbnail(digest, reading.thumbnail)
                     self._analyses.put(digest, reading.analysis)

@@ -63,6 +63,12 @@ class Analyses:
             np.frombuffer(look, _FLOAT16),
         )
 
+    def wearer_by_any_nets(self, digest: str) -> Box | None:
+        """The latest, which is the one that the picture's thumbnail was cut around."""
+        query = "SELECT wearer FROM outfits WHERE picture = ? ORDER BY id DESC"
+        edges = self._database.value(query, digest)
+        return Box(*json.loads(edges)) if edges else None
+
     def outfits(self, after: int = 0) -> Digests:
         """The pictures of the outfits whose ids come after this one, sorted."""
         digests = [np.empty(0, DIGEST)]

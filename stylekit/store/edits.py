@@ -56,6 +56,17 @@ class Edits:
                 elif not self._database.value(f"SELECT 1 {own}", mark, digest):
                     self._add(mark, digest)
 
+    def inherit(self, heir: str, pictures: Iterable[str]) -> None:
+        """Give a new picture the marks of those that it takes the place of."""
+        query = "SELECT kind FROM edits WHERE picture = ? ORDER BY id"
+        for mark in [mark for one in pictures for (mark,) in self._database.rows(query, str(one))]:
+            self.set_mark(mark, [heir], True)
+
+    def edited_pictures(self) -> list[str]:
+        """Those that have gone too."""
+        query = "SELECT DISTINCT picture FROM edits WHERE picture NOT NULL"
+        return [digest for (digest,) in self._database.rows(query)]
+
     def sources(self) -> list[str]:
         query = "SELECT value FROM edits WHERE kind = 'source' ORDER BY id"
         return [json.loads(folder) for (folder,) in self._database.rows(query)]

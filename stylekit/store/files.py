@@ -57,6 +57,9 @@ class Files:
             *(path, parent_of(path), file.size, file.modified, scan, digest, day, file.problem),
         )
 
+    def picture_at(self, path: str) -> str | None:
+        return self._database.value("SELECT picture FROM files WHERE path = ?", stored_path(path))
+
     def paths_of(self, digest: str) -> list[str]:
         rows = self._database.rows("SELECT path FROM files WHERE picture = ? ORDER BY path", digest)
         return [loaded_path(path) for (path,) in rows]

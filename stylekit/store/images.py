@@ -11,13 +11,14 @@ from PIL import Image
 
 from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.outfit import Outfit
-from stylekit.core.reading import Condition
+from stylekit.core.reading import Condition, Fingerprint
 from stylekit.errors import StylekitError
 from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.database import Database
 from stylekit.store.files import Files
+from stylekit.store.pictures import Pictures
 
 
 class Images:
@@ -27,6 +28,9 @@ class Images:
     def original(self, digest: str) -> Image.Image | None:
         """None if no file that we can reach holds this photo any longer."""
         return next((photo.image for photo, _ in self._read(digest)), None)
+
+    def fingerprint(self, digest: str) -> Fingerprint | None:
+        return next((photo.fingerprint for photo, _ in self._read(digest)), None)
 
     def condition(self, digest: str) -> Condition | None:
         return next((condition_of(*found) for found in self._read(digest)), None)
@@ -59,8 +63,10 @@ class Images:
 
     def _read(self, digest: str) -> Iterator[tuple[Photo, int]]:
         """The photo and its size in bytes, from each file that still holds it."""
+        fingerprint = Pictures(self._database).fingerprint(digest)
         for path in Files(self._database).paths_of(digest) if self._folder else []:
             with suppress(OSError, StylekitError):
                 data = read_bytes(Path(self._folder or "", path))
-                if digest_of(data) == digest:
-                    yield decode(data), len(data)
+                photo = decode(data)
+                if digest_of(data) == digest or photo.fingerprint == fingerprint:
+                    yield photo, len(data)

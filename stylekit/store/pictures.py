@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from stylekit.core.reading import Fingerprint, Reading
 from stylekit.store.database import Database
 
 
@@ -27,3 +28,25 @@ class Pictures:
         """Those that no file holds any longer."""
         query = "SELECT digest FROM pictures WHERE gone_since NOT NULL"
         return [digest for (digest,) in self._database.rows(query)]
+
+    def identify(self, reading: Reading) -> str | None:
+        """The digest of the picture that a file was found to hold, if we know that picture."""
+        return self._database.value(
+            "SELECT digest FROM pictures WHERE digest = ?1 OR (pixels, rendering) = (?2, ?3) "
+            "ORDER BY digest != ?1, digest",
+            *(reading.digest, *(reading.fingerprint or (None, None))),
+        )
+
+    def fingerprint(self, digest: str) -> Fingerprint | None:
+        """None for a picture from format 1 whose file has not been decoded since."""
+        query = "SELECT pixels, rendering FROM pictures WHERE digest = ? AND pixels NOT NULL"
+        return next(map(Fingerprint._make, self._database.rows(query, digest)), None)
+
+    def set_fingerprint(self, digest: str, fingerprint: Fingerprint) -> None:
+        query = "UPDATE pictures SET (pixels, rendering) = (?, ?) WHERE digest = ?"
+        self._database.rows(query, *fingerprint, digest)
+
+    def with_pixels(self, pixels: str) -> list[str]:
+        """One shot, turned different ways or under different colour profiles."""
+        query = "SELECT digest FROM pictures WHERE pixels = ?"
+        return [digest for (digest,) in self._database.rows(query, pixels)]

@@ -52,7 +52,8 @@ SINCE_FORMAT_2 = (
     """CREATE TABLE edits (
         id INTEGER PRIMARY KEY, kind TEXT NOT NULL, picture TEXT, style INTEGER, value TEXT
     )""",
-    "CREATE INDEX edits_by_kind ON edits (kind, picture)",
+    "CREATE INDEX edits_by_kind ON edits (kind)",
+    "CREATE INDEX edits_by_picture ON edits (picture, kind)",
 )
 
 TABLES = (SETTINGS, THUMBNAILS, *SINCE_FORMAT_2)

@@ -16,6 +16,7 @@ from stylekit.albums import Album
 from stylekit.sample import shipped
 from stylekit.store import migrations
 from stylekit.store.shelf import folder_of
+from tests.library import tag
 from tests.support import CHECKOUT, exported, in_store
 from tests.unit.killing import dies
 
@@ -112,3 +113,14 @@ def test_a_fit_that_was_damaged_before_is_made_again(old, file):
     lookbook = drawn.lookbook()
     kept = lookbook.spare_names if file == "styles.json" else [s.name for s in lookbook.styles]
     assert ("Zoë's own" in kept, len(drawn.favourites())) == (True, 2)
+
+
+def test_edits_follow_a_picture_that_is_tagged_before_its_first_rescan(old):
+    drawn = Collection("Drawn")
+    loved = drawn.favourites()
+    for path in old.glob("photos/2024/*.jpg"):
+        tag(path, Rating=4)
+    assert drawn.index(old / "photos").analysed == 0
+    assert (drawn.favourites(), len(drawn.left_out())) == (loved, 1)
+    tag(old / "photos/2023/10.jpg", Orientation=3)
+    assert (drawn.index().analysed, len(drawn.favourites())) == (1, 2)

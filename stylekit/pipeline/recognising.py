@@ -1,0 +1,80 @@
+"""Telling which picture a file holds, so that neither its analysis nor its edits are lost."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from stylekit.core.reading import Reading
+from stylekit.errors import UnreadablePhotoError
+from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
+from stylekit.photos.finding import Found
+from stylekit.photos.thumbnails import make_tile, same_tile
+from stylekit.store.analyses import Analyses
+from stylekit.store.database import Database
+from stylekit.store.edits import Edits
+from stylekit.store.files import Files
+from stylekit.store.images import Images
+from stylekit.store.pictures import Pictures
+
+_TRIES_PER_MISSING_FILE = 10
+
+
+class Recogniser:
+    def __init__(self, database: Database, folder: Path, nets: str, missing_files: int) -> None:
+        self._folder, self._images = folder, Images(database, folder)
+        self._files, self._pictures = Files(database), Pictures(database)
+        self._analyses, self._edits = Analyses(database, nets), Edits(database)
+        # A new path may be a missing file, renamed and tagged. Decoding to find out is serial.
+        self._tries_left = _TRIES_PER_MISSING_FILE * missing_files
+
+    def recognise(self, file: Found) -> Reading | None:
+        """Without the nets. None if they have to read the file."""
+        before = self._files.picture_at(file.path)
+        worth_decoding = before or self._tries_left > 0
+        if not (worth_decoding or self._pictures.has_size(file.size)):
+            return None
+        with suppress(OSError, UnreadablePhotoError):  # the worker will name the problem
+            data = read_bytes(self._folder / file.path)
+            reading = Reading(digest=digest_of(data))
+            if digest := self._pictures.identify(reading):
+                reading = replace(reading, taken=self._pictures.taken(digest))
+            elif worth_decoding:
+                photo = decode(data)
+                if before and self._is_unfingerprinted(before, photo):
+                    self._pictures.set_fingerprint(before, photo.fingerprint)
+                reading = replace(reading, taken=photo.taken, fingerprint=photo.fingerprint)
+                digest = self._pictures.identify(reading)
+                self._tries_left -= not (digest or before)
+            if digest and self._analyses.has(digest):
+                return reading
+        return None
+
+    def picture_of(self, file: Found, reading: Reading) -> str:
+        """Its digest. A picture that is new is added, with the marks of any turned twin."""
+        assert reading.digest
+        digest, fingerprint = self._pictures.identify(reading), reading.fingerprint
+        if not digest:
+            self._pictures.add(digest := reading.digest, file.size, reading.taken)
+            if fingerprint:
+                self._edits.inherit(digest, self._pictures.with_pixels(fingerprint.pixels))
+        if fingerprint:
+            self._pictures.set_fingerprint(digest, fingerprint)
+        return digest
+
+    def fingerprint_edited_pictures(self) -> None:
+        """Those from format 1. There may be too many others to decode them all."""
+        for digest in self._edits.edited_pictures():
+            if not self._pictures.fingerprint(digest) and (
+                found := self._images.fingerprint(digest)
+            ):
+                self._pictures.set_fingerprint(digest, found)
+
+    def _is_unfingerprinted(self, digest: str, photo: Photo) -> bool:
+        """Whether the photo is this picture from format 1, going by its thumbnail."""
+        if self._pictures.fingerprint(digest):
+            return False
+        wearer, tile = (
+            self._analyses.wearer_by_any_nets(digest),
+            self._images.stored_thumbnail(digest),
+        )
+        return bool(wearer and tile and same_tile(tile, make_tile(photo.image, wearer)))
