@@ -42,6 +42,7 @@ from stylekit.store.fits import current_fit, delete_old_fits
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
+from stylekit.store.purging import overdue, purge
 from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
 from stylekit.vision.analyser import nets_version
 
@@ -74,6 +75,7 @@ class Collection:
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
         if self.is_sample:
             keep_installed(self._database)
+        self.tidy()
 
     @staticmethod
     def names() -> list[str]:
@@ -167,6 +169,7 @@ class Collection:
 
             report = indexer.run(device, scheduler, after_batch)
             update_fit(self._database, self.images, settings or self.settings, progress)
+        self.tidy()
         return report
 
     def add_photos(
@@ -323,6 +326,13 @@ class Collection:
         if unknown := set(folders) - {EVERYTHING, *self.lookbook().folders.names}:
             raise StylekitError(f"{self.name!r} has no outfits in a folder {min(unknown)!r}.")
         self._edits.set_sources(folders)
+
+    def tidy(self) -> None:
+        """Purge deleted photos whose time is up, unless the store is busy or cannot be written."""
+        with suppress(StylekitError):
+            if overdue(self._database):
+                with sole_writer(self._home):
+                    purge(self._database)
 
     def set_aside(self) -> removed.Removed:
         """Remove it in a way that can be undone for some days."""

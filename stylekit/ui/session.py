@@ -26,7 +26,9 @@ def open_collection(name: str) -> Collection:
     with _opening:
         if name not in _opened or not _opened[name].exists:
             _opened[name] = Collection(name)
-        return _opened[name]
+        collection = _opened[name]
+    collection.tidy()
+    return collection
 
 
 def collection_of(view: View) -> Collection:

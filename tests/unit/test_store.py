@@ -1,12 +1,18 @@
 """The store on disk."""
 
+import shutil
+import time
+
 import numpy as np
 import pytest
 
 from stylekit import Collection
+from stylekit.core.looks import pack_looks
 from stylekit.errors import StylekitError
+from stylekit.photos.decoding import digest_of
+from stylekit.store.purging import GRACE_DAYS
 from stylekit.store.shelf import folder_of, sole_writer
-from tests.support import in_store
+from tests.support import contents, exported, in_store
 from tests.unit.killing import killed_by_writing
 
 
@@ -43,3 +49,29 @@ def test_a_kill_leaves_no_cut_off_copy_of_a_dropped_photo(home, photos, monkeypa
     dropped = [("b.jpg", photos[1].read_bytes())]
     assert killed_by_writing(5000, lambda: Collection("mine").add_photos(dropped))
     assert (mine.index().files, mine.skipped()) == (1, [])
+
+
+def test_a_deleted_photo_is_purged_after_its_days_of_grace(home, folder, photos, monkeypatch):
+    mine, now = Collection.from_folder(folder, "mine"), time.time()
+    tile = mine.lookbook().tiles(mine.lookbook().rows_of([digest_of(photos[0].read_bytes())]))[0]
+    mine.set_favourite(tile.outfit.digest)
+    look = tile.outfit.analysis.look
+    traces = [tile.photo[700:760], look.tobytes()[:60], pack_looks(look).tobytes()[:60]]
+    for photo in photos[:2]:
+        (folder / photo.name).unlink()
+    mine.index()
+    rest = exported(mine)
+
+    def traces_after(days):
+        monkeypatch.setattr(time, "time", lambda: now + days * 24 * 3600)
+        assert exported(Collection("mine")) == rest
+        assert len(mine.lookbook().similar(mine.lookbook().outfit(mine.lookbook().shown[0]))) == 1
+        stored = b"".join(contents(home).values())
+        return [trace in stored for trace in traces]
+
+    assert traces_after(GRACE_DAYS - 1) == [True] * 3
+    assert traces_after(GRACE_DAYS + 1) == [False] * 3
+    assert in_store("mine", "SELECT count(*) FROM pictures") == [(3,)]
+    shutil.copy(photos[0], folder)
+    assert (mine.index().analysed, mine.favourites()) == (1, [tile.outfit.digest])
+    assert len(mine.lookbook().shown) == 3
