@@ -204,8 +204,8 @@ def choose_albums() -> None:
 
 st.title("Albums")
 choose_albums()
-if lookbook.origin_notice:
-    st.info(text.plain(lookbook.origin_notice))
+for notice in filter(None, (lookbook.nets_notice, lookbook.origin_notice)):
+    st.info(text.plain(notice))
 sides = [Side(view, "")]
 if view.versus:
     other = AlbumsView(view.collection, view.versus, view.versus_uploads)

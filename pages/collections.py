@@ -167,7 +167,9 @@ def show_collection(name: str, key: str) -> None:
     st.caption(text.plain(" · ".join(filter(None, facts))))
     show_actions(collection, key)
     if collection.has_styles and not collection.is_sample:
-        if lookbook.has_older_copies:
+        if lookbook.nets_notice:
+            st.info(text.plain(lookbook.nets_notice))
+        elif lookbook.has_older_copies:
             st.info("Rescan once to have its near copies compared anew. No photo is read again.")
         mark_sources(collection, key)
     show_exceptions(collection, key)

@@ -21,13 +21,7 @@ from stylekit.locations import shelf
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
-from stylekit.pipeline.describing import (
-    Query,
-    describe,
-    describe_again,
-    infer_outfits,
-    require_current_nets,
-)
+from stylekit.pipeline.describing import Query, describe, describe_again, infer_outfits
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.updating import update_fit, whole_fit
 from stylekit.progress import Progress, quiet
@@ -44,7 +38,7 @@ from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.purging import overdue, purge
 from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
-from stylekit.vision.analyser import nets_version
+from stylekit.vision.analyser import nets_version, require_current_nets
 
 NO_OUTFIT = "no outfit was found in it"
 

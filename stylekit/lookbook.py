@@ -21,7 +21,7 @@ from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows, Theta, best, distinction
 from stylekit.core.style import Style, StyleModel
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import UNREMARKABLE
+from stylekit.core.wording import READ_AGAIN, UNREMARKABLE
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
@@ -29,6 +29,7 @@ from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
 from stylekit.store.images import Images
 from stylekit.store.pictures import Pictures
+from stylekit.vision.analyser import nets_version
 
 _TYPICAL = 40
 _WORD_SAMPLE = 5000
@@ -108,9 +109,19 @@ class Lookbook:
         return not self._copies.are_compared
 
     @property
+    def nets_notice(self) -> str | None:
+        """Unless it was read by this release's nets."""
+        if self.model.nets == nets_version():
+            return None
+        return (
+            "This collection was read by older nets. It browses as before, but new photos, "
+            f"sentences and other collections cannot be matched with it yet. {READ_AGAIN}"
+        )
+
+    @property
     def notices(self) -> list[str]:
         """What the user should know about these styles."""
-        notices = [self.origin_notice] if self.origin_notice else []
+        notices = [notice for notice in (self.nets_notice, self.origin_notice) if notice]
         if self.spare_names:
             notices.append(
                 f"No style matches these names of yours any longer: {', '.join(self.spare_names)}. "

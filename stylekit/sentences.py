@@ -13,7 +13,7 @@ from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.vision.analyser import get_analyser, nets_version
+from stylekit.vision.analyser import get_analyser, nets_version, require_current_nets
 
 LONGEST_SENTENCE = 200
 
@@ -45,6 +45,7 @@ def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
         raise StylekitError(f"Describe the outfit in up to {LONGEST_SENTENCE} characters.")
     if not len(lookbook.shown):
         raise StylekitError("This collection has no outfits to search.")
+    require_current_nets(lookbook.model)
     scores = likeness(lookbook.looks, _vector(nets_version(), text.strip()))
     scores = _PER_SPREAD * (scores - scores.mean()) / (scores.std() + 1e-9)
     # One vector blurs which colour goes with which garment. The words do not.

@@ -35,11 +35,12 @@ def sources_for(
 
     A folder that contains the album is not among them: it also holds the album's siblings.
     """
-    offered = []
+    offered, nets = [], collection.lookbook().model.nets
     for name in Collection.names():
         with suppress(StylekitError):  # a collection that cannot be opened has nothing to offer
             other = open_collection(name)
-            offered += [Source(other, folder) for folder in other.sources()]
+            if (folders := other.sources()) and other.lookbook().model.nets == nets:
+                offered += [Source(other, folder) for folder in folders]
     if album is None:
         return offered
     own = Source(collection, album.folder)

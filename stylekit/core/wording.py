@@ -17,6 +17,10 @@ _GARMENT = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
 _NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"}
 _MOST_TELLING = ("pattern", "material", "colour")
 UNREMARKABLE = ("plain", "cotton")
+READ_AGAIN = (
+    "Rescan it, on Collections or with stylekit index, to have it read again. Its styles, names, "
+    "hearts and left-out marks are kept."
+)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

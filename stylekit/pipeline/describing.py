@@ -10,14 +10,13 @@ from stylekit.core.evidence import Evidence
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
 from stylekit.core.style import StyleModel
-from stylekit.errors import StylekitError
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.pictures import Pictures
-from stylekit.vision.analyser import get_analyser, nets_version
+from stylekit.vision.analyser import get_analyser, require_current_nets
 
 Query = str | os.PathLike[str] | bytes  # a path, or a file's content
 
@@ -72,14 +71,6 @@ def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Read
     if (digest := pictures.identify(reading)) and (analysis := analyses.get(digest)):
         return replace(reading, digest=digest, analysis=analysis)
     return reading
-
-
-def require_current_nets(model: StyleModel) -> None:
-    if model.nets != nets_version():
-        raise StylekitError(
-            "This collection was analysed by other nets than this version's. Rescan it to match "
-            "new photos against it; its names and favourites will be kept."
-        )
 
 
 def infer_outfits(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str, Outfit]:

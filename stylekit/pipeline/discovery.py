@@ -2,7 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from stylekit.core.digests import Digests
 from stylekit.core.fit import Fit
+from stylekit.core.ranking import Theta
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleModel
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.pipeline.assigning import assign, gather, publish_indexed
@@ -11,9 +15,8 @@ from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
-from stylekit.store.edits import Edits
 from stylekit.store.images import Images
-from stylekit.store.models import stored_model
+from stylekit.store.models import first_free_id, stored_model
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.vision.analyser import nets_version
@@ -33,20 +36,32 @@ def discover(
         database, images, Analyses(database, nets), len(words), progress
     )
     rows = different_outfits(database, digests, copies)
-    if len(rows) >= FEWEST_OUTFITS:
+    last = stored_model(database)
+    # A collection that has grown, but not to what was asked for, goes on borrowing.
+    if len(rows) >= FEWEST_OUTFITS and not (last and last.settings == settings):
         settings.require_enough(len(rows))
+    start = None
     if len(rows) >= settings.fewest_outfits:
+        start = _theta_under_older_nets(previous, digests[rows], settings)
+        n_styles = settings.n_styles if start is None else start.shape[1]
         fitted = fit_styles(
-            evidence, rows, words, settings.recipe, settings.n_styles, settings.seed, progress
+            evidence, rows, words, settings.recipe, n_styles, settings.seed, progress, start
         )
         model = StyleModel(nets, words, [], 0, origin, settings, fitted.to_arrays())
     else:
         model = replace(shipped.model(), nets=nets, origin="borrowed", settings=settings)
     fit = assign(model, digests, evidence, copies, progress)
-    publish_indexed(database, continue_styles(fit, rows, previous, _first_free_id(database)))
+    first_id = first_free_id(database)
+    publish_indexed(database, continue_styles(fit, rows, previous, first_id, start is not None))
 
 
-def _first_free_id(database: Database) -> int:
-    """A name of the user's must not pass to another style, even if its own has been lost."""
-    model = stored_model(database)
-    return max(model.next_id if model else 0, 1 + max(Edits(database).style_names(), default=-1))
+def _theta_under_older_nets(
+    previous: Fit | None, digests: Digests, settings: Settings
+) -> Theta | None:
+    """Where only the nets have changed, the styles that the user knows and has named go on."""
+    if not previous or previous.model.nets == nets_version():
+        return None
+    rows = previous.index.find(digests)
+    if (previous.model.origin, previous.model.settings) != ("fitted", settings) or (rows < 0).all():
+        return None
+    return np.where(rows[:, None] >= 0, previous.theta[rows], previous.theta.mean(0))

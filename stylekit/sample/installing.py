@@ -11,6 +11,7 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.fits import current_fit, delete_old_fits, publish
+from stylekit.store.models import first_free_id
 from stylekit.store.pictures import Pictures
 from stylekit.store.shelf import sole_writer
 
@@ -43,5 +44,5 @@ def _install(database: Database) -> None:
     if previous:
         from stylekit.styles.lineage import continue_styles
 
-        fit = continue_styles(fit, np.arange(len(analyses)), previous, previous.model.next_id)
+        fit = continue_styles(fit, np.arange(len(analyses)), previous, first_free_id(database))
     publish(database, fit)  # the first search builds its index, not the first page

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.evidence import Evidence
+from stylekit.core.ranking import Theta
 from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress
 from stylekit.styles.look_words import LookWords
@@ -20,6 +21,7 @@ _CANDIDATES = (3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 25, 30, 40)
 _OUTFITS_PER_STYLE = 25  # at the least, on average
 _TRIAL_OUTFITS = 3000
 _TRIAL_SWEEPS = 80
+_SETTLING_SWEEPS = 10  # with more, styles that are found again drift from what they were
 _TRIALS = 4
 _STABLE = 0.7  # the mean cosine between the matching styles of two trials
 _TINY = 0.3  # of an average gallery
@@ -46,16 +48,23 @@ def fit_styles(
     n_styles: int | None,
     seed: int,
     progress: Progress,
+    start: Theta | None = None,
 ) -> FittedRecipe:
-    """Styles of the outfits in `rows`. Without `n_styles`, the number is chosen from them."""
+    """Styles of the outfits in `rows`. Without `n_styles`, the number is chosen from them.
+
+    With `start`, their theta under earlier styles, those styles are found again in this evidence.
+    """
     random = np.random.default_rng(seed)
     few = evidence[random.permutation(rows)[:_TRIAL_OUTFITS]]
     recipe = Recipe(words, LookWords.fit(few.looks, random) if recipe_name == "default" else None)
     n_styles = n_styles or choose(list(try_numbers(few, recipe, seed, progress)))
     recipe = recipe.for_styles(n_styles)
     progress("Finding styles", 0, 1)
-    lda = recipe.sampler(n_styles, seed).fit(
-        recipe.counts(evidence, rows), lambda done: progress("Finding styles", done, 1)
+    sampler = recipe.sampler(n_styles, seed)
+    if start is not None:
+        sampler.n_sweeps = _SETTLING_SWEEPS
+    lda = sampler.fit(
+        recipe.counts(evidence, rows), lambda done: progress("Finding styles", done, 1), start=start
     )
     return FittedRecipe(recipe, lda)
 

@@ -19,20 +19,14 @@ _COLOURS = (
 )  # fmt: skip
 
 
-def continue_styles(fit: Fit, rows: Rows, previous: Fit | None, first_id: int) -> Fit:
+def continue_styles(
+    fit: Fit, rows: Rows, previous: Fit | None, first_id: int, same_columns: bool = False
+) -> Fit:
     """`fit` with its styles filled in. Styles that it has already keep their names.
 
     Names come from the outfits in `rows`, and new styles get ids from `first_id` on.
     """
-    model = fit.model
-    before: dict[int, Style] = {}
-    if previous:
-        _, now, then = np.intersect1d(fit.digests, previous.digests, True, True)
-        pairs = predecessors(fit.theta[now], previous.theta[then])
-        before = {new: previous.model.styles[old] for new, old in pairs.items()}
-        if previous.model.origin == "borrowed" and model.styles:
-            same = [s.name for s in previous.model.styles] == [s.name for s in model.styles]
-            before = dict(enumerate(previous.model.styles)) if same else before
+    model, before = fit.model, _ancestors(fit, previous, same_columns) if previous else {}
     names = [style.name for style in model.styles]
     if not names:
         # Digests are random, so the first rows are a fair sample.
@@ -51,6 +45,17 @@ def continue_styles(fit: Fit, rows: Rows, previous: Fit | None, first_id: int) -
     fresh = {k: given.get(names[k]) or Style(next(ids), names[k], next(colours)) for k in new}
     styles = [fresh.get(k) or replace(before[k], name=name) for k, name in enumerate(names)]
     return replace(fit, model=replace(model, styles=styles, next_id=max(next(ids), len(given))))
+
+
+def _ancestors(fit: Fit, previous: Fit, same_columns: bool) -> dict[int, Style]:
+    """By column, the earlier style that each one continues."""
+    earlier = previous.model.styles
+    borrowed_again = [style.name for style in earlier] == [style.name for style in fit.model.styles]
+    if same_columns or borrowed_again:
+        return dict(enumerate(earlier))
+    _, now, then = np.intersect1d(fit.digests, previous.digests, True, True)
+    pairs = predecessors(fit.theta[now], previous.theta[then])
+    return {new: earlier[old] for new, old in pairs.items()}
 
 
 def _colour(number: int) -> str:

@@ -68,10 +68,17 @@ class PolyLDA:
         self.beta = beta
         self.learn_priors = learn_priors
 
-    def fit(self, counts: Counts, on_sweep: Callable[[float], None] = lambda done: None) -> Self:
+    def fit(
+        self,
+        counts: Counts,
+        on_sweep: Callable[[float], None] = lambda done: None,
+        *,
+        start: NDArray[np.float32] | None = None,
+    ) -> Self:
         """Find styles in `counts`: language -> (outfits, words), sparse or dense.
 
-        `on_sweep` is told the share of the work done, and may raise to stop it.
+        `on_sweep` is told the share of the work done, and may raise to stop it. With `start`, a
+        theta of these outfits, one chain sets out from it, and its styles keep their columns.
         """
         self._check_settings()
         corpus = Corpus.from_counts(counts)
@@ -79,11 +86,12 @@ class PolyLDA:
             raise ValueError("There are no words to find styles in.")
         random = np.random.default_rng(self.random_state)
         trial = corpus
-        if self.n_chains > 1 and len(corpus) > _TRIAL_OUTFITS:
+        n_chains = self.n_chains if start is None else 1
+        if n_chains > 1 and len(corpus) > _TRIAL_OUTFITS:
             trial = corpus.subset(np.sort(random.choice(len(corpus), _TRIAL_OUTFITS, False)))
         # A chain that goes on from the best trial is warm already, so half the sweeps will do.
         last_sweeps = -(-self.n_sweeps // 2) * (trial is not corpus)
-        work, swept = self.n_sweeps * self.n_chains * len(trial) + last_sweeps * len(corpus), 0
+        work, swept = self.n_sweeps * n_chains * len(trial) + last_sweeps * len(corpus), 0
 
         def run(chain: Chain, sweeps: int = self.n_sweeps, mapper: Mapper = map) -> Outcome:
             nonlocal swept
@@ -102,9 +110,10 @@ class PolyLDA:
             return float(np.mean(likelihoods)), chain, np.mean(word_counts, 0, np.float64)
 
         priors = np.full(self.n_styles, self.alpha, float), np.full(len(counts), self.beta, float)
-        chains = [Chain(trial, *priors, own) for own in random.spawn(self.n_chains)]
+        first = None if start is None else self._styles_from(start, corpus, random)
+        chains = [Chain(trial, *priors, own, first) for own in random.spawn(n_chains)]
         with ThreadPoolExecutor(self.n_jobs) as pool:
-            runs = pool.map(run, chains) if self.n_chains > 1 else [run(chains[0], mapper=pool.map)]
+            runs = pool.map(run, chains) if n_chains > 1 else [run(chains[0], mapper=pool.map)]
             likelihood, best, word_counts = max(runs, key=lambda result: result[0])
             self._keep(likelihood, best, word_counts)
             if trial is not corpus:
@@ -134,6 +143,14 @@ class PolyLDA:
         for name in ("n_sweeps", "n_chains", "n_jobs", "alpha", "beta"):
             if not getattr(self, name) > 0:
                 raise ValueError(f"{name} must be above 0.")
+
+    def _styles_from(
+        self, theta: NDArray[np.float32], corpus: Corpus, random: np.random.Generator
+    ) -> NDArray[np.uint8]:
+        if theta.shape != (len(corpus), self.n_styles):
+            raise ValueError("start must have a row per outfit and a column per style.")
+        any_word = np.ones((sum(corpus.sizes.values()), self.n_styles), np.float32)
+        return draw_styles(corpus.starts, corpus.words, any_word, theta.astype(np.float32), random)
 
     def _keep(self, likelihood: float, chain: Chain, word_counts: NDArray[np.float64]) -> None:
         self.log_likelihood_ = likelihood

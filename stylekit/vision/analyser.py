@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.analysis import Analysis
+from stylekit.core.style import StyleModel
+from stylekit.core.wording import READ_AGAIN
+from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.vision.nets import Nets
 
@@ -48,3 +51,8 @@ def get_analyser(device: str = "auto") -> Analyser:
 
 def nets_version() -> str:
     return get_analyser().version
+
+
+def require_current_nets(model: StyleModel) -> None:
+    if model.nets != nets_version():
+        raise StylekitError(f"This needs the collection to be read by the new nets. {READ_AGAIN}")

@@ -61,9 +61,7 @@ class FakeAnalyser:
             return analysis
         # Other nets have a space of their own, in which old look words mean nothing.
         heard = np.random.default_rng(number).random(len(analysis.probabilities)) > 0.1
-        return replace(
-            analysis, look=analysis.look[::-1], probabilities=analysis.probabilities * heard
-        )
+        return replace(analysis, look=-analysis.look, probabilities=analysis.probabilities * heard)
 
 
 if __name__ == "__main__":

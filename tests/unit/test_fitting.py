@@ -10,8 +10,10 @@ from stylekit.core.looks import likeness
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
+from stylekit.sentences import read_sentence
+from stylekit.sources import sources_for
 from stylekit.store.shelf import folder_of
-from tests.support import contents, exported
+from tests.support import contents, exported, in_store
 
 
 def test_a_refit_keeps_ids_colours_and_typed_names(home):
@@ -105,3 +107,46 @@ def test_a_collection_that_borrows_styles_finds_its_own_once_it_has_grown(home, 
         origins.append(mine.lookbook().model.origin)
     assert origins == ["borrowed"] * 4 + ["fitted"]
     assert (len(mine.lookbook().styles), mine.lookbook().notices) == (3, [])
+
+
+def test_after_the_nets_change_it_browses_as_before_and_is_read_again_with_every_edit(
+    stylist, photos, change_nets
+):
+    old = stylist.lookbook()
+    for style in old.styles:
+        stylist.rename_style(style.id, f"Mine {style.id}")
+    stylist.set_favourite(loved := old.outfit(0).digest)
+    stylist.set_left_out(unwanted := old.outfit(1).digest)
+    before, names = exported(stylist), [style.name for style in stylist.lookbook().styles]
+    change_nets()
+    mine, reported = Collection("library"), []
+
+    def stop_halfway(stage, done, total):
+        if stage == indexing.ANALYSING:
+            reported.append(done / total)
+            if done > total / 2:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        mine.index(progress=stop_halfway)
+    assert reported == sorted(reported) and len(set(reported)) > 50
+    lookbook = mine.lookbook()
+    assert exported(mine) == before
+    assert len(lookbook.tiles(lookbook.similar(lookbook.outfit(0)))) == 12
+    assert "read again" in lookbook.notices[0]
+    for needs_the_new_nets in (
+        mine.fit,
+        lambda: list(mine.describe(photos[:1])),
+        lambda: read_sentence("a red coat", lookbook),
+    ):
+        with pytest.raises(StylekitError, match="Rescan"):
+            needs_the_new_nets()
+
+    assert 40 < mine.index().analysed < 60
+    new = mine.lookbook()
+    assert ([style.name for style in new.styles], new.notices) == (names, [])
+    assert (mine.favourites(), mine.left_out()) == ([loved], [unwanted])
+    assert np.mean(new.theta.argmax(1) == old.theta.argmax(1)) > 0.8
+    assert in_store("library", "SELECT DISTINCT nets FROM outfits") == [("next",)]
+
+    assert sources_for(mine, None) == []  # the sample still has the old ones
