@@ -1,7 +1,6 @@
 """Whether a picture from elsewhere is already among some outfits."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,22 +8,16 @@ from numpy.typing import NDArray
 from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import Whitening, cosines_of, neighbours
 from stylekit.core.looks import Looks, pack_looks
-from stylekit.sample import shipped
 
 _LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
 
 
-@cache
-def _whitening() -> Whitening:
-    return Whitening.fit(shipped.looks()[:0])
-
-
 class Held:
     def __init__(self, looks: Looks, tile: Callable[[int], bytes | None]) -> None:
-        self._points, self._tile = _whitening()(looks), tile
+        self._points, self._tile = Whitening.of_sample()(looks), tile
 
     def holds(self, look: NDArray[np.float16], tile: bytes | None) -> bool:
-        (point,) = _whitening()(pack_looks(look[None]))
+        (point,) = Whitening.of_sample()(pack_looks(look[None]))
         return any(
             same_picture(tile, own)
             if tile and (own := self._tile(index))

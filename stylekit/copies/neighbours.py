@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numba
 import numpy as np
@@ -17,7 +18,7 @@ Cosines = NDArray[np.float32]
 
 DIMENSIONS = 128
 _POINT_SCALE = 127
-_MOST_FITTED = 5000
+_FEWEST_FITTED, _MOST_FITTED = 200, 5000
 _NEIGHBOURS = 6
 _LEAST_COSINE = 0.45
 _BLOCK, _OTHERS = 512, 8192
@@ -31,9 +32,20 @@ class Whitening:
     axes: NDArray[np.float32]
 
     @classmethod
+    @cache
+    def of_sample(cls) -> "Whitening":
+        return cls._of(shipped.looks())
+
+    @classmethod
     def fit(cls, looks: Looks) -> "Whitening":
         """The sample's outfits join `looks`, which may be too few to tell the directions."""
-        seen = unpack_looks(np.vstack([looks[:_MOST_FITTED], shipped.looks()]))
+        if len(looks) < _FEWEST_FITTED:
+            return cls.of_sample()
+        return cls._of(np.vstack([looks[:_MOST_FITTED], shipped.looks()]))
+
+    @classmethod
+    def _of(cls, looks: Looks) -> "Whitening":
+        seen = unpack_looks(looks)
         centred = seen - (mean := seen.mean(0))
         covariance = (centred.T @ centred).astype(np.float64) / (len(seen) - 1)
         largest = len(mean) - DIMENSIONS, len(mean) - 1
