@@ -9,7 +9,7 @@ run: .venv/installed
 test: test-unit test-e2e
 
 test-unit test-e2e: test-%: .venv/installed-dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile tests/$*
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile tests/$*
 
 # The nets as a processor without VNNI, bf16 or AVX-512 runs them.
 test-avx2: .venv/installed-dev

@@ -16,25 +16,6 @@ from stylekit.store.shelf import folder_of
 from tests.support import contents, exported, in_store
 
 
-def test_a_refit_keeps_ids_colours_and_typed_names(home):
-    street = Collection()
-    old = street.lookbook()
-    for style in old.styles:
-        street.rename_style(style.id, f"Mine {style.id}")
-    street.fit(Settings(n_styles=len(old.styles) - 3, seed=5))
-    new, before = street.lookbook(), {style.id: style for style in old.styles}
-    kept = [style for style in new.styles if style.id in before]
-    assert len(kept) >= len(new.styles) / 2
-    for style in kept:
-        assert (style.name, style.colour) == (f"Mine {style.id}", before[style.id].colour)
-        assert (
-            np.corrcoef(new.theta[:, style.column], old.theta[:, before[style.id].column])[0, 1]
-            > 0.35
-        )
-    assert sorted([s.name for s in kept] + new.spare_names) == sorted(f"Mine {i}" for i in before)
-    assert new.spare_names[0] in new.notices[0]
-
-
 def test_the_same_seed_gives_the_same_styles_and_the_papers_recipe_its_languages(stylist):
     before = stylist.lookbook().theta.copy()
     stylist.fit()

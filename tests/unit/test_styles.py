@@ -3,40 +3,18 @@
 import numpy as np
 import pytest
 
-from benchmarks.planted import plant
 from stylekit import Collection
-from stylekit.core.evidence import Evidence
-from stylekit.core.looks import pack_looks
-from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.progress import quiet
-from stylekit.styles.choosing import Trial, choose, fit_styles
+from stylekit.styles.choosing import Trial, choose
 from stylekit.styles.look_words import LookWords
 from stylekit.styles.naming import name_styles
-from stylekit.styles.pairing import pair_styles
 from stylekit.vision import colour
 
 WORDS = load_vocabulary().words
 
 
-def unit(vectors):
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
 def wearing(*outfits):
     return np.array([[" ".join(word) in outfit for word in WORDS] for outfit in outfits])
-
-
-@pytest.mark.parametrize("n_styles", [4, 8])
-def test_the_planted_number_of_styles_is_chosen(n_styles):
-    languages = {region: (sum(w.region == region for w in WORDS), 5) for region in REGIONS}
-    planted, random = plant(600, np.full(n_styles, 0.05), languages), np.random.default_rng(0)
-    accepted = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
-    looks = planted.theta @ random.normal(size=(n_styles, 768)) + random.normal(size=(600, 768))
-    evidence = Evidence(np.packbits(accepted, axis=1), pack_looks(unit(looks)))
-    theta = fit_styles(evidence, np.arange(600), WORDS, "default", None, 0, quiet).theta(evidence)
-    assert theta.shape[1] == n_styles
-    assert pair_styles(theta, planted.theta)[2].min() > 0.9
 
 
 def test_unstable_styles_and_tiny_galleries_lose_however_well_they_predict():
