@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -16,8 +16,7 @@ from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
 from stylekit.core.wording import count
-from stylekit.errors import StylekitError
-from stylekit.locations import shelf
+from stylekit.errors import DamagedError, DamagedFitError, StylekitError, UnwritableError
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
@@ -26,18 +25,28 @@ from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.updating import update_fit, whole_fit
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
-from stylekit.sample.installing import keep_installed
+from stylekit.sample.installing import open_sample
 from stylekit.store import removed
 from stylekit.store.analyses import Analyses
-from stylekit.store.database import FILE_NAME
+from stylekit.store.backup import read_backup
+from stylekit.store.database import Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
-from stylekit.store.fits import current_fit, delete_old_fits
+from stylekit.store.fits import current_fit, extent_of, fit_state
+from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
-from stylekit.store.opening import open_database
 from stylekit.store.purging import overdue, purge
-from stylekit.store.shelf import DROPPED, folder_of, keep_copy, name_in_use, saved_name, sole_writer
+from stylekit.store.recovery import KEPT_ASIDE
+from stylekit.store.shelf import (
+    DROPPED,
+    collection_names,
+    folder_of,
+    is_collection,
+    keep_copy,
+    name_in_use,
+    sole_writer,
+)
 from stylekit.vision.analyser import nets_version, require_current_nets
 
 NO_OUTFIT = "no outfit was found in it"
@@ -45,6 +54,9 @@ NO_OUTFIT = "no outfit was found in it"
 _PROVISIONAL_PHOTOS = 2000
 _EXPORT_CHUNK = 1000
 _SELECTIONS_KEPT = 4
+_MENDED_UNASKED = (
+    20_000  # outfits; a larger fit takes too long to make again with no progress shown
+)
 
 
 class Collection:
@@ -56,26 +68,24 @@ class Collection:
 
     def __init__(self, name: str = shipped.NAME, create: bool = False) -> None:
         """Open a collection. With no name, the sample that is shipped."""
-        self._home = folder_of(name)
-        self.is_sample = self._home == folder_of(shipped.NAME)
-        if not (create or self.is_sample or (self._home / FILE_NAME).exists()):
+        self.is_sample = folder_of(name) == folder_of(shipped.NAME)
+        self._home = Home(shipped.NAME, open_sample) if self.is_sample else Home(name)
+        self.name = self._home.name
+        if not (create or self.is_sample or is_collection(self._home.folder)):
             raise StylekitError(
-                f"There is no collection called {clean_name(name)!r}. "
+                f"There is no collection called {self.name!r}. "
                 f"There are: {', '.join(self.names())}."
             )
-        self._database = open_database(self._home)
-        self.name = saved_name(self._home, shipped.NAME if self.is_sample else name)
-        self._edits, self._files = Edits(self._database), Files(self._database)
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
-        if self.is_sample:
-            keep_installed(self._database)
-        self.tidy()
+        # One that is damaged or cannot be written can still be repaired or removed.
+        with suppress(DamagedError, UnwritableError):
+            self._home.open()
+            self.tidy()
 
     @staticmethod
     def names() -> list[str]:
         """The user's collections, and then the sample."""
-        saved = (saved_name(path.parent) for path in shelf().glob(f"*/{FILE_NAME}"))
-        return [*sorted(set(saved) - {shipped.NAME, ""}, key=str.casefold), shipped.NAME]
+        return [*sorted(set(collection_names()) - {shipped.NAME}, key=str.casefold), shipped.NAME]
 
     @classmethod
     def from_folder(
@@ -102,17 +112,17 @@ class Collection:
         if self.is_sample:
             return shipped.photo_folder()
         saved = self._database.setting("folder")
-        return self._home / saved if saved else None
+        return self._home.folder / saved if saved else None
 
     @property
     def holds_copies(self) -> bool:
         """Whether its photos were dropped in, and so are copies kept inside the collection."""
-        return self.folder == self._home / DROPPED
+        return self.folder == self._home.folder / DROPPED
 
     @property
     def exists(self) -> bool:
         """False once it has been removed, by this program or another."""
-        return self._database.is_on_disk()
+        return self._home.is_current
 
     @property
     def has_styles(self) -> bool:
@@ -142,29 +152,33 @@ class Collection:
         With `provisional`, a large new collection gets styles from its first 2,000 photos.
         """
         self._refuse_sample()
-        with self._writing():
-            try:
-                indexer = Indexer(
-                    self._database, typed_folder(folder or self.folder or ""), progress
-                )
-            except BaseException:
-                # A first attempt that found nothing, or was stopped, leaves nothing behind.
-                if not self.folder:
-                    self._delete()
+        options = folder, settings, progress, device, scheduler, provisional
+        try:
+            return self._index(*options)
+        except DamagedError:
+            # With its list of files lost, it could not tell its own folder from another.
+            known = read_backup(self._home.folder).get("settings", {}).get("folder")
+            if folder and known and typed_folder(folder) != self._home.folder / known:
                 raise
+            progress("Repairing the database", 0, 1)
+            if not self._home.recover():
+                raise
+        return self._index(*options)
 
-            def after_batch(done: int, total: int) -> None:
-                large = total > 1.5 * _PROVISIONAL_PHOTOS
-                if provisional and large and done >= _PROVISIONAL_PHOTOS and not self.has_styles:
-                    from stylekit.pipeline.discovery import discover
-
-                    wanted = settings or Settings()
-                    discover(self._database, self.images, wanted, None, progress, "provisional")
-
-            report = indexer.run(device, scheduler, after_batch)
-            update_fit(self._database, self.images, settings or self.settings, progress)
-        self.tidy()
-        return report
+    def repair(self, progress: Progress = quiet, device: str = "auto") -> None:
+        """Make again whatever is damaged. Photos are read only if their analyses were lost."""
+        progress("Checking the database", 0, 1)
+        self._home.recover()
+        if self.has_styles:
+            with self._home.writing() as database:
+                whole_fit(database, self.images, progress)
+        elif self.folder:
+            self.index(progress=progress, device=device)
+        else:
+            raise StylekitError(
+                f"Where the photos of {self.name!r} are was lost too. Add their folder again under "
+                "this name."
+            )
 
     def add_photos(
         self, photos: Iterable[tuple[str, bytes]], progress: Progress = quiet
@@ -179,17 +193,17 @@ class Collection:
             if why := why_not_a_photo(name, data):
                 refused.append((name, why))
             else:
-                keep_copy(self._home / DROPPED, name, data)
-        if not (self._home / DROPPED).exists():
-            self._delete()
+                keep_copy(self._home.folder / DROPPED, name, data)
+        if not (self._home.folder / DROPPED).exists():
+            self._delete_if_unused()
             raise StylekitError(f"There is no photo to add. {not_added(refused)}")
-        return replace(self.index(self._home / DROPPED, progress=progress), refused=refused)
+        return replace(self.index(self._home.folder / DROPPED, progress=progress), refused=refused)
 
     def require_room_for_photos(self) -> None:
         """Only a new collection, or one of dropped photos, can take more of them."""
         self._refuse_sample()
         if self.folder and not self.holds_copies:
-            raise StylekitError(name_in_use(self._home, self.folder))
+            raise StylekitError(name_in_use(self._home.folder, self.folder))
 
     def fit(self, settings: Settings | None = None, progress: Progress = quiet) -> None:
         """Find styles again from the stored analyses. Names and colours carry over."""
@@ -199,7 +213,7 @@ class Collection:
 
         if settings and self.has_styles and settings.n_styles != self.settings.n_styles:
             settings.require_enough(len(self.lookbook().shown))
-        with self._writing():
+        with self._home.writing():
             previous = whole_fit(self._database, self.images, progress)
             if previous:
                 require_current_nets(previous.model)
@@ -207,10 +221,10 @@ class Collection:
 
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
-        edits = self._edits.state()
-        state = self._database.setting("fit"), self._database.setting("scans"), edits
+        database, edits = self._database, self._edits.state()
+        state = database, fit_state(database), database.setting("scans"), edits
         if not self._lookbook or self._lookbook[0] != state:
-            whole = Lookbook(self.name, self._database, self.images, self._fit(), edits)
+            whole = Lookbook(self.name, database, self.images, self._fit(), edits)
             kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
             self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
@@ -325,39 +339,79 @@ class Collection:
         """Purge deleted photos whose time is up, unless the store is busy or cannot be written."""
         with suppress(StylekitError):
             if overdue(self._database):
-                with sole_writer(self._home):
+                with sole_writer(self._home.folder):
                     purge(self._database)
 
     def set_aside(self) -> removed.Removed:
         """Remove it in a way that can be undone for some days."""
         if self.is_sample:
             raise StylekitError("The sample is part of Latent Look and cannot be removed.")
-        with sole_writer(self._home):
-            self._database.close()
-            return removed.set_aside(self._home)
+        return self._home.set_aside()
 
     def remove(self) -> None:
         """Delete what we stored, at once. The folder of photos is not touched."""
         self.set_aside().delete()
 
-    def _delete(self) -> None:
-        self._database.close()
-        removed.delete(self._home)
+    @property
+    def _database(self) -> Database:
+        return self._home.open()
+
+    @property
+    def _edits(self) -> Edits:
+        return Edits(self._database)
+
+    @property
+    def _files(self) -> Files:
+        return Files(self._database)
+
+    def _index(
+        self,
+        folder: str | os.PathLike[str] | None,
+        settings: Settings | None,
+        progress: Progress,
+        device: str,
+        scheduler: str | None,
+        provisional: bool,
+    ) -> IndexReport:
+        wanted = settings or self.settings
+
+        def after_batch(done: int, total: int) -> None:
+            large = total > 1.5 * _PROVISIONAL_PHOTOS
+            if provisional and large and done >= _PROVISIONAL_PHOTOS and not stored_model(database):
+                from stylekit.pipeline.discovery import discover
+
+                discover(database, self.images, wanted, None, progress, "provisional")
+
+        try:
+            with self._home.writing() as database:
+                indexer = Indexer(database, typed_folder(folder or self.folder or ""), progress)
+                report = indexer.run(device, scheduler, after_batch)
+                update_fit(database, self.images, wanted, progress)
+        except BaseException:
+            self._delete_if_unused()
+            raise
+        self.tidy()
+        return report
+
+    def _delete_if_unused(self) -> None:
+        """A first attempt that found nothing, or was stopped, leaves nothing behind."""
+        with suppress(StylekitError):
+            if not self.folder and not (self._home.folder / KEPT_ASIDE).exists():
+                self.remove()
 
     def _refuse_sample(self) -> None:
         if self.is_sample:
             raise StylekitError(f"{shipped.NAME!r} is the shipped collection. Choose another name.")
 
     def _fit(self) -> Fit:
-        if fit := current_fit(self._database):
-            return fit
-        raise StylekitError(f"{self.name!r} has no styles yet. Index it again to finish it.")
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with sole_writer(self._home):
-            try:
-                yield
-            finally:
-                with suppress(StylekitError):
-                    delete_old_fits(self._database)
+        try:
+            fit = current_fit(self._database)
+        except DamagedFitError:
+            extent = extent_of(self._database)
+            if extent and extent.rows > _MENDED_UNASKED:
+                raise
+            with self._home.writing() as database:
+                fit = whole_fit(database, self.images, quiet)
+        if not fit:
+            raise StylekitError(f"{self.name!r} has no styles yet. Index it again to finish it.")
+        return fit

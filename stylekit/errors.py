@@ -15,3 +15,7 @@ class UnwritableError(StylekitError):
 
 class DamagedError(StylekitError):
     """A file of the store is cut off, missing or not what we wrote."""
+
+
+class DamagedFitError(DamagedError):
+    """Only files that can be made again from the database."""

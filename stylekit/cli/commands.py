@@ -75,7 +75,8 @@ def index(
     path = typed_folder(folder)
     _changed(Settings(), styles, seed, recipe)  # refuse bad options before anything is made
     collection = Collection(name or Collection.name_for(path), create=True)
-    settings = _changed(collection.settings, styles, seed, recipe)
+    as_before = (styles, seed, recipe) == (None, None, None)
+    settings = None if as_before else _changed(collection.settings, styles, seed, recipe)
     with progress_bar() as progress:
         report = collection.index(path, settings, progress, device, scheduler)
     skipped = collection.skipped()
@@ -97,6 +98,15 @@ def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOpti
     with progress_bar() as progress:
         collection.fit(_changed(collection.settings, styles, seed, recipe), progress)
     print_styles(collection.lookbook())
+
+
+@cli.command()
+def repair(name: Name, device: Device = "auto") -> None:
+    """Make a damaged collection whole again, with its names, hearts and left-out marks."""
+    collection = Collection(name)
+    with progress_bar() as progress:
+        collection.repair(progress, device)
+    say(f"{collection.name} is whole: {collection.tally()}.")
 
 
 @cli.command()

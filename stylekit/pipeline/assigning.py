@@ -16,6 +16,7 @@ from stylekit.core.style import StyleModel
 from stylekit.errors import UnwritableError
 from stylekit.pipeline.copies import extend_points, pass_marks_on, save_points, stored_photos
 from stylekit.progress import Progress
+from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.copies import stored_copies
 from stylekit.store.database import Database
@@ -54,6 +55,7 @@ def publish_indexed(database: Database, fit: Fit) -> None:
     with database.transaction():
         folder = publish(database, fit)
         Analyses(database, fit.model.nets).forget_other_nets()
+        backup.keep_current(database)
     _index(folder, fit)
 
 

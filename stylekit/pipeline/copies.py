@@ -26,7 +26,7 @@ from stylekit.store.models import UNPARSABLE
 from stylekit.store.pictures import Pictures
 
 _POINTS, _WHITENING = "points", "whitening.safetensors"
-_POINT = np.dtype(np.int8), (DIMENSIONS,)
+_POINT = "i1", (DIMENSIONS,)
 
 
 def stored_photos(

@@ -15,8 +15,9 @@ from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
+from stylekit.store.edits import first_free_id
 from stylekit.store.images import Images
-from stylekit.store.models import first_free_id, stored_model
+from stylekit.store.models import stored_model
 from stylekit.styles.choosing import fit_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.vision.analyser import nets_version

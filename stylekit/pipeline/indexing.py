@@ -15,6 +15,7 @@ from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.recognising import Recogniser
 from stylekit.pipeline.workers import cluster_workers, local_workers
 from stylekit.progress import Progress
+from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
@@ -89,6 +90,7 @@ class Indexer:
             self._database.set_setting("folder", here)
             if self._database.setting("read_by") != self._analyses.nets:
                 self._database.set_setting("read_by", None)  # until this scan has finished
+            backup.keep_current(self._database)
 
     def _unknown_files(self) -> Iterator[Found]:
         """The changed files that need the nets. The others are recorded on the way."""

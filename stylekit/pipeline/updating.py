@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from stylekit.core.fit import Fit
 from stylekit.core.style import Settings, StyleModel
-from stylekit.errors import DamagedError
+from stylekit.errors import DamagedFitError
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.copies import different_outfits
@@ -31,7 +31,7 @@ def update_fit(database: Database, images: Images, settings: Settings, progress:
 
 def whole_fit(database: Database, images: Images, progress: Progress) -> Fit | None:
     """The current fit, with damaged rows made again. None if there are no styles."""
-    with suppress(DamagedError):
+    with suppress(DamagedFitError):
         if fit := current_fit(database):
             return fit
     if model := stored_model(database):

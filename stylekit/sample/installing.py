@@ -1,48 +1,84 @@
 """Copying the shipped index into a store, where it is a collection like any other."""
 
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
+from stylekit.errors import DamagedError, DamagedFitError
 from stylekit.photos.finding import Found
 from stylekit.sample import shipped
+from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
+from stylekit.store.edits import first_free_id
 from stylekit.store.files import TRY_AGAIN, Files
-from stylekit.store.fits import current_fit, delete_old_fits, publish
-from stylekit.store.models import first_free_id
+from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
+from stylekit.store.models import stored_model
+from stylekit.store.opening import open_database
 from stylekit.store.pictures import Pictures
+from stylekit.store.recovery import is_sound, recover
 from stylekit.store.shelf import sole_writer
 
+_PATIENCE_SECONDS = 60
 
-def keep_installed(database: Database) -> None:
-    edition = shipped.edition()
-    if database.setting("edition") != edition:
-        with sole_writer(database.folder, wait=60):
+
+def open_sample(folder: Path) -> Database:
+    """All but the user's edits is shipped, so it repairs itself."""
+    try:
+        database = open_database(folder)
+    except DamagedError:
+        with sole_writer(folder, _PATIENCE_SECONDS):
+            if not is_sound(folder):
+                recover(folder)
+        database = open_database(folder)
+    if not _is_installed(database):
+        with sole_writer(folder, _PATIENCE_SECONDS):
             with database.transaction():
-                if database.setting("edition") != edition:
+                if not _is_installed(database):
                     _install(database)
-                    database.set_setting("edition", edition)
             delete_old_fits(database)
+    return database
+
+
+def _is_installed(database: Database) -> bool:
+    return database.setting("edition") == shipped.edition() and bool(extent_of(database))
 
 
 def _install(database: Database) -> None:
     model, analyses, arrays = shipped.model(), shipped.analyses(), shipped.outfits()
-    previous = current_fit(database)  # of an earlier edition; the user's names carry over
+    evidence = Evidence.of(list(analyses.values()))
+    copies = Copies(arrays["original"], arrays["rank"])
+    fit = _with_the_users_styles(
+        database, Fit(model, arrays["digests"], arrays["theta"], evidence, copies)
+    )
     store = Analyses(database, model.nets)
     for name, (digest, size) in shipped.manifest().items():
         Pictures(database).add(digest, size)
         store.put(digest, analyses.get(digest))
         Files(database).put(Found(name, size, TRY_AGAIN), digest)
     store.forget_other_nets()
-    evidence, copies = (
-        Evidence.of(list(analyses.values())),
-        Copies(arrays["original"], arrays["rank"]),
-    )
-    fit = Fit(model, arrays["digests"], arrays["theta"], evidence, copies)
-    if previous:
-        from stylekit.styles.lineage import continue_styles
-
-        fit = continue_styles(fit, np.arange(len(analyses)), previous, first_free_id(database))
     publish(database, fit)  # the first search builds its index, not the first page
+    database.set_setting("edition", shipped.edition())
+    backup.keep_current(database)
+
+
+def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
+    """After damage, the styles that the store had. In a new edition, their ids and colours."""
+    if not (kept := stored_model(database)):
+        return fit
+    from stylekit.styles.lineage import continue_styles  # a first start does without Numba
+    from stylekit.styles.recipes import FittedRecipe
+
+    previous = None
+    with suppress(DamagedFitError):
+        previous = current_fit(database)
+    if not previous and kept.nets == fit.model.nets:
+        previous = replace(fit, model=kept, theta=FittedRecipe.of(kept).theta(fit.evidence))
+    if previous and database.setting("edition") == shipped.edition():
+        return previous
+    return continue_styles(fit, np.arange(len(fit.digests)), previous, first_free_id(database))

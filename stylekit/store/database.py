@@ -10,9 +10,7 @@ from typing import Any
 
 from stylekit.errors import StylekitError
 from stylekit.store.disk import not_saved, read_only
-from stylekit.store.shelf import damaged
-
-FILE_NAME = "collection.sqlite"
+from stylekit.store.shelf import DATABASE, damaged
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
@@ -25,8 +23,9 @@ class Database:
     It keeps a rollback journal, not a write-ahead log, so that reading it writes nothing.
     """
 
-    def __init__(self, folder: Path, file_name: str = FILE_NAME) -> None:
+    def __init__(self, folder: Path, file_name: str = DATABASE) -> None:
         self.folder, self.path = folder, folder / file_name
+        self._stands_for = folder
         self._lock = threading.RLock()
         with self._guarded():
             self._connection = sqlite3.connect(
@@ -39,6 +38,19 @@ class Database:
     @property
     def version(self) -> int:
         return self.value("PRAGMA user_version")
+
+    def is_cut_off(self) -> bool:
+        """SQLite notices lost pages by itself, but not an empty file or half a last page."""
+        with self.snapshot():
+            pages = self.value("PRAGMA page_count")
+            logged = self.value("PRAGMA journal_mode") == "wal"  # then pages may be in the log
+            whole = logged or self.path.stat().st_size >= pages * self.value("PRAGMA page_size")
+            return not (self.version and whole)
+
+    def freeze(self, stands_for: Path) -> None:
+        """Refuse changes to a temporary copy, as the folder that it was made from would."""
+        self.rows("PRAGMA query_only = ON")
+        self._stands_for = stands_for
 
     def is_on_disk(self) -> bool:
         return self.path.exists() and self.path.stat().st_ino == self._inode
@@ -97,9 +109,9 @@ class Database:
     def _explained(self, error: sqlite3.DatabaseError) -> StylekitError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _DAMAGED:
-            return damaged(self.folder, "Its database is damaged")
+            return damaged(self.folder)
         if code in _READ_ONLY:
-            return read_only(self.folder)
+            return read_only(self._stands_for)
         if code in _FULL:
             return not_saved(self.folder, error)
         return StylekitError(f"Could not use {self.path}: {error}.")

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from stylekit.store import backup
 from stylekit.store.database import Database
+from stylekit.store.models import stored_model
 
 Mark = Literal["favourite", "left_out", "not_copy"]
 
@@ -87,3 +89,10 @@ class Edits:
     def _editing(self) -> Iterator[None]:
         with self._database.transaction():
             yield
+            backup.keep_current(self._database)
+
+
+def first_free_id(database: Database) -> int:
+    """A name of the user's must not pass to another style, even if its own has been lost."""
+    model = stored_model(database)
+    return max(model.next_id if model else 0, 1 + max(Edits(database).style_names(), default=-1))

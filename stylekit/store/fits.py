@@ -3,6 +3,7 @@
 import math
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,18 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.copies import Copies
-from stylekit.core.digests import DIGEST
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.style import StyleModel
+from stylekit.errors import DamagedFitError
 from stylekit.store.copies import put_copies, stored_copies
 from stylekit.store.database import Database
 from stylekit.store.disk import write_at, writing_to
 from stylekit.store.models import put_model, stored_model
 from stylekit.store.shelf import damaged
 
-Column = tuple[np.dtype[Any], tuple[int, ...]]  # its type, and the shape of a row
+Column = tuple[str, tuple[int, ...]]  # its type, and the shape of a row
+
+_FILES = {"digests": "S32", "theta": "<f4", "words": "u1", "looks": "i1"}
 
 
 @dataclass(frozen=True)
@@ -52,15 +55,20 @@ def current_fit(database: Database) -> Fit | None:
                 for name, column in _columns(model).items()
             )
         except (FileNotFoundError, ValueError) as error:
-            raise damaged(database.folder, "A file of its styles is missing or cut off") from error
+            problem = damaged(database.folder, "A file of its styles is missing or cut off")
+            raise DamagedFitError(problem) from error
         fit = Fit(model, digests, theta, Evidence(word_bits, looks), Copies.unknown(0), folder)
         return replace(fit, copies=stored_copies(database, digests, extent.compared))
 
 
-def file_sizes(fit: Fit) -> list[int]:
-    """A change in these means that the mapped rows may no longer be safe to read."""
-    paths = (Path(fit.folder or "", name) for name in _columns(fit.model))
-    return [path.stat().st_size if path.exists() else -1 for path in paths]
+def fit_state(database: Database) -> object:
+    """Changes with the fit, and when one of its files does: a cut-off file must not stay mapped."""
+    if extent := extent_of(database):
+        with suppress(OSError):
+            return extent, [
+                (_fits(database) / extent.folder / name).stat().st_size for name in _FILES
+            ]
+    return None
 
 
 def publish(database: Database, fit: Fit, last_outfit: int | None = None) -> Path:
@@ -123,12 +131,8 @@ def _write(
 
 
 def _columns(model: StyleModel) -> dict[str, Column]:
-    return {
-        "digests": (DIGEST, ()),
-        "theta": (np.dtype("<f4"), (len(model.styles),)),
-        "words": (np.dtype("u1"), (-(-len(model.words) // 8),)),
-        "looks": (np.dtype("i1"), (LOOK_SIZE,)),
-    }
+    shapes = (), (len(model.styles),), (-(-len(model.words) // 8),), (LOOK_SIZE,)
+    return {name: (kind, shape) for (name, kind), shape in zip(_FILES.items(), shapes, strict=True)}
 
 
 def _fits(database: Database) -> Path:

@@ -10,7 +10,6 @@ from safetensors.numpy import load, load_file, save
 
 from stylekit.core.style import StyleModel
 from stylekit.store.database import Database
-from stylekit.store.edits import Edits
 from stylekit.store.shelf import damaged
 
 UNPARSABLE = (SafetensorError, OSError, ValueError, KeyError, EOFError)
@@ -19,7 +18,7 @@ UNPARSABLE = (SafetensorError, OSError, ValueError, KeyError, EOFError)
 def stored_model(database: Database) -> StyleModel | None:
     saved = database.value("SELECT safetensors FROM model")
     if saved and not (model := parse_model(saved)):
-        raise damaged(database.folder, "Its database is damaged")
+        raise damaged(database.folder)
     return model if saved else None
 
 
@@ -41,9 +40,3 @@ def read_model_folder(folder: Path) -> StyleModel:
     """As the sample ships, and as a fit of format 1 was kept."""
     description = (folder / "styles.json").read_text(encoding="utf-8")
     return StyleModel.from_parts(description, load_file(folder / "model.safetensors"))
-
-
-def first_free_id(database: Database) -> int:
-    """A name of the user's must not pass to another style, even if its own has been lost."""
-    model = stored_model(database)
-    return max(model.next_id if model else 0, 1 + max(Edits(database).style_names(), default=-1))

@@ -1,44 +1,59 @@
 """From a collection's folder to its database, in the current format."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from stylekit.errors import StylekitError
-from stylekit.store import schema
-from stylekit.store.database import FILE_NAME, Database
+from stylekit.errors import StylekitError, UnwritableError
+from stylekit.store import backup, schema
+from stylekit.store.database import Database
 from stylekit.store.disk import writing_to
 from stylekit.store.migrations import migrate
-from stylekit.store.shelf import sole_writer
+from stylekit.store.shelf import DATABASE, DROPPED, damaged, is_collection, sole_writer
 
 _PATIENCE_SECONDS = 600  # for another program that is migrating it
 
 
 def open_database(folder: Path) -> Database:
     """A folder that holds no collection gets an empty one."""
-    if not (folder / FILE_NAME).exists():
+    if not is_collection(folder):
         with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
         with sole_writer(folder, _PATIENCE_SECONDS):
-            if not (folder / FILE_NAME).exists():
+            if not is_collection(folder):
                 with new_database(folder):
                     pass
-    database = Database(folder)
+    if not (folder / DATABASE).exists():
+        raise damaged(folder, "Its database is missing")
+    with ExitStack() as on_failure:
+        database = on_failure.enter_context(closing(Database(folder)))
+        _bring_up_to_date(database)
+        on_failure.pop_all()
+    return database
+
+
+def _bring_up_to_date(database: Database) -> None:
+    if database.is_cut_off():
+        raise damaged(database.folder)
     if (version := database.version) > schema.FORMAT_VERSION:
         raise StylekitError(
-            f"The collection in {folder} was saved by a newer Latent Look (format {version}; "
-            f"this one reads up to {schema.FORMAT_VERSION}). Upgrade to open it."
+            f"The collection in {database.folder} was saved by a newer Latent Look (format "
+            f"{version}; this one reads up to {schema.FORMAT_VERSION}). Upgrade to open it."
         )
     if version < schema.FORMAT_VERSION:
-        with sole_writer(folder, _PATIENCE_SECONDS):
+        with sole_writer(database.folder, _PATIENCE_SECONDS):
             migrate(database)
-    return database
+    with suppress(UnwritableError):
+        backup.keep_current(database)
 
 
 @contextmanager
 def new_database(folder: Path) -> Iterator[Database]:
     """An empty one, which takes the place of the folder's own only once it has been filled."""
-    unfinished = f".{FILE_NAME}.part"
+    unfinished = f".{DATABASE}.part"
     with writing_to(folder):
         for path in folder.glob(f"{unfinished}*"):
             path.unlink()
@@ -47,6 +62,25 @@ def new_database(folder: Path) -> Iterator[Database]:
                 database.rows(statement)
             database.rows(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
             yield database
-        for path in folder.glob(f"{FILE_NAME}-*"):  # SQLite would replay another file's journal
+        for path in folder.glob(f"{DATABASE}-*"):  # SQLite would replay another file's journal
             path.unlink()
-        database.path.replace(folder / FILE_NAME)
+        database.path.replace(folder / DATABASE)
+
+
+def open_copy(folder: Path, prepare: Callable[[Path], Database]) -> Database | None:
+    """For a collection that must be migrated or installed, in a store that cannot be written.
+
+    It is prepared in a private temporary folder, and browsed there. None if that has no room.
+    """
+    scratch = tempfile.TemporaryDirectory(prefix="latent-look-", ignore_cleanup_errors=True)
+    copy, database = Path(scratch.name, folder.name), folder / DATABASE
+    if database.exists() and 3 * database.stat().st_size > shutil.disk_usage(scratch.name).free:
+        return None
+    for path in folder.rglob("*"):
+        if path.is_file() and path.parent != folder / DROPPED:
+            (target := copy / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)  # without its read-only mode
+    prepared = prepare(copy)
+    prepared.freeze(folder)
+    weakref.finalize(prepared, scratch.cleanup)
+    return prepared

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from stylekit.errors import DamagedError
+from stylekit.errors import DamagedFitError
 from stylekit.store.database import Database
 from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
 
@@ -28,7 +28,7 @@ def purge(database: Database) -> None:
         return
     with database.transaction():
         # The fit is written again without them. A damaged one will be made from what remains.
-        with suppress(DamagedError):
+        with suppress(DamagedFitError):
             if (fit := current_fit(database)) and (extent := extent_of(database)):
                 kept = np.delete(np.arange(len(fit.digests)), fit.index.rows_of(digests))
                 publish(database, fit.subset(kept), extent.last_outfit)

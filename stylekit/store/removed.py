@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import stat
 import time
 import uuid
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from stylekit.core.text import LONGEST_NAME
 from stylekit.locations import shelf
+from stylekit.store.disk import writing_to
 from stylekit.store.shelf import folder_of, save_name, saved_name, sole_writer
 
 KEPT_DAYS = 7
@@ -45,9 +47,18 @@ class Removed:
 
 
 def set_aside(folder: Path, days: int = KEPT_DAYS) -> Removed:
-    _bin().mkdir(exist_ok=True)
     due = int(time.time()) + days * 24 * 3600
-    return Removed(folder.rename(_bin() / f"{due}-{uuid.uuid4().hex}"))
+    with writing_to(shelf()):
+        make_bin()
+        for path in (folder, *folder.rglob("*")):  # as when it was copied back from a disc
+            if not (mode := path.lstat().st_mode) & stat.S_IWUSR:
+                path.chmod(mode | stat.S_IWUSR)
+        return Removed(folder.rename(_bin() / f"{due}-{uuid.uuid4().hex}"))
+
+
+def make_bin() -> None:
+    """Ahead of time too, since a full disk has no room for a folder."""
+    _bin().mkdir(exist_ok=True)
 
 
 def delete(folder: Path) -> None:

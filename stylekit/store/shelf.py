@@ -4,7 +4,7 @@ import hashlib
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,6 +14,7 @@ from stylekit.errors import DamagedError, StylekitError
 from stylekit.locations import shelf
 from stylekit.store.disk import write_whole, writing_to
 
+DATABASE, BACKUP = "collection.sqlite", "backup"
 DROPPED = "photos"  # the folder, inside a collection, of the photos that were dropped in
 
 
@@ -41,16 +42,41 @@ def sole_writer(folder: Path, wait: float = 0) -> Iterator[None]:
         lock.release()
 
 
-def saved_name(folder: Path, first_name: str | None = None) -> str:
-    """The name as it was first typed. It has its own file, so listing opens no database."""
-    path = folder / "name.txt"
-    if first_name and not (path.exists() and path.stat().st_size):
-        save_name(folder, first_name)
-    return path.read_text(encoding="utf-8") if path.exists() else ""
+def saved_name(folder: Path) -> str:
+    """The name as it was first typed, or "". It is kept twice, outside the database."""
+    names = []
+    for path in _name_files(folder):
+        with suppress(OSError):
+            names.append(path.read_text(encoding="utf-8", errors="replace"))
+    return max(names, key=lambda name: (leads_to(name, folder), len(name)), default="")
 
 
 def save_name(folder: Path, name: str) -> None:
-    write_whole(folder / "name.txt", clean_name(name).encode())
+    """Each file that does not hold it yet."""
+    data = clean_name(name).encode()
+    for path in _name_files(folder):
+        if not path.exists() or path.read_bytes() != data:
+            write_whole(path, data)
+
+
+def is_collection(folder: Path) -> bool:
+    """Also one that has lost its database."""
+    return any((folder / part).exists() for part in (DATABASE, f"{BACKUP}/edits.json", "fits"))
+
+
+def collection_names() -> list[str]:
+    folders = (folder for folder in shelf().glob("*-*/") if is_collection(folder))
+    return [name for folder in folders if leads_to(name := saved_name(folder), folder)]
+
+
+def _name_files(folder: Path) -> tuple[Path, Path]:
+    return folder / "name.txt", folder / BACKUP / "name.txt"
+
+
+def leads_to(name: str, folder: Path) -> bool:
+    with suppress(StylekitError):
+        return folder_of(name).name == folder.name
+    return False
 
 
 def name_in_use(folder: Path, photos: str | Path) -> str:
@@ -65,7 +91,7 @@ def keep_copy(folder: Path, name: str, data: bytes) -> None:
     write_whole(folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}", data)
 
 
-def damaged(folder: Path, what: str) -> DamagedError:
+def damaged(folder: Path, what: str = "Its database is damaged") -> DamagedError:
     name = saved_name(folder) or folder.name
     return DamagedError(
         f"{name!r} needs repair. {what}. Press Repair on Collections, or run: stylekit repair "

@@ -1,13 +1,16 @@
 """No weights, data sets or browser: these tests read drawn photos with a fake analyser."""
 
 import gc
+import tarfile
 from functools import partial
 
 import pytest
 
 from stylekit import Collection
+from stylekit.sample import shipped
 from stylekit.vision import analyser
 from tests.library import SETTINGS, fill_library
+from tests.support import CHECKOUT, in_store
 from tests.unit.fake import FakeAnalyser, draw_photo
 
 
@@ -41,3 +44,13 @@ def library(tmp_path_factory, photos):
         Collection.from_folder(folder, "library", SETTINGS)
     gc.collect()  # which closes its database, so that it can be copied
     return home
+
+
+@pytest.fixture
+def old(home, monkeypatch):
+    """The unpacked archive. Its sample stays of the current edition whatever ships later."""
+    with tarfile.open(CHECKOUT / "tests/data/format-1.tar.xz") as archive:
+        archive.extractall(home.parent, filter="data")
+    ((edition,),) = in_store("Sample", "SELECT value FROM settings WHERE key = 'edition'")
+    monkeypatch.setattr(shipped, "edition", lambda: edition)
+    return home.parent

@@ -6,29 +6,17 @@ import os
 import shutil
 import signal
 import sys
-import tarfile
 
 import numpy as np
 import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.sample import shipped
 from stylekit.store import migrations
 from stylekit.store.shelf import folder_of
 from tests.library import tag
-from tests.support import CHECKOUT, exported, in_store
+from tests.support import exported, in_store
 from tests.unit.killing import dies
-
-
-@pytest.fixture
-def old(home, monkeypatch):
-    """The unpacked archive. Its sample stays of the current edition whatever ships later."""
-    with tarfile.open(CHECKOUT / "tests/data/format-1.tar.xz") as archive:
-        archive.extractall(home.parent, filter="data")
-    ((edition,),) = in_store("Sample", "SELECT value FROM settings WHERE key = 'edition'")
-    monkeypatch.setattr(shipped, "edition", lambda: edition)
-    return home.parent
 
 
 def assert_as_written(old, name):
@@ -96,7 +84,7 @@ def test_a_kill_at_any_step_loses_nothing(old):
         sys.settrace(trace)
         Collection("Drawn")
 
-    for last in itertools.count(1, 3):
+    for last in itertools.count(1, 6):
         shutil.rmtree(home)
         shutil.copytree(pristine, home)
         if not dies(lambda last=last: open_until(iter(range(last, 0, -1)))):

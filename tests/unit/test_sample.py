@@ -6,7 +6,7 @@ from stylekit.photos.decoding import digest_of
 from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.sample.download import download_photos
-from stylekit.store.database import Database
+from stylekit.store.opening import open_database
 from stylekit.store.shelf import folder_of
 from tests.support import archive_of, free_port, hosting
 
@@ -45,7 +45,7 @@ def test_the_known_copies_in_ccp_show_once():
 
 def test_a_new_edition_keeps_the_users_names(home):
     Collection().rename_style(Collection().lookbook().styles[2].id, "Mine")
-    Database(folder_of(shipped.NAME)).set_setting("edition", "an earlier one")
+    open_database(folder_of(shipped.NAME)).set_setting("edition", "an earlier one")
     assert Collection().lookbook().styles[2].name == "Mine"
 
 

@@ -1,0 +1,88 @@
+"""One collection's folder in the store, whatever state it is in."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from stylekit.core.text import clean_name
+from stylekit.errors import StylekitError, UnwritableError
+from stylekit.store import removed
+from stylekit.store.database import Database
+from stylekit.store.fits import delete_old_fits
+from stylekit.store.opening import open_copy, open_database
+from stylekit.store.recovery import is_sound, recover
+from stylekit.store.shelf import (
+    folder_of,
+    is_collection,
+    leads_to,
+    save_name,
+    saved_name,
+    sole_writer,
+)
+
+
+class Home:
+    """Its database is opened on demand, so that a damaged one can be repaired or removed."""
+
+    def __init__(self, name: str, opener: Callable[[Path], Database] = open_database) -> None:
+        self.folder, self._opener = folder_of(name), opener
+        saved = saved_name(self.folder)
+        self.name = saved if leads_to(saved, self.folder) else clean_name(name)
+        self._database: Database | None = None
+        self._opening = threading.Lock()
+
+    def open(self) -> Database:
+        """Making, migrating or installing it the first time."""
+        with self._opening:
+            if not self._database:
+                self._database = self._open_or_copy()
+            return self._database
+
+    @property
+    def is_current(self) -> bool:
+        """False once it has been removed or made again, by this program or another."""
+        return self._database.is_on_disk() if self._database else is_collection(self.folder)
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """For a scan or a fit, of which there is one at a time."""
+        database = self.open()
+        with sole_writer(self.folder):
+            try:
+                yield database
+            finally:
+                with suppress(StylekitError):
+                    delete_old_fits(database)
+
+    def recover(self) -> bool:
+        """Whether the database was damaged, and has been made again."""
+        with sole_writer(self.folder):
+            if is_sound(self.folder):
+                return False
+            self._close()
+            recover(self.folder)
+            return True
+
+    def set_aside(self) -> removed.Removed:
+        with sole_writer(self.folder):
+            if self._database:
+                self._database.close()
+            return removed.set_aside(self.folder)
+
+    def _close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+
+    def _open_or_copy(self) -> Database:
+        try:
+            with suppress(UnwritableError, OSError):
+                save_name(self.folder, self.name)
+                removed.make_bin()
+            return self._opener(self.folder)
+        except UnwritableError:
+            with suppress(UnwritableError, OSError):
+                if copy := open_copy(self.folder, self._opener):
+                    return copy
+            raise
