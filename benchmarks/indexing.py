@@ -39,7 +39,7 @@ def index(folder: Path, device: str = "cpu") -> None:
     """Everything but finding the styles, into a new store."""
     with tempfile.TemporaryDirectory() as store:
         database = open_database(Path(store, "store"))
-        Indexer(database, folder, quiet).run(device, None, lambda done, total: None)
+        Indexer(database, folder, quiet).run(device)
         database.close()
 
 

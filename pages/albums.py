@@ -9,9 +9,8 @@ import streamlit as st
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
-from stylekit.collection import NO_OUTFIT
 from stylekit.core.text import printable
-from stylekit.core.wording import count, slice_count
+from stylekit.core.wording import NO_OUTFIT, count, slice_count
 from stylekit.report import album_report, report_file_name
 from stylekit.sample import shipped
 from stylekit.scope import Scope

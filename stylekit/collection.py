@@ -1,6 +1,5 @@
 """The one object that pages, the command line and scripts talk to."""
 
-import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -15,29 +14,31 @@ from stylekit.core.fit import Fit
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
-from stylekit.core.wording import count
-from stylekit.errors import DamagedError, DamagedFitError, StylekitError, UnwritableError
+from stylekit.core.wording import NO_OUTFIT, tally
+from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
-from stylekit.pipeline.describing import Query, describe, describe_again, infer_outfits
-from stylekit.pipeline.indexing import Indexer, IndexReport
-from stylekit.pipeline.updating import update_fit, whole_fit
+from stylekit.pipeline.describing import (
+    Query,
+    describe,
+    describe_again,
+    describe_stored,
+)
+from stylekit.pipeline.indexing import IndexReport
+from stylekit.pipeline.rescanning import rescan
+from stylekit.pipeline.updating import fit_to_browse, refit, whole_fit
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.sample.installing import open_sample
 from stylekit.store import removed
-from stylekit.store.analyses import Analyses
-from stylekit.store.backup import read_backup
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
-from stylekit.store.fits import current_fit, extent_of, fit_state
+from stylekit.store.fits import fit_state
 from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
-from stylekit.store.purging import overdue, purge
-from stylekit.store.recovery import KEPT_ASIDE
 from stylekit.store.shelf import (
     DROPPED,
     collection_names,
@@ -45,18 +46,10 @@ from stylekit.store.shelf import (
     is_collection,
     keep_copy,
     name_in_use,
-    sole_writer,
 )
 from stylekit.vision.analyser import nets_version, require_current_nets
 
-NO_OUTFIT = "no outfit was found in it"
-
-_PROVISIONAL_PHOTOS = 2000
-_EXPORT_CHUNK = 1000
 _SELECTIONS_KEPT = 4
-_MENDED_UNASKED = (
-    20_000  # outfits; a larger fit takes too long to make again with no progress shown
-)
 
 
 class Collection:
@@ -111,8 +104,7 @@ class Collection:
     def folder(self) -> Path | None:
         if self.is_sample:
             return shipped.photo_folder()
-        saved = self._database.setting("folder")
-        return self._home.folder / saved if saved else None
+        return self._home.photo_folder
 
     @property
     def holds_copies(self) -> bool:
@@ -152,18 +144,7 @@ class Collection:
         With `provisional`, a large new collection gets styles from its first 2,000 photos.
         """
         self._refuse_sample()
-        options = folder, settings, progress, device, scheduler, provisional
-        try:
-            return self._index(*options)
-        except DamagedError:
-            # With its list of files lost, it could not tell its own folder from another.
-            known = read_backup(self._home.folder).get("settings", {}).get("folder")
-            if folder and known and typed_folder(folder) != self._home.folder / known:
-                raise
-            progress("Repairing the database", 0, 1)
-            if not self._home.recover():
-                raise
-        return self._index(*options)
+        return rescan(self._home, folder, settings, progress, device, scheduler, provisional)
 
     def repair(self, progress: Progress = quiet, device: str = "auto") -> None:
         """Make again whatever is damaged. Photos are read only if their analyses were lost."""
@@ -195,7 +176,7 @@ class Collection:
             else:
                 keep_copy(self._home.folder / DROPPED, name, data)
         if not (self._home.folder / DROPPED).exists():
-            self._delete_if_unused()
+            self._home.delete_if_unused()
             raise StylekitError(f"There is no photo to add. {not_added(refused)}")
         return replace(self.index(self._home.folder / DROPPED, progress=progress), refused=refused)
 
@@ -207,17 +188,12 @@ class Collection:
 
     def fit(self, settings: Settings | None = None, progress: Progress = quiet) -> None:
         """Find styles again from the stored analyses. Names and colours carry over."""
-        from stylekit.pipeline.discovery import (
-            discover,  # browsing starts without Numba and scikit-learn
-        )
-
         if settings and self.has_styles and settings.n_styles != self.settings.n_styles:
             settings.require_enough(len(self.lookbook().shown))
-        with self._home.writing():
-            previous = whole_fit(self._database, self.images, progress)
-            if previous:
-                require_current_nets(previous.model)
-            discover(self._database, self.images, settings or self.settings, previous, progress)
+        if model := stored_model(self._database):
+            require_current_nets(model)
+        with self._home.writing() as database:
+            refit(database, self.images, settings or self.settings, progress)
 
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
@@ -253,16 +229,7 @@ class Collection:
     def export(self) -> Iterator[Reading]:
         """Every photo file of the collection, copies and failures included."""
         lookbook = self.lookbook()
-        model = lookbook.model
-        store, records = Analyses(self._database, model.nets), iter(self._files)
-        while chunk := list(itertools.islice(records, _EXPORT_CHUNK)):
-            digests = [file.digest for file in chunk if file.digest]
-            outfits = infer_outfits(model, {d: found for d in digests if (found := store.get(d))})
-            for path, digest, problem in chunk:
-                if digest and not store.has(digest):
-                    problem = "not analysed yet; finish the rescan"
-                copy_of = lookbook.copy_of(path, digest) if digest else None
-                yield Reading(path, problem, outfit=outfits.get(digest or ""), copy_of=copy_of)
+        return describe_stored(self._database, lookbook.model, lookbook.copy_of)
 
     def skipped(self) -> list[tuple[str, str]]:
         """(path, why) for each file that is in no style."""
@@ -272,17 +239,9 @@ class Collection:
 
     def tally(self) -> str:
         """Such as "12 files: 9 outfits, 2 copies of them, 1 skipped"."""
-        lookbook, files, skipped = self.lookbook(), len(self._files), len(self.skipped())
-        outfits, (copies, left_out) = len(lookbook.shown), lookbook.count_files()
-        waiting = files - outfits - copies - left_out - skipped
-        rest = {
-            count(copies, "copy", "copies") + " of them": copies,
-            f"{left_out:,} left out": left_out,
-            f"{skipped:,} skipped": skipped,
-            f"{waiting:,} not sorted into styles yet": waiting,
-        }
-        parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
-        return f"{count(files, 'file')}: {', '.join(parts)}" if parts[1:] else parts[0]
+        lookbook = self.lookbook()
+        outfits, skipped = len(lookbook.shown), len(self.skipped())
+        return tally(len(self._files), outfits, *lookbook.count_files(), skipped)
 
     def rename_style(self, style_id: int, name: str | None) -> None:
         """Give a style your own name. None gives it back the name that it was found with."""
@@ -336,11 +295,8 @@ class Collection:
         self._edits.set_sources(folders)
 
     def tidy(self) -> None:
-        """Purge deleted photos whose time is up, unless the store is busy or cannot be written."""
-        with suppress(StylekitError):
-            if overdue(self._database):
-                with sole_writer(self._home.folder):
-                    purge(self._database)
+        """Purge what is stored of photos that were deleted long enough ago."""
+        self._home.tidy()
 
     def set_aside(self) -> removed.Removed:
         """Remove it in a way that can be undone for some days."""
@@ -364,54 +320,11 @@ class Collection:
     def _files(self) -> Files:
         return Files(self._database)
 
-    def _index(
-        self,
-        folder: str | os.PathLike[str] | None,
-        settings: Settings | None,
-        progress: Progress,
-        device: str,
-        scheduler: str | None,
-        provisional: bool,
-    ) -> IndexReport:
-        wanted = settings or self.settings
-
-        def after_batch(done: int, total: int) -> None:
-            large = total > 1.5 * _PROVISIONAL_PHOTOS
-            if provisional and large and done >= _PROVISIONAL_PHOTOS and not stored_model(database):
-                from stylekit.pipeline.discovery import discover
-
-                discover(database, self.images, wanted, None, progress, "provisional")
-
-        try:
-            with self._home.writing() as database:
-                indexer = Indexer(database, typed_folder(folder or self.folder or ""), progress)
-                report = indexer.run(device, scheduler, after_batch)
-                update_fit(database, self.images, wanted, progress)
-        except BaseException:
-            self._delete_if_unused()
-            raise
-        self.tidy()
-        return report
-
-    def _delete_if_unused(self) -> None:
-        """A first attempt that found nothing, or was stopped, leaves nothing behind."""
-        with suppress(StylekitError):
-            if not self.folder and not (self._home.folder / KEPT_ASIDE).exists():
-                self.remove()
-
     def _refuse_sample(self) -> None:
         if self.is_sample:
             raise StylekitError(f"{shipped.NAME!r} is the shipped collection. Choose another name.")
 
     def _fit(self) -> Fit:
-        try:
-            fit = current_fit(self._database)
-        except DamagedFitError:
-            extent = extent_of(self._database)
-            if extent and extent.rows > _MENDED_UNASKED:
-                raise
-            with self._home.writing() as database:
-                fit = whole_fit(database, self.images, quiet)
-        if not fit:
+        if not (fit := fit_to_browse(self._home, self.images)):
             raise StylekitError(f"{self.name!r} has no styles yet. Index it again to finish it.")
         return fit

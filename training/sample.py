@@ -62,7 +62,7 @@ def save(database: Database, fit: Fit) -> None:
 def main() -> None:
     # Analyses are reused from one run to the next.
     with closing(open_database(CACHE / "sample")) as database, progress_bar() as progress:
-        Indexer(database, shipped.photo_folder(), progress).run("cpu", None, lambda done, of: None)
+        Indexer(database, shipped.photo_folder(), progress).run("cpu")
         images = Images(database, shipped.photo_folder())
         with database.transaction():  # so that ids and copies owe nothing to an earlier run
             database.rows("DELETE FROM model")

@@ -14,10 +14,10 @@ from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
 from stylekit.cli.printing import print_reading, print_styles
 from stylekit.cli.terminal import progress_bar, say
-from stylekit.collection import NO_OUTFIT, Collection
+from stylekit.collection import Collection
 from stylekit.core.style import Settings
 from stylekit.core.text import printable
-from stylekit.core.wording import count, shared
+from stylekit.core.wording import NO_OUTFIT, count, shared
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
 from stylekit.photos.finding import typed_folder

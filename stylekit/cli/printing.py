@@ -1,10 +1,9 @@
 """Results as text for people to read."""
 
 from stylekit.cli.terminal import say
-from stylekit.collection import NO_OUTFIT
 from stylekit.core.reading import Reading
 from stylekit.core.text import printable
-from stylekit.core.wording import REGION_TITLES, label
+from stylekit.core.wording import NO_OUTFIT, REGION_TITLES, label
 from stylekit.lookbook import Lookbook
 
 

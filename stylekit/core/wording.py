@@ -17,6 +17,7 @@ _GARMENT = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
 _NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"}
 _MOST_TELLING = ("pattern", "material", "colour")
 UNREMARKABLE = ("plain", "cotton")
+NO_OUTFIT = "no outfit was found in it"
 READ_AGAIN = (
     "Rescan it, on Collections or with stylekit index, to have it read again. Its styles, names, "
     "hearts and left-out marks are kept."
@@ -25,6 +26,18 @@ READ_AGAIN = (
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int) -> str:
+    waiting = files - outfits - copies - left_out - skipped
+    rest = {
+        count(copies, "copy", "copies") + " of them": copies,
+        f"{left_out:,} left out": left_out,
+        f"{skipped:,} skipped": skipped,
+        f"{waiting:,} not sorted into styles yet": waiting,
+    }
+    parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
+    return f"{count(files, 'file')}: {', '.join(parts)}" if parts[1:] else parts[0]
 
 
 def slice_count(leads: int, members: int) -> str:

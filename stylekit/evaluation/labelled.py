@@ -60,7 +60,7 @@ def read_labelled(
         kept = cache or Path(scratch, "store")
         database = open_database(kept)
         try:
-            Indexer(database, folder, progress).run(device, None, lambda done, total: None)
+            Indexer(database, folder, progress).run(device)
             return _collect(database, folder, progress)
         finally:
             database.close()

@@ -1,7 +1,8 @@
 """Describing any photos under a set of styles. Nothing is stored."""
 
+import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +16,13 @@ from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
+from stylekit.store.files import Files
 from stylekit.store.pictures import Pictures
 from stylekit.vision.analyser import get_analyser, require_current_nets
 
 Query = str | os.PathLike[str] | bytes  # a path, or a file's content
 
+_STORED_CHUNK = 1000
 _ROUND = 8  # batches for each place in flight; results come in order, a round at a time
 
 
@@ -85,3 +88,18 @@ def infer_outfits(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str,
         digest: Outfit(digest, analysis, theta, model.words)
         for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
     }
+
+
+def describe_stored(
+    database: Database, model: StyleModel, copy_of: Callable[[str, str], str | None]
+) -> Iterator[Reading]:
+    """Every file of a collection. `copy_of` takes a file's path and digest."""
+    store, records = Analyses(database, model.nets), iter(Files(database))
+    while chunk := list(itertools.islice(records, _STORED_CHUNK)):
+        digests = [file.digest for file in chunk if file.digest]
+        outfits = infer_outfits(model, {d: found for d in digests if (found := store.get(d))})
+        for path, digest, problem in chunk:
+            if digest and not store.has(digest):
+                problem = "not analysed yet; finish the rescan"
+            shown = copy_of(path, digest) if digest else None
+            yield Reading(path, problem, outfit=outfits.get(digest or ""), copy_of=shown)

@@ -50,7 +50,10 @@ class Indexer:
         self._recogniser = Recogniser(database, folder, nets_version(), self._scan.missing)
 
     def run(
-        self, device: str, scheduler: str | None, after_batch: Callable[[int, int], None]
+        self,
+        device: str,
+        scheduler: str | None = None,
+        after_batch: Callable[[int, int], None] | None = None,
     ) -> IndexReport:
         """`after_batch` is told how many files are done, and of how many."""
         report = IndexReport(self._scan.total)
@@ -71,7 +74,8 @@ class Indexer:
                     for batch, readings in results:
                         self._store(list(zip(batch, readings, strict=True)))
                         report.analysed += sum(not reading.reason for reading in readings)
-                        after_batch(self._done, self._scan.changed)
+                        if after_batch:
+                            after_batch(self._done, self._scan.changed)
         self._scan.finish()
         self._recogniser.fingerprint_edited_pictures()
         return report

@@ -3,16 +3,19 @@
 from contextlib import suppress
 
 from stylekit.core.fit import Fit
-from stylekit.core.style import Settings, StyleModel
+from stylekit.core.style import Origin, Settings, StyleModel
 from stylekit.errors import DamagedFitError
-from stylekit.progress import Progress
+from stylekit.progress import Progress, quiet
 from stylekit.store.analyses import Analyses
 from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
 from stylekit.store.fits import current_fit, extent_of
+from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
 from stylekit.vision.analyser import nets_version
+
+_MENDED_UNASKED = 20_000  # outfits; more would take too long with no progress shown
 
 
 def update_fit(database: Database, images: Images, settings: Settings, progress: Progress) -> None:
@@ -24,9 +27,19 @@ def update_fit(database: Database, images: Images, settings: Settings, progress:
             return
         if len(different_outfits(database, fit.digests, fit.copies)) < settings.fewest_outfits:
             return
-    from stylekit.pipeline.discovery import discover  # a rescan starts without Numba
+    refit(database, images, settings, progress)
 
-    discover(database, images, settings, fit, progress)
+
+def refit(
+    database: Database,
+    images: Images,
+    settings: Settings,
+    progress: Progress,
+    origin: Origin = "fitted",
+) -> None:
+    from stylekit.pipeline.discovery import discover  # browsing and rescans start without Numba
+
+    discover(database, images, settings, whole_fit(database, images, progress), progress, origin)
 
 
 def whole_fit(database: Database, images: Images, progress: Progress) -> Fit | None:
@@ -61,3 +74,14 @@ def _caught_up(database: Database, images: Images, fit: Fit, progress: Progress)
     else:
         reassign(database, images, fit.model, progress)
     return current_fit(database) or fit
+
+
+def fit_to_browse(home: Home, images: Images) -> Fit | None:
+    """A small fit that is damaged is made again on the spot."""
+    try:
+        return current_fit(home.open())
+    except DamagedFitError:
+        if (extent := extent_of(home.open())) and extent.rows > _MENDED_UNASKED:
+            raise
+    with home.writing() as database:
+        return whole_fit(database, images, quiet)

@@ -110,6 +110,8 @@ class Database:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _DAMAGED:
             return damaged(self.folder)
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_DBMOVED:
+            return StylekitError("The collection has been removed or repaired. Open it again.")
         if code in _READ_ONLY:
             return read_only(self._stands_for)
         if code in _FULL:

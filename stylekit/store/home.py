@@ -6,12 +6,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from stylekit.core.text import clean_name
-from stylekit.errors import StylekitError, UnwritableError
+from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.store import removed
+from stylekit.store.backup import read_backup
 from stylekit.store.database import Database
 from stylekit.store.fits import delete_old_fits
 from stylekit.store.opening import open_copy, open_database
-from stylekit.store.recovery import is_sound, recover
+from stylekit.store.purging import overdue, purge
+from stylekit.store.recovery import KEPT_ASIDE, is_sound, recover
 from stylekit.store.shelf import (
     folder_of,
     is_collection,
@@ -43,6 +45,28 @@ class Home:
     def is_current(self) -> bool:
         """False once it has been removed or made again, by this program or another."""
         return self._database.is_on_disk() if self._database else is_collection(self.folder)
+
+    @property
+    def photo_folder(self) -> Path | None:
+        """It is in the backup too, so that a damaged collection still knows it."""
+        try:
+            saved = self.open().setting("folder")
+        except DamagedError:
+            saved = read_backup(self.folder).get("settings", {}).get("folder")
+        return self.folder / saved if saved else None
+
+    def tidy(self) -> None:
+        """Purge deleted photos whose time is up, unless the store is busy or cannot be written."""
+        with suppress(StylekitError):
+            if overdue(self.open()):
+                with self.writing() as database:
+                    purge(database)
+
+    def delete_if_unused(self) -> None:
+        """A first attempt that found nothing, or was stopped, leaves nothing behind."""
+        with suppress(StylekitError):
+            if not self.open().setting("folder") and not (self.folder / KEPT_ASIDE).exists():
+                self.set_aside().delete()
 
     @contextmanager
     def writing(self) -> Iterator[Database]:

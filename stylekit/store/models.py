@@ -22,6 +22,10 @@ def stored_model(database: Database) -> StyleModel | None:
     return model if saved else None
 
 
+def has_model(database: Database) -> bool:
+    return bool(database.value("SELECT 1 FROM model"))
+
+
 def put_model(database: Database, model: StyleModel) -> None:
     description = np.frombuffer(json.dumps(model.describe()).encode(), np.uint8)
     saved = save(model.arrays | {"description": description})

@@ -7,7 +7,7 @@ import numpy as np
 
 from stylekit.errors import DamagedFitError
 from stylekit.store.database import Database
-from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
+from stylekit.store.fits import current_fit, extent_of, publish
 
 GRACE_DAYS = 30  # from the scan that missed a photo; until then it returns at no cost
 
@@ -40,4 +40,3 @@ def purge(database: Database) -> None:
             "AND NOT EXISTS (SELECT 1 FROM edits WHERE picture = ?1)",
         ):
             database.run_many(statement, zip(digests))
-    delete_old_fits(database)

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from stylekit import Collection, collection
+from stylekit import Collection
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
+from stylekit.pipeline import updating
 from stylekit.sources import sources_for
 from stylekit.store.shelf import folder_of
 from tests.support import contents, in_store
@@ -78,7 +79,7 @@ def test_each_stored_file_in_turn(mine, folder, photos, tmp_path, stylekit, harm
 def test_a_scan_mends_a_fit_that_is_too_large_to_be_mended_unasked(
     mine, folder, photos, monkeypatch, file
 ):
-    monkeypatch.setattr(collection, "_MENDED_UNASKED", 0)
+    monkeypatch.setattr(updating, "_MENDED_UNASKED", 0)
     (path,) = folder_of(mine.name).glob(f"fits/*/{file}")
     assert mine.lookbook()  # which has the files mapped
     HARMS["emptied"](path)

@@ -5,11 +5,11 @@ import shutil
 import numpy as np
 import pytest
 
-from stylekit import Collection, collection
+from stylekit import Collection
 from stylekit.core.looks import likeness
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
-from stylekit.pipeline import indexing
+from stylekit.pipeline import indexing, rescanning
 from stylekit.sentences import read_sentence
 from stylekit.sources import sources_for
 from stylekit.store.shelf import folder_of
@@ -45,7 +45,7 @@ def test_a_number_of_styles_that_cannot_be_met_is_never_ignored_in_silence(home,
 def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
     home, folder, photos, monkeypatch, provisional
 ):
-    monkeypatch.setattr(collection, "_PROVISIONAL_PHOTOS", 10)
+    monkeypatch.setattr(rescanning, "_PROVISIONAL_PHOTOS", 10)
     for photo in photos[4:20]:
         shutil.copy(photo, folder)
     mine, seen = Collection("mine", create=True), set()

@@ -1,0 +1,67 @@
+"""The whole way from a folder to a fit: scan, read, store, and then update the styles."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from stylekit.core.style import Settings
+from stylekit.errors import DamagedError
+from stylekit.photos.finding import typed_folder
+from stylekit.pipeline.indexing import Indexer, IndexReport
+from stylekit.pipeline.updating import refit, update_fit
+from stylekit.progress import Progress
+from stylekit.store.database import Database
+from stylekit.store.home import Home
+from stylekit.store.images import Images
+from stylekit.store.models import has_model, stored_model
+
+_PROVISIONAL_PHOTOS = 2000
+
+
+def rescan(
+    home: Home,
+    folder: str | os.PathLike[str] | None,
+    settings: Settings | None,
+    progress: Progress,
+    device: str = "auto",
+    scheduler: str | None = None,
+    provisional: bool = False,
+) -> IndexReport:
+    """Without `folder` or `settings`, the collection's own. A damaged database is made again."""
+
+    def run(path: Path) -> IndexReport:
+        with home.writing() as database:
+            model, images = stored_model(database), Images(database, path)
+            wanted = settings or (model.settings if model else Settings())
+            after_batch = partial(_offer_provisional, database, images, wanted, progress)
+            indexer = Indexer(database, path, progress)
+            report = indexer.run(device, scheduler, after_batch if provisional else None)
+            update_fit(database, images, wanted, progress)
+        home.tidy()
+        return report
+
+    try:
+        path = typed_folder(folder or home.photo_folder or "")
+        try:
+            return run(path)
+        except DamagedError:
+            # With its list of files lost, it could not tell its own folder from another.
+            if home.photo_folder not in (None, path) or not home.recover():
+                raise
+        return run(path)
+    except BaseException:
+        home.delete_if_unused()
+        raise
+
+
+def _offer_provisional(
+    database: Database,
+    images: Images,
+    settings: Settings,
+    progress: Progress,
+    done: int,
+    total: int,
+) -> None:
+    large = total > 1.5 * _PROVISIONAL_PHOTOS
+    if large and done >= _PROVISIONAL_PHOTOS and not has_model(database):
+        refit(database, images, settings, progress, "provisional")
