@@ -76,7 +76,7 @@ def rename(style: Style) -> None:
 def introduce(style: Style) -> None:
     palette = text.bar(lookbook.palette(style), "palette")
     st.html(f'<div class="emblem">{grids.emblem(lookbook, style)}{palette}</div>')
-    telling = lookbook.telling_words(style).items()
+    telling = lookbook.galleries.telling_words(style).items()
     text.word_table((REGION_TITLES[region], "", map(label, words)) for region, words in telling)
     related = []
     for other, blends in [pair for pair in lookbook.partners(style)[:3] if pair[1]]:
@@ -88,16 +88,15 @@ def introduce(style: Style) -> None:
 
 
 def gallery(style: Style) -> None:
-    shares = lookbook.word_shares(style)
-    words = {f"{word.region}:{label(word)}": word for word in lookbook.words}
-    share_of = dict(zip(lookbook.words, shares, strict=True))
+    keys = {word: f"{word.region}:{label(word)}" for word in lookbook.words}
+    words = {key: word for word, key in keys.items()}
     chosen = [key for key in view.words if key in words]
-    offered = [key for key, word in words.items() if share_of[word] or key in chosen]
+    offered = dict.fromkeys([*map(keys.__getitem__, lookbook.galleries.words_in(style)), *chosen])
     rows = lookbook.gallery(style, [words[key] for key in chosen])
     with st.container(key="filter", horizontal=True, vertical_alignment="center"):
         st.multiselect(
             "Filter by words",
-            sorted(offered, key=lambda key: -share_of[words[key]]),
+            offered,
             format_func=lambda key: f"{REGION_TITLES[words[key].region]}: {label(words[key])}",
             placeholder="Filter by words, such as leather",
             label_visibility="collapsed",

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from stylekit.browse import mixing
 from stylekit.browse.folders import Folders, is_within
+from stylekit.browse.galleries import Galleries
 from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, rank_matches
 from stylekit.browse.palettes import common_colours
 from stylekit.browse.search import StyleSearch
@@ -18,10 +19,10 @@ from stylekit.browse.tiles import File, Tile
 from stylekit.core.fit import Fit
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Rows, Theta, best, distinction
+from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.style import Style, StyleModel
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import READ_AGAIN, UNREMARKABLE
+from stylekit.core.wording import READ_AGAIN
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
@@ -32,8 +33,6 @@ from stylekit.store.pictures import Pictures
 from stylekit.vision.analyser import nets_version
 
 _TYPICAL = 40
-_WORD_SAMPLE = 5000
-_TELLING_SHARE = 0.12
 _NOTICEABLE = 0.05
 
 
@@ -63,9 +62,9 @@ class Lookbook:
         self._is_shown = np.zeros(len(self.theta), bool)
         self._is_shown[self.shown] = True
         self._shown_theta = np.asfortranarray(self.theta[self.shown])  # mixes read it by column
-        self._top = self._shown_theta.argmax(1)
+        top = self._shown_theta.argmax(1)
         shares = self._shown_theta.sum(0) / max(1, len(self.shown))
-        sizes, percents = np.bincount(self._top, minlength=len(shares)), whole_percents(shares)
+        sizes, percents = np.bincount(top, minlength=len(shares)), whole_percents(shares)
         names = _distinct_names(fit.model.styles, edits.names)
         self.styles = [
             Style(s.id, names[k], s.colour, k, float(shares[k]), int(sizes[k]), percents[k])
@@ -75,7 +74,9 @@ class Lookbook:
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [name for style_id, name in edits.names.items() if style_id not in ids]
         self._last_read: tuple[StyleModel, Theta] | None = None
-        self._galleries: dict[int, Rows] = {}
+        self.galleries: Galleries = Galleries(
+            fit, self.shown, top, whole.galleries if whole else None
+        )
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
     def within(self, selection: Selection) -> "Lookbook":
@@ -201,39 +202,16 @@ class Lookbook:
         """Those that are selected and not left out, with near copies once."""
         return self._copies.best_of(rows[self._wanted[rows]])
 
-    def indicators(self, rows: Rows) -> NDArray[np.bool_]:
-        """(rows, words)."""
-        return np.unpackbits(
-            self._fit.evidence.word_bits[rows], axis=1, count=len(self.words)
-        ).view(bool)
-
     def has_word(self, word: Word) -> NDArray[np.bool_]:
         byte, bit = divmod(self.words.index(word), 8)
         return self._fit.evidence.word_bits[:, byte] & (128 >> bit) > 0
 
     def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
         """The outfits in which this style leads, the most typical first."""
-        if style.column not in self._galleries:
-            rows = self.shown[self._top == style.column]
-            self._galleries[style.column] = self._most_typical_first(rows, style)
-        rows = self._galleries[style.column]
+        rows = self.galleries.of(style)
         for word in with_words:
             rows = rows[self.has_word(word)[rows]]
         return rows
-
-    def word_shares(self, style: Style) -> NDArray[np.float64]:
-        """The share of the style's gallery that has each word."""
-        return self._shares(np.sort(self.gallery(style)))
-
-    def telling_words(self, style: Style, per_region: int = 5) -> dict[str, list[Word]]:
-        """By region, the words that are common in this style and less so elsewhere."""
-        shares = self.word_shares(style)
-        scores = distinction(shares, self._overall_shares) * (shares >= _TELLING_SHARE)
-        scores *= [word.name not in UNREMARKABLE for word in self.words]
-        telling: dict[str, list[Word]] = {word.region: [] for word in self.words}
-        for number in best(scores, int((scores > 0.02).sum())):
-            telling[self.words[number].region].append(self.words[number])
-        return {region: words[:per_region] for region, words in telling.items() if words}
 
     def palette(self, style: Style) -> list[tuple[str, float]]:
         if style.column not in self._palettes:
@@ -328,10 +306,6 @@ class Lookbook:
         rows[self._copies.original[self.shown]] = self.shown
         return rows
 
-    @cached_property
-    def _overall_shares(self) -> NDArray[np.float64]:
-        return self._whole._overall_shares if self._whole else self._shares(self.shown)
-
     def _selected(self) -> NDArray[np.bool_]:
         rows = np.arange(len(self.theta))
         selected = self._present.copy()
@@ -340,17 +314,6 @@ class Lookbook:
         if self.selection.favourites:
             selected &= np.isin(rows, self.rows_of(Edits(self._database).marked("favourite")))
         return selected
-
-    def _shares(self, rows: Rows) -> NDArray[np.float64]:
-        accepted = self.indicators(rows[:: 1 + len(rows) // _WORD_SAMPLE])
-        return accepted.sum(0) / max(1, len(accepted))
-
-    def _most_typical_first(self, rows: Rows, style: Style) -> Rows:
-        """By theta. Many outfits are nearly pure, so telling words decide among those."""
-        weights = distinction(self._shares(rows), self._overall_shares).astype(np.float32)
-        telling = np.einsum("ow,w->o", self.indicators(rows), weights)
-        scores = self.theta[rows, style.column] + 0.5 * telling / telling.max(initial=1e-6)
-        return rows[best(scores, len(rows))]
 
 
 def _present(database: Database, fit: Fit) -> NDArray[np.bool_]:
