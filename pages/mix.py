@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from stylekit.browse.mixing import EVEN_WEIGHT, MOST_MIXED
 from stylekit.browse.tiles import Tile
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
@@ -13,20 +14,12 @@ from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView
 
 RESULTS = 12
-MOST_STYLES = 5
 
 Mix = dict[Style, int]
 
 view = address.read(MixView)
 scope = session.browse(view)
 lookbook = scope.lookbook
-
-
-def mix_of(view: MixView) -> Mix:
-    """The pair that blends best, unless the view names a style that is still there, or none."""
-    pairs = (view.mix or ())[:MOST_STYLES]
-    mix = {style: weight for i, weight in pairs if (style := session.style_of(lookbook, i))}
-    return mix if mix or view.mix == () else dict.fromkeys(lookbook.best_pair(), 50)
 
 
 def view_of(mix: Mix) -> MixView:
@@ -39,7 +32,7 @@ def choose_styles(mix: Mix) -> None:
         "Styles to mix",
         cards,
         format_func=lambda style_id: cards[style_id].name,
-        max_selections=MOST_STYLES,
+        max_selections=MOST_MIXED,
         placeholder="Choose two or more styles",
         label_visibility="collapsed",
         select_all=False,
@@ -47,16 +40,16 @@ def choose_styles(mix: Mix) -> None:
         **address.control(
             f"styles {hash(tuple(style.name for style in lookbook.styles))}",
             [style.id for style in mix],
-            lambda ids: view_of({cards[i]: 50 for i in ids}),
+            lambda ids: view_of({cards[i]: EVEN_WEIGHT for i in ids}),
         ),
     )
     if not 0 < len(mix) < 3:
         return
     first = next(iter(mix))
-    if partners := [pair for pair in lookbook.partners(first)[:4] if pair[1]]:
+    if partners := lookbook.related(first, 4):
         links = (
             address.link(
-                view_of({first: 50, other: 50}),
+                view_of(dict.fromkeys((first, other), EVEN_WEIGHT)),
                 f"{text.named(other)} · {blends:,}",
                 "button small",
                 title=f"{count(blends, 'outfit')} with both",
@@ -76,12 +69,11 @@ def show_outfits(rows: Rows, mix: Mix, key: str, columns: int = 6) -> None:
 
 
 def show_blend(mix: Mix) -> None:
-    wanted = [style for style, weight in mix.items() if weight]
     with st.container():
-        if not wanted:
+        if not any(mix.values()):
             st.info("Every style is at 0. Raise one of them.")
             return
-        if len(wanted) > 1 and not lookbook.any_blends(mix):
+        if not lookbook.any_blends(mix):
             st.info(
                 "No outfit here really blends these styles. These come closest; try another mix."
             )
@@ -93,7 +85,7 @@ def two_styles(first: Style, second: Style) -> None:
     def mix_at(share: int) -> Mix:
         return {first: 100 - share, second: share}
 
-    mix = mix_of(address.read(MixView))  # which the slider changes without the rest of the page
+    mix = lookbook.weights(address.read(MixView).mix)  # the slider changes it, with no page rerun
     total = sum(mix.values())
     settled = 5 * round(20 * mix.get(second, 0) / total) if total else 50
     with st.container(key="blend"):
@@ -125,7 +117,7 @@ def several_styles(mix: Mix) -> None:
 
 
 st.title("Mix")
-chosen = mix_of(view)
+chosen = lookbook.weights(view.mix)
 choose_styles(chosen)
 if len(chosen) == 2:
     start, end = chosen

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from stylekit.browse.mixing import EVEN_WEIGHT
 from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
 from stylekit.core.wording import REGION_TITLES, count, label
@@ -79,8 +80,8 @@ def introduce(style: Style) -> None:
     telling = lookbook.galleries.telling_words(style).items()
     text.word_table((REGION_TITLES[region], "", map(label, words)) for region, words in telling)
     related = []
-    for other, blends in [pair for pair in lookbook.partners(style)[:3] if pair[1]]:
-        mix = view.to(MixView, mix=((style.id, 50), (other.id, 50)))
+    for other, blends in lookbook.related(style, 3):
+        mix = view.to(MixView, mix=((style.id, EVEN_WEIGHT), (other.id, EVEN_WEIGHT)))
         tip = f"Mix with {other.name}: {count(blends, 'outfit')} with both"
         related.append(f"<li>{named(other)}{address.link(mix, 'Mix', 'button small', title=tip)}")
     if related:
@@ -133,7 +134,7 @@ def one_style(style: Style) -> None:
         gallery(style)
 
 
-if chosen_style := session.style_of(lookbook, view.style):
+if chosen_style := lookbook.style(view.style):
     one_style(chosen_style)
 else:
     overview()

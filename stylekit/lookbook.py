@@ -130,6 +130,9 @@ class Lookbook:
             )
         return notices
 
+    def style(self, style_id: int | None) -> Style | None:
+        return next((style for style in self.styles if style.id == style_id), None)
+
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
         """The styles that an outfit has a noticeable share of, the largest first."""
         columns = best(theta, max(1, int((theta >= _NOTICEABLE).sum())))
@@ -243,6 +246,10 @@ class Lookbook:
         others = [(other, int(counts[other.column])) for other in self.by_share if other != style]
         return sorted(others, key=lambda partner: -partner[1])
 
+    def related(self, style: Style, count: int) -> list[tuple[Style, int]]:
+        """The first of its `partners` that some outfit does blend with it."""
+        return [(other, blends) for other, blends in self.partners(style)[:count] if blends]
+
     def best_pair(self) -> list[Style]:
         """The two styles that most outfits blend, or as many as there are."""
         if not self.by_share:
@@ -250,11 +257,15 @@ class Lookbook:
         first = max(self.by_share, key=lambda style: self.blend_counts[style.column].max())
         return [first, *(partner for partner, _ in self.partners(first)[:1])]
 
+    def weights(self, by_id: Sequence[tuple[int, int]] | None) -> dict[Style, int]:
+        """A mix of the styles that are still there, or else of the pair that blends best."""
+        wanted = (by_id or ())[: mixing.MOST_MIXED]
+        mix = {style: weight for style_id, weight in wanted if (style := self.style(style_id))}
+        return mix if mix or by_id == () else dict.fromkeys(self.best_pair(), mixing.EVEN_WEIGHT)
+
     def any_blends(self, weights: Mapping[Style, float]) -> bool:
-        """Whether some outfit really holds these styles: each as a blend, or half its weight."""
-        parts = self._shown_theta[:, [style.column for style in weights]]
-        wanted = np.array(list(weights.values())) / sum(weights.values())
-        return bool((parts >= np.minimum(mixing.BLEND, wanted / 2)).all(1).any())
+        """Whether `mix` has an outfit that really holds these styles."""
+        return mixing.any_blends(self._shown_theta, {s.column: w for s, w in weights.items()})
 
     def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""

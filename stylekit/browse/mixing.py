@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from stylekit.core.ranking import Rows, Theta, best
 
 BLEND = 0.2  # an outfit blends the styles of which it holds at least this much
+MOST_MIXED, EVEN_WEIGHT = 5, 50
 
 
 def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.float32]:
@@ -16,6 +17,15 @@ def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.floa
     if not 0 < total < np.inf or min(weights.values()) < 0:
         raise ValueError("Weights must not be negative, and at least one must be above 0.")
     return np.min([theta[:, style] * (total / w) for style, w in weights.items() if w > 0], axis=0)
+
+
+def any_blends(theta: Theta, weights: Mapping[int, float]) -> bool:
+    """Whether an outfit holds each style as a blend, or half its weight. One alone needs none."""
+    wanted = {
+        column: weight / sum(weights.values()) for column, weight in weights.items() if weight
+    }
+    least = np.minimum(BLEND, np.array(list(wanted.values())) / 2)
+    return len(wanted) < 2 or bool((theta[:, list(wanted)] >= least).all(1).any())
 
 
 def blend_counts(theta: Theta) -> NDArray[np.int64]:

@@ -9,9 +9,7 @@ import streamlit as st
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
-from stylekit.core.style import Style
 from stylekit.core.text import printable
-from stylekit.lookbook import Lookbook
 from stylekit.scope import Scope
 from stylekit.sources import Source, sources_for
 from stylekit.ui import address, jobs, safety, text, uploads
@@ -101,7 +99,3 @@ def browse(view: View) -> Scope:
             f"{back}{address.link(whole, 'Leave the album')}</p>"
         )
     return scope
-
-
-def style_of(lookbook: Lookbook, style_id: int | None) -> Style | None:
-    return next((style for style in lookbook.styles if style.id == style_id), None)
