@@ -155,9 +155,10 @@ def offer_report(album: Album, side: Side, suggestions: dict[str, list[Tile]]) -
     )
 
 
-def show_suggestions(album: Album, suggestions: dict[str, list[Tile]]) -> None:
+def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
-    offered, chosen = session.offered_sources(view, collection)
+    offered = scope.sources(session.open_collection)
+    chosen = session.named_source(view, offered)
     sources = {source.name: source for source in offered}
 
     def changed(name: str | None) -> AlbumsView:
@@ -227,7 +228,7 @@ for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
             show_trend(its_album, each)
             show_slices(its_scope, its_album, each)
 if sides[0] in opened:
-    show_suggestions(*opened[sides[0]][1:])
+    show_suggestions(*opened[sides[0]])
 if view.outfit and opened:
     holder = min(opened, key=lambda side: not opened[side][0].find(view.outfit))
     dialog.show(view, opened[holder][0], holder.own)

@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-import numpy as np
 import streamlit as st
 from PIL import Image
 
-from stylekit.browse.matching import DEFAULT_ALIKE
+from stylekit.browse.matching import ALIKE_STEPS
 from stylekit.browse.tiles import Tile
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import shared
 from stylekit.photos.decoding import decode
-from stylekit.sentences import LONGEST_SENTENCE, read_sentence
+from stylekit.sentences import LONGEST_SENTENCE
 from stylekit.ui import address, details, dialog, grids, session, text, uploads
 from stylekit.ui.views import Alike, MatchView, Way
 from stylekit.vision.analyser import get_analyser
 from stylekit.vision.card import CARD
 
 RESULTS, EXAMPLES = 12, 8
-ALIKE = dict(zip(get_args(Alike), (0.0, DEFAULT_ALIKE / 2, DEFAULT_ALIKE, 0.7, 1.0), strict=True))
+ALIKE = dict(zip(get_args(Alike), ALIKE_STEPS, strict=True))
 
 view = address.read(MatchView)
 scope = session.browse(view)
@@ -78,19 +77,15 @@ def match_sentence() -> None:
     uploads.require_weights_or_owner()
     slot = st.empty()
     get_analyser().fetch(uploads.progress_in(slot))
+    alike = how_alike()
     with slot, st.spinner("Reading the sentence. The first one takes a moment."):
-        sentence = read_sentence(view.text, scope.lookbook)
-    rows = sentence.matches(scope.lookbook, RESULTS, how_alike())
-    show_results(scope.tiles(rows), sentence.words, 6)
+        words, found = scope.search(view.text, RESULTS, alike)
+    show_results(found, words, 6)
 
 
 def examples() -> None:
     st.subheader("Or try one of these")
-    if scope.is_stored:
-        typical = [scope.lookbook.gallery(s)[0] for s in scope.lookbook.by_share[:EXAMPLES]]
-        shown = scope.tiles(np.array(typical))
-    else:
-        shown = scope.album.tiles(np.arange(len(scope.album))[:EXAMPLES])
+    shown = scope.examples(EXAMPLES)
     links = [
         address.link(asking(way="Photo", like=t.outfit.digest), grids.picture(t)) for t in shown
     ]

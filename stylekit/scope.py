@@ -1,6 +1,7 @@
 """All that may be shown from where the user stands: an album, and its source of suggestions."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,8 +13,13 @@ from stylekit.collection import Collection
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
+from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
+from stylekit.sentences import read_sentence
+from stylekit.sources import Source, sources_for
+
+_SAME_STYLE_ALIKE = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,15 @@ class Scope:
     collection: Collection
     within: Selection | Album = WHOLE
     source: Album | None = None  # under the styles of `collection`
+
+    def sources(self, open_collection: Callable[[str], Collection] = Collection) -> list[Source]:
+        """Those that may supply it with suggestions."""
+        album = self.within if isinstance(self.within, Selection) else None
+        return sources_for(self.collection, album, open_collection)
+
+    def supplied_by(self, source: Source) -> "Scope":
+        """`source` is one of its `sources`."""
+        return replace(self, source=Album.of_folder(*source, under=self.collection.lookbook()))
 
     @property
     def lookbook(self) -> Lookbook:
@@ -50,6 +65,23 @@ class Scope:
         else:
             found = self.album.find(digest)
         return next(iter(found or (self.source.find(digest) if self.source else [])), None)
+
+    def examples(self, count: int) -> list[Tile]:
+        """The most typical outfit of each of the largest styles, or else the first uploads."""
+        if not self.is_stored:
+            return self.album.tiles(np.arange(len(self.album))[:count])
+        lookbook = self.lookbook
+        return self.tiles(np.array([lookbook.gallery(s)[0] for s in lookbook.by_share[:count]]))
+
+    def search(
+        self, text: str, count: int, alike: float = DEFAULT_ALIKE
+    ) -> tuple[list[Word], list[Tile]]:
+        """The words of a sentence that we know, and the outfits that fit it."""
+        sentence = read_sentence(text, self.lookbook)
+        return sentence.words, self.tiles(sentence.matches(self.lookbook, count, alike))
+
+    def more_in_style(self, outfit: Outfit, count: int) -> list[Tile]:
+        return self.similar(outfit, count, _SAME_STYLE_ALIKE)
 
     def similar(self, outfit: Outfit, count: int, alike: float = DEFAULT_ALIKE) -> list[Tile]:
         if self.is_stored and not self.source:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from stylekit.core.ranking import Rows, best
 
 DEFAULT_ALIKE = 0.4
+ALIKE_STEPS = (0.0, 0.2, DEFAULT_ALIKE, 0.7, 1.0)  # each of which changes the results
 CANDIDATES = 100  # by style, and as many by look
 
 _LOOK_WEIGHT = 2.5  # cosines of looks span a narrower range than those of styles

@@ -13,7 +13,7 @@ from stylekit.scope import Scope
 from stylekit.ui import address, details, grids, safety, session, text, theme, undo
 from stylekit.ui.views import MatchView, View
 
-_MORE, _MORE_ALIKE = 6, 0.1
+_MORE = 6
 _COPIES_SHOWN = 24
 
 
@@ -43,7 +43,7 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
         _files(tile)
-        if more := scope.similar(tile.outfit, _MORE, _MORE_ALIKE):
+        if more := scope.more_in_style(tile.outfit, _MORE):
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
     theme.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")

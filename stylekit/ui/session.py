@@ -1,6 +1,7 @@
 """From a view to the collection, album and source that it stands for."""
 
 import threading
+from collections.abc import Sequence
 from html import escape
 from typing import NoReturn
 
@@ -11,7 +12,7 @@ from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.core.text import printable
 from stylekit.scope import Scope
-from stylekit.sources import Source, sources_for
+from stylekit.sources import Source
 from stylekit.ui import address, jobs, safety, text, uploads
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
 
@@ -62,12 +63,9 @@ def folder_albums(collection: Collection) -> dict[str, Selection]:
     return {f"{printable(name)}/": Selection(name) for name in collection.lookbook().folders.names}
 
 
-def offered_sources(view: View, collection: Collection) -> tuple[list[Source], Source | None]:
-    """Those for the view's album, and the one among them that the view names."""
-    offered = sources_for(collection, selection_of(view.album, collection), open_collection)
+def named_source(view: View, offered: Sequence[Source]) -> Source | None:
     wanted = view.source, view.source_folder
-    named = (s for s in offered if (s.collection.name, printable(s.folder)) == wanted)
-    return offered, next(named, None)
+    return next((s for s in offered if (s.collection.name, printable(s.folder)) == wanted), None)
 
 
 def scope_of(view: View, collection: Collection) -> Scope | None:
@@ -77,8 +75,9 @@ def scope_of(view: View, collection: Collection) -> Scope | None:
         within = batch.album(collection)
     if within is None:
         return None
-    source = offered_sources(view, collection)[1] if view.source else None
-    return Scope(collection, within, source and Album.of_folder(*source, collection.lookbook()))
+    scope = Scope(collection, within)
+    source = named_source(view, scope.sources(open_collection)) if view.source else None
+    return scope.supplied_by(source) if source else scope
 
 
 def browse(view: View) -> Scope:

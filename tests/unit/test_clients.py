@@ -14,7 +14,7 @@ from stylekit.albums import Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
-from stylekit.sources import sources_for
+from stylekit.sources import Source, sources_for
 from stylekit.store.shelf import folder_of, save_name
 
 FIRST = Selection("clients/first")
@@ -51,7 +51,7 @@ def test_galleries_mixes_and_matches_stay_within_the_album_and_its_source(stylis
     assert set(lookbook.mix(dict.fromkeys(lookbook.best_pair(), 1), 200)) == set(rows)
     outfit = lookbook.outfit(rows[0])
     assert folders_of(alone.similar(outfit, 200)) == {"clients/first"}
-    supplied = Scope(stylist, FIRST, Album.of_folder(stylist, "lookbook"))
+    supplied = alone.supplied_by(Source(stylist, "lookbook"))
     matches = supplied.similar(outfit, 200)
     assert (len(matches), folders_of(matches)) == (87, {"clients/first", "lookbook"})
     (stranger,) = Album.of_folder(stylist, "clients/second").tiles(np.array([0]))
