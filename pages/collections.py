@@ -10,7 +10,7 @@ from stylekit.collection import Collection
 from stylekit.core.style import MOST_STYLES
 from stylekit.core.text import printable
 from stylekit.core.wording import count
-from stylekit.errors import StylekitError
+from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.photos.dropped import not_added
 from stylekit.photos.finding import typed_folder
 from stylekit.progress import Progress
@@ -106,6 +106,13 @@ def confirm_removal(collection: Collection, key: str) -> None:
         st.rerun()
 
 
+def offer_removal(collection: Collection, key: str) -> None:
+    busy = jobs.is_running(collection.name)
+    if not collection.is_sample:
+        with st.popover("Remove", disabled=busy, key=f"removal-{key}-{busy}"):
+            confirm_removal(collection, key)
+
+
 def show_actions(collection: Collection, key: str) -> None:
     name, busy = collection.name, jobs.is_running(collection.name)
     with st.container(horizontal=True, gap="xsmall"):
@@ -118,9 +125,7 @@ def show_actions(collection: Collection, key: str) -> None:
         if collection.has_styles:
             with st.popover("Number of styles", disabled=busy, key=f"number-{key}-{busy}"):
                 choose_number(collection, f"{key}-{collection.settings.n_styles}")
-        if not collection.is_sample:
-            with st.popover("Remove", disabled=busy, key=f"removal-{key}-{busy}"):
-                confirm_removal(collection, key)
+        offer_removal(collection, key)
 
 
 def show_exceptions(collection: Collection, key: str) -> None:
@@ -156,8 +161,26 @@ def show_exceptions(collection: Collection, key: str) -> None:
 def show_collection(name: str, key: str) -> None:
     st.subheader(text.plain(name))
     collection = session.open_collection(name)
-    place = "Dropped in" if collection.holds_copies else collection.folder
-    facts = ["Shipped with Latent Look" if collection.is_sample else str(place or "")]
+    try:
+        show_contents(collection, key)
+    except (DamagedError, UnwritableError) as error:
+        st.warning(text.plain(str(error)))
+        show_remedies(collection, f"{key}-remedy", isinstance(error, DamagedError))
+
+
+def show_remedies(collection: Collection, key: str, is_damaged: bool) -> None:
+    name, busy = collection.name, jobs.is_running(collection.name)
+    with st.container(horizontal=True, gap="xsmall"):
+        if is_damaged and st.button("Repair", f"repair-{key}", type="primary", disabled=busy):
+            jobs.start(name, lambda progress: Collection(name).repair(progress))
+            st.rerun()
+        offer_removal(collection, key)
+
+
+def show_contents(collection: Collection, key: str) -> None:
+    name = collection.name
+    origin = "Dropped in" if collection.holds_copies else collection.folder
+    facts = ["Shipped with Latent Look" if collection.is_sample else str(origin or "")]
     if collection.has_styles:
         lookbook = collection.lookbook()
         borrowed = " borrowed from the sample" * (lookbook.model.origin == "borrowed")

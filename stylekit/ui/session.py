@@ -11,6 +11,7 @@ from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.core.text import printable
+from stylekit.errors import DamagedError, UnwritableError
 from stylekit.scope import Scope
 from stylekit.sources import Source
 from stylekit.ui import address, jobs, safety, text, uploads
@@ -34,7 +35,13 @@ def collection_of(view: View) -> Collection:
     """If it has nothing to show, the page says why and ends."""
     if view.collection not in Collection.names():
         _end(view, "There is no collection of this name. Choose another above.")
-    collection = open_collection(view.collection)
+    try:
+        return _with_outfits(view, open_collection(view.collection))
+    except (DamagedError, UnwritableError) as error:
+        _end(view, safety.message_of(error))
+
+
+def _with_outfits(view: View, collection: Collection) -> Collection:
     if not collection.has_styles and jobs.is_running(collection.name):
         _end(view, "Its styles appear when its photos have been read.")
     if not collection.has_styles:

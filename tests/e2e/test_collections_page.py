@@ -1,11 +1,13 @@
 """The Collections page, in Chromium."""
 
+import os
 import shutil
 
 from playwright.sync_api import expect
 
 from stylekit import Collection, Settings
 from stylekit.store import removed
+from stylekit.store.shelf import folder_of
 from tests.e2e.browsing import button, card, choose, images, link, menu, settle, upload
 
 
@@ -106,3 +108,22 @@ def test_dropped_photos_become_a_collection(app, page, photos):
     expect(page.get_by_text("Choose two or more styles above")).to_be_visible()
     choose(page, "Collection", "library")
     expect(page.get_by_text("Not added")).to_have_count(0)
+
+
+def test_a_damaged_collection_spares_the_others_and_is_repaired_with_its_edits(
+    serve, stylist, reposts, page
+):
+    reposts.rename_style(reposts.lookbook().by_share[0].id, "Mine")
+    url = serve().url
+    page.goto(f"{url}/?collection=reposts")
+    expect(link(page, "Mine")).to_be_visible()
+    os.truncate(next(folder_of("library").glob("fits/*/looks")), 100)
+    os.truncate(folder_of("reposts") / "collection.sqlite", 9000)
+    page.goto(f"{url}/albums?collection=library")
+    expect(page.get_by_text("110 outfits. Click a slice")).to_be_visible()
+    page.goto(f"{url}/?collection=reposts")
+    expect(page.get_by_text("needs repair")).to_be_visible()
+    link(page, "Go to Collections").click()
+    button(card(page, "reposts"), "Repair").click()
+    link(card(page, "reposts"), "Browse").click()
+    expect(link(page, "Mine")).to_be_visible()
