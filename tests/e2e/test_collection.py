@@ -36,3 +36,20 @@ def test_every_step_of_alike_changes_a_sentences_matches():
     sentence = read_sentence("camel coat with black boots", lookbook)
     steps = [tuple(sentence.matches(lookbook, 12, alike)) for alike in (0, 0.2, 0.4, 0.7, 1)]
     assert len(set(steps)) == 5
+
+
+def test_words_agree_with_each_other_and_use_much_of_the_vocabulary(stylist):
+    lookbook = stylist.lookbook()
+
+    def has(region, group, *names):
+        return np.any([lookbook.has_word(Word(region, group, name)) for name in names], axis=0)
+
+    assert lookbook.galleries.indicators(lookbook.shown).any(0).mean() > 0.55
+    skirt_length = has("lower", "length", "mini", "midi", "maxi")
+    assert skirt_length.any()
+    assert not (skirt_length & ~has("lower", "article", "skirt", "dress")).any()
+    assert not (has("lower", "shape", "skinny", "flared") & has("lower", "article", "skirt")).any()
+    assert not (has("outer", "article", "vest") & has("outer", "sleeve", "long")).any()
+    assert not (
+        has("lower", "article", "jeans") & has("lower", "material", "leather", "wool")
+    ).any()

@@ -1,5 +1,6 @@
 """Near copies are the same picture, and nothing else."""
 
+import itertools
 import shutil
 
 import numpy as np
@@ -61,7 +62,10 @@ def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_
     monkeypatch.setattr(
         finding, "same_picture", lambda a, b: compared.append(a) or same_picture(a, b)
     )
-    away.rename(folder / ORIGINAL)
+    (folder / ORIGINAL).write_bytes(away.read_bytes())
+    reposts.index()
+    assert (shown(reposts), compared) == (DIFFERENT, [])
+    Image.open(away).reduce(3).save(folder / "small.jpg")
     reposts.index()
     assert (shown(reposts), len(set(compared))) == (DIFFERENT, 1)
 
@@ -116,3 +120,15 @@ def test_suggestions_leave_out_reposts_of_what_the_album_holds(
     suggested = [e for tiles in Album.of(mine).suggestions(source).values() for e in tiles]
     assert len(suggested) >= 6
     assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
+
+
+def test_the_known_copies_in_ccp_show_once(home, ccp, tmp_path):
+    pairs = [(183, 730), (343, 1083), (594, 722), (907, 990), (1671, 1790)]
+    (tmp_path / "pairs").mkdir()
+    for number in itertools.chain(*pairs):
+        shutil.copy(ccp / f"{number:04}.jpg", tmp_path / "pairs")
+    photos = Collection.from_folder(tmp_path / "pairs").export()
+    assert (
+        sorted(tuple(sorted([int(p.path[:4]), int(p.copy_of[:4])])) for p in photos if p.copy_of)
+        == pairs
+    )

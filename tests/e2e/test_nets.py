@@ -16,6 +16,7 @@ from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.sample import shipped
+from stylekit.vision import wearer
 from stylekit.vision.analyser import nets_version
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
@@ -91,22 +92,6 @@ def test_words_match_the_data_sets_tags(outfits):
         for tag in photo.tags() & set(articles)
     ]
     assert np.mean(right) > 0.7
-
-
-def test_words_agree_with_each_other_throughout_the_sample():
-    lookbook = Collection().lookbook()
-
-    def has(region, group, *names):
-        return np.any([lookbook.has_word(Word(region, group, name)) for name in names], axis=0)
-
-    skirt_length = has("lower", "length", "mini", "midi", "maxi")
-    assert skirt_length.any()
-    assert not (skirt_length & ~has("lower", "article", "skirt", "dress")).any()
-    assert not (has("lower", "shape", "skinny", "flared") & has("lower", "article", "skirt")).any()
-    assert not (has("outer", "article", "vest") & has("outer", "sleeve", "long")).any()
-    assert not (
-        has("lower", "article", "jeans") & has("lower", "material", "leather", "wool")
-    ).any()
 
 
 @pytest.mark.parametrize(
@@ -211,3 +196,11 @@ def test_analysing_leaves_the_rest_of_the_program_its_torch_threads(photos):
         for work in (count, f"{analyse}; {count}")
     )
     assert int(after.stdout) == int(before.stdout)
+
+
+def test_our_overlap_of_boxes_is_torchvisions():
+    from torchvision.ops import box_iou
+
+    corners = torch.rand(50, 2, 2, generator=torch.Generator().manual_seed(0))
+    boxes = corners.sort(1).values.flatten(1)
+    torch.testing.assert_close(wearer._box_iou(boxes), box_iou(boxes, boxes), atol=1e-4, rtol=0)

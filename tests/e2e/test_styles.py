@@ -41,6 +41,10 @@ def test_a_refit_keeps_ids_colours_and_typed_names(home):
     street.fit(Settings(n_styles=len(old.styles) - 3, seed=5))
     new, before = street.lookbook(), {style.id: style for style in old.styles}
     kept = [style for style in new.styles if style.id in before]
+    assert (
+        len({s.name for s in new.styles}) == len({s.colour for s in new.styles}) == len(new.styles)
+    )
+    assert min(style.size for style in new.styles) >= 20
     assert len(kept) >= len(new.styles) / 2
     for style in kept:
         assert (style.name, style.colour) == (f"Mine {style.id}", before[style.id].colour)

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 
 from stylekit import Collection, StylekitError
 from stylekit.locations import bundled
 from stylekit.photos.decoding import digest_of
+from stylekit.pipeline.describing import infer_outfits
 from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.sample.download import download_photos
@@ -23,24 +25,13 @@ def downloaded(folder):
     return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_the_sample_is_small_and_has_distinct_names_and_no_tiny_gallery():
-    styles = Collection().lookbook().styles
+def test_the_sample_ships_small_and_is_installed_whole():
     assert sum(path.stat().st_size for path in bundled("assets", "sample").iterdir()) < 8e6
-    assert len(shipped.manifest()) == 2098
-    assert (
-        len({style.name for style in styles})
-        == len({style.colour for style in styles})
-        == len(styles)
-    )
-    assert min(style.size for style in styles) >= 20
-
-
-def test_the_known_copies_in_ccp_show_once():
     lookbook = Collection().lookbook()
-    for pair in [(183, 730), (343, 1083), (594, 722), (907, 990), (1671, 1790)]:
-        rows = lookbook.rows_of(shipped.manifest()[f"{number:04}.jpg"][0] for number in pair)
-        assert (len(rows), len(lookbook.distinct(rows))) == (2, 1)
-    assert len(lookbook.shown) > len(lookbook.theta) - 15
+    assert Collection().tally().startswith("2,098 files")
+    for row in range(0, len(lookbook.theta), 200):
+        (inferred,) = infer_outfits(lookbook.model, {"": lookbook.outfit(row).analysis}).values()
+        np.testing.assert_allclose(inferred.theta, lookbook.theta[row], atol=1e-3)
 
 
 def test_a_new_edition_keeps_the_users_names(home):

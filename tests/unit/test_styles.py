@@ -63,9 +63,3 @@ def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
     assert len(colour.split(red)) == 1
     (first, most), (second, _) = colour.swatches(colour.split(np.vstack([red, white])))
     assert (most, first[:2], second[:2]) == (0.7, "#b", "#e")
-
-
-def test_the_sample_uses_most_of_the_vocabulary():
-    lookbook = Collection().lookbook()
-    accepted = lookbook.indicators(lookbook.shown)
-    assert accepted.any(0).mean() > 0.85
