@@ -1,9 +1,12 @@
 """What the benchmarks share."""
 
+import multiprocessing
+import os
 import resource
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -57,3 +60,12 @@ def with_interval(measure: Callable[..., float], *per_photo: Any) -> str:
         [measure(*(a[rows] for a in per_photo)) for rows in draws], [2.5, 97.5]
     )
     return f"{measure(*per_photo):.3f} ({low:.2f} to {high:.2f})"
+
+
+def in_fresh_process(work: Callable[..., Any], *arguments: Any, **variables: str) -> Any:
+    os.environ.update(variables)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        result = fresh.submit(work, *arguments).result()
+    for name in variables:
+        del os.environ[name]
+    return result

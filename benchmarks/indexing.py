@@ -3,21 +3,20 @@
 python -m benchmarks.indexing
 """
 
-import multiprocessing
 import os
 import shutil
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from benchmarks.common import peak_gigabytes, seconds, show
+from benchmarks.common import in_fresh_process, peak_gigabytes, seconds, show
 from stylekit import Collection
 from stylekit.evaluation.baselines import embed
 from stylekit.pipeline import indexing, reading
@@ -124,15 +123,6 @@ def stages(folder: Path) -> list[list[object]]:
 def memory(folder: Path) -> float:
     index(folder)
     return peak_gigabytes()
-
-
-def in_fresh_process(work: Callable[..., Any], *arguments: Any, **variables: str) -> Any:
-    os.environ.update(variables)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-        result = fresh.submit(work, *arguments).result()
-    for name in variables:
-        del os.environ[name]
-    return result
 
 
 def main(scratch: Path) -> None:

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from stylekit import Collection
 from stylekit.core.analysis import Analysis
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.vocabulary import load_vocabulary
+from stylekit.photos.decoding import digest_of
 from stylekit.photos.finding import Found
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
@@ -25,7 +27,7 @@ from stylekit.vision.analyser import nets_version
 STYLES, ALPHA, BETA = 25, 0.1, 0.05
 TOKENS = {"outer": 5, "upper": 7, "lower": 6, "hosiery": 1, "shoes": 2, "global": 9}
 
-_CHUNK = 20_000
+_CHUNK, _PER_FOLDER = 20_000, 200
 
 
 def planted_outfits(count: int) -> Planted:
@@ -35,11 +37,14 @@ def planted_outfits(count: int) -> Planted:
     return plant(count, np.full(STYLES, ALPHA), languages, BETA)
 
 
-def planted_collection(name: str, count: int) -> Collection:
-    """Not yet fitted. Masks and swatches are borrowed from the sample."""
+def planted_collection(name: str, count: int, folder: Path | None = None) -> Collection:
+    """Not yet fitted. Masks and swatches are borrowed from the sample.
+
+    With `folder`, each outfit has a real, empty file there, which a rescan finds unchanged.
+    """
     collection, planted = Collection(name, create=True), planted_outfits(count)
     database, random = Database(folder_of(name)), np.random.default_rng(0)
-    database.set_setting("folder", "planted")
+    database.set_setting("folder", str(folder or "planted"))
     analyses, files = Analyses(database, nets_version()), Files(database)
     models = itertools.cycle([Collection().lookbook().outfit(row).analysis for row in range(500)])
     directions = random.normal(size=(STYLES, LOOK_SIZE))
@@ -52,11 +57,11 @@ def planted_collection(name: str, count: int) -> Collection:
             for number, (words, look, model) in enumerate(
                 zip(accepted, looks, models, strict=False), start
             ):
-                digest = f"{number:032x}"
+                digest, path = _digest(number), f"{number // _PER_FOLDER}/{number}.jpg"
                 analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look)
                 Pictures(database).add(digest, 1)
                 analyses.put(digest, analysis)
-                files.put(Found(f"{number % 100}/{number}.jpg"), digest)
+                files.put(_touch(folder, path) if folder else Found(path), digest)
     database.close()
     return collection
 
@@ -65,4 +70,14 @@ def give_tiles(name: str, count: int, tiles: Sequence[bytes]) -> None:
     """To a planted collection, after its fit, which would take the repeats for copies."""
     with closing(Database(folder_of(name))) as database, database.transaction():
         for number in range(count):
-            Images(database, None).put_thumbnail(f"{number:032x}", tiles[number % len(tiles)])
+            Images(database, None).put_thumbnail(_digest(number), tiles[number % len(tiles)])
+
+
+def _digest(number: int) -> str:
+    return digest_of(str(number).encode())
+
+
+def _touch(folder: Path, path: str) -> Found:
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).touch()
+    return Found(path, 0, (folder / path).stat().st_mtime_ns)
