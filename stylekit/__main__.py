@@ -1,5 +1,5 @@
 """`python -m stylekit` is the `stylekit` command."""
 
-from stylekit.cli.commands import main
+from stylekit.cli import main
 
 main()

@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from stylekit import Collection
-from stylekit.cli import commands
+from stylekit import Collection, cli
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -60,7 +59,7 @@ def stylekit(capfd, monkeypatch):
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["stylekit", *map(str, arguments)])
         with pytest.raises(SystemExit) as stopped:
-            commands.main()
+            cli.main()
         return stopped.value.code, *capfd.readouterr()
 
     return call

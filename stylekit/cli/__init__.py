@@ -1,1 +1,18 @@
 """The `stylekit` command."""
+
+import sys
+
+from stylekit.cli.commands import program
+from stylekit.cli.terminal import say
+from stylekit.errors import StylekitError
+from stylekit.store import removed
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        removed.delete_due()
+        program()
+    except (StylekitError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

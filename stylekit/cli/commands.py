@@ -22,11 +22,10 @@ from stylekit.errors import StylekitError
 from stylekit.locations import bundled
 from stylekit.photos.finding import typed_folder
 from stylekit.sample import shipped
-from stylekit.store import removed
 
 _SKIPPED_SHOWN = 50
 
-cli = typer.Typer(
+program = typer.Typer(
     help="Find the styles in a folder of outfit photos.",
     no_args_is_help=True,
     add_completion=False,
@@ -53,7 +52,7 @@ Device = Annotated[str, Option(help="auto, cpu, cpu-fp32, cuda, cuda:N or mps.")
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-@cli.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@program.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def app(context: typer.Context) -> None:
     """Open the app. Other options, such as --server.port, go to Streamlit."""
     from streamlit.web import cli as streamlit
@@ -61,7 +60,7 @@ def app(context: typer.Context) -> None:
     streamlit.main(["run", str(bundled("app.py")), *context.args], prog_name="streamlit")
 
 
-@cli.command()
+@program.command()
 def index(
     folder: str,
     name: Annotated[str | None, Option(help="The folder's own name unless given.")] = None,
@@ -91,7 +90,7 @@ def index(
     print_styles(collection.lookbook())
 
 
-@cli.command()
+@program.command()
 def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOption = None) -> None:
     """Discover styles again from the stored analyses. Options left out stay as they were."""
     collection = Collection(name)
@@ -100,7 +99,7 @@ def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOpti
     print_styles(collection.lookbook())
 
 
-@cli.command()
+@program.command()
 def repair(name: Name, device: Device = "auto") -> None:
     """Make a damaged collection whole again, with its names, hearts and left-out marks."""
     collection = Collection(name)
@@ -109,7 +108,7 @@ def repair(name: Name, device: Device = "auto") -> None:
     say(f"{collection.name} is whole: {collection.tally()}.")
 
 
-@cli.command()
+@program.command()
 def describe(
     photos: list[str],
     collection: Within = None,
@@ -135,7 +134,7 @@ def describe(
         raise StylekitError(f"Could not read {reading.path}: {reading.reason}")
 
 
-@cli.command()
+@program.command()
 def similar(
     photo: str,
     collection: Annotated[str, Option(help="The collection to search.")] = shipped.NAME,
@@ -159,7 +158,7 @@ def similar(
             print(printable(path), lookbook.styles[other.theta.argmax()].name, common, sep="\t")
 
 
-@cli.command()
+@program.command()
 def export(name: Name, form: Annotated[Format, Option("--format")] = Format.JSONL) -> None:
     """Print a line for every photo file of a collection."""
     collection = Collection(name)
@@ -171,7 +170,7 @@ def export(name: Name, form: Annotated[Format, Option("--format")] = Format.JSON
         exporting.write_jsonl(collection.export(), sys.stdout)
 
 
-@cli.command()
+@program.command()
 def evaluate(
     folder: str,
     styles: Annotated[int | None, Option(min=2, help="The number of labels unless given.")] = None,
@@ -192,7 +191,7 @@ def evaluate(
     say(f"The JSON and the retrieval plot are in {presentation.save(results, out)}")
 
 
-@cli.command("list")
+@program.command("list")
 def list_collections() -> None:
     """List the collections: name, outfits, styles and folder."""
     for name in Collection.names():
@@ -207,7 +206,7 @@ def list_collections() -> None:
             print(printable(f"{name}\t{error}"))
 
 
-@cli.command()
+@program.command()
 def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
     """Delete a collection's analyses, names and favourites. Its photos are not touched."""
     collection = Collection(name)
@@ -228,13 +227,3 @@ def _changed(
         seed=old.seed if seed is None else seed,
         recipe=recipe.value if recipe else old.recipe,
     )
-
-
-def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    try:
-        removed.delete_due()
-        cli()
-    except (StylekitError, OSError) as error:
-        say(f"Error: {error}")
-        sys.exit(1)

@@ -16,7 +16,7 @@ def audit(event, args):
     if writes or event in ("socket.connect", "socket.getaddrinfo", "tempfile.mkstemp"):
         os.write(log, f"{event} {args}\\n".encode())
 sys.addaudithook(audit)
-from stylekit.cli.commands import main
+from stylekit.cli import main
 main()
 """
 

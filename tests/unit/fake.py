@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from stylekit.cli import commands
+from stylekit import cli
 from stylekit.core.boxes import WHOLE_PHOTO
 from stylekit.sample import shipped
 from stylekit.vision import analyser
@@ -66,4 +66,4 @@ class FakeAnalyser:
 
 if __name__ == "__main__":
     analyser.backend = FakeAnalyser
-    commands.main()
+    cli.main()
