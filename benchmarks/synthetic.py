@@ -60,7 +60,7 @@ def planted_collection(name: str, count: int, folder: Path | None = None) -> Col
                 digest, path = _digest(number), f"{number // _PER_FOLDER}/{number}.jpg"
                 analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look)
                 Pictures(database).add(digest, 1)
-                analyses.put(digest, analysis)
+                analyses.put({digest: analysis})
                 files.put(_touch(folder, path) if folder else Found(path), digest)
     database.close()
     return collection

@@ -118,7 +118,7 @@ class Indexer:
                 if digest and not self._analyses.has(digest):
                     if reading.thumbnail:
                         self._images.put_thumbnail(digest, reading.thumbnail)
-                    self._analyses.put(digest, reading.analysis)
+                    self._analyses.put({digest: reading.analysis})
                 modified = TRY_AGAIN if reading.may_pass else file.modified
                 file = file._replace(modified=modified, problem=reading.reason)
                 self._files.put(file, digest, reading.taken, self._scan.number)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from stylekit.core.analysis import ACCEPTED
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
@@ -50,8 +51,11 @@ def _is_installed(database: Database) -> bool:
 
 
 def _install(database: Database) -> None:
-    model, analyses, arrays = shipped.model(), shipped.analyses(), shipped.outfits()
-    evidence = Evidence.of(list(analyses.values()))
+    model, arrays = shipped.model(), shipped.outfits()
+    analyses = shipped.analyses(arrays)
+    evidence = Evidence(
+        np.packbits(arrays["probabilities"] >= ACCEPTED * shipped.LEVELS, axis=1), arrays["looks"]
+    )
     copies = Copies(arrays["original"], arrays["rank"])
     fit = _with_the_users_styles(
         database, Fit(model, arrays["digests"], arrays["theta"], evidence, copies)
@@ -59,8 +63,8 @@ def _install(database: Database) -> None:
     store = Analyses(database, model.nets)
     for name, (digest, size) in shipped.manifest().items():
         Pictures(database).add(digest, size)
-        store.put(digest, analyses.get(digest))
         Files(database).put(Found(name, size, TRY_AGAIN), digest)
+    store.put({digest: analyses.get(digest) for digest, _ in shipped.manifest().values()})
     store.forget_other_nets()
     publish(database, fit)  # the first search builds its index, not the first page
     database.set_setting("edition", shipped.edition())

@@ -1,6 +1,7 @@
 """What assets/sample holds."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -51,9 +52,8 @@ def outfits() -> dict[str, NDArray[Any]]:
         return dict(file)
 
 
-def analyses() -> dict[str, Analysis]:
-    """By digest."""
-    shipped = outfits()
+def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:
+    """By digest, from what `outfits` gave."""
     columns = (
         (Box(*edges) for edges in shipped["wearers"].tolist()),
         (mask.tobytes() for mask in np.split(shipped["masks"], shipped["mask_ends"])),

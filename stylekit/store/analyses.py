@@ -1,6 +1,7 @@
 """What the nets made of each picture: its outfit, and the outfit's pieces."""
 
 import json
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -21,26 +22,25 @@ class Analyses:
     def __init__(self, database: Database, nets: str) -> None:
         self._database, self.nets = database, nets
 
-    def put(self, digest: str, analysis: Analysis | None) -> None:
-        """None records that the picture shows no outfit. An earlier analysis stands."""
-        database, key = self._database, (digest, self.nets)
-        if self.has(digest):
-            return
-        database.rows("INSERT INTO analyses VALUES (?, ?, ?)", *key, int(analysis is not None))
-        if analysis:
-            database.rows(
-                "INSERT INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                *key,
-                analysis.probabilities.astype(_FLOAT16).tobytes(),
-                analysis.look.astype(_FLOAT16).tobytes(),
-                json.dumps(analysis.wearer),
-                analysis.mask_png,
-            )
-            outfit, pieces = database.value("SELECT last_insert_rowid()"), analysis.swatches.items()
-            database.run_many(
-                "INSERT INTO pieces VALUES (?, ?, ?, ?)",
-                [(outfit, n, region, json.dumps(own)) for n, (region, own) in enumerate(pieces)],
-            )
+    def put(self, analyses: Mapping[str, Analysis | None]) -> None:
+        """By digest. None records that a picture shows no outfit. An earlier analysis stands."""
+        new = [(digest, self.nets, own) for digest, own in analyses.items() if not self.has(digest)]
+        outfits = [(digest, nets, own) for digest, nets, own in new if own]
+        run = self._database.run_many
+        run("INSERT INTO analyses VALUES (?, ?, ?)", [(*key, bool(own)) for *key, own in new])
+        run(
+            "INSERT INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            [(digest, nets, *_columns(own)) for digest, nets, own in outfits],
+        )
+        run(
+            "INSERT INTO pieces SELECT outfits.id, piece.key, json_extract(value, '$[0]'), "
+            "json_extract(value, '$[1]') FROM outfits, json_each(?3) AS piece "
+            "WHERE picture = ?1 AND nets = ?2",
+            [
+                (digest, nets, json.dumps(list(own.swatches.items())))
+                for digest, nets, own in outfits
+            ],
+        )
 
     def has(self, digest: str) -> bool:
         query = "SELECT 1 FROM analyses WHERE picture = ? AND nets = ?"
@@ -102,3 +102,9 @@ class Analyses:
             "WHERE newer.picture = analyses.picture AND newer.nets = ?1)",
             self.nets,
         )
+
+
+def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes]:
+    vectors = analysis.probabilities, analysis.look
+    probabilities, look = (np.asarray(vector, _FLOAT16).tobytes() for vector in vectors)
+    return probabilities, look, json.dumps(analysis.wearer), analysis.mask_png

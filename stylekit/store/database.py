@@ -61,8 +61,11 @@ class Database:
             self._inode = None  # the system may now give it to a new file at the same path
 
     def rows(self, query: str, *values: Any) -> list[Any]:
-        with self._guarded():
-            return self._connection.execute(query, values).fetchall()
+        try:  # as `_guarded` does, whose own cost would be most of a small query's
+            with self._lock:
+                return self._connection.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from error
 
     def value(self, query: str, *values: Any) -> Any:
         """The first column of the first row, or None."""

@@ -92,7 +92,8 @@ def _carry_outfits(database: Database, condition: str, *values: str) -> None:
         *values,
     )
     database.rows(
-        "INSERT INTO pieces SELECT outfits.id, piece.id, piece.key, piece.value FROM outfits "
+        "INSERT INTO pieces SELECT outfits.id, row_number() OVER (PARTITION BY outfits.id ORDER BY "
+        "piece.id) - 1, piece.key, piece.value FROM outfits "
         "CROSS JOIN old_analyses AS old ON (old.nets, digest) = (outfits.nets, picture), "
         "json_each(old.swatches) AS piece WHERE outfits.id > ?",
         last,

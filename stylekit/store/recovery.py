@@ -64,5 +64,5 @@ def _salvage_outfit(old: Database, new: Database, outfit: int) -> None:
                 "VALUES (?, ?, ?, ?, ?)",
                 *(digest, *about),
             )
-            Analyses(new, nets).put(digest, analysis)
+            Analyses(new, nets).put({digest: analysis})
             Images(new, None).put_thumbnail(digest, tile)

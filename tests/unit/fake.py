@@ -28,7 +28,7 @@ def draw_photo(number):
 
 @cache
 def _outfits():
-    return list(shipped.analyses().values())
+    return list(shipped.analyses(shipped.outfits()).values())
 
 
 @dataclass(frozen=True)
