@@ -19,7 +19,7 @@ from stylekit.store.shelf import folder_of
 from stylekit.ui import address, grids, jobs, safety, sample_photos, session, text, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 
-LEFT_OUT_SHOWN = 24
+LEFT_OUT_SHOWN, FOLDERS_SHOWN = 24, 3
 
 safety.require_owner()
 view = address.read(CollectionsView)
@@ -129,6 +129,8 @@ def show_actions(collection: Collection, key: str) -> None:
 
 
 def show_exceptions(collection: Collection, key: str) -> None:
+    for path, why in collection.folders_out_of_reach()[:FOLDERS_SHOWN]:
+        st.warning(text.plain(f"{path}: {why}."))
     if skipped := collection.skipped():
         with st.expander(f"{count(len(skipped), 'file')} skipped", key=f"skipped-{key}"):
             table = [{"File": printable(path), "Why": why} for path, why in skipped]

@@ -237,6 +237,10 @@ class Collection:
         files = self._files.skipped(model.nets if model else nets_version())
         return [(path, problem or NO_OUTFIT) for path, problem in files]
 
+    def folders_out_of_reach(self) -> list[tuple[str, str]]:
+        """Those of `skipped` that are folders. The photos that they held are kept."""
+        return [(path, why) for path, why in self.skipped() if path.endswith("/")]
+
     def tally(self) -> str:
         """Such as "12 files: 9 outfits, 2 copies of them, 1 skipped"."""
         lookbook = self.lookbook()

@@ -151,7 +151,7 @@ def test_a_subfolder_that_is_out_of_reach_is_reported_and_erases_nothing(
         for _ in range(2):
             mine.index()
             assert before.items() < exported(mine).items()
-            ((path, why),) = mine.skipped()
+            ((path, why),) = mine.folders_out_of_reach()
             assert (path, len(mine.lookbook().shown)) == ("trip/", 5)
             assert ("cannot read" if how == "locked" else "not plugged in") in why
     away.rename(held.parent if how == "linked" else held)
