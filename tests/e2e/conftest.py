@@ -8,7 +8,8 @@ import pytest
 from filelock import FileLock
 
 from stylekit import Collection
-from stylekit.locations import datasets
+from stylekit.locations import datasets, shelf
+from stylekit.store.shelf import folder_of
 from tests.e2e.browsing import failures
 from tests.e2e.server import Server
 from tests.library import SETTINGS, fill_library
@@ -36,8 +37,9 @@ def photos(ccp):
 
 
 @pytest.fixture
-def reposts(home, indexed, cases):
-    """Six copies of one photo, and two colourways of another."""
+def reposts(request, indexed, cases):
+    """Six copies of one photo, and two colourways of another, in the app's store or a new one."""
+    request.getfixturevalue("app" if "app" in request.fixturenames else "home")
 
     def fill(path):
         for name in ("reposts", "colourways"):
@@ -45,7 +47,7 @@ def reposts(home, indexed, cases):
             for photo in (cases / name).iterdir():
                 shutil.copyfile(photo, path / name / photo.name)
 
-    shutil.copytree(indexed("reposts", fill), home, dirs_exist_ok=True)
+    shutil.copytree(indexed("reposts", fill), shelf().parent, dirs_exist_ok=True)
     return Collection("reposts")
 
 
@@ -56,7 +58,7 @@ def browser():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     require(executable, "Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -65,7 +67,7 @@ def page(browser):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
     context.set_default_timeout(60_000)
     tab, foreign = context.new_page(), []
 
@@ -95,15 +97,25 @@ def serve(tmp_path):
         server.stop()
 
 
-@pytest.fixture(scope="module")
-def app(library, tmp_path_factory):
-    """One server for a file of tests, with its own copy of the stylist's library."""
+@pytest.fixture(scope="session")
+def warm_server(tmp_path_factory):
+    """One for all the tests of a process, since it takes long to load the nets."""
     folder = tmp_path_factory.mktemp("app")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STYLEKIT_HOME", str(shutil.copytree(library, folder / "home")))
-        server = Server(folder)
-        yield server.url
-        server.stop()
+    server = Server(folder, env={"STYLEKIT_HOME": str(folder / "home")})
+    yield server.url, folder / "home"
+    server.stop()
+
+
+@pytest.fixture
+def app(warm_server, library, monkeypatch):
+    """The address of a server that has a fresh copy of the stylist's library, and the sample."""
+    url, home = warm_server
+    monkeypatch.setenv("STYLEKIT_HOME", str(home))
+    for folder in home.glob("collections/*/"):
+        if folder != folder_of("Sample"):
+            shutil.rmtree(folder)
+    shutil.copytree(library, home, dirs_exist_ok=True)
+    return url
 
 
 @pytest.fixture(scope="session")

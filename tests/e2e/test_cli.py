@@ -8,7 +8,8 @@ import sys
 import numpy as np
 from PIL import Image
 
-from stylekit import Collection
+from stylekit.progress import quiet
+from stylekit.vision.analyser import get_analyser
 from tests.support import free_port, json_lines, run
 
 
@@ -48,14 +49,17 @@ def test_a_rescan_and_browsing_load_no_net(stylist):
     assert run("-c", script, command=[sys.executable]).stdout == "set()\n"
 
 
-def test_the_nets_work_offline_without_the_text_tower(photos):
+def test_the_nets_work_offline_without_the_text_tower_and_leave_torch_its_threads(photos):
     script = (
-        "import sys, stylekit; print(next(stylekit.Collection().describe(sys.argv[1:])).status,"
-        "'transformers' in sys.modules)"
+        "import sys, stylekit, torch; from concurrent.futures import ThreadPoolExecutor;"
+        "threads = lambda: ThreadPoolExecutor().submit(torch.get_num_threads).result();"
+        "before = threads(); *_, photo = stylekit.Collection().describe(sys.argv[1:]);"
+        "print(photo.status, 'transformers' in sys.modules, threads() == before)"
     )
     env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"}
-    assert next(Collection().describe(photos[:1])).outfit  # which downloads the weights
-    assert run("-c", script, photos[0], command=[sys.executable], env=env).stdout == "ok False\n"
+    get_analyser().fetch(quiet)
+    result = run("-c", script, *photos[:2], command=[sys.executable], env=env)
+    assert result.stdout == "ok False True\n"
 
 
 def test_a_failed_download_says_what_to_do(photos, tmp_path):

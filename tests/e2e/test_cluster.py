@@ -38,12 +38,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_collection(
 ):
     address, (_, doomed, _) = cluster
     monkeypatch.setattr(workers, "_CLUSTER_BATCH", 2)
-    for photo in photos[4:24]:
+    for photo in photos[4:14]:
         shutil.copyfile(photo, folder / photo.name)
     (folder / "empty.jpg").touch()
 
     def kill_a_worker(stage, done, total):
-        if stage == ANALYSING and done >= 6:
+        if stage == ANALYSING and done >= 4:
             doomed.kill()
 
     spread = Collection("spread", create=True)

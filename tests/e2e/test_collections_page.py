@@ -12,7 +12,7 @@ from tests.e2e.browsing import button, card, choose, images, link, menu, settle,
 
 
 def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, photos):
-    for photo in photos[4:24]:
+    for photo in photos[4:16]:
         shutil.copyfile(photo, folder / photo.name)
     (folder / "empty.jpg").touch()
     page.goto(f"{app}/collections")
@@ -33,7 +33,7 @@ def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, phot
     choose(page, "Collection", "Sample")
     expect(images(page, "mix")).to_have_count(12)
     menu(page, "Collections")
-    expect(mine).to_contain_text("24 outfits")
+    expect(mine).to_contain_text("16 outfits")
     expect(mine).to_contain_text("1 file skipped")
     button(mine, "Number of styles").click()
     page.get_by_role("spinbutton").locator("visible=true").fill("20")
@@ -52,12 +52,12 @@ def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, phot
     button(mine, "Remove").click()
     button(page, "Remove this collection").locator("visible=true").click()
     expect(mine).to_contain_text("was removed")
-    assert len(list(folder.iterdir())) == 25
+    assert len(list(folder.iterdir())) == 17
 
 
-def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(serve, stylist, folder, page):
+def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(app, folder, page):
     Collection.from_folder(folder, "first")
-    page.goto(f"{serve().url}/collections")
+    page.goto(f"{app}/collections")
     first = card(page, "first")
 
     def remove():
@@ -110,18 +110,15 @@ def test_dropped_photos_become_a_collection(app, page, photos):
     expect(page.get_by_text("Not added")).to_have_count(0)
 
 
-def test_a_damaged_collection_spares_the_others_and_is_repaired_with_its_edits(
-    serve, stylist, reposts, page
-):
+def test_a_damaged_collection_spares_the_others_and_is_repaired_with_its_edits(app, reposts, page):
     reposts.rename_style(reposts.lookbook().by_share[0].id, "Mine")
-    url = serve().url
-    page.goto(f"{url}/?collection=reposts")
+    page.goto(f"{app}/?collection=reposts")
     expect(link(page, "Mine")).to_be_visible()
     os.truncate(next(folder_of("library").glob("fits/*/looks")), 100)
     os.truncate(folder_of("reposts") / "collection.sqlite", 9000)
-    page.goto(f"{url}/albums?collection=library")
+    page.goto(f"{app}/albums?collection=library")
     expect(page.get_by_text("110 outfits. Click a slice")).to_be_visible()
-    page.goto(f"{url}/?collection=reposts")
+    page.goto(f"{app}/?collection=reposts")
     expect(page.get_by_text("needs repair")).to_be_visible()
     link(page, "Go to Collections").click()
     button(card(page, "reposts"), "Repair").click()

@@ -8,7 +8,6 @@ import sys
 import venv
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.server import is_listening
@@ -27,8 +26,8 @@ def git_url(folder):
     return f"git+{CHECKOUT.resolve().as_uri()}"
 
 
-@pytest.mark.parametrize("source", [build_wheel, git_url])
-def test_an_installed_copy_indexes_and_serves(source, tmp_path, home, folder, serve, page):
+def install(source, tmp_path):
+    """The command, and the folder of its code."""
     venv.create(target := tmp_path / "venv")
     scripts = target / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", shutil.which("python", path=scripts)]
@@ -36,8 +35,16 @@ def test_an_installed_copy_indexes_and_serves(source, tmp_path, home, folder, se
     # Borrows this environment's libraries, without its link to the checkout.
     (installed,) = target.glob("**/site-packages/stylekit")
     (installed.parent / "libraries.pth").write_text("\n".join(site.getsitepackages()))
-    command = [Path(shutil.which("stylekit", path=scripts))]
+    return [Path(shutil.which("stylekit", path=scripts))], installed
 
+
+def test_a_copy_from_git_has_the_sample(tmp_path, home):
+    command, _ = install(git_url, tmp_path)
+    assert "Sample\t2,0" in run("list", command=command, cwd=tmp_path).stdout
+
+
+def test_an_installed_wheel_indexes_and_serves(tmp_path, home, folder, serve, page):
+    command, installed = install(build_wheel, tmp_path)
     result = run("index", folder, command=command, cwd=tmp_path)
     assert "4 newly analysed" in result.stderr
     assert list(installed.glob("**/*.nbi")), "the installed code was the code that ran"

@@ -1,7 +1,6 @@
 """Real nets on real photos that they were not trained on."""
 
 import io
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -22,7 +21,6 @@ from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.reader import OutfitReader, load_reader
-from tests.support import run
 from training.boxes import box_around
 from training.ccp import CcpPhoto
 
@@ -186,16 +184,6 @@ def test_the_shipped_sample_was_made_by_these_nets(outfits):
         for a, b in zip(stored, outfits, strict=True)
     ]
     assert np.mean(cosines) > 0.97
-
-
-def test_analysing_leaves_the_rest_of_the_program_its_torch_threads(photos):
-    count = "print(torch.get_num_threads())"
-    analyse = "list(stylekit.Collection().describe(sys.argv[1:]))"
-    before, after = (
-        run("-c", f"import sys, torch, stylekit; {work}", *photos[:3], command=[sys.executable])
-        for work in (count, f"{analyse}; {count}")
-    )
-    assert int(after.stdout) == int(before.stdout)
 
 
 def test_our_overlap_of_boxes_is_torchvisions():

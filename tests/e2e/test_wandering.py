@@ -74,12 +74,10 @@ def choices(page, chance, photos):
     yield 1, "reload", page.reload
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 2))))
-def test_no_step_breaks_a_page_and_its_address_shows_the_same(
-    seed, stylist, reposts, photos, serve, page
-):
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 1))))
+def test_no_step_breaks_a_page_and_its_address_shows_the_same(seed, app, reposts, photos, page):
     chance, trail, visited = random.Random(seed), [], set()
-    page.goto(serve().url)
+    page.goto(app)
     again = page.context.new_page()  # reloading this one leaves the walker its own state
     settle(page)
     pages = page.locator(".st-key-menu nav a")

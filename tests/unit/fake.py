@@ -1,7 +1,6 @@
 """Drawn photos, and an analyser that reads them with no nets.
 
 A photo's number is the colour of its top edge, and it is read as that outfit of the shipped sample.
-`python -m tests.unit.fake` is the stylekit command with this analyser.
 """
 
 from dataclasses import dataclass, replace
@@ -10,10 +9,8 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from stylekit import cli
 from stylekit.core.boxes import WHOLE_PHOTO
 from stylekit.sample import shipped
-from stylekit.vision import analyser
 from stylekit.vision.card import CARD
 
 LEVELS = np.array([256, 16, 1])
@@ -62,8 +59,3 @@ class FakeAnalyser:
         # Other nets have a space of their own, in which old look words mean nothing.
         heard = np.random.default_rng(number).random(len(analysis.probabilities)) > 0.1
         return replace(analysis, look=-analysis.look, probabilities=analysis.probabilities * heard)
-
-
-if __name__ == "__main__":
-    analyser.backend = FakeAnalyser
-    cli.main()
