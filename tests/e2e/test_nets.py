@@ -15,7 +15,7 @@ from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.sample import shipped
-from stylekit.vision import wearer
+from stylekit.vision import colour, wearer
 from stylekit.vision.analyser import nets_version
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
@@ -192,3 +192,16 @@ def test_our_overlap_of_boxes_is_torchvisions():
     corners = torch.rand(50, 2, 2, generator=torch.Generator().manual_seed(0))
     boxes = corners.sort(1).values.flatten(1)
     torch.testing.assert_close(wearer._box_iou(boxes), box_iou(boxes, boxes), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
+    random = np.random.default_rng(seed)
+
+    def cloth(rgb, count):
+        return (np.array(rgb) * random.uniform(0.85, 1, (count, 1))).astype(np.uint8)
+
+    red, white = cloth((200, 30, 40), 420), cloth((250, 250, 250), 180)
+    assert len(colour.split(red)) == 1
+    (first, most), (second, _) = colour.swatches(colour.split(np.vstack([red, white])))
+    assert (most, first[:2], second[:2]) == (0.7, "#b", "#e")

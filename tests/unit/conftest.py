@@ -8,15 +8,21 @@ import pytest
 
 from stylekit import Collection
 from stylekit.sample import shipped
+from stylekit.styles.recipes import Recipe
 from stylekit.vision import analyser
 from tests.library import SETTINGS, fill_library
 from tests.support import CHECKOUT, in_store
 from tests.unit.fake import FakeAnalyser, draw_photo
 
 
+def make_quick(patch):
+    patch.setattr(analyser, "backend", FakeAnalyser)
+    patch.setattr(Recipe.sampler, "__defaults__", (1, 60))  # one short chain
+
+
 @pytest.fixture(autouse=True)
 def fake_nets(monkeypatch, tmp_path):
-    monkeypatch.setattr(analyser, "backend", FakeAnalyser)
+    make_quick(monkeypatch)
     monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "no data sets"))
 
 
@@ -39,7 +45,7 @@ def library(tmp_path_factory, photos):
     home, folder = tmp_path_factory.mktemp("store"), tmp_path_factory.mktemp("library")
     fill_library(folder, photos)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(analyser, "backend", FakeAnalyser)
+        make_quick(patch)
         patch.setenv("STYLEKIT_HOME", str(home))
         Collection.from_folder(folder, "library", SETTINGS)
     gc.collect()  # which closes its database, so that it can be copied

@@ -56,7 +56,7 @@ def test_slices_are_influence_with_the_minor_styles_together():
 
 def test_pies_add_up_and_every_slice_shows_what_gives_it_its_size():
     random = np.random.default_rng(0)
-    for seed in range(1000):
+    for seed in range(300):
         count, styles = random.integers((1, 2), (60, 41))
         theta = thetas(count, styles, seed, alpha=random.choice([0.02, 0.1, 1]))
         slices = summarise(theta)

@@ -50,7 +50,7 @@ def mine(home, folder, photos):
     for photo in photos[4:8]:
         shutil.copy(photo, folder)
     Image.open(photos[2]).resize((240, 360)).save(folder / "smaller.jpg")
-    mine = edit(Collection.from_folder(folder, "Zoë's", Settings(2)))
+    mine = edit(Collection.from_folder(folder, "Zoë's", Settings(2, recipe="paper")))
     mine.set_sources([""])
     return mine
 

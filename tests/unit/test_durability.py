@@ -15,7 +15,6 @@ from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
 from stylekit.store.shelf import folder_of
-from stylekit.styles.recipes import Recipe
 from tests.support import exported
 from tests.unit.killing import dies, killed_by_writing
 
@@ -61,8 +60,7 @@ def test_a_kill_at_any_write_leaves_a_whole_fit(stylist, photos, tmp_path, job):
                 os.kill(os.getpid(), signal.SIGKILL)
 
         os.fsync, mine = write_and_count, Collection("library")
-        Recipe.sampler.__defaults__ = (1, 5)  # one short chain
-        mine.fit(Settings(3)) if job == "fit" else mine.index(moved)
+        mine.fit(Settings(3, recipe="paper")) if job == "fit" else mine.index(moved)
 
     for kills in itertools.count():
         killed = dies(partial(work, iter(range(kills, 0, -1))))

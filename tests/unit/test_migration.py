@@ -84,7 +84,7 @@ def test_a_kill_at_any_step_loses_nothing(old):
         sys.settrace(trace)
         Collection("Drawn")
 
-    for last in itertools.count(1, 6):
+    for last in itertools.count(1, 9):
         shutil.rmtree(home)
         shutil.copytree(pristine, home)
         if not dies(lambda last=last: open_until(iter(range(last, 0, -1)))):

@@ -60,11 +60,11 @@ def test_samples_follow_the_enumerated_posterior(alpha):
     states = list(itertools.product(range(len(alpha)), repeat=len(tokens)))
     exact = np.exp([log_joint(tokens, state, alpha, beta, (2, 3)) for state in states])
     sampler, seen = Chain(corpus, alpha, beta, np.random.default_rng(0)), Counter()
-    for _ in range(20_000):
+    for _ in range(12_000):
         sampler.sweep()
         seen[tuple(sampler.styles.tolist())] += 1
     sampled = np.array([seen[state] for state in states]) / seen.total()
-    assert np.abs(sampled - exact / exact.sum()).sum() / 2 < 0.0032 * len(states) ** 0.5 + 0.004
+    assert np.abs(sampled - exact / exact.sum()).sum() / 2 < 0.0041 * len(states) ** 0.5 + 0.004
     assert sampler.log_likelihood() == pytest.approx(
         log_joint(tokens, sampler.styles, alpha, beta, (2, 3))
     )

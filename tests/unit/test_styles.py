@@ -1,14 +1,12 @@
 """From words and looks to named styles, on planted data and on the sample."""
 
 import numpy as np
-import pytest
 
 from stylekit import Collection
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.styles.choosing import Trial, choose
 from stylekit.styles.look_words import LookWords
 from stylekit.styles.naming import name_styles
-from stylekit.vision import colour
 
 WORDS = load_vocabulary().words
 
@@ -50,16 +48,3 @@ def test_names_come_from_what_sets_a_style_apart():
 def test_styles_with_the_same_words_still_get_different_names():
     accepted = wearing(*[["outer article coat"]] * 6, *[["lower article skirt"]] * 3)
     assert len(set(name_styles(accepted, np.repeat(np.eye(3, dtype="f4"), 3, axis=0), WORDS))) == 3
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
-    random = np.random.default_rng(seed)
-
-    def cloth(rgb, count):
-        return (np.array(rgb) * random.uniform(0.85, 1, (count, 1))).astype(np.uint8)
-
-    red, white = cloth((200, 30, 40), 420), cloth((250, 250, 250), 180)
-    assert len(colour.split(red)) == 1
-    (first, most), (second, _) = colour.swatches(colour.split(np.vstack([red, white])))
-    assert (most, first[:2], second[:2]) == (0.7, "#b", "#e")
