@@ -60,17 +60,19 @@ def _integral(grey: Floats) -> Floats:
 
 @_kernel
 def _edges(length: float, cells: int) -> NDArray[np.int64]:
-    return np.rint(np.linspace(0, length, cells + 1)).astype(np.int64)
+    edges = np.empty(cells + 1, np.int64)
+    for cell in range(cells + 1):
+        edges[cell] = np.rint(cell * (length / cells))
+    return edges
 
 
-@_kernel
 def _middle(integral: Floats) -> Floats:
     """The mean of each cell in the middle of a picture, centred and of unit length."""
     height, width = integral.shape[0] - 1, integral.shape[1] - 1
     ys, xs = _edges(_MIDDLE * height, _ROWS), _edges(_MIDDLE * width, _COLUMNS)
     corners = integral[ys + (height - ys[-1]) // 2][:, xs + (width - xs[-1]) // 2]
     sums = corners[1:, 1:] - corners[1:, :-1] - corners[:-1, 1:] + corners[:-1, :-1]
-    cells = sums / np.outer(np.diff(ys), np.diff(xs))
+    cells = sums / ((ys[1:] - ys[:-1])[:, None] * (xs[1:] - xs[:-1]))
     cells -= cells.mean()
     return (cells / np.sqrt((cells**2).sum() + 1)).astype(np.float32)
 
