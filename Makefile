@@ -8,8 +8,9 @@ run: .venv/installed
 
 test: test-unit test-e2e
 
+# Two processes share the cores, so their libraries must not spin on them.
 test-unit test-e2e: test-%: .venv/installed-dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile tests/$*
+	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile tests/$*
 
 # The nets as a processor without VNNI, bf16 or AVX-512 runs them.
 test-avx2: .venv/installed-dev

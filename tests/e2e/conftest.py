@@ -52,33 +52,41 @@ def reposts(request, indexed, cases):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
+def browser(tmp_path_factory):
+    """With a profile on disk, in which Chromium keeps Streamlit's scripts compiled."""
+    from playwright.sync_api import expect, sync_playwright
 
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     require(executable, "Chromium is not on PATH")
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
+        context = playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("chromium"),
+            executable_path=executable,
+            args=["--disable-gpu"],
+            viewport={"width": 1440, "height": 900},
+            reduced_motion="reduce",
+        )
+        context.set_default_timeout(60_000)
+        yield context
 
 
 @pytest.fixture
 def page(browser):
     """A tab. It fails the test if it asks anything of another machine or shows a traceback."""
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=60_000)
-    context = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-    context.set_default_timeout(60_000)
-    tab, foreign = context.new_page(), []
+    blank, tab, foreign = set(browser.pages), browser.new_page(), []
 
     def note(request):
         if request.url.startswith("http") and "//127.0.0.1:" not in request.url:
             foreign.append(request.url)
 
-    context.on("request", note)
+    browser.on("request", note)
     yield tab
     failed = failures(tab).count()
-    context.close()
+    for opened in set(browser.pages) - blank:
+        opened.close()
+    browser.remove_listener("request", note)
+    browser.clear_cookies()
     assert not foreign
     assert not failed
 

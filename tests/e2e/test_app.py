@@ -176,7 +176,7 @@ def test_a_bad_upload_an_example_and_a_sentence(app, page):
 
 
 def test_the_camera_matches_what_it_sees(app, page, photos):
-    page.context.route("**/seen.jpg", lambda route: route.fulfill(path=photos[1]))
+    page.route("**/seen.jpg", lambda route: route.fulfill(path=photos[1]))
     page.add_init_script("""
         navigator.mediaDevices.getUserMedia = async () => {
           const picture = await createImageBitmap(await (await fetch("/seen.jpg")).blob())

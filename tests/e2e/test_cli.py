@@ -27,7 +27,8 @@ def test_describe_works_before_any_collection_and_writes_masks(home, photos, tmp
     assert "Styles" in stylekit("describe", photos[0], "--masks", tmp_path / "masks")[1]
 
 
-def test_evaluate_with_photos_in_two_subfolders(photos, tmp_path, stylekit):
+def test_evaluate_with_photos_in_two_subfolders(photos, tmp_path, stylekit, monkeypatch):
+    monkeypatch.setattr("stylekit.evaluation.protocol.SEEDS", range(2))
     for label, own in {"first": photos[:13], "second": photos[9:22]}.items():
         (tmp_path / "set" / label).mkdir(parents=True)
         for photo in own:

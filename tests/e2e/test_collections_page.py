@@ -9,6 +9,7 @@ from stylekit import Collection, Settings
 from stylekit.store import removed
 from stylekit.store.shelf import folder_of
 from tests.e2e.browsing import button, card, choose, images, link, menu, settle, upload
+from tests.support import wait_until
 
 
 def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, photos):
@@ -41,11 +42,13 @@ def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, phot
     expect(page.get_by_text("20 styles take 60 different outfits")).to_be_visible()
     page.get_by_role("spinbutton").locator("visible=true").fill("3")
     button(page, "Find this many").locator("visible=true").click()
-    expect(mine).to_contain_text("3 styles")
+    expect(mine).not_to_contain_text("borrowed")
+    wait_until(lambda: not button(page, "Cancel").count())
+    assert Collection("my photos").settings == Settings(3)
     Collection("my photos").fit(Settings(2))  # by another process, as far as the app knows
     page.reload()
-    expect(mine).to_contain_text("2 styles")
     button(mine, "Number of styles").click()
+    expect(page.get_by_text("Now: 2.")).to_be_visible()
     button(page, "Let the photos decide").locator("visible=true").click()
     expect(mine).to_contain_text("borrowed from the sample")
     assert Collection("my photos").settings == Settings()

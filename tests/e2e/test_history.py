@@ -76,8 +76,6 @@ def test_uploads_outlast_back_reload_and_a_rename_but_only_for_their_browser(app
     expect(page.locator(".legend")).to_contain_text("Mine")
     page.reload()
     expect(summary).to_be_visible()
-    for style in library.lookbook().styles:
-        library.rename_style(style.id, None)
     with page.context.browser.new_page() as stranger:
         stranger.goto(page.url)
         expect(stranger.get_by_text("for the browser that sent them")).to_be_visible()

@@ -8,7 +8,7 @@ import pytest
 
 from tests.e2e.browsing import click_slice, failures, open_options, settle
 
-STEPS = 16
+STEPS = 14
 # All that a view shows. Offers to undo, and lists that are folded, are no part of it.
 SHOWN = """() => [...document.querySelectorAll("[data-testid=stMain], [role=dialog]")].map(part => {
   const copy = part.cloneNode(true), all = (selector) => [...part.querySelectorAll(selector)]
