@@ -43,7 +43,7 @@ class Listing(NamedTuple):
     """One folder, without the folders below it. `path` is "" for the top, or ends in a slash."""
 
     path: str
-    files: list[Found]
+    files: list[tuple[str, int, int]]  # name, size and modification time, 0 if they are unknown
     problem: str | None = None
     is_empty: bool = False  # of anything at all, as the mount point of an absent drive is
 
@@ -51,9 +51,9 @@ class Listing(NamedTuple):
 def find_photos(folder: Path, skip: Path | None = None) -> Iterator[Found]:
     """Every candidate under `folder`, and each subfolder that cannot be read."""
     for listing in list_folders(folder, skip):
-        yield from (
-            [Found(listing.path, problem=listing.problem)] if listing.problem else listing.files
-        )
+        if listing.problem:
+            yield Found(listing.path, problem=listing.problem)
+        yield from (Found(listing.path + name, size, at) for name, size, at in listing.files)
 
 
 def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
@@ -77,27 +77,27 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
 
 
 def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
-    """Also the name and real path of each subfolder."""
-    files, below = [], []
-    with os.scandir(folder) as listed:
-        entries = [entry for entry in listed if entry.name[0] != "."]
-    for entry in entries:
-        try:
-            if entry.is_file():
-                if may_be_photo(entry.name):
-                    status = entry.stat()
-                    files.append(Found(path + entry.name, status.st_size, status.st_mtime_ns))
-            elif entry.name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
-                below.append((entry.name, Path(entry.path).resolve()))
-        except OSError as error:
-            if entry.is_symlink():
+    """Also the name and real path of each subfolder. A rescan spends most of its time here."""
+    files, below, is_empty = [], [], True
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if (name := entry.name)[0] == ".":
                 continue
-            if isinstance(error, PermissionError):  # it lists its names, and lets nobody in
-                raise
-            files.append(
-                Found(path + entry.name, problem=f"cannot read the file: {error.strerror}")
-            )
-    return Listing(path, files, is_empty=not entries), below
+            is_empty = False
+            try:
+                if entry.is_file():
+                    if _may_be_photo(name.rpartition(".")[2]) or "." not in name:
+                        status = entry.stat()
+                        files.append((name, status.st_size, status.st_mtime_ns))
+                elif name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
+                    below.append((name, Path(entry.path).resolve()))
+            except OSError as error:
+                if entry.is_symlink():
+                    continue
+                if isinstance(error, PermissionError):  # it lists its names, and lets nobody in
+                    raise
+                files.append((name, 0, 0))  # reading it will name the problem
+    return Listing(path, files, is_empty=is_empty), below
 
 
 def _may_be_folder(entry: os.DirEntry[str]) -> bool:
@@ -106,10 +106,11 @@ def _may_be_folder(entry: os.DirEntry[str]) -> bool:
 
 def may_be_photo(name: str) -> bool:
     """Files of an unknown type are tried too, since photos lose their extensions."""
-    return _may_be_photo(name[name.rfind(".") :] if "." in name else "")
+    return _may_be_photo(Path(name).suffix[1:])
 
 
 @lru_cache(maxsize=256)
-def _may_be_photo(suffix: str) -> bool:
-    kind = _TYPES.types_map[True].get(suffix.lower(), "image/")
-    return kind.startswith("image/") and suffix.lower() not in _IGNORED_SUFFIXES
+def _may_be_photo(extension: str) -> bool:
+    suffix = f".{extension.lower()}"
+    kind = _TYPES.types_map[True].get(suffix, "image/")
+    return kind.startswith("image/") and suffix not in _IGNORED_SUFFIXES

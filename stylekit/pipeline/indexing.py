@@ -100,8 +100,7 @@ class Indexer:
         """The changed files that need the nets. The others are recorded on the way."""
         known: list[tuple[Found, Reading]] = []
         for file in self._scan.changed_files():
-            trouble = Reading(reason=file.problem, may_pass=True) if file.problem else None
-            if reading := trouble or self._recogniser.recognise(file):
+            if reading := self._recogniser.recognise(file):
                 known.append((file, reading))
             if known and (not reading or len(known) == _RECORDS_PER_COMMIT):
                 self._store(known)

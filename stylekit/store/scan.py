@@ -30,7 +30,7 @@ class Scan:
         self.number: int = (database.setting("scans") or 0) + 1
         self.total = 0
         self._held: dict[bytes, str | None] = {}  # each with its problem, if it is unreadable
-        for table in ("changed (path PRIMARY KEY, size, modified, problem, turn)",
+        for table in ("changed (path PRIMARY KEY, size, modified, turn)",
                       "missing (path PRIMARY KEY, held_by)"):  # fmt: skip
             database.rows(f"DROP TABLE IF EXISTS temp.{table.split()[0]}")
             database.rows(f"CREATE TEMP TABLE {table}")
@@ -62,7 +62,7 @@ class Scan:
         """In shuffled order, so that the first few thousand stand for the whole folder."""
         last = -1, b""
         while rows := self._database.rows(
-            "SELECT turn, path, size, modified, problem FROM changed "
+            "SELECT turn, path, size, modified FROM changed "
             "WHERE (turn, path) > (?, ?) ORDER BY turn, path LIMIT ?",
             *(*last, _CHUNK),
         ):
@@ -94,18 +94,22 @@ class Scan:
             database.set_setting("read_by", None if waiting else self._nets)
             database.set_setting("scans", self.number)  # which tells readers to look again
 
-    def _compare(self, folder: bytes, files: list[Found]) -> None:
+    def _compare(self, folder: bytes, files: list[tuple[str, int, int]]) -> None:
         query = "SELECT path, size, modified FROM files WHERE folder = ?"
         known = set(self._database.rows(query, folder))
-        listed = {(stored_path(file.path), file.size, file.modified): file for file in files}
+        listed = {(folder + stored_path(name), size, modified) for name, size, modified in files}
         self.total += len(files)
-        if known == listed.keys():
+        if known == listed:
             return
-        new = [(*key, listed[key].problem, zlib.crc32(key[0])) for key in listed.keys() - known]
-        missing = {path for path, _, _ in known - listed.keys()} - {row[0] for row in new}
+        new = listed - known
+        missing = {path for path, _, _ in known - listed} - {path for path, _, _ in new}
         with self._database.snapshot():
-            self._database.run_many("INSERT INTO changed VALUES (?, ?, ?, ?, ?)", new)
+            self._note_changed(new)
             self._database.run_many("INSERT INTO missing VALUES (?, NULL)", zip(missing))
+
+    def _note_changed(self, files: Iterable[tuple[bytes, int, int]]) -> None:
+        rows = [(*file, zlib.crc32(file[0])) for file in files]
+        self._database.run_many("INSERT OR IGNORE INTO changed VALUES (?, ?, ?, ?)", rows)
 
     def _note_missing(self, folder: bytes) -> None:
         above = (folder[: end + 1] for end, byte in enumerate(folder) if byte == ord("/"))
@@ -121,6 +125,5 @@ class Scan:
             "AND path NOT IN (SELECT path FROM missing) ORDER BY path LIMIT ?",
             *(last, self._nets, _CHUNK),
         ):
-            query = "INSERT OR IGNORE INTO changed VALUES (?, ?, ?, NULL, ?)"
-            self._database.run_many(query, [(*row, zlib.crc32(row[0])) for row in rows])
+            self._note_changed(rows)
             last = rows[-1][0]
