@@ -18,7 +18,7 @@ from stylekit.store.shelf import folder_of
 from stylekit.vision.analyser import get_analyser
 from training.ccp import ccp_photos
 
-SIZES, REPEATS = (20_000, 200_000), 3
+SIZES, REPEATS = (20_000, 200_000), 5
 
 
 def rescan(name: str, new_photos: int, warm_up: Path) -> float:
@@ -33,6 +33,13 @@ def rescan(name: str, new_photos: int, warm_up: Path) -> float:
     return seconds(index)
 
 
+def stat_every_file(folder: Path) -> None:
+    """The least that a rescan can do, if it is to notice a file that was changed in place."""
+    for subfolder in folder.iterdir():
+        for entry in os.scandir(subfolder):
+            entry.stat()
+
+
 def main(scratch: Path) -> None:
     os.environ["STYLEKIT_HOME"] = str(scratch / "home")
     warm_up, *photos = (photo.path for photo in ccp_photos("test"))
@@ -44,14 +51,17 @@ def main(scratch: Path) -> None:
         planted_collection(name, size, folder).fit(Settings(STYLES))
         give_tiles(name, size, tiles)
         in_fresh_process(rescan, name, 0, warm_up)  # as the scan that had read them would have
-        unchanged = in_fresh_process(rescan, name, 0, warm_up)
         for photo in photos[:REPEATS]:
             shutil.copy(photo, folder / "0")
-            times.append(in_fresh_process(rescan, name, 1, warm_up))
+            times.append(
+                (in_fresh_process(rescan, name, 1, warm_up), seconds(stat_every_file, folder))
+            )
         shutil.rmtree(folder_of(name) / "fits")
-        rows.append([size, np.median(times), unchanged, in_fresh_process(rescan, name, 0, warm_up)])
+        rows.append([size, *np.median(times, axis=0), in_fresh_process(rescan, name, 0, warm_up)])
     rows.append(["ratio", *np.divide(rows[1][1:], rows[0][1:])])
-    show("Seconds", ["outfits", "one new photo", "no change", "every row made again"], rows)
+    show(
+        "Seconds", ["outfits", "one new photo", "stat of every file", "every row made again"], rows
+    )
 
 
 if __name__ == "__main__":
