@@ -110,13 +110,19 @@ class Database:
                 raise self._explained(error) from error
 
     def _explained(self, error: sqlite3.DatabaseError) -> StylekitError:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in _DAMAGED:
-            return damaged(self.folder)
-        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_DBMOVED:
+        detail = getattr(error, "sqlite_errorcode", 0)
+        code = detail & 0xFF
+        if detail == sqlite3.SQLITE_READONLY_DBMOVED:
             return StylekitError("The collection has been removed or repaired. Open it again.")
+        if code in _DAMAGED or "no such table" in str(error):  # as when it is emptied while open
+            return damaged(self.folder)
         if code in _READ_ONLY:
             return read_only(self._stands_for)
         if code in _FULL:
             return not_saved(self.folder, error)
+        if code == sqlite3.SQLITE_BUSY:
+            return StylekitError(
+                f"{self.path} is in use by another program, perhaps an older Latent Look. Close "
+                "that and try again."
+            )
         return StylekitError(f"Could not use {self.path}: {error}.")

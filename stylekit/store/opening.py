@@ -4,7 +4,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from stylekit.errors import StylekitError, UnwritableError
@@ -28,14 +28,19 @@ def open_database(folder: Path) -> Database:
                     pass
     if not (folder / DATABASE).exists():
         raise damaged(folder, "Its database is missing")
-    with ExitStack() as on_failure:
-        database = on_failure.enter_context(closing(Database(folder)))
-        _bring_up_to_date(database)
-        on_failure.pop_all()
+    # Closed while it waits its turn: an open connection would stop another program's migration.
+    with closing(Database(folder)) as database:
+        version = _checked_version(database)
+    if version < schema.FORMAT_VERSION:
+        with sole_writer(folder, _PATIENCE_SECONDS), closing(Database(folder)) as database:
+            migrate(database)
+    database = Database(folder)
+    with suppress(UnwritableError):
+        backup.keep_current(database)
     return database
 
 
-def _bring_up_to_date(database: Database) -> None:
+def _checked_version(database: Database) -> int:
     if database.is_cut_off():
         raise damaged(database.folder)
     if (version := database.version) > schema.FORMAT_VERSION:
@@ -43,11 +48,7 @@ def _bring_up_to_date(database: Database) -> None:
             f"The collection in {database.folder} was saved by a newer Latent Look (format "
             f"{version}; this one reads up to {schema.FORMAT_VERSION}). Upgrade to open it."
         )
-    if version < schema.FORMAT_VERSION:
-        with sole_writer(database.folder, _PATIENCE_SECONDS):
-            migrate(database)
-    with suppress(UnwritableError):
-        backup.keep_current(database)
+    return version
 
 
 @contextmanager

@@ -130,3 +130,13 @@ def test_the_sample_repairs_itself(home, file):
     HARMS["cut"](*folder_of("Sample").glob(file))
     assert seen("Sample")[3] == before[3]
     assert [style[:2] for style in seen("Sample")[1]] == [style[:2] for style in before[1]]
+
+
+@pytest.mark.parametrize("harm", ["cut", "emptied"])
+def test_a_database_that_is_harmed_while_it_is_open(mine, harm):
+    before = seen(mine.name)
+    HARMS[harm](folder_of(mine.name) / "collection.sqlite")
+    with pytest.raises(StylekitError, match="needs repair"):
+        mine.set_favourite("0" * 32)
+    mine.repair()
+    assert seen(mine.name) == before

@@ -5,15 +5,20 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
+from stylekit.errors import StylekitError
 from stylekit.store import migrations
-from stylekit.store.shelf import folder_of
+from stylekit.store.shelf import folder_of, sole_writer
 from tests.library import tag
 from tests.support import exported, in_store
 from tests.unit.killing import dies
@@ -112,3 +117,19 @@ def test_edits_follow_a_picture_that_is_tagged_before_its_first_rescan(old):
     assert (drawn.favourites(), len(drawn.left_out())) == (loved, 1)
     tag(old / "photos/2023/10.jpg", Orientation=3)
     assert (drawn.index().analysed, len(drawn.favourites())) == (1, 2)
+
+
+def test_programs_that_open_it_at_once_wait_for_one_migration(old):
+    with ThreadPoolExecutor(3) as pool:
+        with sole_writer(folder_of("Drawn")):
+            opened = [pool.submit(Collection, "Drawn") for _ in range(3)]
+            time.sleep(0.3)
+        assert [len(drawn.result().favourites()) for drawn in opened] == [2] * 3
+
+
+def test_an_older_release_that_has_it_open_is_named(old):
+    with closing(sqlite3.connect(folder_of("Drawn") / "collection.sqlite")) as older:
+        older.execute("SELECT * FROM marks").fetchall()
+        with pytest.raises(StylekitError, match="in use by another program"):
+            Collection("Drawn")
+    assert_as_written(old, "Drawn")
