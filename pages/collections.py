@@ -9,7 +9,7 @@ from stylekit.browse.folders import EVERYTHING
 from stylekit.collection import Collection
 from stylekit.core.style import MOST_STYLES
 from stylekit.core.text import printable
-from stylekit.core.wording import count
+from stylekit.core.wording import count, folder_unknown
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.photos.dropped import not_added
 from stylekit.photos.finding import typed_folder
@@ -35,8 +35,9 @@ def add_folder() -> None:
     folder = typed_folder(typed)
     name = Collection(name.strip() or Collection.name_for(folder), create=True).name
 
-    def index(progress: Progress) -> None:
-        Collection(name, create=True).index(folder, None, progress, provisional=True)
+    def index(progress: Progress) -> str:
+        report = Collection(name, create=True).index(folder, None, progress, provisional=True)
+        return " ".join(report.lost)
 
     jobs.start(name, index)
     address.go(replace(view, collection=name))
@@ -174,7 +175,7 @@ def show_remedies(collection: Collection, key: str, is_damaged: bool) -> None:
     name, busy = collection.name, jobs.is_running(collection.name)
     with st.container(horizontal=True, gap="xsmall"):
         if is_damaged and st.button("Repair", f"repair-{key}", type="primary", disabled=busy):
-            jobs.start(name, lambda progress: Collection(name).repair(progress))
+            jobs.start(name, lambda progress: " ".join(Collection(name).repair(progress)))
             st.rerun()
         offer_removal(collection, key)
 
@@ -188,7 +189,8 @@ def show_contents(collection: Collection, key: str) -> None:
         borrowed = " borrowed from the sample" * (lookbook.model.origin == "borrowed")
         facts += [collection.tally(), count(len(lookbook.by_share), "style") + borrowed]
     elif not jobs.is_running(name):
-        facts.append("Not finished: Rescan carries on where it stopped")
+        unfinished = "Not finished: Rescan carries on where it stopped"
+        facts.append(unfinished if collection.folder else folder_unknown(name))
     st.caption(text.plain(" · ".join(filter(None, facts))))
     show_actions(collection, key)
     if collection.has_styles and not collection.is_sample:

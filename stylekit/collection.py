@@ -14,7 +14,7 @@ from stylekit.core.fit import Fit
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
-from stylekit.core.wording import NO_OUTFIT, tally
+from stylekit.core.wording import NO_OUTFIT, count, tally
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
@@ -146,20 +146,24 @@ class Collection:
         self._refuse_sample()
         return rescan(self._home, folder, settings, progress, device, scheduler, provisional)
 
-    def repair(self, progress: Progress = quiet, device: str = "auto") -> None:
-        """Make again whatever is damaged. Photos are read only if their analyses were lost."""
+    def repair(self, progress: Progress = quiet, device: str = "auto") -> list[str]:
+        """Make again whatever is damaged. Returns a sentence for each thing that is not back."""
         progress("Checking the database", 0, 1)
-        self._home.recover()
+        lost = self._home.recover()
         if self.has_styles:
             with self._home.writing() as database:
                 whole_fit(database, self.images, progress)
-        elif self.folder:
-            self.index(progress=progress, device=device)
         else:
-            raise StylekitError(
-                f"Where the photos of {self.name!r} are was lost too. Add their folder again under "
-                "this name."
+            try:
+                self.index(progress=progress, device=device)
+            except StylekitError as error:
+                raise StylekitError(" ".join([*(lost or []), str(error)])) from error
+        if lost is not None and (absent := self._edits.edited_and_gone()):
+            lost.append(
+                f"{count(len(absent), 'photo')} that you had marked could not be found. If a drive "
+                "is not plugged in, plug it in and rescan: the marks are kept."
             )
+        return lost or []
 
     def add_photos(
         self, photos: Iterable[tuple[str, bytes]], progress: Progress = quiet
@@ -299,7 +303,7 @@ class Collection:
         self._edits.set_sources(folders)
 
     def tidy(self) -> None:
-        """Purge what is stored of photos that were deleted long enough ago."""
+        """For a program that keeps it open for long. Opening it does the same."""
         self._home.tidy()
 
     def set_aside(self) -> removed.Removed:

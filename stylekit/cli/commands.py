@@ -81,6 +81,8 @@ def index(
     skipped = collection.skipped()
     unreadable = [file for file in skipped if file[1] != NO_OUTFIT]
     empty = [file for file in skipped if file[1] == NO_OUTFIT]
+    for sentence in report.lost:
+        say(sentence)
     for file, why in unreadable + empty[:_SKIPPED_SHOWN]:
         say(f"Skipped {file}: {why}")
     say(
@@ -104,8 +106,8 @@ def repair(name: Name, device: Device = "auto") -> None:
     """Make a damaged collection whole again, with its names, hearts and left-out marks."""
     collection = Collection(name)
     with progress_bar() as progress:
-        collection.repair(progress, device)
-    say(f"{collection.name} is whole: {collection.tally()}.")
+        lost = collection.repair(progress, device)
+    say(" ".join([f"Repaired {collection.name}: {collection.tally()}.", *lost]))
 
 
 @program.command()

@@ -85,3 +85,7 @@ def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list
     common = [word for word in query if word in other]
     anywhere = [w.name for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     return (pieces(common) or anywhere)[:count]
+
+
+def folder_unknown(name: str) -> str:
+    return f"Its folder is not known. Add or index the folder again, under the name {name!r}."

@@ -23,7 +23,6 @@ from stylekit.store.edits import Edits
 from stylekit.store.fits import read_rows, write_rows
 from stylekit.store.images import Images
 from stylekit.store.models import UNPARSABLE
-from stylekit.store.pictures import Pictures
 
 _POINTS, _WHITENING = "points", "whitening.safetensors"
 _POINT = "i1", (DIMENSIONS,)
@@ -91,7 +90,7 @@ def extend_points(fit: Fit, looks: Looks) -> Points:
 def pass_marks_on(database: Database, digests: Digests, copies: Copies, new: Rows) -> None:
     """A photo that was saved again, and so is a near copy of one that has gone, gets its marks."""
     edits = Edits(database)
-    if bereft := sorted(set(edits.edited_pictures()) & set(Pictures(database).gone())):
+    if bereft := edits.edited_and_gone():
         gone = DigestIndex(digests).rows_of(bereft)
         for row in new[copies.of(gone)[new]]:
             kin = gone[copies.original[gone] == copies.original[row]]

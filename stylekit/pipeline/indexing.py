@@ -35,6 +35,7 @@ class IndexReport:
     files: int = 0
     analysed: int = 0  # in this run; the rest were known already
     refused: list[tuple[str, str]] = field(default_factory=list)  # dropped files, and why
+    lost: list[str] = field(default_factory=list)  # sentences, if it had to be repaired first
 
 
 class Indexer:

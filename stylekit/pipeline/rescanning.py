@@ -1,11 +1,13 @@
 """The whole way from a folder to a fit: scan, read, store, and then update the styles."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from stylekit.core.style import Settings
-from stylekit.errors import DamagedError
+from stylekit.core.wording import folder_unknown
+from stylekit.errors import DamagedError, StylekitError
 from stylekit.photos.finding import typed_folder
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.updating import refit, update_fit
@@ -41,14 +43,16 @@ def rescan(
         return report
 
     try:
-        path = typed_folder(folder or home.photo_folder or "")
+        if not (folder := folder or home.photo_folder):
+            raise StylekitError(folder_unknown(home.name))
+        path = typed_folder(folder)
         try:
             return run(path)
         except DamagedError:
             # With its list of files lost, it could not tell its own folder from another.
-            if home.photo_folder not in (None, path) or not home.recover():
+            if home.photo_folder not in (None, path) or (lost := home.recover()) is None:
                 raise
-        return run(path)
+        return replace(run(path), lost=lost)
     except BaseException:
         home.delete_if_unused()
         raise

@@ -12,6 +12,7 @@ from stylekit.store.schema import FORMAT_VERSION
 from stylekit.store.shelf import BACKUP
 
 EDITS, MODEL = "edits.json", "styles.safetensors"
+EDITS_QUERY = "SELECT kind, picture, style, value FROM edits ORDER BY id"
 
 _SETTINGS = ("folder", "edition")
 
@@ -51,7 +52,7 @@ def _stale(database: Database) -> dict[str, bytes]:
         edits = {
             "format": FORMAT_VERSION,
             "settings": {key: database.setting(key) for key in _SETTINGS},
-            "edits": database.rows("SELECT kind, picture, style, value FROM edits ORDER BY id"),
+            "edits": database.rows(EDITS_QUERY),
             "pictures": database.rows(
                 "SELECT digest, size, taken, pixels, rendering FROM pictures "
                 "WHERE digest IN (SELECT picture FROM edits)"

@@ -9,6 +9,7 @@ from typing import Literal
 from stylekit.store import backup
 from stylekit.store.database import Database
 from stylekit.store.models import stored_model
+from stylekit.store.pictures import Pictures
 
 Mark = Literal["favourite", "left_out", "not_copy"]
 
@@ -68,6 +69,9 @@ class Edits:
         """Those that have gone too."""
         query = "SELECT DISTINCT picture FROM edits WHERE picture NOT NULL"
         return [digest for (digest,) in self._database.rows(query)]
+
+    def edited_and_gone(self) -> list[str]:
+        return sorted(set(self.edited_pictures()) & set(Pictures(self._database).gone()))
 
     def sources(self) -> list[str]:
         query = "SELECT value FROM edits WHERE kind = 'source' ORDER BY id"

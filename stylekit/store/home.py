@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stylekit.core.text import clean_name
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
-from stylekit.store import removed
+from stylekit.store import backup, removed
 from stylekit.store.backup import read_backup
 from stylekit.store.database import Database
 from stylekit.store.fits import delete_old_fits
@@ -15,6 +15,7 @@ from stylekit.store.opening import open_copy, open_database
 from stylekit.store.purging import overdue, purge
 from stylekit.store.recovery import KEPT_ASIDE, is_sound, recover
 from stylekit.store.shelf import (
+    BACKUP,
     folder_of,
     is_collection,
     leads_to,
@@ -32,6 +33,7 @@ class Home:
         saved = saved_name(self.folder)
         self.name = saved if leads_to(saved, self.folder) else clean_name(name)
         self._database: Database | None = None
+        self._checked_backup: object = None
         self._opening = threading.Lock()
 
     def open(self) -> Database:
@@ -56,8 +58,12 @@ class Home:
         return self.folder / saved if saved else None
 
     def tidy(self) -> None:
-        """Purge deleted photos whose time is up, unless the store is busy or cannot be written."""
-        with suppress(StylekitError):
+        """Mend the backup, and purge deleted photos whose time is up. Quick if all is well."""
+        with suppress(StylekitError, OSError):
+            if self.is_current and (state := self._backup_state()) != self._checked_backup:
+                self._checked_backup = state
+                backup.keep_current(self.open())
+                save_name(self.folder, self.name)
             if overdue(self.open()):
                 with self.writing() as database:
                     purge(database)
@@ -79,20 +85,23 @@ class Home:
                 with suppress(StylekitError):
                     delete_old_fits(database)
 
-    def recover(self) -> bool:
-        """Whether the database was damaged, and has been made again."""
+    def recover(self) -> list[str] | None:
+        """Make the database again, and say what was lost with it. None if it is sound."""
         with sole_writer(self.folder):
             if is_sound(self.folder):
-                return False
+                return None
             self._close()
-            recover(self.folder)
-            return True
+            return recover(self.folder)
 
     def set_aside(self) -> removed.Removed:
         with sole_writer(self.folder):
             if self._database:
                 self._database.close()
             return removed.set_aside(self.folder)
+
+    def _backup_state(self) -> object:
+        files = self.folder / "name.txt", *self.folder.glob(f"{BACKUP}/[!.]*")
+        return [(path, path.stat().st_size) for path in files if path.exists()]
 
     def _close(self) -> None:
         if self._database:

@@ -19,6 +19,11 @@ from stylekit.store.files import parent_of
 from stylekit.store.fits import delete_old_fits, publish
 from stylekit.store.models import UNPARSABLE, put_model, read_model_folder
 
+FORMAT_1_EDITS = (
+    "SELECT 'name', NULL, style, name FROM style_names UNION ALL "
+    "SELECT * FROM (SELECT mark, digest, NULL, NULL FROM marks ORDER BY rowid LIMIT -1)"
+)
+
 
 def migrate(database: Database) -> None:
     """The caller is the sole writer."""
@@ -46,8 +51,7 @@ def _from_format_1(database: Database) -> None:
         ((path, parent_of(path), *rest) for path, *rest in files),
     )
     run("INSERT INTO analyses SELECT digest, nets, is_outfit FROM old_analyses")
-    run("INSERT INTO edits (kind, style, value) SELECT 'name', style, name FROM style_names")
-    run("INSERT INTO edits (kind, picture) SELECT mark, digest FROM marks ORDER BY rowid")
+    run(f"INSERT INTO edits (kind, picture, style, value) {FORMAT_1_EDITS}")
     database.run_many(
         "INSERT INTO edits (kind, value) VALUES ('source', ?)",
         [(json.dumps(folder),) for folder in json.loads(settings.get("sources", "[]"))],

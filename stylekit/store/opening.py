@@ -4,11 +4,11 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from stylekit.errors import StylekitError, UnwritableError
-from stylekit.store import backup, schema
+from stylekit.errors import StylekitError
+from stylekit.store import schema
 from stylekit.store.database import Database
 from stylekit.store.disk import writing_to
 from stylekit.store.migrations import migrate
@@ -34,10 +34,7 @@ def open_database(folder: Path) -> Database:
     if version < schema.FORMAT_VERSION:
         with sole_writer(folder, _PATIENCE_SECONDS), closing(Database(folder)) as database:
             migrate(database)
-    database = Database(folder)
-    with suppress(UnwritableError):
-        backup.keep_current(database)
-    return database
+    return Database(folder)
 
 
 def _checked_version(database: Database) -> int:

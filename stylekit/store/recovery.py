@@ -1,7 +1,8 @@
 """Making a damaged database again, from its backup and from what can still be read of it."""
 
 import shutil
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from stylekit.errors import DamagedError, StylekitError
@@ -9,10 +10,11 @@ from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.images import Images
-from stylekit.store.models import stored_model
+from stylekit.store.migrations import FORMAT_1_EDITS
+from stylekit.store.models import UNPARSABLE, has_model, put_model, read_model_folder, stored_model
 from stylekit.store.opening import new_database
 from stylekit.store.schema import FORMAT_VERSION
-from stylekit.store.shelf import DATABASE, DROPPED
+from stylekit.store.shelf import DATABASE, DROPPED, damaged
 
 KEPT_ASIDE = "damaged.sqlite"
 
@@ -29,26 +31,63 @@ def is_sound(folder: Path) -> bool:
     return False
 
 
-def recover(folder: Path) -> None:
-    """The next scan reads what could not be saved. The caller is the sole writer."""
-    old, saved = folder / DATABASE, backup.read_backup(folder)
-    with new_database(folder) as database:
-        backup.restore(database)
-        if not saved and (folder / DROPPED).exists():
-            database.set_setting("folder", DROPPED)
-        if saved and old.exists():
-            _salvage(folder, database)
-        elif old.exists():  # it is then all that is left of the edits
-            shutil.copyfile(old, folder / KEPT_ASIDE)
+def recover(folder: Path) -> list[str]:
+    """Returns a sentence for each thing that is lost for good. The caller is the sole writer.
+
+    Analyses that cannot be saved are not lost: the next scan reads their photos again.
+    """
+    lost, has_edits = [], bool(backup.read_backup(folder))
+    with new_database(folder) as new:
+        backup.restore(new)
+        with suppress(StylekitError), _damaged_database(folder) as old:
+            has_edits = has_edits or _salvage_edits(old, new)
+            _salvage_model(old, new)
+            # Each outfit whose pages are whole, which may save hours of reading.
+            for outfit in range(1, 1 + (old.value("SELECT seq FROM sqlite_sequence") or 0)):
+                with suppress(DamagedError):
+                    _salvage_outfit(old, new, outfit)
+        if (folder / DROPPED).exists():
+            new.set_setting("folder", DROPPED)
+        if not has_edits:
+            lost.append("Its names, hearts and left-out marks were lost, and so was their backup.")
+        elif not has_model(new):
+            lost.append(
+                "Its styles were lost and are found anew. Rename offers your names for them."
+            )
+        if not has_edits and (folder / DATABASE).exists():
+            shutil.copyfile(folder / DATABASE, folder / KEPT_ASIDE)
+    return lost
 
 
-def _salvage(folder: Path, new: Database) -> None:
-    """Each outfit whose pages are whole, which may save hours of reading."""
-    with suppress(StylekitError), closing(Database(folder)) as old:
+@contextmanager
+def _damaged_database(folder: Path) -> Iterator[Database]:
+    if not (folder / DATABASE).exists():
+        raise damaged(folder)
+    with closing(Database(folder)) as old:
         old.rows("PRAGMA writable_schema = ON")  # with which SQLite reads a file that is cut off
-        for outfit in range(1, 1 + (old.value("SELECT seq FROM sqlite_sequence") or 0)):
-            with suppress(DamagedError):
-                _salvage_outfit(old, new, outfit)
+        yield old
+
+
+def _salvage_edits(old: Database, new: Database) -> bool:
+    """For when there is no backup, as in format 1. These small tables are on the first pages."""
+    with suppress(DamagedError):
+        new.set_setting("folder", old.setting("folder"))
+    with suppress(DamagedError):
+        edits = old.rows(FORMAT_1_EDITS if old.version == 1 else backup.EDITS_QUERY)
+        new.run_many("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?)", edits)
+        return True
+    return False
+
+
+def _salvage_model(old: Database, new: Database) -> None:
+    with suppress(DamagedError, *UNPARSABLE):
+        if has_model(new):
+            return
+        if old.version == 1:
+            fit = old.value("SELECT value FROM settings WHERE key = 'fit'")
+            put_model(new, read_model_folder(old.folder / "fits" / str(fit)))
+        elif model := stored_model(old):
+            put_model(new, model)
 
 
 def _salvage_outfit(old: Database, new: Database, outfit: int) -> None:

@@ -25,6 +25,13 @@ HARMS = {
 }
 
 
+def wipe_first_page(name, table):
+    ((page,),) = in_store(name, f"SELECT rootpage FROM sqlite_master WHERE name = '{table}'")
+    with (folder_of(name) / "collection.sqlite").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(bytes(4096))
+
+
 def edit(collection):
     lookbook = collection.lookbook()
     collection.rename_style(lookbook.styles[1].id, "Mine")
@@ -100,11 +107,8 @@ def test_a_refit_over_a_damaged_fit_keeps_the_names(mine):
 
 
 def test_the_analyses_in_a_database_with_a_bad_page_are_saved(stylist, monkeypatch):
-    before, path = seen(edit(stylist).name), folder_of("library") / "collection.sqlite"
-    ((page,),) = in_store("library", "SELECT rootpage FROM sqlite_master WHERE name = 'files'")
-    with path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(bytes(4096))
+    before = seen(edit(stylist).name)
+    wipe_first_page("library", "files")
     with pytest.raises(StylekitError, match="needs repair"):
         list(Collection("library").export())
     monkeypatch.delattr(FakeAnalyser, "analyse")
@@ -140,3 +144,38 @@ def test_a_database_that_is_harmed_while_it_is_open(mine, harm):
         mine.set_favourite("0" * 32)
     mine.repair()
     assert seen(mine.name) == before
+
+
+def test_a_program_that_stays_open_mends_the_backup(mine):
+    saved = contents(folder_of(mine.name) / "backup")
+    for path in saved:
+        HARMS["cut"](path)
+        mine.tidy()
+        assert path.read_bytes() == saved[path]
+
+
+def test_with_no_backup_the_edits_are_read_from_what_is_left(mine):
+    before = seen(mine.name)
+    shutil.rmtree(folder_of(mine.name) / "backup")
+    wipe_first_page(mine.name, "files")
+    assert Collection(mine.name).repair() == []
+    assert seen(mine.name) == before
+
+
+def test_what_is_lost_for_good_is_said(mine, folder):
+    shutil.rmtree(folder_of(mine.name) / "backup")
+    HARMS["emptied"](folder_of(mine.name) / "collection.sqlite")
+    with pytest.raises(StylekitError, match=r"hearts and left-out marks were lost.*folder again"):
+        Collection(mine.name).repair()
+    with pytest.raises(StylekitError, match="folder again"):
+        Collection(mine.name).index()
+    assert len(Collection.from_folder(folder, mine.name).lookbook().shown) == 8
+
+
+def test_marked_photos_that_a_repair_cannot_find_are_counted(mine, folder):
+    lookbook = mine.lookbook()
+    for path, _ in lookbook.files_of(lookbook.rows_of(mine.favourites())[0]):
+        (folder / path).unlink()
+    HARMS["deleted"](folder_of(mine.name) / "collection.sqlite")
+    (sentence,) = Collection(mine.name).repair()
+    assert sentence.startswith("1 photo that you had marked could not be found")

@@ -133,3 +133,11 @@ def test_an_older_release_that_has_it_open_is_named(old):
         with pytest.raises(StylekitError, match="in use by another program"):
             Collection("Drawn")
     assert_as_written(old, "Drawn")
+
+
+def test_a_database_that_was_cut_off_before_gives_up_its_edits_and_styles(old):
+    os.truncate(folder_of("Drawn") / "collection.sqlite", 100_000)
+    drawn = Collection("Drawn")
+    assert drawn.index(old / "photos").lost == []
+    assert "Zoë's own" in [style.name for style in drawn.lookbook().styles]
+    assert (len(drawn.favourites()), len(drawn.left_out())) == (2, 1)
