@@ -130,9 +130,9 @@ def show_actions(collection: Collection, key: str) -> None:
 
 
 def show_exceptions(collection: Collection, key: str) -> None:
-    for path, why in collection.folders_out_of_reach()[:FOLDERS_SHOWN]:
+    for path, why in (warned := collection.folders_out_of_reach()[:FOLDERS_SHOWN]):
         st.warning(text.plain(f"{path}: {why}."))
-    if skipped := collection.skipped():
+    if skipped := [file for file in collection.skipped() if file not in warned]:
         with st.expander(f"{count(len(skipped), 'file')} skipped", key=f"skipped-{key}"):
             table = [{"File": printable(path), "Why": why} for path, why in skipped]
             st.dataframe(table, hide_index=True)

@@ -248,8 +248,9 @@ class Collection:
     def tally(self) -> str:
         """Such as "12 files: 9 outfits, 2 copies of them, 1 skipped"."""
         lookbook = self.lookbook()
-        outfits, skipped = len(lookbook.shown), len(self.skipped())
-        return tally(len(self._files), outfits, *lookbook.count_files(), skipped)
+        folders = len(self.folders_out_of_reach())
+        files, skipped = len(self._files) - folders, len(self.skipped()) - folders
+        return tally(files, len(lookbook.shown), *lookbook.count_files(), skipped, folders)
 
     def rename_style(self, style_id: int, name: str | None) -> None:
         """Give a style your own name. None gives it back the name that it was found with."""

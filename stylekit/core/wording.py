@@ -28,7 +28,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int) -> str:
+def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int, folders: int) -> str:
     waiting = files - outfits - copies - left_out - skipped
     rest = {
         count(copies, "copy", "copies") + " of them": copies,
@@ -37,7 +37,8 @@ def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int) ->
         f"{waiting:,} not sorted into styles yet": waiting,
     }
     parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
-    return f"{count(files, 'file')}: {', '.join(parts)}" if parts[1:] else parts[0]
+    line = f"{count(files, 'file')}: {', '.join(parts)}" if parts[1:] else parts[0]
+    return f"{line}; {count(folders, 'folder')} empty or out of reach" if folders else line
 
 
 def slice_count(leads: int, members: int) -> str:

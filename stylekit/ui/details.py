@@ -22,7 +22,11 @@ def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -
     with st.container(key=f"portrait-{key}"):
         if image is None:
             st.image(tile.photo or tile.sketch, width="stretch", output_format="JPEG")
-            small = "The full photo is not at hand." if tile.collection else "A small copy of it."
+            small = (
+                "Its file is out of reach, or has changed since the last scan."
+                if tile.collection
+                else "A small copy of it."
+            )
             st.caption(small if tile.photo else "A sketch of the photo.")
             return
         picture = st.empty()

@@ -153,6 +153,9 @@ def test_a_subfolder_that_is_out_of_reach_is_reported_and_erases_nothing(
             assert before.items() < exported(mine).items()
             ((path, why),) = mine.folders_out_of_reach()
             assert (path, len(mine.lookbook().shown)) == ("trip/", 5)
+            assert (
+                mine.tally() == "6 files: 5 outfits, 1 copy of them; 1 folder empty or out of reach"
+            )
             assert ("cannot read" if how == "locked" else "not plugged in") in why
     away.rename(held.parent if how == "linked" else held)
     assert (mine.index().analysed, mine.skipped(), exported(mine)) == (0, [], before)
