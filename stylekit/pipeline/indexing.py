@@ -1,7 +1,7 @@
 """From a folder to stored analyses. This is the one writer of them."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ from stylekit.vision.analyser import get_analyser, nets_version
 ANALYSING = "Analysing photos"
 
 _SAME_LIBRARY = 0.5  # of its files must be at a new place for that to count as a move
-_RECORDS_PER_COMMIT = 500
+_PHOTOS_PER_COMMIT, _RECORDS_PER_COMMIT = 16, 500  # since each commit waits for the disk
 
 
 @dataclass
@@ -72,14 +72,32 @@ class Indexer:
                 files = itertools.chain([first], unknown)
                 batches = iter(lambda: list(itertools.islice(files, workers.batch_size)), [])
                 with closing(workers.run(start, batches)) as results:
-                    for batch, readings in results:
-                        self._store(list(zip(batch, readings, strict=True)))
-                        report.analysed += sum(not reading.reason for reading in readings)
-                        if after_batch:
-                            after_batch(self._done, self._scan.changed)
+                    report.analysed = self._store_as_they_come(results, after_batch)
         self._scan.finish()
         self._recogniser.fingerprint_edited_pictures()
         return report
+
+    def _store_as_they_come(
+        self,
+        results: Iterable[tuple[list[Found], list[Reading]]],
+        after_batch: Callable[[int, int], None] | None,
+    ) -> int:
+        """Returns how many were analysed. A stop keeps them all; a kill loses the last few."""
+        analysed, waiting = 0, list[tuple[Found, Reading]]()
+        try:
+            for batch, readings in results:
+                waiting += zip(batch, readings, strict=True)
+                analysed += sum(not reading.reason for reading in readings)
+                self._advance(len(batch))
+                if len(waiting) >= _PHOTOS_PER_COMMIT:
+                    ready, waiting = waiting, []
+                    self._store(ready)
+                    if after_batch:
+                        after_batch(self._done, self._scan.changed)
+        finally:
+            if waiting:
+                self._store(waiting)
+        return analysed
 
     def _adopt_folder(self) -> None:
         known = self._database.setting("folder")
@@ -105,11 +123,13 @@ class Indexer:
                 known.append((file, reading))
             if known and (not reading or len(known) == _RECORDS_PER_COMMIT):
                 self._store(known)
+                self._advance(len(known))
                 known.clear()
             if not reading:
                 yield file
         if known:
             self._store(known)
+            self._advance(len(known))
 
     def _store(self, results: list[tuple[Found, Reading]]) -> None:
         with self._database.transaction():
@@ -122,7 +142,6 @@ class Indexer:
                 modified = TRY_AGAIN if reading.may_pass else file.modified
                 file = file._replace(modified=modified, problem=reading.reason)
                 self._files.put(file, digest, reading.taken, self._scan.number)
-        self._advance(len(results))
 
     def _advance(self, files: int) -> None:
         self._done += files

@@ -24,7 +24,8 @@ def kill_after(seconds):
     signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
-def test_indexing_resumes_after_kills(home, folder, photos):
+def test_indexing_resumes_after_kills(home, folder, photos, monkeypatch):
+    monkeypatch.setattr(indexing, "_PHOTOS_PER_COMMIT", 2)
     before, moments = exported(Collection.from_folder(folder, "mine")), random.Random(0)
     for photo in photos[4:32]:
         shutil.copy(photo, folder)

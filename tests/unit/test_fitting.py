@@ -46,6 +46,7 @@ def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
     home, folder, photos, monkeypatch, provisional
 ):
     monkeypatch.setattr(rescanning, "_PROVISIONAL_PHOTOS", 10)
+    monkeypatch.setattr(indexing, "_PHOTOS_PER_COMMIT", 5)
     for photo in photos[4:20]:
         shutil.copy(photo, folder)
     mine, seen = Collection("mine", create=True), set()
