@@ -10,7 +10,7 @@ test: test-unit test-e2e
 
 # Two processes share the cores, so their libraries must not spin on them.
 test-unit test-e2e: test-%: .venv/installed-dev
-	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile tests/$*
+	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder tests/$*
 
 # The nets as a processor without VNNI, bf16 or AVX-512 runs them.
 test-avx2: .venv/installed-dev

@@ -52,6 +52,7 @@ def card(page, name):
 
 
 def open_options(page, box):
+    settle(page)
     box.scroll_into_view_if_needed()  # scrolling would close them
     settle(page)
     box.click()

@@ -16,6 +16,12 @@ from tests.library import SETTINGS, fill_library
 from tests.support import require
 
 
+def pytest_collection_modifyitems(items):
+    """Long files first, so that neither process is left with one at the end."""
+    first = ["test_sameness.py", "test_wandering.py", "test_install.py", "test_app.py"]
+    items.sort(key=lambda item: [*first, item.path.name].index(item.path.name))
+
+
 @pytest.fixture(scope="session")
 def ccp():
     folder = datasets() / "ccp" / "photos"

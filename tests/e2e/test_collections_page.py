@@ -64,9 +64,11 @@ def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(app, folde
     first = card(page, "first")
 
     def remove():
+        settle(page)
         button(first, "Remove").click()
         confirm = button(page, "Remove this collection").locator("visible=true")
         expect(page.get_by_text("Remove first, with its styles")).to_be_visible()
+        settle(page)
         confirm.hover()
         for _ in range(3):
             page.mouse.down()
