@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from stylekit.errors import UnreadablePhotoError
-from stylekit.photos.decoding import decode, refuse_raw
-from stylekit.photos.finding import may_be_photo
+from stylekit.photos.decoding import decode
+from stylekit.photos.formats import may_be_photo, refuse_raw
 
 
 def why_not_a_photo(name: str, data: bytes) -> str | None:

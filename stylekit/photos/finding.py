@@ -1,20 +1,15 @@
 """Walking a folder for the files that may be photos."""
 
-import mimetypes
 import os
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from stylekit.errors import StylekitError
+from stylekit.photos.formats import may_be_photo_type
 
 _IGNORED_FOLDERS = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx",
                     "$recycle.bin", "system volume information", "lost+found"}  # fmt: skip
-# Sidecars, system files and videos that Python's table of types does not know.
-_IGNORED_SUFFIXES = {".aae", ".xmp", ".thm", ".lrv", ".pp3", ".dop", ".db", ".ini", ".lnk", ".md",
-                     ".mkv", ".m4v", ".mts", ".m2ts", ".wmv", ".mp", ".flv"}  # fmt: skip
-_TYPES = mimetypes.MimeTypes()  # Python's own table, the same on every machine
 
 
 class Found(NamedTuple):
@@ -86,7 +81,7 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
             is_empty = False
             try:
                 if entry.is_file():
-                    if _may_be_photo(name.rpartition(".")[2]) or "." not in name:
+                    if may_be_photo_type(name.rpartition(".")[2]) or "." not in name:
                         status = entry.stat()
                         files.append((name, status.st_size, status.st_mtime_ns))
                 elif name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
@@ -102,15 +97,3 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
 
 def _may_be_folder(entry: os.DirEntry[str]) -> bool:
     return entry.is_dir() or (entry.is_symlink() and not Path(entry.path).exists())
-
-
-def may_be_photo(name: str) -> bool:
-    """Files of an unknown type are tried too, since photos lose their extensions."""
-    return _may_be_photo(Path(name).suffix[1:])
-
-
-@lru_cache(maxsize=256)
-def _may_be_photo(extension: str) -> bool:
-    suffix = f".{extension.lower()}"
-    kind = _TYPES.types_map[True].get(suffix, "image/")
-    return kind.startswith("image/") and suffix not in _IGNORED_SUFFIXES
