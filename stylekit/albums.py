@@ -13,8 +13,9 @@ from stylekit.browse.mixing import BLEND, mix_relevance
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import Slice, summarise
 from stylekit.browse.tiles import Tile
-from stylekit.browse.trends import Trend, trend, when
+from stylekit.browse.trends import Trend, trend
 from stylekit.collection import Collection
+from stylekit.core.dates import Taken, date_in_path
 from stylekit.core.looks import pack_looks
 from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.reading import Reading
@@ -40,7 +41,7 @@ class Album:
     digests: NDArray[np.bytes_]
     theta: Theta
     looks: Callable[[], NDArray[np.int8]]
-    dates: Callable[[], list[str | None]]
+    dates: Callable[[], list[Taken | None]]
     tiles: Callable[[Rows], list[Tile]]  # at these indices
 
     @classmethod
@@ -63,7 +64,7 @@ class Album:
             own.digests[rows],
             theta,
             lambda: own.looks[rows],
-            lambda: own.folders.dates(rows, selection.folder),
+            lambda: own.dates,
             at,
         )
 
@@ -86,7 +87,7 @@ class Album:
             np.array([tile.outfit.digest for tile in shown], "S32"),
             np.array([tile.outfit.theta for tile in shown], np.float32),
             lambda: pack_looks(np.array([tile.outfit.analysis.look for tile in shown])),
-            lambda: [when("", p.taken.isoformat() if p.taken else None) for p in photos],
+            lambda: [photo.taken or date_in_path(photo.path) for photo in photos],
             lambda indices: [shown[index] for index in indices],
         )
 
@@ -99,7 +100,8 @@ class Album:
 
     @cached_property
     def trend(self) -> Trend | None:
-        return trend(self.theta, self.dates()) if len(self) else None
+        dates = [taken.when if taken else None for taken in self.dates()]
+        return trend(self.theta, dates) if len(self) else None
 
     @property
     def dominant(self) -> list[Style]:

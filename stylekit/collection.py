@@ -10,6 +10,7 @@ from pathlib import Path
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.tiles import Tile
+from stylekit.core.dates import Taken, surest
 from stylekit.core.fit import Fit
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
@@ -234,6 +235,10 @@ class Collection:
         """Every photo file of the collection, copies and failures included."""
         lookbook = self.lookbook()
         return describe_stored(self._database, lookbook.model, lookbook.copy_of)
+
+    def date_of(self, tile: Tile) -> Taken | None:
+        """The surest that any of a tile's files has."""
+        return surest(self._files.date_of(file.path) for file in tile.files)
 
     def skipped(self) -> list[tuple[str, str]]:
         """(path, why) for each file that is in no style."""

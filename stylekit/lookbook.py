@@ -16,6 +16,7 @@ from stylekit.browse.search import StyleSearch
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
 from stylekit.browse.tiles import File, Tile
+from stylekit.core.dates import Taken, surest
 from stylekit.core.fit import Fit
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
@@ -142,12 +143,26 @@ class Lookbook:
     def folders(self) -> Folders:
         if self._whole:
             return self._whole.folders
-        files = Files(self._database).dated()
-        rows = self._fit.index.find([digest for _, digest, _ in files])
-        kept = [
-            (path, row, day) for (path, _, day), row in zip(files, rows, strict=True) if row >= 0
+        files = Files(self._database).readable()
+        rows = self._fit.index.find([digest for _, digest in files])
+        return Folders([(f[0], row) for f, row in zip(files, rows, strict=True) if row >= 0])
+
+    @cached_property
+    def dates(self) -> list[Taken | None]:
+        """Of each shown outfit: the surest that its files in the selection have."""
+        files = [
+            f
+            for f in Files(self._database)
+            if f.taken and f.digest and is_within(f.path, self.selection.folder)
         ]
-        return Folders(kept)
+        known: dict[int, Taken | None] = {}
+        for file, row in zip(
+            files, self._fit.index.find([str(f.digest) for f in files]), strict=True
+        ):
+            if row >= 0:
+                group = int(self._copies.original[row])
+                known[group] = surest([known.get(group), file.taken])
+        return [known.get(group) for group in self._copies.original[self.shown].tolist()]
 
     def outfit(self, row: int) -> Outfit:
         digest = self.digests[row].decode()

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stylekit.browse.trends import when
 from stylekit.core.ranking import Rows
 
 EVERYTHING = ""
 
 
 class Folders:
-    """`files` holds (path, row, day taken) for each file that shows an outfit."""
+    """`files` holds (path, row) for each file that shows an outfit."""
 
-    def __init__(self, files: Sequence[tuple[str, int, str | None]]) -> None:
+    def __init__(self, files: Sequence[tuple[str, int]]) -> None:
         self._files = files
         folders = set()
-        for folder in {path.rpartition("/")[0] for path, _, _ in files}:
+        for folder in {path.rpartition("/")[0] for path, _ in files}:
             while folder:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]
@@ -24,12 +23,7 @@ class Folders:
 
     def rows(self, folder: str = EVERYTHING) -> Rows:
         """The outfit of each file in a folder and below it."""
-        return np.array([row for _, row, _ in self._inside(folder)], np.int64)
-
-    def dates(self, rows: Rows, folder: str = EVERYTHING) -> list[str | None]:
-        """ "YYYY-MM", "YYYY" or None for each row."""
-        known = {row: date for path, row, day in self._inside(folder) if (date := when(path, day))}
-        return [known.get(row) for row in rows.tolist()]
+        return np.array([row for _, row in self._inside(folder)], np.int64)
 
     def title(self, folder: str) -> str:
         """As little of its path as names it: "clients/Ben" is "Ben", but "Ben/2024" needs both."""
@@ -41,7 +35,7 @@ class Folders:
                 return " / ".join(parts[start:])
         return " / ".join(parts)
 
-    def _inside(self, folder: str) -> list[tuple[str, int, str | None]]:
+    def _inside(self, folder: str) -> list[tuple[str, int]]:
         return [file for file in self._files if is_within(file[0], folder)]
 
 

@@ -25,26 +25,29 @@ def write_json_line(reading: Reading, out: TextIO, every_word: bool = False) -> 
 def write_jsonl(readings: Iterable[Reading], out: TextIO) -> None:
     """A collection's files, which unlike other photos can be copies of each other."""
     for reading in readings:
-        out.write(json.dumps(reading.to_json() | {"copy_of": reading.copy_of}) + "\n")
+        own = {"copy_of": reading.copy_of, "taken": reading.taken.when if reading.taken else None}
+        out.write(json.dumps(reading.to_json() | own) + "\n")
 
 
 def write_csv(readings: Iterable[Reading], styles: Sequence[str], out: TextIO) -> None:
     """A column of words per region, and then a column per style, in the order of theta."""
     writer = csv.writer(out)
     writer.writerow(
-        ["path", "status", "reason", "style", *REGIONS, "copy_of", *map(_as_text, styles)]
+        ["path", "status", "reason", "style", *REGIONS, "copy_of", "taken", *map(_as_text, styles)]
     )
     for reading in readings:
-        cells = [""] * (2 + len(REGIONS) + len(styles))
+        words, shares = [""] * (1 + len(REGIONS)), [""] * len(styles)
         if outfit := reading.outfit:
-            cells = [
+            words = [
                 _as_text(styles[int(outfit.theta.argmax())]),
                 *("; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS),
-                _as_text(reading.copy_of or ""),
-                *(f"{share:.6f}" for share in outfit.theta),
             ]
-        reason = _as_text(reading.reason or "")
-        writer.writerow([_as_text(reading.path), reading.status, reason, *cells])
+            shares = [f"{share:.6f}" for share in outfit.theta]
+        path, reason, copy_of = (
+            _as_text(text or "") for text in (reading.path, reading.reason, reading.copy_of)
+        )
+        taken = reading.taken.when if reading.taken else ""
+        writer.writerow([path, reading.status, reason, *words, copy_of, taken, *shares])
 
 
 def _as_text(cell: str) -> str:

@@ -68,7 +68,7 @@ def read_labelled(
 
 def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
     copies, unreadable = defaultdict(list), []
-    for path, digest, problem in Files(database):
+    for path, digest, problem, _ in Files(database):
         if problem:
             unreadable.append((printable(path), problem))
         elif digest and "/" in path:

@@ -5,15 +5,16 @@ import io
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
 from pathlib import Path
 
 import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
+from stylekit.core.dates import Taken
 from stylekit.core.reading import Fingerprint
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos.colour import in_srgb, plain_mode
+from stylekit.photos.dates import embedded_date
 from stylekit.photos.formats import FORMATS, refuse_raw
 
 MOST_PIXELS = 250_000_000
@@ -39,7 +40,7 @@ Image.MAX_IMAGE_PIXELS = MOST_PIXELS  # Pillow's default refuses 200-megapixel p
 class Photo:
     image: Image.Image  # upright, sRGB, perhaps reduced, without metadata
     size: tuple[int, int]  # of the upright original
-    taken: date | None
+    taken: Taken | None
     fingerprint: Fingerprint
 
 
@@ -86,11 +87,10 @@ def _decode(file: Image.Image) -> Photo:
     file.load()
     image = plain_mode(file)
     image = image.reduce(max(1, max(image.size) // _WORKING_SIDE))
-    orientation, taken = _read_exif(file)
-    turn = orientation if orientation in _UPRIGHT else 1
+    orientation, taken = _orientation(file), embedded_date(file)
     fingerprint = Fingerprint(
         digest_of(f"{image.mode} {size}".encode() + image.tobytes()),
-        f"{turn} {zlib.crc32(file.info.get('icc_profile') or b'')}",
+        f"{orientation} {zlib.crc32(file.info.get('icc_profile') or b'')}",
     )
     image = in_srgb(image, file.info)
     if orientation in _UPRIGHT:
@@ -99,11 +99,8 @@ def _decode(file: Image.Image) -> Photo:
     return Photo(image, (height, width) if 5 <= orientation <= 8 else size, taken, fingerprint)
 
 
-def _read_exif(image: Image.Image) -> tuple[int, date | None]:
-    orientation, taken = 1, None
+def _orientation(image: Image.Image) -> int:
     with suppress(Exception):  # broken metadata is no reason to lose the picture
-        exif = image.getexif()
-        orientation = int(exif.get(ExifTags.Base.Orientation, 1))
-        stamp = exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal]
-        taken = datetime.strptime(stamp[:10], "%Y:%m:%d").date()
-    return orientation, taken
+        if (tag := int(image.getexif()[ExifTags.Base.Orientation])) in _UPRIGHT:
+            return tag
+    return 1

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stylekit.errors import StylekitError
+from stylekit.photos.dates import takeout_sidecars
 from stylekit.photos.formats import may_be_photo_type
 
 _IGNORED_FOLDERS = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx",
@@ -73,7 +74,7 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
 
 def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
     """Also the name and real path of each subfolder. A rescan spends most of its time here."""
-    files, below, is_empty = [], [], True
+    files, below, sidecars, is_empty = [], [], set(), True
     with os.scandir(folder) as entries:
         for entry in entries:
             if (name := entry.name)[0] == ".":
@@ -84,6 +85,8 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
                     if may_be_photo_type(name.rpartition(".")[2]) or "." not in name:
                         status = entry.stat()
                         files.append((name, status.st_size, status.st_mtime_ns))
+                    elif name.endswith(".json"):
+                        sidecars.add(name)
                 elif name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
                     below.append((name, Path(entry.path).resolve()))
             except OSError as error:
@@ -92,6 +95,10 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
                 if isinstance(error, PermissionError):  # it lists its names, and lets nobody in
                     raise
                 files.append((name, 0, 0))  # reading it will name the problem
+    if sidecars:  # Takeout's archives are unpacked in turn, so one that comes later is a change
+        files = [
+            (n, size, at + (not sidecars.isdisjoint(takeout_sidecars(n)))) for n, size, at in files
+        ]
     return Listing(path, files, is_empty=is_empty), below
 
 

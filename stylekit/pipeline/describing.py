@@ -98,8 +98,9 @@ def describe_stored(
     while chunk := list(itertools.islice(records, _STORED_CHUNK)):
         digests = [file.digest for file in chunk if file.digest]
         outfits = infer_outfits(model, {d: found for d in digests if (found := store.get(d))})
-        for path, digest, problem in chunk:
+        for path, digest, problem, taken in chunk:
             if digest and not store.has(digest):
                 problem = "not analysed yet; finish the rescan"
             shown = copy_of(path, digest) if digest else None
-            yield Reading(path, problem, outfit=outfits.get(digest or ""), copy_of=shown)
+            outfit = outfits.get(digest or "")
+            yield Reading(path, problem, outfit=outfit, copy_of=shown, taken=taken)

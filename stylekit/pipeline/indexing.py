@@ -10,6 +10,7 @@ from pathlib import Path
 from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError
 from stylekit.locations import shelf
+from stylekit.photos.dates import takeout_date
 from stylekit.photos.finding import Found, list_folders
 from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.recognising import Recogniser
@@ -141,7 +142,8 @@ class Indexer:
                     self._analyses.put({digest: reading.analysis})
                 modified = TRY_AGAIN if reading.may_pass else file.modified
                 file = file._replace(modified=modified, problem=reading.reason)
-                self._files.put(file, digest, reading.taken, self._scan.number)
+                taken = reading.taken or takeout_date(self._folder / file.path)
+                self._files.put(file, digest, taken, self._scan.number)
 
     def _advance(self, files: int) -> None:
         self._done += files

@@ -36,9 +36,12 @@ class Recogniser:
         with suppress(OSError, UnreadablePhotoError):  # the worker will name the problem
             data = read_bytes(self._folder / file.path)
             reading = Reading(digest=digest_of(data))
-            if digest := self._pictures.identify(reading):
-                reading = replace(reading, taken=self._pictures.taken(digest))
-            elif worth_decoding:
+            digest = self._pictures.identify(reading)
+            taken = self._pictures.taken(digest) if digest else None
+            # Format 1, which kept no fingerprints, also missed most dates.
+            if digest and (taken or self._pictures.fingerprint(digest)):
+                reading = replace(reading, taken=taken)
+            elif digest or worth_decoding:
                 photo = decode(data)
                 if before and self._is_unfingerprinted(before, photo):
                     self._pictures.set_fingerprint(before, photo.fingerprint)
@@ -59,6 +62,7 @@ class Recogniser:
                 self._edits.inherit(digest, self._pictures.with_pixels(fingerprint.pixels))
         if fingerprint:
             self._pictures.set_fingerprint(digest, fingerprint)
+            self._pictures.set_taken(reading.digest, reading.taken)
         return digest
 
     def fingerprint_edited_pictures(self) -> None:

@@ -1,9 +1,11 @@
 """Which file holds which picture."""
 
 from collections.abc import Iterator
-from datetime import date
+from functools import cached_property
+from pathlib import PurePath
 from typing import NamedTuple
 
+from stylekit.core.dates import Taken, date_in_path, real_day
 from stylekit.photos.finding import Found
 from stylekit.store.database import Database
 
@@ -18,6 +20,7 @@ class FileRecord(NamedTuple):
     path: str
     digest: str | None
     problem: str | None
+    taken: Taken | None
 
 
 def stored_path(path: str) -> bytes:
@@ -26,6 +29,18 @@ def stored_path(path: str) -> bytes:
 
 def loaded_path(path: bytes) -> str:
     return path.decode("utf-8", "surrogatepass")
+
+
+def stored_date(taken: Taken | None) -> str | None:
+    return " ".join(taken) if taken else None
+
+
+def loaded_date(text: str | None) -> Taken | None:
+    """A day with no source is from format 1, which read one tag and trusted an unset clock."""
+    when, _, source = (text or "").partition(" ")
+    if source:
+        return Taken(when, source)
+    return Taken(when, "original") if when and real_day(*map(int, when.split("-"))) else None
 
 
 def parent_of(path: bytes) -> bytes:
@@ -42,15 +57,17 @@ class Files:
 
     def __iter__(self) -> Iterator[FileRecord]:
         last = b""
-        query = "SELECT path, picture, problem FROM files WHERE path > ? ORDER BY path LIMIT ?"
+        query = "SELECT path, picture, problem, taken FROM files WHERE path > ? ORDER BY 1 LIMIT ?"
         while rows := self._database.rows(query, last, _CHUNK):
-            yield from (FileRecord(loaded_path(path), *rest) for path, *rest in rows)
+            for path, digest, problem, taken in rows:
+                path = loaded_path(path)
+                yield FileRecord(path, digest, problem, self._date(path, taken) if digest else None)
             last = rows[-1][0]
 
     def put(
-        self, file: Found, digest: str | None, taken: date | None = None, scan: int = 0
+        self, file: Found, digest: str | None, taken: Taken | None = None, scan: int = 0
     ) -> None:
-        path, day = stored_path(file.path), taken.isoformat() if taken else None
+        path, day = stored_path(file.path), stored_date(taken)
         self._database.rows(
             "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (path) DO "
             "UPDATE SET (size, modified, scan, picture, taken, problem) = (?3, ?4, ?5, ?6, ?7, ?8)",
@@ -64,12 +81,14 @@ class Files:
         rows = self._database.rows("SELECT path FROM files WHERE picture = ? ORDER BY path", digest)
         return [loaded_path(path) for (path,) in rows]
 
-    def dated(self) -> list[tuple[str, str, str | None]]:
-        """(path, digest, the day it was taken) for every readable file."""
-        query = "SELECT path, picture, taken FROM files WHERE +picture NOT NULL"
-        return [
-            (loaded_path(path), digest, day) for path, digest, day in self._database.rows(query)
-        ]
+    def readable(self) -> list[tuple[str, str]]:
+        """(path, digest) of every file that holds a picture."""
+        rows = self._database.rows("SELECT path, picture FROM files WHERE +picture NOT NULL")
+        return [(loaded_path(path), digest) for path, digest in rows]
+
+    def date_of(self, path: str) -> Taken | None:
+        query = "SELECT taken FROM files WHERE path = ?"
+        return self._date(path, self._database.value(query, stored_path(path)))
 
     def skipped(self, nets: str) -> list[tuple[str, str | None]]:
         """(path, problem) of each file that gave no outfit. It has no problem if it was read."""
@@ -79,3 +98,11 @@ class Files:
             nets,
         )
         return [(loaded_path(path), problem) for path, problem in sorted(rows)]
+
+    def _date(self, path: str, stored: str | None) -> Taken | None:
+        """Names are read when asked, since a folder can be renamed with no file changing."""
+        return loaded_date(stored) or date_in_path(f"{self._top}/{path}")
+
+    @cached_property
+    def _top(self) -> str:
+        return PurePath(self._database.setting("folder") or "").name

@@ -15,7 +15,7 @@ from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
 from stylekit.store import schema
 from stylekit.store.database import Database
-from stylekit.store.files import parent_of
+from stylekit.store.files import TRY_AGAIN, parent_of
 from stylekit.store.fits import delete_old_fits, publish
 from stylekit.store.models import UNPARSABLE, put_model, read_model_folder
 
@@ -50,6 +50,8 @@ def _from_format_1(database: Database) -> None:
         "INSERT INTO files VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
         ((path, parent_of(path), *rest) for path, *rest in files),
     )
+    # Format 1 read fewer dates and file types, and took a lack of memory for damage.
+    run("UPDATE files SET modified = ? WHERE taken IS NULL", TRY_AGAIN)
     run("INSERT INTO analyses SELECT digest, nets, is_outfit FROM old_analyses")
     run(f"INSERT INTO edits (kind, picture, style, value) {FORMAT_1_EDITS}")
     database.run_many(

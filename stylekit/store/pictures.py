@@ -1,9 +1,9 @@
 """Pictures, which outlast the renaming, copying and tagging of their files."""
 
-from datetime import date
-
+from stylekit.core.dates import Taken
 from stylekit.core.reading import Fingerprint, Reading
 from stylekit.store.database import Database
+from stylekit.store.files import loaded_date, stored_date
 
 
 class Pictures:
@@ -12,17 +12,22 @@ class Pictures:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, digest: str, size: int, taken: date | None = None) -> None:
+    def add(self, digest: str, size: int, taken: Taken | None = None) -> None:
         query = "INSERT OR IGNORE INTO pictures (digest, size, taken) VALUES (?, ?, ?)"
-        self._database.rows(query, digest, size, taken.isoformat() if taken else None)
+        self._database.rows(query, digest, size, stored_date(taken))
 
     def has_size(self, size: int) -> bool:
         """Whether a file of this size could have a picture's digest."""
         return bool(self._database.value("SELECT 1 FROM pictures WHERE size = ? LIMIT 1", size))
 
-    def taken(self, digest: str) -> date | None:
-        day = self._database.value("SELECT taken FROM pictures WHERE digest = ?", digest)
-        return date.fromisoformat(day) if day else None
+    def taken(self, digest: str) -> Taken | None:
+        """By the metadata of the file that it was first seen in."""
+        query = "SELECT taken FROM pictures WHERE digest = ?"
+        return loaded_date(self._database.value(query, digest))
+
+    def set_taken(self, digest: str, taken: Taken | None) -> None:
+        query = "UPDATE pictures SET taken = ? WHERE digest = ?"
+        self._database.rows(query, stored_date(taken), digest)
 
     def gone(self) -> list[str]:
         """Those that no file holds any longer."""

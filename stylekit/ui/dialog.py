@@ -98,6 +98,8 @@ def _files(tile: Tile) -> None:
     own, *others = tile.files
     if owner:
         st.caption(text.plain(own.path))
+    taken = collection.date_of(tile)
+    st.caption(text.plain(f"Dated {taken}." if taken else "It has no date."))
     if not others:
         return
     st.subheader(f"It also stands for {count(len(others), 'other file')}")

@@ -6,7 +6,7 @@ from stylekit.browse.matching import rank_matches
 from stylekit.browse.mixing import blend_counts, mix_relevance, walk
 from stylekit.browse.search import StyleSearch
 from stylekit.browse.summary import summarise
-from stylekit.browse.trends import trend, when
+from stylekit.browse.trends import trend
 from stylekit.core.ranking import best
 from tests.support import contents
 
@@ -134,23 +134,9 @@ def test_varied_matches_avoid_repeats_and_alike_ones_ignore_style():
     assert rank_matches(same_style, same_look, looks, 1, 2).tolist() == [1, 0]
 
 
-@pytest.mark.parametrize(
-    ("path", "taken", "expected"),
-    [
-        ("2019/a.jpg", "2021-05-03", "2021-05"),
-        ("2019/trip 2020/a.jpg", None, "2020"),
-        ("trip/IMG_2019.jpg", None, None),
-        ("1920x1080/a.jpg", None, None),
-        ("order 120195/a.jpg", None, None),
-    ],
-)
-def test_dates_come_from_exif_and_then_from_folders(path, taken, expected):
-    assert when(path, taken) == expected
-
-
 def test_a_trend_counts_dated_outfits_only():
     theta = np.array([[1, 0], [0, 1], [0, 1], [1, 0]], np.float32)
-    found = trend(theta, ["2020", "2020-03", "2021-01", None])
+    found = trend(theta, ["2020", "2020-03-04", "2021-01-09", None])
     assert (found.periods, found.counts.tolist()) == (["2020", "2021"], [2, 1])
     assert found.shares.tolist() == [[0.5, 0.5], [0, 1]]
     assert trend(theta, ["2020", None, None, None]) is None
@@ -158,6 +144,6 @@ def test_a_trend_counts_dated_outfits_only():
 
 def test_a_folders_title_is_as_short_as_tells_it_apart():
     paths = ["clients/Ben", "clients/Ben/2024", "clients/Ben/spring", "clients/Zoe/spring", "2020"]
-    folders = Folders([(f"{path}/a.jpg", 0, None) for path in paths])
+    folders = Folders([(f"{path}/a.jpg", 0) for path in paths])
     titles = ["Ben", "Ben / 2024", "Ben / spring", "Zoe / spring", "2020"]
     assert list(map(folders.title, paths)) == titles

@@ -23,7 +23,11 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
     assert len(lines) == 6
     copies = {path: shown for path, line in lines.items() if (shown := line.pop("copy_of"))}
     assert copies == {"=copy().jpg": photos[0].name}
-    assert lines["[red]empty.jpg"] == {"status": "unreadable", "reason": "the file is empty"}
+    assert lines["[red]empty.jpg"] == {
+        "status": "unreadable",
+        "reason": "the file is empty",
+        "taken": None,
+    }
     assert lines["=copy().jpg"] == lines[photos[0].name]
     assert sum(lines["=copy().jpg"]["theta"]) == pytest.approx(1, abs=1e-4)
     assert set(lines["=copy().jpg"]["attributes"][0]) == {"region", "group", "name", "probability"}

@@ -1,7 +1,6 @@
 import io
 import struct
 import zlib
-from datetime import date
 
 import numpy as np
 import pytest
@@ -179,6 +178,6 @@ def test_the_date_is_read_and_the_place_never_reaches_a_thumbnail():
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (48.0, 51.0, 0.0)
     photo = decode(saved(picture(), "JPEG", exif=exif, comment="at home", xmp=b"<place/>"))
     tile = Image.open(io.BytesIO(make_tile(photo.image, (0.9, 0.9, 1, 1))))
-    assert photo.taken == date(2021, 5, 3)
+    assert photo.taken == ("2021-05-03", "original")
     assert tile.size == TILE_SIZE
     assert not {"exif", "comment", "xmp"} & set(tile.info)

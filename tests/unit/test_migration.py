@@ -16,7 +16,9 @@ import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
+from stylekit.core.dates import Taken
 from stylekit.errors import StylekitError
+from stylekit.photos import decoding
 from stylekit.store import migrations
 from stylekit.store.shelf import folder_of, sole_writer
 from tests.library import tag
@@ -53,7 +55,7 @@ def test_nothing_is_read_again_and_a_heart_waits_for_its_photo(old):
     before = exported(drawn)
     assert drawn.lookbook().has_older_copies
     assert all(tile.photo for tile in drawn.lookbook().tiles(drawn.lookbook().shown))
-    assert "2021-05" in Album.of(drawn).dates()
+    assert ("2021-05-03", "original") in Album.of(drawn).dates()
     (old / "away.jpg").rename(old / "photos/back.jpg")
     assert drawn.index(old / "photos").analysed == 0
     assert before.items() < exported(drawn).items()
@@ -141,3 +143,9 @@ def test_a_database_that_was_cut_off_before_gives_up_its_edits_and_styles(old):
     assert drawn.index(old / "photos").lost == []
     assert "Zoë's own" in [style.name for style in drawn.lookbook().styles]
     assert (len(drawn.favourites()), len(drawn.left_out())) == (2, 1)
+
+
+def test_dates_that_format_1_missed_are_read_at_the_next_rescan(old, monkeypatch):
+    monkeypatch.setattr(decoding, "embedded_date", lambda image: Taken("2022-02-03", "saved"))
+    assert (drawn := Collection("Drawn")).index(old / "photos").analysed == 0
+    assert {taken.when for taken in drawn.lookbook().dates} == {"2021-05-03", "2022-02-03"}

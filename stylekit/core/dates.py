@@ -1,0 +1,115 @@
+"""When a photo was taken, how we know, and the dates that names hold."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+# The surest first.
+SOURCES = {
+    "original": "the camera (EXIF DateTimeOriginal)",
+    "digitised": "when it was digitised (EXIF DateTimeDigitized)",
+    "xmp": "its XMP metadata",
+    "saved": "when it was last saved (EXIF DateTime)",
+    "takeout": "its Google Takeout sidecar",
+    "name": "the file's name",
+    "folder": "a folder's name",
+}
+
+_EARLIEST_YEAR = 1900
+# Where clocks start when nobody has set them.
+_UNSET = (
+    "1904-01-01",
+    "1969-12-31",
+    "1970-01",
+    "1979-12-31",
+    "1980-01",
+    "2000-01-01",
+    "2001-01-01",
+)
+
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DAYS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?<!\d){_YEAR}([-_. ])(?P<month>\d\d)\2(?P<day>\d\d)(?!\d)",
+        # IMG-20230614-WA0012 and IMG20230614101112, but not the middle of a hash.
+        rf"(?<![a-z\d])[a-z]*{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?[0-2]\d[0-5]\d[0-5]\d+)?(?![a-z\d])",
+        rf"@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}",  # a Telegram export
+    )
+]
+_MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_)(1\d{12})(?!\d)")
+_NOT_A_YEAR = re.compile(
+    r"\d+ ?[x\u00d7] ?\d+|\d+ ?(?:px|pixels?|dpi|ppi)|\d+[pwhs](?![a-z])"
+    r"|(?<![a-z])(?:img|dsc[nf]?|mg|pxl|pict?|sku)[-_ ]?\d+"
+)
+_BARE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
+_SEASON = re.compile(
+    r"(?<![a-z\d])(?:ss|aw|fw|pf|spring|summer|autumn|fall|winter|resort|cruise)"
+    r"[-_ ]?['\u2019]?(\d\d)(?![a-z\d])"
+)
+
+
+class Taken(NamedTuple):
+    when: str  # "2023-06-14" or "2023"
+    source: str  # a key of SOURCES
+
+    def __str__(self) -> str:
+        day = date.fromisoformat(self.when) if "-" in self.when else None
+        shown = f"{day.day} {day:%B %Y}" if day else self.when
+        return f"{shown}, from {SOURCES[self.source]}"
+
+
+def real_day(year: int, month: int, day: int) -> str | None:
+    """None for a day that no calendar has, that is yet to come, or that an unset clock gives."""
+    with suppress(ValueError):
+        known = date(year, month, day)
+        past = year >= _EARLIEST_YEAR and known <= date.today() + timedelta(1)
+        if past and not known.isoformat().startswith(_UNSET):
+            return known.isoformat()
+    return None
+
+
+def day_of_timestamp(seconds: int) -> str | None:
+    """In UTC."""
+    day = date(1970, 1, 1) + timedelta(seconds=seconds)
+    return real_day(day.year, day.month, day.day)
+
+
+def surest(dates: Iterable[Taken | None]) -> Taken | None:
+    order = list(SOURCES)
+    return min(filter(None, dates), key=lambda taken: order.index(taken.source), default=None)
+
+
+def date_in_path(path: str) -> Taken | None:
+    """In the file's name, or else in that of its nearest dated folder."""
+    folder, _, name = path.lower().rpartition("/")
+    stem = PurePosixPath(name).stem
+    stamp = _MILLISECONDS.match(stem)
+    if day := day_of_timestamp(int(stamp[1]) // 1000) if stamp else _day_in(stem):
+        return Taken(day, "name")
+    return _date_of_folder(folder)
+
+
+@lru_cache(maxsize=1024)
+def _date_of_folder(folder: str) -> Taken | None:
+    for name in reversed(folder.split("/")):
+        if when := _day_in(name) or _year_in(name):
+            return Taken(when, "folder")
+    return None
+
+
+def _day_in(name: str) -> str | None:
+    found = (match for pattern in _DAYS for match in pattern.finditer(name))
+    days = (real_day(*map(int, match.group("year", "month", "day"))) for match in found)
+    return next(filter(None, days), None)
+
+
+def _year_in(name: str) -> str | None:
+    latest = date.today().year + 1  # seasons are shown a year ahead
+    years = [int(year) for year in _BARE_YEAR.findall(_NOT_A_YEAR.sub(" ", name))]
+    years += [int(year) + (1900 if int(year) >= 70 else 2000) for year in _SEASON.findall(name)]
+    return next((str(year) for year in years if year <= latest), None)

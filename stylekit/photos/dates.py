@@ -1,0 +1,64 @@
+"""The date that a photo's metadata, or the sidecar beside it, gives."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import ExifTags, Image
+
+from stylekit.core.dates import Taken, day_of_timestamp, real_day
+
+_DAY = re.compile(r"\s*(\d{4})(?:[-:/. ] ?(\d\d?)[-:/. ] ?(\d\d?)|(\d\d)(\d\d))")
+_XMP_FIELDS = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
+_TAKEOUT_NAME = re.compile(r"(.*?)(?:-edited)?(\(\d+\))?(\.[^.]*)?", re.DOTALL)
+_LONGEST_TAKEOUT_STEM = 46
+
+
+def embedded_date(image: Image.Image) -> Taken | None:
+    for source, stamp in _stamps(image):
+        if (found := _DAY.match(stamp)) and (
+            day := real_day(*map(int, filter(None, found.groups())))
+        ):
+            return Taken(day, source)
+    return None
+
+
+def takeout_sidecars(name: str) -> list[str]:
+    """What Google may have called a photo's sidecar. It cuts long names short."""
+    stem, number, suffix = _TAKEOUT_NAME.fullmatch(name).groups("")  # type: ignore[union-attr]
+    endings, forms = (".supplemental-metadata", ""), ((name, ""), (stem + suffix, number))
+    cut = [
+        (photo + end)[:_LONGEST_TAKEOUT_STEM] + count for photo, count in forms for end in endings
+    ]
+    whole = [name + end for end in endings]
+    return [f"{each}.json" for each in dict.fromkeys([*cut, *whole, stem + number])]
+
+
+def takeout_date(photo: Path) -> Taken | None:
+    for name in takeout_sidecars(photo.name):
+        with suppress(OSError, ValueError, LookupError, TypeError, OverflowError):
+            stamp = json.loads(photo.with_name(name).read_bytes())["photoTakenTime"]["timestamp"]
+            if day := day_of_timestamp(int(stamp)):
+                return Taken(day, "takeout")
+    return None
+
+
+def _stamps(image: Image.Image) -> Iterator[tuple[str, str]]:
+    """(source, text), the surest first."""
+    tags: dict[int, object] = {}
+    with suppress(Exception):  # broken metadata is no reason to lose the picture
+        tags.update(exif := image.getexif())
+        tags.update(exif.get_ifd(ExifTags.IFD.Exif))
+    yield "original", _text(tags.get(ExifTags.Base.DateTimeOriginal))
+    yield "digitised", _text(tags.get(ExifTags.Base.DateTimeDigitized))
+    packet = _text(image.info.get("xmp"))
+    for field in _XMP_FIELDS:  # each may be an attribute or an element
+        for stamp in re.findall(rf"""{field}\s*(?:=\s*["']|>)([^"'<]*)""", packet):
+            yield "xmp", stamp
+    yield "saved", _text(tags.get(ExifTags.Base.DateTime))
+
+
+def _text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -1,0 +1,190 @@
+import csv
+import io
+import json
+import shutil
+
+import pytest
+from PIL import ExifTags, Image
+
+from stylekit import Collection
+from stylekit.albums import Album
+from stylekit.core.dates import date_in_path
+from stylekit.photos.dates import takeout_date
+from stylekit.photos.decoding import decode
+from tests.library import tag
+from tests.support import json_lines
+
+SIDECAR = json.dumps({"photoTakenTime": {"timestamp": "1563105600"}})
+XMP = b'<x:xmpmeta><rdf:Description xmp:CreateDate="2003-03-03T10:00:00+02:00"/></x:xmpmeta>'
+
+
+def dated(form="JPEG", xmp=b"", **tags):
+    exif, file = Image.Exif(), io.BytesIO()
+    for name, value in tags.items():
+        (exif if name == "DateTime" else exif.get_ifd(ExifTags.IFD.Exif))[ExifTags.Base[name]] = (
+            value
+        )
+    Image.new("RGB", (64, 64)).save(file, form, exif=exif.tobytes(), xmp=xmp)
+    return decode(file.getvalue()).taken
+
+
+@pytest.mark.parametrize("form", ["JPEG", "HEIF", "AVIF", "WEBP"])
+def test_metadata_is_read_in_order(form):
+    said = {
+        "DateTimeOriginal": "2011:11:11 10:00:00",
+        "DateTimeDigitized": "2002:02:02 10:00:00",
+        "xmp": XMP,
+        "DateTime": "2004:04:04 10:00:00",
+    }
+    found = []
+    for name in list(said):
+        found.append(dated(form, **said))
+        del said[name]
+    assert found == [
+        ("2011-11-11", "original"),
+        ("2002-02-02", "digitised"),
+        ("2003-03-03", "xmp"),
+        ("2004-04-04", "saved"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2023-06-04T10:00:00Z",
+        "2023/06/04 10:00",
+        "2023.06.04",
+        "2023: 6: 4 1:00",
+        "20230604_10",
+        b"2023:06:04\0",
+    ],
+)
+def test_usual_spellings(stamp):
+    assert dated(DateTimeOriginal=stamp).when == "2023-06-04"
+
+
+def test_xmp_as_an_element():
+    xmp = b"<photoshop:DateCreated>2019-07-14T10:00</photoshop:DateCreated>"
+    assert dated(xmp=xmp) == ("2019-07-14", "xmp")
+
+
+@pytest.mark.parametrize(
+    "unset",
+    [
+        "0000:00:00",
+        "    :  :  ",
+        "1970:01:03",
+        "1980:01:01",
+        "2000:01:01",
+        "2099:01:05",
+        "2023:02:30",
+    ],
+)
+def test_an_unset_clock_gives_way_to_the_next_source(unset):
+    assert dated(DateTimeOriginal=f"{unset} 00:00:00") is None
+    assert dated(DateTimeOriginal=f"{unset} 00:00:00", xmp=XMP).source == "xmp"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "IMG-20230614-WA0012",
+        "IMG_20230614_101112",
+        "PXL_20230614_101112345.MP",
+        "20230614_101112",
+        "IMG20230614101112",
+        "Screenshot 2023-06-14 at 10.11.12",
+        "Screenshot_2023-06-14-10-11-12-345",
+        "WhatsApp Image 2023-06-14 at 10.11.12 (1)",
+        "signal-2023-06-14-101112",
+        "FB_IMG_1686737472000",
+        "mmexport1686737472000",
+        "photo_3@14-06-2023_10-11-12",
+        "2023_06_14 look",
+    ],
+)
+def test_a_day_in_a_files_name(name):
+    assert date_in_path(f"2019/{name}.jpg") == ("2023-06-14", "name")
+
+
+@pytest.mark.parametrize(
+    ("folder", "when"),
+    [
+        ("2019/trip 2020", "2020"),
+        ("2021/1080x1920", "2021"),
+        ("2021/2000px", "2021"),
+        ("Spring 2022", "2022"),
+        ("SS24", "2024"),
+        ("AW23-24", "2023"),
+        ("Fall '98/details", "1998"),
+        ("FW2019", "2019"),
+        ("2023-06-14 wedding", "2023-06-14"),
+        ("Paris2018", "2018"),
+    ],
+)
+def test_a_year_or_season_in_a_folders_name(folder, when):
+    assert date_in_path(f"{folder}/a.jpg") == (when, "folder")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "1920x1080/a",
+        "1080 x 1920/a",
+        "2000px/a",
+        "1920w/a",
+        "IMG_2015/a",
+        "IMG_2015",
+        "DSC_2019",
+        "order 120195/a",
+        "1990s/a",
+        "class24/a",
+        "2098/a",
+        "3fa20190412bc",
+        "20231399",
+        "920230614",
+        "IMG_19700101_000012",
+        "a_1080x1920",
+    ],
+)
+def test_numbers_that_are_no_date(path):
+    assert date_in_path(f"{path}.jpg") is None
+
+
+@pytest.mark.parametrize(
+    ("photo", "sidecar"),
+    [
+        ("a.jpg", "a.jpg.json"),
+        ("a.jpg", "a.jpg.supplemental-metadata.json"),
+        ("a(1).jpg", "a.jpg.supplemental-metadata(1).json"),
+        ("a-edited.jpg", "a.jpg.json"),
+        (
+            "Screenshot_20241227_105539_Edge.jpg",
+            "Screenshot_20241227_105539_Edge.jpg.supplement.json",
+        ),
+    ],
+)
+def test_takeout_sidecars(tmp_path, photo, sidecar):
+    (tmp_path / sidecar).write_text(SIDECAR)
+    assert takeout_date(tmp_path / photo) == ("2019-07-14", "takeout")
+    assert takeout_date(tmp_path / "a(2).jpg") is None
+    (tmp_path / sidecar).write_text("[]")
+    assert takeout_date(tmp_path / photo) is None
+
+
+def test_dates_reach_exports_tiles_and_the_chart(home, tmp_path, photos, stylekit):
+    (folder := tmp_path / "Looks 2016").mkdir()
+    names = ["IMG-20230614-WA0012.jpg", "late.jpg", "plain.jpg", "tagged_20230614.jpg"]
+    for photo, name in zip(photos, names, strict=False):
+        shutil.copyfile(photo, folder / name)
+    tag(folder / names[3], DateTime="2022:02:03 10:00:00")
+    mine = Collection.from_folder(folder, "mine")
+    (folder / "late.jpg.json").write_text(SIDECAR)
+    assert mine.index().analysed == 0
+    expected = ["2023-06-14", "2019-07-14", "2016", "2022-02-03"]
+    assert [line["taken"] for line in json_lines(stylekit("export", "mine")[1])] == expected
+    table = csv.DictReader(io.StringIO(stylekit("export", "mine", "--format", "csv")[1]))
+    assert [row["taken"] for row in table] == expected
+    assert Album.of(mine).trend.periods == ["2016", "2019", "2022", "2023"]
+    said = {str(mine.date_of(tile)) for tile in mine.lookbook().tiles(mine.lookbook().shown)}
+    assert {"14 June 2023, from the file's name", "2016, from a folder's name"} < said
