@@ -15,7 +15,8 @@ import platformdirs
 
 from stylekit.core.analysis import Analysis
 from stylekit.evaluation.presentation import table
-from stylekit.pipeline.reading import Source, read_batch
+from stylekit.photos.decoding import Source
+from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 
 

@@ -9,6 +9,10 @@ class UnreadablePhotoError(StylekitError):
     """A file that cannot be read as a photo. The message is the reason."""
 
 
+class PassingError(UnreadablePhotoError):
+    """The reason lay in the machine or the drive, so the photo is tried again."""
+
+
 class UnwritableError(StylekitError):
     """The store is read-only, or its disk is full."""
 

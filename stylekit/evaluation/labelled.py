@@ -16,7 +16,7 @@ from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
-from stylekit.photos.decoding import decode, read_bytes
+from stylekit.photos.decoding import decode
 from stylekit.photos.finding import find_photos
 from stylekit.pipeline.copies import stored_photos
 from stylekit.pipeline.indexing import Indexer
@@ -111,7 +111,7 @@ def whole_photo_vectors(
     for start in range(0, len(new), _BATCH):
         progress(f"Embedding whole photos with {source}", start, len(new))
         batch = new[start : start + _BATCH]
-        images = [decode(read_bytes(files[key])).image for key in batch]
+        images = [decode(files[key]).image for key in batch]
         known |= zip(batch, embed(model, images), strict=True)
     if new:
         np.savez(saved, **known)

@@ -1,26 +1,32 @@
 """The one way from a file to an upright sRGB image, for folders, uploads and thumbnails."""
 
+import errno
 import hashlib
 import io
+import math
+import os
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
-import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from stylekit.core.dates import Taken
 from stylekit.core.reading import Fingerprint
-from stylekit.errors import UnreadablePhotoError
-from stylekit.photos.colour import in_srgb, plain_mode
+from stylekit.errors import PassingError, UnreadablePhotoError
+from stylekit.photos.colour import differs_from_srgb, in_srgb
 from stylekit.photos.dates import embedded_date
 from stylekit.photos.formats import FORMATS, refuse_raw
+from stylekit.photos.headers import Header, read_header
+from stylekit.photos.memory import DECODING, DECODING_BYTES
+from stylekit.photos.pixels import read_pixels
 
 MOST_PIXELS = 250_000_000
 MOST_MEGABYTES = 500
 
-_WORKING_SIDE = 1000  # a larger photo is reduced by a whole factor, to no less than this
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -30,10 +36,12 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_TOO_MANY_PIXELS = f"over the limit of {MOST_PIXELS // 10**6} megapixels"
 
-pillow_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS  # Pillow's default refuses 200-megapixel phone photos
+Source = Path | bytes
+
+NO_MEMORY = "the machine ran out of memory; the next scan tries it again"
+
+_WORKING_BYTES = 40_000_000  # for the reduced image and its conversions
 
 
 @dataclass(frozen=True)
@@ -42,64 +50,99 @@ class Photo:
     size: tuple[int, int]  # of the upright original
     taken: Taken | None
     fingerprint: Fingerprint
+    digest: str
+    file_size: int
 
 
-def digest_of(data: bytes) -> str:
+def digest_of(source: Source) -> str:
     """A picture is known by this, of the first file that it was seen in."""
-    return hashlib.sha256(data).hexdigest()[:32]
+    with _opened(source) as stream:
+        return _digest(stream)
 
 
-def read_bytes(path: Path) -> bytes:
-    """Raises OSError where the file cannot be had, which may pass."""
-    refuse_raw(path.name)
-    _check_size(path.stat().st_size)
-    return path.read_bytes()
+def decode(source: Source) -> Photo:
+    """Raises `PassingError` where another try may succeed."""
+    with _opened(source) as stream:
+        digest, size = _digest(stream), stream.seek(0, os.SEEK_END)
+        if not size:
+            raise UnreadablePhotoError("the file is empty")
+        with _explained():
+            with DECODING.holding(2 * size):  # some decoders read the whole file to open it
+                header = read_header(stream)
+            with DECODING.holding(_memory_for(header, size)):
+                return _decode(stream, header, digest, size)
 
 
-def decode(data: bytes) -> Photo:
-    _check_size(len(data))
-    if not data:
-        raise UnreadablePhotoError("the file is empty")
+@contextmanager
+def _opened(source: Source) -> Iterator[IO[bytes]]:
     try:
-        return _decode(Image.open(io.BytesIO(data), formats=FORMATS))
+        if isinstance(source, Path):
+            refuse_raw(source.name)
+        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as stream:
+            if stream.seek(0, os.SEEK_END) > MOST_MEGABYTES * 10**6:
+                raise UnreadablePhotoError(f"over the limit of {MOST_MEGABYTES} MB")
+            stream.seek(0)
+            yield stream
+    except OSError as error:
+        raise PassingError(f"cannot read the file: {error.strerror}") from error
+
+
+def _digest(stream: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    while chunk := stream.read(1 << 20):  # `file_digest` would copy the whole of an upload
+        digest.update(chunk)
+    return digest.hexdigest()[:32]
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except UnreadablePhotoError:
         raise
     except UnidentifiedImageError as error:
         raise UnreadablePhotoError(f"not an image ({', '.join(FORMATS)})") from error
-    except Image.DecompressionBombError as error:
-        raise UnreadablePhotoError(_TOO_MANY_PIXELS) from error
     except Exception as error:  # decoders raise anything from SyntaxError to struct.error
+        if isinstance(error, MemoryError) or "memory" in str(error).lower():
+            raise PassingError(NO_MEMORY) from error
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # the drive's; a damaged file can only ask for a place that is not there
         raise UnreadablePhotoError(f"the image is damaged or cut off: {error}") from error
 
 
-def _check_size(size: int) -> None:
-    if size > MOST_MEGABYTES * 10**6:
-        raise UnreadablePhotoError(f"over the limit of {MOST_MEGABYTES} MB")
+def _memory_for(header: Header, file_size: int) -> int:
+    pixels, needed = math.prod(header.size), header.memory(file_size)
+    if pixels > MOST_PIXELS:
+        raise UnreadablePhotoError(f"over the limit of {MOST_PIXELS // 10**6} megapixels")
+    if needed > DECODING_BYTES:
+        raise UnreadablePhotoError(
+            f"this {header.format} of {pixels / 1e6:.0f} megapixels is over the limit of "
+            f"{DECODING_BYTES / 1e9} GB to decode; export it smaller"
+        )
+    return needed + _WORKING_BYTES
 
 
-def _decode(file: Image.Image) -> Photo:
-    size = width, height = file.size
-    if width * height > MOST_PIXELS:
-        raise UnreadablePhotoError(_TOO_MANY_PIXELS)
-    if file.format in ("JPEG", "MPO"):
-        factor = max(1, max(size) // _WORKING_SIDE)
-        file.draft(None, (max(1, width // factor), max(1, height // factor)))
-    file.load()
-    image = plain_mode(file)
-    image = image.reduce(max(1, max(image.size) // _WORKING_SIDE))
-    orientation, taken = _orientation(file), embedded_date(file)
-    fingerprint = Fingerprint(
-        digest_of(f"{image.mode} {size}".encode() + image.tobytes()),
-        f"{orientation} {zlib.crc32(file.info.get('icc_profile') or b'')}",
+def _decode(stream: IO[bytes], header: Header, digest: str, file_size: int) -> Photo:
+    image, size, file = read_pixels(stream, header)
+    orientation, taken, profile = (
+        _orientation(file),
+        embedded_date(file),
+        file.info.get("icc_profile"),
     )
-    image = in_srgb(image, file.info)
+    colours = f"{zlib.crc32(profile or b'')}" + f" {header.cicp}" * differs_from_srgb(header.cicp)
+    pixels = digest_of(f"{image.mode} {size}".encode() + image.tobytes())
+    image = in_srgb(image, profile, header.cicp)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
     image.info = {}
-    return Photo(image, (height, width) if 5 <= orientation <= 8 else size, taken, fingerprint)
+    upright = size[::-1] if orientation >= 5 else size
+    fingerprint = Fingerprint(pixels, f"{orientation} {colours}")
+    return Photo(image, upright, taken, fingerprint, digest, file_size)
 
 
 def _orientation(image: Image.Image) -> int:
+    if image.format == "JXL" and not getattr(image, "jpeg", False):
+        return 1  # its decoder has turned it, unless it is a repacked JPEG
     with suppress(Exception):  # broken metadata is no reason to lose the picture
         if (tag := int(image.getexif()[ExifTags.Base.Orientation])) in _UPRIGHT:
             return tag

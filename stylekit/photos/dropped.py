@@ -1,14 +1,16 @@
 """Telling which of the files that a user dropped in are photos."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos.decoding import decode
-from stylekit.photos.formats import may_be_photo, refuse_raw
+from stylekit.photos.formats import format_of, is_photo_type, refuse_raw
 
 
 def why_not_a_photo(name: str, data: bytes) -> str | None:
-    if not may_be_photo(name):
+    known = is_photo_type(Path(name).suffix[1:])
+    if not (format_of(data[:16]) if known is None else known):
         return "not a photo"
     try:
         refuse_raw(name)

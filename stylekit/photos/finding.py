@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stylekit.errors import StylekitError
 from stylekit.photos.dates import takeout_sidecars
-from stylekit.photos.formats import may_be_photo_type
+from stylekit.photos.formats import format_of, is_photo_type
 
 _IGNORED_FOLDERS = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx",
                     "$recycle.bin", "system volume information", "lost+found"}  # fmt: skip
@@ -82,17 +82,18 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
             is_empty = False
             try:
                 if entry.is_file():
-                    if may_be_photo_type(name.rpartition(".")[2]) or "." not in name:
+                    known = is_photo_type(name.rpartition(".")[2]) if "." in name else None
+                    if known or (known is None and _starts_like_a_photo(entry.path)):
                         status = entry.stat()
                         files.append((name, status.st_size, status.st_mtime_ns))
                     elif name.endswith(".json"):
                         sidecars.add(name)
                 elif name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
                     below.append((name, Path(entry.path).resolve()))
-            except OSError as error:
+            except OSError:
                 if entry.is_symlink():
                     continue
-                if isinstance(error, PermissionError):  # it lists its names, and lets nobody in
+                if not os.access(folder, os.X_OK):  # it lists its names, and lets nobody in
                     raise
                 files.append((name, 0, 0))  # reading it will name the problem
     if sidecars:  # Takeout's archives are unpacked in turn, so one that comes later is a change
@@ -104,3 +105,8 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
 
 def _may_be_folder(entry: os.DirEntry[str]) -> bool:
     return entry.is_dir() or (entry.is_symlink() and not Path(entry.path).exists())
+
+
+def _starts_like_a_photo(path: str) -> bool:
+    with Path(path).open("rb", buffering=0) as file:
+        return format_of(file.read(16)) is not None

@@ -1,33 +1,54 @@
 """Which files are photos."""
 
 import mimetypes
+import re
 from functools import lru_cache
 from pathlib import Path
 
 from stylekit.errors import UnreadablePhotoError
 
-# Sidecars, system files and videos that Python's table of types does not know.
-_IGNORED_SUFFIXES = {".aae", ".xmp", ".thm", ".lrv", ".pp3", ".dop", ".db", ".ini", ".lnk", ".md",
-                     ".mkv", ".m4v", ".mts", ".m2ts", ".wmv", ".mp", ".flv"}  # fmt: skip
+_SIGNATURES = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "HEIF": rb"....ftyp(?:hei[cxms]|hev[cxms]|mif1|msf1)",
+    "AVIF": rb"....ftypavi[fs]",
+    "WEBP": rb"RIFF....WEBP",
+    "JXL": rb"\xff\x0a|....JXL ",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM....\0\0\0\0",
+}
+FORMATS = tuple(_SIGNATURES)
+
+_RAW = set(
+    "3fr ari arw bay cap cr2 cr3 crw dcr dcs dng eip erf fff gpr iiq k25 kdc mdc mef mos mrw nef "
+    "nrw orf ori pef ptx pxn raf raw rw2 rwl rwz sr2 srf srw x3f".split()
+)
+# We cannot read the last few, but a user would miss them if they went unmentioned.
+_PHOTOS = _RAW | set(
+    "jpg jpeg jpe jfif mpo png heic heif hif avif webp jxl tif tiff gif bmp jp2 psd exr".split()
+)
+# Sidecars, videos and documents that Python's table of types does not know.
+_OTHERS = set(
+    "aae xmp thm lrv pp3 dop db ini lnk md mkv m4v mts m2ts wmv mp flv log docx xlsx pptx odt ods "
+    "pages numbers key rtf epub dmg iso gz lrcat lrprev ithmb jpg_original".split()
+)
 _TYPES = mimetypes.MimeTypes()  # Python's own table, the same on every machine
 
 
-def may_be_photo(name: str) -> bool:
-    """Files of an unknown type are tried too, since photos lose their extensions."""
-    return may_be_photo_type(Path(name).suffix[1:])
+def format_of(start: bytes) -> str | None:
+    """By a file's first 16 bytes or more."""
+    return next((k for k, sign in _SIGNATURES.items() if re.match(sign, start, re.DOTALL)), None)
 
 
 @lru_cache(maxsize=256)
-def may_be_photo_type(extension: str) -> bool:
-    suffix = f".{extension.lower()}"
-    kind = _TYPES.types_map[True].get(suffix, "image/")
-    return kind.startswith("image/") and suffix not in _IGNORED_SUFFIXES
-
-
-FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "GIF", "BMP")
-_RAW_SUFFIXES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2", ".srw"}
+def is_photo_type(extension: str) -> bool | None:
+    """None for an unknown one. Photos lose their extensions, so then the content decides."""
+    if (extension := extension.lower()) in _PHOTOS:
+        return True
+    return False if extension in _OTHERS or f".{extension}" in _TYPES.types_map[True] else None
 
 
 def refuse_raw(name: str) -> None:
-    if Path(name).suffix.lower() in _RAW_SUFFIXES:
+    if Path(name).suffix[1:].lower() in _RAW:
         raise UnreadablePhotoError("a camera RAW file; export it as a JPEG")

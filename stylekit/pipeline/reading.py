@@ -5,24 +5,31 @@ from dataclasses import replace
 from pathlib import Path
 
 from stylekit.core.reading import Reading
-from stylekit.errors import StylekitError, UnreadablePhotoError
+from stylekit.errors import PassingError, StylekitError, UnreadablePhotoError
 from stylekit.photos.condition import condition_of
-from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
+from stylekit.photos.decoding import NO_MEMORY, Photo, Source, decode
 from stylekit.photos.thumbnails import make_tile
 from stylekit.vision.analyser import get_analyser, nets_version
-
-Source = Path | bytes
 
 
 def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]:
     """One reading for each source, in their order."""
+    size = get_analyser(device).batch_size  # a cluster sends more than is worth holding at once
+    return [
+        r for at in range(0, len(sources), size) for r in _read(sources[at : at + size], device)
+    ]
+
+
+def _read(sources: Sequence[Source], device: str) -> list[Reading]:
     readings, photos = map(list, zip(*map(_open, sources), strict=True))
     decoded = {index: photo.image for index, photo in enumerate(photos) if photo}
-    if decoded:
-        analyses = get_analyser(device).analyse(list(decoded.values()))
-        for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
-            tile = make_tile(image, analysis.wearer) if analysis else None
-            readings[index] = replace(readings[index], analysis=analysis, thumbnail=tile)
+    try:
+        analyses = get_analyser(device).analyse(list(decoded.values())) if decoded else []
+    except MemoryError:
+        return [r if r.reason else Reading(reason=NO_MEMORY, may_pass=True) for r in readings]
+    for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
+        tile = make_tile(image, analysis.wearer) if analysis else None
+        readings[index] = replace(readings[index], analysis=analysis, thumbnail=tile)
     return readings
 
 
@@ -41,17 +48,14 @@ def read_in_folder(folder: str, paths: Sequence[str], device: str, nets: str) ->
 
 def _open(source: Source) -> tuple[Reading, Photo | None]:
     try:
-        data = source if isinstance(source, bytes) else read_bytes(source)
-        photo = decode(data)
+        photo = decode(source)
     except UnreadablePhotoError as error:
-        return Reading(reason=str(error)), None
-    except OSError as error:
-        return Reading(reason=f"cannot read the file: {error.strerror}", may_pass=True), None
+        return Reading(reason=str(error), may_pass=isinstance(error, PassingError)), None
     reading = Reading(
-        digest=digest_of(data),
+        digest=photo.digest,
         fingerprint=photo.fingerprint,
         image_size=photo.size,
         taken=photo.taken,
-        condition=condition_of(photo, len(data)),
+        condition=condition_of(photo),
     )
     return reading, photo

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stylekit.core.reading import Reading
 from stylekit.errors import UnreadablePhotoError
-from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
+from stylekit.photos.decoding import Photo, decode, digest_of
 from stylekit.photos.finding import Found
 from stylekit.photos.thumbnails import make_tile, same_tile
 from stylekit.store.analyses import Analyses
@@ -33,16 +33,16 @@ class Recogniser:
         worth_decoding = before or self._tries_left > 0
         if not (worth_decoding or self._pictures.has_size(file.size)):
             return None
-        with suppress(OSError, UnreadablePhotoError):  # the worker will name the problem
-            data = read_bytes(self._folder / file.path)
-            reading = Reading(digest=digest_of(data))
+        with suppress(UnreadablePhotoError):  # the worker will name the problem
+            path = self._folder / file.path
+            reading = Reading(digest=digest_of(path))
             digest = self._pictures.identify(reading)
             taken = self._pictures.taken(digest) if digest else None
             # Format 1, which kept no fingerprints, also missed most dates.
             if digest and (taken or self._pictures.fingerprint(digest)):
                 reading = replace(reading, taken=taken)
             elif digest or worth_decoding:
-                photo = decode(data)
+                photo = decode(path)
                 if before and self._is_unfingerprinted(before, photo):
                     self._pictures.set_fingerprint(before, photo.fingerprint)
                 reading = replace(reading, taken=photo.taken, fingerprint=photo.fingerprint)

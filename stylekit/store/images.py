@@ -14,7 +14,7 @@ from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Condition, Fingerprint
 from stylekit.errors import StylekitError
 from stylekit.photos.condition import condition_of
-from stylekit.photos.decoding import Photo, decode, digest_of, read_bytes
+from stylekit.photos.decoding import Photo, decode
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.database import Database
 from stylekit.store.files import Files
@@ -27,13 +27,13 @@ class Images:
 
     def original(self, digest: str) -> Image.Image | None:
         """None if no file that we can reach holds this photo any longer."""
-        return next((photo.image for photo, _ in self._read(digest)), None)
+        return next((photo.image for photo in self._read(digest)), None)
 
     def fingerprint(self, digest: str) -> Fingerprint | None:
-        return next((photo.fingerprint for photo, _ in self._read(digest)), None)
+        return next((photo.fingerprint for photo in self._read(digest)), None)
 
     def condition(self, digest: str) -> Condition | None:
-        return next((condition_of(*found) for found in self._read(digest)), None)
+        return next(map(condition_of, self._read(digest)), None)
 
     def thumbnail(self, outfit: Outfit) -> bytes | None:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
@@ -61,12 +61,11 @@ class Images:
         stored = [digest for (digest,) in self._database.rows("SELECT digest FROM thumbnails")]
         return np.isin(digests, np.array(stored, DIGEST))
 
-    def _read(self, digest: str) -> Iterator[tuple[Photo, int]]:
-        """The photo and its size in bytes, from each file that still holds it."""
+    def _read(self, digest: str) -> Iterator[Photo]:
+        """The photo, from each file that still holds it."""
         fingerprint = Pictures(self._database).fingerprint(digest)
         for path in Files(self._database).paths_of(digest) if self._folder else []:
-            with suppress(OSError, StylekitError):
-                data = read_bytes(Path(self._folder or "", path))
-                photo = decode(data)
-                if digest_of(data) == digest or photo.fingerprint == fingerprint:
-                    yield photo, len(data)
+            with suppress(StylekitError):
+                photo = decode(Path(self._folder or "", path))
+                if photo.digest == digest or photo.fingerprint == fingerprint:
+                    yield photo

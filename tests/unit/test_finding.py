@@ -7,7 +7,7 @@ from stylekit.photos.finding import find_photos, typed_folder
 def make(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(b"x")
+        (folder / name).write_bytes(b"\xff\xd8\xff")
 
 
 def found(folder, **options):
