@@ -1,16 +1,16 @@
 """Walking a folder for the files that may be photos."""
 
+import heapq
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from stylekit.errors import StylekitError
+from stylekit.photos import bundles
 from stylekit.photos.dates import takeout_sidecars
 from stylekit.photos.formats import format_of, is_photo_type
-
-_IGNORED_FOLDERS = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx",
-                    "$recycle.bin", "system volume information", "lost+found"}  # fmt: skip
 
 
 class Found(NamedTuple):
@@ -53,14 +53,18 @@ def find_photos(folder: Path, skip: Path | None = None) -> Iterator[Found]:
 
 
 def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
-    """`folder` and every folder below it, but for `skip`."""
+    """`folder` and every folder below it, but for `skip`. Each comes once, whatever links to it."""
     top = folder.resolve()
-    # With each goes the set of folders that it is inside, so that looping links end.
-    waiting = [(top, "", frozenset([*top.parents, *([skip] if skip else [])]))]
+    seen = {*top.parents, *bundles.system_folders(), *([skip] if skip else [])} - {top}
+    # Links wait until last, so that a folder is known by its own path where it has one.
+    waiting = [(False, "", top)]
     while waiting:
-        real, path, closed = waiting.pop()
+        _, path, real = heapq.heappop(waiting)
+        if real in seen:
+            continue
+        seen.add(real)
         try:
-            listing, below = _list(real, path)
+            listing, below = (_list_library if bundles.is_library(real) else _list)(real, path)
         except OSError as error:
             if not path:
                 raise StylekitError(f"Cannot read the folder {real}: {error.strerror}.") from error
@@ -68,8 +72,16 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
             why = None if gone else f"cannot read this folder: {error.strerror}"
             listing, below = Listing(path, [], why, is_empty=gone), []
         yield listing
-        closed |= {real}
-        waiting += [(at, f"{path}{name}/", closed) for name, at in below if at not in closed]
+        for name, at in below:
+            heapq.heappush(waiting, (at != real / name, f"{path}{name}/", at))
+
+
+def _list_library(library: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
+    originals = []
+    with suppress(PermissionError):
+        originals = bundles.originals_in(library)
+    below = [(at.relative_to(library).as_posix(), at.resolve()) for at in originals]
+    return Listing(path, [], None if below else bundles.EXPORT_THEM), below
 
 
 def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
@@ -88,8 +100,8 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
                         files.append((name, status.st_size, status.st_mtime_ns))
                     elif name.endswith(".json"):
                         sidecars.add(name)
-                elif name.lower() not in _IGNORED_FOLDERS and _may_be_folder(entry):
-                    below.append((name, Path(entry.path).resolve()))
+                elif not bundles.is_cache(name) and (real := _folder_at(entry)):
+                    below.append((name, real))
             except OSError:
                 if entry.is_symlink():
                     continue
@@ -103,10 +115,15 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
     return Listing(path, files, is_empty=is_empty), below
 
 
-def _may_be_folder(entry: os.DirEntry[str]) -> bool:
-    return entry.is_dir() or (entry.is_symlink() and not Path(entry.path).exists())
-
-
 def _starts_like_a_photo(path: str) -> bool:
     with Path(path).open("rb", buffering=0) as file:
         return format_of(file.read(16)) is not None
+
+
+def _folder_at(entry: os.DirEntry[str]) -> Path | None:
+    """Its real path. A link that leads nowhere may be to a folder on an absent drive."""
+    path = Path(entry.path)
+    is_junction = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)  # on Windows
+    if entry.is_symlink() or is_junction:
+        return path.resolve() if entry.is_dir() or not path.exists() else None
+    return path if entry.is_dir() else None

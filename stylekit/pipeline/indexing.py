@@ -104,7 +104,10 @@ class Indexer:
         known = self._database.setting("folder")
         if not self._scan.total:
             kept = " The collection is unchanged. If the photos are on a drive, plug it in."
-            raise StylekitError(f"There are no photos in {self._folder}.{kept if known else ''}")
+            why = "".join(
+                f" {path or self._folder.name}: {why}." for path, why in self._scan.problems()[:3]
+            )
+            raise StylekitError(f"There are no photos in {self._folder}.{why}{kept * bool(known)}")
         # Copies kept inside the collection move with it.
         own = self._folder.parent == self._database.folder
         here = self._folder.name if own else str(self._folder)

@@ -50,6 +50,10 @@ class Scan:
         self.changed: int = database.value("SELECT count(*) FROM changed")
         self.missing: int = database.value("SELECT count(*) FROM missing")
 
+    def problems(self) -> list[tuple[str, str]]:
+        """(path, why) for each folder that could not be read."""
+        return [(loaded_path(folder), why) for folder, why in self._held.items() if why]
+
     def share_of_known_files(self) -> float:
         """How much of what the collection holds is here, going by path and size."""
         return self._database.value(
