@@ -13,10 +13,9 @@ from typer import Argument, Option
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
 from stylekit.cli.printing import print_reading, print_styles
-from stylekit.cli.terminal import progress_bar, say
+from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.core.style import Settings
-from stylekit.core.text import printable
 from stylekit.core.wording import NO_OUTFIT, count, shared
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
@@ -157,7 +156,7 @@ def similar(
         other = lookbook.outfit(row)
         common = ", ".join(shared(reading.outfit.words, other.words))
         for path in lookbook.paths(row)[:1]:
-            print(printable(path), lookbook.styles[other.theta.argmax()].name, common, sep="\t")
+            show(path, lookbook.styles[other.theta.argmax()].name, common)
 
 
 @program.command()
@@ -200,12 +199,10 @@ def list_collections() -> None:
         try:
             collection = Collection(name)
             lookbook = collection.lookbook()
-            sizes = (
-                f"{count(len(lookbook.shown), 'outfit')}\t{count(len(lookbook.by_share), 'style')}"
-            )
-            print(printable(f"{name}\t{sizes}\t{collection.folder}"))
+            sizes = count(len(lookbook.shown), "outfit"), count(len(lookbook.by_share), "style")
+            show(name, *sizes, collection.folder)
         except StylekitError as error:
-            print(printable(f"{name}\t{error}"))
+            show(name, error)
 
 
 @program.command()

@@ -1,8 +1,7 @@
 """Results as text for people to read."""
 
-from stylekit.cli.terminal import say
+from stylekit.cli.terminal import say, show
 from stylekit.core.reading import Reading
-from stylekit.core.text import printable
 from stylekit.core.wording import NO_OUTFIT, REGION_TITLES, label
 from stylekit.lookbook import Lookbook
 
@@ -11,15 +10,16 @@ def print_styles(lookbook: Lookbook) -> None:
     for notice in lookbook.notices:
         say(notice)
     for style in lookbook.by_share:
-        print(f"{style.percent:3}%  {style.size:>7,}  {style.name}")
+        show(f"{style.percent:3}%  {style.size:>7,}  {style.name}")
 
 
 def print_reading(reading: Reading, lookbook: Lookbook, every_word: bool) -> None:
     if not (outfit := reading.outfit):
-        print(printable(f"{reading.path}: {reading.reason or NO_OUTFIT}"))
+        show(f"{reading.path}: {reading.reason or NO_OUTFIT}")
         return
     mixture = ", ".join(f"{s.name} {share:.0%}" for s, share in lookbook.mixture(outfit.theta))
-    print(printable(reading.path), f"  {'Styles':12} {mixture}", sep="\n")
+    show(reading.path)
+    show(f"  {'Styles':12} {mixture}")
     for region in outfit.regions:
         words = [label(word) for word in outfit.words if word.region == region]
         if every_word:

@@ -1,5 +1,6 @@
 """Progress bars and messages, which go to standard error."""
 
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -8,14 +9,25 @@ from contextlib import contextmanager
 import rich.progress as bars
 from rich.console import Console
 
-from stylekit.core.text import printable
 from stylekit.progress import Progress
 
 _SECONDS_PER_LOG_LINE = 15
+# Control codes, line breaks, changes of direction, and a file name's bytes that are not UTF-8.
+_ACTED_ON = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def as_text(text: str) -> str:
+    """On one line, with whatever a terminal would act on spelled out, as in `\\n`."""
+    return _ACTED_ON.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(as_text(message), file=sys.stderr)
+
+
+def show(*columns: object) -> None:
+    """A line of results."""
+    print(*(as_text(str(column)) for column in columns), sep="\t")
 
 
 @contextmanager

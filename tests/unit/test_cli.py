@@ -77,3 +77,21 @@ def test_bad_input_gets_a_clear_error_and_leaves_nothing(
     assert (code, out) == (1, "")
     assert message in messages
     assert Collection.names() == ["Sample"]
+
+
+def test_a_file_name_cannot_start_a_line_or_steer_the_terminal(home, tmp_path, photos, stylekit):
+    name = "a\nError: b\x1b[2J\r\t\u202e"
+    (folder := tmp_path / name).mkdir()
+    (folder / f"{name}.png").write_bytes(b"")
+    (photo := folder / f"{name}.jpg").write_bytes(photos[0].read_bytes())
+    (folder / "other.jpg").write_bytes(photos[1].read_bytes())
+    for command in (
+        ["index", folder, "--name", "mine"],
+        ["list"],
+        ["describe", photo, folder / f"{name}.png"],
+        ["similar", folder / "other.jpg", "--collection", "mine"],
+        ["index", folder / name],
+    ):
+        printed = "".join(stylekit(*command)[1:])
+        assert r"a\nError: b\x1b[2J\r\t\u202e" in printed
+        assert not {"\x1b", "\r", "\u202e"} & set(printed)
