@@ -12,6 +12,7 @@ from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.ui import safety, text
 from stylekit.ui.views import CollectionsView, View
+from stylekit.vision.analyser import get_analyser
 
 _SECONDS_BEFORE_ESTIMATE = 4
 
@@ -91,6 +92,8 @@ def show_progress(view: View) -> None:
     with st.container():  # always there, so that the page below keeps its place
         if not safety.is_owner():
             return
+        if notice := get_analyser().notice:
+            st.caption(text.plain(notice))
         for title, job in list(_jobs.items()):
             here = title == view.collection or isinstance(view, CollectionsView)
             if here and job.outcome and not job.is_alive():

@@ -30,6 +30,10 @@ class Analyser(Protocol):
     def workers(self) -> int:
         """The batches that may be in progress at once."""
 
+    @property
+    def notice(self) -> str | None:
+        """What the user should know, if a device has had to give way. It is logged too."""
+
     def missing_megabytes(self) -> int:
         """What `fetch` has yet to download."""
 

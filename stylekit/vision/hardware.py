@@ -7,7 +7,7 @@ import torch
 
 from stylekit.errors import StylekitError
 
-_GPU_BATCH = 32
+_GPU_BATCH = 8  # each worker holds a batch of decoded photos
 _MOST_WORKERS = 8
 
 
@@ -47,6 +47,6 @@ def choose_hardware(device: str = "auto") -> Hardware:
     if name not in present:
         raise StylekitError(f"This machine has no device {device!r}. It has: {', '.join(present)}.")
     if not name.startswith("cpu"):
-        return Hardware(torch.device(name), torch.float16)
+        return Hardware(torch.device("cuda:0" if name == "cuda" else name), torch.float16)
     int8 = name == "cpu" and torch.cpu.get_capabilities().get("avx2")
     return Hardware(torch.device("cpu"), torch.int8 if int8 else torch.float32)

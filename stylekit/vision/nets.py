@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,11 +11,14 @@ from PIL import Image
 
 from stylekit.core.analysis import Analysis
 from stylekit.progress import Progress
+from stylekit.vision.accelerator import Accelerator
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.card import CARD
 
 if TYPE_CHECKING:
     from stylekit.vision.hardware import Hardware
+
+_gpus: dict[str, Accelerator] = {}
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,20 @@ class Nets:
         for backbone in _missing_backbones():
             backbone.fetch(progress=progress)
 
-    def analyse(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
-        from stylekit.vision.reader import load_reader
+    @property
+    def notice(self) -> str | None:
+        return next((gpu.notice for gpu in list(_gpus.values()) if gpu.notice), None)
 
-        reader, size = load_reader(self.device), self.batch_size  # a cluster sends more at once
-        return [a for i in range(0, len(images), size) for a in reader(images[i : i + size])]
+    def analyse(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
+        if (hardware := self._hardware).on_cpu:
+            return _on_cpu(images, self.device)
+        from stylekit.vision.reader import OutfitReader
+
+        load, name = partial(OutfitReader, hardware), str(hardware.device)
+        gpu = _gpus.get(name) or _gpus.setdefault(
+            name, Accelerator(name, load, _on_cpu, hardware.batch_size)
+        )
+        return gpu(images)
 
     def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
         from stylekit.vision.text import encode_text
@@ -56,6 +69,17 @@ class Nets:
         from stylekit.vision.hardware import choose_hardware
 
         return choose_hardware(self.device)
+
+
+def _on_cpu(images: Sequence[Image.Image], device: str = "cpu") -> list[Analysis | None]:
+    from stylekit.vision.reader import load_reader
+
+    try:
+        return [analysis for image in images for analysis in load_reader(device)([image])]
+    except RuntimeError as error:
+        if "DefaultCPUAllocator" in str(error):  # torch's way of saying so
+            raise MemoryError from error
+        raise
 
 
 def _missing_backbones() -> list[Backbone]:

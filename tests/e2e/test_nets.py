@@ -14,9 +14,10 @@ from stylekit.core.analysis import ACCEPTED
 from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
+from stylekit.pipeline.reading import read_batch
 from stylekit.sample import shipped
-from stylekit.vision import colour, wearer
-from stylekit.vision.analyser import nets_version
+from stylekit.vision import colour, nets, wearer
+from stylekit.vision.analyser import get_analyser, nets_version
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
@@ -205,3 +206,18 @@ def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
     assert len(colour.split(red)) == 1
     (first, most), (second, _) = colour.swatches(colour.split(np.vstack([red, white])))
     assert (most, first[:2], second[:2]) == (0.7, "#b", "#e")
+
+
+def test_a_card_that_is_listed_but_does_not_work_gives_way_to_the_cpu(photos, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 100)
+    monkeypatch.setattr(nets, "_gpus", {})
+    (fallen,), (usual,) = (read_batch(photos[:1], device) for device in ("cuda:99", "cpu"))
+    assert (fallen.analysis.probabilities == usual.analysis.probabilities).all()
+    assert get_analyser().notice.endswith("so photos are read on the CPU.")
+
+
+def test_an_hdr_photo_has_the_colours_of_its_original(cases):
+    hdr, original = read_batch([cases / "hdr.heic", cases / "reposts/original.jpg"])
+    words = load_vocabulary().words
+    for word in (Word("upper", "colour", "white"), Word("lower", "colour", "orange")):
+        assert min(r.analysis.probabilities[words.index(word)] for r in (hdr, original)) > 0.5

@@ -36,6 +36,7 @@ class FakeAnalyser:
     version: str = CARD.version
     batch_size = 1
     workers = 2
+    notice = None
 
     def missing_megabytes(self):
         return 0
