@@ -102,7 +102,8 @@ class Lookbook:
         return {
             "borrowed": "These styles are borrowed. The collection is too small for "
             f"{self.model.settings.wish}, so it uses the sample's styles.",
-            "provisional": "These styles are provisional: they come from the first 2,000 photos.",
+            "provisional": "These styles are provisional. They sort the "
+            f"{len(self.theta):,} photos read so far, and are found again as more are read.",
         }.get(self.model.origin)
 
     @property

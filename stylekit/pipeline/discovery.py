@@ -39,7 +39,8 @@ def discover(
     rows = different_outfits(database, digests, copies)
     last = stored_model(database)
     # A collection that has grown, but not to what was asked for, goes on borrowing.
-    if len(rows) >= FEWEST_OUTFITS and not (last and last.settings == settings):
+    may_grow = origin == "provisional" or (last and last.settings == settings)
+    if len(rows) >= FEWEST_OUTFITS and not may_grow:
         settings.require_enough(len(rows))
     start = None
     if len(rows) >= settings.fewest_outfits:
@@ -49,8 +50,11 @@ def discover(
             evidence, rows, words, settings.recipe, n_styles, settings.seed, progress, start
         )
         model = StyleModel(nets, words, [], 0, origin, settings, fitted.to_arrays())
+    elif origin == "provisional" and not len(rows):
+        return
     else:
-        model = replace(shipped.model(), nets=nets, origin="borrowed", settings=settings)
+        origin = origin if origin == "provisional" else "borrowed"
+        model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
     fit = assign(model, digests, evidence, copies, progress)
     first_id = first_free_id(database)
     publish_indexed(database, continue_styles(fit, rows, previous, first_id, start is not None))

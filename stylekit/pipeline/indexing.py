@@ -57,7 +57,7 @@ class Indexer:
         scheduler: str | None = None,
         after_batch: Callable[[int, int], None] | None = None,
     ) -> IndexReport:
-        """`after_batch` is told how many files are done, and of how many."""
+        """`after_batch` is told how many of the folder's files are done, and of how many."""
         report = IndexReport(self._scan.total)
         unknown = self._unknown_files()
         if first := next(unknown, None):
@@ -94,7 +94,8 @@ class Indexer:
                     ready, waiting = waiting, []
                     self._store(ready)
                     if after_batch:
-                        after_batch(self._done, self._scan.changed)
+                        known = self._scan.total - self._scan.changed
+                        after_batch(known + self._done, self._scan.total)
         finally:
             if waiting:
                 self._store(waiting)

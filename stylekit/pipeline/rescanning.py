@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from stylekit.core.style import Settings
@@ -10,14 +9,12 @@ from stylekit.core.wording import folder_unknown
 from stylekit.errors import DamagedError, StylekitError
 from stylekit.photos.finding import typed_folder
 from stylekit.pipeline.indexing import Indexer, IndexReport
-from stylekit.pipeline.updating import refit, update_fit
+from stylekit.pipeline.provisional import Provisional
+from stylekit.pipeline.updating import update_fit
 from stylekit.progress import Progress
-from stylekit.store.database import Database
 from stylekit.store.home import Home
 from stylekit.store.images import Images
-from stylekit.store.models import has_model, stored_model
-
-_PROVISIONAL_PHOTOS = 2000
+from stylekit.store.models import stored_model
 
 
 def rescan(
@@ -35,7 +32,7 @@ def rescan(
         with home.writing() as database:
             model, images = stored_model(database), Images(database, path)
             wanted = settings or (model.settings if model else Settings())
-            after_batch = partial(_offer_provisional, database, images, wanted, progress)
+            after_batch = Provisional(database, images, wanted, progress)
             indexer = Indexer(database, path, progress)
             report = indexer.run(device, scheduler, after_batch if provisional else None)
             update_fit(database, images, wanted, progress)
@@ -56,16 +53,3 @@ def rescan(
     except BaseException:
         home.delete_if_unused()
         raise
-
-
-def _offer_provisional(
-    database: Database,
-    images: Images,
-    settings: Settings,
-    progress: Progress,
-    done: int,
-    total: int,
-) -> None:
-    large = total > 1.5 * _PROVISIONAL_PHOTOS
-    if large and done >= _PROVISIONAL_PHOTOS and not has_model(database):
-        refit(database, images, settings, progress, "provisional")

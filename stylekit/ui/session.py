@@ -43,7 +43,7 @@ def collection_of(view: View) -> Collection:
 
 def _with_outfits(view: View, collection: Collection) -> Collection:
     if not collection.has_styles and jobs.is_running(collection.name):
-        _end(view, "Its styles appear when its photos have been read.")
+        _end(view, "Its first styles appear within about two minutes of reading.")
     if not collection.has_styles:
         _end(view, "Its photos have not all been read. Rescan, on Collections, carries on.")
     if not len(collection.lookbook().shown):

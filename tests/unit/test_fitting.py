@@ -9,7 +9,7 @@ from stylekit import Collection
 from stylekit.core.looks import likeness
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
-from stylekit.pipeline import indexing, rescanning
+from stylekit.pipeline import indexing
 from stylekit.sentences import read_sentence
 from stylekit.sources import sources_for
 from stylekit.store.shelf import folder_of
@@ -45,7 +45,7 @@ def test_a_number_of_styles_that_cannot_be_met_is_never_ignored_in_silence(home,
 def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
     home, folder, photos, monkeypatch, provisional
 ):
-    monkeypatch.setattr(rescanning, "_PROVISIONAL_PHOTOS", 10)
+    monkeypatch.setattr("stylekit.pipeline.provisional._FIRST_PHOTOS", 5)
     monkeypatch.setattr(indexing, "_PHOTOS_PER_COMMIT", 5)
     for photo in photos[4:20]:
         shutil.copy(photo, folder)
@@ -57,7 +57,9 @@ def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
             seen.add((len(lookbook.shown), len(lookbook.styles), lookbook.origin_notice[:28]))
 
     mine.index(folder, Settings(2), watch, provisional=provisional)
-    assert seen == ({(10, 2, "These styles are provisional")} if provisional else set())
+    assert seen == {
+        (*sizes, "These styles are provisional") for sizes in [(5, 12), (10, 2)] * provisional
+    }
     assert (len(mine.lookbook().shown), mine.lookbook().notices) == (20, [])
     undisturbed = Collection.from_folder(folder, "undisturbed", Settings(2))
     assert exported(mine) == exported(undisturbed)
@@ -132,3 +134,23 @@ def test_after_the_nets_change_it_browses_as_before_and_is_read_again_with_every
     assert in_store("library", "SELECT DISTINCT nets FROM outfits") == [("next",)]
 
     assert sources_for(mine, None) == []  # the sample still has the old ones
+
+
+def test_a_slow_machine_gets_its_first_styles_by_the_clock_and_keeps_a_name(
+    home, folder, photos, monkeypatch
+):
+    monkeypatch.setattr("stylekit.pipeline.provisional._FIRST_SECONDS", -1)
+    for photo in photos[4:60]:
+        shutil.copy(photo, folder)
+    mine, sizes = Collection("mine", create=True), set()
+
+    def watch(stage, done, total):
+        if stage == indexing.ANALYSING and mine.has_styles:
+            if not sizes:
+                mine.rename_style(mine.lookbook().by_share[0].id, "Early")
+            sizes.add(len(mine.lookbook().shown))
+
+    mine.index(folder, Settings(2), watch, provisional=True)
+    final = mine.lookbook()
+    assert (sizes, final.model.origin) == ({16, 32}, "fitted")
+    assert "Early" in [style.name for style in final.styles] + final.spare_names
