@@ -142,7 +142,7 @@ class Collection:
         """Analyse what is new in the folder. New photos join the styles that there are.
 
         Styles are found the first time, and again if `settings` differ from the last ones.
-        With `provisional`, a large new collection gets styles from its first 2,000 photos.
+        With `provisional`, a new collection gets styles after a minute, and better ones later.
         """
         self._refuse_sample()
         return rescan(self._home, folder, settings, progress, device, scheduler, provisional)
@@ -316,6 +316,7 @@ class Collection:
         """Remove it in a way that can be undone for some days."""
         if self.is_sample:
             raise StylekitError("The sample is part of Latent Look and cannot be removed.")
+        self._lookbook = None
         return self._home.set_aside()
 
     def remove(self) -> None:

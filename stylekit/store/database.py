@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -15,16 +16,27 @@ from stylekit.store.shelf import DATABASE, damaged
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
 _FULL = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_OLDEST_SQLITE = (3, 25)  # for window functions
+
+_open: "weakref.WeakSet[Database]" = weakref.WeakSet()
+_open_lock = threading.RLock()
 
 
 class Database:
     """Safe to share between threads. Its errors come out as messages for the user.
 
-    It keeps a rollback journal, not a write-ahead log, so that reading it writes nothing.
+    It keeps a rollback journal, not a write-ahead log, so that reading it writes nothing and
+    it needs no shared memory, which network drives lack.
     """
 
     def __init__(self, folder: Path, file_name: str = DATABASE) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StylekitError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Latent Look needs 3.25 or "
+                "later. Use a Python from python.org or conda-forge, which bring their own."
+            )
         self.folder, self.path = folder, folder / file_name
+        self._inode: int | None = 0
         self._stands_for = folder
         self._lock = threading.RLock()
         with self._guarded():
@@ -33,7 +45,9 @@ class Database:
             )
             self._connection.execute("PRAGMA foreign_keys = ON")
             self._connection.execute("PRAGMA secure_delete = ON")  # what is purged is overwritten
-        self._inode: int | None = self.path.stat().st_ino
+        self._inode = self.path.stat().st_ino
+        with _open_lock:
+            _open.add(self)
 
     @property
     def version(self) -> int:
@@ -112,7 +126,7 @@ class Database:
     def _explained(self, error: sqlite3.DatabaseError) -> StylekitError:
         detail = getattr(error, "sqlite_errorcode", 0)
         code = detail & 0xFF
-        if detail == sqlite3.SQLITE_READONLY_DBMOVED:
+        if detail == sqlite3.SQLITE_READONLY_DBMOVED or self._inode is None:
             return StylekitError("The collection has been removed or repaired. Open it again.")
         if code in _DAMAGED or "no such table" in str(error):  # as when it is emptied while open
             return damaged(self.folder)
@@ -126,3 +140,11 @@ class Database:
                 "that and try again."
             )
         return StylekitError(f"Could not use {self.path}: {error}.")
+
+
+def close_all(path: Path) -> None:
+    """This program's connections to a database, before it is moved: Windows would refuse."""
+    with _open_lock:
+        databases = [database for database in _open if database.path == path]
+    for database in databases:
+        database.close()

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from stylekit.errors import UnwritableError
 
+_IN_USE = (5, 32, 1224)  # Windows: access denied, a sharing violation, and a mapped file
+
 
 def read_only(path: Path) -> UnwritableError:
     return UnwritableError(f"{path} is read-only. It can be browsed, but not changed.")
@@ -30,6 +32,11 @@ def writing_to(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if getattr(error, "winerror", None) in _IN_USE:
+            raise UnwritableError(
+                f"Another program has a file open in {folder}, or it is read-only. Close any other "
+                "Latent Look and try again."
+            ) from error
         if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
             raise read_only(folder) from error
         raise not_saved(folder, error.strerror) from error

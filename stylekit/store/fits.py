@@ -1,6 +1,7 @@
 """A fit's rows, as files that are only ever appended to. The database says how many count."""
 
 import math
+import os
 import shutil
 import uuid
 from contextlib import suppress
@@ -26,6 +27,8 @@ from stylekit.store.shelf import damaged
 Column = tuple[str, tuple[int, ...]]  # its type, and the shape of a row
 
 _FILES = {"digests": "S32", "theta": "<f4", "words": "u1", "looks": "i1"}
+# Windows cannot delete or move a mapped file, and we cannot unmap what a caller still holds.
+_MAPPED_BYTES = math.inf if os.name == "nt" else 16_000_000
 
 
 @dataclass(frozen=True)
@@ -103,9 +106,13 @@ def delete_old_fits(database: Database) -> None:
 
 
 def read_rows(path: Path, column: Column, rows: int) -> NDArray[Any]:
-    """The first rows of a file, mapped. ValueError if it has fewer."""
+    """The first rows of a file. ValueError if it has fewer."""
     kind, shape = column[0], (rows, *column[1])
-    return np.asarray(np.memmap(path, kind, "r", shape=shape)) if rows else np.empty(shape, kind)
+    if math.prod(shape) * np.dtype(kind).itemsize >= _MAPPED_BYTES:
+        return np.asarray(np.memmap(path, kind, "r", shape=shape))
+    return (
+        np.fromfile(path, kind, math.prod(shape)).reshape(shape) if rows else np.empty(shape, kind)
+    )
 
 
 def write_rows(path: Path, first: int, rows: NDArray[Any]) -> None:

@@ -95,9 +95,11 @@ class Home:
 
     def set_aside(self) -> removed.Removed:
         with sole_writer(self.folder):
-            if self._database:
-                self._database.close()
-            return removed.set_aside(self.folder)
+            try:
+                return removed.set_aside(self.folder)
+            except UnwritableError:
+                self._close()  # so that it is opened anew
+                raise
 
     def _backup_state(self) -> object:
         files = self.folder / "name.txt", *self.folder.glob(f"{BACKUP}/[!.]*")

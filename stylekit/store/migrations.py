@@ -73,7 +73,7 @@ def _carry_fit(database: Database, folder: Path) -> None:
     try:
         put_model(database, model := read_model_folder(folder))
         digests, theta, word_bits, looks, original = (
-            np.load(folder / f"{name}.npy", mmap_mode="r")
+            np.load(folder / f"{name}.npy")
             for name in ("digests", "theta", "said", "looks", "original")
         )
         ranks = folder / "rank.npy"  # 0.1.0 wrote none, so its copies are yet to be compared

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stylekit.errors import StylekitError
 from stylekit.store import schema
-from stylekit.store.database import Database
+from stylekit.store.database import Database, close_all
 from stylekit.store.disk import writing_to
 from stylekit.store.migrations import migrate
 from stylekit.store.shelf import DATABASE, DROPPED, damaged, is_collection, sole_writer
@@ -60,6 +60,7 @@ def new_database(folder: Path) -> Iterator[Database]:
                 database.rows(statement)
             database.rows(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
             yield database
+        close_all(folder / DATABASE)
         for path in folder.glob(f"{DATABASE}-*"):  # SQLite would replay another file's journal
             path.unlink()
         database.path.replace(folder / DATABASE)
@@ -80,5 +81,10 @@ def open_copy(folder: Path, prepare: Callable[[Path], Database]) -> Database | N
             shutil.copyfile(path, target)  # without its read-only mode
     prepared = prepare(copy)
     prepared.freeze(folder)
-    weakref.finalize(prepared, scratch.cleanup)
+    weakref.finalize(prepared, _discard, scratch, prepared.path)
     return prepared
+
+
+def _discard(scratch: "tempfile.TemporaryDirectory[str]", database: Path) -> None:
+    close_all(database)
+    scratch.cleanup()

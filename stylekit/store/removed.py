@@ -11,8 +11,9 @@ from pathlib import Path
 
 from stylekit.core.text import LONGEST_NAME
 from stylekit.locations import shelf
+from stylekit.store.database import close_all
 from stylekit.store.disk import writing_to
-from stylekit.store.shelf import folder_of, save_name, saved_name, sole_writer
+from stylekit.store.shelf import DATABASE, folder_of, save_name, saved_name, sole_writer
 
 KEPT_DAYS = 7
 
@@ -48,6 +49,7 @@ class Removed:
 
 def set_aside(folder: Path, days: int = KEPT_DAYS) -> Removed:
     due = int(time.time()) + days * 24 * 3600
+    close_all(folder / DATABASE)
     with writing_to(shelf()):
         make_bin()
         for path in (folder, *folder.rglob("*")):  # as when it was copied back from a disc
