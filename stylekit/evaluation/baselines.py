@@ -13,14 +13,23 @@ from sklearn.manifold import spectral_embedding
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
+from stylekit.vision.backbones import Backbone
 from stylekit.vision.card import CARD
 
 Vectors = NDArray[np.float32]
 
-RESNET = "microsoft/resnet-50"
+RESNET = Backbone(
+    repo="microsoft/resnet-50",
+    revision="34c2154c194f829b11125337b98c8f5f9965ff19",
+    megabytes=102,
+    licence="Apache-2.0",
+    patch=32,
+    mean=(0.485, 0.456, 0.406),
+    std=(0.229, 0.224, 0.225),
+    companions=("config.json",),
+)
 
 _GRAPH_NEIGHBOURS = 15
-_IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # the mean and deviation of its pixels
 
 
 @cache
@@ -32,19 +41,14 @@ def _load(name: str) -> tuple[Any, Any]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    model: Any
-    if name == "resnet":
-        model = transformers.ResNetModel.from_pretrained(RESNET)
-        resample, mean, std = InterpolationMode.BICUBIC, *_IMAGENET
-    else:
-        siglip = CARD.siglip
-        model = transformers.SiglipVisionModel.from_pretrained(
-            siglip.repo, revision=siglip.revision
-        )
-        resample, mean, std = InterpolationMode.BILINEAR, siglip.mean, siglip.std
+    backbone, kind, resample = {
+        "resnet": (RESNET, transformers.ResNetModel, InterpolationMode.BICUBIC),
+        "siglip": (CARD.siglip, transformers.SiglipVisionModel, InterpolationMode.BILINEAR),
+    }[name]
+    model = kind.from_pretrained(backbone.folder())  # type: ignore[attr-defined]
     # No centre crop, which would cut off heads and shoes.
     steps = v2.Resize((224, 224), resample), v2.ToImage(), v2.ToDtype(torch.float32, scale=True)
-    return model, v2.Compose([*steps, v2.Normalize(mean, std)])
+    return model, v2.Compose([*steps, v2.Normalize(backbone.mean, backbone.std)])
 
 
 def embed(name: str, images: Sequence[Image.Image]) -> Vectors:

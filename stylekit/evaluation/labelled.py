@@ -107,7 +107,9 @@ def whole_photo_vectors(
     saved = cache / f"{model}.npz"
     known = dict(np.load(saved)) if saved.exists() else {}
     new = [key for key in files if key not in known]
-    source = f"{RESNET} (102 MB from huggingface.co, once)" if model == "resnet" else "SigLIP 2"
+    if new and model == "resnet":
+        RESNET.folder(progress)
+    source = "ResNet-50" if model == "resnet" else "SigLIP 2"
     for start in range(0, len(new), _BATCH):
         progress(f"Embedding whole photos with {source}", start, len(new))
         batch = new[start : start + _BATCH]

@@ -1,10 +1,13 @@
 """Downloading the sample's photos from their authors' repository, when the user asks."""
 
 import http.client
+import ssl
 import tarfile
 import urllib.request
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
+
+import truststore
 
 from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of
@@ -22,10 +25,11 @@ def download_photos(
     """Keep only the archive's files that `manifest` names, and only if their hashes match."""
     stage, missing = f"Downloading the sample's photos from {REPOSITORY}", set(manifest)
     progress(stage, 0, len(manifest))
+    trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python's own store is empty on macOS
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with (
-            urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response,
+            urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS, context=trust) as response,
             tarfile.open(fileobj=response, mode="r|gz") as archive,
         ):
             for member in archive:
@@ -36,8 +40,11 @@ def download_photos(
                 file = archive.extractfile(member)
                 if file and member.size == size and digest_of(data := file.read()) == digest:
                     unfinished = folder / f".{path.name}"
-                    unfinished.write_bytes(data)
-                    unfinished.replace(folder / path.name)
+                    try:
+                        unfinished.write_bytes(data)
+                        unfinished.replace(folder / path.name)
+                    finally:
+                        unfinished.unlink(missing_ok=True)
                     missing.remove(path.name)
                     progress(stage, len(manifest) - len(missing), len(manifest))
     except (OSError, tarfile.TarError, http.client.HTTPException) as error:

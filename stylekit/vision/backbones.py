@@ -1,18 +1,29 @@
 """The pretrained backbones: where they come from and how they reach this machine."""
 
 import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub as hub
+from huggingface_hub import constants
 from tqdm import tqdm
 
 from stylekit.errors import StylekitError
-from stylekit.progress import Progress
+from stylekit.progress import Progress, quiet
 
 _WEIGHTS_FILE = "model.safetensors"
-TEXT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
+# Xet reports its progress from a thread of its own, where a cancel is lost.
+_HUB_SETTINGS = {
+    "HF_HUB_DISABLE_XET": True,
+    "HF_HUB_DISABLE_TELEMETRY": True,
+    "DOWNLOAD_CHUNK_SIZE": 1 << 20,
+}
+
+_downloading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -26,35 +37,52 @@ class Backbone:
     patch: int
     mean: tuple[float, float, float]
     std: tuple[float, float, float]
+    companions: tuple[str, ...] = ()  # the files that transformers needs beside the weights
 
     def cached(self, name: str = _WEIGHTS_FILE) -> Path | None:
         """One of the model's files, if it is on this machine. Makes no request."""
         found = hub.try_to_load_from_cache(self.repo, name, revision=self.revision)
         return Path(found) if isinstance(found, str) else None
 
-    def text_folder(self) -> Path:
-        """The folder from which transformers loads the text tower and its tokenizer."""
-        for name in TEXT_FILES:
-            self.fetch(name)
-        return self.fetch().parent
+    def fetch(self, progress: Progress = quiet) -> Path:
+        """The weights. The first time, the whole model is downloaded."""
+        return self.cached() or self.folder(progress) / _WEIGHTS_FILE
 
-    def fetch(self, name: str = _WEIGHTS_FILE, progress: Progress | None = None) -> Path:
-        """One of the model's files, downloaded with a progress bar the first time."""
-        if found := self.cached(name):
-            return found
-        stage = f"Downloading {self.repo} from huggingface.co ({self.megabytes} MB, once)"
-        bar = _reporting_bar(stage, progress) if progress else None
+    def folder(self, progress: Progress = quiet) -> Path:
+        """With all its files. The weights come last, so that having them means having the rest."""
+        for name in (*self.companions, _WEIGHTS_FILE):
+            path = self.cached(name) or self._download(name, progress)
+        return path.parent
+
+    def _download(self, name: str, progress: Progress) -> Path:
+        part = f"{self.megabytes} MB, once" if name == _WEIGHTS_FILE else name
+        bar = _reporting_bar(f"Downloading {self.repo} from huggingface.co ({part})", progress)
         try:
-            return Path(
-                hub.hf_hub_download(self.repo, name, revision=self.revision, tqdm_class=bar)
-            )
+            with _our_hub_settings():
+                return Path(
+                    hub.hf_hub_download(
+                        self.repo, name, revision=self.revision, tqdm_class=bar, token=False
+                    )
+                )
         except Exception as error:  # the hub client lets its HTTP library's errors through
             raise StylekitError(
                 f"Could not download {self.repo} ({self.megabytes} MB) from huggingface.co. "
                 "Check the connection and the free disk space, then try again. For a machine "
                 "with no network, copy the Hugging Face cache folder (HF_HOME) from one that "
-                f"has the weights. The cause: {error}"
+                f"has the weights. The cause: {' '.join(str(error).split())}"
             ) from error
+
+
+@contextmanager
+def _our_hub_settings() -> Iterator[None]:
+    """The hub reads its variables once, on import, which the caller's program may have done."""
+    with _downloading:
+        before = {name: getattr(constants, name) for name in _HUB_SETTINGS}
+        vars(constants).update(_HUB_SETTINGS)
+        try:
+            yield
+        finally:
+            vars(constants).update(before)
 
 
 def _reporting_bar(stage: str, progress: Progress) -> Any:

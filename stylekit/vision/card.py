@@ -44,11 +44,17 @@ CARD = ModelCard(
     siglip=Backbone(
         repo="google/siglip2-base-patch16-224",
         revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
-        megabytes=1501,
+        megabytes=1535,
         licence="Apache-2.0",
         patch=16,
         mean=(0.5, 0.5, 0.5),
         std=(0.5, 0.5, 0.5),
+        companions=(
+            "config.json",
+            "tokenizer.json",
+            "tokenizer_config.json",
+            "special_tokens_map.json",
+        ),
     ),
     heads=bundled("assets", "nets"),
     photo_grids=((17, 7), (14, 9), (11, 11), (9, 14), (7, 17)),

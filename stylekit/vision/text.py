@@ -17,7 +17,7 @@ _BATCH = 32
 
 @cache
 def _load() -> tuple[Any, Any]:
-    folder = CARD.siglip.text_folder()
+    folder = CARD.siglip.folder()
     transformers.logging.set_verbosity_error()
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     return tokenizer, transformers.SiglipTextModel.from_pretrained(folder)
