@@ -4,6 +4,7 @@ import streamlit as st
 
 from stylekit.store import removed
 from stylekit.ui import address, jobs, menu, safety, text, theme, undo, uploads, views
+from stylekit.ui.middleware import middleware
 
 PAGES: dict[str, type[views.View]] = {
     "Styles": views.StylesView,
@@ -43,7 +44,7 @@ def explain(error: Exception) -> bool:
 
 
 # A callable, not a script: with a script, a server first opened at /mix would skip this file.
-app = st.App(main, middleware=safety.middleware(), on_script_error=explain)
+app = st.App(main, middleware=middleware(), on_script_error=explain)
 
 if __name__ == "__main__":
     app.run()
