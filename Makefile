@@ -24,8 +24,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 .venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -e .
+	$(PYTHON) install.py
 	touch $@
 
 .venv/installed-dev: .venv/installed
