@@ -276,6 +276,12 @@ def test_a_batch_of_uploads_is_an_album(app, page, photos):
     upload(page, *photos[:3], photos[0], __file__)
     expect(page.get_by_text("3 outfits. Click a slice")).to_be_visible()
     expect(page.get_by_text("Skipped test_app.py")).to_be_visible()
+    settle(page)
+    upload(
+        page, *({"name": f"{n}.jpg", "mimeType": "image/jpeg", "buffer": b"x"} for n in range(496))
+    )
+    expect(page.get_by_text("That is 501 photos, and 500 at once is the limit")).to_be_visible()
+    expect(page.get_by_text("3 outfits. Click a slice")).to_be_visible()
 
 
 def test_sketches_stand_in_until_the_photos_are_downloaded(serve, home, ccp, page, tmp_path):
