@@ -4,6 +4,7 @@ import streamlit as st
 
 from stylekit.store import removed
 from stylekit.ui import address, jobs, menu, safety, text, theme, undo, uploads, views
+from stylekit.ui.launching import lifespan
 from stylekit.ui.middleware import middleware
 
 PAGES: dict[str, type[views.View]] = {
@@ -28,6 +29,10 @@ def main() -> None:
         ],
         position="hidden",
     )
+    if not safety.visible_names():
+        st.title("Latent Look")
+        st.info("Nothing is shared here yet. Its owner can share a collection on Collections.")
+        st.stop()
     address.arrive()
     view = address.read(pages[page.title])
     menu.show(pages, view)
@@ -44,7 +49,7 @@ def explain(error: Exception) -> bool:
 
 
 # A callable, not a script: with a script, a server first opened at /mix would skip this file.
-app = st.App(main, middleware=middleware(), on_script_error=explain)
+app = st.App(main, lifespan=lifespan, middleware=middleware(), on_script_error=explain)
 
 if __name__ == "__main__":
     app.run()

@@ -199,6 +199,12 @@ def show_contents(collection: Collection, key: str) -> None:
         elif lookbook.has_older_copies:
             st.info("Rescan once to have its near copies compared anew. No photo is read again.")
         mark_sources(collection, key)
+    if collection.has_styles:
+        st.toggle(
+            "Visitors can see it",
+            help="All its photos and albums, once you serve the app to others. They can only look.",
+            **address.showing(f"shared-{key}", collection.shared, collection.set_shared),
+        )
     show_exceptions(collection, key)
     if collection.is_sample:
         sample_photos.offer_download()

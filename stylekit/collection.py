@@ -45,8 +45,10 @@ from stylekit.store.shelf import (
     collection_names,
     folder_of,
     is_collection,
+    is_shared,
     keep_copy,
     name_in_use,
+    set_shared,
 )
 from stylekit.vision.analyser import nets_version, require_current_nets
 
@@ -77,9 +79,10 @@ class Collection:
             self.tidy()
 
     @staticmethod
-    def names() -> list[str]:
+    def names(shared_only: bool = False) -> list[str]:
         """The user's collections, and then the sample."""
-        return [*sorted(set(collection_names()) - {shipped.NAME}, key=str.casefold), shipped.NAME]
+        own = sorted(set(collection_names()) - {shipped.NAME}, key=str.casefold)
+        return [name for name in (*own, shipped.NAME) if not shared_only or is_shared(name)]
 
     @classmethod
     def from_folder(
@@ -307,6 +310,14 @@ class Collection:
         if unknown := set(folders) - {EVERYTHING, *self.lookbook().folders.names}:
             raise StylekitError(f"{self.name!r} has no outfits in a folder {min(unknown)!r}.")
         self._edits.set_sources(folders)
+
+    @property
+    def shared(self) -> bool:
+        """Whether visitors to the app can see it."""
+        return is_shared(self.name)
+
+    def set_shared(self, on: bool = True) -> None:
+        set_shared(self.name, on)
 
     def tidy(self) -> None:
         """For a program that keeps it open for long. Opening it does the same."""

@@ -206,6 +206,15 @@ def list_collections() -> None:
 
 
 @program.command()
+def share(
+    name: Name, stop: Annotated[bool, Option("--stop", help="Hide it again.")] = False
+) -> None:
+    """Let visitors to the app see a collection, with all its photos."""
+    Collection(name).set_shared(not stop)
+    say(f"Visitors can see: {', '.join(Collection.names(shared_only=True)) or 'nothing'}.")
+
+
+@program.command()
 def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
     """Delete a collection's analyses, names and favourites. Its photos are not touched."""
     collection = Collection(name)

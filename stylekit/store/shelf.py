@@ -15,6 +15,7 @@ from stylekit.locations import shelf
 from stylekit.store.disk import write_whole, writing_to
 
 DATABASE, BACKUP = "collection.sqlite", "backup"
+_SHARED = "shared"
 DROPPED = "photos"  # the folder, inside a collection, of the photos that were dropped in
 
 
@@ -67,6 +68,19 @@ def is_collection(folder: Path) -> bool:
 def collection_names() -> list[str]:
     folders = (folder for folder in shelf().glob("*-*/") if is_collection(folder))
     return [name for folder in folders if leads_to(name := saved_name(folder), folder)]
+
+
+def is_shared(name: str) -> bool:
+    return (folder_of(name) / _SHARED).exists()
+
+
+def set_shared(name: str, on: bool) -> None:
+    """A file of its own, so that no database has to be opened for a visitor who may not see it."""
+    with writing_to(folder := folder_of(name)):
+        if on:
+            (folder / _SHARED).touch()
+        else:
+            (folder / _SHARED).unlink(missing_ok=True)
 
 
 def _name_files(folder: Path) -> tuple[Path, Path]:

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from stylekit.collection import Collection
+from stylekit.ui import safety
 from stylekit.ui.views import CollectionsView, View
 
 Page = TypeVar("Page", bound=View)
@@ -23,7 +23,7 @@ _NEXT, _WRITTEN = "next view", "written view"
 def read(page: type[Page]) -> Page:
     """With the collection's name as it is stored, or the first one's if none is named."""
     view = page.parse(_parameters())
-    names = Collection.names()
+    names = safety.visible_names()
     known = next((name for name in names if name.casefold() == view.collection.casefold()), None)
     # One client's address must not open another's photos, but Collections shows none.
     unknown = names[0] if page is CollectionsView else view.collection or names[0]

@@ -21,7 +21,7 @@ def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -
         image = session.open_collection(tile.collection).images.original(tile.outfit.digest)
     with st.container(key=f"portrait-{key}"):
         if image is None:
-            st.image(tile.photo or tile.sketch, width="stretch", output_format="JPEG")
+            st.image(tile.data_url, width="stretch")
             small = (
                 "Its file is out of reach, or has changed since the last scan."
                 if tile.collection
@@ -44,7 +44,9 @@ def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -
                 if part >= Part.OUTER and seen[part]
             )
             st.html(f'<p class="note">{" ".join(marks)}</p>')
-        picture.image(jpeg_bytes(image, 88), width="stretch", alt="The photo that was read")
+        # Inside the page: Streamlit would serve it as a file to anyone who had its address.
+        inline = Tile(tile.outfit, jpeg_bytes(image, 88)).data_url
+        picture.image(inline, width="stretch", alt="The photo that was read")
 
 
 def show_words(outfit: Outfit) -> None:

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from stylekit.collection import Collection
-from stylekit.ui import address
+from stylekit.ui import address, safety
 from stylekit.ui.views import View
 
 
 def show(pages: Mapping[str, type[View]], view: View) -> None:
     """Our own, because Streamlit's forgets the collection."""
-    names, here = Collection.names(), type(view)
+    names, here = safety.visible_names(), type(view)
     links = (
         address.link(page(view.collection), title, aria_current="page" if page is here else "false")
         for title, page in pages.items()

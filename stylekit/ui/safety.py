@@ -1,24 +1,22 @@
-"""Who may do what, and what reaches the app at all."""
+"""Who may see and do what."""
 
 import streamlit as st
 
+from stylekit.collection import Collection
 from stylekit.errors import StylekitError
+from stylekit.ui import ownership
 
-_LOCAL = {"localhost", "127.0.0.1", "::1"}
 BROWSER_COOKIE = "latent_look_browser"
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 def is_owner() -> bool:
-    """Once the app is served beyond this machine, everyone is a visitor who can only look."""
-    hosts = st.get_option("server.allowedHosts")
-    return (
-        st.get_option("server.address") in _LOCAL
-        and bool(hosts)
-        and set(hosts) <= _LOCAL
-        and st.context.ip_address in {None, *_LOCAL}
-        and not any(header in st.context.headers for header in _PROXY_HEADERS)
-    )
+    site = st.context.headers.get("origin", "").partition("//")[2]
+    return not ownership.is_served_to_others() and ownership.has_pass(st.context.cookies, site)
+
+
+def visible_names() -> list[str]:
+    """The collections that this browser may see."""
+    return Collection.names(shared_only=not is_owner())
 
 
 def require_owner() -> None:

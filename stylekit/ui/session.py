@@ -11,9 +11,10 @@ from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.core.text import printable
-from stylekit.errors import DamagedError, UnwritableError
+from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.scope import Scope
 from stylekit.sources import Source
+from stylekit.store.shelf import is_shared
 from stylekit.ui import address, jobs, safety, text, uploads
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
 
@@ -23,6 +24,8 @@ _opening = threading.Lock()
 
 def open_collection(name: str) -> Collection:
     """Shared by all tabs, so that a large one is loaded once."""
+    if not (safety.is_owner() or is_shared(name)):
+        raise StylekitError("There is no collection of this name.")
     with _opening:
         if name not in _opened or not _opened[name].exists:
             _opened[name] = Collection(name)
@@ -33,7 +36,7 @@ def open_collection(name: str) -> Collection:
 
 def collection_of(view: View) -> Collection:
     """If it has nothing to show, the page says why and ends."""
-    if view.collection not in Collection.names():
+    if view.collection not in safety.visible_names():
         _end(view, "There is no collection of this name. Choose another above.")
     try:
         return _with_outfits(view, open_collection(view.collection))

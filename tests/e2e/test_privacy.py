@@ -4,8 +4,11 @@ import urllib.request
 
 import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from tests.e2e.server import is_listening
+from tests.support import wait_until
 
 # Runs the app as usual, and records every file that it opens for writing and every connection.
 AUDITED = """
@@ -28,7 +31,11 @@ def test_it_listens_on_loopback_for_local_names_whatever_the_working_folder_says
     (tmp_path / ".streamlit/config.toml").write_text(
         '[server]\naddress = "127.0.0.2"\n[browser]\ngatherUsageStats = true'
     )
-    server = serve()
+    opener = f'{sys.executable} -c \'import sys; open("opened", "w").write(sys.argv[1])\' %s'
+    server = serve("--server.headless=false", env={"BROWSER": opener})
+    wait_until(
+        lambda: (opened := tmp_path / "opened").exists() and opened.read_text() == server.url
+    )
     assert not is_listening(server.port, "127.0.0.2")
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(urllib.request.Request(server.url, headers={"Host": "other.test"}))
@@ -46,6 +53,8 @@ def test_an_upload_is_not_written_to_disk_and_nothing_is_contacted(
         {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": padded}
     )
     expect(page.locator(".st-key-grid-matches img")).to_have_count(12)
+    with pytest.raises(InvalidStatus):  # Streamlit's check of which looks up our public address
+        connect(f"ws{server.url[4:]}/_stcore/stream", origin="http://other.test", proxy=None)
     events = (tmp_path / "audit.log").read_text().splitlines()
     assert any("/theta" in event for event in events), "the audit sees writes"
     expected = (str(home), "__pycache__", "/dev/null")
@@ -55,8 +64,12 @@ def test_an_upload_is_not_written_to_disk_and_nothing_is_contacted(
     ]
 
 
-def test_visitors_can_only_look(serve, stylist, page):
-    server = serve("--server.allowedHosts=127.0.0.1", "--server.allowedHosts=studio.test")
+def test_visitors_can_only_look(serve, stylist, page, capfd):
+    stylist.set_shared()
+    server = serve("--server.allowedHosts=Studio.Test", "--server.allowedHosts=127.0.0.1")
+    named = urllib.request.Request(server.url, headers={"Host": "STUDIO.test"})
+    assert urllib.request.urlopen(named).status == 200
+    assert f"is at http://studio.test:{server.port}\n" in capfd.readouterr().out
     page.goto(f"{server.url}/?style={stylist.lookbook().by_share[0].id}")
     page.locator(".st-key-grid-gallery a").first.click()
     expect(page.locator(".st-key-grid-more img")).to_have_count(6)
