@@ -352,5 +352,7 @@ class Collection:
 
     def _fit(self) -> Fit:
         if not (fit := fit_to_browse(self._home, self.images)):
-            raise StylekitError(f"{self.name!r} has no styles yet. Index it again to finish it.")
+            raise StylekitError(
+                f"{self.name!r} has no styles yet. Wait for its scan, or index it again to finish it."
+            )
         return fit

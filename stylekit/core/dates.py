@@ -38,10 +38,14 @@ _DAYS = [
         rf"(?<!\d){_YEAR}([-_. ])(?P<month>\d\d)\2(?P<day>\d\d)(?!\d)",
         # IMG-20230614-WA0012 and IMG20230614101112, but not the middle of a hash.
         rf"(?<![a-z\d])[a-z]*{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?[0-2]\d[0-5]\d[0-5]\d+)?(?![a-z\d])",
+        rf"(?<![\d.])(?P<day>\d\d)\.(?P<month>\d\d)\.{_YEAR}(?!\d)",  # with dots, the day comes first
         rf"@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}",  # a Telegram export
     )
 ]
-_MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_)(1\d{12})(?!\d)")
+_MILLISECONDS = re.compile(
+    r"(?:fb_img_|mmexport|wx_camera_|img_|(?=1[4-9]))(1\d{12})(?![a-z\d])"
+)  # no barcode starts so
+_NESTED_DAY = re.compile(r"(?<![^/])(\d{4})/(\d\d)/(\d\d)(?![^/])")
 _NOT_A_YEAR = re.compile(
     r"\d+ ?[x\u00d7] ?\d+|\d+ ?(?:px|pixels?|dpi|ppi)|\d+[pwhs](?![a-z])"
     r"|(?<![a-z])(?:img|dsc[nf]?|mg|pxl|pict?|sku)[-_ ]?\d+"
@@ -96,7 +100,7 @@ def date_in_path(path: str) -> Taken | None:
 
 @lru_cache(maxsize=1024)
 def _date_of_folder(folder: str) -> Taken | None:
-    for name in reversed(folder.split("/")):
+    for name in reversed(_NESTED_DAY.sub(r"\1-\2-\3", folder).split("/")):
         if when := _day_in(name) or _year_in(name):
             return Taken(when, "folder")
     return None

@@ -101,6 +101,8 @@ def test_an_unset_clock_gives_way_to_the_next_source(unset):
         "mmexport1686737472000",
         "photo_3@14-06-2023_10-11-12",
         "2023_06_14 look",
+        "Bildschirmfoto 14.06.2023",
+        "1686737472000",
     ],
 )
 def test_a_day_in_a_files_name(name):
@@ -118,6 +120,7 @@ def test_a_day_in_a_files_name(name):
         ("AW23-24", "2023"),
         ("Fall '98/details", "1998"),
         ("FW2019", "2019"),
+        ("2020/06/15", "2020-06-15"),
         ("2023-06-14 wedding", "2023-06-14"),
         ("Paris2018", "2018"),
     ],
@@ -143,6 +146,8 @@ def test_a_year_or_season_in_a_folders_name(folder, when):
         "3fa20190412bc",
         "20231399",
         "920230614",
+        "1234567890128",
+        "06-07-2023",
         "IMG_19700101_000012",
         "a_1080x1920",
     ],
