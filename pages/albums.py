@@ -67,7 +67,7 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
         if album and (copies := sum(bool(photo.outfit) for photo in photos) - len(album)) > 0:
             st.caption(f"Not counted: {count(copies, 'near copy', 'near copies')}.")
         if scope and scope.is_stored and album and (out := len(scope.lookbook.left_out)):
-            st.caption(f"Not counted: {count(out, 'photo')} that you left out.")
+            st.caption(f"Not counted: {count(out, 'photo')} left out.")
     if scope and album:
         return scope, album
     if name == UPLOADS:
@@ -158,6 +158,9 @@ def offer_report(album: Album, side: Side, suggestions: dict[str, list[Tile]]) -
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
     offered = scope.sources(session.open_collection)
+    if not (offered or safety.is_owner()):
+        st.caption("No source of suggestions is shared.")
+        return
     chosen = session.named_source(view, offered)
     sources = {source.name: source for source in offered}
 

@@ -353,6 +353,6 @@ class Collection:
     def _fit(self) -> Fit:
         if not (fit := fit_to_browse(self._home, self.images)):
             raise StylekitError(
-                f"{self.name!r} has no styles yet. Wait for its scan, or index it again to finish it."
+                f"{self.name!r} has no styles yet. Wait for its scan, or index it again."
             )
         return fit

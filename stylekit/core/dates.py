@@ -38,7 +38,7 @@ _DAYS = [
         rf"(?<!\d){_YEAR}([-_. ])(?P<month>\d\d)\2(?P<day>\d\d)(?!\d)",
         # IMG-20230614-WA0012 and IMG20230614101112, but not the middle of a hash.
         rf"(?<![a-z\d])[a-z]*{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?[0-2]\d[0-5]\d[0-5]\d+)?(?![a-z\d])",
-        rf"(?<![\d.])(?P<day>\d\d)\.(?P<month>\d\d)\.{_YEAR}(?!\d)",  # with dots, the day comes first
+        rf"(?<![\d.])(?P<day>\d\d)\.(?P<month>\d\d)\.{_YEAR}(?!\d)",  # dots: day first
         rf"@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}",  # a Telegram export
     )
 ]

@@ -19,14 +19,7 @@ from stylekit.store.owner_key import owner_key
 
 LOCAL = {"localhost", "127.0.0.1", "::1"}
 
-door_port: int | None = None
-
-
-def is_served_to_others() -> bool:
-    """Then everyone is a visitor."""
-    hosts = {host.lower() for host in st.get_option("server.allowedHosts")}
-    address = (st.get_option("server.address") or "").lower()
-    return not (address in LOCAL and hosts and hosts <= LOCAL)
+door_port: int | None = None  # while the app is served to others there is none, and no owner
 
 
 def has_pass(cookies: Mapping[str, str], site: str) -> bool:

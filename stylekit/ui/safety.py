@@ -11,7 +11,7 @@ BROWSER_COOKIE = "latent_look_browser"
 
 def is_owner() -> bool:
     site = st.context.headers.get("origin", "").partition("//")[2]
-    return not ownership.is_served_to_others() and ownership.has_pass(st.context.cookies, site)
+    return bool(ownership.door_port) and ownership.has_pass(st.context.cookies, site)
 
 
 def visible_names() -> list[str]:

@@ -32,7 +32,17 @@ def test_it_listens_on_loopback_for_local_names_whatever_the_working_folder_says
         '[server]\naddress = "127.0.0.2"\n[browser]\ngatherUsageStats = true'
     )
     opener = f'{sys.executable} -c \'import sys; open("opened", "w").write(sys.argv[1])\' %s'
-    server = serve("--server.headless=false", env={"BROWSER": opener})
+    server = serve(
+        "--server.headless=false",
+        "--server.corsAllowedOrigins=https://proxy.test",
+        env={"BROWSER": opener},
+    )
+    assert (
+        urllib.request.urlopen(
+            urllib.request.Request(server.url, headers={"Host": "proxy.test"})
+        ).status
+        == 200
+    )
     wait_until(
         lambda: (opened := tmp_path / "opened").exists() and opened.read_text() == server.url
     )
@@ -40,6 +50,7 @@ def test_it_listens_on_loopback_for_local_names_whatever_the_working_folder_says
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(urllib.request.Request(server.url, headers={"Host": "other.test"}))
     page.goto(server.url)  # the page fixture fails on any request for usage statistics
+    expect(page.get_by_role("link", name="Collections")).to_be_visible()
     expect(page.get_by_role("heading", name="styles in Sample")).to_be_visible()
 
 
@@ -66,7 +77,7 @@ def test_an_upload_is_not_written_to_disk_and_nothing_is_contacted(
 
 def test_visitors_can_only_look(serve, stylist, page, capfd):
     stylist.set_shared()
-    server = serve("--server.allowedHosts=Studio.Test", "--server.allowedHosts=127.0.0.1")
+    server = serve("--server.allowedHosts=Studio.Test")
     named = urllib.request.Request(server.url, headers={"Host": "STUDIO.test"})
     assert urllib.request.urlopen(named).status == 200
     assert f"is at http://studio.test:{server.port}\n" in capfd.readouterr().out
