@@ -49,19 +49,26 @@ _WORDS = {
         "classic (t-shirt)": "t-shirt", "polo (shirt)": "polo shirt",
         "shirt, blouse": "shirt/blouse", "sweater": "sweater",
     },
-    ("lower", "article"): {"jeans": "jeans", "pants": "trousers", "skirt": "skirt", "shorts": "shorts"},
+    ("lower", "article"): {
+        "jeans": "jeans", "pants": "trousers", "skirt": "skirt", "shorts": "shorts",
+    },
     ("dress", "article"): {"dress": "dress", "jumpsuit": "jumpsuit/dungarees"},
-    ("outer", "length"): {"above-the-hip (length)": "short", "hip (length)": "short"} | dict.fromkeys(_LONG, "long"),
+    ("outer", "length"): {
+        "above-the-hip (length)": "short", "hip (length)": "short", **dict.fromkeys(_LONG, "long"),
+    },
     ("outer", "shape"): _FIT,
     ("upper", "shape"): _FIT,
-    ("lower", "rise"): {"high waist": "high-rise", "low waist": "low-rise", "normal waist": "neither"},
+    ("lower", "rise"): {
+        "high waist": "high-rise", "low waist": "low-rise", "normal waist": "neither",
+    },
     **{(garment, "pattern"): _PATTERN for garment in ("outer", "upper", "dress", "lower")},
 }  # fmt: skip
 _LEGS = {"wide leg": "wide-leg", "baggy": "wide-leg", "bootcut": "flared", "bell bottom": "flared",
          "tight (fit)": "skinny", "straight": "straight"}  # fmt: skip
 # For the necklines that have no answer.
 _NECKS = {"straight across (neck)": "straight", "boat (neck)": "boat", "halter (neck)": "halter",
-          "oval (neck)": "crew/scoop", "shirt (collar)": "shirt", "regular (collar)": "shirt"}  # fmt: skip
+          "oval (neck)": "crew/scoop", "shirt (collar)": "shirt",
+          "regular (collar)": "shirt"}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -81,9 +88,18 @@ class FashionpediaPhoto:
         return Image.open(self.path).convert("RGB")
 
     def garment(self, name: str) -> set[str]:
-        """The category and attributes of its `outer`, `upper`, `dress` or `lower`, if it has one."""
+        """The category and attributes of its one `outer`, `upper`, `dress` or `lower`."""
         found = [own for category, own in self._boxes() if _GARMENT_OF.get(category) == name]
         return found[0] if len(found) == 1 and "leggings" not in found[0] else set()
+
+    def kind(self, name: str) -> str | None:
+        """A garment's category with its nicknames, such as "pants jeans", where they are known."""
+        own = self.garment(name)
+        return (
+            " ".join(sorted(own & (set(_GARMENT_OF) | _nicknames())))
+            if own and "?" not in own
+            else None
+        )
 
     def labels(self) -> Labels:
         labels: Labels = defaultdict(set)
@@ -101,6 +117,8 @@ class FashionpediaPhoto:
         if not self.garment("outer"):
             necks |= {a for category, own in self._boxes() if category == "collar" for a in own}
         note("upper dress", "collar", answers.get("collar") or _first(_NECKS, necks))
+        if "shirt, blouse" in self.garment("upper") and "collar" in dict(self._boxes()):
+            note("upper", "collar", "shirt")  # beside the neckline that its open collar makes
         note("lower dress", "length", answers.get("length"))
         note("lower dress", "shape", answers.get("shape"))
         note("arms", "sleeve", answers.get("sleeve"))
@@ -132,6 +150,11 @@ def _first(table: dict[str, str], attributes: set[str]) -> str | None:
 def _table(name: str) -> list[dict[str, str]]:
     with (datasets() / "fashionpedia" / name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+@cache
+def _nicknames() -> set[str]:
+    return {row["name"] for row in _table("attributes.csv") if row["supercategory"] == "nickname"}
 
 
 @cache
