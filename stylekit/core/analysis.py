@@ -1,7 +1,7 @@
 """What the nets make of a photo. Using one needs no torch."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ from stylekit.core.boxes import Box, outfit_frame
 from stylekit.core.regions import PART_COLOURS
 
 ACCEPTED = 0.5  # a word is accepted from this probability up
-
+OUTDONE = 0.49  # keeps a word just short of that
+PIECE_SIZE = 128
 
 Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first
 
@@ -23,6 +24,10 @@ class Analysis:
     swatches: Swatches
     probabilities: NDArray[np.float16]  # one per word; 0 where the question did not arise
     look: NDArray[np.float16]  # a unit vector for the clothes alone
+    # By the keys of `swatches`: a unit vector times 127. Older nets kept none.
+    pieces: dict[str, NDArray[np.int8]] = field(default_factory=dict)
+    turn: int = 0  # anticlockwise quarter turns of a sideways photo, after which the boxes hold
+    others: tuple[Box, ...] = ()  # the people who were not read
 
     def mask(self, size: tuple[int, int]) -> Image.Image:
         """The parts over the whole upright photo at this size, as an indexed image."""
@@ -32,6 +37,10 @@ class Analysis:
         mask = empty_mask(size)
         mask.paste(framed.resize(inner, Image.Resampling.NEAREST).convert("P"), (left, top))
         return mask
+
+
+def turned(image: Image.Image, turn: int) -> Image.Image:
+    return image.rotate(90 * turn, expand=True) if turn else image
 
 
 def empty_mask(size: tuple[int, int]) -> Image.Image:

@@ -1,7 +1,7 @@
 """What the nets made of each picture: its outfit, and the outfit's pieces."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -29,17 +29,12 @@ class Analyses:
         run = self._database.run_many
         run("INSERT INTO analyses VALUES (?, ?, ?)", [(*key, bool(own)) for *key, own in new])
         run(
-            "INSERT INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(digest, nets, *_columns(own)) for digest, nets, own in outfits],
         )
         run(
-            "INSERT INTO pieces SELECT outfits.id, piece.key, json_extract(value, '$[0]'), "
-            "json_extract(value, '$[1]') FROM outfits, json_each(?3) AS piece "
-            "WHERE picture = ?1 AND nets = ?2",
-            [
-                (digest, nets, json.dumps(list(own.swatches.items())))
-                for digest, nets, own in outfits
-            ],
+            "INSERT INTO pieces SELECT id, ?, ?, ?, ? FROM outfits WHERE picture = ? AND nets = ?",
+            [(*piece, digest, nets) for digest, nets, own in outfits for piece in _pieces(own)],
         )
 
     def has(self, digest: str) -> bool:
@@ -48,19 +43,23 @@ class Analyses:
 
     def get(self, digest: str) -> Analysis | None:
         rows = self._database.rows(
-            "SELECT wearer, mask, probabilities, look, region, swatches FROM outfits LEFT JOIN "
-            "pieces ON outfit = id WHERE picture = ? AND nets = ? ORDER BY number",
+            "SELECT wearer, mask, probabilities, look, turn, others, region, swatches, vector FROM "
+            "outfits LEFT JOIN pieces ON outfit = id "
+            "WHERE picture = ? AND nets = ? ORDER BY number",
             *(digest, self.nets),
         )
         if not rows:
             return None
-        wearer, mask, probabilities, look = rows[0][:4]
+        wearer, mask, probabilities, look, turn, others = rows[0][:6]
         return Analysis(
             Box(*json.loads(wearer)),
             mask,
-            {region: list(map(tuple, json.loads(own))) for *_, region, own in rows if region},
+            {region: list(map(tuple, json.loads(own))) for *_, region, own, _ in rows if region},
             np.frombuffer(probabilities, _FLOAT16),
             np.frombuffer(look, _FLOAT16),
+            {region: np.frombuffer(own, np.int8) for *_, region, _, own in rows if own},
+            turn,
+            tuple(Box(*edges) for edges in json.loads(others)),
         )
 
     def wearer_by_any_nets(self, digest: str) -> Box | None:
@@ -104,7 +103,14 @@ class Analyses:
         )
 
 
-def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes]:
+def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes, int, str]:
     vectors = analysis.probabilities, analysis.look
     probabilities, look = (np.asarray(vector, _FLOAT16).tobytes() for vector in vectors)
-    return probabilities, look, json.dumps(analysis.wearer), analysis.mask_png
+    wearer, others = json.dumps(analysis.wearer), json.dumps(analysis.others)
+    return probabilities, look, wearer, analysis.mask_png, analysis.turn, others
+
+
+def _pieces(analysis: Analysis) -> Iterator[tuple[int, str, str, bytes | None]]:
+    for number, (region, swatches) in enumerate(analysis.swatches.items()):
+        vector = analysis.pieces.get(region)
+        yield number, region, json.dumps(swatches), None if vector is None else vector.tobytes()

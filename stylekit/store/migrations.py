@@ -106,4 +106,9 @@ def _carry_outfits(database: Database, condition: str, *values: str) -> None:
     )
 
 
-_STEPS: dict[int, Callable[[Database], None]] = {1: _from_format_1}
+def _from_format_2(database: Database) -> None:
+    for statement in schema.SINCE_FORMAT_3:
+        database.rows(statement)
+
+
+_STEPS: dict[int, Callable[[Database], None]] = {1: _from_format_1, 2: _from_format_2}

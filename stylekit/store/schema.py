@@ -1,6 +1,6 @@
 """The tables of a collection's database. docs/format.md explains them."""
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 THUMBNAILS = """CREATE TABLE thumbnails (
     digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL
@@ -56,4 +56,10 @@ SINCE_FORMAT_2 = (
     "CREATE INDEX edits_by_picture ON edits (picture, kind)",
 )
 
-TABLES = (SETTINGS, THUMBNAILS, *SINCE_FORMAT_2)
+SINCE_FORMAT_3 = (
+    "ALTER TABLE pieces ADD COLUMN vector BLOB",
+    "ALTER TABLE outfits ADD COLUMN turn INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE outfits ADD COLUMN others TEXT NOT NULL DEFAULT '[]'",
+)
+
+TABLES = (SETTINGS, THUMBNAILS, *SINCE_FORMAT_2, *SINCE_FORMAT_3)

@@ -20,6 +20,7 @@ from stylekit.core.dates import Taken
 from stylekit.errors import StylekitError
 from stylekit.photos import decoding
 from stylekit.store import migrations
+from stylekit.store.schema import FORMAT_VERSION
 from stylekit.store.shelf import folder_of, sole_writer
 from tests.library import tag
 from tests.support import exported, in_store
@@ -46,7 +47,7 @@ def test_analyses_styles_names_and_marks_are_kept(old, name):
     Collection("new", create=True)
     tables = "SELECT name, type FROM sqlite_master ORDER BY name"
     assert in_store(name, tables) == in_store("new", tables)
-    assert in_store(name, "PRAGMA user_version") == [(2,)]
+    assert in_store(name, "PRAGMA user_version") == [(FORMAT_VERSION,)]
     assert len(list(folder_of(name).glob("fits/*"))) == 1
 
 
