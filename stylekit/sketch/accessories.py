@@ -15,7 +15,7 @@ def draw_belt(sheet: Sheet, fabric: Fabric, top: float, half: float) -> None:
     sheet.lines(GOLD, shape(buckle), width=0.9)
 
 
-def _neutral_against(fabric: Fabric) -> Fabric:
+def neutral_against(fabric: Fabric) -> Fabric:
     """A tone for an accessory whose colour is unknown: it shows, but adds no hue of its own."""
     contrast = "#e6dfd2" if brightness(fabric.colour) < 0.45 else "#35343c"
     return Fabric(mix(fabric.colour, contrast, 0.8))
@@ -26,14 +26,14 @@ def draw_neckwear(sheet: Sheet, costume: Costume) -> None:
     if "tie" in costume.accessories:
         blade = whole("0,58! 1.3,59! 3.2,101! 0,106!")
         knot = whole("0,55.4! 2.3,55.8! 1.3,60.4! 0,60.4!")
-        sheet.trim(_neutral_against(costume.upper.fabric), blade, knot)
+        sheet.trim(neutral_against(costume.upper.fabric), blade, knot)
     if "necklace" in costume.accessories:
         sheet.lines(GOLD, shape("-5.6,49.6 -5,58 0,65 5,58 5.6,49.6"), width=0.9)
         sheet.dots(GOLD, (Point(0, 66.6),), 3.2)
 
 
 def draw_scarf(sheet: Sheet, costume: Costume) -> None:
-    fabric = _neutral_against((costume.outer or costume.upper).fabric)
+    fabric = neutral_against((costume.outer or costume.upper).fabric)
     sheet.cloth(fabric, shape("2,56! 10.6,54! 12,80 11.6,106! 2.6,107! 3.6,80"))
     sheet.lines(
         fabric.colour, *(shape(f"{x},106 {x},111") for x in (3.4, 5.9, 8.4, 10.9)), width=0.8
@@ -71,6 +71,11 @@ def draw_sunglasses(sheet: Sheet) -> None:
     lenses = pair("1,27! 5,26.2 9.4,26.4! 8.2,31.2 4.6,32.4 1.8,30.6")
     sheet.fill(NAMED["black"], *lenses)
     sheet.lines(NAMED["black"], shape("-2,27.6 2,27.6"), width=0.9)
+
+
+def draw_watch(sheet: Sheet) -> None:
+    sheet.lines(LEATHER.colour, shape("31.2,145 36,144.6"), width=2)
+    sheet.dots(GOLD, shape("33.6,144.8"), 3.4)
 
 
 def draw_hat(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:

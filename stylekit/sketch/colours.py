@@ -22,6 +22,7 @@ NAMED = {
     "yellow": "#eec643",
     "green": "#347d58",
     "olive": "#6a6e40",
+    "teal": "#1f8a8c",
     "light blue": "#a3c6e2",
     "blue": "#40669f",
     "navy": "#222f52",

@@ -14,12 +14,38 @@ ONE_PIECES = ("dress", "jumpsuit", "dungarees")
 # Any other word in these groups is dropped, so that it cannot displace an article's default.
 CUT_WORDS = {
     "sleeve": "sleeveless short long",
-    "collar": "shirt V crew scoop square sweetheart turtleneck off-shoulder asymmetric",
+    "collar": "shirt V crew scoop square sweetheart turtleneck off-shoulder asymmetric straight "
+    "boat halter",
     "front": "open buttoned pullover zipped belted",
     "length": "short long mini midi maxi",
     "shape": "fitted loose pencil straight A-line full skinny wide-leg flared cargo",
     "drape": "flat pleated flowing ruffled",
     "rise": "high-rise low-rise",
+}
+_ROBE = {
+    "article": "dress",
+    "collar": "crew",
+    "sleeve": "long",
+    "length": "maxi",
+    "shape": "straight",
+    "drape": "flat",
+    "front": "pullover",
+}
+# Each is drawn as a garment of this cut, to which `attire.py` adds what is its own.
+DRAWN_AS = {
+    "sari": _ROBE | {"collar": "scoop", "sleeve": "short"},
+    "kurta": {"article": "t-shirt", "collar": "crew", "sleeve": "long"},
+    "salwar kameez": _ROBE | {"article": "jumpsuit"},
+    "lehenga": _ROBE | {"collar": "scoop", "sleeve": "short", "shape": "full"},
+    "kimono": _ROBE | {"collar": "V"},
+    "hanbok": _ROBE | {"collar": "V", "shape": "full"},
+    "qipao": _ROBE | {"sleeve": "short", "length": "midi", "shape": "pencil"},
+    "ao dai": _ROBE | {"article": "jumpsuit", "shape": "wide-leg"},
+    "abaya": _ROBE | {"shape": "A-line"},
+    "kaftan": _ROBE | {"collar": "V"},
+    "thobe": _ROBE,
+    "kilt": {"article": "skirt", "length": "", "shape": "A-line", "drape": "pleated"},
+    "poncho": {"article": "vest", "length": "short"},
 }
 USUAL_MATERIAL = {
     "jeans": "denim",
@@ -55,11 +81,10 @@ class Costume:
     bag: Garment | None
     hat: Garment | None
     accessories: frozenset[str]
+    attire: frozenset[str]  # the keys of `DRAWN_AS` that it has
 
 
-def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) -> Garment | None:
-    if not swatches:
-        return None
+def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) -> Garment:
     measured = [colour for colour, _ in swatches if is_colour(colour)]
     named, pattern = words.get("colour", ""), words.get("pattern", "")
     cloth = cloth_colour(measured[0], named) if measured else NAMED.get(named, NAMED["grey"])
@@ -84,7 +109,8 @@ def read_outfit(words: Iterable[Word], swatches: Swatches) -> Costume:
             by_region[region][group] = name
 
     def worn(region: str) -> Garment | None:
-        return _garment(by_region[region], swatches.get(region, ()))
+        own = by_region[region] | DRAWN_AS.get(by_region[region].get("article", ""), {})
+        return _garment(own, swatches[region]) if region in swatches else None
 
     # What a coat hides is drawn as more coat. What the photo cuts off is drawn in plain grey.
     outer = worn("outer")
@@ -101,4 +127,5 @@ def read_outfit(words: Iterable[Word], swatches: Swatches) -> Costume:
         bag=worn("bag"),
         hat=worn("hat"),
         accessories=frozenset(accessories),
+        attire=frozenset(DRAWN_AS) & {own.get("article") for own in by_region.values()},
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from stylekit.core.vocabulary import Word
-from stylekit.sketch import accessories, bottoms, footwear, outerwear, tops
+from stylekit.sketch import accessories, attire, bottoms, footwear, outerwear, tops
 from stylekit.sketch.costume import Costume, Swatches, read_outfit
 from stylekit.sketch.curves import value_at
 from stylekit.sketch.figure import BENT_ARM, HANGING_ARM, TORSO, draw_hanging_arm, draw_mannequin
@@ -71,14 +71,22 @@ def _draw_upper_half(sheet: Sheet, costume: Costume) -> None:
 
 
 def _draw_in_front(sheet: Sheet, costume: Costume) -> None:
+    attire.draw_attire(sheet, costume)
     accessories.draw_neckwear(sheet, costume)
-    if costume.outer:
+    if costume.outer and "poncho" in costume.attire:
+        attire.draw_poncho(sheet, costume.outer.fabric)
+    elif costume.outer:
         outerwear.draw_outer(sheet, costume.outer)
     if costume.bag:
         accessories.draw_bag(sheet, costume.bag.fabric, costume.accessories)
     if "scarf" in costume.accessories:
         accessories.draw_scarf(sheet, costume)
+    is_wrapped = costume.accessories & {"headscarf", "turban"}
+    if is_wrapped:
+        attire.draw_head_wrap(sheet, costume)
+    if "watch" in costume.accessories:
+        accessories.draw_watch(sheet)
     if "sunglasses" in costume.accessories:
         accessories.draw_sunglasses(sheet)
-    if costume.hat:
+    if costume.hat and not is_wrapped:
         accessories.draw_hat(sheet, costume.hat.fabric, costume.accessories)

@@ -46,11 +46,14 @@ NECKLINES = {
     "V": "0,74! 4.8,62 8,50.6!",
     "scoop": "0,68 8,64 11,52!",
     "square": "0,68 11,67.6! 11.6,52.2!",
+    "boat": "0,57 9,56 15,53.6!",
 }
 # From the centre of the neckline to the armpit.
 STRAPLESS = {
     "sweetheart": "0,75! 5,70.6 12,69.6 19.6,75!",
     "off-shoulder": "0,68.6 11,68 20.4,66.4!",
+    "straight": "0,72! 19.6,72!",
+    "halter": "0,53 5.4,49! 11,66 19.6,77!",
 }
 SLEEVE_EASE = {"fitted": 0.6, "loose": 3.2}
 HOOD = whole("0,37 9,38.6 14.4,46 14,54! 0,58!")
@@ -185,7 +188,9 @@ def draw_top(sheet: Sheet, costume: Costume, waistline: float) -> None:
 def _collar_and_sleeve(top: Garment) -> tuple[str, str]:
     cut = _cut(top)
     collar = top.word("collar", cut.collar)
-    return collar, top.word("sleeve", "sleeveless" if collar == "sweetheart" else cut.sleeve)
+    return collar, top.word(
+        "sleeve", "sleeveless" if collar in ("sweetheart", "straight", "halter") else cut.sleeve
+    )
 
 
 def _fabric(top: Garment) -> Fabric:

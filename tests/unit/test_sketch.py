@@ -115,9 +115,9 @@ def test_only_a_contrasting_swatch_becomes_ink():
     assert striped("#b02020") != striped()
 
 
-def test_a_region_without_swatches_is_not_worn():
+def test_a_region_that_is_not_among_the_swatches_is_not_worn():
     words = [Word("outer", "article", "coat"), Word("shoes", "article", "boots"), SKIRT]
-    assert draw_outfit(words, {"upper": CLOTH, "outer": []}) == draw_outfit([], {"upper": CLOTH})
+    assert draw_outfit(words, {"upper": CLOTH}) == draw_outfit([], {"upper": CLOTH})
 
 
 def test_unseen_halves_get_a_dashed_placeholder():
