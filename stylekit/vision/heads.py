@@ -84,6 +84,20 @@ class WearerHead(nn.Module):
         return out[..., 0].flatten(1), boxes.flatten(1, 2)
 
 
+class UprightHead(nn.Linear):
+    """How many anticlockwise quarter turns a photo needs, as four logits."""
+
+    def __init__(self) -> None:
+        super().__init__(3 * DINO_FEATURES, 4)
+
+    @staticmethod
+    def summary(tokens: Tensor) -> Tensor:
+        """The mean token, and how tokens change from left to right and from top to bottom."""
+        centres = cell_centres(tokens.shape[1], tokens.shape[2], tokens.device).flatten(0, 1)
+        weights = torch.cat([torch.ones_like(centres[:, :1]), 4 * centres - 2], 1).T
+        return (weights @ tokens.flatten(1, 2)).flatten(1) / len(centres)
+
+
 class MaskHead(nn.Module):
     """Tokens say what is there; the pixels say where its edges run."""
 

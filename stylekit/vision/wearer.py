@@ -1,21 +1,27 @@
-"""Finding the most prominent outfit in a photo."""
+"""Finding the people in a photo, the most prominent of them, and which way is up."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from PIL import Image
 from torch import Tensor
 
+from stylekit.core.analysis import turned
 from stylekit.core.boxes import WHOLE_PHOTO, Box
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino
 from stylekit.vision.framing import cut, nearest_grid
-from stylekit.vision.heads import WearerHead, load_head
+from stylekit.vision.heads import UprightHead, WearerHead, load_head
 
 _SURE = 0.5
 _WORTH_A_CLOSER_LOOK = 0.03
 _SMALL_AREA = 0.07
 _SAME_PERSON_OVERLAP = 0.6
+_SURE_OF_A_TURN, _SURE_OF_ANOTHER = 0.8, 0.7
+_LEAST_OTHER = 0.15  # of the wearer's area
+_APART = 0.5  # the most that two people's boxes share, of the smaller
+_MOST_PEOPLE = 6
 
 
 def _box_iou(boxes: Tensor) -> Tensor:
@@ -38,32 +44,71 @@ def elect(logits: Tensor, boxes: Tensor) -> tuple[Box, float]:
     return Box(*box.tolist()), float(belief[agrees[winner]].max())
 
 
+def elect_others(logits: Tensor, boxes: Tensor, first: Box) -> list[Box]:
+    """Whoever else is large enough to be read, the most prominent first."""
+    found, areas = [first], (boxes[:, 2:] - boxes[:, :2]).prod(-1)
+    free = areas >= _LEAST_OTHER * first.width * first.height
+    while len(found) < _MOST_PEOPLE:
+        last = boxes.new_tensor(found[-1])
+        shared = (boxes[:, 2:].minimum(last[2:]) - boxes[:, :2].maximum(last[:2])).clamp(min=0)
+        free &= shared.prod(-1) < _APART * areas.clamp(max=found[-1].width * found[-1].height)
+        if (logits[free].sigmoid() >= _SURE_OF_ANOTHER).sum() < 2:
+            break
+        found.append(elect(logits[free], boxes[free])[0])
+    return found[1:]
+
+
+class Sighting(NamedTuple):
+    """The boxes are of the photo once it has been turned."""
+
+    wearer: Box
+    others: tuple[Box, ...] = ()
+    turn: int = 0  # anticlockwise quarter turns
+
+
+class _Look(NamedTuple):
+    sighting: Sighting
+    belief: float
+    turns: Tensor  # the chance of each
+
+
 class WearerFinder:
     def __init__(self, dino: Dino) -> None:
         self.dino = dino
         self.head = load_head(WearerHead(), "wearer", dino.device)
+        self.upright = load_head(UprightHead(), "upright", dino.device)
 
-    def __call__(self, images: Sequence[Image.Image]) -> list[Box | None]:
-        """The box of each photo's wearer, or None where there is nobody."""
-        found = self._look(images, [WHOLE_PHOTO] * len(images))
-        for number, (box, belief) in enumerate(found):
-            small = box.width * box.height < _SMALL_AREA
-            if belief > _WORTH_A_CLOSER_LOOK and small:
-                # A distant figure covers a token or two, which is too few to place its edges.
-                margin = max(box.width, box.height, 0.2) / 2
-                found[number] = self._look([images[number]], [box.grown(margin, margin)])[0]
-        return [box if belief >= _SURE else None for box, belief in found]
+    def __call__(
+        self, images: Sequence[Image.Image], may_turn: bool = True
+    ) -> list[Sighting | None]:
+        """None where there is nobody."""
+        looks = self._look(images, [WHOLE_PHOTO] * len(images))
+        return [
+            self._settle(image, look, may_turn) for image, look in zip(images, looks, strict=True)
+        ]
 
-    def _look(
-        self, images: Sequence[Image.Image], windows: Sequence[Box]
-    ) -> list[tuple[Box, float]]:
+    def _settle(self, image: Image.Image, look: _Look, may_turn: bool) -> Sighting | None:
+        if may_turn and (turn := int(look.turns.argmax())) and look.turns[turn] > _SURE_OF_A_TURN:
+            (again,) = self._look([upright := turned(image, turn)], [WHOLE_PHOTO])
+            if again.turns[0] > _SURE_OF_A_TURN and (found := self._settle(upright, again, False)):
+                return found._replace(turn=turn)
+        box = look.sighting.wearer
+        if look.belief > _WORTH_A_CLOSER_LOOK and box.width * box.height < _SMALL_AREA:
+            # A distant figure covers a token or two, which is too few to place its edges.
+            margin = max(box.width, box.height, 0.2) / 2
+            (look,) = self._look([image], [box.grown(margin, margin)])
+        return look.sighting if look.belief >= _SURE else None
+
+    def _look(self, images: Sequence[Image.Image], windows: Sequence[Box]) -> list[_Look]:
         grids, cuts = [], []
         for image, window in zip(images, windows, strict=True):
             grids.append(nearest_grid(image.size, window, CARD.photo_grids))
             cuts.append(cut(image, window, grids[-1], self.dino.backbone.patch))
         found = []
         for tokens, grid, window in zip(self.dino(cuts), grids, windows, strict=True):
-            logits, boxes = self.head(tokens.view(1, *grid, -1))
-            box, belief = elect(logits[0], boxes[0])
-            found.append((box.within(window), belief))
+            (logits,), (boxes,) = self.head(tokens := tokens.view(1, *grid, -1))
+            box, belief = elect(logits, boxes)
+            others = tuple(other.within(window) for other in elect_others(logits, boxes, box))
+            turns = self.upright(self.upright.summary(tokens))[0].softmax(0)
+            found.append(_Look(Sighting(box.within(window), others), belief, turns))
         return found
