@@ -1,0 +1,40 @@
+"""The light that a photo was taken in."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from stylekit.core.boxes import Box
+
+_SMALL = (64, 64)
+_NO_HUE = 5  # levels of 255, which JPEG's own noise stays under
+_MOST_TONING = 60
+_PALE, _DIM, _BURNT_OUT = 0.7, 100, 252
+
+
+def is_monochrome(image: Image.Image) -> bool:
+    """Black and white, or toned as sepia is: one tint for each lightness."""
+    rgb = np.asarray(image.resize(_SMALL, Image.Resampling.BOX), np.float32).reshape(-1, 3)
+    lightness, tint = rgb.mean(1) / 255, rgb[:, [0, 2]] - rgb[:, [1]]
+    curve = np.vander(lightness, 4)
+    left = tint - curve @ np.linalg.lstsq(curve, tint)[0]
+    return bool(np.quantile(abs(left), 0.999) < _NO_HUE and abs(tint).max() < _MOST_TONING)
+
+
+def in_daylight(pixels: NDArray[np.uint8], scene: Image.Image, wearer: Box) -> NDArray[np.uint8]:
+    """With half the tint taken out that the scene's whites have, if it has any.
+
+    Only half, since a cream wall in daylight looks like a white one under a lamp.
+    """
+    rgb, outside = (
+        np.asarray(scene.resize(_SMALL, Image.Resampling.BOX), np.float32) + 1,
+        np.ones(_SMALL, bool),
+    )
+    left, top, right, bottom = map(round, wearer.in_pixels(_SMALL))
+    outside[top:bottom, left:right] = False
+    lightness, peak = rgb.mean(2), rgb.max(2)
+    is_pale = (rgb.min(2) > _PALE * peak) & (peak < _BURNT_OUT)
+    whites = rgb[outside & is_pale & (lightness >= max(_DIM, np.quantile(lightness, 0.8)))]
+    if len(whites) < 0.01 * outside.size:
+        return pixels
+    return (pixels * np.sqrt(whites.mean() / whites.mean(0))).round().clip(0, 255).astype(np.uint8)
