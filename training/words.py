@@ -3,165 +3,172 @@
 python -m training.words
 """
 
-import tomllib
-from pathlib import Path
+import itertools
+from collections.abc import Sequence
 
-import numpy as np
 import torch
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.core.vocabulary import Question, load_vocabulary
-from stylekit.vision.attributes import WORDS_FILE
-from stylekit.vision.colour import pixels_of
-from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.garments import TOPS, area_name, find_garments, pool_areas
-from stylekit.vision.hardware import choose_hardware
-from stylekit.vision.layers import settle_layers
-from stylekit.vision.parser import OutfitParser
-from stylekit.vision.wearer import WearerFinder
-from training.ccp import CcpPhoto, ccp_photos
-from training.colour import PIXELS_PER_GARMENT, train_colour_names
-from training.fitting import Example, cached, on_every_core
+from stylekit.core.vocabulary import Question, Vocabulary, load_vocabulary
+from stylekit.vision.questions import WORDS_FILE
+from training import probes
+from training.ccp import CcpPhoto
+from training.colour import train_colour_names
+from training.examples import Labelled, allowed, training_examples
 from training.lens import save_lens
 from training.phrases import text_vectors
 
 SHARPNESS = 80.0  # SigLIP's own is 112, which leaves hardly any question unsure
-PULL_TO_TEXT = 1e-3
-MAIN_TOP = "main top"
+FEWEST_LABELS = 40
+EXPERT_WORTH = 2.0  # of a Fashionpedia label, beside a street photo's tag
 CLOTH = ("outer", "upper", "dress", "lower")
 
 
-def read_garments() -> list[Example]:
-    """For each training photo: a vector per area, and some pixels of each garment."""
-    hardware = choose_hardware("cpu")
-    dino, siglip = Dino(hardware), Siglip(hardware)
-    finder, parser = WearerFinder(dino), OutfitParser(dino, siglip)
+def text_weights(questions: Sequence[Question], vocabulary: Vocabulary) -> Tensor:
+    nouns = {noun for q in questions for noun in vocabulary.nouns[q.garment] + q.also_as}
+    wordings = [
+        [p.format(n) for p in own for n in sorted(nouns)] for own in questions[0].answers.values()
+    ]
+    text = text_vectors(itertools.chain(*wordings))
+    return SHARPNESS * functional.normalize(
+        torch.stack([sum((text[p] for p in own), torch.tensor(0)) for own in wordings])
+    )
 
-    def example(photo: CcpPhoto) -> Example:
-        found = {"number": torch.tensor(photo.number)}
-        if wearer := finder([image := photo.image()])[0]:
-            parsing = settle_layers(parser([image], [wearer])[0], bare_arms=False)
-            garments, random = find_garments(parsing, image.size), np.random.default_rng(0)
-            found |= {k: torch.tensor(v) for k, v in pool_areas(siglip, parsing, garments).items()}
-            for part in garments.worn.values():
-                pixels = random.choice(pixels_of(parsing, part), PIXELS_PER_GARMENT)
-                found[f"{part.name.lower()} pixels"] = torch.tensor(pixels)
-                if part in TOPS and garments.share_of_top(part) > 0.5:
-                    found[MAIN_TOP] = found[part.name.lower()]
+
+def features(question: Question, example: Labelled) -> Tensor | None:
+    needed = [*question.areas, *[question.garment] * (question.garment in CLOTH)]
+    if all(area in example.seen for area in needed):
+        return torch.cat([example.seen[area] for area in question.areas])
+    return None
+
+
+class Lesson:
+    """The labelled garments of some questions that have the same words."""
+
+    def __init__(self, questions: Sequence[Question], examples: Sequence[Labelled]) -> None:
+        self.rows = [
+            (number, vector, torch.tensor(answers), not example.is_street)
+            for number, example in enumerate(examples)
+            for question in questions
+            if any(answers := allowed(question, example.labels))
+            and not all(answers)
+            # The parser is always right about the masks that it learned from.
+            and not (
+                "parts" in question.areas
+                and isinstance(example.photo, CcpPhoto)
+                and example.photo.has_mask
+            )
+            and (vector := features(question, example)) is not None
+        ]
+
+    def teach(self, question: Question, text: Tensor) -> probes.Probe:
+        photos, vectors, answers, expert = zip(*self.rows, strict=True)
+        self.allowed, self.is_expert = torch.stack(answers), torch.tensor(expert)
+        _, kind, counts = self.allowed.unique(dim=0, return_inverse=True, return_counts=True)
+        worth = counts[kind] ** (-1.0 if question.balanced else -0.3)
+        worth *= 1 + (EXPERT_WORTH - 1) * self.is_expert
+        return probes.adapt(
+            text, torch.stack(vectors), self.allowed, worth / worth.mean(), torch.tensor(photos)
+        )
+
+    def bars(self, question: Question, logits: Tensor) -> Tensor:
+        """By the experts' labels where they have enough, and else by all."""
+        belief = logits.softmax(1)
+        by_all, by_experts = (
+            probes.bars(belief[rows], self.allowed[rows], question.precision)
+            for rows in (slice(None), self.is_expert)
+        )
+        enough = (belief[self.is_expert] >= 0.5).sum(0) >= 2 * probes.FEWEST_SAID
+        found = torch.where(enough, by_experts, by_all)
+        self._report(question, belief >= found, found)
         return found
 
-    return on_every_core(example, ccp_photos("train"), "Garments")
-
-
-def labels_of(examples: list[Example]) -> list[set[str]]:
-    """CCP's tags, "no ..." for the accessories that a photo lacks, and our own labels."""
-    ours = tomllib.loads(Path(__file__).with_name("labels.toml").read_text(encoding="utf-8"))
-    absences = {tag for q in load_vocabulary().questions for tag in q.tags if tag[:3] == "no "}
-    labels = []
-    for example in examples:
-        photo = CcpPhoto(int(example["number"]))
-        tags = photo.tags() if photo.has_tags else set()
-        tags |= {tag for tag in absences - set(ours) if tags and tag[3:] not in tags}
-        tags |= {label for label, numbers in ours.items() if photo.number in numbers}
-        if {"coat", "blazer"} & tags and photo.number % 8 == 0:  # a few, to keep the balance
-            tags.add("long sleeves")
-        labels.append(tags)
-    return labels
-
-
-def taught(question: Question, examples: list[Example], labels: list[set[str]]) -> list[Tensor]:
-    """The vectors of the labelled garments, and the answers that each one's label allows."""
-    area = MAIN_TOP if question.group == "pattern" else area_name(question)
-    vectors, allowed = [], []
-    for example, own in zip(examples, labels, strict=True):
-        meant = {word for tag in own for word in question.tags.get(tag, [])}
-        if meant and area in example:
-            vectors.append(example[area])
-            allowed.append(torch.tensor([answer in meant for answer in question.answers]))
-    return [torch.stack(vectors), torch.stack(allowed)]
-
-
-def adapt(text: Tensor, vectors: Tensor, allowed: Tensor, balanced: bool) -> tuple[Tensor, Tensor]:
-    """A linear probe that stays near the text vectors. A label may allow several answers."""
-    _, kind, counts = allowed.unique(dim=0, return_inverse=True, return_counts=True)
-    weights = counts[kind] ** (-1.0 if balanced else -0.5)
-    learned = torch.zeros_like(text), torch.zeros(len(text))
-    shift, bias = (part.requires_grad_() for part in learned)
-    optimiser = torch.optim.LBFGS(learned, max_iter=300, line_search_fn="strong_wolfe")
-
-    def step() -> Tensor:
-        optimiser.zero_grad()
-        belief = (vectors @ (text + shift).T + bias).log_softmax(1)
-        right = belief.masked_fill(~allowed, -torch.inf).logsumexp(1)
-        loss = PULL_TO_TEXT * shift.square().sum() - right @ weights / weights.sum()
-        loss.backward()
-        return loss
-
-    optimiser.step(step)
-    return text + shift.detach(), bias.detach()
-
-
-def even_out(logits: Tensor, question: Question) -> Tensor:
-    """Biases under which each word is as common as it usually is. Prompts alone favour some."""
-    rest = (1 - sum(question.usual.values())) / max(1, len(question.answers) - len(question.usual))
-    usual = torch.tensor([question.usual.get(answer, rest) for answer in question.answers])
-    biases = usual.log() - logits.mean(0)
-    for _ in range(300):
-        biases += (usual / (logits + biases).softmax(1).mean(0)).log()
-    return biases
+    def _report(self, question: Question, said: Tensor, bars: Tensor) -> None:
+        words = slice(len(question.words))
+        figures = []
+        for name, rows in (("street", ~self.is_expert), ("experts", self.is_expert)):
+            if rows.any():
+                own, truth = said[rows, words], self.allowed[rows, words]
+                right = (own & truth).sum()
+                figures.append(f"{name} {right / own.sum():.2f} / {right / truth.any(1).sum():.2f}")
+        raised = {
+            word: round(bar, 2)
+            for word, bar in zip(question.words, bars.tolist(), strict=False)
+            if bar > 0.5
+        }
+        print(
+            f"{question.garment} {question.group}, held-out precision / recall:",
+            *figures,
+            raised or "",
+        )
 
 
 def main() -> None:
     torch.manual_seed(0)
-    vocabulary, examples = load_vocabulary(), cached("garments", read_garments)
-    wordings = [
-        [
-            [
-                phrase.format(noun)
-                for phrase in phrases
-                for noun in vocabulary.nouns[q.garment] + q.also_as
-            ]
-            for phrases in q.answers.values()
-        ]
-        for q in vocabulary.questions
-    ]
-    subjects = vocabulary.subject["outfit"] + vocabulary.subject["other"]
-    text = text_vectors([p for own in wordings for phrases in own for p in phrases] + subjects)
-    save_lens()
-    labels = labels_of(examples)
-    answers, biases = [], []
+    vocabulary, examples = load_vocabulary(), training_examples()
+    torch.set_num_threads(1)  # the steps are too small to share
+    street = [example for example in examples if example.is_street]
+    shipped: dict[str, Tensor] = {}
     beliefs: dict[tuple[str, str], tuple[list[str], Tensor]] = {}
-    for question, wording in zip(vocabulary.questions, wordings, strict=True):
-        area, garment = area_name(question), question.garment
-        rows = [row for row, example in enumerate(examples) if area in example]
-        vectors = torch.stack([examples[row][area] for row in rows])
-        sums = torch.stack([sum((text[p] for p in own), torch.tensor(0)) for own in wording])
-        weights = SHARPNESS * functional.normalize(sums)
-        if question.tags:
-            shown, allowed = taught(question, examples, labels)
-            weights, learned = adapt(weights, shown, allowed, question.balanced)
-        logits, asked = vectors @ weights.T, torch.ones(len(rows), dtype=torch.bool)
-        if question.only_on:
-            articles, belief = beliefs[garment, "article"]
-            asked = belief[:, [article in question.only_on for article in articles]].sum(1) > 0.5
-        answers.append(weights)
-        by_labels = question.tags and not question.usual
-        biases.append(learned if by_labels else even_out(logits[asked], question))
-        beliefs[garment, question.group] = list(question.answers), (logits + biases[-1]).softmax(1)
-        if question.group == "colour":  # the pixels will say how likely each colour is
-            biases[-1] = -logits.mean(0)
+    # One entry of the vocabulary is a question for each of its garments.
+    for _, entry in itertools.groupby(
+        enumerate(vocabulary.questions), lambda pair: id(pair[1].words)
+    ):
+        numbers, questions = zip(*entry, strict=True)
+        lesson, probe = Lesson(questions, examples), None
+        if len(lesson.rows) >= FEWEST_LABELS:
+            probe = lesson.teach(questions[0], text_weights(questions, vocabulary))
+        bars = None
+        for number, question in zip(numbers, questions, strict=True):
+            weights = probe.weights if probe else text_weights([question], vocabulary)
+            shown = [
+                vector for example in street if (vector := features(question, example)) is not None
+            ]
+            logits = torch.stack(shown)[:, : weights.shape[1]] @ weights.T if shown else None
+            biases = probe.biases if probe else torch.zeros(len(weights))
+            if logits is not None:
+                if question.rare:
+                    biases = probes.keep_rare(logits, question)
+                elif question.usual or not probe:
+                    biases = probes.even_out(logits[asked(question, beliefs)], question)
+                beliefs[question.garment, question.group] = (
+                    list(question.answers),
+                    (logits + biases).softmax(1),
+                )
+                if question.group == "colour":  # the pixels will say how likely each colour is
+                    biases = -logits.mean(0)
+            if probe and bars is None:
+                bars = lesson.bars(question, probe.held_out + biases - probe.biases)
+            shipped[f"{number}.weights"], shipped[f"{number}.biases"] = (
+                weights.half(),
+                biases.clone(),
+            )
+            shipped[f"{number}.bars"] = (
+                torch.full_like(biases, 0.5) if bars is None else bars.clone()
+            )
+    for table in ("subject", "unworn"):
+        phrases = list(itertools.chain(*getattr(vocabulary, table).values()))
+        text = text_vectors(phrases)
+        shipped[table] = SHARPNESS * torch.stack([text[phrase] for phrase in phrases]).half()
     plain = torch.cat([beliefs[garment, "pattern"][1][:, 0] > 0.5 for garment in CLOTH])
     names = torch.cat([beliefs[garment, "colour"][1] for garment in CLOTH])
-    pixels = torch.stack([e[f"{g} pixels"] for g in CLOTH for e in examples if g in e])
-    shipped = train_colour_names(pixels[plain], names[plain]) | {
-        "answers": torch.cat(answers),
-        "subject": SHARPNESS * torch.stack([text[phrase] for phrase in subjects]),
-    }
-    shipped = {name: array.detach().half().contiguous() for name, array in shipped.items()}
-    digest = torch.tensor(list(bytes.fromhex(vocabulary.digest)), dtype=torch.uint8)
-    save_file(shipped | {"biases": torch.cat(biases), "vocabulary": digest}, WORDS_FILE)
+    pixels = torch.stack([e.seen[f"{g} pixels"] for g in CLOTH for e in street if g in e.seen])
+    shipped |= train_colour_names(pixels[plain], names[plain])
+    shipped["vocabulary"] = torch.tensor(list(bytes.fromhex(vocabulary.digest)), dtype=torch.uint8)
+    save_file({name: array.detach().contiguous() for name, array in shipped.items()}, WORDS_FILE)
+    save_lens()
+
+
+def asked(
+    question: Question, beliefs: dict[tuple[str, str], tuple[list[str], Tensor]]
+) -> Tensor | slice:
+    """The street garments that are of an article which it is asked of."""
+    if not question.only_on:
+        return slice(None)
+    articles, belief = beliefs[question.garment, "article"]
+    return belief[:, [article in question.only_on for article in articles]].sum(1) > 0.5
 
 
 if __name__ == "__main__":

@@ -12,6 +12,9 @@ from stylekit.locations import bundled
 
 NEITHER = "neither"
 ARMS = "arms"  # stands for whichever garment covers them
+OWN = "own"  # the area of the garment that a question is about
+# Of the whole, before its garments are told apart.
+BODY = "body"
 GLOBAL_GROUPS = ("article", "colour", "pattern", "material")
 
 
@@ -36,18 +39,42 @@ class Question:
     tags: dict[str, list[str]] = field(default_factory=dict)
     balanced: bool = False
     half: str | None = None
+    looks_at: list[str] = field(default_factory=lambda: [OWN])
+    worn_as: dict[str, str] = field(default_factory=dict)
+    rare: float = 0
+    precision: float = 0.52
 
     @property
     def answers(self) -> dict[str, list[str]]:
+        if self.rare:  # the usual is too various for one vector
+            return self.words | {f"{NEITHER} {phrase}": [phrase] for phrase in self.neither}
         return self.words | ({NEITHER: self.neither} if self.neither else {})
 
     @property
     def regions(self) -> tuple[str, ...]:
         if self.garment == ARMS:
             return ("outer", "upper")
-        if self.garment == "dress":
-            return (self.half,) if self.half else ("upper", "lower")
-        return (self.garment if self.garment in REGIONS else "global",)
+        return (self.half,) if self.half and self.garment == "dress" else regions_of(self.garment)
+
+    @property
+    def areas(self) -> list[str]:
+        return [self.garment if area == OWN else area for area in self.looks_at]
+
+    @property
+    def sayable(self) -> list[Word]:
+        if self.garment == BODY:
+            return [
+                Word(r, self.group, name)
+                for name, garment in self.worn_as.items()
+                for r in regions_of(garment)
+            ]
+        return [Word(region, self.group, name) for region in self.regions for name in self.words]
+
+
+def regions_of(garment: str) -> tuple[str, ...]:
+    return (
+        ("upper", "lower") if garment == "dress" else (garment if garment in REGIONS else "global",)
+    )
 
 
 @dataclass(frozen=True)
@@ -55,27 +82,15 @@ class Vocabulary:
     questions: list[Question]
     nouns: dict[str, list[str]]
     subject: dict[str, list[str]]
+    unworn: dict[str, list[str]]
     digest: str
 
     @cached_property
     def words(self) -> list[Word]:
         """Every word, in the order of an analysis's probabilities."""
-        local = [
-            Word(region, question.group, name)
-            for question in self.questions
-            for region in question.regions
-            for name in question.words
-        ]
+        local = [word for question in self.questions for word in question.sayable]
         anywhere = [word._replace(region="global") for word in local if word.group in GLOBAL_GROUPS]
         return sorted(dict.fromkeys(local + anywhere), key=lambda word: REGIONS.index(word.region))
-
-    @cached_property
-    def answer_slices(self) -> list[slice]:
-        """Where each question's answers lie in the shipped text vectors."""
-        slices, start = [], 0
-        for question in self.questions:
-            slices.append(slice(start, start := start + len(question.answers)))
-        return slices
 
 
 @cache
@@ -87,4 +102,4 @@ def load_vocabulary() -> Vocabulary:
         for garment in entry["garments"]
     ]
     digest = hashlib.sha256(json.dumps(file).encode()).hexdigest()
-    return Vocabulary(questions, file["nouns"], file["subject"], digest)
+    return Vocabulary(questions, file["nouns"], file["subject"], file["unworn"], digest)

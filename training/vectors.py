@@ -1,0 +1,90 @@
+"""Fit the projection that makes a piece's vector, and the directions that colour gives a look.
+
+python -m training.vectors
+"""
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor
+
+from stylekit.core.analysis import PIECE_SIZE
+from stylekit.core.vocabulary import load_vocabulary
+from stylekit.vision.areas import POOLED, see_body
+from stylekit.vision.encoders import Dino, Siglip
+from stylekit.vision.hardware import choose_hardware
+from stylekit.vision.parser import OutfitParser
+from stylekit.vision.vectors import VECTORS_FILE
+from stylekit.vision.wearer import WearerFinder
+from training.examples import Labelled, training_examples
+from training.fitting import Example, cached, on_every_core, stack
+from training.lens import differences
+from training.phrases import text_vectors
+
+GREY_PHOTOS, GREY_AXES = 200, 24
+PIECES = ("outer", "upper", "dress", "lower", "hosiery", "shoes", "bag", "hat")
+BLOCK_WEIGHTS = (0.7, 0, 0, 1.4)  # of the pooled vector, and of each tap's mean token
+NAMES_WEIGHT = 2.8
+
+
+def greyed(examples: list[Labelled]) -> list[Example]:
+    hardware = choose_hardware("cpu")
+    dino, siglip = Dino(hardware), Siglip(hardware)
+    finder, parser = WearerFinder(dino), OutfitParser(dino, siglip)
+
+    def look(example: Labelled) -> Example:
+        image = example.photo.image().convert("L").convert("RGB")
+        if not (found := finder([image], may_turn=False)[0]):
+            return {}
+        seen = see_body(siglip, parser([image], [found.wearer])[0])
+        return {
+            "grey": torch.tensor(seen["outfit"][POOLED]),
+            "own": example.seen["outfit"][POOLED].clone(),
+        }
+
+    return [pair for pair in on_every_core(look, examples, "Grey photos") if pair]
+
+
+def grey_axes(examples: list[Labelled]) -> dict[str, Tensor]:
+    pairs = cached("grey", lambda: greyed(examples[:: len(examples) // GREY_PHOTOS]))
+    axes = torch.linalg.svd(stack(pairs, "grey") - stack(pairs, "own"), full_matrices=False)[2]
+    return {"grey.axes": axes[:GREY_AXES].T, "grey.usual": stack(pairs, "own").mean(0)}
+
+
+def piece_axes(examples: list[Labelled]) -> dict[str, Tensor]:
+    """Principal components, half whitened, with more weight on what names a garment and its cut."""
+    pieces = torch.stack([e.seen[part] for e in examples for part in PIECES if part in e.seen])
+    centred = pieces - (mean := pieces.mean(0))
+    spreads = centred.unflatten(1, (len(BLOCK_WEIGHTS), -1)).square().sum(2).mean(0).sqrt()
+    scale = (torch.tensor(BLOCK_WEIGHTS) / spreads).repeat_interleave(Siglip.width)
+    cuts = (
+        q
+        for q in load_vocabulary().questions
+        if q.garment == "lower" and q.group in ("length", "shape")
+    )
+    articles = (q for q in load_vocabulary().questions if q.group == "article")
+    names = differences(
+        text_vectors(p for q in (*articles, *cuts) for own in q.words.values() for p in own)
+    )
+    lens = torch.zeros(len(mean), len(names))
+    lens[POOLED] = (
+        NAMES_WEIGHT * names.T / (centred[:, POOLED] @ names.T).square().sum(1).mean().sqrt()
+    )
+    _, strengths, axes = torch.svd_lowrank(
+        torch.cat([centred * scale, centred @ lens], 1), 2 * PIECE_SIZE, 4
+    )
+    axes = axes[:, :PIECE_SIZE] / strengths[:PIECE_SIZE].sqrt()
+    return {
+        "piece.mean": mean,
+        "piece.axes": scale[:, None] * axes[: len(mean)] + lens @ axes[len(mean) :],
+    }
+
+
+def main() -> None:
+    torch.manual_seed(0)
+    examples = training_examples()
+    arrays = grey_axes(examples) | piece_axes(examples)
+    save_file({name: array.half().contiguous() for name, array in arrays.items()}, VECTORS_FILE)
+
+
+if __name__ == "__main__":
+    main()
