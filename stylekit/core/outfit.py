@@ -32,7 +32,8 @@ class Outfit:
 
     @property
     def top_only(self) -> bool:
-        return "lower" not in self.regions and "shoes" not in self.regions
+        regions = set(self.regions)
+        return bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
 
     def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
         visible = set(self.regions)

@@ -51,4 +51,6 @@ class Reading:
         if self.outfit:
             line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]
             line["attributes"] = self.outfit.attributes(every_word)
+            if turn := self.outfit.analysis.turn:
+                line["turned"] = 90 * turn
         return line | ({"reason": self.reason} if self.reason else {})

@@ -78,6 +78,11 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
         if article or telling:
             noun = article or _GARMENT.get(region, region)
             phrases.append(" ".join([*reversed(telling[:per_piece]), noun]))
+    if not phrases:  # a bag or a hat alone
+        named = [
+            word.name for group in ("colour", "accessory") for word in words if word.group == group
+        ]
+        phrases = [" ".join(named)] * any(word.group == "accessory" for word in words)
     return list(dict.fromkeys(phrases))
 
 
@@ -85,7 +90,8 @@ def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list
     """What two outfits have in common, piece by piece, or else anywhere."""
     common = [word for word in query if word in other]
     anywhere = [w.name for w in common if w.region == "global" and w.name not in UNREMARKABLE]
-    return (pieces(common) or anywhere)[:count]
+    worn = [word for word in common if word.region != "global"]
+    return (pieces(worn) or anywhere)[:count]
 
 
 def folder_unknown(name: str) -> str:

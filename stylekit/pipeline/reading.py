@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from stylekit.core.analysis import turned
 from stylekit.core.reading import Reading
 from stylekit.errors import PassingError, StylekitError, UnreadablePhotoError
 from stylekit.photos.condition import condition_of
@@ -28,8 +29,13 @@ def _read(sources: Sequence[Source], device: str) -> list[Reading]:
     except MemoryError:
         return [r if r.reason else Reading(reason=NO_MEMORY, may_pass=True) for r in readings]
     for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
-        tile = make_tile(image, analysis.wearer) if analysis else None
-        readings[index] = replace(readings[index], analysis=analysis, thumbnail=tile)
+        if analysis:
+            reading, tile = (
+                readings[index],
+                make_tile(turned(image, analysis.turn), analysis.wearer),
+            )
+            size = reading.image_size and reading.image_size[:: (-1) ** analysis.turn]
+            readings[index] = replace(reading, analysis=analysis, thumbnail=tile, image_size=size)
     return readings
 
 

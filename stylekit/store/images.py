@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from stylekit.core.analysis import turned
 from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Condition, Fingerprint
@@ -25,9 +26,10 @@ class Images:
     def __init__(self, database: Database, folder: Path | None) -> None:
         self._database, self._folder = database, folder
 
-    def original(self, digest: str) -> Image.Image | None:
-        """None if no file that we can reach holds this photo any longer."""
-        return next((photo.image for photo in self._read(digest)), None)
+    def original(self, outfit: Outfit) -> Image.Image | None:
+        """Upright. None if no file that we can reach holds this photo any longer."""
+        photos = self._read(outfit.digest)
+        return next((turned(photo.image, outfit.analysis.turn) for photo in photos), None)
 
     def fingerprint(self, digest: str) -> Fingerprint | None:
         return next((photo.fingerprint for photo in self._read(digest)), None)
@@ -39,7 +41,7 @@ class Images:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
         if stored := self.stored_thumbnail(outfit.digest):
             return stored
-        if (image := self.original(outfit.digest)) is None:
+        if (image := self.original(outfit)) is None:
             return None
         tile = make_tile(image, outfit.analysis.wearer)
         with suppress(StylekitError):

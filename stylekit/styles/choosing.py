@@ -29,7 +29,6 @@ _CLOSE_ENOUGH = 0.03  # of the best prediction's gain over having no styles
 _TELLING_GAIN = 0.05
 _NOISE = 0.005  # in the gain
 _SMOOTHING = 20  # words per style
-_ONE_PIECES = ("dress", "jumpsuit", "dungarees")
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,13 @@ def _try(
     counts = recipe.counts(outfits, everyone)
     # Global and look words repeat the bottom half, and so do a dress's upper words.
     lower = [word for word in recipe.words if word.region == "lower"]
-    one_piece = counts["lower"] @ np.array([word.name in _ONE_PIECES for word in lower], int)
+    one_piece = counts["lower"] @ np.array(
+        [
+            word.group == "article" and word._replace(region="upper") in recipe.words
+            for word in lower
+        ],
+        int,
+    )
 
     def run(part: int) -> tuple[NDArray[np.float32], float, int]:
         held = everyone % _TRIALS == part

@@ -112,6 +112,8 @@ def name_styles(
 
 
 def _plural(noun: str) -> str:
+    if noun.endswith("z"):  # salwar kameez
+        return noun
     if noun.endswith("ss"):
         return noun + "es"
     return noun if noun.endswith("s") else noun.replace("scarf", "scarve") + "s"
@@ -120,6 +122,9 @@ def _plural(noun: str) -> str:
 def _phrases(accepted: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
     column = dict(zip(words, accepted.T, strict=True))
     nothing = np.zeros(len(accepted), bool)
+
+    articles = [word for word in words if word[:2] == ("lower", "article")]
+    one_pieces = {_plural(w.name) for w in articles if w._replace(region="upper") in column}
 
     def any_of(region: str, group: str, listed: str) -> Flags:
         members = (Word(region, group, name) for name in listed.split(", "))
@@ -132,12 +137,12 @@ def _phrases(accepted: Flags, words: Sequence[Word]) -> Iterator[_Phrase]:
             for family in ("coats", "jackets"):
                 nouns[family] = np.any([nouns[n] for n in nouns if n.endswith(family)], axis=0)
         if region in _GENERIC:
-            nouns[_GENERIC[region]] = ~nouns.get("dresses", nothing)
+            nouns[_GENERIC[region]] = ~np.any([nouns.get(n, nothing) for n in one_pieces], axis=0)
         weight = 1.0 if region in _GARMENT_REGIONS else 0.7
         for noun, worn in nouns.items():
             generic = noun in _GENERIC.values()
             about = {region, noun, *["denim"] * (noun == "jeans")} | (
-                {"upper", "lower"} if noun == "dresses" else set()
+                {"upper", "lower"} if noun in one_pieces else set()
             )
             if not generic:
                 yield _Phrase(noun, worn, frozenset(about), 0.45 * weight)

@@ -18,7 +18,7 @@ from stylekit.ui.views import StylesView, View
 
 def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -> None:
     if image is None and tile.collection:
-        image = session.open_collection(tile.collection).images.original(tile.outfit.digest)
+        image = session.open_collection(tile.collection).images.original(tile.outfit)
     with st.container(key=f"portrait-{key}"):
         if image is None:
             st.image(tile.data_url, width="stretch")
@@ -55,12 +55,13 @@ def show_words(outfit: Outfit) -> None:
         words = [word for word in outfit.words if word.region == region]
         swatches = "".join(
             f'<span class="swatch" style="background:{colour}"></span>'
-            for colour, _ in outfit.analysis.swatches.get(region, [])
+            for piece in (("bag", "hat", "accessory") if region == "global" else [region])
+            for colour, _ in outfit.analysis.swatches.get(piece, [])
         )
         if region != "global":
             rows.append((REGION_TITLES[region], swatches, [label(word) for word in words]))
         elif accessories := [word.name for word in words if word.group == "accessory"]:
-            rows.append(("Accessories", "", accessories))
+            rows.append(("Accessories", swatches, accessories))
     text.word_table(rows)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.analysis import Analysis
+from stylekit.core.boxes import Box
 from stylekit.core.style import StyleModel
 from stylekit.core.wording import READ_AGAIN
 from stylekit.errors import StylekitError
@@ -40,7 +41,10 @@ class Analyser(Protocol):
     def fetch(self, progress: Progress) -> None: ...
 
     def analyse(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
-        """Of upright sRGB photos. None for one that shows no outfit."""
+        """Of sRGB photos. None for one that shows no outfit."""
+
+    def analyse_person(self, image: Image.Image, wearer: Box) -> Analysis | None:
+        """One of an analysis's `others`, in the photo as that analysis turned it."""
 
     def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Unit vectors, comparable with look vectors."""

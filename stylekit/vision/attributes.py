@@ -4,18 +4,16 @@ from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from stylekit.core.analysis import ACCEPTED
+from stylekit.core.analysis import ACCEPTED, OUTDONE
 from stylekit.core.regions import Part
-from stylekit.core.vocabulary import ARMS, GLOBAL_GROUPS, Question, Word, load_vocabulary
-from stylekit.errors import StylekitError
+from stylekit.core.vocabulary import ARMS, BODY, GLOBAL_GROUPS, Question, Word
 from stylekit.vision import colour
-from stylekit.vision.card import CARD
-from stylekit.vision.garments import Garments, Vector, area_name
-
-WORDS_FILE = CARD.heads / "words.safetensors"
+from stylekit.vision.areas import Vector
+from stylekit.vision.garments import Garments
+from stylekit.vision.questions import Questions, Seen
+from stylekit.vision.subject import Subject
 
 _LEAST = 1e-4  # of a word that was considered; 0 is for one whose question did not arise
 # A top that is partly hidden is read less surely: its probabilities fall with its share of the
@@ -23,68 +21,86 @@ _LEAST = 1e-4  # of a word that was considered; 0 is for one whose question did 
 _IN_FULL_VIEW = 0.6
 _GLIMPSE = {"colour": 0.3, "pattern": 0.5, "material": 0.5, "shape": 0.5}
 _SLEEVELESS_OUTER = "vest"
+_WRAPS = ("headscarf", "turban")
 _FIRST = {"article": 0, "pattern": 1}
 
 
 class WordReader:
-    def __init__(self) -> None:
-        self.vocabulary = vocabulary = load_vocabulary()
-        shipped = load_file(WORDS_FILE)
-        if shipped.pop("vocabulary").tobytes().hex() != vocabulary.digest:
-            raise StylekitError("The vocabulary has changed. Run: python -m training.words")
-        self._weights = {name: array.astype(np.float32) for name, array in shipped.items()}
-        self._colour_table = colour.name_colours(colour.cell_colours(), self._weights)
+    def __init__(self, questions: Questions) -> None:
+        self._questions, vocabulary = questions, questions.vocabulary
+        self._colour_table = colour.name_colours(colour.cell_colours(), questions.weights)
         self._column = {word: column for column, word in enumerate(vocabulary.words)}
-        asked = zip(vocabulary.questions, vocabulary.answer_slices, strict=True)
         # Other questions depend on the article, and the colour on the pattern.
-        self._questions = sorted(asked, key=lambda pair: _FIRST.get(pair[0].group, len(_FIRST)))
-
-    def shows_clothes(self, figure: Vector) -> bool:
-        """The wearer's head takes any object that stands out for a wearer. SigLIP knows better."""
-        belief = softmax(self._weights["subject"] @ figure)
-        return bool(belief[: len(self.vocabulary.subject["outfit"])].sum() >= 0.5)
-
-    def has_bare_arms(self, figure: Vector) -> bool:
-        question, rows = next(pair for pair in self._questions if pair[0].garment == ARMS)
-        return list(question.answers)[self._logits(rows, figure).argmax()] == "sleeveless"
+        asked = (question for question in vocabulary.questions if question.garment != BODY)
+        self._in_order = sorted(asked, key=lambda q: _FIRST.get(q.group, len(_FIRST)))
 
     def __call__(
         self,
+        subject: Subject,
         garments: Garments,
-        vectors: Mapping[str, Vector],
+        seen: Seen,
         pixels: Mapping[Part, list[colour.Colours]],
     ) -> NDArray[np.float16]:
-        """A probability for every word of the vocabulary."""
-        probabilities = np.zeros(len(self._column), np.float32)
+        """A probability for every word of the vocabulary. A part with no `pixels` has no colour."""
+        said: dict[Word, float] = {}
         answered: dict[tuple[str, str], str] = {}  # (garment, group) -> the accepted answer
-        for question, rows in self._questions:
-            if not (regions := _regions_for(question, garments, answered)):
+
+        def say(regions: list[str], group: str, chances: Mapping[str, float]) -> None:
+            for region in {*regions, *["global"] * (group in GLOBAL_GROUPS)}:
+                for name, chance in chances.items():
+                    word = Word(region, group, name)
+                    said[word] = max(said.get(word, 0), chance)
+
+        named, sureness = subject.named or ("", 0)
+        named_garment = self._questions.find(BODY, "article").worn_as.get(named)
+        for question in self._in_order:
+            garment, group = question.garment, question.group
+            regions = _regions_for(question, garments, answered, subject.is_alone)
+            if not regions or (group == "colour" and Part[garment.upper()] not in pixels):
                 continue
-            garment, group, answers = question.garment, question.group, list(question.answers)
-            part = Part.__members__.get(garment.upper())
-            logits = self._logits(rows, vectors[area_name(question)])
-            for impossible in question.never_on.get(answered.get((garment, "article"), ""), []):
-                logits[answers.index(impossible)] = -np.inf
-            if part and group == "colour":
-                plain = answered.get((garment, "pattern"), "plain") == "plain"
-                belief = colour.colour_chances(pixels[part], self._colour_table, logits, plain)
-            else:
-                belief = softmax(logits)
-            if group == "article":
-                _fall_back_to_kind(belief, question)
-            elif part:
-                in_view = min(1, garments.share_of_top(part) / _IN_FULL_VIEW)
-                belief *= in_view ** _GLIMPSE.get(group, 0.2)
+            belief = self._belief(question, garments, seen, pixels, answered)
+            if (garment, group) == (named_garment, "article"):
+                belief *= min(1 - sureness, OUTDONE)
+                say(regions, group, {named: sureness})
+                answered[garment, group] = named
             belief = belief.astype(np.float16).clip(min=_LEAST)
             if belief.max() >= ACCEPTED:
-                answered[garment, group] = answers[belief.argmax()]
-            for region in {*regions, *["global"] * (group in GLOBAL_GROUPS)}:
-                columns = [self._column[Word(region, group, name)] for name in question.words]
-                probabilities[columns] = np.maximum(probabilities[columns], belief[: len(columns)])
-        return probabilities.astype(np.float16)
+                answered[garment, group] = list(question.answers)[belief.argmax()]
+            say(regions, group, dict(zip(question.words, belief.tolist(), strict=False)))
+        _one_thing_on_the_head(said, self._questions.find("hat", "accessory"))
+        probabilities = np.zeros(len(self._column), np.float16)
+        probabilities[[self._column[word] for word in said]] = list(said.values())
+        return probabilities
 
-    def _logits(self, rows: slice, vector: Vector) -> Vector:
-        return self._weights["answers"][rows] @ vector + self._weights["biases"][rows]
+    def _belief(
+        self,
+        question: Question,
+        garments: Garments,
+        seen: Seen,
+        pixels: Mapping[Part, list[colour.Colours]],
+        answered: Mapping[tuple[str, str], str],
+    ) -> Vector:
+        garment, group, answers = question.garment, question.group, list(question.answers)
+        part, logits = Part.__members__.get(garment.upper()), self._questions.logits(question, seen)
+        for impossible in question.never_on.get(answered.get((garment, "article"), ""), []):
+            logits[answers.index(impossible)] = -np.inf
+        if part and group == "colour":
+            plain = answered.get((garment, "pattern"), "plain") == "plain"
+            belief = colour.colour_chances(pixels[part], self._colour_table, logits, plain)
+        else:
+            belief = self._questions.held_to_bars(question, softmax(logits))
+        if group == "article":
+            _fall_back_to_kind(belief, question)
+        elif part:
+            in_view = min(1, garments.share_of_top(part) / _IN_FULL_VIEW)
+            belief *= in_view ** _GLIMPSE.get(group, 0.2)
+        return belief
+
+
+def _one_thing_on_the_head(said: dict[Word, float], hats: Question) -> None:
+    if any(said.get(Word("global", "accessory", name), 0) >= ACCEPTED for name in _WRAPS):
+        for word in set(hats.sayable) & set(said):
+            said[word] = min(said[word], OUTDONE)
 
 
 def _fall_back_to_kind(belief: Vector, question: Question) -> None:
@@ -101,16 +117,19 @@ def _fall_back_to_kind(belief: Vector, question: Question) -> None:
 
 
 def _regions_for(
-    question: Question, garments: Garments, answered: Mapping[tuple[str, str], str]
+    question: Question, garments: Garments, answered: Mapping[tuple[str, str], str], is_alone: bool
 ) -> list[str]:
     """The regions that get the question's words. With none, it is not asked."""
     if question.garment == "outfit":
-        return ["global"] * bool(garments.cover[Part.ACCESSORY].any())
+        lacks_a_waist = "waist" in question.looks_at and "lower" not in garments.worn
+        return ["global"] * (not is_alone and not lacks_a_waist)
     if question.garment == ARMS:
         if "outer" in garments.worn and answered.get(("outer", "article")) != _SLEEVELESS_OUTER:
             return ["outer"]
         return ["upper"] * ("upper" in garments.worn)
     part = Part[question.garment.upper()]
+    if question.group == "colour" and question.regions == ("global",) and not is_alone:
+        return []  # it would be taken for the colour of the clothes
     if question.only_on and answered.get((question.garment, "article")) not in question.only_on:
         return []
     if not garments.shows_its_cut(part, question.group):

@@ -60,5 +60,5 @@ CARD = ModelCard(
     photo_grids=((17, 7), (14, 9), (11, 11), (9, 14), (7, 17)),
     outfit_grids=((26, 8), (23, 9), (20, 10), (17, 12), (14, 14), (11, 17)),
     backdrop_grey=210,
-    revision=1,
+    revision=2,
 )

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from stylekit.core.analysis import OUTDONE
 from stylekit.core.regions import Part
 from stylekit.vision.parser import Parsing
 
@@ -20,8 +21,6 @@ _ROUNDS = 5
 _SAME_COLOUR = 42.0
 _LEAST_SWATCH = 0.1
 _NAMED_SHARE = 0.25
-_PIXEL_WEIGHT = 0.7
-_OUTVOTED = 0.49  # keeps a word just short of being accepted
 # Lightness counts half, since folds and shadows change it within one cloth.
 _OPPONENTS = np.array([[0.15, 0.3, 0.05], [1, -1, 0], [0.5, 0.5, -1]], np.float32).T
 
@@ -97,7 +96,7 @@ def colour_chances(groups: Sequence[Colours], table: Floats, logits: Floats, pla
     """
     shares = np.array([len(own) for own in groups]) / sum(map(len, groups))
     named = np.array([table[_cells_of(own)].mean(0) for own in groups]).clip(1e-5, 1 - 1e-5)
-    chances = expit(logits - logits.mean() + _PIXEL_WEIGHT * logit(shares @ named))
+    chances = expit(logits - logits.mean() + logit(shares @ named))
     voters = (shares @ named)[None] if plain else named[shares >= _NAMED_SHARE]
     favourites = (logits + 2 * np.log(voters)).argmax(1)
-    return np.where(np.isin(np.arange(len(logits)), favourites), chances, _OUTVOTED * chances)
+    return np.where(np.isin(np.arange(len(logits)), favourites), chances, OUTDONE * chances)

@@ -1,19 +1,14 @@
-"""Which garments a mask really shows, and the patches to look at for each question about them."""
+"""Which garments a mask really shows."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.regions import Part
-from stylekit.core.vocabulary import ARMS, Question
 from stylekit.vision.card import CARD
-from stylekit.vision.encoders import Siglip
 from stylekit.vision.layers import RIVAL_OF_A_DRESS
 from stylekit.vision.parser import Parsing
-
-Vector = NDArray[np.float32]
 
 TOPS = [Part.OUTER, Part.UPPER, Part.DRESS]
 # The least share of the wearer that a part must take. Smaller scraps are the parser's slips.
@@ -21,7 +16,7 @@ _LEAST_SHARE = {
     Part.OUTER: 0.07,
     Part.UPPER: 0.025,
     Part.DRESS: 0.07,
-    Part.LOWER: 0.04,
+    Part.LOWER: 0.025,
     Part.HOSIERY: 0.015,
     Part.SHOES: 0.006,
     Part.BAG: 0.012,
@@ -29,23 +24,23 @@ _LEAST_SHARE = {
 }
 _LEAST_CERTAINTY = {Part.HOSIERY: 0.72}  # bare legs in shade look like sheer tights
 _TOO_LARGE_TO_DOUBT = 0.12
-_SHOWS_ITS_SKIRT = 1.5  # times as tall as it is wide, for a dress that the photo cuts off
-
-
-class Area(NamedTuple):
-    cover: NDArray[np.float32]  # (rows, columns): how much of each patch it takes
-    context: float  # the weight of the background tokens, in which SigLIP sums up the picture
+# Times as tall as it is wide, for a dress that reaches the bottom of the photo.
+_SHOWS_ITS_SKIRT, _FULL_LENGTH = 1.5, 3.3
 
 
 @dataclass(frozen=True)
 class Garments:
     cover: NDArray[np.float32]  # (parts, rows, columns)
-    worn: dict[str, Part]  # region, "bag" or "hat" -> the part that speaks for it
+    worn: dict[str, Part]  # region, "bag", "hat" or "accessory" -> the part that speaks for it
     cut_off: set[Part]  # by the bottom of the photo
 
     def share_of_top(self, part: Part) -> float:
         """How much of the top half's clothing is this part; 1 for a part worn elsewhere."""
         return float(self.cover[part].sum() / self.cover[TOPS].sum()) if part in TOPS else 1.0
+
+    @property
+    def shows_legs(self) -> bool:
+        return bool({"lower", "hosiery", "shoes"} & set(self.worn))
 
     def shows_its_cut(self, part: Part, group: str) -> bool:
         """Whether enough of the part is in the photo to tell its length, shape or drape."""
@@ -53,47 +48,9 @@ class Garments:
             return True
         return group != "length" and self.cover[part].sum() > 0.4 * self.cover[Part.OUTER :].sum()
 
-    def areas(self) -> dict[str, Area]:
-        """Every place that a question of the vocabulary can be asked about, by name."""
-        clothes = self.cover[Part.OUTER :].sum(0)
-        areas = {"figure": Area(np.ones_like(clothes), 1.0), "outfit": Area(clothes, 1.0)}
-        for part in sorted(set(self.worn.values())):
-            name, own = part.name.lower(), self.cover[part]
-            context = float(own.sum() / clothes.sum()) ** 0.5
-            areas[name] = Area(own, context)
-            # 0 at the garment's top and 1 at its hem.
-            down = (own.sum(1).cumsum() - own.sum(1) / 2)[:, None] / own.sum()
-            if part in TOPS:
-                neck = own + own.any(1)[:, None] * self.cover[Part.SKIN]
-                areas[f"{name} collar"] = Area(neck * (down < 0.35), context)
-            if part == Part.DRESS:
-                areas["dress skirt"] = Area(own * (down > 0.3), context)
-        return areas
-
-
-def area_name(question: Question) -> str:
-    """Where to look for the answer."""
-    garment = question.garment
-    if garment == ARMS:
-        return "figure"
-    if garment == "dress" and question.half == "lower":
-        return "dress skirt"
-    return f"{garment} collar" if question.group == "collar" else garment
-
-
-def pool_areas(siglip: Siglip, parsing: Parsing, garments: Garments) -> dict[str, Vector]:
-    """A unit vector for each area, comparable with text."""
-    areas, kept = garments.areas(), parsing.kept.cpu().numpy()
-    weights = np.empty((len(areas), len(parsing.tokens)), np.float32)
-    for row, area in zip(weights, areas.values(), strict=True):
-        row[:] = area.context
-        row[: kept.sum()] = area.cover.ravel()[kept]
-    vectors = siglip.pool(parsing.tokens, parsing.tokens.new_tensor(weights))
-    return dict(zip(areas, vectors.cpu().numpy(), strict=True))
-
 
 def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
-    cover = _cover(parsing.mask)
+    cover = cover_of(parsing.mask)
     areas = cover.sum((1, 2))
     shares = areas / max(areas[Part.SKIN :].sum(), 1e-6)
     seen = [
@@ -105,8 +62,11 @@ def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
             or shares[part] >= _TOO_LARGE_TO_DOUBT
         )
     ]
+    seen += [Part.ACCESSORY] * bool(shares[Part.ACCESSORY] > 0.99)
     last_row = np.bincount(parsing.mask[-3], minlength=len(Part)) / parsing.mask.shape[1]
     cut_off = {part for part in seen if parsing.frame.bottom > 0.995 and last_row[part] > 0.12}
+    if Part.DRESS in cut_off and _tallness(parsing, image_size) > _FULL_LENGTH:
+        cut_off.remove(Part.DRESS)
     worn: dict[str, Part] = {part.name.lower(): part for part in seen if part != Part.DRESS}
     if Part.DRESS in seen:
         halves = ["upper"]
@@ -118,7 +78,8 @@ def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
     return Garments(cover, worn, cut_off)
 
 
-def _cover(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
+def cover_of(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """(parts, rows, columns): how much of each patch each part takes."""
     rows, columns = (side // CARD.siglip.patch for side in mask.shape)
     step = 2  # every other pixel is plenty
     down, across = (np.arange(0, side, step) // CARD.siglip.patch for side in mask.shape)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.analysis import Analysis
+from stylekit.core.boxes import Box
 from stylekit.progress import Progress
 from stylekit.vision.accelerator import Accelerator
 from stylekit.vision.backbones import Backbone
@@ -58,6 +59,11 @@ class Nets:
             name, Accelerator(name, load, _on_cpu, hardware.batch_size)
         )
         return gpu(images)
+
+    def analyse_person(self, image: Image.Image, wearer: Box) -> Analysis | None:
+        from stylekit.vision.reader import load_reader
+
+        return load_reader("cpu")([image], wearer)[0]  # one photo is not worth a turn on the GPU
 
     def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
         from stylekit.vision.text import encode_text

@@ -10,17 +10,19 @@ import torch
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.analysis import Analysis, empty_mask
+from stylekit.core.analysis import Analysis, empty_mask, turned
 from stylekit.core.boxes import Box
-from stylekit.core.regions import GARMENTS
-from stylekit.vision import colour
+from stylekit.vision import colour, light
+from stylekit.vision.areas import POOLED, see_body, see_garments
 from stylekit.vision.attributes import WordReader
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.garments import find_garments, pool_areas
+from stylekit.vision.garments import find_garments
 from stylekit.vision.hardware import Hardware, choose_hardware
-from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import OutfitParser, Parsing
-from stylekit.vision.wearer import WearerFinder
+from stylekit.vision.questions import Questions
+from stylekit.vision.subject import find_subject
+from stylekit.vision.vectors import Vectors
+from stylekit.vision.wearer import Sighting, WearerFinder
 
 _loaded: dict[Hardware, "OutfitReader"] = {}
 _loading = threading.Lock()
@@ -38,7 +40,8 @@ def load_reader(device: str = "auto") -> "OutfitReader":
 class OutfitReader:
     def __init__(self, hardware: Hardware) -> None:
         _keep_to_one_core()  # sums over the weights would round by the number of threads
-        self.hardware, self.words = hardware, WordReader()
+        self.hardware, self.questions = hardware, Questions()
+        self.words, self.vectors = WordReader(self.questions), Vectors()
         dino, self.siglip = Dino(hardware), Siglip(hardware)
         self.parser = OutfitParser(dino, self.siglip)
         # Never in 8 bits: a box that moves by a pixel changes every patch that is cut from it.
@@ -46,35 +49,59 @@ class OutfitReader:
         self.finder = WearerFinder(dino if floating == hardware else Dino(floating))
 
     @torch.inference_mode()
-    def __call__(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
-        """None for a photo that shows no outfit."""
+    def __call__(
+        self, images: Sequence[Image.Image], wearer: Box | None = None
+    ) -> list[Analysis | None]:
+        """None for a photo that shows no outfit. With `wearer`, that person is read."""
         _keep_to_one_core()
-        wearers = {index: box for index, box in enumerate(self.finder(images)) if box}
-        analyses: list[Analysis | None] = [None] * len(images)
-        if wearers:
-            parsings = self.parser([images[index] for index in wearers], list(wearers.values()))
-            for (index, wearer), parsing in zip(wearers.items(), parsings, strict=True):
-                analyses[index] = self._analyse(images[index], wearer, parsing)
+        analyses = self._read(
+            images, [Sighting(wearer)] * len(images) if wearer else self.finder(images)
+        )
+        for index, analysis in enumerate(analyses):
+            if (
+                analysis and analysis.turn and len(analysis.swatches) == 1
+            ):  # a shoe has no right way up
+                one = images[index : index + 1]
+                (analyses[index],) = self._read(one, self.finder(one, may_turn=False))
         return analyses
 
-    def _analyse(self, image: Image.Image, wearer: Box, parsing: Parsing) -> Analysis | None:
-        everything = parsing.tokens.new_ones(1, len(parsing.tokens))
-        figure = self.siglip.pool(parsing.tokens, everything)[0].cpu().numpy()
-        if not self.words.shows_clothes(figure):
+    def _read(
+        self, images: Sequence[Image.Image], sightings: Sequence[Sighting | None]
+    ) -> list[Analysis | None]:
+        found = {index: sighting for index, sighting in enumerate(sightings) if sighting}
+        upright = [turned(images[index], sighting.turn) for index, sighting in found.items()]
+        parsings = self.parser(upright, [s.wearer for s in found.values()]) if found else []
+        analyses = dict(
+            zip(found, map(self._analyse, upright, found.values(), parsings), strict=True)
+        )
+        return [analyses.get(index) for index in range(len(images))]
+
+    def _analyse(self, image: Image.Image, sighting: Sighting, parsing: Parsing) -> Analysis | None:
+        seen = see_body(self.siglip, parsing)
+        if not (subject := find_subject(self.questions, parsing, seen, image.size)):
             return None
-        parsing = settle_layers(parsing, self.words.has_bare_arms(figure))
+        parsing = subject.parsing
         garments = find_garments(parsing, image.size)
-        if not set(GARMENTS) & set(garments.worn.values()):
+        if not garments.worn:
             return None
-        vectors = pool_areas(self.siglip, parsing, garments)
-        parts = set(garments.worn.values())
-        pixels = {part: colour.split(colour.pixels_of(parsing, part)) for part in parts}
+        if subject.is_alone:  # its areas have been redrawn
+            seen = see_body(self.siglip, parsing)
+        seen |= see_garments(self.siglip, parsing, garments)
+        look, parts = seen["outfit"][POOLED], set(garments.worn.values())
+        if not subject.is_alone and light.is_monochrome(image):  # a black shoe on white is no such
+            look, parts = self.vectors.without_colour(look), set()
+        lit = replace(parsing, pixels=light.in_daylight(parsing.pixels, image, sighting.wearer))
+        pixels = {part: colour.split(colour.pixels_of(lit, part)) for part in parts}
+        worn = garments.worn.items()
         return Analysis(
-            wearer,
+            sighting.wearer,
             _as_png(parsing.mask),
-            {region: colour.swatches(pixels[part]) for region, part in garments.worn.items()},
-            self.words(garments, vectors, pixels),
-            vectors["outfit"].astype(np.float16),
+            {region: colour.swatches(pixels.get(part, [])) for region, part in worn},
+            self.words(subject, garments, seen, pixels),
+            look.astype(np.float16),
+            {region: self.vectors.piece(seen[part.name.lower()]) for region, part in worn},
+            sighting.turn,
+            () if subject.is_alone else sighting.others,
         )
 
 

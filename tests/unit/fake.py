@@ -47,6 +47,9 @@ class FakeAnalyser:
     def analyse(self, images):
         return [self._analyse(np.asarray(image)) for image in images]
 
+    def analyse_person(self, image, wearer):
+        return replace(self.analyse([image.crop(wearer.in_pixels(image.size))])[0], wearer=wearer)
+
     def encode_text(self, texts):
         return np.array([_outfits()[len(text)].look for text in texts], np.float32)
 

@@ -77,7 +77,9 @@ def test_a_rating_written_into_a_file_costs_no_analysis_and_no_edit(marked, fold
         assert marked.index().analysed == 0
     assert marked_paths(marked) == [[2 * prefix + name] for name in list(before)[:2]]
     assert marked.favourites() == loved
-    assert marked.images.original(loved[0]).size == (280, 420)
+    assert marked.images.original(
+        marked.lookbook().outfit(marked.lookbook().rows_of(loved)[0])
+    ).size == (280, 420)
     (upload,) = marked.describe([min(folder.iterdir()).read_bytes()])
     assert upload.outfit.digest == loved[0]
 
