@@ -54,6 +54,13 @@ def save(database: Database, fit: Fit) -> None:
         looks=pack_looks(np.array([analysis.look for analysis in analyses])),
         wearers=np.array([analysis.wearer for analysis in analyses], np.float32),
         swatches=json.dumps([analysis.swatches for analysis in analyses]).encode(),
+        pieces=np.array(
+            [analysis.pieces[region] for analysis in analyses for region in analysis.swatches]
+        ),
+        turns=np.array([analysis.turn for analysis in analyses], np.uint8),
+        others=json.dumps(
+            [np.round(analysis.others, 3).tolist() for analysis in analyses]
+        ).encode(),
         masks=np.frombuffer(b"".join(analysis.mask_png for analysis in analyses), np.uint8),
         mask_ends=np.cumsum([len(analysis.mask_png) for analysis in analyses]),
     )

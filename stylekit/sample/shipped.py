@@ -54,12 +54,16 @@ def outfits() -> dict[str, NDArray[Any]]:
 
 def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:
     """By digest, from what `outfits` gave."""
+    swatches, vectors = json.loads(shipped["swatches"].item()), iter(shipped["pieces"])
     columns = (
         (Box(*edges) for edges in shipped["wearers"].tolist()),
         (mask.tobytes() for mask in np.split(shipped["masks"], shipped["mask_ends"])),
-        json.loads(shipped["swatches"].item()),
+        swatches,
         (shipped["probabilities"] / LEVELS).astype(np.float16),
         unpack_looks(shipped["looks"]).astype(np.float16),
+        ({region: next(vectors) for region in own} for own in swatches),
+        shipped["turns"].tolist(),
+        (tuple(Box(*edges) for edges in own) for own in json.loads(shipped["others"].item())),
     )
     return dict(zip(shipped["digests"].astype(str).tolist(), map(Analysis, *columns), strict=True))
 

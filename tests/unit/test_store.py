@@ -2,14 +2,19 @@
 
 import shutil
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from stylekit import Collection
+from stylekit.core.boxes import Box
 from stylekit.core.looks import pack_looks
 from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of
+from stylekit.sample import shipped
+from stylekit.store.analyses import Analyses
+from stylekit.store.opening import open_database
 from stylekit.store.purging import GRACE_DAYS
 from stylekit.store.shelf import folder_of, sole_writer
 from tests.support import contents, exported, in_store
@@ -75,3 +80,19 @@ def test_a_deleted_photo_is_purged_after_its_days_of_grace(home, folder, photos,
     shutil.copy(photos[0], folder)
     assert (mine.index().analysed, mine.favourites()) == (1, [tile.outfit.digest])
     assert len(mine.lookbook().shown) == 3
+
+
+def test_pieces_a_turn_and_other_people_are_kept(home):
+    (analysis, *_) = shipped.analyses(shipped.outfits()).values()
+    analysis = replace(analysis, turn=3, others=(Box(0.1, 0.2, 0.3, 0.4),))
+    store = Analyses(open_database(folder_of("mine")), "nets")
+    store.put({"a": analysis})
+    back = store.get("a")
+    assert (back.turn, back.others, list(back.pieces)) == (
+        3,
+        analysis.others,
+        list(analysis.swatches),
+    )
+    for region, vector in analysis.pieces.items():
+        assert back.pieces[region].tolist() == vector.tolist()
+        assert vector.nbytes == 128
