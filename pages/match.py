@@ -9,11 +9,12 @@ from PIL import Image
 
 from stylekit.browse.matching import ALIKE_STEPS
 from stylekit.browse.tiles import Tile
+from stylekit.core.analysis import turned
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import shared
 from stylekit.photos.decoding import decode
 from stylekit.sentences import LONGEST_SENTENCE
-from stylekit.ui import address, details, dialog, grids, session, text, uploads
+from stylekit.ui import address, details, dialog, grids, people, session, text, uploads
 from stylekit.ui.views import Alike, MatchView, Way
 from stylekit.vision.analyser import get_analyser
 from stylekit.vision.card import CARD
@@ -51,9 +52,13 @@ def show_results(found: Sequence[Tile], query: list[Word], columns: int) -> None
 
 
 def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
-    outfit = tile.outfit
+    if image is None and tile.collection:
+        image = session.open_collection(tile.collection).images.original(tile.outfit)
     query, results = st.columns([1, 2.3], gap="medium")
     with query:
+        if image and tile.outfit.analysis.others:
+            tile = people.choose(tile, image, view, scope.collection)
+        outfit = tile.outfit
         details.show_portrait(tile, image, view, "query")
         if outfit.top_only:
             st.info("Only the top of this outfit is in the photo, so it is matched on that.")
@@ -66,7 +71,8 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
 def match_upload(batch: uploads.Batch) -> None:
     photo, data = batch.read(scope.collection)[0], batch.uploads[0].data
     if photo.outfit:
-        match_outfit(Tile(photo.outfit, photo.thumbnail), decode(data).image if data else None)
+        image = turned(decode(data).image, photo.outfit.analysis.turn) if data else None
+        match_outfit(Tile(photo.outfit, photo.thumbnail), image)
     elif photo.reason:
         st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))
     else:
@@ -101,7 +107,7 @@ def ask(way: str) -> None:
             placeholder="camel coat with black boots",
             **address.control("sentence", view.text, lambda typed: asking(text=typed)),
         )
-        if not CARD.siglip.cached("tokenizer.json"):
+        if CARD.siglip.cached() and not CARD.siglip.cached("tokenizer.json"):
             st.caption("The first sentence downloads a 34 MB tokenizer from huggingface.co.")
     elif way == "Camera" and view.photo:
         address.button(asking(), "Take another photo")

@@ -7,11 +7,14 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from PIL import Image
+
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.tiles import Tile
 from stylekit.core.dates import Taken, surest
 from stylekit.core.fit import Fit
+from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
 from stylekit.core.text import clean_name
@@ -24,6 +27,7 @@ from stylekit.pipeline.describing import (
     Query,
     describe,
     describe_again,
+    describe_person,
     describe_stored,
 )
 from stylekit.pipeline.indexing import IndexReport
@@ -233,6 +237,10 @@ class Collection:
     def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
         return describe_again(photos, self._fit().model, self._database)
+
+    def describe_person(self, outfit: Outfit, image: Image.Image, number: int) -> Outfit | None:
+        """Of `outfit.analysis.others[number]`, in its upright photo. None if that is no outfit."""
+        return describe_person(outfit, image, number, self._fit().model)
 
     def export(self) -> Iterator[Reading]:
         """Every photo file of the collection, copies and failures included."""

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image
+
 from stylekit.core.analysis import Analysis
 from stylekit.core.evidence import Evidence
 from stylekit.core.outfit import Outfit
@@ -68,6 +70,14 @@ def describe_again(
         model, {r.digest: r.analysis for r in readings if r.digest and r.analysis}
     )
     return [replace(reading, outfit=outfits.get(reading.digest or "")) for reading in readings]
+
+
+def describe_person(
+    outfit: Outfit, image: Image.Image, number: int, model: StyleModel
+) -> Outfit | None:
+    require_current_nets(model)
+    analysis = get_analyser().analyse_person(image, outfit.analysis.others[number])
+    return infer_outfits(model, {outfit.digest: analysis})[outfit.digest] if analysis else None
 
 
 def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Reading:

@@ -79,11 +79,12 @@ class MatchView(View):
     way: Way = "Photo"
     like: str = ""  # a digest
     photo: str = ""  # the token of an upload
+    person: int = 0  # in that photo, the most prominent first
     text: str = ""
     alike: Alike = "A bit of both"
 
     def moved(self, collection: str) -> Self:
-        own = {name: getattr(self, name) for name in ("way", "photo", "text", "alike")}
+        own = {name: getattr(self, name) for name in ("way", "photo", "person", "text", "alike")}
         return type(self)(collection, **own)
 
 

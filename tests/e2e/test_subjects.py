@@ -1,0 +1,111 @@
+"""Whatever people photograph, through the real nets."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+from playwright.sync_api import expect
+
+from stylekit import Collection
+from stylekit.core.regions import Part
+from stylekit.core.wording import pieces
+from stylekit.locations import datasets
+from stylekit.photos.thumbnails import jpeg_bytes
+from tests.e2e.browsing import settle, upload
+from tests.e2e.test_nets import cut_out, describe
+from tests.support import require
+from training.ccp import CcpPhoto
+
+
+def data_set(name):
+    require((datasets() / name).is_dir(), f"{name} is not in {datasets()}")
+    return datasets() / name
+
+
+def names(outfit, group):
+    return {word.name for word in outfit.words if word.group == group}
+
+
+def test_a_shirt_and_a_skirt_are_no_dress(ccp):
+    (photo,) = describe(CcpPhoto(45).image())
+    assert {"shirt", "skirt"} <= names(photo.outfit, "article") - {"dress"}
+    assert not photo.outfit.analysis.mask((100, 150)).histogram()[Part.DRESS]
+
+
+@pytest.mark.parametrize("kind", ["sari", "kimono", "kilt"])
+def test_dress_from_around_the_world_has_its_own_word(kind):
+    paths = sorted((data_set("world") / kind).iterdir())[4:7]
+    outfits = [photo.outfit for photo in Collection().describe(paths) if photo.outfit]
+    named = [names(outfit, "article") for outfit in outfits if kind in names(outfit, "article")]
+    assert len(named) >= 2
+    assert not any({"dress", "skirt"} & own for own in named)
+
+
+def test_a_product_is_that_piece_and_nothing_else(ccp):
+    rows = [
+        line.split(",")
+        for line in (data_set("catalogue") / "products.csv").read_text().splitlines()
+    ]
+    paths = [
+        datasets() / "catalogue" / next(r[1] for r in rows if kind in r)
+        for kind in ("Sports Shoes", "Handbags")
+    ]
+    shoes, bag = (photo.outfit for photo in Collection().describe(paths))
+    assert (list(shoes.analysis.pieces), list(bag.analysis.pieces)) == (["shoes"], ["bag"])
+    assert "sneakers" in names(shoes, "article")
+    assert (bag.regions, bag.top_only, len(pieces(bag.words))) == (["global"], False, 1)
+    (trousers,) = describe(cut_out(CcpPhoto(15), [Part.LOWER], "white"))
+    assert list(trousers.outfit.analysis.pieces) == ["lower"]
+
+
+def test_a_sideways_photo_is_read_stored_and_shown_upright(home, cases, tmp_path):
+    (tmp_path / "photos").mkdir()
+    (tmp_path / "photos/a.jpg").write_bytes((cases / "sideways.jpg").read_bytes())
+    mine, (upright,) = Collection.from_folder(tmp_path / "photos"), describe(CcpPhoto(755).image())
+    (tile,) = mine.lookbook().tiles(mine.lookbook().shown)
+    assert {"jacket", "skirt"} <= names(tile.outfit, "article") & names(upright.outfit, "article")
+    ours, theirs = (
+        np.asarray(Image.open(io.BytesIO(j)).reduce(20), float)
+        for j in (tile.photo, upright.thumbnail)
+    )
+    assert abs(ours - theirs).mean() < 15
+    assert mine.images.original(tile.outfit).size == upright.image_size
+    assert next(mine.export()).to_json()["turned"] == 90
+
+
+def test_a_black_and_white_or_sepia_photo_has_no_colour(cases):
+    grey = Image.open(cases / "grey.jpg").convert("L")
+    for photo in describe(grey, ImageOps.colorize(grey, "#1a1008", "#fff4e0", "#96795a")):
+        assert "skirt" in names(photo.outfit, "article")
+        assert not names(photo.outfit, "colour")
+        assert not any(photo.outfit.analysis.swatches.values())
+
+
+def test_a_piece_is_nearest_to_itself_in_another_photo(ccp):
+    images = [CcpPhoto(number).image() for number in (45, 755, 15)]
+    *others, mirrored = (
+        photo.outfit.analysis.pieces["lower"] / 127
+        for photo in describe(*images, ImageOps.mirror(images[0]))
+    )
+    same, *different = np.array(others) @ mirrored
+    assert same > 0.75 > 0.55 > max(different)
+    assert mirrored.size <= 200
+
+
+def test_another_person_can_be_picked_on_match(app, page, ccp):
+    both = Image.new("RGB", (1100, 800))
+    for place, number in enumerate((45, 755)):
+        both.paste(CcpPhoto(number).image().resize((550, 800)), (550 * place, 0))
+    page.goto(f"{app}/match")
+    upload(page, {"name": "two.jpg", "mimeType": "image/jpeg", "buffer": jpeg_bytes(both, 92)})
+    denim = page.locator("dl.words").get_by_text("denim")
+    expect(page.locator(".st-key-grid-people img")).to_have_count(2)
+    settle(page)
+    first_wears_denim = denim.count() > 0
+    page.get_by_alt_text("Person 2").click()
+    expect(page.locator(".st-key-grid-people [aria-current=true] img")).to_have_attribute(
+        "alt", "Person 2"
+    )
+    settle(page)
+    assert (denim.count() > 0) != first_wears_denim
