@@ -40,7 +40,7 @@ PATTERNS = {
 COLOURS = {
     **{name: [name] for name in ("black", "white", "purple", "yellow")},
     "gray": ["grey"],
-    "cyan": ["light blue"],
+    "cyan": ["light blue", "teal"],
     "blue": ["blue", "navy"],
     "brown": ["brown", "camel"],
     "green": ["green", "olive"],
