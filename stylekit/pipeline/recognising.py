@@ -36,12 +36,9 @@ class Recogniser:
         with suppress(UnreadablePhotoError):  # the worker will name the problem
             path = self._folder / file.path
             reading = Reading(digest=digest_of(path))
-            digest = self._pictures.identify(reading)
-            taken = self._pictures.taken(digest) if digest else None
-            # Format 1, which kept no fingerprints, also missed most dates.
-            if digest and (taken or self._pictures.fingerprint(digest)):
-                reading = replace(reading, taken=taken)
-            elif digest or worth_decoding:
+            if digest := self._pictures.identify(reading):
+                reading = replace(reading, taken=self._pictures.taken(digest))
+            elif worth_decoding:
                 photo = decode(path)
                 if before and self._is_unfingerprinted(before, photo):
                     self._pictures.set_fingerprint(before, photo.fingerprint)

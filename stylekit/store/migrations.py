@@ -50,8 +50,6 @@ def _from_format_1(database: Database) -> None:
         "INSERT INTO files VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
         ((path, parent_of(path), *rest) for path, *rest in files),
     )
-    # Format 1 read fewer dates and file types, and took a lack of memory for damage.
-    run("UPDATE files SET modified = ? WHERE taken IS NULL", TRY_AGAIN)
     run("INSERT INTO analyses SELECT digest, nets, is_outfit FROM old_analyses")
     run(f"INSERT INTO edits (kind, picture, style, value) {FORMAT_1_EDITS}")
     database.run_many(
@@ -109,6 +107,8 @@ def _carry_outfits(database: Database, condition: str, *values: str) -> None:
 def _from_format_2(database: Database) -> None:
     for statement in schema.SINCE_FORMAT_3:
         database.rows(statement)
+    # Earlier formats knew fewer file types, and took a lack of memory for damage.
+    database.rows("UPDATE files SET modified = ? WHERE problem NOT NULL", TRY_AGAIN)
 
 
 _STEPS: dict[int, Callable[[Database], None]] = {1: _from_format_1, 2: _from_format_2}

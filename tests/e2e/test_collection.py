@@ -1,11 +1,13 @@
 """Collections, with the real nets."""
 
+import tarfile
+
 import numpy as np
 
 from stylekit import Collection
 from stylekit.core.vocabulary import Word
 from stylekit.sentences import read_sentence
-from tests.support import exported
+from tests.support import CHECKOUT, exported
 
 
 def test_an_upload_of_a_stored_photo_gets_its_theta(stylist, photos):
@@ -53,3 +55,19 @@ def test_words_agree_with_each_other_and_use_much_of_the_vocabulary(stylist):
     assert not (
         has("lower", "article", "jeans") & has("lower", "material", "leather", "wool")
     ).any()
+
+
+def test_a_store_of_the_first_release_is_read_again_with_every_edit(home):
+    with tarfile.open(CHECKOUT / "tests/data/format-1.tar.xz") as archive:
+        archive.extractall(home.parent, filter="data")
+
+    def edits(drawn):
+        named = [(s.id, s.colour) for s in drawn.lookbook().styles if s.name == "Zoë's own"]
+        return named, drawn.favourites(), drawn.left_out()
+
+    before = edits(drawn := Collection("Drawn"))
+    assert drawn.lookbook().nets_notice
+    assert drawn.index(home.parent / "photos").analysed > 10
+    assert (edits(drawn), drawn.lookbook().nets_notice) == (before, None)
+    assert all(before)
+    assert drawn.lookbook().outfit(0).analysis.pieces

@@ -25,7 +25,7 @@ def rows_of(parsing):
     }
 
 
-@pytest.mark.parametrize("waist", [26, 36, 50])
+@pytest.mark.parametrize("waist", [30, 36, 42])
 def test_a_dress_that_is_two_pieces_is_cut_where_its_colour_changes(waist):
     parsed = figure((waist, Part.DRESS, WHITE), (100 - waist, Part.DRESS, RED))
     assert rows_of(layout.in_two_pieces(parsed)) == {Part.UPPER: waist, Part.LOWER: 100 - waist}

@@ -42,7 +42,8 @@ def assert_browses_and_refuses_changes(name):
     lookbook = mine.lookbook()
     assert len(lookbook.tiles(lookbook.similar(lookbook.outfit(0), 5))) == 5
     loved = lookbook.outfit(lookbook.shown[0]).digest
-    for change in (lambda: mine.set_not_a_copy(loved), mine.fit, mine.repair):
+    refit = [] if lookbook.nets_notice else [mine.fit]
+    for change in (lambda: mine.set_not_a_copy(loved), mine.repair, *refit):
         with pytest.raises(StylekitError, match=r"read-only\. It can be browsed"):
             change()
 

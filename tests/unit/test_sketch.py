@@ -126,7 +126,7 @@ def test_unseen_halves_get_a_dashed_placeholder():
     assert "stroke-dasharray" not in draw_outfit([], {"upper": CLOTH, "lower": CLOTH})
 
 
-@pytest.mark.parametrize("name", ["kimono", '"/><script>alert(1)</script>', "{ink}@"])
+@pytest.mark.parametrize("name", ["doublet", '"/><script>alert(1)</script>', "{ink}@"])
 def test_unknown_words_are_ignored(name):
     swatches = dict.fromkeys(WORN, CLOTH)
     for region, group in [*rivals(), ("global", "accessory"), (name, name)]:

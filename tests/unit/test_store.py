@@ -16,13 +16,14 @@ from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.opening import open_database
 from stylekit.store.purging import GRACE_DAYS
+from stylekit.store.schema import FORMAT_VERSION
 from stylekit.store.shelf import folder_of, sole_writer
 from tests.support import contents, exported, in_store
 from tests.unit.killing import killed_by_writing
 
 
 def test_a_newer_format_is_refused(stylist):
-    in_store("library", "PRAGMA user_version = 3")
+    in_store("library", f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     with pytest.raises(StylekitError, match="newer Latent Look"):
         Collection("library")
 
