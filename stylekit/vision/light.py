@@ -16,9 +16,10 @@ def is_monochrome(image: Image.Image) -> bool:
     """Black and white, or toned as sepia is: one tint for each lightness."""
     rgb = np.asarray(image.resize(_SMALL, Image.Resampling.BOX), np.float32).reshape(-1, 3)
     lightness, tint = rgb.mean(1) / 255, rgb[:, [0, 2]] - rgb[:, [1]]
-    curve = np.vander(lightness, 4)
+    curve = np.vander(2 * lightness - 1, 5)
     left = tint - curve @ np.linalg.lstsq(curve, tint)[0]
-    return bool(np.quantile(abs(left), 0.999) < _NO_HUE and abs(tint).max() < _MOST_TONING)
+    toning = abs(tint).max()  # where light and dark meet, a toned photo strays from its own curve
+    return bool(toning < _MOST_TONING and np.quantile(abs(left), 0.999) < _NO_HUE + toning / 4)
 
 
 def in_daylight(pixels: NDArray[np.uint8], scene: Image.Image, wearer: Box) -> NDArray[np.uint8]:

@@ -152,12 +152,12 @@ def test_a_photos_words_do_not_depend_on_its_company(outfits):
 def test_floating_point_batches_as_on_a_gpu_agree_with_single_photos_in_the_default_format(outfits):
     floating, images = (
         OutfitReader(choose_hardware("cpu-fp32")),
-        [photo.image() for photo in MASKED[:4]],
+        [photo.image() for photo in MASKED[:10]],
     )
     with ThreadPoolExecutor(2) as pool:
         batch, (single,) = pool.map(floating, [images, images[2:3]])
     np.testing.assert_allclose(batch[2].probabilities, single.probabilities, atol=0.02)
-    ours = np.array([outfit.analysis.probabilities for outfit in outfits[:4]]) >= ACCEPTED
+    ours = np.array([outfit.analysis.probabilities for outfit in outfits[:10]]) >= ACCEPTED
     theirs = np.array([analysis.probabilities for analysis in batch]) >= ACCEPTED
     assert (ours & theirs).sum() / (ours | theirs).sum() > 0.8
 

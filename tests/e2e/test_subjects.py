@@ -104,8 +104,7 @@ def test_another_person_can_be_picked_on_match(app, page, ccp):
     settle(page)
     first_wears_denim = denim.count() > 0
     page.get_by_alt_text("Person 2").click()
-    expect(page.locator(".st-key-grid-people [aria-current=true] img")).to_have_attribute(
-        "alt", "Person 2"
-    )
+    expect(page.locator('[aria-current=true] img[alt="Person 2"]')).to_be_visible()
+    expect(page.get_by_alt_text("Person 1")).to_have_count(1)
     settle(page)
     assert (denim.count() > 0) != first_wears_denim
