@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from stylekit.vision import int8_kernels as kernels
+from stylekit.vision.avx2_product import Avx2Product
 from stylekit.vision.blocks import HEAD_WIDTH, Affine, BlockWeights, Packing, attend
 from stylekit.vision.onednn import Int8Product
 
@@ -19,17 +20,21 @@ LINEAR_LAYERS = ("qkv", "out", "expand", "contract")
 
 # As oneDNN sees it, which can be held to AVX2 to stand in for an older processor.
 _HELD_BACK = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
-_HAS_BFLOAT = not _HELD_BACK and torch.cpu.get_capabilities().get("avx512_bf16")
+_CAPABLE_OF = {} if _HELD_BACK else torch.cpu.get_capabilities()
+_HAS_BFLOAT = _CAPABLE_OF.get("avx512_bf16")
+_HAS_VNNI = _CAPABLE_OF.get("avx512_vnni") or _CAPABLE_OF.get("avx_vnni")
 
 
 def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
     """Bytes, and a scale for each output.
 
-    Without VNNI, neighbouring products are summed in 16 bits, so two neighbouring weights must
-    fit a byte together. Every processor keeps to that, and so gets the same exact products.
+    Without VNNI, products are summed in 16 bits, so two neighbouring weights must fit a byte
+    together, and a run must be short. Every processor keeps to that, and gets the same products.
     """
     pairs = weight[:, ::2] + weight[:, 1::2]
     scales = torch.maximum(weight.abs().amax(1), pairs.abs().amax(1)).clamp(min=1e-12) / 127
+    runs = weight.view(len(weight), kernels.RUN_PAIRS, -1, 2).square().sum(1).sum(2).amax(1).sqrt()
+    scales = scales.maximum(runs / kernels.WEIGHT_RUN)
     return (weight / scales[:, None]).round_().to(torch.int8), scales
 
 
@@ -46,14 +51,19 @@ class Int8Linear:
         self.bias = (bias + weight @ mean).numpy()
         balanced = weight * (balance / kernels.MIXING_GAIN)
         kernels.mix(balanced.numpy())
-        self.product = Int8Product(*round_weights(balanced), kernels.ZERO_POINT)
+        rounded, scales = round_weights(balanced)
+        self.product = (
+            Int8Product(rounded, scales, kernels.ZERO_POINT)
+            if _HAS_VNNI
+            else Avx2Product(rounded.numpy(), scales.numpy())
+        )
         self.has_norm = norm is not None
 
     def quantise(self, x: kernels.Floats) -> kernels.Quantised:
         return kernels.quantise(x, self.gain, self.offset, self.has_norm)
 
     def multiply(self, rounded: kernels.Quantised) -> kernels.Floats:
-        return self.product(torch.from_numpy(rounded[0])).numpy()
+        return self.product(rounded[0])
 
     def __call__(
         self, rounded: kernels.Quantised, residual: kernels.Floats | None = None

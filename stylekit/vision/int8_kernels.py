@@ -14,6 +14,11 @@ Quantised = tuple[NDArray[np.uint8], Floats]
 ZERO_POINT = 128
 MIXING_GAIN = 64  # of mixing both sides of a product
 
+# A run is a pair of neighbouring channels from each eighth of a row. Rounding keeps its length
+# within these, so that the product of a token's run and a weight's fits 16 bits (Cauchy-Schwarz).
+RUN_PAIRS = 8
+TOKEN_RUN, WEIGHT_RUN = 208, 154  # rounding can add 2 to each
+
 _LANES = 64  # every width is a multiple of it
 
 # No fastmath: with it, freshly compiled code rounds differently from code loaded from the cache.
@@ -63,6 +68,20 @@ def mix(rows: Floats) -> None:
 
 
 @_kernel
+def _longest_run(row: Floats, spare: Floats) -> np.float32:
+    squares = spare[: len(row) // RUN_PAIRS]
+    squares[:] = 0
+    for start in range(0, len(row), len(squares)):
+        part = row[start : start + len(squares)]
+        for i in range(len(part)):
+            squares[i] += part[i] * part[i]
+    longest = f32(0)
+    for i in range(0, len(squares), 2):
+        longest = max(longest, squares[i] + squares[i + 1])
+    return np.sqrt(longest)
+
+
+@_kernel
 def _round_row(row: Floats, spare: Floats, out: NDArray[np.uint8]) -> np.float32:
     _mix_row(row, spare)
     # Floats of one sign order like their bits, and an integer maximum vectorises.
@@ -70,7 +89,7 @@ def _round_row(row: Floats, spare: Floats, out: NDArray[np.uint8]) -> np.float32
     top = np.int32(0x30000000)
     for i in range(len(row)):
         top = max(top, np.int32(bits[i] & 0x7FFFFFFF))
-    scale = np.int32(top).view(f32) / f32(127)
+    scale = max(np.int32(top).view(f32) / f32(127), _longest_run(row, spare) / f32(TOKEN_RUN))
     inverse = f32(1) / scale
     for i in range(len(row)):
         out[i] = np.uint8(np.int32(row[i] * inverse + f32(ZERO_POINT + 0.5)))

@@ -4,7 +4,9 @@ Torch has no public 8-bit product with bytes from 0 to 255, and its public float
 weights anew in every call.
 """
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 _TYPICAL_TOKENS = 160
@@ -29,8 +31,8 @@ class Int8Product:
         self._scales, self._zero_point = scales, zero_point
         self._weight_zeros = torch.zeros(len(weight), dtype=torch.long)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: NDArray[np.uint8]) -> NDArray[np.float32]:
         return torch.ops.onednn.qlinear_pointwise(
-            x, 1.0, self._zero_point, self._weight, self._scales, self._weight_zeros,
-            None, 1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
+            torch.from_numpy(x), 1.0, self._zero_point, self._weight, self._scales,
+            self._weight_zeros, None, 1.0, 0, torch.float32, "none", [], "",
+        ).numpy()  # fmt: skip
