@@ -14,7 +14,7 @@ from benchmarks.common import analyse, show, with_interval
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import datasets
-from stylekit.vision import int8
+from stylekit.vision.hardware import CPU_HAS
 
 FASHIONPEDIA_STEP = 6
 
@@ -36,7 +36,7 @@ def main() -> None:
         reference, figures = words(paths, "cpu-fp32"), []
         # The products are the same on every x86 processor. Attention is in bf16 where there is one.
         for has_bfloat in (False, True):
-            with patch.object(int8, "_HAS_BFLOAT", has_bfloat):
+            with patch.dict(CPU_HAS, avx512_bf16=has_bfloat):
                 figures.append(with_interval(shared, words(paths, "cpu"), reference))
         rows.append([f"{name}, {len(paths)} photos", *figures])
     show("Words shared with fp32, intersection over union", ["", "8-bit", "with bf16"], rows)

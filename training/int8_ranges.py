@@ -47,7 +47,7 @@ def main() -> None:
         for box, grid in VIEWS:
             dino([cut(photo.image(), box, grid, dino.backbone.patch)])
             pixels = cut(photo.image(), box, grid, siglip.backbone.patch)
-            siglip([pixels], [torch.ones(grid[0] * grid[1], dtype=torch.bool)])
+            siglip.run([siglip.embed(pixels)])
     ranges = {key: torch.stack(values).mean(0).half() for key, values in seen.items()}
     save_file(ranges, CARD.heads / "int8.safetensors")
 

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from stylekit.core.analysis import turned
 from stylekit.core.boxes import WHOLE_PHOTO
 from stylekit.vision.card import CARD
-from stylekit.vision.encoders import Dino
+from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import UprightHead
@@ -25,7 +25,7 @@ SCENES = 500
 def make_examples() -> list[Example]:
     """Each photo upright, and turned one other way."""
     stage, photos = Stage("train"), fashionpedia_photos("train")
-    dino = Dino(choose_hardware("cpu"))
+    dino = ShallowDino(choose_hardware("cpu"))
 
     def example(seed: int) -> Example:
         number, random = seed // 2, np.random.default_rng([3, seed // 2])

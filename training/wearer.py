@@ -14,7 +14,7 @@ from torchvision.ops import box_iou
 
 from stylekit.core.boxes import WHOLE_PHOTO
 from stylekit.vision.card import CARD
-from stylekit.vision.encoders import Dino
+from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import WearerHead
@@ -28,7 +28,7 @@ EPOCHS = 8
 
 
 def make_examples(split: str) -> list[Example]:
-    stage, dino = Stage(split), Dino(choose_hardware("cpu"))
+    stage, dino = Stage(split), ShallowDino(choose_hardware("cpu"))
 
     def example(seed: int) -> Example:
         scene = stage.photo(seed % len(stage.photos), np.random.default_rng([1, seed]))

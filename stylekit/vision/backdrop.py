@@ -7,7 +7,7 @@ from torch.nn import functional
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Pixels, Siglip
 
-_LEAST_COVER = 0.02
+_LEAST_COVER = 0.06
 
 
 def paint_out(pixels: Tensor, silhouette_logits: Tensor) -> tuple[Pixels, Tensor]:

@@ -7,18 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from stylekit.vision.hardware import Hardware
+from stylekit.vision.hardware import CPU_HAS, Hardware
 from stylekit.vision.onednn import FloatProduct
 
-HEAD_WIDTH = 64
 NORM_EPSILON = 1e-6
 
 Affine = tuple[Tensor, Tensor]
+Attend = Callable[[Tensor], Tensor]  # (tokens, 3 x width) -> (tokens, width)
 
 
 @dataclass(frozen=True)
@@ -34,31 +32,6 @@ class BlockWeights:
     gelu: str  # torch's `approximate` argument
 
 
-@dataclass(frozen=True)
-class Packing:
-    """How many tokens each photo has, and the log of how many patches each token stands for."""
-
-    lengths: list[int]
-    log_sizes: Tensor | None = None
-
-
-def attend(qkv: Tensor, packing: Packing) -> Tensor:
-    """Self-attention within each photo: (tokens, 3 x width) -> (tokens, width)."""
-    alone = len(packing.lengths) == 1
-    bias = packing.log_sizes
-    if alone:
-        padded, bias = qkv[None], None if bias is None else bias[None]
-    else:
-        padded = pad_sequence(list(qkv.split(packing.lengths)), batch_first=True)
-        bias = qkv.new_zeros(len(qkv)) if bias is None else bias
-        bias = pad_sequence(list(bias.split(packing.lengths)), True, padding_value=-torch.inf)
-    query, key, value = padded.unflatten(2, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
-    mask = None if bias is None else bias[:, None, None].to(qkv.dtype)
-    mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=mask)
-    mixed = mixed.transpose(1, 2).flatten(2)
-    return mixed[0] if alone or bias is None else mixed[bias.isfinite()]
-
-
 class Linear:
     """A frozen linear layer. On x86 it goes through oneDNN, which beats torch's default there."""
 
@@ -67,7 +40,7 @@ class Linear:
         self._dtype = weight.dtype
         self._product: Callable[[Tensor], Tensor] = (
             FloatProduct(weight, bias)
-            if hardware.on_cpu and torch.cpu.get_capabilities().get("avx2")
+            if hardware.on_cpu and CPU_HAS.get("avx2")
             else partial(functional.linear, weight=weight, bias=bias)
         )
 
@@ -89,8 +62,8 @@ class FloatBlock:
         )
         self.gelu = weights.gelu
 
-    def __call__(self, x: Tensor, packing: Packing) -> Tensor:
-        x = x + self.out(attend(self.qkv(normalise(x, self.attention_norm)), packing))
+    def __call__(self, x: Tensor, attend: Attend) -> Tensor:
+        x = x + self.out(attend(self.qkv(normalise(x, self.attention_norm))))
         hidden = self.expand(normalise(x, self.mlp_norm))
         return x + self.contract(functional.gelu(hidden, approximate=self.gelu))
 

@@ -57,8 +57,8 @@ CARD = ModelCard(
         ),
     ),
     heads=bundled("assets", "nets"),
-    photo_grids=((17, 7), (14, 9), (11, 11), (9, 14), (7, 17)),
+    photo_grids=((15, 6), (12, 8), (10, 10), (8, 12), (6, 15)),
     outfit_grids=((26, 8), (23, 9), (20, 10), (17, 12), (14, 14), (11, 17)),
     backdrop_grey=210,
-    revision=2,
+    revision=3,
 )

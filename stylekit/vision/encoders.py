@@ -1,10 +1,11 @@
 """DINOv2 and SigLIP 2's image tower, run from their published weights on any grid of patches.
 
-We run them ourselves so that tokens can be dropped, products can be 8-bit and the text tower
+We run them ourselves so that the backdrop can be skipped, products can be 8-bit and the text tower
 stays on disk. The tests compare both with transformers.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -14,14 +15,13 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
+from stylekit.vision.attention import HEAD_WIDTH, attend
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.blocks import (
-    HEAD_WIDTH,
     Affine,
     BlockWeights,
     FloatBlock,
     Linear,
-    Packing,
     normalise,
 )
 from stylekit.vision.card import CARD
@@ -30,9 +30,9 @@ from stylekit.vision.int8 import LINEAR_LAYERS, Int8Block
 
 Pixels = NDArray[np.uint8]
 
-_FULL_BLOCKS = 5
-_OUTLIERS_KEPT = 10
-_MERGED_TOKENS = 6
+# SigLIP sums a picture up in the patches at these places of its own grid of 14 x 14, whatever they
+# show. Every outfit gets them, as backdrop, so that its summary does not depend on its pose.
+_SUMMARY_PLACES = ((3, 13), (0, 1), (10, 13), (2, 0), (11, 13), (0, 13), (2, 13), (2, 7))
 
 
 class _Checkpoint:
@@ -64,7 +64,7 @@ class _Encoder:
         positions: Tensor,
         block_weights: Callable[[int], BlockWeights],
     ) -> None:
-        self.device = hardware.device
+        self.hardware, self.device = hardware, hardware.device
         # Fold the pixel normalisation into the patch layer, which then reads plain bytes.
         weight, bias = patches[0].permute(0, 2, 3, 1), patches[1]
         mean, std = torch.tensor(self.backbone.mean), torch.tensor(self.backbone.std)
@@ -84,7 +84,7 @@ class _Encoder:
                 FloatBlock(block_weights(number), hardware) for number in range(self.taps[-1])
             ]
 
-    def _embed(self, pixels: Pixels) -> Tensor:
+    def embed(self, pixels: Pixels) -> Tensor:
         side = self.backbone.patch
         rows, columns = grid = pixels.shape[0] // side, pixels.shape[1] // side
         if grid not in self._positions:
@@ -94,19 +94,21 @@ class _Encoder:
         patches = patches.transpose(1, 2).reshape(rows * columns, -1)
         return self._patches(patches / 255) + self._positions[grid]
 
-    def _run(self, x: Tensor, packing: Packing, first_block: int = 0) -> tuple[Tensor, ...]:
-        tapped = []
-        for number, block in enumerate(self.blocks[first_block:], start=first_block + 1):
-            x = block(x, packing)
-            if number in self.taps:
+    def run(self, photos: Sequence[Tensor], idle: Sequence[Tensor] = ()) -> list[Tensor]:
+        """`idle` is (blocks, tokens, 2 x width) for each photo."""
+        x, lengths, tapped = torch.cat(list(photos)), [len(tokens) for tokens in photos], []
+        within_photos = partial(attend, lengths=lengths, hardware=self.hardware)
+        for number, block in enumerate(self.blocks):
+            x = block(x, partial(within_photos, idle=[own[number] for own in idle]))
+            if number + 1 in self.taps:
                 tapped.append(normalise(x))
-        return torch.cat(tapped, dim=1).split(packing.lengths)
+        return list(torch.cat(tapped, dim=1).split(lengths))
 
 
 class Dino(_Encoder):
-    """Sees shapes and edges: it finds the wearer and outlines them."""
+    """Sees shapes and edges: it outlines the wearer."""
 
-    backbone, name, taps = CARD.dino, "dino", (4, 7, 10)
+    backbone, name, taps = CARD.dino, "dino", (4, 7, 9)
     width = 384
 
     def __init__(self, hardware: Hardware) -> None:
@@ -136,9 +138,14 @@ class Dino(_Encoder):
 
     def __call__(self, photos: Sequence[Pixels]) -> list[Tensor]:
         """For each photo, (patches, taps x width)."""
-        embedded = [torch.cat([self._class_token, self._embed(pixels)]) for pixels in photos]
-        packing = Packing([len(tokens) for tokens in embedded])
-        return [tokens[1:] for tokens in self._run(torch.cat(embedded), packing)]
+        embedded = [torch.cat([self._class_token, self.embed(pixels)]) for pixels in photos]
+        return [tokens[1:] for tokens in self.run(embedded)]
+
+
+class ShallowDino(Dino):
+    """Enough of it to find the wearer."""
+
+    taps = (3, 5, 7)
 
 
 class Siglip(_Encoder):
@@ -165,6 +172,9 @@ class Siglip(_Encoder):
         positions = file.tensor("embeddings.position_embedding.weight")
         patches = file.layer("embeddings.patch_embedding")
         super().__init__(hardware, patches, positions, block_weights)
+        places = [14 * row + column for row, column in _SUMMARY_PLACES]
+        self._summary = self.embed(_backdrop((224, 224, 3)))[places]
+        self._empty: dict[tuple[int, ...], Tensor] = {}
 
         def on_device(layer: Affine) -> Affine:
             return layer[0].to(self.device), layer[1].to(self.device)
@@ -184,14 +194,29 @@ class Siglip(_Encoder):
         )
 
     def __call__(self, photos: Sequence[Pixels], kept: Sequence[Tensor]) -> list[Tensor]:
-        """For each photo, (tokens, taps x width): the patches flagged in `kept`, then the rest."""
-        x = torch.cat([self._embed(pixels) for pixels in photos])
-        packing = Packing([len(flags) for flags in kept])
-        for block in self.blocks[:_FULL_BLOCKS]:
-            x = block(x, packing)
-        tokens, sizes = zip(*map(_condense, x.split(packing.lengths), kept), strict=True)
-        packing = Packing([len(photo) for photo in tokens], torch.cat(sizes).log())
-        return list(self._run(torch.cat(tokens), packing, _FULL_BLOCKS))
+        """For each photo, (tokens, taps x width): the patches flagged in `kept`, then a summary.
+
+        The other patches are backdrop, and are seen as they would be in an empty picture.
+        """
+        pairs = list(zip(photos, kept, strict=True))
+        return self.run(
+            [torch.cat([self.embed(pixels)[flags], self._summary]) for pixels, flags in pairs],
+            [self._empty_picture(pixels.shape)[:, ~flags] for pixels, flags in pairs],
+        )
+
+    def _empty_picture(self, shape: tuple[int, ...]) -> Tensor:
+        """Its keys and values: (blocks, patches, 2 x width)."""
+        if shape not in self._empty:
+            x, seen = self.embed(_backdrop(shape)), []
+
+            def record(qkv: Tensor) -> Tensor:
+                seen.append(qkv[:, self.width :])
+                return attend(qkv, [len(qkv)], self.hardware)
+
+            for block in self.blocks:
+                x = block(x, record)
+            self._empty[shape] = torch.stack(seen)
+        return self._empty[shape]
 
     def pool(self, tokens: Tensor, cover: Tensor) -> Tensor:
         """A unit vector for each of several areas. `cover` is (areas, tokens), from 0 to 1."""
@@ -205,21 +230,5 @@ class Siglip(_Encoder):
         return functional.normalize(pooled, dim=-1)
 
 
-def _condense(x: Tensor, kept: Tensor) -> tuple[Tensor, Tensor]:
-    """The kept tokens, then a few that stand for the rest; and the patches each stands for.
-
-    SigLIP parks what it knows of the whole picture in a few large background tokens, so plain
-    dropping spoils the words. Those stay, and the others are averaged with their like.
-    """
-    background = x[~kept]
-    if len(background) <= _OUTLIERS_KEPT + _MERGED_TOKENS:
-        return torch.cat([x[kept], background]), x.new_ones(len(x))
-    by_size = background.norm(dim=1).argsort(descending=True)
-    outliers, rest = background[by_size[:_OUTLIERS_KEPT]], by_size[_OUTLIERS_KEPT:]
-    plain = background[rest.sort().values]
-    unit = functional.normalize(plain - plain.mean(0), dim=1)
-    seeds = unit[torch.linspace(0, len(plain) - 1, _MERGED_TOKENS).long()]
-    members = functional.one_hot((unit @ seeds.T).argmax(1), _MERGED_TOKENS).T.float()
-    sizes = members.sum(1).clamp(min=1e-6)
-    tokens = torch.cat([x[kept], outliers, members @ plain / sizes[:, None]])
-    return tokens, torch.cat([x.new_ones(len(tokens) - _MERGED_TOKENS), sizes])
+def _backdrop(shape: tuple[int, ...]) -> Pixels:
+    return np.full(shape, CARD.backdrop_grey, np.uint8)

@@ -10,6 +10,10 @@ from stylekit.errors import StylekitError
 _GPU_BATCH = 8  # each worker holds a batch of decoded photos
 _MOST_WORKERS = 8
 
+# As oneDNN sees it, which can be held to AVX2 to stand in for an older processor.
+_HELD_BACK = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
+CPU_HAS = {"avx2": True} if _HELD_BACK else dict(torch.cpu.get_capabilities())
+
 
 @dataclass(frozen=True)
 class Hardware:
@@ -48,5 +52,5 @@ def choose_hardware(device: str = "auto") -> Hardware:
         raise StylekitError(f"This machine has no device {device!r}. It has: {', '.join(present)}.")
     if not name.startswith("cpu"):
         return Hardware(torch.device("cuda:0" if name == "cuda" else name), torch.float16)
-    int8 = name == "cpu" and torch.cpu.get_capabilities().get("avx2")
+    int8 = name == "cpu" and CPU_HAS.get("avx2")
     return Hardware(torch.device("cpu"), torch.int8 if int8 else torch.float32)

@@ -6,23 +6,18 @@ Then inputs and weights are turned by the same rotation, which leaves their prod
 evens out the peaks that remain (QuaRot, Ashkboos et al.).
 """
 
-import os
-
 import torch
 from torch import Tensor
 
 from stylekit.vision import int8_kernels as kernels
 from stylekit.vision.avx2_product import Avx2Product
-from stylekit.vision.blocks import HEAD_WIDTH, Affine, BlockWeights, Packing, attend
+from stylekit.vision.blocks import Affine, Attend, BlockWeights
+from stylekit.vision.hardware import CPU_HAS
 from stylekit.vision.onednn import Int8Product
 
 LINEAR_LAYERS = ("qkv", "out", "expand", "contract")
 
-# As oneDNN sees it, which can be held to AVX2 to stand in for an older processor.
-_HELD_BACK = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
-_CAPABLE_OF = {} if _HELD_BACK else torch.cpu.get_capabilities()
-_HAS_BFLOAT = _CAPABLE_OF.get("avx512_bf16")
-_HAS_VNNI = _CAPABLE_OF.get("avx512_vnni") or _CAPABLE_OF.get("avx_vnni")
+_HAS_VNNI = CPU_HAS.get("avx512_vnni") or CPU_HAS.get("avx_vnni")
 
 
 def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -80,12 +75,10 @@ class Int8Block:
         self.expand = Int8Linear(weights.expand, statistics["expand"], weights.mlp_norm)
         self.contract = Int8Linear(weights.contract, statistics["contract"])
 
-    def __call__(self, tokens: Tensor, packing: Packing) -> Tensor:
+    def __call__(self, tokens: Tensor, attend: Attend) -> Tensor:
         x = tokens.numpy()
-        qkv = torch.from_numpy(self.qkv(self.qkv.quantise(x)))
-        quick = _HAS_BFLOAT and len(packing.lengths) == 1
-        mixed = _attend_in_bfloat(qkv, packing.log_sizes) if quick else attend(qkv, packing)
-        x = self.out(self.out.quantise(mixed.contiguous().numpy()), residual=x)
+        mixed = attend(torch.from_numpy(self.qkv(self.qkv.quantise(x))))
+        x = self.out(self.out.quantise(mixed.numpy()), residual=x)
         rounded = self.expand.quantise(x)
         hidden = kernels.gelu_quantise(
             self.expand.multiply(rounded),
@@ -95,17 +88,3 @@ class Int8Block:
             self.contract.offset,
         )
         return torch.from_numpy(self.contract(hidden, residual=x))
-
-
-def _attend_in_bfloat(qkv: Tensor, log_sizes: Tensor | None) -> Tensor:
-    """For one photo. At these sizes, plain products take half the time of torch's fused kernel."""
-    query, key, value = qkv.unflatten(1, (3, -1, HEAD_WIDTH)).unbind(1)
-    # A shift of all keys changes no weight, and leaves small scores that 16 bits can hold.
-    key = (key - key.mean(0)) * HEAD_WIDTH**-0.5
-    query, key, value = (
-        part.bfloat16().transpose(0, 1).contiguous() for part in (query, key, value)
-    )
-    scores = query @ key.mT
-    if log_sizes is not None:
-        scores += log_sizes.bfloat16()
-    return (scores.softmax(-1) @ value).transpose(0, 1).flatten(1).float()

@@ -15,6 +15,7 @@ from stylekit.vision.card import CARD
 from stylekit.vision.edges import snap_to_edges
 from stylekit.vision.encoders import Dino, Pixels, Siglip
 from stylekit.vision.framing import cut, nearest_grid
+from stylekit.vision.hardware import Hardware
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
 
 
@@ -26,15 +27,15 @@ class Parsing:
     pixels: Pixels
     mask: NDArray[np.uint8]
     certainty: NDArray[np.float32]  # per part: the mean belief in it where it won
-    tokens: Tensor  # SigLIP's: the patches flagged in `kept`, then a few for the background
+    tokens: Tensor  # SigLIP's: the patches flagged in `kept`, then a few that sum the outfit up
     kept: Tensor
 
 
 class OutfitParser:
-    def __init__(self, dino: Dino, siglip: Siglip) -> None:
-        self.dino, self.siglip = dino, siglip
-        self.silhouette = load_head(silhouette_head(), "silhouette", dino.device)
-        self.head = load_head(parser_head(), "parser", dino.device)
+    def __init__(self, hardware: Hardware) -> None:
+        self.dino, self.siglip = Dino(hardware), Siglip(hardware)
+        self.silhouette = load_head(silhouette_head(), "silhouette", hardware.device)
+        self.head = load_head(parser_head(), "parser", hardware.device)
 
     def __call__(self, images: Sequence[Image.Image], wearers: Sequence[Box]) -> list[Parsing]:
         frames = [outfit_frame(box) for box in wearers]
@@ -46,7 +47,7 @@ class OutfitParser:
         crops = [cut(*view, Siglip.backbone.patch) for view in views]
         painted, kept = zip(*map(self._paint_out, crops, shapes), strict=True)
         meanings = self.siglip(painted, kept)
-        return list(map(self._parse, frames, crops, shapes, meanings, kept))
+        return list(map(self.parse, frames, crops, shapes, meanings, kept))
 
     def _run(self, head: torch.nn.Module, tokens: Tensor, pixels: Pixels) -> Tensor:
         grid = tokens.view(1, len(pixels) // Siglip.backbone.patch, -1, tokens.shape[1])
@@ -56,7 +57,7 @@ class OutfitParser:
         logits = self._run(self.silhouette, shapes, pixels)
         return paint_out(torch.from_numpy(pixels).to(logits.device), logits)
 
-    def _parse(
+    def parse(
         self, frame: Box, pixels: Pixels, shapes: Tensor, meanings: Tensor, kept: Tensor
     ) -> Parsing:
         logits = self._run(self.head, join_tokens(shapes, meanings, kept), pixels)

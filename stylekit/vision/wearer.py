@@ -1,6 +1,7 @@
 """Finding the people in a photo, the most prominent of them, and which way is up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
@@ -10,8 +11,9 @@ from torch import Tensor
 from stylekit.core.analysis import turned
 from stylekit.core.boxes import WHOLE_PHOTO, Box
 from stylekit.vision.card import CARD
-from stylekit.vision.encoders import Dino
+from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid
+from stylekit.vision.hardware import Hardware
 from stylekit.vision.heads import UprightHead, WearerHead, load_head
 
 _SURE = 0.5
@@ -73,8 +75,9 @@ class _Look(NamedTuple):
 
 
 class WearerFinder:
-    def __init__(self, dino: Dino) -> None:
-        self.dino = dino
+    def __init__(self, hardware: Hardware) -> None:
+        # Never in 8 bits: a box that moves by a pixel changes every patch that is cut from it.
+        self.dino = dino = ShallowDino(replace(hardware, dtype=hardware.float_dtype))
         self.head = load_head(WearerHead(), "wearer", dino.device)
         self.upright = load_head(UprightHead(), "upright", dino.device)
 
