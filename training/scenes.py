@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 from torchvision.transforms import InterpolationMode, v2
 
-from stylekit.core.boxes import Box
-from stylekit.core.regions import Part
+from stylekit.core.boxes import WHOLE_PHOTO, Box
+from stylekit.core.regions import GARMENTS, Part
 from training.boxes import box_around
 from training.ccp import ccp_photos
+from training.props import with_heap, with_prop
 
 Random = np.random.Generator
 Size = tuple[int, int]
@@ -73,14 +74,22 @@ class Stage:
     def outfit(self, number: int, random: Random) -> Scene:
         """One photo's outfit, perhaps seated, laid flat, moved, in company or partly shown."""
         scene, box = self.photos[number], self.boxes[number]
-        kind = random.choice(["real", "moved", "seated", "flat"], p=[0.58, 0.14, 0.13, 0.15])
+        kind = random.choice(
+            ["real", "moved", "seated", "flat", "alone"], p=[0.48, 0.25, 0.11, 0.12, 0.04]
+        )
+        if kind == "alone":
+            return self._product(scene, random)
         if kind == "seated":
             scene = _seated(scene, box, random)
         elif kind == "flat":
             scene = _laid_flat(scene, random)
         if kind != "real":
-            plain = 0.8 if kind == "flat" else 0.3
-            scene = self.backdrop(scene.image.size, random, plain).with_figure(scene)
+            behind = self.backdrop(scene.image.size, random, 0.8 if kind == "flat" else 0.3)
+            if kind != "flat" and random.random() < 0.6:
+                behind = self._with_prop(behind, box, random)
+            scene = behind.with_figure(scene)
+        elif random.random() < 0.25:
+            scene = self._with_prop(scene, box, random).with_figure(scene)
         if kind != "flat" and random.random() < 0.18:
             scene = self._in_company(scene, box, random)
         if random.random() < 0.3:
@@ -90,6 +99,29 @@ class Stage:
         if random.random() < 0.5:
             scene = scene.mirrored()
         return Scene(_relit(scene.image, random), scene.mask)
+
+    def cluttered(self, number: int, random: Random) -> Scene:
+        """Before things in sharp focus, of which CCP's own streets have few."""
+        scene, box = self.photos[number], self.boxes[number]
+        behind = (
+            scene.image if random.random() < 0.3 else self._sharp_street(scene.image.size, random)
+        )
+        if behind is scene.image or random.random() < 0.5:
+            other = self.photos[int(random.integers(len(self.photos)))]
+            part = max(GARMENTS, key=lambda part: (other.parts == part).sum() * random.random())
+            piece = Scene(other.image, other.mask.point([v * (v == part) for v in range(256)]))
+            piece = piece.cropped(piece.mask.getbbox() or (0, 0, 9, 9))
+            cloth = piece.image
+            if random.random() < 0.6:  # most clothes are dark, and most things are not
+                dye = tuple(random.integers(256, size=3).tolist())
+                cloth = ImageOps.colorize(
+                    ImageOps.equalize(cloth.convert("L")), "#111", "#eee", dye
+                )
+            cloth.putalpha(piece.opacity)
+            behind = with_heap(behind, box, cloth, random)
+        scene = Scene(behind, scene.mask).with_figure(scene)
+        scene = _partly_shown(scene, random) if random.random() < 0.2 else scene
+        return scene.mirrored() if random.random() < 0.5 else scene
 
     def photo(self, number: int, random: Random) -> Scene:
         """A whole photo: an outfit near or far, several people, or nobody."""
@@ -112,6 +144,8 @@ class Stage:
             at = int(random.uniform(0, 0.8) * width), int(random.uniform(0, 0.4) * height)
             scene = Scene(scene.with_figure(patch, at).image, scene.mask)
         people = 0 if kind == "empty" else random.choice([1, 2, 3, 4], p=[0.62, 0.22, 0.1, 0.06])
+        if people and random.random() < 0.3:
+            scene = self._with_prop(scene, WHOLE_PHOTO, random)
         tallest = height * np.exp(random.uniform(np.log(0.13 if people == 1 else 0.5), np.log(1.7)))
         for person in range(people, 0, -1):
             source = number if person == 1 else int(random.integers(len(self.photos)))
@@ -145,6 +179,41 @@ class Stage:
             image.paste(v2.functional.horizontal_flip(strip), (left + width, 0))
             left += 2 * width
         return Scene(image, Image.new("L", size))
+
+    def _sharp_street(self, size: Size, random: Random) -> Image.Image:
+        """Tiles of street, reduced until their blur is gone."""
+        across, down = int(random.integers(1, 5)), int(random.integers(1, 5))
+        tile = -(-size[0] // across), -(-size[1] // down)
+        image, tiles = (
+            Image.new("RGB", size),
+            [self.backdrop(tile, random, 0).image for _ in range(3)],
+        )
+        for x, y in np.ndindex(across, down):
+            image.paste(tiles[random.integers(len(tiles))], (x * tile[0], y * tile[1]))
+        vivid = v2.functional.adjust_saturation(image, random.uniform(1, 3))
+        return vivid.filter(ImageFilter.UnsharpMask(3, int(random.uniform(50, 400)), 0))
+
+    def _with_prop(self, scene: Scene, box: Box, random: Random) -> Scene:
+        other = int(random.integers(len(self.photos)))
+        texture = self.photos[other].image
+        cloth = Box(0.25, 0.25, 0.75, 0.55).within(self.boxes[other])
+        texture = texture.crop(
+            (cloth if random.random() < 0.6 else Box(0, 0, 0.3, 0.4)).in_pixels(texture.size)
+        )
+        return Scene(with_prop(scene.image, box, texture, random), scene.mask)
+
+    def _product(self, scene: Scene, random: Random) -> Scene:
+        """Its shoes, bag or hat alone, as a shop shows them."""
+        areas = np.bincount(scene.parts.ravel(), minlength=len(Part))
+        if not (pieces := [p for p in (Part.SHOES, Part.BAG, Part.HAT) if areas[p] > 1200]):
+            return scene
+        part = random.choice(pieces)
+        piece = Scene(scene.image, scene.mask.point([v * (v == part) for v in range(256)]))
+        piece = piece.cropped(piece.mask.getbbox() or (0, 0, 1, 1))
+        scale = random.uniform(170, 290) / max(piece.image.size)
+        width, height = (max(2, round(side * scale)) for side in piece.image.size)
+        at = (300 - width) // 2, (400 - height) // 2
+        return self.backdrop((300, 400), random, 1).with_figure(piece.resized((width, height)), at)
 
     def _figure(self, number: int, height: float, random: Random) -> Scene:
         scene = self.photos[number]
