@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from stylekit.core.boxes import Box
 from stylekit.locations import datasets
 
 Labels = dict[str, set[str]]  # garment -> "group word", any of which may be right
@@ -40,12 +41,15 @@ _PATTERN = {
 # For a garment and a group, the first of these attributes or categories that it has gives its word.
 _WORDS = {
     ("outer", "article"): {
-        "blazer": "blazer", "biker (jacket)": "biker jacket", "bomber (jacket)": "bomber jacket",
+        "blazer": "blazer", "hoodie": "hoodie", "puffer (jacket)": "puffer jacket",
+        "puffer (coat)": "puffer jacket", "biker (jacket)": "biker jacket",
+        "bomber (jacket)": "bomber jacket",
         "trench (coat)": "trench coat", "parka": "parka", "jacket": "jacket/puffer jacket",
         "coat": "coat/parka/puffer jacket", "cardigan": "cardigan", "vest": "vest", "cape": "cape",
     },
     ("upper", "article"): {
-        "crop (top)": "crop top", "tank (top)": "tank top", "camisole": "tank top",
+        "hoodie": "hoodie", "crop (top)": "crop top",
+        "tank (top)": "tank top", "camisole": "tank top",
         "classic (t-shirt)": "t-shirt", "polo (shirt)": "polo shirt",
         "shirt, blouse": "shirt/blouse", "sweater": "sweater",
     },
@@ -91,6 +95,13 @@ class FashionpediaPhoto:
         """The category and attributes of its one `outer`, `upper`, `dress` or `lower`."""
         found = [own for category, own in self._boxes() if _GARMENT_OF.get(category) == name]
         return found[0] if len(found) == 1 and "leggings" not in found[0] else set()
+
+    def garment_boxes(self) -> list[tuple[str, Box]]:
+        return [
+            (_GARMENT_OF[row["category"]], Box(*(float(row[side]) for side in Box._fields)))
+            for row in _rows()[self.file]
+            if row["category"] in _GARMENT_OF
+        ]
 
     def kind(self, name: str) -> str | None:
         """A garment's category with its nicknames, such as "pants jeans", where they are known."""

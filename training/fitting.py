@@ -14,6 +14,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from stylekit.vision.card import CARD
+from stylekit.vision.hardware import CPU_HAS
 
 Example = dict[str, Tensor]
 Item = TypeVar("Item")
@@ -43,7 +44,8 @@ def batches(examples: Sequence[Example], size: int, seed: int) -> Iterator[list[
     random = np.random.default_rng(seed)
     by_grid = defaultdict(list)
     for number in random.permutation(len(examples)):
-        by_grid[examples[number]["dino"].shape].append(examples[number])
+        example = examples[number]
+        by_grid[example["dino"].shape, *example].append(example)
     groups = [same[i : i + size] for same in by_grid.values() for i in range(0, len(same), size)]
     for number in random.permutation(len(groups)):
         yield groups[number]
@@ -56,7 +58,7 @@ def stack(batch: Sequence[Example], key: str) -> Tensor:
 def drop_channels(tokens: Tensor, share: float) -> Tensor:
     """Dropout of whole channels, without which a head learns the few photos by heart."""
     keep = torch.rand(len(tokens), 1, 1, tokens.shape[-1]) > share
-    return tokens.mul_((keep / (1 - share)).to(tokens.dtype))
+    return tokens.float().mul_(keep / (1 - share))
 
 
 def fit(
@@ -76,7 +78,7 @@ def fit(
         head.train()
         losses = []
         for batch in batches(examples, batch_size, epoch):
-            with torch.autocast("cpu", torch.bfloat16):
+            with torch.autocast("cpu", torch.bfloat16, enabled=bool(CPU_HAS.get("avx512_bf16"))):
                 loss = loss_of(batch)
             optimiser.zero_grad()
             loss.backward()

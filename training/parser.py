@@ -3,74 +3,20 @@
 python -m training.parser
 """
 
-from functools import partial
-
 import numpy as np
 import torch
-from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.core.boxes import Box, outfit_frame
 from stylekit.core.regions import Part
-from stylekit.vision.backdrop import join_tokens, paint_out
-from stylekit.vision.card import CARD
-from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import cut, nearest_grid
-from stylekit.vision.hardware import choose_hardware
-from stylekit.vision.heads import load_head, parser_head, silhouette_head
-from training.boxes import box_around
-from training.fitting import Example, cached, drop_channels, fit, on_every_core, stack
-from training.scenes import Stage
+from stylekit.vision.backdrop import join_tokens
+from stylekit.vision.heads import parser_head, silhouette_head
+from training.crops import painted, staged_crops, view_crops
+from training.fitting import Example, drop_channels, fit, stack
+from training.hints import REACH_WEIGHT, garment_loss, hinted, reach_loss, with_silhouettes
 
-VIEWS_PER_PHOTO = {"train": 8, "validation": 1}
-SILHOUETTE_EPOCHS = 3
-PARSER_EPOCHS = 7
-
-
-def make_crops(split: str) -> list[Example]:
-    """Each photo once as it is, and then in random scenes with an imperfect box."""
-    stage, dino = Stage(split), Dino(choose_hardware("cpu"))
-
-    def example(seed: int) -> Example:
-        view, number = divmod(seed, len(stage.photos))
-        random = np.random.default_rng([2, seed])
-        scene = stage.outfit(number, random) if view else stage.photos[number]
-        if (scene.parts > 0).sum() < 2000:
-            scene = stage.photos[number]
-        box = box_around(scene.parts > 0)
-        if view:
-            slip = random.normal(0, [0.07 * box.width, 0.025 * box.height] * 2)
-            box = Box(*(np.array(box) + slip).clip(0, 1).tolist())
-        frame = outfit_frame(box)
-        stretched = scene.image.width * np.exp(random.normal(0.08, 0.18) * bool(view))
-        rows, columns = grid = nearest_grid(
-            (stretched, scene.image.height), frame, CARD.outfit_grids
-        )
-        parts = Image.fromarray(scene.parts).resize(
-            (columns * 8, rows * 8), Image.Resampling.NEAREST, frame.in_pixels(scene.image.size)
-        )
-        tokens = dino([cut(scene.image, frame, grid, Dino.backbone.patch)])[0]
-        return {
-            "dino": tokens.view(*grid, -1).bfloat16(),
-            "pixels": torch.from_numpy(cut(scene.image, frame, grid, Siglip.backbone.patch)),
-            "parts": torch.from_numpy(np.array(parts)),
-        }
-
-    seeds = range(VIEWS_PER_PHOTO[split] * len(stage.photos))
-    return on_every_core(example, seeds, f"Crops ({split})")
-
-
-def read_painted(crops: list[Example]) -> list[Example]:
-    siglip = Siglip(choose_hardware("cpu"))
-    silhouette = load_head(silhouette_head(), "silhouette", siglip.device)
-
-    def example(crop: Example) -> Example:
-        logits = silhouette(crop["dino"][None].float(), crop["pixels"][None])[0]
-        painted, kept = paint_out(crop["pixels"], logits)
-        return {"siglip": siglip([painted], [kept])[0].bfloat16(), "kept": kept}
-
-    return on_every_core(example, crops, "Painted crops")
+SILHOUETTE_EPOCHS = 4
+PARSER_EPOCHS = 8
 
 
 def train_silhouette(train: list[Example], validation: list[Example]) -> None:
@@ -78,6 +24,9 @@ def train_silhouette(train: list[Example], validation: list[Example]) -> None:
 
     def loss_of(batch: list[Example]) -> Tensor:
         logits = head(drop_channels(stack(batch, "dino"), 0.15), stack(batch, "pixels"))
+        if "boxes" in batch[0]:
+            any_part = functional.logsigmoid(logits.float()).expand(-1, len(Part), -1, -1)
+            return REACH_WEIGHT * torch.stack(list(map(reach_loss, any_part, batch))).mean()
         truth = (stack(batch, "parts") > 0).float()
         return functional.binary_cross_entropy_with_logits(logits[:, 0], truth)
 
@@ -93,7 +42,9 @@ def train_silhouette(train: list[Example], validation: list[Example]) -> None:
 
 
 def joined(batch: list[Example]) -> Tensor:
-    tokens = [join_tokens(e["dino"].flatten(0, 1), e["siglip"], e["kept"]) for e in batch]
+    tokens = [
+        join_tokens(e["dino"].flatten(0, 1).float(), e["siglip"].float(), e["kept"]) for e in batch
+    ]
     return torch.stack(tokens).unflatten(1, batch[0]["dino"].shape[:2])
 
 
@@ -102,6 +53,9 @@ def train_parser(train: list[Example], validation: list[Example]) -> None:
 
     def loss_of(batch: list[Example]) -> Tensor:
         logits = head(drop_channels(joined(batch), 0.3), stack(batch, "pixels"))
+        if "boxes" in batch[0]:
+            sparse = logits[:, :, ::2, ::2].float().log_softmax(1)
+            return torch.stack(list(map(garment_loss, sparse, batch))).mean()
         # Every third pixel, from a random start, teaches as much as all of them.
         chosen = slice(int(torch.randint(3, ())), None, 3)
         logits = logits.permute(0, 2, 3, 1).reshape(-1, len(Part))[chosen].T.contiguous()
@@ -129,13 +83,11 @@ def train_parser(train: list[Example], validation: list[Example]) -> None:
 
 def main() -> None:
     torch.manual_seed(0)
-    crops = {s: cached(f"crops-{s}", partial(make_crops, s)) for s in VIEWS_PER_PHOTO}
-    train_silhouette(crops["train"], crops["validation"])
-    for split, examples in crops.items():
-        painted = cached(f"painted-{split}", partial(read_painted, examples))
-        for example, more in zip(examples, painted, strict=True):
-            example.update(more)
-    train_parser(crops["train"], crops["validation"])
+    train, validation, real = staged_crops("train"), staged_crops("validation"), view_crops()
+    boxed = [example for example in hinted(real) if example["tight"]][::2]
+    train_silhouette([*train, *staged_crops("clutter"), *boxed], validation)
+    train, validation = painted("train", train), painted("validation", validation)
+    train_parser([*train, *with_silhouettes(hinted(painted("views", real)))], validation)
 
 
 if __name__ == "__main__":
