@@ -12,21 +12,18 @@ from stylekit.core.boxes import Box
 from stylekit.core.vocabulary import BODY, Question, load_vocabulary
 from stylekit.vision.areas import see_body, see_garments
 from stylekit.vision.colour import pixels_of
-from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.garments import TOPS, find_garments
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.layers import settle_layers
-from stylekit.vision.parser import OutfitParser, Parsing
+from stylekit.vision.parser import OutfitParser
 from stylekit.vision.subject import laid_out
-from stylekit.vision.wearer import WearerFinder
-from training.ccp import CcpPhoto, ccp_photos
+from training.ccp import CcpPhoto
 from training.colour import PIXELS_PER_GARMENT
-from training.fashionpedia import FashionpediaPhoto, Labels, fashionpedia_photos
+from training.crops import Photo, painted, view_crops, views
+from training.fashionpedia import FashionpediaPhoto, Labels
 from training.fitting import Example, cached, on_every_core
 
 _OF_A_SKIRT = ("shape ", "length ")
-
-Photo = CcpPhoto | FashionpediaPhoto
 
 
 @dataclass(frozen=True)
@@ -41,9 +38,12 @@ class Labelled:
 
 
 def training_examples() -> list[Labelled]:
-    photos: list[Photo] = [*ccp_photos("train"), *fashionpedia_photos("train")]
-    seen = cached("areas", lambda: _see(photos, cached("parsings", lambda: _parse(photos))))
-    return [Labelled(p, own, labels_of(p, own)) for p, own in zip(photos, seen, strict=True) if own]
+    seen = cached("areas", _see)
+    return [
+        Labelled(view.photo, own, labels_of(view.photo, own))
+        for view, own in zip(views(), seen, strict=True)
+        if own
+    ]
 
 
 def allowed(question: Question, labels: Labels) -> list[bool]:
@@ -86,34 +86,20 @@ def _ours() -> dict[str, list[int]]:
     return tomllib.loads(Path(__file__).with_name("labels.toml").read_text(encoding="utf-8"))
 
 
-def _parse(photos: list[Photo]) -> list[Example]:
-    hardware = choose_hardware("cpu")
-    finder = WearerFinder(Dino(choose_hardware("cpu-fp32")))
-    parser = OutfitParser(Dino(hardware), Siglip(hardware))
-
-    def parse(photo: Photo) -> Example:
-        if not (found := finder([image := photo.image()], may_turn=False)[0]):
-            return {}
-        parsing = parser([image], [found.wearer])[0]
-        fields = vars(parsing) | {"size": image.size, "tokens": parsing.tokens.half()}
-        return {name: torch.as_tensor(value) for name, value in fields.items()}
-
-    return on_every_core(parse, photos, "Parsing")
-
-
-def _see(photos: list[Photo], parsings: list[Example]) -> list[Example]:
-    siglip = Siglip(choose_hardware("cpu"))
+def _see() -> list[Example]:
+    parser, crops = OutfitParser(choose_hardware("cpu")), painted("views", view_crops())
+    siglip, photos = parser.siglip, [view.photo for view in views()]
     layout = next(
         q for q in load_vocabulary().questions if (q.garment, q.group) == (BODY, "layout")
     )
 
     def see(index: int) -> Example:
-        if not (saved := parsings[index]):
+        if not (crop := crops[index]):
             return {}
-        pixels, mask, certainty = (saved[name].numpy() for name in ("pixels", "mask", "certainty"))
-        frame = Box(*saved["frame"].tolist())
-        parsing = Parsing(frame, pixels, mask, certainty, saved["tokens"].float(), saved["kept"])
-        seen, size = see_body(siglip, parsing), tuple(saved["size"].tolist())
+        shapes, meanings = crop["dino"].flatten(0, 1).float(), crop["siglip"].float()
+        frame, size = Box(*crop["frame"].tolist()), tuple(crop["size"].tolist())
+        parsing = parser.parse(frame, crop["pixels"].numpy(), shapes, meanings, crop["kept"])
+        seen = see_body(siglip, parsing)
         parsing = settle_layers(parsing, bare_arms=False)
         # Garments are learned from as they truly are, where the labels say so.
         true = np.compress(allowed(layout, labels_of(photos[index], {})), list(layout.answers))

@@ -83,13 +83,15 @@ def keep_rare(logits: Tensor, question: Question) -> Tensor:
     return shift * is_word
 
 
-def bars(belief: Tensor, allowed: Tensor, precision: float) -> Tensor:
-    """For each answer, the least probability from a half up at which it is right often enough."""
-    found = torch.full(belief.shape[1:], 0.5)
+def bars(belief: Tensor, allowed: Tensor, share: Tensor, precision: float) -> Tensor:
+    """For each answer, the least probability from a half up at which it is right often enough.
+
+    `share` is how much of a photo each example counts as.
+    """
+    found, steps = torch.full(belief.shape[1:], 0.5), torch.arange(0.5, 0.96, 0.025)
     for answer, (chances, right) in enumerate(zip(belief.T, allowed.T, strict=True)):
-        if (chances >= 0.5).sum() >= FEWEST_SAID:
-            steps = (bar for bar in torch.arange(0.5, 0.96, 0.025) if (chances >= bar).sum() >= 3)
-            found[answer] = next(
-                (b for b in steps if right[chances >= b].float().mean() >= precision), 1.0
-            )
+        said = (chances >= steps[:, None]) * share
+        if said[0].sum() >= FEWEST_SAID:
+            good = (said.sum(1) >= 3) & (said[:, right].sum(1) >= precision * said.sum(1))
+            found[answer] = next(iter(steps[good]), 1.0)
     return found

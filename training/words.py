@@ -14,8 +14,8 @@ from torch.nn import functional
 from stylekit.core.vocabulary import Question, Vocabulary, load_vocabulary
 from stylekit.vision.questions import WORDS_FILE
 from training import probes
-from training.ccp import CcpPhoto
 from training.colour import train_colour_names
+from training.crops import EXPERT_VIEWS
 from training.examples import Labelled, allowed, training_examples
 from training.lens import save_lens
 from training.phrases import text_vectors
@@ -48,39 +48,34 @@ class Lesson:
     """The labelled garments of some questions that have the same words."""
 
     def __init__(self, questions: Sequence[Question], examples: Sequence[Labelled]) -> None:
+        numbers = {example.photo: number for number, example in enumerate(examples)}
         self.rows = [
-            (number, vector, torch.tensor(answers), not example.is_street)
-            for number, example in enumerate(examples)
+            (numbers[example.photo], vector, torch.tensor(answers), not example.is_street)
+            for example in examples
             for question in questions
             if any(answers := allowed(question, example.labels))
             and not all(answers)
-            # The parser is always right about the masks that it learned from.
-            and not (
-                "parts" in question.areas
-                and isinstance(example.photo, CcpPhoto)
-                and example.photo.has_mask
-            )
             and (vector := features(question, example)) is not None
         ]
 
     def teach(self, question: Question, text: Tensor) -> probes.Probe:
         photos, vectors, answers, expert = zip(*self.rows, strict=True)
         self.allowed, self.is_expert = torch.stack(answers), torch.tensor(expert)
-        _, kind, counts = self.allowed.unique(dim=0, return_inverse=True, return_counts=True)
-        worth = counts[kind] ** (-1.0 if question.balanced else -0.3)
-        worth *= 1 + (EXPERT_WORTH - 1) * self.is_expert
-        return probes.adapt(
-            text, torch.stack(vectors), self.allowed, worth / worth.mean(), torch.tensor(photos)
-        )
+        self.share = torch.where(self.is_expert, 1 / EXPERT_VIEWS, 1.0)
+        share = self.share * torch.where(self.is_expert, EXPERT_WORTH, 1.0)
+        _, kind = self.allowed.unique(dim=0, return_inverse=True)
+        worth = share * kind.bincount(share)[kind] ** (-1.0 if question.balanced else -0.3)
+        worth *= len(set(photos)) / worth.sum()
+        return probes.adapt(text, torch.stack(vectors), self.allowed, worth, torch.tensor(photos))
 
     def bars(self, question: Question, logits: Tensor) -> Tensor:
         """By the experts' labels where they have enough, and else by all."""
         belief = logits.softmax(1)
         by_all, by_experts = (
-            probes.bars(belief[rows], self.allowed[rows], question.precision)
+            probes.bars(belief[rows], self.allowed[rows], self.share[rows], question.precision)
             for rows in (slice(None), self.is_expert)
         )
-        enough = (belief[self.is_expert] >= 0.5).sum(0) >= 2 * probes.FEWEST_SAID
+        enough = (belief[self.is_expert] >= 0.5).sum(0) >= 2 * probes.FEWEST_SAID * EXPERT_VIEWS
         found = torch.where(enough, by_experts, by_all)
         self._report(question, belief >= found, found)
         return found
@@ -158,7 +153,7 @@ def main() -> None:
     shipped |= train_colour_names(pixels[plain], names[plain])
     shipped["vocabulary"] = torch.tensor(list(bytes.fromhex(vocabulary.digest)), dtype=torch.uint8)
     save_file({name: array.detach().contiguous() for name, array in shipped.items()}, WORDS_FILE)
-    save_lens()
+    save_lens(examples)
 
 
 def asked(

@@ -21,7 +21,7 @@ _TRACE = 1e-6  # so that no area is empty
 
 class Area(NamedTuple):
     cover: Cover
-    context: float  # the weight of the background tokens, in which SigLIP sums up the picture
+    context: float  # the weight of the tokens in which SigLIP sums up the picture
 
 
 def see_body(siglip: Siglip, parsing: Parsing) -> dict[str, Vector]:
@@ -38,6 +38,7 @@ def see_body(siglip: Siglip, parsing: Parsing) -> dict[str, Vector]:
     areas = {
         "figure": Area(np.ones_like(body), 1),
         "outfit": Area(cover[Part.OUTER :].sum(0), 1),
+        "look": Area(cover[Part.OUTER :].sum(0), 1.5),
         "body": Area(body, 0.5),
         "head": Area(person * (rows < shoulders + 1), 0.1),
         "neck": Area(neck * person, 0.3),
@@ -50,10 +51,7 @@ def see_body(siglip: Siglip, parsing: Parsing) -> dict[str, Vector]:
         "hem": Area(person * (_depth(bottom) > 0.7), 0.05),
         "accessories": Area(cover[Part.ACCESSORY] + 1e-4 * person, 0.001),
     }
-    shares = cover[Part.SKIN :].sum((1, 2)) / person.sum()
-    return _see(siglip, parsing, areas) | {
-        "parts": np.sqrt(shares) * parsing.certainty[Part.SKIN :]
-    }
+    return _see(siglip, parsing, areas)
 
 
 def see_garments(siglip: Siglip, parsing: Parsing, garments: Garments) -> dict[str, Vector]:
