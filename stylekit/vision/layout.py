@@ -9,10 +9,10 @@ from stylekit.core.regions import GARMENTS, Part
 from stylekit.vision.colour import distance, pixels_of
 from stylekit.vision.parser import Parsing
 
-_SURE = 0.9
+_SURE, _FAIRLY_SURE = 0.9, 0.8
 _SAME_CLOTH = 30.0
 _WAIST, _WAIST_SPREAD = 0.36, 0.14  # as shares of the cloth, from the shoulders down
-_A_WHOLE_TOP = 0.3  # of the area of a dress below it
+_A_WHOLE_TOP, _COVERED = 0.3, 0.5  # of the area of a dress below it
 
 
 def joined(parsing: Parsing, parts: Iterable[int], into: Part) -> Parsing:
@@ -48,6 +48,12 @@ def in_one_piece(parsing: Parsing) -> Parsing:
         areas[Part.DRESS] < areas[Part.UPPER] or _alike(parsing, Part.UPPER, Part.LOWER)
     )
     return joined(parsing, [Part.LOWER, *[Part.UPPER] * bool(is_bodice)], Part.DRESS)
+
+
+def is_a_covered_dress(parsing: Parsing) -> bool:
+    areas = _areas(parsing)
+    is_covered = areas[Part.OUTER] + areas[Part.UPPER] > _COVERED * areas[Part.DRESS]
+    return is_covered and parsing.certainty[Part.DRESS] >= _FAIRLY_SURE
 
 
 def in_two_pieces(parsing: Parsing) -> Parsing:

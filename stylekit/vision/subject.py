@@ -16,6 +16,7 @@ from stylekit.vision.questions import Questions, Seen
 _NOBODY = 0.02  # the share of skin and hair below which clothes are taken to be unworn
 _SOMEBODY, _DESPITE_SOMEBODY = 0.1, 0.95  # a tan sandal is parsed as skin
 _ONE_GARMENT = 0.75
+_DESPITE_A_COAT = 0.85  # under which a dress looks like a skirt to the probe
 
 
 class Subject(NamedTuple):
@@ -54,7 +55,9 @@ def find_subject(
         return Subject(layout.alone(parsing, Part[kind.upper()]), is_alone=True)
     if not garments.shows_legs:
         return Subject(parsing)
-    pieces, _ = questions.likeliest(questions.find(BODY, "layout"), seen)
+    pieces, chance = questions.likeliest(questions.find(BODY, "layout"), seen)
+    if chance < _DESPITE_A_COAT and pieces != "one piece" and layout.is_a_covered_dress(parsing):
+        return Subject(parsing)
     return Subject(laid_out(parsing, pieces))
 
 

@@ -54,3 +54,12 @@ def test_a_face_is_enough_colour_for_a_photo_of_black_and_white_clothes():
     assert light.is_monochrome(photo)
     photo.paste((200, 150, 125), (100, 20, 120, 44))
     assert not light.is_monochrome(photo)
+
+
+@pytest.mark.parametrize(
+    ("coat", "certainty", "kept"), [(50, 0.9, True), (50, 0.6, False), (10, 0.9, False)]
+)
+def test_a_dress_counts_as_covered_only_if_it_is_sure_and_much_is_over_it(coat, certainty, kept):
+    parsed = figure((coat, Part.OUTER, WHITE), (100 - coat, Part.DRESS, RED))
+    parsed.certainty[Part.DRESS] = certainty
+    assert layout.is_a_covered_dress(parsed) == kept
