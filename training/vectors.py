@@ -10,7 +10,7 @@ from torch import Tensor
 from stylekit.core.analysis import PIECE_SIZE
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.vision.areas import POOLED, see_body
-from stylekit.vision.encoders import Dino, Siglip
+from stylekit.vision.encoders import Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.parser import OutfitParser
 from stylekit.vision.vectors import VECTORS_FILE
@@ -28,17 +28,16 @@ NAMES_WEIGHT = 2.8
 
 def greyed(examples: list[Labelled]) -> list[Example]:
     hardware = choose_hardware("cpu")
-    dino, siglip = Dino(hardware), Siglip(hardware)
-    finder, parser = WearerFinder(dino), OutfitParser(dino, siglip)
+    finder, parser = WearerFinder(hardware), OutfitParser(hardware)
 
     def look(example: Labelled) -> Example:
         image = example.photo.image().convert("L").convert("RGB")
         if not (found := finder([image], may_turn=False)[0]):
             return {}
-        seen = see_body(siglip, parser([image], [found.wearer])[0])
+        seen = see_body(parser.siglip, parser([image], [found.wearer])[0])
         return {
-            "grey": torch.tensor(seen["outfit"][POOLED]),
-            "own": example.seen["outfit"][POOLED].clone(),
+            "grey": torch.tensor(seen["look"][POOLED]),
+            "own": example.seen["look"][POOLED].clone(),
         }
 
     return [pair for pair in on_every_core(look, examples, "Grey photos") if pair]
@@ -81,7 +80,8 @@ def piece_axes(examples: list[Labelled]) -> dict[str, Tensor]:
 
 def main() -> None:
     torch.manual_seed(0)
-    examples = training_examples()
+    firsts = {example.photo: example for example in reversed(training_examples())}
+    examples = list(firsts.values())
     arrays = grey_axes(examples) | piece_axes(examples)
     save_file({name: array.half().contiguous() for name, array in arrays.items()}, VECTORS_FILE)
 

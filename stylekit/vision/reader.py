@@ -15,7 +15,6 @@ from stylekit.core.boxes import Box
 from stylekit.vision import colour, light
 from stylekit.vision.areas import POOLED, see_body, see_garments
 from stylekit.vision.attributes import WordReader
-from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.garments import find_garments
 from stylekit.vision.hardware import Hardware, choose_hardware
 from stylekit.vision.parser import OutfitParser, Parsing
@@ -41,12 +40,9 @@ class OutfitReader:
     def __init__(self, hardware: Hardware) -> None:
         _keep_to_one_core()  # sums over the weights would round by the number of threads
         self.hardware, self.questions = hardware, Questions()
-        self.words, self.vectors = WordReader(self.questions), Vectors()
-        dino, self.siglip = Dino(hardware), Siglip(hardware)
-        self.parser = OutfitParser(dino, self.siglip)
-        # Never in 8 bits: a box that moves by a pixel changes every patch that is cut from it.
-        floating = replace(hardware, dtype=hardware.float_dtype)
-        self.finder = WearerFinder(dino if floating == hardware else Dino(floating))
+        self.words, self.vectors = WordReader(self.questions), Vectors(self.questions)
+        self.finder, self.parser = WearerFinder(hardware), OutfitParser(hardware)
+        self.siglip = self.parser.siglip
 
     @torch.inference_mode()
     def __call__(
@@ -87,7 +83,7 @@ class OutfitReader:
         if subject.is_alone:  # its areas have been redrawn
             seen = see_body(self.siglip, parsing)
         seen |= see_garments(self.siglip, parsing, garments)
-        look, parts = seen["outfit"][POOLED], set(garments.worn.values())
+        look, parts = seen["look"][POOLED], set(garments.worn.values())
         if not subject.is_alone and light.is_monochrome(image):  # a black shoe on white is no such
             look, parts = self.vectors.without_colour(look), set()
         lit = replace(parsing, pixels=light.in_daylight(parsing.pixels, image, sighting.wearer))
@@ -99,7 +95,7 @@ class OutfitReader:
             {region: colour.swatches(pixels.get(part, [])) for region, part in worn},
             self.words(subject, garments, seen, pixels),
             look.astype(np.float16),
-            {region: self.vectors.piece(seen[part.name.lower()]) for region, part in worn},
+            {region: self.vectors.piece(part, seen) for region, part in worn},
             sighting.turn,
             () if subject.is_alone else sighting.others,
         )
