@@ -1,13 +1,19 @@
 """Turn assets/lens.toml into directions among look vectors."""
 
 import tomllib
+from collections import defaultdict
 
 import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
+from stylekit.evaluation.labelled import Labelled
 from stylekit.locations import bundled
+from stylekit.styles.look_words import DIMENSIONS
+from stylekit.vision.areas import POOLED
 from training.phrases import text_vectors
+
+UNSTEADY_AXES, DAMPING = 96, 2.4
 
 
 def differences(vectors: dict[str, Tensor]) -> Tensor:
@@ -15,10 +21,25 @@ def differences(vectors: dict[str, Tensor]) -> Tensor:
     return stacked - stacked.mean(0)
 
 
-def save_lens() -> None:
+def unsteady(examples: list[Labelled]) -> Tensor:
+    """The directions in which views of one photo differ, each as long as it should be damped."""
+    views = defaultdict(list)
+    for example in examples:
+        views[example.photo].append(example.seen["look"][POOLED])
+    looks = [torch.stack(own) for own in views.values()]
+    faintest = torch.linalg.eigvalsh(torch.stack([own[0] for own in looks]).T.cov())[-DIMENSIONS]
+    noise, axes = torch.linalg.eigh(
+        torch.cat([own - own.mean(0) for own in looks if len(own) > 1]).T.cov()
+    )
+    damped = DAMPING * noise / (DAMPING * noise + faintest)
+    return (axes * damped.clamp(min=0).sqrt()).T[-UNSTEADY_AXES:]
+
+
+def save_lens(examples: list[Labelled]) -> None:
     lens = tomllib.loads(bundled("assets", "lens.toml").read_text(encoding="utf-8"))
     ignored = torch.cat([differences(text_vectors(own)) for own in lens["ignored"].values()])
     _, strengths, axes = torch.linalg.svd(ignored, full_matrices=False)
     moods = differences(text_vectors(lens["moods"], "{} aesthetic outfit"))
     arrays = {"ignored": axes[strengths > 1e-3].half().contiguous(), "moods": moods.half()}
+    arrays["unsteady"] = unsteady(examples).half().contiguous()
     save_file(arrays, bundled("assets", "lens.safetensors"))

@@ -10,11 +10,11 @@ from scipy import sparse
 
 from stylekit.locations import bundled
 
-_DIMENSIONS = 48
+DIMENSIONS = 48
 _WORDS = 600
 _MOOD_WEIGHT = 0.7  # of the spread in moods, beside 1 for the spread in everything
 # The share of the words that an outfit has, for a few styles and for many.
-_STYLES, _REACH = (4, 16), (0.15, 0.03)
+_STYLES, _REACH = (4, 8, 16), (0.15, 0.05, 0.03)
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,14 @@ class LookWords:
         lens = load_file(bundled("assets", "lens.safetensors"))
         ignored, moods = lens["ignored"].astype(float), lens["moods"].astype(float).T
         mean = looks.mean(0)
-        kept = np.eye(len(mean)) - ignored.T @ ignored
+        unsteady, whole = lens["unsteady"].astype(float), np.eye(len(mean))
+        kept = (whole - unsteady.T @ unsteady) @ (whole - ignored.T @ ignored)
         centred = looks - mean
         seen = centred @ kept
         gain = _MOOD_WEIGHT * np.linalg.norm(seen) / max(np.linalg.norm(seen @ moods), 1e-9)
         widened = np.hstack([kept, gain * kept @ moods])
         spread = widened.T @ (centred.T @ centred) @ widened
-        axes = widened @ np.linalg.eigh(spread)[1][:, -_DIMENSIONS:]
+        axes = widened @ np.linalg.eigh(spread)[1][:, -DIMENSIONS:]
         anchors = centred[random.permutation(len(looks))[:_WORDS]] @ axes
         anchors /= np.linalg.norm(anchors, axis=1, keepdims=True).clip(min=1e-9)
         return cls(mean.astype("f4"), axes.astype("f4"), anchors.astype("f4"), np.array([1]))
