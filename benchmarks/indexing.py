@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +35,11 @@ AVX2_ONLY = {
 }
 
 
-def index(folder: Path, device: str = "cpu") -> None:
+def index(folder: Path) -> None:
     """Everything but finding the styles, into a new store."""
     with tempfile.TemporaryDirectory() as store:
         database = open_database(Path(store, "store"))
-        Indexer(database, folder, quiet).run(device)
+        Indexer(database, folder, quiet).run("cpu")
         database.close()
 
 
@@ -51,11 +52,43 @@ def baseline(folder: Path) -> None:
         embed("siglip", [Image.open(path).convert("RGB") for path in paths[start : start + 8]])
 
 
-def rates(folders: list[Path], device: str) -> tuple[float, float]:
-    """Photos a second, ours and the baseline's, in turns. The first folder warms both up."""
-    times = [(seconds(index, folder, device), seconds(baseline, folder)) for folder in folders]
-    ours, theirs = PHOTOS_PER_ROUND * ROUNDS / np.sum(times[1:], axis=0)
-    return ours, theirs
+@cache
+def whole_photo_encoder() -> Callable[[Path], object]:
+    import torch
+
+    from stylekit.vision.encoders import Siglip
+    from stylekit.vision.hardware import choose_hardware
+
+    siglip = Siglip(choose_hardware("cpu"))
+
+    @torch.inference_mode()
+    def encode(path: Path) -> object:
+        pixels = np.array(
+            Image.open(path).convert("RGB").resize((224, 224), Image.Resampling.BILINEAR)
+        )
+        (tokens,) = siglip.run([siglip.embed(pixels)])
+        return siglip.pool(tokens, torch.ones(1, len(tokens)))
+
+    return encode
+
+
+def baseline_in_8_bits(folder: Path) -> None:
+    """The same vector with our own products and a photo to a core: what quantising alone gives."""
+    import torch
+
+    encode, cores = whole_photo_encoder(), torch.get_num_threads()
+    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        list(pool.map(encode, folder.iterdir()))
+    torch.set_num_threads(cores)
+
+
+def rates(folders: list[Path]) -> list[float]:
+    """Photos a second, ours and each baseline's, in turns. The first folder warms them up."""
+    times = [
+        [seconds(way, folder) for way in (index, baseline, baseline_in_8_bits)]
+        for folder in folders
+    ]
+    return list(PHOTOS_PER_ROUND * ROUNDS / np.sum(times[1:], axis=0))
 
 
 def upload_seconds(folder: Path) -> float:
@@ -142,11 +175,22 @@ def main(scratch: Path) -> None:
         for n in range(ROUNDS + 1)
     ]
     speeds = {
-        "this processor": in_fresh_process(rates, rounds, "cpu"),
-        "held to AVX2 (no bf16, no VNNI)": in_fresh_process(rates, rounds, "cpu", **AVX2_ONLY),
+        "this processor": in_fresh_process(rates, rounds),
+        "held to AVX2 (no bf16, no VNNI)": in_fresh_process(rates, rounds, **AVX2_ONLY),
     }
-    rows = [[name, f"{a:.2f}", f"{b:.2f}", f"{a / b:.2f}"] for name, (a, b) in speeds.items()]
-    show("Photos a second", ["", "Latent Look", "baseline", "ratio"], rows)
+    rows = [
+        [name, *(f"{x:.2f}" for x in (ours, plain, quick, ours / plain, ours / quick))]
+        for name, (ours, plain, quick) in speeds.items()
+    ]
+    header = [
+        "",
+        "Latent Look",
+        "baseline",
+        "8-bit baseline",
+        "times the first",
+        "times the second",
+    ]
+    show("Photos a second", header, rows)
     two_photos = 2 / speeds["this processor"][1]
     upload = in_fresh_process(upload_seconds, rounds[1])
     show(
