@@ -59,7 +59,7 @@ def test_our_encoders_agree_with_transformers(photos):
     )
     with torch.inference_mode():
         siglip = Siglip(hardware)
-        (tokens,) = siglip([pixels], [torch.ones(196, dtype=torch.bool)])
+        (tokens,) = siglip.run([siglip.embed(pixels)])
         pooled = siglip.pool(tokens, torch.ones(1, 196))[0].numpy()
         states = reference(scaled, output_hidden_states=True).hidden_states[Dino.taps[-1]][0, 1:]
         ours = Dino(hardware)([pixels])[0][:, -Dino.width :]
@@ -221,3 +221,41 @@ def test_an_hdr_photo_has_the_colours_of_its_original(cases):
     words = load_vocabulary().words
     for word in (Word("upper", "colour", "white"), Word("lower", "colour", "orange")):
         assert min(r.analysis.probabilities[words.index(word)] for r in (hdr, original)) > 0.5
+
+
+def test_skipping_the_backdrop_leaves_the_outfits_tokens_much_as_they_were(ccp):
+    siglip, photo = load_reader("cpu").siglip, MASKED[0]
+    size, grey = (144, 368), (CARD.backdrop_grey,) * 3
+    pixels = np.array(cut_out(photo, list(Part)[1:], grey).resize(size))
+    kept = torch.tensor((pixels != grey).reshape(23, 16, 9, -1).any((1, 3)).ravel())
+    with torch.inference_mode():
+        whole = siglip.run([siglip.embed(pixels)])[0][kept]
+        (alone,) = siglip.run([siglip.embed(pixels)[kept]])
+        (ours,) = siglip([pixels], [kept])
+    error, error_alone = ((tokens[: len(whole)] - whole).norm() for tokens in (ours, alone))
+    assert len(ours) < 0.7 * len(kept)
+    assert error < 0.8 * error_alone
+
+
+def test_a_sharp_and_busy_scene_behind_the_wearer_is_not_read_as_clothes(ccp):
+    pagoda, photos = Image.fromarray(load_sample_images().images[0]), MASKED[:3]
+    masks = [Image.fromarray(photo.mask() > 0) for photo in photos]
+    pasted = [
+        Image.composite(photo.image(), pagoda.resize(mask.size), mask)
+        for photo, mask in zip(photos, masks, strict=True)
+    ]
+    for described, mask in zip(describe(*pasted), masks, strict=True):
+        found, truth = np.asarray(described.outfit.analysis.mask(mask.size)) > 0, np.asarray(mask)
+        assert (found & ~truth).sum() < 0.1 * truth.sum()
+
+
+def test_a_pieces_nearest_are_of_its_own_article(outfits):
+    pairs = [
+        (outfit.analysis.pieces["lower"].astype(float), photo.tags() & {"pants", "jeans"})
+        for photo, outfit in zip(MASKED, outfits, strict=True)
+        if "lower" in outfit.analysis.pieces
+    ]
+    vectors, has_legs = np.array([v for v, _ in pairs]), np.array([bool(tags) for _, tags in pairs])
+    nearest = np.argsort(vectors @ vectors.T)[:, -2]
+    assert 0.2 < has_legs.mean() < 0.8
+    assert (has_legs[nearest] == has_legs).mean() > 0.8
