@@ -10,6 +10,7 @@ from stylekit.core.looks import likeness
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
+from stylekit.sample import shipped
 from stylekit.sentences import read_sentence
 from stylekit.sources import sources_for
 from stylekit.store.shelf import folder_of
@@ -57,9 +58,8 @@ def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
             seen.add((len(lookbook.shown), len(lookbook.styles), lookbook.origin_notice[:28]))
 
     mine.index(folder, Settings(2), watch, provisional=provisional)
-    assert seen == {
-        (*sizes, "These styles are provisional") for sizes in [(5, 12), (10, 2)] * provisional
-    }
+    stages = [(5, len(shipped.model().styles)), (10, 2)]
+    assert seen == {(*sizes, "These styles are provisional") for sizes in stages * provisional}
     assert (len(mine.lookbook().shown), mine.lookbook().notices) == (20, [])
     undisturbed = Collection.from_folder(folder, "undisturbed", Settings(2))
     assert exported(mine) == exported(undisturbed)
