@@ -44,7 +44,7 @@ def how_alike() -> float:
 def show_results(found: Sequence[Tile], query: list[Word], columns: int) -> None:
     def caption(tile: Tile) -> str:
         common = ", ".join(shared(query, tile.outfit.words))
-        return text.note(f"Shares {common}" if common else "Shares the overall look")
+        return text.note(f"Shares {common}" if common else "No piece in common")
 
     if not found:
         st.info("There is no other outfit here to compare with.")
@@ -60,8 +60,8 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
             tile = people.choose(tile, image, view, scope.collection)
         outfit = tile.outfit
         details.show_portrait(tile, image, view, "query")
-        if outfit.top_only:
-            st.info("Only the top of this outfit is in the photo, so it is matched on that.")
+        for caveat in outfit.caveats:
+            st.info(caveat)
         details.show_words(outfit)
         details.show_mixture(outfit, scope, view)
     with results:

@@ -35,6 +35,19 @@ class Outfit:
         regions = set(self.regions)
         return bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
 
+    @property
+    def caveats(self) -> list[str]:
+        """What someone should know before they trust its styles."""
+        swatches = self.analysis.swatches
+        holds = {
+            "Only the top of this outfit is in the photo, so it is matched on that.": self.top_only,
+            "This is one piece, and styles describe whole outfits, so its styles are a rough "
+            "guide.": len(swatches) == 1 and not self.top_only,
+            "This photo is black and white, so it has no colour words. Go by the cut of its "
+            "styles, not by the colours in their names.": swatches and not any(swatches.values()),
+        }
+        return [caveat for caveat, applies in holds.items() if applies]
+
     def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
         visible = set(self.regions)
         return [

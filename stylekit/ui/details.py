@@ -61,7 +61,9 @@ def show_words(outfit: Outfit) -> None:
         if region != "global":
             rows.append((REGION_TITLES[region], swatches, [label(word) for word in words]))
         elif accessories := [word.name for word in words if word.group == "accessory"]:
-            rows.append(("Accessories", swatches, accessories))
+            # With clothes in the photo, these would be the clothes' colours.
+            alone = [w.name for w in words if w.group == "colour" and outfit.regions == [region]]
+            rows.append(("Accessories", swatches, alone + accessories))
     text.word_table(rows)
 
 

@@ -30,6 +30,7 @@ def names(outfit, group):
 def test_a_shirt_and_a_skirt_are_no_dress(ccp):
     (photo,) = describe(CcpPhoto(45).image())
     assert {"shirt", "skirt"} <= names(photo.outfit, "article") - {"dress"}
+    assert not photo.outfit.caveats
     assert not photo.outfit.analysis.mask((100, 150)).histogram()[Part.DRESS]
 
 
@@ -53,6 +54,7 @@ def test_a_product_is_that_piece_and_nothing_else(ccp):
     ]
     shoes, bag = (photo.outfit for photo in Collection().describe(paths))
     assert (list(shoes.analysis.pieces), list(bag.analysis.pieces)) == (["shoes"], ["bag"])
+    assert [own[:17] for own in shoes.caveats + bag.caveats] == ["This is one piece"] * 2
     assert "sneakers" in names(shoes, "article")
     assert (bag.regions, bag.top_only, len(pieces(bag.words))) == (["global"], False, 1)
     (trousers,) = describe(cut_out(CcpPhoto(15), [Part.LOWER], "white"))
@@ -80,6 +82,7 @@ def test_a_black_and_white_or_sepia_photo_has_no_colour(cases):
         assert "skirt" in names(photo.outfit, "article")
         assert not names(photo.outfit, "colour")
         assert not any(photo.outfit.analysis.swatches.values())
+        assert "black and white" in photo.outfit.caveats[0]
 
 
 def test_a_piece_is_nearest_to_itself_in_another_photo(ccp):
@@ -108,3 +111,10 @@ def test_another_person_can_be_picked_on_match(app, page, ccp):
     expect(page.get_by_alt_text("Person 1")).to_have_count(1)
     settle(page)
     assert (denim.count() > 0) != first_wears_denim
+
+
+def test_a_bag_alone_shows_its_colour_and_says_that_it_is_one_piece(app, page):
+    page.goto(f"{app}/match")
+    upload(page, data_set("catalogue") / "images/10210.jpg")
+    expect(page.locator("dl.words")).to_contain_text("red")
+    expect(page.get_by_text("This is one piece")).to_be_visible()
