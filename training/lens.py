@@ -7,10 +7,10 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from stylekit.evaluation.labelled import Labelled
 from stylekit.locations import bundled
 from stylekit.styles.look_words import DIMENSIONS
 from stylekit.vision.areas import POOLED
+from training.examples import Labelled
 from training.phrases import text_vectors
 
 UNSTEADY_AXES, DAMPING = 96, 2.4
