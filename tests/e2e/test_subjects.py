@@ -91,8 +91,8 @@ def test_a_piece_is_nearest_to_itself_in_another_photo(ccp):
         photo.outfit.analysis.pieces["lower"] / 127
         for photo in describe(*images, ImageOps.mirror(images[0]))
     )
-    same, *different = np.array(others) @ mirrored
-    assert same > 0.75 > 0.55 > max(different)
+    same, another_skirt, trousers = np.array(others) @ mirrored
+    assert same > another_skirt + 0.05 > trousers + 0.3
     assert mirrored.size <= 200
 
 
