@@ -44,6 +44,11 @@ class Scene:
     def cropped(self, box: tuple[float, float, float, float]) -> "Scene":
         return Scene(self.image.crop(box), self.mask.crop(box))
 
+    def piece(self, part: Part) -> "Scene":
+        """One part alone, closely cropped."""
+        own = Scene(self.image, self.mask.point([value * (value == part) for value in range(256)]))
+        return own.cropped(own.mask.getbbox() or (0, 0, 9, 9))
+
     def rotated(self, degrees: float, centre: tuple[float, float] | None = None) -> "Scene":
         return self._moved(partial(v2.functional.rotate, angle=degrees, center=centre))
 
@@ -109,8 +114,7 @@ class Stage:
         if behind is scene.image or random.random() < 0.5:
             other = self.photos[int(random.integers(len(self.photos)))]
             part = max(GARMENTS, key=lambda part: (other.parts == part).sum() * random.random())
-            piece = Scene(other.image, other.mask.point([v * (v == part) for v in range(256)]))
-            piece = piece.cropped(piece.mask.getbbox() or (0, 0, 9, 9))
+            piece = other.piece(part)
             cloth = piece.image
             if random.random() < 0.6:  # most clothes are dark, and most things are not
                 dye = tuple(random.integers(256, size=3).tolist())
@@ -207,9 +211,7 @@ class Stage:
         areas = np.bincount(scene.parts.ravel(), minlength=len(Part))
         if not (pieces := [p for p in (Part.SHOES, Part.BAG, Part.HAT) if areas[p] > 1200]):
             return scene
-        part = random.choice(pieces)
-        piece = Scene(scene.image, scene.mask.point([v * (v == part) for v in range(256)]))
-        piece = piece.cropped(piece.mask.getbbox() or (0, 0, 1, 1))
+        piece = scene.piece(random.choice(pieces))
         scale = random.uniform(170, 290) / max(piece.image.size)
         width, height = (max(2, round(side * scale)) for side in piece.image.size)
         at = (300 - width) // 2, (400 - height) // 2
