@@ -22,7 +22,6 @@ from training.phrases import text_vectors
 
 SHARPNESS = 80.0  # SigLIP's own is 112, which leaves hardly any question unsure
 FEWEST_LABELS = 40
-EXPERT_WORTH = 2.0  # of a Fashionpedia label, beside a street photo's tag
 CLOTH = ("outer", "upper", "dress", "lower")
 
 
@@ -62,7 +61,7 @@ class Lesson:
         photos, vectors, answers, expert = zip(*self.rows, strict=True)
         self.allowed, self.is_expert = torch.stack(answers), torch.tensor(expert)
         self.share = torch.where(self.is_expert, 1 / EXPERT_VIEWS, 1.0)
-        share = self.share * torch.where(self.is_expert, EXPERT_WORTH, 1.0)
+        share = self.share * torch.where(self.is_expert, question.experts, 1.0)
         _, kind = self.allowed.unique(dim=0, return_inverse=True)
         worth = share * kind.bincount(share)[kind] ** (-1.0 if question.balanced else -0.3)
         worth *= len(set(photos)) / worth.sum()

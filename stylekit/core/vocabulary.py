@@ -38,6 +38,7 @@ class Question:
     never_on: dict[str, list[str]] = field(default_factory=dict)
     tags: dict[str, list[str]] = field(default_factory=dict)
     balanced: bool = False
+    experts: float = 2.0
     half: str | None = None
     looks_at: list[str] = field(default_factory=lambda: [OWN])
     worn_as: dict[str, str] = field(default_factory=dict)
