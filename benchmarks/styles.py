@@ -17,6 +17,7 @@ from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted
 from stylekit.core.analysis import Analysis
 from stylekit.core.evidence import Evidence
+from stylekit.core.style import Settings
 from stylekit.core.vocabulary import GLOBAL_GROUPS, load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
 from stylekit.evaluation.baselines import Vectors, embed, soft_kmeans
@@ -25,7 +26,7 @@ from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
 from stylekit.sample import shipped
-from stylekit.styles.choosing import fit_styles
+from stylekit.styles.fitting import fit_styles
 from stylekit.styles.recipes import FittedRecipe
 from training.ccp import ccp_photos
 
@@ -107,7 +108,7 @@ def scenery() -> None:
 
     runs = defaultdict(list)
     for seed in protocol.SEEDS:
-        fitted = fit_styles(evidence, rows, words, "default", SCENERY_STYLES, seed, quiet)
+        fitted = fit_styles(evidence, rows, words, Settings(SCENERY_STYLES, seed))
         runs[protocol.OURS].append(measure(fitted.theta(evidence)))
         runs["k-means, SigLIP 2"].append(measure(soft_kmeans(whole, SCENERY_STYLES, seed)(whole)))
     header = ["outfits with one top style on all 4", "photos in their outfit's usual style"]

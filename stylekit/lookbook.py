@@ -55,7 +55,7 @@ class Lookbook:
         self._analyses = Analyses(database, fit.model.nets)
         self.selection, self.model, self.words = selection, fit.model, fit.model.words
         self.digests, self.theta = fit.digests, fit.theta
-        self.looks = fit.evidence.looks
+        self.evidence, self.looks = fit.evidence, fit.evidence.looks
         self._present: NDArray[np.bool_] = whole._present if whole else _present(database, fit)
         self._copies = fit.copies.parted(self.rows_of(edits.not_copies))
         self._wanted = ~self._copies.of(self.rows_of(edits.left_out)) & self._selected()

@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from stylekit.locations import bundled
-from stylekit.styles.look_words import DIMENSIONS
+from stylekit.styles.lens import DIMENSIONS
 from stylekit.vision.areas import POOLED
 from training.examples import Labelled
 from training.phrases import text_vectors

@@ -15,14 +15,14 @@ from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
 from stylekit.core.evidence import Evidence
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import best
-from stylekit.core.style import MOST_STYLES
+from stylekit.core.style import MOST_STYLES, Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, soft_kmeans, soft_spectral
 from stylekit.evaluation.labelled import Labelled
 from stylekit.progress import Progress, quiet
-from stylekit.styles.choosing import fit_styles
+from stylekit.styles.fitting import fit_styles, paper_sampler
 from stylekit.styles.recipes import Recipe
 
 OURS = "Latent Look"
@@ -53,12 +53,12 @@ def word_methods(
         counts = paper.counts(evidence, np.arange(len(evidence)))
         return {"all": sparse.hstack(list(counts.values()))}
 
-    mono = paper.sampler(n_styles, seed).fit(one_language(data.evidence[rows]))
+    mono = paper_sampler(n_styles, seed).fit(one_language(data.evidence[rows]))
     kmeans = soft_kmeans(indicators(data.evidence), n_styles, seed)
     return {
-        OURS: fit_styles(data.evidence, rows, words, "default", n_styles, seed, quiet).theta,
+        OURS: fit_styles(data.evidence, rows, words, Settings(n_styles, seed)).theta,
         "PolyLDA, paper's recipe": fit_styles(
-            data.evidence, rows, words, "paper", n_styles, seed, quiet
+            data.evidence, rows, words, Settings(n_styles, seed, "paper")
         ).theta,
         "MonoLDA": lambda evidence: mono.transform(one_language(evidence)),
         "k-means, attribute indicators": lambda evidence: kmeans(indicators(evidence)),

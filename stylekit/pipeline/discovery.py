@@ -6,7 +6,6 @@ import numpy as np
 
 from stylekit.core.digests import Digests
 from stylekit.core.fit import Fit
-from stylekit.core.ranking import Theta
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleModel
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.pipeline.assigning import assign, gather, publish_indexed
@@ -18,7 +17,7 @@ from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
-from stylekit.styles.choosing import fit_styles
+from stylekit.styles.fitting import FREE, Kept, fit_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.vision.analyser import nets_version
 
@@ -42,13 +41,11 @@ def discover(
     may_grow = origin == "provisional" or (last and last.settings == settings)
     if len(rows) >= FEWEST_OUTFITS and not may_grow:
         settings.require_enough(len(rows))
-    start = None
+    kept = None
     if len(rows) >= settings.fewest_outfits:
-        start = _theta_under_older_nets(previous, digests[rows], settings)
-        n_styles = settings.n_styles if start is None else start.shape[1]
-        fitted = fit_styles(
-            evidence, rows, words, settings.recipe, n_styles, settings.seed, progress, start
-        )
+        kept = _found_by_older_nets(previous, digests[rows], settings)
+        wanted = replace(settings, n_styles=kept.count) if kept else settings
+        fitted = fit_styles(evidence, rows, words, wanted, progress, kept)
         model = StyleModel(nets, words, [], 0, origin, settings, fitted.to_arrays())
     elif origin == "provisional" and not len(rows):
         return
@@ -57,16 +54,15 @@ def discover(
         model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
     fit = assign(model, digests, evidence, copies, progress)
     first_id = first_free_id(database)
-    publish_indexed(database, continue_styles(fit, rows, previous, first_id, start is not None))
+    publish_indexed(database, continue_styles(fit, rows, previous, first_id, kept is not None))
 
 
-def _theta_under_older_nets(
-    previous: Fit | None, digests: Digests, settings: Settings
-) -> Theta | None:
+def _found_by_older_nets(previous: Fit | None, digests: Digests, settings: Settings) -> Kept | None:
     """Where only the nets have changed, the styles that the user knows and has named go on."""
     if not previous or previous.model.nets == nets_version():
         return None
     rows = previous.index.find(digests)
     if (previous.model.origin, previous.model.settings) != ("fitted", settings) or (rows < 0).all():
         return None
-    return np.where(rows[:, None] >= 0, previous.theta[rows], previous.theta.mean(0))
+    columns = np.where(rows >= 0, previous.theta[rows].argmax(1), FREE)
+    return Kept(len(previous.model.styles), columns)

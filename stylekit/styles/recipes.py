@@ -41,17 +41,6 @@ class Recipe:
             key: sparse.vstack([chunk[key] for chunk in chunks], "csr") for key in self.languages
         }
 
-    def for_styles(self, n_styles: int) -> "Recipe":
-        return Recipe(self.words, self.look_words and self.look_words.for_styles(n_styles))
-
-    def sampler(self, n_styles: int, seed: int, n_chains: int = 8, n_sweeps: int = 200) -> PolyLDA:
-        if self.look_words:
-            return PolyLDA(n_styles, n_sweeps, n_chains, random_state=seed)
-        # The paper does not give its priors. These did best for it among those that we compared.
-        return PolyLDA(
-            n_styles, n_sweeps, n_chains, random_state=seed, alpha=0.3, beta=0.5, learn_priors=False
-        )
-
     def _counts(self, evidence: Evidence) -> dict[str, sparse.csr_array]:
         accepted = evidence.indicators(len(self.words)).view(np.uint8)
         regions = np.array([word.region for word in self.words])

@@ -10,8 +10,7 @@ from stylekit.core.looks import pack_looks
 from stylekit.core.regions import REGIONS
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.progress import quiet
-from stylekit.styles.choosing import fit_styles
+from stylekit.styles.fitting import fit_styles
 from stylekit.styles.pairing import pair_styles
 
 WORDS = load_vocabulary().words
@@ -28,7 +27,7 @@ def test_the_planted_number_of_styles_is_chosen(n_styles):
     accepted = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
     looks = planted.theta @ random.normal(size=(n_styles, 768)) + random.normal(size=(600, 768))
     evidence = Evidence(np.packbits(accepted, axis=1), pack_looks(unit(looks)))
-    theta = fit_styles(evidence, np.arange(600), WORDS, "default", None, 0, quiet).theta(evidence)
+    theta = fit_styles(evidence, np.arange(600), WORDS, Settings()).theta(evidence)
     assert theta.shape[1] == n_styles
     assert pair_styles(theta, planted.theta)[2].min() > 0.9
 

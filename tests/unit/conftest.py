@@ -8,7 +8,7 @@ import pytest
 
 from stylekit import Collection
 from stylekit.sample import shipped
-from stylekit.styles.recipes import Recipe
+from stylekit.styles import fitting
 from stylekit.vision import analyser
 from tests.library import SETTINGS, fill_library
 from tests.support import CHECKOUT, in_store
@@ -17,7 +17,7 @@ from tests.unit.fake import FakeAnalyser, draw_photo
 
 def make_quick(patch):
     patch.setattr(analyser, "backend", FakeAnalyser)
-    patch.setattr(Recipe.sampler, "__defaults__", (1, 60))  # one short chain
+    patch.setattr(fitting, "FULL", fitting.REPEAT)
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,12 @@
 import numpy as np
 
 from stylekit import Collection
+from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.styles.choosing import Trial, choose
-from stylekit.styles.look_words import LookWords
+from stylekit.styles.fitting import FULL, fit_styles
 from stylekit.styles.naming import name_styles
+from stylekit.styles.pairing import agreement
+from stylekit.styles.recipes import FittedRecipe
 
 WORDS = load_vocabulary().words
 
@@ -15,17 +17,21 @@ def wearing(*outfits):
     return np.array([[" ".join(word) in outfit for word in WORDS] for outfit in outfits])
 
 
-def test_unstable_styles_and_tiny_galleries_lose_however_well_they_predict():
-    sound = [Trial(4, 0.9, 0.8, 0.1), Trial(8, 0.8, 0.5, 0.2), Trial(10, 0.8, 0.5, 0.201)]
-    assert choose([*sound, Trial(12, 0.5, 0.5, 0.9), Trial(14, 0.9, 0.05, 0.9)]) == 8
-    assert choose([Trial(4, 0.9, 0.8, 0.008), Trial(8, 0.8, 0.5, 0.006)]) == 8
+def test_other_seeds_find_the_same_number_of_styles_and_much_the_same_styles():
+    evidence, rows = Collection().lookbook().evidence, np.arange(900)
+    first, second = (
+        fit_styles(evidence, rows, WORDS, Settings(seed=seed), effort=FULL).theta(evidence[rows])
+        for seed in (1, 2)
+    )
+    assert first.shape == second.shape
+    assert agreement(first, second) > 0.8
 
 
 def test_an_outfits_look_words_do_not_depend_on_its_company():
-    looks = Collection().lookbook().looks[:700]
-    look_words = LookWords.fit(looks, np.random.default_rng(0)).for_styles(16)
+    lookbook = Collection().lookbook()
+    looks, look_words = lookbook.looks[:700], FittedRecipe.of(lookbook.model).recipe.look_words
     together = look_words.counts(looks).toarray()
-    assert set(together.sum(1)) <= {18, 19}
+    assert set(together.sum(1) - look_words.each) <= {0, 1}
     for row in range(0, 700, 70):
         np.testing.assert_array_equal(look_words.counts(looks[[row]]).toarray()[0], together[row])
 

@@ -1,0 +1,67 @@
+"""Where a chain sets out from: the groups that many clusterings of the looks agree on.
+
+One clustering, like one chain, ends in any of many optima. Their consensus hardly varies.
+"""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_limits
+
+from stylekit.core.looks import Looks
+from stylekit.styles.lens import Lens, Points
+
+Groups = NDArray[np.int64]  # a number per outfit
+
+_SEEN = 0.8  # of the outfits, by each clustering
+_SOFTNESS = 0.08  # of its borders, in squared distance
+_EVENING_ROUNDS, _EVENING_RUNS, _LEFT_UNEVEN = 2, 3, 0.2
+
+
+def cluster(points: Points, number: int, random: np.random.Generator, starts: int = 1) -> KMeans:
+    return KMeans(number, n_init=starts, random_state=random.integers(2**31)).fit(points)
+
+
+@contextmanager
+def clustering() -> Iterator[None]:
+    """On one thread, whose sums round the same way every time. Equal outfits are no fault."""
+    with threadpool_limits(1, "openmp"), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield
+
+
+def evened(lens: Lens, looks: Looks, number: int, random: np.random.Generator) -> Lens:
+    """An axis counts for less the more that outfits of one group differ along it."""
+    points, weights = lens(looks), np.ones(lens.axes.shape[1])
+    for _ in range(_EVENING_ROUNDS):
+        seen = lens.scaled(weights)(looks)
+        runs = (cluster(seen, number, random).labels_ for _ in range(_EVENING_RUNS))
+        spread = sum((points - centres(points, own, number)[own]).var(0) for own in runs) + 1e-9
+        weights = ((1 - _LEFT_UNEVEN) * spread / np.mean(spread) + _LEFT_UNEVEN) ** -0.5
+    return lens.scaled(weights)
+
+
+def consensus(points: Points, number: int, random: np.random.Generator, runs: int) -> Groups:
+    if len(points) <= number:
+        return np.arange(len(points))
+    votes = []
+    for _ in range(runs):
+        some = random.permutation(points)[: max(number, round(_SEEN * len(points)))]
+        distances = cluster(some, number, random).transform(points)
+        votes.append(np.sqrt(softmax(-(distances**2) / _SOFTNESS, axis=1), dtype=np.float32))
+    joined = np.hstack(votes)
+    joined -= joined.mean(0)
+    axes = randomized_svd(joined, 2 * number, n_iter=3, random_state=random.integers(2**31))[2]
+    return cluster(joined @ axes.T, number, random, starts=runs // 4).labels_.astype(np.int64)
+
+
+def centres(points: Points, groups: Groups, number: int) -> Points:
+    members = np.eye(number)[groups]
+    return members.T @ points / members.sum(0).clip(min=1)[:, None]
