@@ -1,0 +1,178 @@
+"""What can be said of a gallery in a few words, and of which outfits it is true."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.vocabulary import Word
+
+Flags = NDArray[np.bool_]
+AnyOf = frozenset[Word]
+
+JOIN = " & "
+
+_GARMENT_REGIONS = ("outer", "upper", "lower")
+_VIVID = ("colour", "pattern", "material")  # these make better names than a cut does
+_GENERIC = {"outer": "outerwear", "upper": "tops"}
+_SAYS_NOTHING = {"plain", "cotton", "flat", "pullover", "crew", "open", "straight", "buttoned"}
+_ADJECTIVES = {
+    "horizontal stripe": "striped",
+    "vertical stripe": "pinstriped",
+    "translucent": "sheer",
+    "polka dot": "polka-dot",
+    "camouflage": "camo",
+}
+_PRINTS = {
+    "floral": "florals",
+    "horizontal stripe": "stripes",
+    "vertical stripe": "pinstripes",
+    "polka dot": "polka dots",
+    "geometric": "geometric prints",
+    "graphic": "graphic prints",
+    "tribal": "tribal prints",
+    "knit": "knitwear",
+    "sequin": "sequins",
+    "translucent": "sheer fabrics",
+}
+# Styles often hang together by a family of words rather than by one.
+# (noun, adjective) -> (group, words)
+_FAMILIES = {
+    ("bold prints", "printed"): ("pattern", "floral, geometric, graphic, paisley, tribal"),
+    ("brights", "bright"): ("colour", "red, pink, orange, yellow, green, purple"),
+    ("reds", "red-toned"): ("colour", "red, burgundy"),
+    ("earth tones", "earth-tone"): ("colour", "camel, brown, olive"),
+    ("pale shades", "pale"): ("colour", "white, beige"),
+    ("blues", "blue-toned"): ("colour", "light blue, blue, navy"),
+}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    needs: tuple[AnyOf, ...]  # a word of each of these, of which there are one or two
+    about: frozenset[str]  # two phrases of one name must not be about the same thing
+    weight: float = 1.0  # how good a name it makes
+    forbids: AnyOf = frozenset()
+
+
+class Phrases:
+    """All that a vocabulary can say."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.all = list({phrase.text: phrase for phrase in _phrases(words)}.values())
+        self.weights = np.array([phrase.weight for phrase in self.all])
+        self._number = {phrase.text.lower(): n for n, phrase in enumerate(self.all)}
+        sets: dict[AnyOf, int] = {}
+        self._sets_of = np.array(
+            [
+                [sets.setdefault(own, len(sets)) for own in (p.needs[0], p.needs[-1], p.forbids)]
+                for p in self.all
+            ]
+        )
+        self._members = np.zeros((len(words), len(sets)), np.float32)
+        column = {word: number for number, word in enumerate(words)}
+        for own, number in sets.items():
+            self._members[[column[word] for word in own if word in column], number] = 1
+
+    def truth(self, accepted: Flags, numbers: Sequence[int] | None = None) -> Flags:
+        """(outfits, phrases), from (outfits, words)."""
+        own = self._sets_of if numbers is None else self._sets_of[np.array(numbers, int)]
+        used, where = np.unique(own, return_inverse=True)
+        has, (first, second, barred) = accepted @ self._members[:, used] > 0, where.reshape(-1, 3).T
+        return has[:, first] & has[:, second] & ~has[:, barred]
+
+    def stated_by(self, name: str) -> list[int]:
+        """The phrases of a name. Empty if it is not made of them."""
+        numbers = [self._number.get(part, -1) for part in name.lower().split(JOIN)]
+        return numbers if min(numbers) >= 0 else []
+
+
+@cache
+def phrases_of(words: tuple[Word, ...]) -> Phrases:
+    return Phrases(words)
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("z"):  # salwar kameez
+        return noun
+    if noun.endswith("ss"):
+        return noun + "es"
+    return noun if noun.endswith("s") else noun.replace("scarf", "scarve") + "s"
+
+
+def _any_of(regions: Sequence[str], group: str, listed: str) -> AnyOf:
+    return frozenset(Word(r, group, name) for r in regions for name in listed.split(", "))
+
+
+def _phrases(words: Sequence[Word]) -> Iterator[Phrase]:
+    for region in (*_GARMENT_REGIONS, "hosiery", "shoes"):
+        yield from _of_garments(words, region)
+    for (family, _), (group, listed) in _FAMILIES.items():
+        anywhere = _any_of(_GARMENT_REGIONS, group, listed)
+        yield Phrase(family, (anywhere,), frozenset(listed.split(", ")), 0.8)
+    colours = frozenset(w for w in words if w.group == "colour" and w.region in _GARMENT_REGIONS)
+    black, white = (_any_of(_GARMENT_REGIONS, "colour", name) for name in ("black", "white"))
+    about = frozenset({"black", "white"})
+    yield Phrase("black and white", (black, white), about, 1.2, colours - black - white)
+    for word in words:
+        if word.region == "global" and word.name not in _SAYS_NOTHING:
+            yield from _of_the_whole(word, colours)
+
+
+def _of_garments(words: Sequence[Word], region: str) -> Iterator[Phrase]:
+    own = [word for word in words if word.region == region]
+    upper, lower = (
+        {_plural(w.name) for w in words if w[:2] == (half, "article")}
+        for half in ("upper", "lower")
+    )
+    nouns = {_plural(word.name): frozenset([word]) for word in own if word.group == "article"}
+    for family in ("coats", "jackets") * (region == "outer"):
+        nouns[family] = frozenset(
+            w for n, kind in nouns.items() if n.endswith(family) for w in kind
+        )
+    if region in _GENERIC:
+        nouns[_GENERIC[region]] = frozenset(w for n in nouns.keys() - lower for w in nouns[n])
+    weight = 1.0 if region in _GARMENT_REGIONS else 0.6
+    for noun, worn in nouns.items():
+        generic = noun in _GENERIC.values()
+        about = frozenset({region, noun, *["denim"] * (noun == "jeans")})
+        about |= {"upper", "lower"} if noun in upper & lower else set()
+        if not generic:
+            yield Phrase(noun, (worn,), about, 0.45 * weight)
+            for (_, kind), (group, listed) in _FAMILIES.items():
+                needs, subject = (worn, _any_of([region], group, listed)), {*listed.split(", ")}
+                yield Phrase(f"{kind} {noun}", needs, about | subject, 1.15 * weight)
+        for word in own:
+            if adjective := _adjective(word, noun):
+                vivid = 1.25 if word.group in _VIVID and not generic else 0.6
+                needs = worn, frozenset([word])
+                yield Phrase(f"{adjective} {noun}", needs, about | {word.name}, weight * vivid)
+
+
+def _of_the_whole(word: Word, colours: AnyOf) -> Iterator[Phrase]:
+    about = frozenset({word.name, *["blue"] * (word.name == "denim")})
+    top, bottom = (_any_of(half, *word[1:]) for half in (("outer", "upper"), ("lower",)))
+    if word.group in ("pattern", "material"):
+        yield Phrase(_PRINTS.get(word.name, word.name), (top | bottom,), about, 1.1)
+    if word.name == "denim":
+        yield Phrase("denim on denim", (top, bottom), about | {"jeans"}, 1.8)
+    if word.group == "colour":
+        yield Phrase(f"all {word.name}", (top, bottom), about, 1.3, colours - top - bottom)
+        yield Phrase(f"{word.name} on {word.name}", (top, bottom), about)
+        if word.name not in ("black", "white"):
+            yield Phrase(word.name, (top | bottom,), about, 0.8)
+    if word.group == "accessory":
+        yield Phrase(_plural(word.name), (frozenset([word]),), about, 0.3)
+
+
+def _adjective(word: Word, noun: str) -> str | None:
+    redundant = (word.name, noun) in {("denim", "jeans"), ("knit", "sweaters"), ("blue", "jeans")}
+    if word.name in _SAYS_NOTHING or redundant:
+        return None
+    if word.group in ("colour", "pattern", "material", "shape", "drape"):
+        return _ADJECTIVES.get(word.name, word.name)
+    telling = (word.group == "length" and word.name != "short") or word.name == "sleeveless"
+    return word.name if telling and noun != "vests" else None
