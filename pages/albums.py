@@ -10,12 +10,19 @@ from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
 from stylekit.core.text import printable
-from stylekit.core.wording import NO_OUTFIT, count, slice_count
+from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, fit_none, slice_count
 from stylekit.report import album_report, report_file_name
 from stylekit.sample import shipped
 from stylekit.scope import Scope
 from stylekit.ui import address, charts, dialog, grids, paging, safety, session, text, uploads
-from stylekit.ui.views import OTHER_SLICE, UPLOADS, WHOLE_COLLECTION, AlbumsView, StylesView
+from stylekit.ui.views import (
+    OTHER_SLICE,
+    UNSTYLED_SLICE,
+    UPLOADS,
+    WHOLE_COLLECTION,
+    AlbumsView,
+    StylesView,
+)
 
 PREVIEW, PER_PAGE = 6, 18
 
@@ -91,11 +98,16 @@ def show_pie(album: Album, side: Side) -> None:
             address.write(toggled(album.slices[int(point["id"])]))
         st.session_state["pie clicks"] = clicks + 1
 
+    if not album.slices:
+        st.info("None of these outfits fits a style, so there is no pie.")
+        return
     # A chart remembers its last click and ignores the same one again, so it is drawn anew.
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
     st.plotly_chart(charts.pie(album), key=key, on_select=on_click, config=charts.CONFIG)
-    st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.")
+    besides = f", besides {fit_none(len(album.unstyled))}" * bool(len(album.unstyled))
+    size = count(len(album) - len(album.unstyled), "outfit")
+    st.caption(f"{size}{besides}. Click a slice to see its photos.")
     legend = []
     for part in album.slices:
         name, colour = album.label(part)
@@ -107,6 +119,9 @@ def show_pie(album: Album, side: Side) -> None:
 
 def show_slices(scope: Scope, album: Album, side: Side) -> None:
     picked = [part for part in album.slices if slice_id(part) == side.own.slice]
+    if side.own.slice == UNSTYLED_SLICE and len(album.unstyled):
+        show_unstyled(album, side)
+        return
     for part in picked or album.slices:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             size = f"{part.percent}% · {slice_count(part.leads, len(part.members))}"
@@ -131,6 +146,24 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
         )
         with shown:
             grids.grid(list(cells), f"{side.key}-{slice_id(part)}")
+    if len(album.unstyled) and not picked:
+        show_unstyled(album, side)
+
+
+def show_unstyled(album: Album, side: Side) -> None:
+    is_picked, indices = side.own.slice == UNSTYLED_SLICE, album.unstyled
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        text.heading(FITS_NONE, "transparent", count(len(indices), "outfit"))
+        if is_picked:
+            address.button(side.at(slice="", page=1), "All slices", "small")
+        elif len(indices) > PREVIEW:
+            address.button(side.at(slice=UNSTYLED_SLICE, page=1), f"All {len(indices):,}", "small")
+    shown, on_page = st.container(), slice(PREVIEW)
+    if is_picked:
+        key = f"page {side.key}"
+        on_page = paging.turn(key, len(indices), PER_PAGE, side.own.page, lambda n: side.at(page=n))
+    with shown:
+        grids.gallery(album.tiles(indices[on_page]), view, f"{side.key}-unstyled")
 
 
 def show_trend(album: Album, side: Side) -> None:
@@ -138,7 +171,7 @@ def show_trend(album: Album, side: Side) -> None:
         st.subheader("Over time")
         chart = charts.shares_over_time(album, trend)
         st.plotly_chart(chart, key=f"trend-{side.key}", config=charts.CONFIG)
-        if undated := len(album) - int(trend.counts.sum()):
+        if undated := len(album) - len(album.unstyled) - int(trend.counts.sum()):
             st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from stylekit.browse.mixing import EVEN_WEIGHT
 from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
-from stylekit.core.wording import REGION_TITLES, count, label
+from stylekit.core.wording import REGION_TITLES, SHAKY, count, fit_none, label
 from stylekit.sample import shipped
 from stylekit.ui import address, dialog, grids, paging, safety, sample_photos, session, text, theme
 from stylekit.ui.views import CollectionsView, MixView, StylesView
@@ -30,10 +30,12 @@ def card(style: Style) -> str:
         address.link(gallery, sketch, aria_label=f"Sketch of {style.name}"),
         *(grids.opening(tile, view) for tile in scope.tiles(lookbook.gallery(style)[:3][-2:])),
     ]
+    remarks = "Shaky" * style.is_shaky, lookbook.galleries.subtitle(style)
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
         f"{text.bar(lookbook.palette(style), 'palette')}<p>{named(style, 'name')}"
-        f"<small>{style.percent}% · {count(style.size, 'outfit')}</small></p></li>"
+        f"<small>{style.percent}% · {count(style.size, 'outfit')}</small></p>"
+        f"{text.note(' · '.join(filter(None, remarks)))}</li>"
     )
 
 
@@ -53,6 +55,10 @@ def overview() -> None:
     if collection.is_sample:
         sample_photos.offer_download()
     st.html(f'<ul class="cards">{"".join(map(card, styles))}</ul>')
+    if len(lookbook.unstyled):
+        address.button(
+            view.to(StylesView, unstyled="yes"), f"See {fit_none(len(lookbook.unstyled))}"
+        )
     if collection.is_sample:
         st.caption(f"Photos: {shipped.CREDIT}.")
 
@@ -77,8 +83,13 @@ def rename(style: Style) -> None:
 def introduce(style: Style) -> None:
     palette = text.bar(lookbook.palette(style), "palette")
     st.html(f'<div class="emblem">{grids.emblem(lookbook, style)}{palette}</div>')
-    telling = lookbook.galleries.telling_words(style).items()
-    text.word_table((REGION_TITLES[region], "", map(label, words)) for region, words in telling)
+    text.telling_table(lookbook.galleries.telling_words(style))
+    if style.is_shaky:
+        st.warning(SHAKY.format(style.stability))
+    elif style.stability is not None and style.origin != "taught":
+        st.caption(
+            f"Stability: {style.stability:.0%} of it comes back when styles are found again."
+        )
     related = []
     for other, blends in lookbook.related(style, 3):
         mix = view.to(MixView, mix=((style.id, EVEN_WEIGHT), (other.id, EVEN_WEIGHT)))
@@ -127,6 +138,7 @@ def one_style(style: Style) -> None:
         address.button(view.to(StylesView), "All styles")
         if safety.is_owner() and whole:
             rename(style)
+    st.html(text.note(lookbook.galleries.subtitle(style)))
     about, photos = st.columns([1, 3], gap="medium")
     with about:
         introduce(style)
@@ -134,8 +146,23 @@ def one_style(style: Style) -> None:
         gallery(style)
 
 
+def unstyled() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(fit_none(len(rows := lookbook.unstyled)))
+        address.button(view.to(StylesView), "All styles")
+    st.caption(
+        "They are unlike every style, or a little of many, so no gallery or pie counts them."
+    )
+    shown = st.container()
+    on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
+    with shown:
+        grids.gallery(scope.tiles(rows[on_page]), view, "unstyled", columns=8)
+
+
 if chosen_style := lookbook.style(view.style):
     one_style(chosen_style)
+elif view.unstyled == "yes":
+    unstyled()
 else:
     overview()
 dialog.show(view, scope)

@@ -17,6 +17,7 @@ from stylekit.browse.trends import Trend, trend
 from stylekit.collection import Collection
 from stylekit.core.dates import Taken, date_in_path
 from stylekit.core.looks import pack_looks
+from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.reading import Reading
 from stylekit.core.style import Style
@@ -96,12 +97,24 @@ class Album:
 
     @cached_property
     def slices(self) -> list[Slice]:
-        return summarise(self.theta)
+        slices = summarise(self.theta[self._styled])
+        return [replace(part, members=self._styled[part.members]) for part in slices]
+
+    @cached_property
+    def unstyled(self) -> Rows:
+        """The indices of the outfits that fit no style, and so are in no slice."""
+        return np.flatnonzero(leading(self.theta) == NO_STYLE)
+
+    @cached_property
+    def _styled(self) -> Rows:
+        return np.delete(np.arange(len(self)), self.unstyled)
 
     @cached_property
     def trend(self) -> Trend | None:
         dates = [taken.when if taken else None for taken in self.dates()]
-        return trend(self.theta, dates) if len(self) else None
+        return (
+            trend(self.theta[self._styled], [dates[i] for i in self._styled]) if len(self) else None
+        )
 
     @property
     def dominant(self) -> list[Style]:
@@ -137,6 +150,7 @@ class Album:
                 style.column: float(self.theta[:, style.column].sum()) for style in styles[:2]
             }
         taken, found = np.isin(source.digests, self.digests), {}
+        taken[source.unstyled] = True
         for title, weights in wishes.items():
             fitting = np.flatnonzero(~taken & (source.theta[:, list(weights)].min(1) >= BLEND))
             ranked = fitting[best(mix_relevance(source.theta[fitting], weights), len(fitting))]

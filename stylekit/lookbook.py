@@ -1,7 +1,7 @@
 """A collection's fit, with the user's edits, ready to browse. Outfits are rows of it."""
 
-import itertools
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ from stylekit.browse.tiles import File, Tile
 from stylekit.core.dates import Taken, surest
 from stylekit.core.fit import Fit
 from stylekit.core.looks import likeness, unpack_looks
+from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.style import Style, StyleModel
@@ -31,6 +32,7 @@ from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
 from stylekit.store.images import Images
 from stylekit.store.pictures import Pictures
+from stylekit.styles.naming import distinct_names
 from stylekit.vision.analyser import nets_version
 
 _TYPICAL = 40
@@ -62,22 +64,17 @@ class Lookbook:
         self.shown = self.distinct(np.arange(len(self.theta)))
         self._is_shown = np.zeros(len(self.theta), bool)
         self._is_shown[self.shown] = True
-        self._shown_theta = np.asfortranarray(self.theta[self.shown])  # mixes read it by column
-        top = self._shown_theta.argmax(1)
-        shares = self._shown_theta.sum(0) / max(1, len(self.shown))
-        sizes, percents = np.bincount(top, minlength=len(shares)), whole_percents(shares)
-        names = _distinct_names(fit.model.styles, edits.names)
-        self.styles = [
-            Style(s.id, names[k], s.colour, k, float(shares[k]), int(sizes[k]), percents[k])
-            for k, s in enumerate(self.model.styles)
-        ]
+        top = leading(self.theta[self.shown])
+        self.styled, self.unstyled = self.shown[top != NO_STYLE], self.shown[top == NO_STYLE]
+        self._styled_theta = np.asfortranarray(self.theta[self.styled])  # mixes read it by column
+        self.galleries: Galleries = Galleries(
+            fit, self.shown, top, whole.galleries if whole else None
+        )
+        self.styles: list[Style] = self._measured_styles(top[top != NO_STYLE])
         ids = {style.id for style in self.styles}
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [name for style_id, name in edits.names.items() if style_id not in ids]
         self._last_read: tuple[StyleModel, Theta] | None = None
-        self.galleries: Galleries = Galleries(
-            fit, self.shown, top, whole.galleries if whole else None
-        )
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
     def within(self, selection: Selection) -> "Lookbook":
@@ -135,9 +132,14 @@ class Lookbook:
     def style(self, style_id: int | None) -> Style | None:
         return next((style for style in self.styles if style.id == style_id), None)
 
+    def style_of(self, theta: Theta) -> Style | None:
+        """The one that leads in an outfit, unless it fits none."""
+        return None if (column := int(leading(theta))) == NO_STYLE else self.styles[column]
+
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
-        """The styles that an outfit has a noticeable share of, the largest first."""
-        columns = best(theta, max(1, int((theta >= _NOTICEABLE).sum())))
+        """Those that an outfit has a noticeable share of, the largest first, if it fits any."""
+        count = max(1, int((theta >= _NOTICEABLE).sum())) if self.style_of(theta) else 0
+        columns = best(theta, count)
         return [(self.styles[k], float(theta[k])) for k in columns]
 
     @cached_property
@@ -241,7 +243,7 @@ class Lookbook:
     def infer_theta(self, model: StyleModel) -> Theta:
         """The shown outfits' mixtures of these styles, which may be another collection's."""
         if model is self.model:
-            return self._shown_theta
+            return self.theta[self.shown]
         if model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         if not (last := self._last_read) or last[0] is not model:
@@ -254,7 +256,7 @@ class Lookbook:
 
     @cached_property
     def blend_counts(self) -> NDArray[np.int64]:
-        return mixing.blend_counts(self._shown_theta)
+        return mixing.blend_counts(self._styled_theta)
 
     def partners(self, style: Style) -> list[tuple[Style, int]]:
         """The other styles, with how many outfits blend each with this one, the most first."""
@@ -281,15 +283,15 @@ class Lookbook:
 
     def any_blends(self, weights: Mapping[Style, float]) -> bool:
         """Whether `mix` has an outfit that really holds these styles."""
-        return mixing.any_blends(self._shown_theta, {s.column: w for s, w in weights.items()})
+        return mixing.any_blends(self._styled_theta, {s.column: w for s, w in weights.items()})
 
     def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""
         by_column = {style.column: weight for style, weight in weights.items()}
-        return self.shown[best(mixing.mix_relevance(self._shown_theta, by_column), count)]
+        return self.styled[best(mixing.mix_relevance(self._styled_theta, by_column), count)]
 
     def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
-        return self.shown[mixing.walk(self._shown_theta, first.column, second.column, steps)]
+        return self.styled[mixing.walk(self._styled_theta, first.column, second.column, steps)]
 
     def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
         """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
@@ -333,6 +335,22 @@ class Lookbook:
         rows[self._copies.original[self.shown]] = self.shown
         return rows
 
+    def _measured_styles(self, top: Rows) -> list[Style]:
+        styles = [replace(style, column=k) for k, style in enumerate(self._fit.model.styles)]
+        if self._whole:
+            names = [style.name for style in self._whole.styles]
+        else:
+            true = [replace(style, name=self.galleries.true_name(style)) for style in styles]
+            names = distinct_names(true, self._edits.names)
+        shares = self._styled_theta.sum(0) / max(1, len(self.styled))
+        sizes, percents = np.bincount(top, minlength=len(styles)), whole_percents(shares)
+        return [
+            replace(
+                s, name=names[k], share=float(shares[k]), size=int(sizes[k]), percent=percents[k]
+            )
+            for k, s in enumerate(styles)
+        ]
+
     def _selected(self) -> NDArray[np.bool_]:
         rows = np.arange(len(self.theta))
         selected = self._present.copy()
@@ -348,13 +366,3 @@ def _present(database: Database, fit: Fit) -> NDArray[np.bool_]:
     present = np.ones(len(fit.digests), bool)
     present[fit.index.rows_of(Pictures(database).gone())] = False
     return present
-
-
-def _distinct_names(styles: Sequence[Style], typed: Mapping[int, str]) -> list[str]:
-    """A found name gets a number where the user has given it to another style."""
-    names = {style.id: typed[style.id] for style in styles if style.id in typed}
-    for style in styles:
-        taken = {name.casefold() for name in names.values()}
-        options = itertools.chain([style.name], (f"{style.name} {n}" for n in itertools.count(2)))
-        names.setdefault(style.id, next(name for name in options if name.casefold() not in taken))
-    return [names[style.id] for style in styles]

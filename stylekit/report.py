@@ -7,7 +7,7 @@ from html import escape
 
 from stylekit.albums import Album
 from stylekit.browse.tiles import Tile
-from stylekit.core.wording import count, pieces, slice_count
+from stylekit.core.wording import FITS_NONE, count, fit_none, pieces, slice_count
 
 _PHOTOS_PER_SLICE = 6
 _CSS = """
@@ -38,6 +38,9 @@ def album_report(album: Album, suggestions: Mapping[str, Sequence[Tile]], source
     ideas = "".join(_section(escape(title), tiles) for title, tiles in suggestions.items())
     title, notice = escape(album.name), escape(album.lookbook.origin_notice or "")
     size = count(len(album), "outfit")
+    sections.append(_section(FITS_NONE, album.tiles(album.unstyled[:_PHOTOS_PER_SLICE])))
+    if len(album.unstyled):
+        size += f". The pie leaves out {fit_none(len(album.unstyled))}"
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'

@@ -71,7 +71,8 @@ class Scope:
         if not self.is_stored:
             return self.album.tiles(np.arange(len(self.album))[:count])
         lookbook = self.lookbook
-        return self.tiles(np.array([lookbook.gallery(s)[0] for s in lookbook.by_share[:count]]))
+        typical = [lookbook.gallery(style)[0] for style in lookbook.by_share[:count]]
+        return self.tiles(np.array(typical) if typical else lookbook.shown[:count])
 
     def search(
         self, text: str, count: int, alike: float = DEFAULT_ALIKE

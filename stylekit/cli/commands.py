@@ -12,11 +12,11 @@ from typer import Argument, Option
 
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
-from stylekit.cli.printing import print_reading, print_styles
+from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.core.style import Settings
-from stylekit.core.wording import NO_OUTFIT, count, shared
+from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared
 from stylekit.errors import StylekitError
 from stylekit.locations import bundled
 from stylekit.photos.finding import typed_folder
@@ -100,6 +100,16 @@ def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOpti
     print_styles(collection.lookbook())
 
 
+@program.command("styles")
+def list_styles(name: Name, as_json: AsJson = False) -> None:
+    """List a collection's styles, in the order of theta."""
+    lookbook = Collection(name).lookbook()
+    if as_json:
+        exporting.write_styles(lookbook, sys.stdout)
+    else:
+        print_style_table(lookbook)
+
+
 @program.command()
 def repair(name: Name, device: Device = "auto") -> None:
     """Make a damaged collection whole again, with its names, hearts and left-out marks."""
@@ -128,7 +138,7 @@ def describe(
             if masks:
                 exporting.write_mask(reading, mask_paths[reading.path])
             if as_json:
-                exporting.write_json_line(reading, sys.stdout, every_word)
+                exporting.write_json_line(reading, lookbook, sys.stdout, every_word)
             else:
                 print_reading(reading, lookbook, every_word)
     if not readable:
@@ -156,7 +166,8 @@ def similar(
         other = lookbook.outfit(row)
         common = ", ".join(shared(reading.outfit.words, other.words))
         for path in lookbook.paths(row)[:1]:
-            show(path, lookbook.styles[other.theta.argmax()].name, common)
+            style = lookbook.style_of(other.theta)
+            show(path, style.name if style else FITS_NONE, common)
 
 
 @program.command()
@@ -165,10 +176,9 @@ def export(name: Name, form: Annotated[Format, Option("--format")] = Format.JSON
     collection = Collection(name)
     if form is Format.CSV:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-        styles = [style.name for style in collection.lookbook().styles]
-        exporting.write_csv(collection.export(), styles, sys.stdout)
+        exporting.write_csv(collection.export(), collection.lookbook(), sys.stdout)
     else:
-        exporting.write_jsonl(collection.export(), sys.stdout)
+        exporting.write_jsonl(collection.export(), collection.lookbook(), sys.stdout)
 
 
 @program.command()

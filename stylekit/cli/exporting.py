@@ -16,21 +16,48 @@ from stylekit.core.regions import REGIONS
 from stylekit.core.text import printable
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
 
 
-def write_json_line(reading: Reading, out: TextIO, every_word: bool = False) -> None:
-    out.write(json.dumps(reading.to_json(every_word)) + "\n")
+def write_json_line(reading: Reading, lookbook: Lookbook, out: TextIO, every_word: bool) -> None:
+    out.write(json.dumps(reading.to_json(every_word) | {"style": _style(reading, lookbook)}) + "\n")
 
 
-def write_jsonl(readings: Iterable[Reading], out: TextIO) -> None:
+def write_jsonl(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
     """A collection's files, which unlike other photos can be copies of each other."""
     for reading in readings:
-        own = {"copy_of": reading.copy_of, "taken": reading.taken.when if reading.taken else None}
+        taken = reading.taken.when if reading.taken else None
+        own = {"style": _style(reading, lookbook), "copy_of": reading.copy_of, "taken": taken}
         out.write(json.dumps(reading.to_json() | own) + "\n")
 
 
-def write_csv(readings: Iterable[Reading], styles: Sequence[str], out: TextIO) -> None:
+def write_styles(lookbook: Lookbook, out: TextIO) -> None:
+    for style in lookbook.styles:
+        words = [
+            word._asdict() | {"share": round(share, 4), "overall": round(overall, 4)}
+            for word, share, overall in lookbook.galleries.telling_words(style)
+        ]
+        line = {
+            "id": style.id,
+            "name": style.name,
+            "subtitle": lookbook.galleries.subtitle(style),
+            "origin": style.origin,
+            "share": round(style.share, 6),
+            "size": style.size,
+            "stability": style.stability,
+            "words": words,
+        }
+        out.write(json.dumps(line) + "\n")
+
+
+def _style(reading: Reading, lookbook: Lookbook) -> str | None:
+    style = lookbook.style_of(reading.outfit.theta) if reading.outfit else None
+    return style.name if style else None
+
+
+def write_csv(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
     """A column of words per region, and then a column per style, in the order of theta."""
+    styles = [style.name for style in lookbook.styles]
     writer = csv.writer(out)
     writer.writerow(
         ["path", "status", "reason", "style", *REGIONS, "copy_of", "taken", *map(_as_text, styles)]
@@ -39,7 +66,7 @@ def write_csv(readings: Iterable[Reading], styles: Sequence[str], out: TextIO) -
         words, shares = [""] * (1 + len(REGIONS)), [""] * len(styles)
         if outfit := reading.outfit:
             words = [
-                _as_text(styles[int(outfit.theta.argmax())]),
+                _as_text(_style(reading, lookbook) or ""),
                 *("; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS),
             ]
             shares = [f"{share:.6f}" for share in outfit.theta]

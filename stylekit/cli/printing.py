@@ -2,7 +2,7 @@
 
 from stylekit.cli.terminal import say, show
 from stylekit.core.reading import Reading
-from stylekit.core.wording import NO_OUTFIT, REGION_TITLES, label
+from stylekit.core.wording import FITS_NONE, NO_OUTFIT, REGION_TITLES, count, fit_none, label
 from stylekit.lookbook import Lookbook
 
 
@@ -10,7 +10,22 @@ def print_styles(lookbook: Lookbook) -> None:
     for notice in lookbook.notices:
         say(notice)
     for style in lookbook.by_share:
-        show(f"{style.percent:3}%  {style.size:>7,}  {style.name}")
+        show(f"{style.percent:3}%  {style.size:>7,}  {style.name}{' (shaky)' * style.is_shaky}")
+    if len(lookbook.unstyled):
+        say(f"Besides, it has {fit_none(len(lookbook.unstyled))}.")
+
+
+def print_style_table(lookbook: Lookbook) -> None:
+    for notice in lookbook.notices:
+        say(notice)
+    for style in lookbook.styles:
+        firmness = "" if style.stability is None else f"stability {style.stability:.2f}"
+        about = (
+            style.origin,
+            firmness + ", shaky" * style.is_shaky,
+            lookbook.galleries.subtitle(style),
+        )
+        show(style.name, f"{style.percent}%", count(style.size, "outfit"), *about)
 
 
 def print_reading(reading: Reading, lookbook: Lookbook, every_word: bool) -> None:
@@ -19,7 +34,7 @@ def print_reading(reading: Reading, lookbook: Lookbook, every_word: bool) -> Non
         return
     mixture = ", ".join(f"{s.name} {share:.0%}" for s, share in lookbook.mixture(outfit.theta))
     show(reading.path)
-    show(f"  {'Styles':12} {mixture}")
+    show(f"  {'Styles':12} {mixture or FITS_NONE}")
     for region in outfit.regions:
         words = [label(word) for word in outfit.words if word.region == region]
         if every_word:

@@ -14,18 +14,28 @@ MOST_STYLES = 200
 FEWEST_OUTFITS = 100  # below this, a collection borrows the sample's styles
 FEWEST_PER_STYLE = 3  # where the user has asked for a number of styles
 
+_FIRM = 0.6
+_STORED = ("id", "name", "colour", "stability", "look_name")
+
 
 @dataclass(frozen=True)
 class Style:
-    """A fit stores the first three fields. A lookbook measures the rest on what it shows."""
+    """A fit stores the fields up to `look_name`. A lookbook measures the rest on what it shows."""
 
     id: int  # stays with the style through refits
     name: str
     colour: str
+    stability: float | None = None  # how much of its gallery other fits find again
+    look_name: str = ""  # for when its name, which states what it wears, is no longer true
+    origin: Literal["found", "taught", "merged", "split"] = "found"
     column: int = 0  # of theta
     share: float = 0.0  # of the influence
     size: int = 0  # of its gallery
     percent: int = 0  # the share, rounded so that those of all styles sum to 100
+
+    @property
+    def is_shaky(self) -> bool:
+        return self.stability is not None and self.stability < _FIRM
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ class StyleModel:
 
     def describe(self) -> dict[str, Any]:
         """All but the arrays, as JSON takes it."""
-        styles = [{"id": s.id, "name": s.name, "colour": s.colour} for s in self.styles]
+        styles = [{field: getattr(s, field) for field in _STORED} for s in self.styles]
         described = vars(self) | {"styles": styles, "settings": asdict(self.settings)}
         return {key: value for key, value in described.items() if key != "arrays"}
 

@@ -18,6 +18,11 @@ _NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"
 _MOST_TELLING = ("pattern", "material", "colour")
 UNREMARKABLE = ("plain", "cotton")
 NO_OUTFIT = "no outfit was found in it"
+FITS_NONE = "Fits no style"
+SHAKY = (
+    "This style is shaky. When styles are found again from slightly different photos, only about "
+    "{:.0%} of it comes back."
+)
 READ_AGAIN = (
     "Rescan it, on Collections or with stylekit index, to have it read again. Its styles, names, "
     "hearts and left-out marks are kept."
@@ -47,6 +52,10 @@ def slice_count(leads: int, members: int) -> str:
         return f"a smaller part of {count(members, 'outfit')}"
     others = f", a smaller part of {members - leads:,} more" * (members > leads)
     return f"leads in {count(leads, 'outfit')}{others}"
+
+
+def fit_none(outfits: int) -> str:
+    return f"{count(outfits, 'outfit')} that {'fits' if outfits == 1 else 'fit'} no style"
 
 
 def label(word: Word) -> str:

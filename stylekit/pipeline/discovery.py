@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from stylekit.core.digests import Digests
 from stylekit.core.fit import Fit
-from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, StyleModel
+from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, Style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.pipeline.assigning import assign, gather, publish_indexed
 from stylekit.progress import Progress
@@ -17,7 +15,7 @@ from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
-from stylekit.styles.fitting import FREE, Kept, fit_styles
+from stylekit.styles.finding import find_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.vision.analyser import nets_version
 
@@ -41,12 +39,12 @@ def discover(
     may_grow = origin == "provisional" or (last and last.settings == settings)
     if len(rows) >= FEWEST_OUTFITS and not may_grow:
         settings.require_enough(len(rows))
-    kept = None
+    keep: list[Style] = []
     if len(rows) >= settings.fewest_outfits:
-        kept = _found_by_older_nets(previous, digests[rows], settings)
-        wanted = replace(settings, n_styles=kept.count) if kept else settings
-        fitted = fit_styles(evidence, rows, words, wanted, progress, kept)
-        model = StyleModel(nets, words, [], 0, origin, settings, fitted.to_arrays())
+        keep = _to_keep(previous, digests[rows], settings)
+        model = find_styles(
+            nets, digests, evidence, rows, settings, previous, keep, origin, progress
+        )
     elif origin == "provisional" and not len(rows):
         return
     else:
@@ -54,15 +52,13 @@ def discover(
         model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
     fit = assign(model, digests, evidence, copies, progress)
     first_id = first_free_id(database)
-    publish_indexed(database, continue_styles(fit, rows, previous, first_id, kept is not None))
+    publish_indexed(database, continue_styles(fit, rows, previous, first_id, keep))
 
 
-def _found_by_older_nets(previous: Fit | None, digests: Digests, settings: Settings) -> Kept | None:
+def _to_keep(previous: Fit | None, digests: Digests, settings: Settings) -> list[Style]:
     """Where only the nets have changed, the styles that the user knows and has named go on."""
-    if not previous or previous.model.nets == nets_version():
-        return None
-    rows = previous.index.find(digests)
-    if (previous.model.origin, previous.model.settings) != ("fitted", settings) or (rows < 0).all():
-        return None
-    columns = np.where(rows >= 0, previous.theta[rows].argmax(1), FREE)
-    return Kept(len(previous.model.styles), columns)
+    if not previous or not len(previous.index.rows_of(digests)):
+        return []
+    model = previous.model
+    same_wish = (model.origin, model.settings) == ("fitted", settings)
+    return model.styles if same_wish and model.nets != nets_version() else []

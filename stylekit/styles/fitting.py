@@ -93,7 +93,7 @@ def _look_words(
             groups[free] = kept.count + new
     points, groups = points[groups != FREE], groups[groups != FREE]
     look_words = LookWords.around(lens, points, centres(points, groups, n_styles)[groups], n_styles)
-    return look_words, groups[: len(look_words.anchors)]
+    return look_words.knowing(looks), groups[: len(look_words.anchors)]
 
 
 def paper_sampler(n_styles: int, seed: int, effort: Effort = FULL) -> PolyLDA:

@@ -1,6 +1,6 @@
 """Look words: one more language, for what no attribute names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from stylekit.styles.lens import Lens, Points, unit
 _WORDS = 600
 _PULL = 0.8  # of a word towards the centre of its group
 _REACH = 0.8  # the words that an outfit has, as a share of those of an average style
+_STRANGE = 0.62  # of the median nearness
 _LEAST_SHARE = 0.03  # of all words, or the attributes would outvote them
 
 
@@ -24,6 +25,7 @@ class LookWords:
     axes: NDArray[np.float32]  # (look, dimensions)
     anchors: NDArray[np.float32]  # (words, dimensions)
     each: NDArray[np.int64]  # one number: the words per outfit
+    least: NDArray[np.float64] = field(default_factory=lambda: np.array([-np.inf]))  # nearness
 
     @classmethod
     def around(cls, lens: Lens, points: Points, their_centres: Points, n_styles: int) -> Self:
@@ -38,3 +40,17 @@ class LookWords:
         each = int(self.each[0])
         least = np.partition(closeness, -each, axis=1)[:, -each, None]
         return sparse.csr_array(((closeness >= least) & looks.any(1, keepdims=True)).view("u1"))
+
+    def knowing(self, looks: Looks) -> Self:
+        """With these as the outfits that are usual."""
+        return replace(self, least=np.array([_STRANGE * np.median(self._nearness(looks))]))
+
+    def strangers(self, looks: Looks) -> NDArray[np.bool_]:
+        """The outfits that even their nearest words are far from."""
+        return (self._nearness(looks) < self.least) & looks.any(1)
+
+    def _nearness(self, looks: Looks) -> NDArray[np.float64]:
+        """The lens would make a unit vector of the least trace, so here it comes second."""
+        closeness = unit(looks - self.mean.astype(float)) @ self.axes @ self.anchors.T
+        nearest = max(1, round(_LEAST_SHARE * len(self.anchors)))
+        return np.partition(closeness, -nearest, axis=1)[:, -nearest:].mean(1)

@@ -28,7 +28,7 @@ def overlaps(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray
     both = shared_outfits(first, second)
     dice = 2 * both / (both.sum(1, keepdims=True) + both.sum(0)).clip(min=1)
     rows, columns = linear_sum_assignment(dice, maximize=True)
-    return np.bincount(rows, dice[rows, columns], len(dice))
+    return np.bincount(rows, dice[rows, columns], len(dice)).astype(float)
 
 
 def agreement(first: NDArray[np.float32], second: NDArray[np.float32]) -> float:

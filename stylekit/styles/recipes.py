@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from stylekit.core.evidence import Evidence
+from stylekit.core.mixtures import evened_out
 from stylekit.core.regions import REGIONS
 from stylekit.core.style import StyleModel
 from stylekit.core.vocabulary import Word
@@ -56,9 +57,14 @@ class FittedRecipe:
     def theta(self, evidence: Evidence) -> NDArray[np.float32]:
         """The one inference routine, for stored and uploaded photos alike."""
         chunks = np.array_split(np.arange(len(evidence)), len(evidence) // _CHUNK + 1)
-        return np.vstack(
-            [self.lda.transform(self.recipe.counts(evidence, rows)) for rows in chunks]
-        )
+        return np.vstack([self._theta(evidence, rows) for rows in chunks])
+
+    def _theta(self, evidence: Evidence, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        theta = self.lda.transform(self.recipe.counts(evidence, rows))
+        if look_words := self.recipe.look_words:
+            strangers = look_words.strangers(evidence.looks[rows])
+            theta[strangers] = evened_out(theta[strangers])
+        return theta
 
     def to_arrays(self) -> Arrays:
         arrays: Arrays = {f"phi.{language}": phi for language, phi in self.lda.phi_.items()}

@@ -69,6 +69,9 @@ def show_words(outfit: Outfit) -> None:
 
 def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:
     mixture, lines = scope.collection.lookbook().mixture(outfit.theta), []
+    if not mixture:
+        st.caption("This outfit fits no style here.")
+        return
     for style, share in mixture:
         name = f"{text.named(style)}, {share:.0%}"
         gallery = view.to(StylesView, style=style.id)

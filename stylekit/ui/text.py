@@ -7,12 +7,15 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.browse.galleries import Telling
 from stylekit.core.style import Style
 from stylekit.core.text import printable
+from stylekit.core.wording import REGION_TITLES, label
 from stylekit.errors import StylekitError
 from stylekit.ui import safety
 
 _WORD_JOINER = "\u2060"
+_TELLING_SHOWN = 14
 
 
 def plain(text: str) -> str:
@@ -70,6 +73,23 @@ def word_table(rows: Iterable[tuple[str, str, Iterable[str]]]) -> None:
         for title, lead, words in rows
     )
     st.html(f'<dl class="words">{"".join(lines)}</dl>')
+
+
+def telling_table(telling: Sequence[Telling]) -> None:
+    """By region. The words of the whole repeat those of its pieces, so few of them are shown."""
+    worn = {word[1:] for word, *_ in telling if word.region != "global"}
+    shown = [t for t in telling if t.word.region != "global" or t.word[1:] not in worn]
+    lines = []
+    for region, title in REGION_TITLES.items():
+        own = [
+            f"<tr><td><span class=chip>{escape(label(word))}</span><td>{share:.0%}<td>{overall:.0%}"
+            for word, share, overall in shown[:_TELLING_SHOWN]
+            if word.region == region
+        ]
+        lines += [f"<tr><th colspan=3 scope=rowgroup>{title}", *own] if own else []
+    if lines:
+        head = "<thead><tr><td><th>This style<th>All outfits</thead>"
+        st.html(f'<table class="telling">{head}{"".join(lines)}</table>')
 
 
 def dotted(name: str, colour: str) -> str:

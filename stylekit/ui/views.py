@@ -12,7 +12,7 @@ Alike = Literal["Same style, varied pieces", "Varied", "A bit of both", "Alike",
 Adding = Literal["Add a folder", "Drop in photos"]
 
 WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
-OTHER_SLICE = "other"
+OTHER_SLICE, UNSTYLED_SLICE = "other", "none"
 
 Other = TypeVar("Other", bound="View")
 
@@ -34,7 +34,7 @@ class View:
     @property
     def subject(self) -> object:
         """A view of another subject starts at the top of the page."""
-        query = [getattr(self, name, None) for name in ("style", "like", "photo")]
+        query = [getattr(self, name, None) for name in ("style", "unstyled", "like", "photo")]
         return self.PATH, self.collection, self.album, query
 
     def moved(self, collection: str) -> Self:
@@ -68,6 +68,7 @@ class View:
 @dataclass(frozen=True)
 class StylesView(View):
     style: int | None = None
+    unstyled: Literal["yes", "no"] = "no"  # the outfits that fit no style, in place of a gallery
     words: Words = ()  # as "region:word"
     page: int = 1
 
@@ -99,7 +100,7 @@ class MixView(View):
 class AlbumsView(View):
     PATH = "albums"
 
-    slice: str = ""  # a style's id, or OTHER_SLICE
+    slice: str = ""  # a style's id, OTHER_SLICE or UNSTYLED_SLICE
     page: int = 1
     versus: str = ""
     versus_uploads: str = ""

@@ -73,7 +73,7 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     expect(page.locator(".st-key-grid-gallery a").first).to_have_accessible_name(
         re.compile(pieces(lookbook.outfit(lookbook.gallery(style)[0]).words)[0])
     )
-    expect(page.locator(".words .chip").first).to_be_visible()
+    expect(page.locator(".telling .chip").first).to_be_visible()
     first_page = sources(page, "gallery")
     page.get_by_role("button", name="Page 2", exact=True).click()
     wait_until(lambda: not set(sources(page, "gallery")) & set(first_page), 30)

@@ -26,6 +26,7 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
     assert lines["[red]empty.jpg"] == {
         "status": "unreadable",
         "reason": "the file is empty",
+        "style": None,
         "taken": None,
     }
     assert lines["=copy().jpg"] == lines[photos[0].name]

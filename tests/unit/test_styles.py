@@ -3,11 +3,16 @@
 import numpy as np
 
 from stylekit import Collection
+from stylekit.albums import Album
+from stylekit.core.evidence import Evidence
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
+from stylekit.store.edits import Edits
+from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.styles.fitting import FULL, fit_styles
-from stylekit.styles.naming import name_styles
+from stylekit.styles.naming import Naming, name_styles
 from stylekit.styles.pairing import agreement
+from stylekit.styles.phrases import phrases_of
 from stylekit.styles.recipes import FittedRecipe
 
 WORDS = load_vocabulary().words
@@ -36,21 +41,70 @@ def test_an_outfits_look_words_do_not_depend_on_its_company():
         np.testing.assert_array_equal(look_words.counts(looks[[row]]).toarray()[0], together[row])
 
 
-def test_names_come_from_what_sets_a_style_apart():
-    shared = ["shoes colour black", "shoes article boots"]
-    camel = [*shared, "outer article coat", "outer colour camel"]
-    denim = [*shared, "outer material denim", "lower material denim", "global material denim"]
-    floral = [*shared, "upper article dress", "upper pattern floral"]
-    accepted, theta = wearing(*[camel, denim, floral] * 10), np.tile(np.eye(3, dtype="f4"), (10, 1))
-    assert name_styles(accepted, theta, WORDS) == [
-        "Camel coats",
-        "Denim on denim",
-        "Floral dresses",
-    ]
-    kept = name_styles(accepted, theta, WORDS, previous={0: "Coats", 2: "Camel coats"})
+def named(outfits, top, **more):
+    accepted, looks = wearing(*outfits), Collection().lookbook().looks[: len(outfits)]
+    evidence = Evidence(np.packbits(accepted, axis=1), looks)
+    return [own.name for own in name_styles(evidence, np.array(top), max(top) + 1, WORDS, **more)]
+
+
+CAMEL = ["outer article coat", "outer colour camel"]
+DENIM = ["outer material denim", "lower material denim"]
+FLORAL = [
+    f"{half} {word}" for half in ("upper", "lower") for word in ("article dress", "pattern floral")
+]
+
+
+def test_names_come_from_what_sets_a_style_apart_and_stay_while_they_are_true():
+    outfits, top = (
+        [[*own, "shoes article boots"] for own in (CAMEL, DENIM, FLORAL)] * 20,
+        [0, 1, 2] * 20,
+    )
+    assert named(outfits, top) == ["Camel coats", "Denim on denim", "Floral dresses"]
+    kept = named(outfits, top, previous={0: Naming("Coats", ""), 2: Naming("Camel coats", "")})
     assert (kept[0], kept[2]) == ("Coats", "Floral dresses")
 
 
+def test_what_half_a_gallery_wears_is_not_its_name():
+    name, _ = named([FLORAL, []] * 20 + [CAMEL] * 80, [0] * 40 + [1] * 80)
+    assert not phrases_of(tuple(WORDS)).stated_by(name)
+
+
 def test_styles_with_the_same_words_still_get_different_names():
-    accepted = wearing(*[["outer article coat"]] * 6, *[["lower article skirt"]] * 3)
-    assert len(set(name_styles(accepted, np.repeat(np.eye(3, dtype="f4"), 3, axis=0), WORDS))) == 3
+    assert len(set(named([CAMEL] * 6 + [DENIM] * 30, [0] * 3 + [1] * 3 + [2] * 30))) == 3
+
+
+def test_the_samples_names_are_true_of_their_galleries_and_first_pages():
+    lookbook, stated = Collection().lookbook(), 0
+    for style in lookbook.styles:
+        holds = lookbook.galleries.name_holds(style, lookbook.gallery(style))
+        assert holds.mean() >= 0.6 and holds[:12].all()
+        stated += style.name not in load_aesthetics().names
+        assert 0 < style.stability <= 1
+    assert 0 < stated < len(lookbook.styles)
+    (denim,) = (style for style in lookbook.styles if style.name == "Denim")
+    word, share, overall = lookbook.galleries.telling_words(denim)[0]
+    assert word.name == "denim"
+    assert share == lookbook.has_word(word)[lookbook.gallery(denim)].mean()
+    assert overall == lookbook.has_word(word)[lookbook.shown].mean()
+
+
+def test_a_name_that_has_ceased_to_be_true_gives_way_to_the_looks(home):
+    street = Collection()
+    (denim,) = (style for style in street.lookbook().styles if style.name == "Denim")
+    in_denim = street.lookbook().gallery(denim)[: denim.size - 20]
+    Edits(street._database).set_mark(
+        "left_out", street.lookbook().digests[in_denim].astype(str), True
+    )
+    assert street.lookbook().style(denim.id).name == denim.look_name
+
+
+def test_an_outfit_unlike_any_fits_no_style_and_pads_no_gallery_or_pie():
+    lookbook, album = Collection().lookbook(), Album.of(Collection())
+    strange = lookbook.evidence[np.arange(20)]
+    strange.looks[:] = np.random.default_rng(0).normal(0, 9, strange.looks.shape)
+    assert not any(map(lookbook.style_of, FittedRecipe.of(lookbook.model).theta(strange)))
+    assert 0 < len(lookbook.unstyled) < 0.05 * len(lookbook.shown)
+    in_galleries = np.concatenate([lookbook.gallery(style) for style in lookbook.styles])
+    assert sorted([*in_galleries, *lookbook.unstyled]) == lookbook.shown.tolist()
+    assert sum(part.leads for part in album.slices) == len(in_galleries)
+    assert not {*album.unstyled} & {index for part in album.slices for index in part.members}

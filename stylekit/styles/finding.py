@@ -1,0 +1,49 @@
+"""A model of new styles, among which some earlier ones may go on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from stylekit.core.digests import Digests
+from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
+from stylekit.core.mixtures import leading
+from stylekit.core.ranking import Rows
+from stylekit.core.style import Origin, Settings, Style, StyleModel
+from stylekit.core.vocabulary import load_vocabulary
+from stylekit.progress import Progress, quiet
+from stylekit.styles.fitting import FREE, Kept, fit_styles, stabilities
+
+
+def find_styles(
+    nets: str,
+    digests: Digests,
+    evidence: Evidence,
+    rows: Rows,
+    settings: Settings,
+    previous: Fit | None = None,
+    keep: Sequence[Style] = (),
+    origin: Origin = "fitted",
+    progress: Progress = quiet,
+) -> StyleModel:
+    """In the outfits of `rows`. Its styles have no names yet, and the first continue `keep`."""
+    words, kept, wanted = load_vocabulary().words, None, settings
+    if previous and keep:
+        then = previous.index.find(digests[rows])
+        column_of = {style: column for column, style in enumerate(keep)}
+        # The last entry is for the outfits that fitted no style.
+        columns = np.array([*(column_of.get(s, FREE) for s in previous.model.styles), FREE])
+        kept = Kept(len(keep), np.where(then < 0, FREE, columns[leading(previous.theta[then])]))
+        if (
+            len(keep) == len(previous.model.styles)
+            and previous.model.origin == "fitted"
+            and settings == previous.model.settings
+        ):
+            wanted = replace(settings, n_styles=len(keep))
+    fitted = fit_styles(evidence, rows, words, wanted, progress, kept)
+    firmness: Sequence[float | None] = [None] * len(fitted.lda.alpha_)
+    if origin == "fitted":
+        firmness = stabilities(fitted, evidence, rows, settings, progress)
+    styles = [Style(0, "", "", stability) for stability in firmness]
+    return StyleModel(nets, words, styles, 0, origin, settings, fitted.to_arrays())
