@@ -1,35 +1,81 @@
-"""SigLIP 2's text tower. Indexing never loads it: the vocabulary's vectors ship precomputed."""
+"""SigLIP 2's text tower. Indexing never loads it: the vocabulary's vectors ship precomputed.
 
-from collections.abc import Sequence
+It runs in NumPy, a layer at a time from the file, so a first sentence waits for no torch and the
+weights are not held in memory.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
-import torch
-import transformers
 from numpy.typing import NDArray
+from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from stylekit.vision.card import CARD
 
+Floats = NDArray[np.float32]
+Weights = Callable[[str], Floats]
+
 _TOKENS = 64  # SigLIP was trained on lower-case text padded to exactly this length
-_BATCH = 32
+_LAYERS, _HEADS, _EPSILON = 12, 12, 1e-6
+_BATCH = 64
+
+
+def encode_text(texts: Sequence[str]) -> Floats:
+    """Unit vectors, (texts, 768), comparable with look vectors."""
+    ids = [own.ids for own in _tokenizer().encode_batch([text.lower() for text in texts])]
+    vectors = np.vstack([_encode(ids[at : at + _BATCH]) for at in range(0, len(ids), _BATCH)])
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 @cache
-def _load() -> tuple[Any, Any]:
-    folder = CARD.siglip.folder()
-    transformers.logging.set_verbosity_error()
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    return tokenizer, transformers.SiglipTextModel.from_pretrained(folder)
+def _tokenizer() -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(CARD.siglip.folder() / "tokenizer.json"))
+    tokenizer.enable_truncation(_TOKENS)
+    tokenizer.enable_padding(length=_TOKENS, pad_id=tokenizer.token_to_id("<pad>"))
+    return tokenizer
 
 
-@torch.inference_mode()
-def encode_text(texts: Sequence[str]) -> NDArray[np.float32]:
-    """Unit vectors, (texts, 768), comparable with look vectors."""
-    tokenizer, model = _load()
-    lowered = [text.lower() for text in texts]
-    ids = tokenizer(
-        lowered, padding="max_length", max_length=_TOKENS, truncation=True, return_tensors="pt"
-    )["input_ids"]
-    vectors = torch.cat([model(batch).pooler_output for batch in ids.split(_BATCH)])
-    return torch.nn.functional.normalize(vectors, dim=1).numpy()
+def _encode(ids: list[list[int]]) -> Floats:
+    with safe_open(CARD.siglip.folder() / "model.safetensors", "numpy") as file:
+
+        def under(prefix: str) -> Weights:
+            return lambda name: file.get_tensor(f"text_model.{prefix}{name}")
+
+        table = file.get_slice("text_model.embeddings.token_embedding.weight")
+        tokens = np.array([np.vstack([table[token : token + 1] for token in own]) for own in ids])
+        tokens += under("embeddings.")("position_embedding.weight")
+        for layer in map(under, (f"encoder.layers.{number}." for number in range(_LAYERS))):
+            tokens += _attention(_norm(tokens, layer, "layer_norm1"), layer)
+            hidden = _linear(_norm(tokens, layer, "layer_norm2"), layer, "mlp.fc1")
+            tokens += _linear(_gelu(hidden), layer, "mlp.fc2")
+        return _linear(_norm(tokens[:, -1], under(""), "final_layer_norm"), under(""), "head")
+
+
+def _attention(tokens: Floats, layer: Weights) -> Floats:
+    queries, keys, values = (
+        _linear(tokens, layer, f"self_attn.{kind}_proj")
+        .reshape(len(tokens), _TOKENS, _HEADS, -1)
+        .swapaxes(1, 2)
+        for kind in "qkv"
+    )
+    scores = queries @ keys.mT * queries.shape[-1] ** -0.5
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    mixed = (weights / weights.sum(-1, keepdims=True) @ values).swapaxes(1, 2)
+    return _linear(mixed.reshape(tokens.shape), layer, "self_attn.out_proj")
+
+
+def _linear(tokens: Floats, weights: Weights, name: str) -> Floats:
+    rows = tokens.reshape(-1, tokens.shape[-1]) @ weights(f"{name}.weight").T
+    return rows.reshape(*tokens.shape[:-1], -1) + weights(f"{name}.bias")
+
+
+def _norm(tokens: Floats, weights: Weights, name: str) -> Floats:
+    spread = np.sqrt(tokens.var(-1, keepdims=True) + _EPSILON)
+    standard = (tokens - tokens.mean(-1, keepdims=True)) / spread
+    return standard * weights(f"{name}.weight") + weights(f"{name}.bias")
+
+
+def _gelu(values: Floats) -> Floats:
+    return 0.5 * values * (1 + np.tanh(0.7978846 * values * (1 + 0.044715 * values * values)))

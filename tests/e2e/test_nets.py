@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import torch
+import transformers
 from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_images
 
@@ -22,6 +23,7 @@ from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.reader import OutfitReader, load_reader
+from stylekit.vision.text import encode_text
 from training.boxes import box_around
 from training.ccp import CcpPhoto
 
@@ -259,3 +261,13 @@ def test_a_pieces_nearest_are_of_its_own_article(outfits):
     nearest = np.argsort(vectors @ vectors.T)[:, -2]
     assert 0.2 < has_legs.mean() < 0.8
     assert (has_legs[nearest] == has_legs).mean() > 0.8
+
+
+def test_our_text_tower_gives_the_vectors_of_transformers():
+    texts, folder = ["A camel coat, 40 €", "ao dai " * 60], CARD.siglip.folder()
+    ids = transformers.AutoTokenizer.from_pretrained(folder)(
+        [text.lower() for text in texts], padding="max_length", max_length=64, truncation=True
+    )["input_ids"]
+    theirs = transformers.SiglipTextModel.from_pretrained(folder)(torch.tensor(ids)).pooler_output
+    theirs = torch.nn.functional.normalize(theirs.detach())
+    np.testing.assert_allclose(encode_text(texts), theirs, atol=1e-5)
