@@ -21,3 +21,9 @@ def leading(theta: Theta) -> Rows:
 def evened_out(theta: Theta) -> Theta:
     """So that no style leads, while the nearest can still be told."""
     return _TRACE * theta + (1 - _TRACE) / theta.shape[-1]
+
+
+def evened_part(theta: Theta) -> Theta:
+    """For each outfit, what `evened_out` gave to every style, or 0."""
+    least = theta.min(1)
+    return least * (least * theta.shape[1] > 1 - 1.001 * _TRACE)

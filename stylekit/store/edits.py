@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from stylekit.core.lessons import FIRST_MADE_ID, styles_in
 from stylekit.store import backup
 from stylekit.store.database import Database
+from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.pictures import Pictures
 
@@ -61,9 +63,11 @@ class Edits:
 
     def inherit(self, heir: str, pictures: Iterable[str]) -> None:
         """Give a new picture the marks of those that it takes the place of."""
-        query = "SELECT kind FROM edits WHERE picture = ? ORDER BY id"
-        for mark in [mark for one in pictures for (mark,) in self._database.rows(query, str(one))]:
-            self.set_mark(mark, [heir], True)
+        query = "SELECT kind FROM edits WHERE picture = ? AND kind != 'lesson' ORDER BY id"
+        for picture in map(str, pictures):
+            for (mark,) in self._database.rows(query, picture):
+                self.set_mark(mark, [heir], True)
+            Lessons(self._database).inherit(heir, picture)
 
     def edited_pictures(self) -> list[str]:
         """Those that have gone too."""
@@ -97,6 +101,7 @@ class Edits:
 
 
 def first_free_id(database: Database) -> int:
-    """A name of the user's must not pass to another style, even if its own has been lost."""
+    """What the user did to a style must not pass to another, even if its own has been lost."""
     model = stored_model(database)
-    return max(model.next_id if model else 0, 1 + max(Edits(database).style_names(), default=-1))
+    known = {*Edits(database).style_names(), *styles_in(Lessons(database).all())}
+    return max([model.next_id if model else 0, *(1 + id_ for id_ in known if id_ < FIRST_MADE_ID)])

@@ -1,0 +1,106 @@
+"""Lessons as rows of `edits`: a row for the summary, and then one for each change."""
+
+import base64
+import itertools
+import json
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import is_dataclass, replace
+from typing import Any, get_args
+
+import numpy as np
+
+from stylekit.core.lessons import Change, Lesson, Notion, Scorer, Verdict
+from stylekit.core.vocabulary import Word
+from stylekit.errors import StylekitError
+from stylekit.store import backup
+from stylekit.store.database import Database
+
+_TYPES = {kind.__name__: kind for kind in (*get_args(Change), Notion, Scorer)}
+_OWN = "FROM edits WHERE kind = 'lesson'"
+
+
+class Lessons:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @property
+    def state(self) -> str | None:
+        """It changes whenever they do."""
+        return self._database.setting("lessons")
+
+    def all(self) -> list[Lesson]:
+        """The earliest first."""
+        rows = self._database.rows(f"SELECT style, picture, value {_OWN} ORDER BY style, id")
+        found = []
+        for number, own in itertools.groupby(rows, lambda row: row[0]):
+            summary, *changes = (_loaded(value, picture) for _, picture, value in own)
+            found.append(Lesson(number, summary, changes))
+        return found
+
+    def add(self, summary: str, changes: Sequence[Change], after: str | None) -> Lesson:
+        """`after` is the state that the changes were worked out from."""
+        with self._editing():
+            if after != self.state:
+                raise StylekitError("The styles were changed elsewhere just now. Try again.")
+            number = 1 + (self._database.value(f"SELECT max(style) {_OWN}") or 0)
+            self._put(lesson := Lesson(number, summary, changes))
+        return lesson
+
+    def remove(self, number: int) -> None:
+        with self._editing():
+            self._database.rows(f"DELETE {_OWN} AND style = ?", number)
+
+    def rewrite(self, changed: Callable[[Change], Change]) -> None:
+        with self._editing():
+            lessons = self.all()
+            self._database.rows(f"DELETE {_OWN}")
+            for lesson in lessons:
+                self._put(replace(lesson, changes=list(map(changed, lesson.changes))))
+
+    def inherit(self, heir: str, picture: str) -> None:
+        """Give a new picture the verdicts on one that it takes the place of."""
+        if self._database.value(f"SELECT 1 {_OWN} AND picture = ?", picture):
+            with self._editing():
+                query = (
+                    f"INSERT INTO edits SELECT NULL, kind, ?, style, value {_OWN} AND picture = ?"
+                )
+                self._database.rows(query, heir, picture)
+
+    def _put(self, lesson: Lesson) -> None:
+        rows: list[tuple[str | None, int, str]] = [
+            (None, lesson.number, json.dumps(lesson.summary))
+        ]
+        for change in lesson.changes:
+            picture = change.picture if isinstance(change, Verdict) else ""
+            rows.append((picture or None, lesson.number, json.dumps(change, default=_plain)))
+        self._database.run_many("INSERT INTO edits VALUES (NULL, 'lesson', ?, ?, ?)", rows)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        with self._database.transaction():
+            yield
+            self._database.set_setting("lessons", uuid.uuid4().hex)
+            backup.keep_current(self._database)
+
+
+def _plain(value: Any) -> dict[str, Any]:
+    if is_dataclass(value):
+        fields = {name: own for name, own in vars(value).items() if name != "picture"}
+        return {"is": type(value).__name__, **fields}
+    return {"is": value.dtype.str, "base64": base64.b64encode(value.tobytes()).decode()}
+
+
+def _loaded(text: str, picture: str | None) -> Any:
+    def typed(fields: dict[str, Any]) -> Any:
+        if (kind := fields.pop("is")) not in _TYPES:
+            return np.frombuffer(base64.b64decode(fields["base64"]), kind)
+        for name in ("word", "about"):
+            if isinstance(fields.get(name), list):
+                fields[name] = Word(*fields[name])
+        if kind == "Verdict":
+            fields["picture"] = picture or ""
+        return _TYPES[kind](**fields)
+
+    return json.loads(text, object_hook=typed)
