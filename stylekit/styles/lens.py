@@ -32,6 +32,13 @@ class Lens:
         axes = np.linalg.eigh(widening.T @ (seen.T @ seen) @ widening)[1][:, -dimensions:]
         return cls(mean.astype("f4"), (kept @ widening @ axes).astype("f4"))
 
+    @classmethod
+    def plain(cls, looks: Looks, dimensions: int = DIMENSIONS) -> Self:
+        """Principal components of the looks as they are."""
+        centred = looks - (mean := looks.mean(0))
+        axes = np.linalg.eigh(centred.T @ centred)[1][:, -dimensions:]
+        return cls(mean.astype("f4"), axes.astype("f4"))
+
     def __call__(self, looks: Looks) -> Points:
         # In 64 bits, so that rounding cannot make a row depend on how many come with it.
         return unit((looks - self.mean.astype(float)) @ self.axes)
