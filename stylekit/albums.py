@@ -52,7 +52,7 @@ class Album:
         """`under` reads the outfits under another collection's styles."""
         own = collection.lookbook(selection)
         rows, under = own.shown, under or own
-        theta = own.infer_theta(under.model)
+        theta = own.infer_theta(under.scheme)
 
         def at(indices: Rows) -> list[Tile]:
             found = zip(own.tiles(rows[indices]), theta[indices], strict=True)

@@ -43,6 +43,7 @@ from stylekit.store.files import Files
 from stylekit.store.fits import fit_state
 from stylekit.store.home import Home
 from stylekit.store.images import Images
+from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.shelf import (
     DROPPED,
@@ -54,6 +55,7 @@ from stylekit.store.shelf import (
     name_in_use,
     set_shared,
 )
+from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import nets_version, require_current_nets
 
 _SELECTIONS_KEPT = 4
@@ -77,6 +79,7 @@ class Collection:
                 f"There are: {', '.join(self.names())}."
             )
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
+        self._replay: tuple[object, Scheme, Fit, Fit] | None = None
         # One that is damaged or cannot be written can still be repaired or removed.
         with suppress(DamagedError, UnwritableError):
             self._home.open()
@@ -136,6 +139,10 @@ class Collection:
     @property
     def images(self) -> Images:
         return Images(self._database, self.folder)
+
+    @property
+    def lessons(self) -> Lessons:
+        return Lessons(self._database)
 
     def index(
         self,
@@ -210,9 +217,9 @@ class Collection:
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
         database, edits = self._database, self._edits.state()
-        state = database, fit_state(database), database.setting("scans"), edits
+        state = self._state(), edits
         if not self._lookbook or self._lookbook[0] != state:
-            whole = Lookbook(self.name, database, self.images, self._fit(), edits)
+            whole = Lookbook(self.name, database, self.images, *self._replayed(), edits)
             kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
             self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
@@ -231,21 +238,21 @@ class Collection:
         A photo of the collection is described as it was stored, unless `afresh`.
         """
         return describe(
-            photos, self._fit().model, None if afresh else self._database, device, progress
+            photos, self._replayed()[0], None if afresh else self._database, device, progress
         )
 
     def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
-        return describe_again(photos, self._fit().model, self._database)
+        return describe_again(photos, self._replayed()[0], self._database)
 
     def describe_person(self, outfit: Outfit, image: Image.Image, number: int) -> Outfit | None:
         """Of `outfit.analysis.others[number]`, in its upright photo. None if that is no outfit."""
-        return describe_person(outfit, image, number, self._fit().model)
+        return describe_person(outfit, image, number, self._replayed()[0])
 
     def export(self) -> Iterator[Reading]:
         """Every photo file of the collection, copies and failures included."""
         lookbook = self.lookbook()
-        return describe_stored(self._database, lookbook.model, lookbook.copy_of)
+        return describe_stored(self._database, lookbook.scheme, lookbook.copy_of)
 
     def date_of(self, tile: Tile) -> Taken | None:
         """The surest that any of a tile's files has."""
@@ -335,7 +342,7 @@ class Collection:
         """Remove it in a way that can be undone for some days."""
         if self.is_sample:
             raise StylekitError("The sample is part of Latent Look and cannot be removed.")
-        self._lookbook = None
+        self._lookbook = self._replay = None
         return self._home.set_aside()
 
     def remove(self) -> None:
@@ -357,6 +364,19 @@ class Collection:
     def _refuse_sample(self) -> None:
         if self.is_sample:
             raise StylekitError(f"{shipped.NAME!r} is the shipped collection. Choose another name.")
+
+    def _state(self) -> object:
+        database = self._database
+        return database, fit_state(database), database.setting("scans"), self.lessons.state
+
+    def _replayed(self) -> tuple[Scheme, Fit, Fit]:
+        """The lessons, and the fit before and after them. A heart does not replay them."""
+        state, replay = self._state(), self._replay
+        if not replay or replay[0] != state:
+            found = self._fit()
+            scheme = Scheme(found.model, self.lessons.all())
+            self._replay = replay = state, scheme, found, scheme.applied(found)
+        return replay[1:]
 
     def _fit(self) -> Fit:
         if not (fit := fit_to_browse(self._home, self.images)):

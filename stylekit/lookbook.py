@@ -18,11 +18,13 @@ from stylekit.browse.summary import whole_percents
 from stylekit.browse.tiles import File, Tile
 from stylekit.core.dates import Taken, surest
 from stylekit.core.fit import Fit
+from stylekit.core.lessons import FIRST_MADE_ID
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows, Theta, best
-from stylekit.core.style import Style, StyleModel
+from stylekit.core.style import Style
+from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import READ_AGAIN
 from stylekit.errors import StylekitError
@@ -33,6 +35,7 @@ from stylekit.store.files import Files
 from stylekit.store.images import Images
 from stylekit.store.pictures import Pictures
 from stylekit.styles.naming import distinct_names
+from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import nets_version
 
 _TYPICAL = 40
@@ -47,6 +50,8 @@ class Lookbook:
         name: str,
         database: Database,
         images: Images,
+        scheme: Scheme,
+        found: Fit,
         fit: Fit,
         edits: EditState,
         selection: Selection = WHOLE,
@@ -55,7 +60,8 @@ class Lookbook:
         self._database, self._fit, self._edits, self._whole = database, fit, edits, whole
         self.name, self._images = name, images
         self._analyses = Analyses(database, fit.model.nets)
-        self.selection, self.model, self.words = selection, fit.model, fit.model.words
+        self.selection, self.model, self.words = selection, found.model, fit.model.words
+        self.scheme, self._found = scheme, found  # `fit` is `found` with the scheme applied
         self.digests, self.theta = fit.digests, fit.theta
         self.evidence, self.looks = fit.evidence, fit.evidence.looks
         self._present: NDArray[np.bool_] = whole._present if whole else _present(database, fit)
@@ -71,10 +77,12 @@ class Lookbook:
             fit, self.shown, top, whole.galleries if whole else None
         )
         self.styles: list[Style] = self._measured_styles(top[top != NO_STYLE])
-        ids = {style.id for style in self.styles}
+        ids = {s.id for s in (*self.styles, *scheme.restyling.hidden)} | scheme.restyling.absorbed
         # Names that the user gave to styles which a refit has since dissolved.
-        self.spare_names = [name for style_id, name in edits.names.items() if style_id not in ids]
-        self._last_read: tuple[StyleModel, Theta] | None = None
+        self.spare_names = [
+            name for id_, name in edits.names.items() if id_ not in ids and id_ < FIRST_MADE_ID
+        ]
+        self._last_read: tuple[Scheme, Theta] | None = None
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
     def within(self, selection: Selection) -> "Lookbook":
@@ -82,6 +90,8 @@ class Lookbook:
             self.name,
             self._database,
             self._images,
+            self.scheme,
+            self._found,
             self._fit,
             self._edits,
             selection,
@@ -92,6 +102,19 @@ class Lookbook:
     def by_share(self) -> list[Style]:
         """The styles that lead in some outfit, the largest first."""
         return sorted((s for s in self.styles if s.size), key=lambda style: -style.share)
+
+    @property
+    def typed_names(self) -> dict[int, str]:
+        """By style id."""
+        return self._edits.names
+
+    @property
+    def hidden(self) -> list[Style]:
+        """The styles that the user has hidden. They have no column."""
+        return [
+            replace(s, name=self.typed_names.get(s.id, s.name))
+            for s in self.scheme.restyling.hidden
+        ]
 
     @property
     def origin_notice(self) -> str | None:
@@ -122,6 +145,14 @@ class Lookbook:
     def notices(self) -> list[str]:
         """What the user should know about these styles."""
         notices = [notice for notice in (self.nets_notice, self.origin_notice) if notice]
+        if (
+            0 < (asked := self.model.settings.n_styles or 0) < len(self.model.styles)
+            and not notices
+        ):
+            notices.append(
+                f"You asked for {asked} styles. More were found, since those that you have "
+                "merged, split, hidden, refined or moved a photo to are always kept."
+            )
         if self.spare_names:
             notices.append(
                 f"No style matches these names of yours any longer: {', '.join(self.spare_names)}. "
@@ -131,6 +162,10 @@ class Lookbook:
 
     def style(self, style_id: int | None) -> Style | None:
         return next((style for style in self.styles if style.id == style_id), None)
+
+    def style_called(self, name: str) -> Style | None:
+        wanted = clean_name(name).casefold()
+        return next((style for style in self.styles if style.name.casefold() == wanted), None)
 
     def style_of(self, theta: Theta) -> Style | None:
         """The one that leads in an outfit, unless it fits none."""
@@ -172,7 +207,7 @@ class Lookbook:
         analysis = self._analyses.get(digest)
         if not analysis:
             raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
-        return Outfit(digest, analysis, self.theta[row], self.words)
+        return self.scheme.outfit(digest, analysis, self.theta[row])
 
     def tiles(self, rows: Rows) -> list[Tile]:
         loved, found = set(Edits(self._database).marked("favourite")), []
@@ -189,6 +224,9 @@ class Lookbook:
         """The selection's files that hold this photo, relative to the collection's folder."""
         paths = Files(self._database).paths_of(self.digests[row].decode())
         return [path for path in paths if is_within(path, self.selection.folder)]
+
+    def picture_at(self, path: str) -> str | None:
+        return Files(self._database).picture_at(path)
 
     def files_of(self, row: int) -> list[tuple[str, int]]:
         """(path, row) of each file of the selection that this outfit stands for, its own first."""
@@ -240,18 +278,15 @@ class Lookbook:
             self._palettes[style.column] = common_colours(typical)
         return self._palettes[style.column]
 
-    def infer_theta(self, model: StyleModel) -> Theta:
+    def infer_theta(self, scheme: Scheme) -> Theta:
         """The shown outfits' mixtures of these styles, which may be another collection's."""
-        if model is self.model:
+        if scheme is self.scheme:
             return self.theta[self.shown]
-        if model.nets != self.model.nets:
+        if scheme.model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
-        if not (last := self._last_read) or last[0] is not model:
-            from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
-
-            fitted = FittedRecipe.of(model)
-            theta = fitted.theta(self._fit.evidence[self.shown])
-            self._last_read = last = model, theta
+        if not (last := self._last_read) or last[0] is not scheme:
+            theta = scheme.infer(self._found.evidence[self.shown], self.digests[self.shown])
+            self._last_read = last = scheme, theta
         return last[1]
 
     @cached_property
@@ -322,6 +357,8 @@ class Lookbook:
     def _search(self) -> StyleSearch:
         if self._whole:
             return self._whole._search
+        if self.scheme.restyling.changes_theta:  # the index is of the styles as they were found
+            return StyleSearch.exact(self.theta)
         assert self._fit.folder
         if not (search := StyleSearch.load(self.theta, self._fit.folder)):
             search = StyleSearch.build(self.theta)

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.lessons import TAUGHT
 from stylekit.core.looks import likeness
 from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.vocabulary import Word
@@ -64,23 +65,27 @@ def _vector(nets: str, text: str) -> NDArray[np.float32]:
 
 def words_in(text: str, vocabulary: Sequence[Word]) -> list[Word]:
     """Each describing word goes to the region of the garment that follows it."""
-    plain = " ".join(
-        _SPELLINGS.get(token, token) for token in re.findall(r"[\w-]+|,", text.lower())
-    )
-    names = sorted({word.name.lower() for word in vocabulary}, key=len, reverse=True)
+    plain = _plain(text)
+    names = sorted({_plain(word.name) for word in vocabulary} - {""}, key=len, reverse=True)
     pattern = rf"(?<![\w-])({'|'.join(map(re.escape, names))})(?:e?s)?(?![\w-])"
+    taught = {_plain(word.name): word for word in vocabulary if word.group == TAUGHT}
     found: list[Word] = []
     for clause in re.split(r",| with | and | over | under ", plain):
         if re.search(r"\b(no|not|without)\b", clause):
             continue
         waiting: list[str] = []
         for name in re.findall(pattern, clause):
+            found += [taught[name]] if name in taught else []
             waiting.append(name)
             if garments := [w for w in vocabulary if w.group == "article" and w.name == name]:
                 found += _in_region(waiting, garments[0].region, vocabulary)
                 waiting = []
         found += _in_region(waiting, "global", vocabulary)
     return list(dict.fromkeys(found))
+
+
+def _plain(text: str) -> str:
+    return " ".join(_SPELLINGS.get(token, token) for token in re.findall(r"[\w-]+|,", text.lower()))
 
 
 def _in_region(names: list[str], region: str, vocabulary: Sequence[Word]) -> list[Word]:

@@ -43,6 +43,12 @@ class StyleSearch:
             graph.add_items(roots[firsts[order]], order, num_threads=threads)
         return cls(theta, graph, cell_of_row.astype(np.int32))
 
+    @classmethod
+    def exact(cls, theta: Theta) -> "StyleSearch":
+        """With an empty graph."""
+        empty = cls.build(theta[:0])
+        return cls(theta, empty._graph, empty._cell_of_row)
+
     @property
     def covered(self) -> int:
         """The first rows, which the graph holds. Later ones are searched exactly."""

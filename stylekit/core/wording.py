@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
 
 REGION_TITLES = {
@@ -100,7 +101,8 @@ def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list
     common = [word for word in query if word in other]
     anywhere = [w.name for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     worn = [word for word in common if word.region != "global"]
-    return (pieces(worn) or anywhere)[:count]
+    taught = [word.name for word in common if word.group == TAUGHT]
+    return list(dict.fromkeys(taught + (pieces(worn) or anywhere)))[:count]
 
 
 def folder_unknown(name: str) -> str:

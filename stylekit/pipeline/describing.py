@@ -8,11 +8,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from stylekit.core.analysis import Analysis
-from stylekit.core.evidence import Evidence
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
-from stylekit.core.style import StyleModel
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
@@ -20,6 +17,7 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
 from stylekit.store.pictures import Pictures
+from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import get_analyser, require_current_nets
 
 Query = str | os.PathLike[str] | bytes  # a path, or a file's content
@@ -30,7 +28,7 @@ _ROUND = 8  # batches for each place in flight; results come in order, a round a
 
 def describe(
     photos: Sequence[Query],
-    model: StyleModel,
+    scheme: Scheme,
     database: Database | None,
     device: str,
     progress: Progress,
@@ -39,7 +37,7 @@ def describe(
 
     Processors round differently, so a picture that `database` has keeps its analysis.
     """
-    require_current_nets(model)
+    require_current_nets(scheme.model)
     get_analyser().fetch(progress)
     sources = [photo if isinstance(photo, bytes) else Path(photo) for photo in photos]
     names = ("" if isinstance(photo, bytes) else os.fspath(photo) for photo in photos)
@@ -52,32 +50,31 @@ def describe(
             batches = [own[first : first + size] for first in range(0, len(own), size)]
             results = workers.executor.map(read_batch, batches, [device] * len(batches))
             readings = [replace(r, path=next(names)) for batch in results for r in batch]
-            yield from describe_again(readings, model, database)
+            yield from describe_again(readings, scheme, database)
         progress("Analysing photos", len(sources), len(sources))
 
 
 def describe_again(
-    readings: Sequence[Reading], model: StyleModel, database: Database | None
+    readings: Sequence[Reading], scheme: Scheme, database: Database | None
 ) -> list[Reading]:
     """Readings with their outfits under these styles. The nets do not run."""
-    require_current_nets(model)
+    require_current_nets(scheme.model)
     if database:
         readings = [
-            _as_stored(reading, Analyses(database, model.nets), Pictures(database))
+            _as_stored(reading, Analyses(database, scheme.model.nets), Pictures(database))
             for reading in readings
         ]
-    outfits = infer_outfits(
-        model, {r.digest: r.analysis for r in readings if r.digest and r.analysis}
-    )
+    outfits = scheme.outfits({r.digest: r.analysis for r in readings if r.digest and r.analysis})
     return [replace(reading, outfit=outfits.get(reading.digest or "")) for reading in readings]
 
 
 def describe_person(
-    outfit: Outfit, image: Image.Image, number: int, model: StyleModel
+    outfit: Outfit, image: Image.Image, number: int, scheme: Scheme
 ) -> Outfit | None:
-    require_current_nets(model)
+    require_current_nets(scheme.model)
     analysis = get_analyser().analyse_person(image, outfit.analysis.others[number])
-    return infer_outfits(model, {outfit.digest: analysis})[outfit.digest] if analysis else None
+    # With no digest, since what the user said of this photo was of its first person.
+    return replace(scheme.outfits({"": analysis})[""], digest=outfit.digest) if analysis else None
 
 
 def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Reading:
@@ -86,28 +83,14 @@ def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Read
     return reading
 
 
-def infer_outfits(model: StyleModel, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
-    """Analyses, by digest, as outfits with a mixture of these styles."""
-    from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
-
-    if not analyses:
-        return {}
-    fitted = FittedRecipe.of(model)
-    thetas = fitted.theta(Evidence.of(list(analyses.values())))
-    return {
-        digest: Outfit(digest, analysis, theta, model.words)
-        for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
-    }
-
-
 def describe_stored(
-    database: Database, model: StyleModel, copy_of: Callable[[str, str], str | None]
+    database: Database, scheme: Scheme, copy_of: Callable[[str, str], str | None]
 ) -> Iterator[Reading]:
     """Every file of a collection. `copy_of` takes a file's path and digest."""
-    store, records = Analyses(database, model.nets), iter(Files(database))
+    store, records = Analyses(database, scheme.model.nets), iter(Files(database))
     while chunk := list(itertools.islice(records, _STORED_CHUNK)):
         digests = [file.digest for file in chunk if file.digest]
-        outfits = infer_outfits(model, {d: found for d in digests if (found := store.get(d))})
+        outfits = scheme.outfits({d: found for d in digests if (found := store.get(d))})
         for path, digest, problem, taken in chunk:
             if digest and not store.has(digest):
                 problem = "not analysed yet; finish the rescan"

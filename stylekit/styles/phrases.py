@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
 
 Flags = NDArray[np.bool_]
@@ -164,6 +165,8 @@ def _of_the_whole(word: Word, colours: AnyOf) -> Iterator[Phrase]:
         yield Phrase(f"{word.name} on {word.name}", (top, bottom), about)
         if word.name not in ("black", "white"):
             yield Phrase(word.name, (top | bottom,), about, 0.8)
+    if word.group == TAUGHT:
+        yield Phrase(word.name, (frozenset([word]),), about)
     if word.group == "accessory":
         yield Phrase(_plural(word.name), (frozenset([word]),), about, 0.3)
 

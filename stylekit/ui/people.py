@@ -33,7 +33,7 @@ def choose(tile: Tile, image: Image.Image, view: MatchView, collection: Collecti
     grids.grid(cells, "people")
     if not chosen:
         return tile
-    key = tile.outfit.digest, chosen, id(collection.lookbook().model)
+    key = tile.outfit.digest, chosen, id(collection.lookbook().scheme)
     if st.session_state.get(_LAST, [None])[0] != key:
         uploads.require_weights_or_owner()
         get_analyser().fetch(uploads.progress_in(st.empty()))

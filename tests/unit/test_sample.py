@@ -4,7 +4,6 @@ import pytest
 from stylekit import Collection, StylekitError
 from stylekit.locations import bundled
 from stylekit.photos.decoding import digest_of
-from stylekit.pipeline.describing import infer_outfits
 from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.sample.download import download_photos
@@ -30,7 +29,7 @@ def test_the_sample_ships_small_and_is_installed_whole():
     lookbook = Collection().lookbook()
     assert Collection().tally().startswith("2,098 files")
     for row in range(0, len(lookbook.theta), 200):
-        (inferred,) = infer_outfits(lookbook.model, {"": lookbook.outfit(row).analysis}).values()
+        (inferred,) = lookbook.scheme.outfits({"": lookbook.outfit(row).analysis}).values()
         np.testing.assert_allclose(inferred.theta, lookbook.theta[row], atol=1e-3)
 
 

@@ -1,0 +1,66 @@
+"""A model's styles and words as the user has made them: their lessons, replayed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from stylekit.core.analysis import Analysis
+from stylekit.core.digests import DIGEST, Digests
+from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Fit
+from stylekit.core.lessons import Lesson, Verdict, changes_of
+from stylekit.core.looks import pack_looks
+from stylekit.core.outfit import Outfit
+from stylekit.core.ranking import Theta
+from stylekit.core.style import StyleModel
+from stylekit.core.vocabulary import Word
+from stylekit.styles.restyling import Restyling
+from stylekit.styles.rewording import Rewording
+
+
+class Scheme:
+    """All that is needed to read any analysis of the model's nets as this collection does."""
+
+    def __init__(self, model: StyleModel, lessons: Sequence[Lesson] = ()) -> None:
+        self.model, self.lessons = model, lessons
+        changes = list(changes_of(lessons))
+        self.restyling = Restyling(model.styles, changes)
+        self.rewording = Rewording(model.words, changes)
+
+    def applied(self, fit: Fit) -> Fit:
+        """A fit of the model, as it is browsed."""
+        return replace(
+            fit,
+            model=replace(fit.model, styles=self.restyling.styles, words=self.rewording.words),
+            theta=self.restyling.theta(fit.theta, fit.digests, fit.evidence.looks),
+            evidence=self.rewording.evidence(fit.evidence, fit.digests),
+        )
+
+    def infer(self, evidence: Evidence, digests: Digests) -> Theta:
+        """`evidence` has the model's words. The user's corrections do not move an outfit."""
+        from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
+
+        found = FittedRecipe.of(self.model).theta(evidence)
+        return self.restyling.theta(found, digests, evidence.looks)
+
+    def outfit(self, digest: str, analysis: Analysis, theta: Theta) -> Outfit:
+        look = pack_looks(analysis.look[None])
+        chances = self.rewording.probabilities(analysis.probabilities, digest, look)
+        return Outfit(digest, replace(analysis, probabilities=chances), theta, self.rewording.words)
+
+    def outfits(self, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
+        """By digest."""
+        if not analyses:
+            return {}
+        thetas = self.infer(Evidence.of(list(analyses.values())), np.array(list(analyses), DIGEST))
+        return {
+            digest: self.outfit(digest, analysis, theta)
+            for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
+        }
+
+    def verdicts(self, about: int | Word) -> list[Verdict]:
+        """The latest on each picture."""
+        own = self.rewording.verdicts if isinstance(about, Word) else self.restyling.verdicts
+        latest = {v.picture or v.look.tobytes(): v for v in own if v.about == about}
+        return list(latest.values())
