@@ -1,23 +1,18 @@
 """Keeping a style's id, colour and name from one fit to the next."""
 
-import colorsys
 import itertools
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from stylekit.core.colours import free_colours
 from stylekit.core.fit import Fit
 from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 from stylekit.styles.pairing import predecessors
-
-_COLOURS = (
-    "#c8553d", "#2f6f8f", "#d9a441", "#5b8c5a", "#8e5ea2", "#d77a9b", "#3aa6a0", "#9c6b3f",
-    "#5c6bc0", "#a3a93c", "#e08a4c", "#a23b5a", "#6fa8d6", "#2e7d62", "#b494d6", "#c9a98a",
-)  # fmt: skip
 
 
 def continue_styles(
@@ -52,11 +47,6 @@ def continue_styles(
     return replace(fit, model=replace(model, styles=styles, next_id=next(ids)))
 
 
-def free_colours(taken: Iterable[str]) -> Iterator[str]:
-    used = set(taken)
-    return (colour for colour in map(_colour, itertools.count()) if colour not in used)
-
-
 def _ancestors(fit: Fit, previous: Fit, kept: Sequence[Style]) -> dict[int, Style]:
     """By column, the earlier style that each one continues."""
     earlier = previous.model.styles
@@ -68,11 +58,3 @@ def _ancestors(fit: Fit, previous: Fit, kept: Sequence[Style]) -> dict[int, Styl
     return dict(enumerate(kept)) | {
         len(kept) + new: earlier[others[old]] for new, old in pairs.items()
     }
-
-
-def _colour(number: int) -> str:
-    if number < len(_COLOURS):
-        return _COLOURS[number]
-    golden_turns = number * 0.618034 % 1
-    shade = colorsys.hls_to_rgb(golden_turns, (0.38, 0.52, 0.66)[number % 3], 0.42)
-    return "#" + bytes(round(255 * channel) for channel in shade).hex()
