@@ -22,6 +22,8 @@ from stylekit.store.copies import stored_copies
 from stylekit.store.database import Database
 from stylekit.store.fits import append, current_fit, extent_of, publish
 from stylekit.store.images import Images
+from stylekit.store.lessons import Lessons
+from stylekit.styles.carrying import Carrier
 from stylekit.styles.recipes import FittedRecipe
 
 _STAGE = "Sorting outfits into styles"
@@ -51,9 +53,11 @@ def assign(
     return Fit(model, digests, FittedRecipe.of(model).theta(evidence), evidence, copies)
 
 
-def publish_indexed(database: Database, fit: Fit) -> None:
+def publish_indexed(database: Database, fit: Fit, previous: Fit | None = None) -> None:
     with database.transaction():
         folder = publish(database, fit)
+        if previous and previous.model.nets != fit.model.nets and Lessons(database).all():
+            Lessons(database).rewrite(Carrier(previous, fit))
         Analyses(database, fit.model.nets).forget_other_nets()
         backup.keep_current(database)
     _index(folder, fit)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from stylekit.core.digests import Digests
 from stylekit.core.fit import Fit
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, Style
 from stylekit.core.vocabulary import load_vocabulary
@@ -14,9 +13,11 @@ from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
 from stylekit.store.images import Images
+from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.styles.finding import find_styles
 from stylekit.styles.lineage import continue_styles
+from stylekit.styles.succession import styles_to_keep, taught_names
 from stylekit.vision.analyser import nets_version
 
 
@@ -40,8 +41,10 @@ def discover(
     if len(rows) >= FEWEST_OUTFITS and not may_grow:
         settings.require_enough(len(rows))
     keep: list[Style] = []
+    lessons = Lessons(database).all()
     if len(rows) >= settings.fewest_outfits:
-        keep = _to_keep(previous, digests[rows], settings)
+        if previous and len(previous.index.rows_of(digests[rows])):
+            keep = styles_to_keep(previous.model, lessons, nets, settings)
         model = find_styles(
             nets, digests, evidence, rows, settings, previous, keep, origin, progress
         )
@@ -51,14 +54,5 @@ def discover(
         origin = origin if origin == "provisional" else "borrowed"
         model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
     fit = assign(model, digests, evidence, copies, progress)
-    first_id = first_free_id(database)
-    publish_indexed(database, continue_styles(fit, rows, previous, first_id, keep))
-
-
-def _to_keep(previous: Fit | None, digests: Digests, settings: Settings) -> list[Style]:
-    """Where only the nets have changed, the styles that the user knows and has named go on."""
-    if not previous or not len(previous.index.rows_of(digests)):
-        return []
-    model = previous.model
-    same_wish = (model.origin, model.settings) == ("fitted", settings)
-    return model.styles if same_wish and model.nets != nets_version() else []
+    fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taught_names(lessons))
+    publish_indexed(database, fit, previous)

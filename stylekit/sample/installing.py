@@ -10,6 +10,7 @@ from stylekit.core.analysis import ACCEPTED
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
+from stylekit.core.lessons import styles_in
 from stylekit.errors import DamagedError, DamagedFitError
 from stylekit.photos.finding import Found
 from stylekit.sample import shipped
@@ -19,11 +20,14 @@ from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
+from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.pictures import Pictures
 from stylekit.store.recovery import is_sound, recover
 from stylekit.store.shelf import sole_writer
+from stylekit.styles.carrying import Carrier
+from stylekit.styles.succession import taught_names
 
 _PATIENCE_SECONDS = 60
 
@@ -75,7 +79,8 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
     """After damage, the styles that the store had. In a new edition, their ids and colours."""
     if not (kept := stored_model(database)):
         return fit
-    from stylekit.styles.lineage import continue_styles  # a first start does without Numba
+    from stylekit.styles.finding import find_styles  # a first start does without Numba
+    from stylekit.styles.lineage import continue_styles
     from stylekit.styles.recipes import FittedRecipe
 
     previous = None
@@ -85,4 +90,13 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
         previous = replace(fit, model=kept, theta=FittedRecipe.of(kept).theta(fit.evidence))
     if previous and database.setting("edition") == shipped.edition():
         return previous
-    return continue_styles(fit, np.arange(len(fit.digests)), previous, first_free_id(database))
+    lessons, rows = Lessons(database).all(), np.arange(len(fit.digests))
+    keep = [style for style in kept.styles if previous and style.id in styles_in(lessons)]
+    if keep:  # the shipped styles would lack those that the lessons are about
+        nets, settings = fit.model.nets, fit.model.settings
+        model = find_styles(nets, fit.digests, fit.evidence, rows, settings, previous, keep)
+        fit = replace(fit, model=model, theta=FittedRecipe.of(model).theta(fit.evidence))
+    if lessons and previous and kept.nets != fit.model.nets:
+        Lessons(database).rewrite(Carrier(previous, fit))
+    first_id = first_free_id(database)
+    return continue_styles(fit, rows, previous, first_id, keep, taught_names(lessons))
