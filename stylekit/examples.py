@@ -1,0 +1,68 @@
+"""The photos that the user teaches with, as verdicts."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from stylekit.collection import Collection
+from stylekit.core.lessons import Verdict
+from stylekit.core.looks import pack_looks
+from stylekit.core.outfit import Outfit
+from stylekit.core.vocabulary import Word
+from stylekit.core.wording import NO_OUTFIT
+from stylekit.errors import StylekitError
+from stylekit.photos.decoding import digest_of
+from stylekit.pipeline.describing import Query
+from stylekit.progress import Progress
+
+Example = Query | Outfit
+
+MOST_EXAMPLES = 200
+
+
+def outfits_of(
+    collection: Collection, examples: Sequence[Example], progress: Progress
+) -> list[Outfit]:
+    """A path may be relative to the collection's folder. Its own photos are not read again."""
+    if len(examples) > MOST_EXAMPLES:
+        raise StylekitError(f"That is {len(examples):,} photos. Give {MOST_EXAMPLES} at most.")
+    known = [own if isinstance(own, Outfit) else _stored(collection, own) for own in examples]
+    new = [e for e, own in zip(examples, known, strict=True) if not (own or isinstance(e, Outfit))]
+    read = []
+    for reading in collection.describe(new, progress=progress) if new else ():
+        if not reading.outfit:
+            why = reading.reason or NO_OUTFIT
+            raise StylekitError(
+                f"Cannot use {reading.path or 'a photo'}: {why}. Nothing was changed."
+            )
+        read.append(reading.outfit)
+    return [own or read.pop(0) for own in known]
+
+
+def verdicts_on(
+    collection: Collection, about: int | Word, yes: Sequence[Outfit], no: Sequence[Outfit] = ()
+) -> list[Verdict]:
+    """For their near copies too, so that a verdict stays if one of the files is deleted."""
+    lookbook = collection.lookbook()
+    verdicts: dict[str, Verdict] = {}
+    for outfit, is_yes in [*((own, True) for own in yes), *((own, False) for own in no)]:
+        for picture in (outfit.digest, *lookbook.copies_of(outfit.digest)):
+            verdict = Verdict(picture, about, is_yes, pack_looks(outfit.analysis.look))
+            if verdicts.setdefault(picture, verdict).yes != is_yes:
+                names = [
+                    path for row in lookbook.rows_of([picture]) for path in lookbook.paths(row)
+                ]
+                raise StylekitError(
+                    f"{next(iter(names), 'One photo')}, or a copy of it, is given both as an "
+                    "example and as not one. Nothing was changed."
+                )
+    return list(verdicts.values())
+
+
+def _stored(collection: Collection, photo: Query) -> Outfit | None:
+    lookbook = collection.lookbook()
+    if isinstance(photo, bytes) or Path(photo).is_file():
+        digest = digest_of(photo if isinstance(photo, bytes) else Path(photo))
+    else:
+        digest = lookbook.picture_at(Path(os.fspath(photo)).as_posix()) or ""
+    return next(map(lookbook.outfit, lookbook.rows_of([digest]).tolist()), None)
