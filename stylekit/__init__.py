@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from stylekit.collection import Collection
     from stylekit.core.style import Settings
     from stylekit.errors import StylekitError
+    from stylekit.teaching import Teacher
     from stylekit.topics.polylda import PolyLDA
 
-__all__ = ["Collection", "PolyLDA", "Selection", "Settings", "StylekitError"]
+__all__ = ["Collection", "PolyLDA", "Selection", "Settings", "StylekitError", "Teacher"]
 
 _MODULES = {
     "Collection": "collection",
@@ -18,6 +19,7 @@ _MODULES = {
     "Selection": "browse.selection",
     "Settings": "core.style",
     "StylekitError": "errors",
+    "Teacher": "teaching",
 }
 
 

@@ -1,0 +1,93 @@
+"""From a name, a gallery and verdicts to a notion, against a collection's own outfits."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.lessons import Notion, Verdict
+from stylekit.core.looks import LOOK_SIZE, Looks
+from stylekit.core.style import Style
+from stylekit.core.wording import count
+from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
+from stylekit.progress import Progress
+from stylekit.sample import shipped
+from stylekit.styles.aesthetics import load_aesthetics, prompts
+from stylekit.styles.learning import FEWEST_EXAMPLES, Learner, Vector
+from stylekit.vision.analyser import get_analyser
+
+_MOST_BACKGROUND, _LEAST_BACKGROUND = 2100, 200
+_STILL_IN = 0.8  # of a found style's gallery, by its first notion
+
+
+def learner_for(lookbook: Lookbook, for_words: bool) -> Learner:
+    """A collection that is too small to tell what is usual is joined by some of the sample."""
+    looks = lookbook.looks[lookbook.shown[:_MOST_BACKGROUND]]
+    if len(looks) < _LEAST_BACKGROUND:
+        looks = np.vstack([looks, shipped.looks()[: _LEAST_BACKGROUND - len(looks)]])
+    return _learner_of(looks.tobytes(), for_words)
+
+
+@lru_cache(maxsize=2)
+def _learner_of(looks: bytes, for_words: bool) -> Learner:
+    return Learner.of(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), for_words)
+
+
+def looks_of(verdicts: Sequence[Verdict], yes: bool) -> Looks:
+    """Each once, by the last verdict on it."""
+    latest = {verdict.look.tobytes(): verdict for verdict in verdicts}
+    return np.array([v.look for v in latest.values() if v.yes == yes], np.int8).reshape(
+        -1, LOOK_SIZE
+    )
+
+
+def learned(
+    learner: Learner, cue: Vector, verdicts: Sequence[Verdict], bar: float | None = None
+) -> Notion:
+    return learner.learn(cue, looks_of(verdicts, True), looks_of(verdicts, False), bar)
+
+
+def first_notion(
+    learner: Learner, name: str, verdicts: Sequence[Verdict], progress: Progress
+) -> Notion:
+    cue, yes = learner.cue_of_name(_text_vector(name, learner, progress)), looks_of(verdicts, True)
+    if 0 < len(yes) < FEWEST_EXAMPLES and not learner.describes(cue, yes):
+        raise StylekitError(
+            f"{count(len(yes), 'example')} {'is' if len(yes) == 1 else 'are'} too few, since "
+            f"{name!r} does not describe what we see there. Give {FEWEST_EXAMPLES} different "
+            "photos or more. Nothing was changed."
+        )
+    return learned(learner, cue, verdicts)
+
+
+def of_gallery(
+    lookbook: Lookbook, style: Style, verdicts: Sequence[Verdict], still_in: float = _STILL_IN
+) -> Notion:
+    if not style.size:
+        raise StylekitError(f"{style.name!r} has no outfits to learn from.")
+    learner = learner_for(lookbook, for_words=False)
+    cue = learner.cue_of_gallery(lookbook.looks[lookbook.gallery(style)[:_MOST_BACKGROUND]])
+    if (named := load_aesthetics().vector_of(style.name)) is not None and looks_of(
+        verdicts, True
+    ).size:
+        cue = cue + learner.cue_of_name(named)
+    share = still_in * style.size / max(len(lookbook.shown), _LEAST_BACKGROUND)
+    return learned(learner, cue, verdicts, learner.bar_for_share(cue, share))
+
+
+def _text_vector(name: str, learner: Learner, progress: Progress) -> NDArray[np.float32]:
+    aesthetics = load_aesthetics()
+    if not learner.is_for_words and (listed := aesthetics.vector_of(name)) is not None:
+        return listed
+    get_analyser().fetch(progress)
+    texts = (
+        [f"an outfit: {name}.", f"a photo of {name}."] if learner.is_for_words else prompts(name)
+    )
+    return get_analyser().encode_text(texts).mean(0) - aesthetics.common
+
+
+def require_some(notion: Notion, lookbook: Lookbook, name: str) -> None:
+    if not (notion.scorer(lookbook.looks)[lookbook.shown] >= 0).any():
+        raise StylekitError(f"Nothing here looks like {name!r}. Give some example photos.")
