@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
+from stylekit.cli.lessons import COMMANDS, Name
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
@@ -42,7 +43,6 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-Name = Annotated[str, Argument(help="A collection's name.")]
 Within = Annotated[str | None, Option("--collection", help="The collection whose styles are used.")]
 Styles = Annotated[int | None, Option(help="How many styles to find; 0 lets the photos decide.")]
 Seed = Annotated[int | None, Option(help="The same seed gives the same styles.")]
@@ -234,6 +234,10 @@ def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")]
         )
     collection.remove()
     say(f"Removed {collection.name}.")
+
+
+for lesson in COMMANDS:
+    program.command()(lesson)
 
 
 def _changed(

@@ -2,6 +2,7 @@
 
 from stylekit.cli.terminal import say, show
 from stylekit.core.reading import Reading
+from stylekit.core.style import Style
 from stylekit.core.wording import FITS_NONE, NO_OUTFIT, REGION_TITLES, count, fit_none, label
 from stylekit.lookbook import Lookbook
 
@@ -10,9 +11,13 @@ def print_styles(lookbook: Lookbook) -> None:
     for notice in lookbook.notices:
         say(notice)
     for style in lookbook.by_share:
-        show(f"{style.percent:3}%  {style.size:>7,}  {style.name}{' (shaky)' * style.is_shaky}")
+        print_style(style)
     if len(lookbook.unstyled):
         say(f"Besides, it has {fit_none(len(lookbook.unstyled))}.")
+
+
+def print_style(style: Style) -> None:
+    show(f"{style.percent:3}%  {style.size:>7,}  {style.name}{' (shaky)' * style.is_shaky}")
 
 
 def print_style_table(lookbook: Lookbook) -> None:

@@ -1,0 +1,111 @@
+"""The commands that teach a collection."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from stylekit.cli.printing import print_style
+from stylekit.cli.terminal import progress_bar, say, show
+from stylekit.collection import Collection
+from stylekit.core.wording import count
+from stylekit.errors import StylekitError
+from stylekit.styles.corrections import word_at
+from stylekit.teaching import Teacher, least_sure, outfits_with
+
+Name = Annotated[str, Argument(help="A collection's name.")]
+StyleName = Annotated[str, Argument(help="A style's name.")]
+IsWord = Annotated[bool, Option("--word", help="It is a word, not a style.")]
+
+_UNSURE_SHOWN = 6
+
+
+def teach(
+    name: Name,
+    style: Annotated[str, Argument(help="A name that is in use refines that style or word.")],
+    example: Annotated[list[str] | None, Option(help="A photo that shows it.")] = None,
+    others: Annotated[list[str] | None, Option("--not", help="A photo that does not.")] = None,
+    word: IsWord = False,
+) -> None:
+    """Teach a style or a word by its name, and by photos if you have any."""
+    teacher = Teacher(collection := Collection(name))
+    before = collection.lessons.state
+    with progress_bar() as progress:
+        given = style, example or [], others or [], progress
+        taught = teacher.teach_word(*given) if word else teacher.teach_style(*given)
+    if before == collection.lessons.state:
+        say(f"{taught.name} is there already. To refine it, give --example or --not.")
+    lookbook = collection.lookbook()
+    show(taught.name, count(len(outfits_with(lookbook, taught)), "outfit"))
+    unsure = [lookbook.paths(row)[0] for row in least_sure(lookbook, taught, _UNSURE_SHOWN)]
+    if unsure:
+        say(f"We are least sure of: {', '.join(unsure)}")
+
+
+def adopt(
+    name: Name,
+    source: Annotated[str, Option("--from", help="The collection that has them.")],
+    styles: Annotated[
+        list[str] | None, Argument(help="All that it was taught, unless given.")
+    ] = None,
+) -> None:
+    """Take styles and words from another collection. None of its photos come with them."""
+    say(f"Took {', '.join(Teacher(Collection(name)).adopt(Collection(source), styles or []))}.")
+
+
+def merge(name: Name, styles: Annotated[list[str], Argument(help="Two names or more.")]) -> None:
+    """Make one style of several."""
+    print_style(Teacher(Collection(name)).merge(*styles))
+
+
+def split(name: Name, style: StyleName) -> None:
+    """Make two styles of one."""
+    for half in Teacher(Collection(name)).split(style):
+        print_style(half)
+
+
+def hide(
+    name: Name,
+    style: StyleName,
+    stop: Annotated[bool, Option("--stop", help="Show the style again.")] = False,
+    word: IsWord = False,
+) -> None:
+    """Take a style, or a taught word, off the list. No photo is hidden."""
+    teacher = Teacher(Collection(name))
+    if word and stop:
+        raise StylekitError("To bring a word back, undo, or teach it again.")
+    (teacher.forget_word if word else teacher.show_again if stop else teacher.hide)(style)
+    say(f"{teacher.collection.lessons.all()[-1].summary}.")
+
+
+def move(
+    name: Name,
+    photo: str,
+    style: Annotated[str | None, Argument(help="No style, unless given.")] = None,
+) -> None:
+    """Put one photo in another style."""
+    with progress_bar() as progress:
+        Teacher(collection := Collection(name)).move(photo, style, progress)
+    say(f"{collection.lessons.all()[-1].summary}.")
+
+
+def correct(
+    name: Name,
+    photo: str,
+    add: Annotated[list[str] | None, Option(help="Such as lower:skirt.")] = None,
+    remove: Annotated[list[str] | None, Option(help="A word that is wrong.")] = None,
+) -> None:
+    """Correct the words of one photo."""
+    if not (add or remove):
+        raise StylekitError("Give a word to --add or to --remove.")
+    words = (collection := Collection(name)).lookbook().words
+    added, removed = ([word_at(text, words) for text in own or []] for own in (add, remove))
+    with progress_bar() as progress:
+        Teacher(collection).correct(photo, added, removed, progress)
+
+
+def undo(name: Name) -> None:
+    """Take back the last thing that was taught, merged, split, hidden, moved or corrected."""
+    say(f"Undone: {Teacher(Collection(name)).undo().summary}.")
+
+
+COMMANDS = teach, adopt, merge, split, hide, move, correct, undo
