@@ -1,0 +1,167 @@
+"""How well styles and words are learned from a name and five photos, and how soon.
+
+python -m benchmarks.teaching
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, f1_score
+
+from benchmarks.common import cache, seconds, show
+from stylekit import Collection, Teacher
+from stylekit.core.looks import unpack_looks
+from stylekit.core.outfit import Outfit
+from stylekit.evaluation.metrics import mean_and_spread
+from stylekit.locations import datasets
+from stylekit.styles.lens import Lens
+
+EXAMPLES, DRAWS = 5, 10
+NEW_WORDS = ("deel", "shuka")
+
+Scores = NDArray[np.floating]
+
+
+class Folders:
+    """A data set with a folder per label, as a collection. A photo with no outfit scores 0."""
+
+    def __init__(self, name: str) -> None:
+        os.environ["STYLEKIT_HOME"] = str(cache("collections"))
+        self.collection = Collection.from_folder(datasets() / name, name)
+        self.forget()
+        readings = [r for r in self.collection.export() if "/" in r.path and not r.copy_of]
+        self.labels = np.array([reading.path.split("/")[0] for reading in readings])
+        self.names = sorted(set(self.labels.tolist()))
+        self.found = np.array([reading.outfit is not None for reading in readings])
+        lookbook = self.collection.lookbook()
+        self.rows = np.full(len(readings), 0)
+        self.rows[self.found] = lookbook.rows_of(r.outfit.digest for r in readings if r.outfit)
+        looks = lookbook.looks[self.rows]
+        self.looks, self.lensed = unpack_looks(looks), Lens.fit(looks[self.found])(looks)
+
+    def forget(self) -> None:
+        while self.collection.lessons.all():
+            Teacher(self.collection).undo()
+
+    def draw(self, seed: int) -> dict[str, NDArray[np.int64]]:
+        random = np.random.default_rng(seed)
+        own = {name: np.flatnonzero((self.labels == name) & self.found) for name in self.names}
+        return {name: random.choice(photos, EXAMPLES, False) for name, photos in own.items()}
+
+    def outfits(self, photos: NDArray[np.int64]) -> list[Outfit]:
+        return [self.collection.lookbook().outfit(row) for row in self.rows[photos]]
+
+    def precision(self, name: str, scores: Scores, seen: Sequence[NDArray[np.int64]]) -> float:
+        rest = np.delete(np.arange(len(scores)), np.concatenate(seen))
+        scores = np.where(self.found, scores, scores.min() - 1)
+        return float(average_precision_score(self.labels[rest] == name, scores[rest]))
+
+
+def styles() -> None:
+    data, runs, overlaps = Folders("styles4"), defaultdict(list), []
+    teacher = Teacher(data.collection)
+
+    def theta_of(name: str) -> Scores:
+        lookbook = data.collection.lookbook()
+        style = lookbook.style_called(name)
+        assert style
+        return lookbook.theta[data.rows, style.column]
+
+    # Found styles can have these names, and teaching would then only refine those.
+    for style in data.collection.lookbook().styles:
+        data.collection.rename_style(style.id, f"Found {style.id}")
+    for seed in range(DRAWS):
+        drawn, scores = data.draw(seed), defaultdict(list)
+        for name, photos in drawn.items():
+            teacher.teach_style(name, data.outfits(photos))
+            scores["Latent Look, each style taught alone"].append(theta_of(name))
+            data.forget()
+        for method, count in (("Latent Look, names alone", 0), ("Latent Look", EXAMPLES)):
+            data.forget()
+            taught = [teacher.teach_style(n, data.outfits(own[:count])) for n, own in drawn.items()]
+            scores[method] = [theta_of(name) for name in drawn]
+        for name, style in zip(drawn, taught, strict=True):
+            inside = np.isin(data.rows, data.collection.lookbook().gallery(style)) & data.found
+            overlaps.append(f1_score(data.labels == name, inside))
+        data.forget()
+        seen = np.concatenate(list(drawn.values()))
+        for kind, vectors in (("", data.looks), (", through our lens", data.lensed)):
+            centred = vectors - vectors[data.found].mean(0)
+            scores[f"Mean of the examples{kind}"] = [
+                centred @ centred[own].mean(0) for own in drawn.values()
+            ]
+            probe = LogisticRegression().fit(centred[seen], data.labels[seen])
+            scores[f"Linear probe{kind}"] = list(probe.predict_proba(centred).T)
+        for method, own in scores.items():
+            each = (data.precision(name, s, [seen]) for name, s in zip(drawn, own, strict=True))
+            runs[method].append(np.mean(list(each)))
+    rows = [[method, mean_and_spread(own)] for method, own in runs.items()]
+    show(f"styles4, {DRAWS} draws of {EXAMPLES} examples each", ["method", "mean AP"], rows)
+    print(f"\nF1 of the taught galleries: {np.mean(overlaps):.3f}")
+
+
+def words() -> None:
+    data, rows = Folders("world"), []
+    centred = data.looks - data.looks[data.found].mean(0)
+    for name in NEW_WORDS:
+        runs = []
+        for photos in (data.draw(seed)[name] for seed in range(DRAWS)):
+            word = Teacher(data.collection).teach_word(name, data.outfits(photos))
+            lookbook, rest = (
+                data.collection.lookbook(),
+                np.delete(np.arange(len(data.rows)), photos),
+            )
+            column = lookbook.words.index(word)
+            ours = np.array([lookbook.outfit(r).analysis.probabilities[column] for r in data.rows])
+            said, truth = (
+                (lookbook.has_word(word)[data.rows] & data.found)[rest],
+                data.labels[rest] == name,
+            )
+            both = (
+                data.precision(name, s, [photos]) for s in (ours, centred @ centred[photos].mean(0))
+            )
+            runs.append([*both, truth[said].mean(), said[truth].mean()])
+            data.forget()
+        rows.append([name, *map(mean_and_spread, np.transpose(runs))])
+    header = ["word", "AP", "AP of the examples' mean", "precision", "recall"]
+    show(f"world, {DRAWS} draws of {EXAMPLES} examples", header, rows)
+
+
+def speed(home: Path) -> None:
+    os.environ["STYLEKIT_HOME"] = str(home)
+    street = Collection()
+    lookbook = street.lookbook()
+    paths = [lookbook.paths(row)[0] for row in lookbook.gallery(lookbook.by_share[0])[:EXAMPLES]]
+    options = [word for path in paths for word in ("--example", path)]
+
+    def in_the_app(name: str) -> None:
+        style = Teacher(street).teach_style(name, paths)
+        street.lookbook().tiles(street.lookbook().gallery(style)[:24])
+
+    def command(name: str) -> None:
+        line = [sys.executable, "-m", "stylekit", "teach", street.name, name, *options]
+        subprocess.run(line, check=True, capture_output=True)
+
+    rows = [
+        ["in Python, a listed name, the first time", seconds(in_the_app, "Techwear")],
+        ["in Python, another name, the first time", seconds(in_the_app, "Gallery opening")],
+        ["in Python, another name, later", seconds(in_the_app, "Sunday lunch")],
+        ["the command, a listed name", seconds(command, "Preppy")],
+        ["the command, another name", seconds(command, "Art school")],
+    ]
+    show("From teaching to the gallery, on the sample", ["", "seconds"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        speed(Path(scratch))
+    styles()
+    words()
