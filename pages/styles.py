@@ -7,12 +7,21 @@ import streamlit as st
 from stylekit.browse.mixing import EVEN_WEIGHT
 from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
-from stylekit.core.wording import REGION_TITLES, SHAKY, count, fit_none, label
+from stylekit.core.wording import SHAKY, count, fit_none, label
 from stylekit.sample import shipped
-from stylekit.ui import address, dialog, grids, paging, safety, sample_photos, session, text, theme
-from stylekit.ui.views import CollectionsView, MixView, StylesView
-
-PER_PAGE = 24
+from stylekit.ui import (
+    address,
+    dialog,
+    grids,
+    lessons,
+    paging,
+    safety,
+    sample_photos,
+    session,
+    text,
+    theme,
+)
+from stylekit.ui.views import CollectionsView, MapView, MixView, StylesView, TeachView
 
 view = address.read(StylesView)
 scope = session.browse(view)
@@ -30,7 +39,11 @@ def card(style: Style) -> str:
         address.link(gallery, sketch, aria_label=f"Sketch of {style.name}"),
         *(grids.opening(tile, view) for tile in scope.tiles(lookbook.gallery(style)[:3][-2:])),
     ]
-    remarks = "Shaky" * style.is_shaky, lookbook.galleries.subtitle(style)
+    remarks = (
+        "Taught" * (style.origin == "taught"),
+        "Shaky" * style.is_shaky,
+        lookbook.galleries.subtitle(style),
+    )
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
         f"{text.bar(lookbook.palette(style), 'palette')}<p>{named(style, 'name')}"
@@ -47,11 +60,14 @@ def overview() -> None:
         st.info("That style is no longer in this collection. These are the ones that it has now.")
     for notice in lookbook.notices:
         st.info(text.plain(notice))
-    if whole:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if whole:
             st.caption(f"{collection.tally()}.", width="content")
-            if collection.is_sample and safety.is_owner():
-                address.button(CollectionsView(view.collection), "Add your own photos", "small")
+        if whole and collection.is_sample and safety.is_owner():
+            address.button(CollectionsView(view.collection), "Add your own photos", "small")
+        address.button(view.to(MapView), "Map", "small")
+        if whole and safety.is_owner():
+            address.button(view.to(TeachView), "Teach a style or word", "small")
     if collection.is_sample:
         sample_photos.offer_download()
     st.html(f'<ul class="cards">{"".join(map(card, styles))}</ul>')
@@ -109,7 +125,7 @@ def gallery(style: Style) -> None:
         st.multiselect(
             "Filter by words",
             offered,
-            format_func=lambda key: f"{REGION_TITLES[words[key].region]}: {label(words[key])}",
+            format_func=lambda key: lessons.title_of(words[key]),
             placeholder="Filter by words, such as leather",
             label_visibility="collapsed",
             select_all=False,
@@ -120,14 +136,11 @@ def gallery(style: Style) -> None:
             ),
         )
         st.caption(count(len(rows), "outfit"), width="content")
-    shown = st.container()
-    on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
-    with shown:
-        grids.gallery(scope.tiles(rows[on_page]), view, "gallery")
-        if not len(rows) and chosen:
-            st.info("No outfit of this style has all of those words. Take one away.")
-        elif not len(rows):
-            st.info("This style leads in no outfit here. It is only a smaller part of some.")
+    paging.gallery(scope, rows, view, "gallery")
+    if not len(rows) and chosen:
+        st.info("No outfit of this style has all of those words. Take one away.")
+    elif not len(rows):
+        st.info("This style leads in no outfit here. It is only a smaller part of some.")
     theme.scroll_up_on_change("gallery", view.page, ".st-key-filter")
 
 
@@ -138,6 +151,8 @@ def one_style(style: Style) -> None:
         address.button(view.to(StylesView), "All styles")
         if safety.is_owner() and whole:
             rename(style)
+            address.button(view.to(TeachView, style=style.id), "Refine")
+            lessons.offer_changes(collection, style, view)
     st.html(text.note(lookbook.galleries.subtitle(style)))
     about, photos = st.columns([1, 3], gap="medium")
     with about:
@@ -153,10 +168,7 @@ def unstyled() -> None:
     st.caption(
         "They are unlike every style, or a little of many, so no gallery or pie counts them."
     )
-    shown = st.container()
-    on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
-    with shown:
-        grids.gallery(scope.tiles(rows[on_page]), view, "unstyled", columns=8)
+    paging.gallery(scope, rows, view, "unstyled", columns=8)
 
 
 if chosen_style := lookbook.style(view.style):

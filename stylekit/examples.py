@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from stylekit.collection import Collection
 from stylekit.core.lessons import Verdict
@@ -15,9 +16,17 @@ from stylekit.photos.decoding import digest_of
 from stylekit.pipeline.describing import Query
 from stylekit.progress import Progress
 
-Example = Query | Outfit
-
 MOST_EXAMPLES = 200
+
+
+class NamedPhoto(NamedTuple):
+    """A file's content, with the name to call it by in a message."""
+
+    name: str
+    data: bytes
+
+
+Example = Query | NamedPhoto | Outfit
 
 
 def outfits_of(
@@ -26,17 +35,19 @@ def outfits_of(
     """A path may be relative to the collection's folder. Its own photos are not read again."""
     if len(examples) > MOST_EXAMPLES:
         raise StylekitError(f"That is {len(examples):,} photos. Give {MOST_EXAMPLES} at most.")
-    known = [own if isinstance(own, Outfit) else _stored(collection, own) for own in examples]
-    new = [e for e, own in zip(examples, known, strict=True) if not (own or isinstance(e, Outfit))]
-    read = []
-    for reading in collection.describe(new, progress=progress) if new else ():
+    photos = [own.data if isinstance(own, NamedPhoto) else own for own in examples]
+    known = [own if isinstance(own, Outfit) else _stored(collection, own) for own in photos]
+    new = {n: own for n, own in enumerate(photos) if not (known[n] or isinstance(own, Outfit))}
+    readings = collection.describe(list(new.values()), progress=progress) if new else ()
+    for number, reading in zip(new, readings, strict=True):
         if not reading.outfit:
-            why = reading.reason or NO_OUTFIT
+            given = examples[number]
+            name = given.name if isinstance(given, NamedPhoto) else reading.path or "a photo"
             raise StylekitError(
-                f"Cannot use {reading.path or 'a photo'}: {why}. Nothing was changed."
+                f"Cannot use {name}: {reading.reason or NO_OUTFIT}. Nothing was changed."
             )
-        read.append(reading.outfit)
-    return [own or read.pop(0) for own in known]
+        known[number] = reading.outfit
+    return [outfit for outfit in known if outfit]
 
 
 def verdicts_on(

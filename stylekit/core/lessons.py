@@ -118,4 +118,4 @@ def taught_word(name: str) -> Word:
 
 def chance(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
     """SciPy's expit, whose import would add a quarter of a second to the first screen."""
-    return np.tanh(log_odds / 2) / np.float32(2) + np.float32(0.5)
+    return (np.tanh(log_odds / 2) / 2 + 0.5).astype(np.float32)

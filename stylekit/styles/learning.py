@@ -18,7 +18,7 @@ _DIMENSIONS, _NEIGHBOURS = 96, 15
 _RIDGE = 0.01
 _STEEPNESS = 3.0  # log odds per standard deviation
 _BAR_SHARE, _BARS = 0.6, (0.7, 2.5)  # of the examples' score; and its bounds
-_TAIL = 0.97  # stands in for examples
+_TAIL = 0.95  # the quantile of scores that a name alone takes for its bar
 _AGREES, _DESCRIBES = 0.8, 0.3  # the examples' score by the cue, to trust it wholly and at all
 _FIRMNESS, _BIAS_FIRMNESS, _STEPS = 12.0, 1.5, 30
 
@@ -103,7 +103,9 @@ class Learner:
     def _bar(self, cue: Vector, yes: Looks, direction: Vector) -> float:
         """An example is scored without itself, as a new photo would be."""
         typical = [float(np.quantile(self._projected(self.background) @ direction, _TAIL))]
-        for left_out in range(min(len(yes), 8) * (len(yes) > 1)):
+        if len(yes) < 2:
+            return typical[0]
+        for left_out in range(min(len(yes), 8)):
             others = self._direction(cue, np.delete(yes, left_out, 0))
             typical.append(float(self._projected(yes[left_out]) @ others))
         return float(np.clip(_BAR_SHARE * np.mean(typical), *_BARS))

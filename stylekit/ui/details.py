@@ -6,6 +6,7 @@ import streamlit as st
 from PIL import Image
 
 from stylekit.browse.tiles import Tile
+from stylekit.core.lessons import TAUGHT
 from stylekit.core.outfit import Outfit
 from stylekit.core.regions import PART_COLOURS, Part
 from stylekit.core.wording import REGION_TITLES, label
@@ -64,6 +65,8 @@ def show_words(outfit: Outfit) -> None:
             # With clothes in the photo, these would be the clothes' colours.
             alone = [w.name for w in words if w.group == "colour" and outfit.regions == [region]]
             rows.append(("Accessories", swatches, alone + accessories))
+    if taught := [word.name for word in outfit.words if word.group == TAUGHT]:
+        rows.append(("Your words", "", taught))
     text.word_table(rows)
 
 

@@ -10,7 +10,7 @@ from stylekit.browse.selection import Selection
 from stylekit.browse.tiles import Tile
 from stylekit.core.wording import count
 from stylekit.scope import Scope
-from stylekit.ui import address, details, grids, safety, session, text, theme, undo
+from stylekit.ui import address, details, grids, lessons, safety, session, text, theme, undo
 from stylekit.ui.views import MatchView, View
 
 _MORE = 6
@@ -76,6 +76,8 @@ def _edits(tile: Tile, view: View, scope: Scope) -> None:
         message = f"Left out of {collection.name}{', in its other folders too' * elsewhere}. "
         message += "It stays on your disk, and Collections can bring it back."
         _gone(view, message, partial(collection.set_left_out, digest, False))
+    if tile.collection == scope.collection.name:
+        lessons.offer_corrections(collection, tile.outfit, view)
     if digest in collection.not_copies():
         st.button(
             "It is a copy after all",

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import streamlit as st
 
 from stylekit.ui import address, safety
-from stylekit.ui.views import View
+from stylekit.ui.views import StylesView, View
 
 
 def show(pages: Mapping[str, type[View]], view: View) -> None:
     """Our own, because Streamlit's forgets the collection."""
-    names, here = safety.visible_names(), type(view)
+    names, here = safety.visible_names(), type(view) if type(view) in pages.values() else StylesView
     links = (
         address.link(page(view.collection), title, aria_current="page" if page is here else "false")
         for title, page in pages.items()

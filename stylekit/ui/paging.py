@@ -1,11 +1,25 @@
 """Pages of a long list."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
-from stylekit.ui import address
-from stylekit.ui.views import View
+from stylekit.core.ranking import Rows
+from stylekit.scope import Scope
+from stylekit.ui import address, grids
+from stylekit.ui.views import MapView, StylesView, TeachView, View
+
+PER_PAGE = 24
+
+
+def gallery(
+    scope: Scope, rows: Rows, view: StylesView | MapView | TeachView, key: str, columns: int = 6
+) -> None:
+    shown = st.container()
+    on_page = turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
+    with shown:
+        grids.gallery(scope.tiles(rows[on_page]), view, key, columns=columns)
 
 
 def turn(key: str, count: int, per_page: int, page: int, at: Callable[[int], View]) -> slice:

@@ -16,10 +16,14 @@ def offer(view: View, message: str, undo: Callable[[], object]) -> None:
     st.session_state[_KEY] = replace(view, outfit=""), message, undo
 
 
+def withdraw() -> None:
+    st.session_state.pop(_KEY, None)
+
+
 def show(view: View) -> None:
     where, message, undo = st.session_state.get(_KEY, (None, "", None))
     if where != replace(view, outfit=""):
-        st.session_state.pop(_KEY, None)
+        withdraw()
     # Always there, so that the page below keeps its place.
     with st.container(key="undo", horizontal=True, vertical_alignment="center", wrap=False):
         if _KEY in st.session_state:
@@ -28,5 +32,5 @@ def show(view: View) -> None:
 
 
 def _take_back(undo: Callable[[], object]) -> None:
-    st.session_state.pop(_KEY, None)
+    withdraw()
     undo()

@@ -7,12 +7,15 @@ from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
 Words = tuple[str, ...]
 Weights = tuple[tuple[int, int], ...]  # (style id, weight from 0 to 100)
+Corners = tuple[int, ...]  # x, y, x, y and so on
 Way = Literal["Photo", "Camera", "Sentence"]
 Alike = Literal["Same style, varied pieces", "Varied", "A bit of both", "Alike", "Looks most alike"]
 Adding = Literal["Add a folder", "Drop in photos"]
 
 WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
 OTHER_SLICE, UNSTYLED_SLICE = "other", "none"
+
+MOST_CORNERS = 48
 
 Other = TypeVar("Other", bound="View")
 
@@ -34,7 +37,9 @@ class View:
     @property
     def subject(self) -> object:
         """A view of another subject starts at the top of the page."""
-        query = [getattr(self, name, None) for name in ("style", "unstyled", "like", "photo")]
+        query = [
+            getattr(self, name, None) for name in ("style", "unstyled", "word", "like", "photo")
+        ]
         return self.PATH, self.collection, self.album, query
 
     def moved(self, collection: str) -> Self:
@@ -70,6 +75,23 @@ class StylesView(View):
     style: int | None = None
     unstyled: Literal["yes", "no"] = "no"  # the outfits that fit no style, in place of a gallery
     words: Words = ()  # as "region:word"
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class MapView(View):
+    PATH = "map"
+
+    area: Corners = ()  # of a lasso
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class TeachView(View):
+    PATH = "teach"
+
+    style: int | None = None
+    word: str = ""
     page: int = 1
 
 
@@ -122,6 +144,9 @@ def _parse(kind: Any, values: Sequence[str]) -> Any:
     if kind == Weights | None:
         pairs = re.findall(r"(\d{1,9})-(\d{1,3})", last)
         return tuple({int(style): min(100, int(weight)) for style, weight in pairs}.items())
+    if kind == Corners:
+        pairs = re.findall(r"(\d{1,4})-(\d{1,4})", last)[:MOST_CORNERS]
+        return tuple(int(number) for pair in pairs for number in pair)
     if kind in (int, int | None):
         return int(last) if re.fullmatch(r"\d{1,9}", last) else None
     return None if get_origin(kind) is Literal and last not in get_args(kind) else last
@@ -130,4 +155,6 @@ def _parse(kind: Any, values: Sequence[str]) -> Any:
 def _format(kind: Any, value: Any) -> list[str]:
     if kind == Weights | None:
         return ["_".join(f"{style}-{weight}" for style, weight in value) or "none"]
+    if kind == Corners:
+        return ["_".join(f"{x}-{y}" for x, y in zip(value[::2], value[1::2], strict=True))]
     return list(value) if kind == Words else [str(value)]

@@ -46,6 +46,9 @@ class Analyser(Protocol):
     def analyse_person(self, image: Image.Image, wearer: Box) -> Analysis | None:
         """One of an analysis's `others`, in the photo as that analysis turned it."""
 
+    def prepare_for_text(self) -> None:
+        """Load what `encode_text` needs, if that takes no download."""
+
     def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Unit vectors, comparable with look vectors."""
 

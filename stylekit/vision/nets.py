@@ -65,6 +65,12 @@ class Nets:
 
         return load_reader("cpu")([image], wearer)[0]  # one photo is not worth a turn on the GPU
 
+    def prepare_for_text(self) -> None:
+        from stylekit.vision.text import load_tokenizer
+
+        if all(map(CARD.siglip.cached, CARD.siglip.companions)) and CARD.siglip.cached():
+            load_tokenizer()
+
     def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
         from stylekit.vision.text import encode_text
 

@@ -24,13 +24,13 @@ _BATCH = 64
 
 def encode_text(texts: Sequence[str]) -> Floats:
     """Unit vectors, (texts, 768), comparable with look vectors."""
-    ids = [own.ids for own in _tokenizer().encode_batch([text.lower() for text in texts])]
+    ids = [own.ids for own in load_tokenizer().encode_batch([text.lower() for text in texts])]
     vectors = np.vstack([_encode(ids[at : at + _BATCH]) for at in range(0, len(ids), _BATCH)])
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 @cache
-def _tokenizer() -> Tokenizer:
+def load_tokenizer() -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(CARD.siglip.folder() / "tokenizer.json"))
     tokenizer.enable_truncation(_TOKENS)
     tokenizer.enable_padding(length=_TOKENS, pad_id=tokenizer.token_to_id("<pad>"))

@@ -50,6 +50,9 @@ class FakeAnalyser:
     def analyse_person(self, image, wearer):
         return replace(self.analyse([image.crop(wearer.in_pixels(image.size))])[0], wearer=wearer)
 
+    def prepare_for_text(self):
+        pass
+
     def encode_text(self, texts):
         return np.array([_outfits()[len(text)].look for text in texts], np.float32)
 
