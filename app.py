@@ -14,6 +14,8 @@ PAGES: dict[str, type[views.View]] = {
     "Albums": views.AlbumsView,
     "Collections": views.CollectionsView,
 }
+FROM_STYLES: dict[str, type[views.View]] = {"Map": views.MapView, "Teach": views.TeachView}
+OWNERS = ("Collections", "Teach")
 
 
 def main() -> None:
@@ -21,7 +23,9 @@ def main() -> None:
     removed.delete_due()
     uploads.forget_old()
     owner = safety.is_owner()
-    pages = {title: view for title, view in PAGES.items() if owner or title != "Collections"}
+    pages = {
+        title: view for title, view in (PAGES | FROM_STYLES).items() if owner or title not in OWNERS
+    }
     page = st.navigation(
         [
             st.Page(f"pages/{view.PATH or 'styles'}.py", title=title, default=not view.PATH)
@@ -35,7 +39,7 @@ def main() -> None:
         st.stop()
     address.arrive()
     view = address.read(pages[page.title])
-    menu.show(pages, view)
+    menu.show({title: page for title, page in pages.items() if title in PAGES}, view)
     jobs.show_progress(view)
     undo.show(view)
     theme.scroll_up_on_change("page", view.subject, ".brand")

@@ -61,7 +61,7 @@ class Lookbook:
         self.name, self._images = name, images
         self._analyses = Analyses(database, fit.model.nets)
         self.selection, self.model, self.words = selection, found.model, fit.model.words
-        self.scheme, self._found = scheme, found  # `fit` is `found` with the scheme applied
+        self.scheme, self.found = scheme, found  # `fit` is `found`, with the lessons
         self.digests, self.theta = fit.digests, fit.theta
         self.evidence, self.looks = fit.evidence, fit.evidence.looks
         self._present: NDArray[np.bool_] = whole._present if whole else _present(database, fit)
@@ -91,7 +91,7 @@ class Lookbook:
             self._database,
             self._images,
             self.scheme,
-            self._found,
+            self.found,
             self._fit,
             self._edits,
             selection,
@@ -285,7 +285,7 @@ class Lookbook:
         if scheme.model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         if not (last := self._last_read) or last[0] is not scheme:
-            theta = scheme.infer(self._found.evidence[self.shown], self.digests[self.shown])
+            theta = scheme.infer(self.found.evidence[self.shown], self.digests[self.shown])
             self._last_read = last = scheme, theta
         return last[1]
 

@@ -1,15 +1,26 @@
-"""An album's pie and its trend, in Plotly."""
+"""An album's pie and its trend, and the map, in Plotly."""
 
+from collections.abc import Sequence
 from html import escape
 
 import plotly.graph_objects as go
 
-from stylekit.albums import Album
+from stylekit.albums import OTHER_COLOUR, Album
+from stylekit.browse.projection import SIDE
 from stylekit.browse.trends import Trend
+from stylekit.core.mixtures import NO_STYLE
 from stylekit.core.wording import count
+from stylekit.maps import Map
 
 CONFIG = {"displayModeBar": False}
 
+MAP_CONFIG = {
+    "displayModeBar": True,
+    "displaylogo": False,
+    "modeBarButtons": [["lasso2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+}
+
+_MOST_SVG_POINTS = 4000
 _MARGIN = {"l": 0, "r": 0, "t": 8, "b": 0}
 
 
@@ -67,3 +78,43 @@ def shares_over_time(album: Album, trend: Trend) -> go.Figure:
         "legend": {"orientation": "h", "y": -0.2, "traceorder": "normal"},
     }
     return go.Figure(bars, layout)
+
+
+def outfit_map(drawn: Map, corners: Sequence[int]) -> go.Figure:
+    """Each point carries its row. WebGL is for where SVG would be slow, since some lack it."""
+    many = len(drawn.rows) > _MOST_SVG_POINTS
+    size = 3 if len(drawn.rows) > 30_000 else 5 if many else 8 if len(drawn.rows) > 300 else 13
+    styles = drawn.lookbook.by_share
+    traces = [
+        (go.Scattergl if many else go.Scatter)(
+            x=drawn.places[own, 0],
+            y=drawn.places[own, 1],
+            customdata=drawn.rows[own].astype("i4"),
+            mode="markers",
+            marker={"color": colour, "size": size, "opacity": 0.85},
+            unselected={"marker": {"opacity": 0.85}},
+            hoverinfo="none",
+        )
+        for column, colour in [(NO_STYLE, OTHER_COLOUR), *((s.column, s.colour) for s in styles)]
+        if (own := drawn.columns == column).any()
+    ]
+    labels = [
+        dict(zip("xy", drawn.label_place(style).tolist(), strict=True))
+        | {
+            "text": _literal(style.name[:28] + "…" * (len(style.name) > 28)),
+            "bordercolor": style.colour,
+        }
+        | {"showarrow": False, "bgcolor": "rgba(255,255,255,0.85)", "font": {"color": "#26221f"}}
+        for style in styles
+    ]
+    outline = "L".join(f"{x},{y}" for x, y in zip(corners[::2], corners[1::2], strict=True))
+    lasso = {"type": "path", "path": f"M{outline}Z", "line": {"dash": "dot", "color": "#888"}}
+    axis = {"visible": False, "range": [0, SIDE]}
+    layout = {"margin": _MARGIN, "height": 560, "showlegend": False, "dragmode": "lasso"}
+    layout |= {
+        "xaxis": axis,
+        "yaxis": axis,
+        "annotations": labels,
+        "shapes": [lasso] * bool(corners),
+    }
+    return go.Figure(traces, layout)

@@ -1,0 +1,37 @@
+"""A lookbook's outfits on a map, where near ones are alike."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from stylekit.browse.projection import SIDE, Places, inside, places_of
+from stylekit.core.mixtures import leading
+from stylekit.core.ranking import Rows, best
+from stylekit.core.style import Style
+from stylekit.lookbook import Lookbook
+
+_LABEL_CELLS = 10  # to a side
+
+
+class Map:
+    """The first one of a fit takes some seconds."""
+
+    def __init__(self, lookbook: Lookbook) -> None:
+        self.lookbook, self.rows = lookbook, lookbook.shown
+        self.places: Places = places_of(lookbook.found)[self.rows]
+        self.columns = leading(lookbook.theta[self.rows])
+
+    def label_place(self, style: Style) -> Places:
+        """Where its outfits lie thickest. Their mean may be between two islands."""
+        own = self.places[self.columns == style.column]
+        cells = (own * _LABEL_CELLS // SIDE).astype(int) @ [_LABEL_CELLS + 1, 1]
+        return own[cells == np.bincount(cells).argmax()].mean(0)
+
+    def within(self, corners: ArrayLike) -> Rows:
+        """The outfits in a polygon, from its middle outwards."""
+        chosen = inside(self.places, np.reshape(corners, (-1, 2)).astype(float))
+        rows, places = self.rows[chosen], self.places[chosen]
+        return (
+            rows[best(-np.linalg.norm(places - places.mean(0), axis=1), len(rows))]
+            if len(rows)
+            else rows
+        )

@@ -1,0 +1,50 @@
+"""Pointing at the map: a hover shows the photo, a click opens it, and a lasso selects."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+
+from stylekit.browse.projection import SIDE
+from stylekit.core.ranking import Rows
+from stylekit.core.wording import FITS_NONE
+from stylekit.scope import Scope
+from stylekit.ui import address
+from stylekit.ui.views import MOST_CORNERS, Corners, MapView
+
+_HERE = Path(__file__).parent
+_KEY = "pointing"
+
+
+@st.fragment
+def follow(scope: Scope, view: MapView) -> None:
+    """A fragment, so that a hover does not send the map again."""
+    lookbook, data = scope.lookbook, {}
+
+    def shown(row: object) -> Rows:
+        """The browser could name any row, and an album shows only its own."""
+        return lookbook.shown[lookbook.shown == row] if isinstance(row, int) else lookbook.shown[:0]
+
+    row = (st.session_state.get(_KEY) or {}).get("row")
+    for tile in scope.tiles(shown(row)):
+        style = lookbook.style_of(tile.outfit.theta)
+        data = {"row": row, "photo": tile.data_url, "caption": style.name if style else FITS_NONE}
+    component = st.components.v2.component(
+        "map_pointing",
+        html='<figure hidden><img alt="This outfit"><figcaption></figcaption></figure>',
+        css=(_HERE / "pointing.css").read_text(encoding="utf-8"),
+        js=(_HERE / "pointing.js").read_text(encoding="utf-8"),
+    )
+    told = component(key=_KEY, data=data, on_row_change=lambda: None, on_chosen_change=lambda: None)
+    chosen = told.get("chosen") or {}
+    for digest in lookbook.digests[shown(chosen.get("row"))]:
+        address.go(replace(view, outfit=digest.decode()))
+    if "x" in chosen:
+        address.go(replace(view, area=_corners(chosen["x"], chosen["y"]), page=1, outfit=""))
+
+
+def _corners(x: list[float], y: list[float]) -> Corners:
+    """Few enough for an address."""
+    kept = np.unique(np.linspace(0, len(x) - 1, MOST_CORNERS).round().astype(int))
+    return tuple(np.column_stack([x, y])[kept].round().clip(0, SIDE).astype(int).ravel().tolist())
