@@ -48,6 +48,8 @@ _FAMILIES = {
     ("pale shades", "pale"): ("colour", "white, beige"),
     ("blues", "blue-toned"): ("colour", "light blue, blue, navy"),
 }
+# One white shirt does not make an outfit pale.
+_AT_ODDS = {"pale shades": "black, navy, red, burgundy, orange, green, purple"}
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,8 @@ def _phrases(words: Sequence[Word]) -> Iterator[Phrase]:
         yield from _of_garments(words, region)
     for (family, _), (group, listed) in _FAMILIES.items():
         anywhere = _any_of(_GARMENT_REGIONS, group, listed)
-        yield Phrase(family, (anywhere,), frozenset(listed.split(", ")), 0.8)
+        against = _any_of(_GARMENT_REGIONS, group, _AT_ODDS.get(family, ""))
+        yield Phrase(family, (anywhere,), frozenset(listed.split(", ")), 0.8, against)
     colours = frozenset(w for w in words if w.group == "colour" and w.region in _GARMENT_REGIONS)
     black, white = (_any_of(_GARMENT_REGIONS, "colour", name) for name in ("black", "white"))
     about = frozenset({"black", "white"})
