@@ -1,4 +1,4 @@
-"""The app in Chromium beside bare Streamlit: start-up, slider moves and page turns.
+"""The app in Chromium beside bare Streamlit: start-up, slider moves, page turns and the map.
 
 python -m benchmarks.app
 """
@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.common import show
+from benchmarks.common import seconds, show
 from benchmarks.synthetic import give_tiles, planted_collection
 from stylekit import Collection
 from stylekit.locations import bundled
@@ -110,6 +110,36 @@ def response(
     return float(np.median(laps))
 
 
+def map_times(page: Page, url: str) -> list[float]:
+    """Seconds to its first and its next visit, to a hovered photo and to a lasso's photos."""
+
+    def visit() -> None:
+        page.goto(url)
+        page.wait_for_selector("[data-ready]", timeout=120_000)
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    times = [seconds(visit), seconds(visit)]
+    label = page.locator(".annotation").first.bounding_box()
+    assert label
+    x, y = label["x"] + label["width"] / 2, label["y"] + label["height"] / 2
+    page.wait_for_timeout(1000)
+
+    def hover() -> None:
+        page.mouse.move(x, y)
+        page.wait_for_selector("figure img")
+
+    times.append(seconds(hover))
+    page.mouse.down()
+    for across, down in ((80, 0), (80, 80), (0, 80)):
+        page.mouse.move(x + across, y + down, steps=3)
+
+    def let_go() -> None:
+        page.mouse.up()
+        page.wait_for_selector(".st-key-grid-selected img")
+
+    return [*times, seconds(let_go)]
+
+
 def main(browser: Browser, scratch: Path) -> None:
     (scratch / "line.py").write_text(ONE_LINE)
     (scratch / "slider.py").write_text(BARE_SLIDER)
@@ -142,11 +172,15 @@ def main(browser: Browser, scratch: Path) -> None:
             [response(page, f"{url}/?images={count}", slider, "ArrowRight", ".value")]
             for count in (SLIDER_IMAGES, PAGE_IMAGES)
         )
+    maps = []
     with serving(bundled("app.py")) as (url, _):
         for collection in (sample, large):
             first, second = collection.lookbook().best_pair()
             mix = f"{url}/mix?collection={collection.name}&mix={first.id}-80_{second.id}-20"
             moves.append(response(page, mix, slider, "ArrowRight", ".ends"))
+            maps.append(
+                [collection.name, *map_times(page, f"{url}/map?collection={collection.name}")]
+            )
             style = collection.lookbook().by_share[0]
             gallery = f"{url}/?collection={collection.name}&style={style.id}"
             pages = min(MOVES, (style.size - 1) // PAGE_IMAGES)
@@ -166,6 +200,7 @@ def main(browser: Browser, scratch: Path) -> None:
     ]
     header = ["", "bare slider", "sample", f"{LARGE:,} outfits", "against sample", "against bare"]
     show("Milliseconds", header, rows)
+    show("The map, in seconds", ["", "first visit", "next visit", "hover", "lasso"], maps)
 
 
 if __name__ == "__main__":

@@ -1,36 +1,38 @@
-"""How good the styles are: the paper's evaluation, mixing, scenery and re-encoded copies.
+"""How good the styles are: the paper's evaluation, an ablation, half bodies, scenery and copies.
 
 python -m benchmarks.styles
 """
 
 import io
-import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from unittest import mock
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.common import analyse, cache, show, with_interval
-from benchmarks.pictures import backgrounds, pasted
+from benchmarks.pictures import backgrounds, pasted, top_of
 from stylekit.core.analysis import Analysis
 from stylekit.core.evidence import Evidence
+from stylekit.core.looks import pack_looks
 from stylekit.core.style import Settings
-from stylekit.core.vocabulary import GLOBAL_GROUPS, load_vocabulary
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
-from stylekit.evaluation.baselines import Vectors, embed, soft_kmeans
+from stylekit.evaluation.baselines import Vectors, embed, lensed_kmeans, soft_kmeans
 from stylekit.evaluation.labelled import Labelled, read_labelled
 from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.styles.fitting import fit_styles
-from stylekit.styles.recipes import FittedRecipe
+from stylekit.styles.lens import Lens
+from stylekit.styles.recipes import FittedRecipe, Recipe
+from stylekit.topics.polylda import PolyLDA
 from training.ccp import ccp_photos
 
-JOINED_PER_PAIR = 30
 SCENERY_STYLES = 12
 
 
@@ -43,42 +45,63 @@ def intervals(data: Labelled) -> None:
     show("First seed, with 95% bootstrap intervals", ["method", "avg. max AP", "NMI"], rows)
 
 
-def joined(
-    accepted: NDArray[np.bool_], tops: NDArray[np.int64], ends: NDArray[np.int64]
-) -> Evidence:
-    """The upper-body words of some outfits on the lower-body words of others. It has no look."""
-    words = load_vocabulary().words
-    regions = np.array([word.region for word in words])
-    mixed = np.where(np.isin(regions, ["outer", "upper"]), accepted[tops], accepted[ends])
-    mixed[:, regions == "global"] = 0
-    for column, word in enumerate(words):
-        if word.region != "global" and word.group in GLOBAL_GROUPS:
-            mixed[:, words.index(word._replace(region="global"))] |= mixed[:, column]
-    return Evidence(np.packbits(mixed, axis=1), Evidence.empty(len(tops), len(words)).looks)
+def ablation(data: Labelled) -> None:
+    words, number = load_vocabulary().words, len(data.names)
+    rows, whole = np.unique(data.original[data.found]).astype(np.int64), data.evidence
+    unmasked = Evidence(whole.word_bits, pack_looks(data.siglip))
+
+    def ours(evidence: Evidence, seed: int) -> Vectors:
+        return fit_styles(evidence, rows, words, Settings(number, seed)).theta(evidence)
+
+    def with_other(name: str, stand_in: object, seed: int) -> Vectors:
+        with mock.patch(f"stylekit.styles.fitting.{name}", stand_in):
+            return ours(whole, seed)
+
+    def attributes_alone(seed: int) -> Vectors:
+        counts = Recipe(words, None).counts(whole, np.arange(len(whole)))
+        seen = {language: own[rows] for language, own in counts.items()}
+        return PolyLDA(number, n_chains=8, random_state=seed).fit(seen).transform(counts)
+
+    methods: dict[str, Callable[[int], Vectors]] = {
+        protocol.OURS: partial(ours, whole),
+        "without the mask: looks of whole photos": partial(ours, unmasked),
+        "without the lens": partial(with_other, "Lens.fit", Lens.plain),
+        "without evening its axes": partial(with_other, "evened", lambda lens, *_: lens),
+        "without look words": attributes_alone,
+        "without attribute words": partial(ours, Evidence(0 * whole.word_bits, whole.looks)),
+        "k-means, whole photos through our lens": lambda seed: lensed_kmeans(
+            unmasked.looks, number, seed
+        )(unmasked.looks),
+    }
+    table = []
+    for name, method in methods.items():
+        runs = [method(seed) for seed in protocol.SEEDS]
+        measures = metrics.average_max_precision, metrics.mutual_information
+        table.append(
+            [
+                name,
+                *(metrics.mean_and_spread([m(run, data.labels) for run in runs]) for m in measures),
+            ]
+        )
+    show("Ablation", ["method", "avg. max AP", "NMI"], table)
 
 
-def synthetic_mixing(data: Labelled) -> None:
-    words, random = load_vocabulary().words, np.random.default_rng(0)
-    accepted = data.evidence.indicators(len(words))
-    whole = np.all(
-        [accepted[:, [w.region == r for w in words]].any(1) for r in ("upper", "lower")], 0
+def half_body() -> None:
+    photos, model = [photo for photo in ccp_photos("test") if photo.has_mask], shipped.model()
+    whole, tops = (
+        evidence_of(analyse(files))
+        for files in ([p.path for p in photos], list(map(top_of, photos)))
     )
-    labels = range(len(data.names))
-    # Pure outfits are joined too, so that being joined is not what gives a mix away.
-    pairs = np.repeat(list(itertools.product(labels, labels)), JOINED_PER_PAIR, axis=0)
-    members = [np.flatnonzero(own & whole) for own in data.labels.T]
-    tops, ends = np.array([[random.choice(members[label]) for label in pair] for pair in pairs]).T
-    outfits, truth = joined(accepted, tops, ends), data.labels[tops] | data.labels[ends]
-    scores = defaultdict(list)
-    for seed in protocol.SEEDS:
-        for name, method in protocol.word_methods(data, len(labels), seed).items():
-            styles = metrics.precision_table(method(data.evidence), data.labels).argmax(1)
-            mixes, fitted = itertools.combinations(labels, 2), method(outfits)
-            scores[name].append(
-                np.mean([metrics.mixing_precision(fitted, styles, truth, pair) for pair in mixes])
-            )
-    rows = [[name, metrics.mean_and_spread(own)] for name, own in scores.items()]
-    show(f"Mixing, synthetic (chance is {2 / len(labels) ** 2:.3f})", ["method", "AP"], rows)
+    kmeans = lensed_kmeans(shipped.looks(), len(model.styles), 0)
+    methods = {
+        protocol.OURS: FittedRecipe.of(model).theta,
+        protocol.LENSED: lambda own: kmeans(own.looks),
+    }
+    rows = [
+        [name, with_interval(np.mean, method(whole).argmax(1) == method(tops).argmax(1))]
+        for name, method in methods.items()
+    ]
+    show(f"The top 40% of {len(photos)} people", ["method", "has the whole outfit's style"], rows)
 
 
 def evidence_of(analyses: Sequence[Analysis | None]) -> Evidence:
@@ -144,7 +167,8 @@ def main() -> None:
     data = read_labelled(datasets() / "styles4", "cpu", quiet, cache("styles4"))
     print(presentation.tables(protocol.evaluate(data)))
     intervals(data)
-    synthetic_mixing(data)
+    ablation(data)
+    half_body()
     scenery()
     copies()
 

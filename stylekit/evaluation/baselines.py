@@ -13,6 +13,9 @@ from sklearn.manifold import spectral_embedding
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
+from stylekit.core.looks import Looks
+from stylekit.styles.grouping import clustering, evened
+from stylekit.styles.lens import Lens
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.card import CARD
 
@@ -66,6 +69,14 @@ def soft_kmeans(vectors: Vectors, n_clusters: int, seed: int) -> Callable[[Vecto
     kmeans = KMeans(n_clusters, n_init=10, random_state=seed).fit(vectors)
     temperature = max(kmeans.inertia_ / len(vectors), 1e-9)
     return lambda rows: softmax(-(kmeans.transform(rows) ** 2) / temperature, axis=1)
+
+
+def lensed_kmeans(looks: Looks, n_clusters: int, seed: int) -> Callable[[Looks], Vectors]:
+    """With all that we do to look vectors before the topic model sees them."""
+    with clustering():
+        lens = evened(Lens.fit(looks), looks, n_clusters, np.random.default_rng(seed))
+    memberships = soft_kmeans(lens(looks).astype("f4"), n_clusters, seed)
+    return lambda rows: memberships(lens(rows).astype("f4"))
 
 
 def soft_spectral(vectors: Vectors, n_clusters: int, seed: int) -> Vectors:

@@ -19,13 +19,14 @@ from stylekit.core.style import MOST_STYLES, Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation import metrics
-from stylekit.evaluation.baselines import Vectors, soft_kmeans, soft_spectral
+from stylekit.evaluation.baselines import Vectors, lensed_kmeans, soft_kmeans, soft_spectral
 from stylekit.evaluation.labelled import Labelled
 from stylekit.progress import Progress, quiet
 from stylekit.styles.fitting import fit_styles, paper_sampler
 from stylekit.styles.recipes import Recipe
 
 OURS = "Latent Look"
+LENSED = "k-means, our look vector through our lens"
 SEEDS = range(5)
 DISSIMILARITY = (
     "the mean of two cosine distances, between ResNet-50 vectors and between attribute "
@@ -66,11 +67,13 @@ def word_methods(
 
 
 def memberships(data: Labelled, n_styles: int, seed: int) -> dict[str, Vectors]:
-    methods = word_methods(data, n_styles, seed)
+    methods, looks = word_methods(data, n_styles, seed), unpack_looks(data.evidence.looks)
     return {name: method(data.evidence) for name, method in methods.items()} | {
         "k-means, ResNet-50": soft_kmeans(data.resnet, n_styles, seed)(data.resnet),
         "k-means, SigLIP 2": soft_kmeans(data.siglip, n_styles, seed)(data.siglip),
         "spectral, SigLIP 2": soft_spectral(data.siglip, n_styles, seed),
+        "k-means, our look vector": soft_kmeans(looks, n_styles, seed)(looks),
+        LENSED: lensed_kmeans(data.evidence.looks[data.found], n_styles, seed)(data.evidence.looks),
     }
 
 
