@@ -53,9 +53,8 @@ def rows_for(lookbook: Lookbook, asked: int | None) -> Iterator[list[object]]:
         "",
     ]
     counts, start = fits[0].recipe.counts(evidence, everyone), time.perf_counter()
-    by_chance = [PolyLDA(numbers[0], 200, 8, random_state=s).fit_transform(counts) for s in SEEDS]
-    spent = (time.perf_counter() - start) / len(SEEDS)
-    yield [name, "best of 8 chains from chance, on one fit's words", "", agreed(by_chance), spent]
+    PolyLDA(numbers[0], 200, 8).fit(counts)
+    yield [name, "the sampler alone: 8 chains from chance", "", "", time.perf_counter() - start]
     clusters = [lensed_kmeans(evidence.looks, numbers[0], seed)(evidence.looks) for seed in SEEDS]
     yield [name, "k-means through our lens", "", agreed(clusters), ""]
 

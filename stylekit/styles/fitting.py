@@ -28,13 +28,14 @@ _REPEATS, _SEEN_IN_A_REPEAT = 3, 0.8
 
 @dataclass(frozen=True)
 class Effort:
+    evenings: int
     clusterings: int
     sweeps: int  # from their consensus
     paper_chains: int  # from chance
     paper_sweeps: int
 
 
-FULL, REPEAT = Effort(64, 40, 8, 200), Effort(20, 10, 2, 100)
+FULL, REPEAT = Effort(8, 128, 30, 8, 200), Effort(2, 20, 10, 2, 100)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _look_words(
     """They come with the style that each word starts in."""
     groups, free = kept.columns.copy(), kept.columns == FREE
     with clustering():
-        points = (lens := evened(lens, looks, n_styles, random))(looks)
+        points = (lens := evened(lens, looks, n_styles, random, effort.evenings))(looks)
         if n_styles > kept.count:
             new = consensus(points[free], n_styles - kept.count, random, effort.clusterings)
             groups[free] = kept.count + new

@@ -20,9 +20,9 @@ from stylekit.styles.lens import Lens, Points
 
 Groups = NDArray[np.int64]  # a number per outfit
 
-_SEEN = 0.8  # of the outfits, by each clustering
+_SEEN = 0.95  # of the outfits, by each clustering
 _SOFTNESS = 0.08  # of its borders, in squared distance
-_EVENING_ROUNDS, _EVENING_RUNS, _LEFT_UNEVEN = 2, 3, 0.2
+_EVENING_ROUNDS, _LEFT_UNEVEN = 2, 0.2
 
 
 def cluster(points: Points, number: int, random: np.random.Generator, starts: int = 1) -> KMeans:
@@ -37,13 +37,15 @@ def clustering() -> Iterator[None]:
         yield
 
 
-def evened(lens: Lens, looks: Looks, number: int, random: np.random.Generator) -> Lens:
+def evened(
+    lens: Lens, looks: Looks, number: int, random: np.random.Generator, runs: int = 8
+) -> Lens:
     """An axis counts for less the more that outfits of one group differ along it."""
     points, weights = lens(looks), np.ones(lens.axes.shape[1])
     for _ in range(_EVENING_ROUNDS):
         seen = lens.scaled(weights)(looks)
-        runs = (cluster(seen, number, random).labels_ for _ in range(_EVENING_RUNS))
-        spread = sum((points - centres(points, own, number)[own]).var(0) for own in runs) + 1e-9
+        found = (cluster(seen, number, random).labels_ for _ in range(runs))
+        spread = sum((points - centres(points, own, number)[own]).var(0) for own in found) + 1e-9
         weights = ((1 - _LEFT_UNEVEN) * spread / np.mean(spread) + _LEFT_UNEVEN) ** -0.5
     return lens.scaled(weights)
 
@@ -59,7 +61,7 @@ def consensus(points: Points, number: int, random: np.random.Generator, runs: in
     joined = np.hstack(votes)
     joined -= joined.mean(0)
     axes = randomized_svd(joined, 2 * number, n_iter=3, random_state=random.integers(2**31))[2]
-    return cluster(joined @ axes.T, number, random, starts=runs // 4).labels_.astype(np.int64)
+    return cluster(joined @ axes.T, number, random, starts=2 + runs // 6).labels_.astype(np.int64)
 
 
 def centres(points: Points, groups: Groups, number: int) -> Points:

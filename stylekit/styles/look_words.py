@@ -10,9 +10,9 @@ from scipy import sparse
 from stylekit.core.looks import Looks
 from stylekit.styles.lens import Lens, Points, unit
 
-_WORDS = 600
+_WORDS = 900
 _PULL = 0.8  # of a word towards the centre of its group
-_REACH = 0.8  # the words that an outfit has, as a share of those of an average style
+_REACH = 0.9  # the words that an outfit has, as a share of those of an average style
 _STRANGE = 0.62  # of the median nearness
 _LEAST_SHARE = 0.03  # of all words, or the attributes would outvote them
 
