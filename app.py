@@ -28,7 +28,7 @@ def main() -> None:
     }
     page = st.navigation(
         [
-            st.Page(f"pages/{view.PATH or 'styles'}.py", title=title, default=not view.PATH)
+            st.Page(view.script(), title=title, default=not view.PATH)
             for title, view in pages.items()
         ],
         position="hidden",
@@ -37,7 +37,7 @@ def main() -> None:
         st.title("Latent Look")
         st.info("Nothing is shared here yet. Its owner can share a collection on Collections.")
         st.stop()
-    address.arrive()
+    address.arrive(pages[page.title])
     view = address.read(pages[page.title])
     menu.show({title: page for title, page in pages.items() if title in PAGES}, view)
     jobs.show_progress(view)

@@ -37,18 +37,21 @@ def write(view: View) -> None:
 
 
 def go(view: View) -> NoReturn:
-    """`write` from the body of a page. A rerun would drop a change that was not yet sent."""
+    """To any view, from the body of a page. A rerun would drop a change that was not yet sent."""
     st.session_state[_NEXT] = view
     st.rerun()
 
 
-def arrive() -> None:
+def arrive(page: type[View]) -> None:
     """Call it before the view is read."""
     context = get_script_run_ctx()
     if context and context.is_history_navigation:
         st.session_state.pop(_WRITTEN, None)
     replaced, written = st.session_state.get(_WRITTEN, (None, None))
     if view := st.session_state.pop(_NEXT, None):
+        if type(view) is not page:
+            st.session_state.pop(_WRITTEN, None)
+            st.switch_page(view.script(), query_params=view.parameters())
         write(view)
     elif (
         written and replaced == _parameters()

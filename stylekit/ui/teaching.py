@@ -11,7 +11,7 @@ from stylekit.core.text import LONGEST_NAME
 from stylekit.core.vocabulary import Word
 from stylekit.examples import Example
 from stylekit.lookbook import Lookbook
-from stylekit.notions import learner_for
+from stylekit.notions import style_learner
 from stylekit.teaching import Teacher
 from stylekit.ui import address, lessons, text, uploads
 from stylekit.ui.views import TeachView, View
@@ -51,5 +51,5 @@ def form(collection: Collection, view: View, examples: Callable[[], Sequence[Exa
 
 def _warm_up(lookbook: Lookbook) -> None:
     """These take some seconds the first time, which pass while the user types."""
-    learner_for(lookbook, for_words=False)
+    style_learner(lookbook)
     get_analyser().prepare_for_text()

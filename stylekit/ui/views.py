@@ -42,6 +42,10 @@ class View:
         ]
         return self.PATH, self.collection, self.album, query
 
+    @classmethod
+    def script(cls) -> str:
+        return f"pages/{cls.PATH or 'styles'}.py"
+
     def moved(self, collection: str) -> Self:
         """This page in another collection, without what belongs to this one."""
         return type(self)(collection)
