@@ -20,12 +20,24 @@ from benchmarks.common import cache, seconds, show
 from stylekit import Collection, Teacher
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit
+from stylekit.core.vocabulary import Word
 from stylekit.evaluation.metrics import mean_and_spread
 from stylekit.locations import datasets
 from stylekit.styles.lens import Lens
 
 EXAMPLES, DRAWS = 5, 10
 NEW_WORDS = ("deel", "shuka")
+# Words that we have, taught again under other names.
+DETAILS = {
+    ("pattern", "polka dot"): "spots",
+    ("pattern", "lace"): "lacework",
+    ("material", "fur"): "furry",
+    ("material", "sequin"): "sequinned",
+    ("article", "shorts"): "short trousers",
+    ("accessory", "tie"): "necktie",
+    ("accessory", "backpack"): "rucksack",
+    ("accessory", "beanie"): "woolly hat",
+}
 
 Scores = NDArray[np.floating]
 
@@ -75,9 +87,9 @@ def styles() -> None:
         assert style
         return lookbook.theta[data.rows, style.column]
 
-    # Found styles can have these names, and teaching would then only refine those.
-    for style in data.collection.lookbook().styles:
-        data.collection.rename_style(style.id, f"Found {style.id}")
+    data.collection.fit()
+    found = [name for name in data.names if data.collection.lookbook().style_called(name)]
+    print(f"\nFound styles have these names, so teaching refines them: {found}")
     for seed in range(DRAWS):
         drawn, scores = data.draw(seed), defaultdict(list)
         for name, photos in drawn.items():
@@ -135,6 +147,32 @@ def words() -> None:
     show(f"world, {DRAWS} draws of {EXAMPLES} examples", header, rows)
 
 
+def details() -> None:
+    street, means = Collection(), {}
+    lookbook, random = street.lookbook(), np.random.default_rng(0)
+    centred = unpack_looks(lookbook.looks) - unpack_looks(lookbook.looks).mean(0)
+    for ours, name in DETAILS.items():
+        truth, runs = lookbook.has_word(Word("global", *ours)), []
+        for _ in range(3):
+            shown = random.choice(np.flatnonzero(truth), EXAMPLES, False)
+            word = Teacher(street).teach_word(name, list(map(lookbook.outfit, shown)))
+            taught, rest = street.lookbook(), np.delete(np.arange(len(truth)), shown)
+            scores = (
+                taught.scheme.rewording.notions[word].scorer(lookbook.looks),
+                centred @ centred[shown].mean(0),
+            )
+            said = taught.has_word(word)[rest]
+            right = (said & truth[rest]).sum()
+            both = (average_precision_score(truth[rest], own[rest]) for own in scores)
+            runs.append([*both, right / max(1, said.sum()), right / truth[rest].sum()])
+            Teacher(street).undo()
+        means[name] = np.mean(runs, 0)
+    means["mean"] = np.mean(list(means.values()), 0)
+    rows = [[name, *own.tolist()] for name, own in means.items()]
+    header = ["word", "AP", "AP of the examples' mean", "precision", "recall"]
+    show("Details in the sample, against the nets' own words", header, rows)
+
+
 def speed(home: Path) -> None:
     os.environ["STYLEKIT_HOME"] = str(home)
     street = Collection()
@@ -163,5 +201,6 @@ def speed(home: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         speed(Path(scratch))
+        details()
     styles()
     words()

@@ -11,7 +11,7 @@ from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.examples import Example, NamedPhoto
-from stylekit.teaching import Teacher, least_sure, outfits_with, taught_in
+from stylekit.teaching import Teacher, least_sure, notion_of, outfits_with, taught_in
 from stylekit.ui import (
     address,
     dialog,
@@ -146,7 +146,12 @@ def show_taught(taught: Style | Word) -> None:
             add_examples(taught)
         address.button(view.to(TeachView), "Teach another")
     ask(taught)
-    st.subheader("Its gallery")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.subheader("Its gallery", width="content")
+        for title, steps in (("Narrower", -1), ("Wider", 1)) * bool(notion_of(lookbook, taught)):
+            if st.button(title, size="small"):
+                teacher.widen(taught, steps)
+                lessons.done(collection, view)
     paging.gallery(scope, rows, view, "taught")
     if not len(rows):
         st.info("No outfit here is like it yet.")

@@ -27,9 +27,9 @@ from stylekit.examples import Example, outfits_of, verdicts_on
 from stylekit.lookbook import Lookbook
 from stylekit.progress import Progress, quiet
 from stylekit.styles.corrections import corrected
-from stylekit.styles.learning import halves
 from stylekit.styles.lens import Lens
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
+from stylekit.styles.splitting import halves
 
 FEWEST_STYLES, FEWEST_IN_A_HALF = 2, 3
 

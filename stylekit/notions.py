@@ -15,24 +15,37 @@ from stylekit.lookbook import Lookbook
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.styles.aesthetics import load_aesthetics, prompts
-from stylekit.styles.learning import FEWEST_EXAMPLES, Learner, Vector
+from stylekit.styles.learning import FEWEST_EXAMPLES, Learner, StyleLearner, Vector, WordLearner
 from stylekit.vision.analyser import get_analyser
 
 _MOST_BACKGROUND, _LEAST_BACKGROUND = 2100, 200
 _STILL_IN = 0.8  # of a found style's gallery, by its first notion
 
 
-def learner_for(lookbook: Lookbook, for_words: bool) -> Learner:
+def style_learner(lookbook: Lookbook) -> StyleLearner:
+    return _style_learner(_background(lookbook))
+
+
+def word_learner(lookbook: Lookbook) -> WordLearner:
+    return _word_learner(_background(lookbook))
+
+
+def _background(lookbook: Lookbook) -> bytes:
     """A collection that is too small to tell what is usual is joined by some of the sample."""
     looks = lookbook.looks[lookbook.shown[:_MOST_BACKGROUND]]
     if len(looks) < _LEAST_BACKGROUND:
         looks = np.vstack([looks, shipped.looks()[: _LEAST_BACKGROUND - len(looks)]])
-    return _learner_of(looks.tobytes(), for_words)
+    return looks.tobytes()
 
 
-@lru_cache(maxsize=2)
-def _learner_of(looks: bytes, for_words: bool) -> Learner:
-    return Learner.of(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), for_words)
+@lru_cache(maxsize=1)
+def _style_learner(looks: bytes) -> StyleLearner:
+    return StyleLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE))
+
+
+@lru_cache(maxsize=1)
+def _word_learner(looks: bytes) -> WordLearner:
+    return WordLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), shipped.looks())
 
 
 def looks_of(verdicts: Sequence[Verdict], yes: bool) -> Looks:
@@ -67,23 +80,21 @@ def of_gallery(
 ) -> Notion:
     if not style.size:
         raise StylekitError(f"{style.name!r} has no outfits to learn from.")
-    learner = learner_for(lookbook, for_words=False)
+    learner = style_learner(lookbook)
     cue = learner.cue_of_gallery(lookbook.looks[lookbook.gallery(style)[:_MOST_BACKGROUND]])
-    if (named := load_aesthetics().vector_of(style.name)) is not None and looks_of(
-        verdicts, True
-    ).size:
-        cue = cue + learner.cue_of_name(named)
     share = still_in * style.size / max(len(lookbook.shown), _LEAST_BACKGROUND)
     return learned(learner, cue, verdicts, learner.bar_for_share(cue, share))
 
 
 def _text_vector(name: str, learner: Learner, progress: Progress) -> NDArray[np.float32]:
     aesthetics = load_aesthetics()
-    if not learner.is_for_words and (listed := aesthetics.vector_of(name)) is not None:
+    if isinstance(learner, StyleLearner) and (listed := aesthetics.vector_of(name)) is not None:
         return listed
     get_analyser().fetch(progress)
     texts = (
-        [f"an outfit: {name}.", f"a photo of {name}."] if learner.is_for_words else prompts(name)
+        [f"an outfit: {name}.", f"a photo of {name}."]
+        if isinstance(learner, WordLearner)
+        else prompts(name)
     )
     return get_analyser().encode_text(texts).mean(0) - aesthetics.common
 

@@ -9,6 +9,7 @@ from stylekit.collection import Collection
 from stylekit.core.lessons import (
     TAUGHT,
     Change,
+    Notion,
     TaughtStyle,
     TaughtWord,
     Verdict,
@@ -23,9 +24,21 @@ from stylekit.editing import Editor
 from stylekit.errors import StylekitError
 from stylekit.examples import Example, outfits_of, verdicts_on
 from stylekit.lookbook import Lookbook
-from stylekit.notions import first_notion, learned, learner_for, looks_of, of_gallery, require_some
+from stylekit.notions import (
+    first_notion,
+    learned,
+    looks_of,
+    of_gallery,
+    require_some,
+    style_learner,
+    word_learner,
+)
 from stylekit.progress import Progress, quiet
+from stylekit.styles.aesthetics import load_aesthetics
+from stylekit.styles.learning import FEWEST_EXAMPLES
 from stylekit.vision.analyser import require_current_nets
+
+_STEP = 0.35  # of a bar
 
 
 class Teacher(Editor):
@@ -44,16 +57,19 @@ class Teacher(Editor):
         lookbook, name = self._begin(), clean_name(name)
         require_current_nets(lookbook.model)
         known = lookbook.style_called(name)
-        if known and not (examples or counter_examples):
+        is_new = (
+            known and known.id not in lookbook.scheme.restyling.notions and _redefines(known, [])
+        )
+        if known and not (examples or counter_examples or is_new):
             return known
         id_, colour = (known.id, known.colour) if known else next(self._new_styles(lookbook))
         new = self._verdicts(id_, examples, counter_examples, progress)
-        learner = learner_for(lookbook, for_words=False)
+        learner = style_learner(lookbook)
         if notion := lookbook.scheme.restyling.notions.get(id_):
             notion = learned(
                 learner, notion.cue, [*lookbook.scheme.verdicts(id_), *new], notion.bar
             )
-        elif known and known.size:
+        elif known and known.size and not _redefines(known, new):
             notion = of_gallery(lookbook, known, [*lookbook.scheme.verdicts(id_), *new])
         else:
             notion = first_notion(learner, name, new, progress)
@@ -79,7 +95,7 @@ class Teacher(Editor):
         if known and not (examples or counter_examples):
             return word
         new = self._verdicts(word, examples, counter_examples, progress)
-        learner = learner_for(lookbook, for_words=True)
+        learner = word_learner(lookbook)
         if known:
             notion = learned(learner, known.cue, [*lookbook.scheme.verdicts(word), *new], known.bar)
         else:
@@ -89,6 +105,21 @@ class Teacher(Editor):
         summary = _summary(f"the word {word.name}", bool(known), new)
         self._record(summary, [TaughtWord(word, notion), *new])
         return word
+
+    def widen(self, taught: Style | Word, steps: int = 1) -> None:
+        """Let more outfits into a taught style or word, or fewer with negative `steps`."""
+        lookbook = self._begin()
+        about = taught if isinstance(taught, Word) else taught.id
+        if not (old := notion_of(lookbook, taught)):
+            raise StylekitError(f"{taught.name!r} was not taught. Give it an example first.")
+        learner = word_learner(lookbook) if isinstance(taught, Word) else style_learner(lookbook)
+        new = learned(learner, old.cue, lookbook.scheme.verdicts(about), old.bar - steps * _STEP)
+        change = (
+            TaughtWord(taught, new)
+            if isinstance(taught, Word)
+            else TaughtStyle(taught.id, taught.name, taught.colour, new)
+        )
+        self._record(f"Made {taught.name} {'wider' if steps > 0 else 'narrower'}", [change])
 
     def adopt(self, other: Collection, names: Sequence[str] = ()) -> list[str]:
         """Take these styles and words from another collection, or else all that it was taught.
@@ -135,6 +166,12 @@ def taught_in(lookbook: Lookbook) -> list[Style | Word]:
     return [*(s for s in lookbook.styles if s.id in notions), *lookbook.scheme.rewording.notions]
 
 
+def notion_of(lookbook: Lookbook, taught: Style | Word) -> Notion | None:
+    if isinstance(taught, Word):
+        return lookbook.scheme.rewording.notions.get(taught)
+    return lookbook.scheme.restyling.notions.get(taught.id)
+
+
 def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
     """The surest first."""
     if isinstance(taught, Style):
@@ -157,6 +194,12 @@ def least_sure(lookbook: Lookbook, taught: Style | Word, count: int) -> Rows:
         margin = np.log(theta[:, taught.column] / np.delete(theta, taught.column, 1).max(1))
         margin[np.isin(rows, lookbook.unstyled)] = np.inf  # every style is level in those
     return rows[best(-abs(margin), count)]
+
+
+def _redefines(found: Style, verdicts: Sequence[Verdict]) -> bool:
+    """Alone or with enough examples, a look's name means more than the gallery that we gave it."""
+    is_a_look = load_aesthetics().vector_of(found.name) is not None
+    return is_a_look and (not verdicts or len(looks_of(verdicts, True)) >= FEWEST_EXAMPLES)
 
 
 def _called(lookbook: Lookbook, name: str) -> Style | Word:

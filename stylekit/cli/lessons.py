@@ -25,6 +25,7 @@ def teach(
     example: Annotated[list[str] | None, Option(help="A photo that shows it.")] = None,
     others: Annotated[list[str] | None, Option("--not", help="A photo that does not.")] = None,
     word: IsWord = False,
+    widen: Annotated[int, Option(min=-5, max=5, help="Steps wider, or below 0 narrower.")] = 0,
 ) -> None:
     """Teach a style or a word by its name, and by photos if you have any."""
     teacher = Teacher(collection := Collection(name))
@@ -32,6 +33,8 @@ def teach(
     with progress_bar() as progress:
         given = style, example or [], others or [], progress
         taught = teacher.teach_word(*given) if word else teacher.teach_style(*given)
+    if widen:
+        teacher.widen(taught, widen)
     if before == collection.lessons.state:
         say(f"{taught.name} is there already. To refine it, give --example or --not.")
     lookbook = collection.lookbook()

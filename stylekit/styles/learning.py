@@ -1,143 +1,181 @@
 """Learning a style or a word from its name and a few examples."""
 
-from dataclasses import dataclass
-from typing import Self
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.lessons import Notion, Scorer, chance
 from stylekit.core.looks import LOOK_SCALE, Looks
-from stylekit.styles.lens import Lens, Points, directions, unit
+from stylekit.styles.lens import Lens, directions, unit
 
 Vector = NDArray[np.floating]
 
 FEWEST_EXAMPLES = 3  # where the name tells nothing
 
-_DIMENSIONS, _NEIGHBOURS = 96, 15
-_RIDGE = 0.01
-_STEEPNESS = 3.0  # log odds per standard deviation
-_BAR_SHARE, _BARS = 0.6, (0.7, 2.5)  # of the examples' score; and its bounds
-_TAIL = 0.95  # the quantile of scores that a name alone takes for its bar
-_AGREES, _DESCRIBES = 0.8, 0.3  # the examples' score by the cue, to trust it wholly and at all
-_FIRMNESS, _BIAS_FIRMNESS, _STEPS = 12.0, 1.5, 30
+_DIMENSIONS, _NEIGHBOURS, _RIDGE = 96, 15, 0.01
+_STEEPNESS = 2.4  # log odds per standard deviation
+_DESCRIBES = 0.3  # the examples' least score by a name that has to do with them
+_MOST_LEFT_OUT = 8
+_FIRMNESS, _BIAS_FIRMNESS, _STEPS = 12.0, 2.5, 30
 
 
-@dataclass(frozen=True)
-class Learner:
-    """It tells the examples from the background: the looks that are usual in a collection."""
+class Learner(ABC):
+    """It tells the examples from the background: the looks that are usual in a collection.
 
-    lens: Lens
-    background: Looks
-    neighbours: NDArray[np.int64]
-    is_for_words: bool
+    Scores are counted from the background's median, in spreads of its lower half, which the
+    outfits that are being looked for do not widen.
+    """
 
-    @classmethod
-    def of(cls, background: Looks, for_words: bool = False) -> Self:
-        """The lens is blind to kinds of garment, which a word may well be about."""
-        lens = (Lens.plain if for_words else Lens.fit)(background, _DIMENSIONS)
-        points = lens(background).astype(np.float32)
+    def __init__(self, background: Looks, lens: Lens, fine: Lens) -> None:
+        """Outfits are alike through `lens`, and verdicts adjust a notion through `fine`."""
+        self._lens, self._fine = lens, fine
+        self._background = background - lens.mean
+        self._seen = self._background @ lens.axes
+        points = unit(self._seen).astype(np.float32)
         nearest = min(_NEIGHBOURS, len(points) - 1)
-        neighbours = np.argpartition(-points @ points.T, nearest)[:, : nearest + 1]
-        return cls(lens, background, neighbours, for_words)
+        self._neighbours = np.argpartition(-points @ points.T, nearest)[:, : nearest + 1]
+        self._variance = float((self._background @ fine.axes).var(0).mean())
 
-    def cue_of_name(self, text_vector: Vector) -> Vector:
-        return self._standard(text_vector if self.is_for_words else directions()[0] @ text_vector)
-
-    def cue_of_gallery(self, looks: Looks) -> Vector:
-        return self._standard(self.lens.axes @ self.lens(looks).mean(0))
+    @abstractmethod
+    def cue_of_name(self, text_vector: Vector) -> Vector: ...
 
     def describes(self, cue: Vector, examples: Looks) -> bool:
         """Whether a name has anything to do with these photos, as "Client 4" has not."""
-        return self._agreement(cue, examples) >= _DESCRIBES
+        return self._scores(cue, examples).mean() >= _DESCRIBES
 
     def learn(self, cue: Vector, yes: Looks, no: Looks, bar: float | None = None) -> Notion:
         """A later round keeps the first one's `bar`, since its examples are borderline ones."""
-        direction = self._direction(cue, yes)
-        bar = self._bar(cue, yes, direction) if bar is None else bar
-        start = _STEEPNESS * np.append(direction, -bar)
-        shown = self._features(np.vstack([yes, no]))
-        fitted = _logistic(start, shown, np.arange(len(shown)) < len(yes), self._spreads)
-        weights = self.lens.axes @ fitted[:-1]
-        scorer = Scorer(
-            (weights * LOOK_SCALE).astype("f4"), float(fitted[-1] - self.lens.mean @ weights)
+        direction, judged = self._standard(self._direction(cue, yes)), np.vstack([yes, no])
+        bar = self._bar(cue, yes) if bar is None else bar
+        # By the whole spread, so that rivals' odds are on one scale.
+        steepness = _STEEPNESS / (float((self._background @ direction).std()) + 1e-9)
+        shift, lift = _adjustment(
+            steepness * (self._scores(direction, judged) - bar),
+            (judged - self._lens.mean) @ self._fine.axes,
+            np.arange(len(judged)) < len(yes),
+            self._variance,
         )
-        return Notion(scorer, np.asarray(cue, "f4"), float(bar))
+        weights = steepness * direction + self._fine.axes @ shift
+        middle = np.median(self._background @ direction)
+        bias = lift - steepness * (middle + bar) - self._lens.mean @ weights
+        return Notion(
+            Scorer((weights * LOOK_SCALE).astype("f4"), float(bias)), cue.astype("f4"), bar
+        )
+
+    @abstractmethod
+    def _direction(self, cue: Vector, yes: Looks) -> Vector: ...
+
+    @abstractmethod
+    def _bar(self, cue: Vector, yes: Looks) -> float: ...
+
+    def _standard(self, direction: Vector) -> Vector:
+        low, middle = np.quantile(self._background @ direction.astype("f4"), [0.16, 0.5])
+        return (direction / max(1e-9, middle - low)).astype("f4")
+
+    def _scores(self, direction: Vector, looks: Looks) -> Vector:
+        direction = self._standard(direction)
+        return (looks - self._lens.mean) @ direction - np.median(self._background @ direction)
+
+    def _likeness(self, yes: Looks) -> Vector:
+        """Of each outfit of the background to these."""
+        alike = unit(self._seen) @ self._lens(yes).mean(0)
+        return alike / (alike.std() + 1e-9)
+
+    def _smoothed(self, scores: Vector) -> Vector:
+        """The direction that gives about these scores, and alike outfits alike ones."""
+        moments = self._seen.T @ self._seen
+        ridge = (_RIDGE * moments.trace() / len(moments) + 1e-9) * np.eye(len(moments))
+        smooth = scores + scores[self._neighbours].mean(1)
+        return self._lens.axes @ np.linalg.solve(moments + ridge, self._seen.T @ smooth)
+
+    def _unseen_score(self, direction_of: Callable[[Looks], Vector], yes: Looks) -> float:
+        """The examples' mean, with each scored without itself, as a new photo would be."""
+        each = range(min(len(yes), _MOST_LEFT_OUT))
+        return float(
+            np.mean([self._scores(direction_of(np.delete(yes, n, 0)), yes[n]) for n in each])
+        )
+
+
+class StyleLearner(Learner):
+    _AGREES = 0.8  # the examples' score by the cue, to trust it wholly
+    _BAR_BY_NAME, _BAR_SHARE, _BARS = 2.1, 0.7, (1.25, 3.0)
+
+    def __init__(self, background: Looks) -> None:
+        super().__init__(background, lens := Lens.fit(background, _DIMENSIONS), lens)
+
+    def cue_of_name(self, text_vector: Vector) -> Vector:
+        return self._standard(directions()[0] @ text_vector)
+
+    def cue_of_gallery(self, looks: Looks) -> Vector:
+        return self._standard(self._lens.axes @ self._lens(looks).mean(0))
 
     def bar_for_share(self, cue: Vector, share: float) -> float:
         """Above which lies this share of the background."""
-        scores = self._projected(self.background) @ self._direction(cue, self.background[:0])
-        return float(np.quantile(scores, 1 - share))
-
-    @property
-    def _spreads(self) -> Vector:
-        return self._projected(self.background).std(0)
-
-    def _projected(self, looks: Looks) -> Points:
-        return (looks - self.lens.mean) @ self.lens.axes
-
-    def _features(self, looks: Looks) -> Points:
-        return np.column_stack([self._projected(looks), np.ones(len(looks))])
-
-    def _standard(self, direction: Vector) -> Vector:
-        return direction / max(1e-9, float((self.background @ direction.astype("f4")).std()))
-
-    def _agreement(self, cue: Vector, examples: Looks) -> float:
-        return float(((examples - self.lens.mean) @ cue).mean())
+        scores = self._background @ self._standard(self._smoothed(self._background @ cue))
+        return float(np.quantile(scores, 1 - share) - np.median(scores))
 
     def _direction(self, cue: Vector, yes: Looks) -> Vector:
-        """Among the lens's axes. The background's scores along it have a spread of 1."""
-        seen, cue = self._projected(self.background), self._standard(cue)
-        scores = (self.background - self.lens.mean) @ cue.astype("f4")
+        scores = self._background @ cue
+        scores /= scores.std() + 1e-9
         if len(yes):
-            trust = np.clip(self._agreement(cue, yes) / _AGREES, 0, 0.4 if self.is_for_words else 1)
-            alike = unit(seen) @ self.lens(yes).mean(0)
-            scores = trust * scores + 1.2 * len(yes) / (len(yes) + 1) * alike / (alike.std() + 1e-9)
-        # Outfits that are alike should score alike.
-        scores = scores + scores[self.neighbours].mean(1)
-        moments = seen.T @ seen
-        ridge = (_RIDGE * moments.trace() / len(moments) + 1e-9) * np.eye(len(moments))
-        direction = np.linalg.solve(moments + ridge, seen.T @ scores)
-        return direction / max(1e-9, (seen @ direction).std())
+            scores *= np.clip(self._scores(cue, yes).mean() / self._AGREES, 0, 1)
+            scores += 1.2 * len(yes) / (len(yes) + 1) * self._likeness(yes)
+        return self._smoothed(scores)
 
-    def _bar(self, cue: Vector, yes: Looks, direction: Vector) -> float:
-        """An example is scored without itself, as a new photo would be."""
-        typical = [float(np.quantile(self._projected(self.background) @ direction, _TAIL))]
+    def _bar(self, cue: Vector, yes: Looks) -> float:
         if len(yes) < 2:
-            return typical[0]
-        for left_out in range(min(len(yes), 8)):
-            others = self._direction(cue, np.delete(yes, left_out, 0))
-            typical.append(float(self._projected(yes[left_out]) @ others))
-        return float(np.clip(_BAR_SHARE * np.mean(typical), *_BARS))
+            return self._BAR_BY_NAME
+        typical = self._unseen_score(partial(self._direction, cue), yes)
+        return float(np.clip(self._BAR_SHARE * typical, *self._BARS))
 
 
-def halves(looks: Looks, lens: Lens) -> Scorer:
-    """The border between the two groups that these outfits fall into. It is for the smaller."""
-    points = (looks - lens.mean) @ lens.axes
-    centred = points - points.mean(0)
-    side = centred @ np.linalg.svd(centred, full_matrices=False)[2][0] > 0
-    normal, middle = np.zeros(points.shape[1]), points[0]
-    for _ in range(30):  # two means, from the axis along which they differ most
-        if side.all() or not side.any():
-            break
-        first, second = points[~side].mean(0), points[side].mean(0)
-        normal, middle = second - first, (first + second) / 2
-        side = (points - middle) @ normal > 0
-    sharpness = 20 * (-1 if side.mean() > 0.5 else 1) / max(1e-9, float(normal @ normal))
-    weights = sharpness * lens.axes @ normal
-    bias = -lens.mean @ weights - sharpness * middle @ normal
-    return Scorer((weights * LOOK_SCALE).astype("f4"), float(bias))
+class WordLearner(Learner):
+    """Our lens is blind to kinds of garment, and a detail is a faint direction that it drops."""
+
+    _BAR = 3.3  # high, since a word should be right more often than wrong
+    _SHRINKAGE = 8  # times the mean variance, that whitening leaves in every direction
+
+    def __init__(self, background: Looks, street: Looks) -> None:
+        """It whitens by `street` wear, since the collection's own spread includes the word's."""
+        variances, axes = np.linalg.eigh(np.cov(street.T))
+        weights = (variances / variances.mean() + self._SHRINKAGE) ** -0.5
+        plain = Lens.plain(background, _DIMENSIONS)
+        super().__init__(background, plain, Lens(plain.mean, (axes * weights).astype("f4")))
+
+    def cue_of_name(self, text_vector: Vector) -> Vector:
+        return self._standard(text_vector)
+
+    def _direction(self, cue: Vector, yes: Looks) -> Vector:
+        """By the name, the whole look and its details, each as far as it finds the examples."""
+        if not len(yes):
+            return cue
+        ways = [lambda _: cue, self._by_detail, lambda own: self._smoothed(self._likeness(own))]
+        worth = np.array([self._unseen_score(way, yes) if len(yes) > 1 else 1 for way in ways])
+        trust = (worth.clip(min=0) + np.array([0, 0.1, 0])) ** 3
+        return trust @ np.array([self._standard(way(yes)) for way in ways])
+
+    def _by_detail(self, yes: Looks) -> Vector:
+        return self._fine.axes @ self._fine(yes).mean(0)
+
+    def _bar(self, cue: Vector, yes: Looks) -> float:
+        return self._BAR
 
 
-def _logistic(start: Vector, features: Points, yes: NDArray[np.bool_], spreads: Vector) -> Vector:
-    """Logistic regression that is held towards `start`, so that a few verdicts only adjust it."""
-    firmness = np.append(
-        np.full(len(spreads), _FIRMNESS * np.mean(spreads**2) + 1e-9), _BIAS_FIRMNESS
+def _adjustment(
+    log_odds: Vector, points: Vector, yes: NDArray[np.bool_], variance: float
+) -> tuple[Vector, float]:
+    """Weights and a bias to add, by a logistic regression that a few verdicts move a little."""
+    features = np.column_stack([points, np.ones(len(points))])
+    give = np.append(
+        np.full(points.shape[1], 1 / (_FIRMNESS * variance + 1e-9)), 1 / _BIAS_FIRMNESS
     )
-    fitted = start
+    kernel, pulls = features * give @ features.T, np.zeros(len(points))
+    # By the greatest curvature that the loss can have, with which no step overshoots.
+    step = np.linalg.inv(np.eye(len(points)) + kernel / 4)
     for _ in range(_STEPS):
-        chances = chance((features @ fitted).astype("f4"))
-        slope = features.T @ (chances - yes) + firmness * (fitted - start)
-        # The greatest curvature that the loss can have, with which no step overshoots.
-        fitted = fitted - np.linalg.solve(features.T @ features / 4 + np.diag(firmness), slope)
-    return fitted
+        pulls += step @ (yes - chance((log_odds + kernel @ pulls).astype("f4")) - pulls)
+    fitted = give * (pulls @ features)
+    return fitted[:-1], float(fitted[-1])

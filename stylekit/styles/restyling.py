@@ -16,6 +16,7 @@ from stylekit.core.style import Style
 Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per outfit
 
 _PLACED = 0.85  # of a photo, that goes to the style in which the user put it
+_ADRIFT = 0.75  # of an outfit in no style that is shown, past which it fits none
 _MOST_LOG_ODDS = 30
 
 
@@ -51,8 +52,11 @@ class Restyling:
         # A hidden style that was taught has only ever drawn outfits away from the rest.
         lost = sum(masses[style.id] for style in self.hidden if style.origin != "taught")
         theta = np.column_stack([masses[style.id] for style in self.styles])
-        theta += ((floor * found.shape[1] + lost) / len(self.styles))[:, None]
+        lost = lost + floor * found.shape[1]
+        adrift = lost > _ADRIFT * (lost + theta.sum(1))
+        theta += (lost / len(self.styles))[:, None]
         theta /= theta.sum(1, keepdims=True)
+        theta[adrift] = evened_out(theta[adrift])
         self._place(theta, digests)
         return theta
 
