@@ -15,7 +15,14 @@ from stylekit.lookbook import Lookbook
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.styles.aesthetics import load_aesthetics, prompts
-from stylekit.styles.learning import FEWEST_EXAMPLES, Learner, StyleLearner, Vector, WordLearner
+from stylekit.styles.learning import (
+    FEWEST_EXAMPLES,
+    Learner,
+    StyleLearner,
+    Vector,
+    WordLearner,
+    is_a_look,
+)
 from stylekit.vision.analyser import get_analyser
 
 _MOST_BACKGROUND, _LEAST_BACKGROUND = 2100, 200
@@ -40,7 +47,7 @@ def _background(lookbook: Lookbook) -> bytes:
 
 @lru_cache(maxsize=1)
 def _style_learner(looks: bytes) -> StyleLearner:
-    return StyleLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE))
+    return StyleLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), shipped.looks())
 
 
 @lru_cache(maxsize=1)
@@ -65,7 +72,15 @@ def learned(
 def first_notion(
     learner: Learner, name: str, verdicts: Sequence[Verdict], progress: Progress
 ) -> Notion:
-    cue, yes = learner.cue_of_name(_text_vector(name, learner, progress)), looks_of(verdicts, True)
+    named, yes = _text_vector(name, learner, progress), looks_of(verdicts, True)
+    is_listed = load_aesthetics().vector_of(name) is not None
+    if isinstance(learner, StyleLearner) and not (
+        len(yes) or is_listed or is_a_look(named, shipped.looks())
+    ):
+        raise StylekitError(
+            f"We cannot tell what {name!r} looks like. Give {FEWEST_EXAMPLES} photos or more."
+        )
+    cue = learner.cue_of_name(named)
     if 0 < len(yes) < FEWEST_EXAMPLES and not learner.describes(cue, yes):
         raise StylekitError(
             f"{count(len(yes), 'example')} {'is' if len(yes) == 1 else 'are'} too few, since "

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.lessons import Notion, Scorer, chance
-from stylekit.core.looks import LOOK_SCALE, Looks
+from stylekit.core.looks import LOOK_SCALE, Looks, likeness
 from stylekit.styles.lens import Lens, directions, unit
 
 Vector = NDArray[np.floating]
@@ -18,6 +18,8 @@ FEWEST_EXAMPLES = 3  # where the name tells nothing
 _DIMENSIONS, _NEIGHBOURS, _RIDGE = 96, 15, 0.01
 _STEEPNESS = 2.4  # log odds per standard deviation
 _DESCRIBES = 0.3  # the examples' least score by a name that has to do with them
+_SHRINKAGE = 8  # times the mean variance, that whitening leaves in every direction
+_MEANINGFUL = 0.019
 _MOST_LEFT_OUT = 8
 _FIRMNESS, _BIAS_FIRMNESS, _STEPS = 12.0, 2.5, 30
 
@@ -29,15 +31,15 @@ class Learner(ABC):
     outfits that are being looked for do not widen.
     """
 
-    def __init__(self, background: Looks, lens: Lens, fine: Lens) -> None:
-        """Outfits are alike through `lens`, and verdicts adjust a notion through `fine`."""
-        self._lens, self._fine = lens, fine
+    def __init__(self, background: Looks, lens: Lens, details: NDArray[np.float32]) -> None:
+        """Outfits are alike through `lens`. The axes of `details` bring out faint directions."""
+        self._lens, self._fine = lens, Lens(lens.mean, details)
         self._background = background - lens.mean
         self._seen = self._background @ lens.axes
         points = unit(self._seen).astype(np.float32)
         nearest = min(_NEIGHBOURS, len(points) - 1)
         self._neighbours = np.argpartition(-points @ points.T, nearest)[:, : nearest + 1]
-        self._variance = float((self._background @ fine.axes).var(0).mean())
+        self._variance = float((self._background @ details).var(0).mean())
 
     @abstractmethod
     def cue_of_name(self, text_vector: Vector) -> Vector: ...
@@ -84,6 +86,9 @@ class Learner(ABC):
         alike = unit(self._seen) @ self._lens(yes).mean(0)
         return alike / (alike.std() + 1e-9)
 
+    def _by_detail(self, yes: Looks) -> Vector:
+        return self._fine.axes @ self._fine(yes).mean(0)
+
     def _smoothed(self, scores: Vector) -> Vector:
         """The direction that gives about these scores, and alike outfits alike ones."""
         moments = self._seen.T @ self._seen
@@ -101,10 +106,12 @@ class Learner(ABC):
 
 class StyleLearner(Learner):
     _AGREES = 0.8  # the examples' score by the cue, to trust it wholly
-    _BAR_BY_NAME, _BAR_SHARE, _BARS = 2.1, 0.7, (1.25, 3.0)
+    _BAR_BY_NAME, _BAR_SHARE, _LEAST_BAR = 2.1, 0.7, 1.25
+    _DETAIL_HANDICAP = 1.0
 
-    def __init__(self, background: Looks) -> None:
-        super().__init__(background, lens := Lens.fit(background, _DIMENSIONS), lens)
+    def __init__(self, background: Looks, street: Looks) -> None:
+        details = (directions()[0] @ _whitening(street)).astype("f4")
+        super().__init__(background, Lens.fit(background, _DIMENSIONS), details)
 
     def cue_of_name(self, text_vector: Vector) -> Vector:
         return self._standard(directions()[0] @ text_vector)
@@ -118,6 +125,17 @@ class StyleLearner(Learner):
         return float(np.quantile(scores, 1 - share) - np.median(scores))
 
     def _direction(self, cue: Vector, yes: Looks) -> Vector:
+        """Examples unlike any outfit here stand out in directions that the lens has dropped."""
+        broad = self._standard(self._broadly(cue, yes))
+        if len(yes) < 2:
+            return broad
+        by_detail, broadly = (
+            self._unseen_score(way, yes) for way in (self._by_detail, partial(self._broadly, cue))
+        )
+        lead = np.clip(by_detail - broadly - self._DETAIL_HANDICAP, 0, 3)
+        return broad + lead * self._standard(self._by_detail(yes))
+
+    def _broadly(self, cue: Vector, yes: Looks) -> Vector:
         scores = self._background @ cue
         scores /= scores.std() + 1e-9
         if len(yes):
@@ -128,22 +146,20 @@ class StyleLearner(Learner):
     def _bar(self, cue: Vector, yes: Looks) -> float:
         if len(yes) < 2:
             return self._BAR_BY_NAME
-        typical = self._unseen_score(partial(self._direction, cue), yes)
-        return float(np.clip(self._BAR_SHARE * typical, *self._BARS))
+        ways = self._by_detail, partial(self._broadly, cue)
+        by_detail, broadly = (self._unseen_score(way, yes) for way in ways)
+        typical = max(broadly, by_detail - self._DETAIL_HANDICAP)
+        # Examples with little in common say little of other photos.
+        return max(self._BAR_SHARE * typical, self._LEAST_BAR, 0.75 / max(typical, 0.25))
 
 
 class WordLearner(Learner):
     """Our lens is blind to kinds of garment, and a detail is a faint direction that it drops."""
 
     _BAR = 3.3  # high, since a word should be right more often than wrong
-    _SHRINKAGE = 8  # times the mean variance, that whitening leaves in every direction
 
     def __init__(self, background: Looks, street: Looks) -> None:
-        """It whitens by `street` wear, since the collection's own spread includes the word's."""
-        variances, axes = np.linalg.eigh(np.cov(street.T))
-        weights = (variances / variances.mean() + self._SHRINKAGE) ** -0.5
-        plain = Lens.plain(background, _DIMENSIONS)
-        super().__init__(background, plain, Lens(plain.mean, (axes * weights).astype("f4")))
+        super().__init__(background, Lens.plain(background, _DIMENSIONS), _whitening(street))
 
     def cue_of_name(self, text_vector: Vector) -> Vector:
         return self._standard(text_vector)
@@ -157,11 +173,20 @@ class WordLearner(Learner):
         trust = (worth.clip(min=0) + np.array([0, 0.1, 0])) ** 3
         return trust @ np.array([self._standard(way(yes)) for way in ways])
 
-    def _by_detail(self, yes: Looks) -> Vector:
-        return self._fine.axes @ self._fine(yes).mean(0)
-
     def _bar(self, cue: Vector, yes: Looks) -> float:
         return self._BAR
+
+
+def is_a_look(text_vector: Vector, street: Looks) -> bool:
+    """Street outfits differ along a name that means something, and hardly along "Client 4"."""
+    direction = unit(directions()[0] @ text_vector)
+    return bool(likeness(street, direction).std() >= _MEANINGFUL)
+
+
+def _whitening(street: Looks) -> NDArray[np.float32]:
+    """By street wear, since a collection's own spread includes what is being looked for."""
+    variances, axes = np.linalg.eigh(np.cov(street.T))
+    return (axes * (variances / variances.mean() + _SHRINKAGE) ** -0.5).astype("f4")
 
 
 def _adjustment(

@@ -2,11 +2,15 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from stylekit import Collection
+from stylekit.errors import StylekitError
+from stylekit.locations import datasets
+from stylekit.teaching import Teacher
 from tests.e2e.browsing import button, choose, images, link, settle, upload
-from tests.support import wait_until
+from tests.support import require, wait_until
 
 
 def test_a_style_is_taught_refined_merged_and_undone(app, photos, page):
@@ -19,9 +23,11 @@ def test_a_style_is_taught_refined_merged_and_undone(app, photos, page):
     button(page, "Teach it").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{name} ")
     settle(page)
-    unsure = page.locator(".st-key-unsure a").first.get_attribute("data-outfit")
+    unsure = page.locator(".st-key-grid-unsure a").first.get_attribute("data-outfit")
     button(page, "Yes").first.click()
-    expect(page.locator(f".st-key-grid-taught [data-outfit='{unsure}']")).to_be_visible()
+    expect(page.locator(".st-key-undo")).to_contain_text("yes to 1 photo")
+    book = library.lookbook()
+    assert book.style_of(book.theta[book.rows_of([unsure])[0]]).name == name
     link(page, "See the style").click()
     button(page, "Merge, split or hide").click()
     choose(page, "Merge with", next(s.name for s in library.lookbook().styles if s.name != name))
@@ -38,6 +44,8 @@ def test_a_style_is_taught_refined_merged_and_undone(app, photos, page):
     page.keyboard.press("Tab")
     button(page, "Save the words").click()
     expect(page.get_by_role("dialog").locator(".chip", has_text="kilt")).to_be_visible()
+    button(page.get_by_role("dialog"), "Undo").click()
+    expect(page.get_by_role("dialog").locator(".chip", has_text="kilt")).to_have_count(0)
 
 
 def test_the_map_shows_a_photo_and_teaches_from_a_lasso(app, page):
@@ -67,3 +75,12 @@ def test_the_map_shows_a_photo_and_teaches_from_a_lasso(app, page):
     button(page, "Teach it").click()
     expect(images(page, "taught").first).to_be_visible()
     assert Collection("library").lookbook().style_called("Left").size >= 12
+
+
+def test_a_name_must_mean_something_and_saris_claim_few_street_outfits(home):
+    teacher = Teacher(Collection())
+    with pytest.raises(StylekitError, match="cannot tell what 'Client 4' looks like"):
+        teacher.teach_style("Client 4")
+    assert teacher.teach_style("Gorpcore").size > 10
+    require((saris := datasets() / "world" / "sari").is_dir(), f"{saris} is missing")
+    assert teacher.teach_style("Sari", sorted(saris.iterdir())[:5]).size < 10
