@@ -15,7 +15,7 @@ from stylekit.styles import naming
 from stylekit.styles.phrases import Flags, phrases_of
 
 _WORD_SAMPLE, _PHRASE_SAMPLE = 5000, 500
-_TELLING_SHARE = 0.12
+_TELLING_SHARE, _TELLING_LIFT = 0.12, 1.2
 _PER_REGION = 5
 
 
@@ -77,7 +77,9 @@ class Galleries:
     def telling_words(self, style: Style) -> list[Telling]:
         """The words that are common in this style and less so elsewhere, the most telling first."""
         shares, overall = self._shares(self._members(style)), self._overall_shares
-        scores = distinction(shares, overall) * (shares >= _TELLING_SHARE)
+        scores = distinction(shares, overall) * (
+            (shares >= _TELLING_SHARE) & (shares >= _TELLING_LIFT * overall)
+        )
         scores *= [word.name not in UNREMARKABLE for word in self._words]
         telling: list[Telling] = []
         for column in best(scores, int((scores > 0.02).sum())):

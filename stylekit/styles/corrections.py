@@ -25,6 +25,9 @@ def corrected(
     if both := added & with_its_other_half(remove):
         raise StylekitError(f"{label(min(both))!r} is both added and removed. Nothing was changed.")
     answered = {w[:2] for w in added if w.group not in _MAY_BE_SEVERAL and w.region != "global"}
+    for question in answered:
+        if len(rivals := sorted(label(word) for word in added if word[:2] == question)) > 1:
+            raise StylekitError(f"It cannot be both {' and '.join(rivals)}. Nothing was changed.")
     outdone = [word for word in said if word[:2] in answered]
     now = said - with_its_other_half([*remove, *outdone]) | added
     # A word of the whole says that some piece has it.

@@ -23,7 +23,9 @@ _PER_EVIDENCE = 0.45  # and more, the clearer the look's own name is
 _SECOND_PHRASE = 0.5  # of the first one's score
 _LONGEST = 28
 _LEAST_EVIDENCE = 0.35  # for a look's name
+_AGAIN = 0.6  # evidence against a name in use, which still beats a much less true one
 _HABIT = 0.25  # evidence in favour of the name that a style had
+_FEWEST_OFTEN = 3  # outfits, for anything to be said of what a style wears
 _OFTEN, _SUBTITLE_PHRASES = 0.3, 3
 
 
@@ -67,7 +69,7 @@ def name_styles(
 
 def subtitle(phrases: Phrases, gallery: Flags, overall: NDArray[np.float64], name: str) -> str:
     """Such as "Often leather jackets, boots and all black". `gallery` is (outfits, phrases)."""
-    shares = _shares(gallery)
+    shares = _shares(gallery) * (gallery.sum(0) >= _FEWEST_OFTEN)
     scores = distinction(shares, overall) * phrases.weights * (shares >= _OFTEN)
     said = {subject for n in phrases.stated_by(name) for subject in phrases.all[n].about}
     parts: list[str] = []
@@ -78,6 +80,11 @@ def subtitle(phrases: Phrases, gallery: Flags, overall: NDArray[np.float64], nam
     return f"Often {', '.join(parts)}" if parts else ""
 
 
+def _numbered(name: str, taken: Collection[str]) -> str:
+    options = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
+    return next(option for option in options if option.casefold() not in taken)
+
+
 def _shares(flags: Flags) -> NDArray[np.float64]:
     return flags.sum(0) / max(1, len(flags))
 
@@ -86,7 +93,9 @@ def _true_phrases(
     phrases: Phrases, gallery: Flags, scores: NDArray[np.floating], least: float, used: set[str]
 ) -> list[str]:
     """The best that is true enough, and a second where both are true of the same outfits."""
-    fitting = np.flatnonzero(_shares(gallery) >= _TRUE_WITH_A_MARGIN)
+    fitting = np.flatnonzero(
+        gallery.sum(0) >= max(_FEWEST_OFTEN, _TRUE_WITH_A_MARGIN * len(gallery))
+    )
     ranked = fitting[best(scores[fitting], len(fitting))].tolist()
     ranked = [number for number in ranked if phrases.all[number].text.casefold() not in used]
     if not ranked or scores[ranked[0]] < least:
@@ -111,14 +120,16 @@ def _look_names(
     aesthetics, members = load_aesthetics(), top[:, None] == np.arange(n_styles)
     table = members.T @ aesthetics.evidence(evidence.looks) / members.sum(0).clip(min=1)[:, None]
     for style, old in previous.items():
-        table[style] += _HABIT * np.equal(aesthetics.names, old.look_name)
-    table[:, [name.casefold() in used for name in aesthetics.names]] = -np.inf
+        table[style] += _HABIT * np.equal(aesthetics.names, old.look_name.rstrip(" 0123456789"))
+    table[:, [name.casefold() in used for name in aesthetics.names]] -= _AGAIN
     names = [f"Style {style + 1}" for style in range(n_styles)]
     clarity = [0.0] * n_styles
     while table.max() >= _LEAST_EVIDENCE:
         style, column = divmod(int(table.argmax()), table.shape[1])
-        names[style], clarity[style] = aesthetics.names[column], table.max()
-        table[style] = table[:, column] = -np.inf
+        name = _numbered(aesthetics.names[column], used | {own.casefold() for own in names})
+        names[style], clarity[style] = name, table.max()
+        table[style] = -np.inf
+        table[:, column] -= _AGAIN
     return names, clarity
 
 
@@ -127,6 +138,5 @@ def distinct_names(styles: Sequence[Style], typed: Mapping[int, str]) -> list[st
     names = {style.id: typed[style.id] for style in styles if style.id in typed}
     for style in sorted(styles, key=lambda style: style.origin != "taught"):
         taken = {name.casefold() for name in names.values()}
-        options = itertools.chain([style.name], (f"{style.name} {n}" for n in itertools.count(2)))
-        names.setdefault(style.id, next(name for name in options if name.casefold() not in taken))
+        names.setdefault(style.id, _numbered(style.name, taken))
     return [names[style.id] for style in styles]

@@ -101,7 +101,7 @@ def phrases_of(words: tuple[Word, ...]) -> Phrases:
 def _plural(noun: str) -> str:
     if noun.endswith("z"):  # salwar kameez
         return noun
-    if noun.endswith("ss"):
+    if noun.endswith(("ss", "ch")):
         return noun + "es"
     return noun if noun.endswith("s") else noun.replace("scarf", "scarve") + "s"
 

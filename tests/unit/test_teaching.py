@@ -82,6 +82,8 @@ def test_examples_that_cannot_teach_get_a_message_and_change_nothing(stylist, ph
     ]:
         with pytest.raises(StylekitError, match=message):
             teacher.teach_style(name, yes, no)
+    with pytest.raises(StylekitError, match="both skirt and trousers"):
+        teacher.correct(photos[0], [("lower", "article", name) for name in ("skirt", "trousers")])
     with pytest.raises(StylekitError, match="is a word already"):
         teacher.teach_word("Belt", photos[:3])
     assert in_store("library", "SELECT * FROM edits") == []
