@@ -69,9 +69,12 @@ def choose_number(collection: Collection, key: str) -> None:
     with st.form(f"refit-{key}", border=False):
         st.caption(f"Now: {settings.n_styles or 'the photos decide'}.")
         wanted: int | None = st.number_input(
-            "Styles", 2, MOST_STYLES, settings.n_styles or len(collection.lookbook().styles)
+            "Styles", 2, MOST_STYLES, settings.n_styles or len(collection.lookbook().model.styles)
         )
-        st.caption("Names and colours carry over to the styles that remain.")
+        st.caption(
+            "Names and colours carry over to the styles that remain. What you have taught, "
+            "merged, split or hidden is then done again, which changes the number."
+        )
         with st.container(horizontal=True, gap="xsmall"):
             fixed = st.form_submit_button("Find this many", type="primary")
             automatic = st.form_submit_button("Let the photos decide")

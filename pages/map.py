@@ -6,11 +6,10 @@ import streamlit as st
 
 from stylekit.core.ranking import Rows
 from stylekit.core.wording import count
+from stylekit.examples import MOST_EXAMPLES
 from stylekit.maps import Map
 from stylekit.ui import address, charts, dialog, paging, pointing, safety, session, teaching, text
 from stylekit.ui.views import MapView, StylesView
-
-EXAMPLES = 24
 
 view = address.read(MapView)
 scope = session.browse(view)
@@ -23,7 +22,9 @@ def show_selection(rows: Rows) -> None:
         address.button(replace(view, area=(), page=1), "Clear", "small")
         if len(rows) and safety.is_owner():
             with st.popover("Teach from these", key=f"teach from {view.area}"):
-                spread = rows[:: -(-len(rows) // EXAMPLES)].tolist()
+                spread = rows[:: -(-len(rows) // MOST_EXAMPLES)].tolist()
+                if len(spread) < len(rows):
+                    st.caption(f"It learns from {len(spread)} of them, evenly spread.")
                 teaching.form(scope.collection, view, lambda: list(map(lookbook.outfit, spread)))
     paging.gallery(scope, rows, view, "selected", columns=4)
 
@@ -31,16 +32,21 @@ def show_selection(rows: Rows) -> None:
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Map of {text.plain(scope.album.name)}")
     address.button(view.to(StylesView), "All styles")
-st.caption("Outfits that are alike lie together. Point at one to see it, or draw round some.")
+hint = st.empty()
 with st.spinner("Drawing the map. The first time takes some seconds."):
     drawn = Map(lookbook)
+chosen = drawn.within(view.area)
+hint.caption(
+    f"{count(len(chosen), 'outfit')} selected, and shown after the map."
+    if view.area
+    else "Outfits that are alike lie together, and pale grey ones fit no style. Point at one to "
+    "see it, or draw round some."
+)
 chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):
-    st.plotly_chart(
-        charts.outfit_map(drawn, view.area), key=f"chart {view.area}", config=charts.MAP_CONFIG
-    )
+    st.plotly_chart(charts.outfit_map(drawn, view.area), key="chart", config=charts.MAP_CONFIG)
     pointing.follow(scope, view)
 if view.area:
     with selection:
-        show_selection(drawn.within(view.area))
+        show_selection(chosen)
 dialog.show(view, scope)

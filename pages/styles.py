@@ -33,6 +33,13 @@ def named(style: Style, kind: str = "") -> str:
     return address.link(view.to(StylesView, style=style.id), text.named(style), kind)
 
 
+def subtitle(style: Style) -> str:
+    former = lookbook.former_name(style)
+    return " · ".join(
+        filter(None, [former and f"Nearest to {former}", lookbook.galleries.subtitle(style)])
+    )
+
+
 def card(style: Style) -> str:
     gallery, sketch = view.to(StylesView, style=style.id), grids.emblem(lookbook, style)
     pictures = [
@@ -42,18 +49,18 @@ def card(style: Style) -> str:
     remarks = (
         "Taught" * (style.origin == "taught"),
         "Shaky" * style.is_shaky,
-        lookbook.galleries.subtitle(style),
+        subtitle(style),
     )
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
         f"{text.bar(lookbook.palette(style), 'palette')}<p>{named(style, 'name')}"
-        f"<small>{style.percent}% · {count(style.size, 'outfit')}</small></p>"
+        f"<small>{count(style.size, 'outfit')}</small></p>"
         f"{text.note(' · '.join(filter(None, remarks)))}</li>"
     )
 
 
 def overview() -> None:
-    styles = lookbook.by_share
+    styles = sorted(lookbook.by_share, key=lambda style: -style.size)
     name = collection.name if whole else scope.album.name
     st.title(f"{count(len(styles), 'style')} in {text.plain(name)}")
     if view.style is not None:
@@ -146,16 +153,16 @@ def gallery(style: Style) -> None:
 
 def one_style(style: Style) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        share = f"{style.percent}% of the {'collection' if whole else 'album'}"
+        share = f"{style.percent}% of the {'collection' if whole else 'album'}, blends included"
         text.heading(style.name, style.colour, share, level=1)
         address.button(view.to(StylesView), "All styles")
         if safety.is_owner() and whole:
             rename(style)
             address.button(view.to(TeachView, style=style.id), "Refine")
             lessons.offer_changes(collection, style, view)
-    st.html(text.note(lookbook.galleries.subtitle(style)))
+    st.html(text.note(subtitle(style)))
     about, photos = st.columns([1, 3], gap="medium")
-    with about:
+    with about, st.container(key="about"):
         introduce(style)
     with photos:
         gallery(style)

@@ -1,15 +1,19 @@
 """Teaching a style or a word, refining it, and the list of all that was taught."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
+import numpy as np
 import streamlit as st
 
+from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
 from stylekit.core.lessons import taught_word
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
+from stylekit.errors import StylekitError
 from stylekit.examples import Example, NamedPhoto
 from stylekit.teaching import Teacher, least_sure, notion_of, outfits_with, taught_in
 from stylekit.ui import (
@@ -27,7 +31,7 @@ from stylekit.ui import (
 )
 from stylekit.ui.views import MapView, StylesView, TeachView
 
-UNSURE, CHANGES_SHOWN = 6, 12
+UNSURE, PER_PAGE, CHANGES_SHOWN = 6, 18, 12
 
 safety.require_owner()
 view = address.read(TeachView)
@@ -82,7 +86,9 @@ def adopt() -> None:
     st.caption("Its taught styles and words come here, and none of its photos.")
     with st.form(f"adopt {collection.name}", border=False):
         source = st.selectbox("Take them from", others, None, placeholder="Choose a collection")
-        if st.form_submit_button("Take its styles and words") and source:
+        if st.form_submit_button("Take its styles and words"):
+            if not source:
+                raise StylekitError("Choose a collection first.")
             teacher.adopt(session.open_collection(source))
             lessons.done(collection, view)
 
@@ -99,11 +105,13 @@ def list_changes() -> None:
         st.rerun()
 
 
-def refine(taught: Style | Word, yes: Sequence[Example], no: Sequence[Example] = ()) -> None:
+def refine(
+    taught: Style | Word, yes: Sequence[Example], no: Sequence[Example] = (), then: TeachView = view
+) -> None:
     teach = teacher.teach_style if isinstance(taught, Style) else teacher.teach_word
     teach(taught.name, yes, no, uploads.progress_in(st.empty()))
     uploads.clear_widgets()
-    lessons.done(collection, view)
+    lessons.done(collection, then)
 
 
 def add_examples(taught: Style | Word) -> None:
@@ -115,21 +123,31 @@ def add_examples(taught: Style | Word) -> None:
             refine(taught, [NamedPhoto(file.name, file.getvalue()) for file in files])
 
 
-def ask(taught: Style | Word) -> None:
-    if not (unsure := scope.tiles(least_sure(lookbook, taught, UNSURE))):
-        return
-    st.subheader(text.plain(f"Is this {taught.name}?"))
-    st.caption("We are least sure of these. Each answer changes the gallery below.")
-    with st.container(key="unsure"), st.grid(UNSURE, min_column_width=140, gap="xsmall"):
-        for tile in unsure:
+def judge(taught: Style | Word, tiles: Sequence[Tile], key: str, is_question: bool) -> None:
+    with st.container(key=f"grid-{key}"), st.grid(UNSURE, min_column_width=140, gap="xsmall"):
+        for tile in tiles:
             digest = tile.outfit.digest
-            with st.container(key=f"unsure-{digest}", gap="xxsmall"):
+            # The others stay where the user can answer them next.
+            rest = tuple(own.outfit.digest for own in tiles if own is not tile)
+            then = replace(view, asking=rest) if is_question else view
+            with st.container(key=f"{key}-{digest}", gap="xxsmall"):
                 st.html(grids.opening(tile, view))
                 with st.container(horizontal=True, gap="xxsmall"):
-                    if st.button("Yes", f"yes {digest}", size="small"):
-                        refine(taught, [tile.outfit])
-                    if st.button("Not this", f"no {digest}", size="small"):
-                        refine(taught, [], [tile.outfit])
+                    if is_question and st.button("Yes", f"yes {digest}", size="small"):
+                        refine(taught, [tile.outfit], [], then)
+                    if st.button("Not this", f"no {key} {digest}", size="small"):
+                        refine(taught, [], [tile.outfit], then)
+
+
+def ask(taught: Style | Word) -> None:
+    waiting = [
+        row for digest in view.asking for row in lookbook.distinct(lookbook.rows_of([digest]))
+    ]
+    rows = list(dict.fromkeys([*waiting, *least_sure(lookbook, taught, UNSURE)]))[:UNSURE]
+    if rows:
+        st.subheader(text.plain(f"Is this {taught.name}?"))
+        st.caption("We are least sure of these. Each answer changes the gallery below.")
+        judge(taught, scope.tiles(np.array(rows)), "unsure", is_question=True)
 
 
 def show_taught(taught: Style | Word) -> None:
@@ -152,7 +170,11 @@ def show_taught(taught: Style | Word) -> None:
             if st.button(title, size="small"):
                 teacher.widen(taught, steps)
                 lessons.done(collection, view)
-    paging.gallery(scope, rows, view, "taught")
+    st.caption("These are the outfits that come nearest. Take out any that are wrong.")
+    shown = st.container()
+    on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
+    with shown:
+        judge(taught, scope.tiles(rows[on_page]), "taught", is_question=False)
     if not len(rows):
         st.info("No outfit here is like it yet.")
 

@@ -57,7 +57,10 @@ class Editor:
         )
         naming = Naming(first.name, "") if first.origin == "taught" else naming
         merge = Merge([style.id for style in (first, *rest)], naming.name, naming.look_name)
-        self._record(f"Merged {first.name} with {', '.join(s.name for s in rest)}", [merge])
+        name = lookbook.typed_names.get(first.id, naming.name)
+        self._record(
+            f"Merged {first.name} and {', '.join(s.name for s in rest)} into {name}", [merge]
+        )
         return self._style(first.id)
 
     def split(self, style: Style | str) -> tuple[Style, Style]:

@@ -163,6 +163,12 @@ class Lookbook:
     def style(self, style_id: int | None) -> Style | None:
         return next((style for style in self.styles if style.id == style_id), None)
 
+    def former_name(self, style: Style) -> str | None:
+        """The name that it was found with, if that is not true enough of its outfits here."""
+        found = self._fit.model.styles[style.column]
+        has_given_way = style.name == found.look_name != found.name
+        return found.name if has_given_way and style.id not in self.typed_names else None
+
     def style_called(self, name: str) -> Style | None:
         wanted = clean_name(name).casefold()
         return next((style for style in self.styles if style.name.casefold() == wanted), None)

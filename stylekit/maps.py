@@ -10,6 +10,7 @@ from stylekit.core.style import Style
 from stylekit.lookbook import Lookbook
 
 _LABEL_CELLS = 10  # to a side
+_LABEL = 110, 36  # its width and height
 
 
 class Map:
@@ -20,7 +21,19 @@ class Map:
         self.places: Places = places_of(lookbook.found)[self.rows]
         self.columns = leading(lookbook.theta[self.rows])
 
-    def label_place(self, style: Style) -> Places:
+    def labels(self) -> dict[Style, tuple[float, float]]:
+        """A place for each style's name. One that would cover another moves down."""
+        placed: dict[Style, tuple[float, float]] = {}
+        for style in self.lookbook.by_share:
+            x, y = self._thickest(style).tolist()
+            while any(
+                abs(x - a) < _LABEL[0] and abs(y - b) < _LABEL[1] for a, b in placed.values()
+            ):
+                y -= _LABEL[1] / 4
+            placed[style] = x, y
+        return placed
+
+    def _thickest(self, style: Style) -> Places:
         """Where its outfits lie thickest. Their mean may be between two islands."""
         own = self.places[self.columns == style.column]
         cells = (own * _LABEL_CELLS // SIDE).astype(int) @ [_LABEL_CELLS + 1, 1]

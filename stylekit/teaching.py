@@ -221,6 +221,20 @@ def _word_called(lookbook: Lookbook, name: str, may_be_ours: bool = False) -> Wo
 
 
 def _summary(name: str, was_known: bool, verdicts: Sequence[Verdict]) -> str:
-    photos = len(looks_of(verdicts, True)) + len(looks_of(verdicts, False))
-    means = f"with {count(photos, 'photo')}" if photos else "by its name"
-    return f"{'Refined' if was_known else 'Taught'} {name} {means}"
+    yes, no = (len(looks_of(verdicts, side)) for side in (True, False))
+    given = [f"yes to {count(yes, 'photo')}"] * bool(yes) + [f"no to {count(no, 'photo')}"] * bool(
+        no
+    )
+    if was_known and given:
+        return f"Refined {name}: {' and '.join(given)}"
+    return (
+        f"Taught {name} with {count(yes + no, 'photo')}" if given else f"Taught {name} by its name"
+    )
+
+
+def drawn_from(before: Lookbook, after: Lookbook) -> str:
+    """A sentence on the styles that lost most of their outfits, if any did."""
+    names = [
+        s.name for s in before.by_share if (now := after.style(s.id)) and 2 * now.size < s.size
+    ]
+    return f"It took most of the outfits of {' and '.join(names)}." if names else ""

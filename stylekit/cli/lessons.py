@@ -10,7 +10,7 @@ from stylekit.collection import Collection
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.styles.corrections import word_at
-from stylekit.teaching import Teacher, least_sure, outfits_with
+from stylekit.teaching import Teacher, drawn_from, least_sure, outfits_with
 
 Name = Annotated[str, Argument(help="A collection's name.")]
 StyleName = Annotated[str, Argument(help="A style's name.")]
@@ -29,15 +29,16 @@ def teach(
 ) -> None:
     """Teach a style or a word by its name, and by photos if you have any."""
     teacher = Teacher(collection := Collection(name))
-    before = collection.lessons.state
+    before = collection.lookbook()
     with progress_bar() as progress:
         given = style, example or [], others or [], progress
         taught = teacher.teach_word(*given) if word else teacher.teach_style(*given)
     if widen:
         teacher.widen(taught, widen)
-    if before == collection.lessons.state:
+    if (lookbook := collection.lookbook()) is before:
         say(f"{taught.name} is there already. To refine it, give --example or --not.")
-    lookbook = collection.lookbook()
+    elif taken := drawn_from(before, lookbook):
+        say(taken)
     show(taught.name, count(len(outfits_with(lookbook, taught)), "outfit"))
     unsure = [lookbook.paths(row)[0] for row in least_sure(lookbook, taught, _UNSURE_SHOWN)]
     if unsure:
@@ -101,9 +102,12 @@ def correct(
     if not (add or remove):
         raise StylekitError("Give a word to --add or to --remove.")
     words = (collection := Collection(name)).lookbook().words
+    before = collection.lessons.state
     added, removed = ([word_at(text, words) for text in own or []] for own in (add, remove))
     with progress_bar() as progress:
         Teacher(collection).correct(photo, added, removed, progress)
+    is_new = before != collection.lessons.state
+    say(f"{collection.lessons.all()[-1].summary}." if is_new else "Its words are so already.")
 
 
 def undo(name: Name) -> None:

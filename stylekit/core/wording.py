@@ -22,7 +22,7 @@ NO_OUTFIT = "no outfit was found in it"
 FITS_NONE = "Fits no style"
 SHAKY = (
     "This style is shaky. When styles are found again from slightly different photos, only about "
-    "{:.0%} of it comes back."
+    "{:.0%} of it comes back. To hold it still, refine it or merge it with a related style."
 )
 READ_AGAIN = (
     "Rescan it, on Collections or with stylekit index, to have it read again. Its styles, names, "

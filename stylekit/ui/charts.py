@@ -99,18 +99,19 @@ def outfit_map(drawn: Map, corners: Sequence[int]) -> go.Figure:
         if (own := drawn.columns == column).any()
     ]
     labels = [
-        dict(zip("xy", drawn.label_place(style).tolist(), strict=True))
+        {"x": x, "y": y}
         | {
             "text": _literal(style.name[:28] + "…" * (len(style.name) > 28)),
             "bordercolor": style.colour,
         }
         | {"showarrow": False, "bgcolor": "rgba(255,255,255,0.85)", "font": {"color": "#26221f"}}
-        for style in styles
+        for style, (x, y) in drawn.labels().items()
     ]
     outline = "L".join(f"{x},{y}" for x, y in zip(corners[::2], corners[1::2], strict=True))
-    lasso = {"type": "path", "path": f"M{outline}Z", "line": {"dash": "dot", "color": "#888"}}
+    lasso = {"type": "path", "path": f"M{outline}Z", "line": {"width": 2.5, "color": "#c8553d"}}
     axis = {"visible": False, "range": [0, SIDE]}
     layout = {"margin": _MARGIN, "height": 560, "showlegend": False, "dragmode": "lasso"}
+    layout["uirevision"] = drawn.lookbook.name  # which keeps the zoom
     layout |= {
         "xaxis": axis,
         "yaxis": axis,

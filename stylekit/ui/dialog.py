@@ -39,6 +39,7 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
             address.button(within.to(MatchView, like=view.outfit), "Find matches")
             if safety.is_owner():
                 _edits(tile, view, scope)
+        undo.show_in_dialog()
         if tile.collection and tile.collection != scope.collection.name:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")

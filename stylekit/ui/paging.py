@@ -8,13 +8,13 @@ import streamlit as st
 from stylekit.core.ranking import Rows
 from stylekit.scope import Scope
 from stylekit.ui import address, grids
-from stylekit.ui.views import MapView, StylesView, TeachView, View
+from stylekit.ui.views import MapView, StylesView, View
 
 PER_PAGE = 24
 
 
 def gallery(
-    scope: Scope, rows: Rows, view: StylesView | MapView | TeachView, key: str, columns: int = 6
+    scope: Scope, rows: Rows, view: StylesView | MapView, key: str, columns: int = 6
 ) -> None:
     shown = st.container()
     on_page = turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))

@@ -12,8 +12,8 @@ from stylekit.core.vocabulary import Word
 from stylekit.examples import Example
 from stylekit.lookbook import Lookbook
 from stylekit.notions import style_learner
-from stylekit.teaching import Teacher
-from stylekit.ui import address, lessons, text, uploads
+from stylekit.teaching import Teacher, drawn_from
+from stylekit.ui import lessons, text, uploads
 from stylekit.ui.views import TeachView, View
 from stylekit.vision.analyser import get_analyser
 
@@ -38,15 +38,15 @@ def form(collection: Collection, view: View, examples: Callable[[], Sequence[Exa
     if not is_sent:
         threading.Timer(0.3, _warm_up, [collection.lookbook()]).start()
     if is_sent:
-        teacher, before = Teacher(collection), collection.lessons.state
+        teacher, before = Teacher(collection), collection.lookbook()
         teach = teacher.teach_style if kind == _KINDS[0] else teacher.teach_word
         with text.errors_in_place():
             with st.spinner("Learning it"):
                 taught = teach(name, chosen, (), uploads.progress_in(st.empty()))
             uploads.clear_widgets()
-            if before == collection.lessons.state:  # it was there already
-                address.go(view_of(view, taught))
-            lessons.done(collection, view_of(view, taught))
+            if (after := collection.lookbook()) is not before:
+                lessons.done(collection, view_of(view, taught), drawn_from(before, after))
+            st.info(text.plain(f"{taught.name} is there already. Add photos to refine it."))
 
 
 def _warm_up(lookbook: Lookbook) -> None:

@@ -21,14 +21,25 @@ def withdraw() -> None:
 
 
 def show(view: View) -> None:
-    where, message, undo = st.session_state.get(_KEY, (None, "", None))
+    where, *_ = st.session_state.get(_KEY, [None])
     if where != replace(view, outfit=""):
         withdraw()
     # Always there, so that the page below keeps its place.
     with st.container(key="undo", horizontal=True, vertical_alignment="center", wrap=False):
-        if _KEY in st.session_state:
-            st.markdown(text.plain(message))
-            st.button("Undo", on_click=_take_back, args=(undo,))
+        if not view.outfit:
+            _offer()
+
+
+def show_in_dialog() -> None:
+    """The bar would be behind it, and out of reach."""
+    with st.container(key="undo-in-dialog", horizontal=True, vertical_alignment="center"):
+        _offer()
+
+
+def _offer() -> None:
+    if offered := st.session_state.get(_KEY):
+        st.markdown(text.plain(offered[1]))
+        st.button("Undo", on_click=_take_back, args=(offered[2],))
 
 
 def _take_back(undo: Callable[[], object]) -> None:
