@@ -29,14 +29,14 @@ class Lens:
         seen = unit((looks - mean) @ kept)
         gain = _MOOD_WEIGHT * np.linalg.norm(seen) / max(np.linalg.norm(seen @ moods), 1e-9)
         widening = np.hstack([np.eye(len(mean)), gain * moods])
-        axes = np.linalg.eigh(widening.T @ (seen.T @ seen) @ widening)[1][:, -dimensions:]
-        return cls(mean.astype("f4"), (kept @ widening @ axes).astype("f4"))
+        axes = _principal_axes(np.hstack([seen, gain * seen @ moods]), dimensions)
+        return cls(mean.astype("f4"), (kept @ (widening @ axes)).astype("f4"))
 
     @classmethod
     def plain(cls, looks: Looks, dimensions: int = DIMENSIONS) -> Self:
         """Principal components of the looks as they are."""
         centred = looks - (mean := looks.mean(0))
-        axes = np.linalg.eigh(centred.T @ centred)[1][:, -dimensions:]
+        axes = _principal_axes(centred, dimensions)
         return cls(mean.astype("f4"), axes.astype("f4"))
 
     def __call__(self, looks: Looks) -> Points:
@@ -54,6 +54,13 @@ def directions() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     ignored, unsteady, moods = (lens[key].astype(float) for key in ("ignored", "unsteady", "moods"))
     whole = np.eye(moods.shape[1])
     return (whole - unsteady.T @ unsteady) @ (whole - ignored.T @ ignored), moods.T
+
+
+def _principal_axes(rows: NDArray[np.float64], count: int) -> NDArray[np.float64]:
+    """By whichever way is quicker."""
+    if 2 * len(rows) < rows.shape[1]:
+        return np.linalg.svd(rows, full_matrices=False)[2][:count].T
+    return np.linalg.eigh(rows.T @ rows)[1][:, -count:]
 
 
 def unit(vectors: NDArray[np.floating]) -> Points:

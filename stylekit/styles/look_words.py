@@ -13,7 +13,8 @@ from stylekit.styles.lens import Lens, Points, unit
 _WORDS = 900
 _PULL = 0.8  # of a word towards the centre of its group
 _REACH = 0.9  # the words that an outfit has, as a share of those of an average style
-_STRANGE = 0.62  # of the median nearness
+_STRANGE = 0.64  # of the median nearness
+_HALVING_OUTFITS = 90  # measured on street photos that a fit had not seen
 _LEAST_SHARE = 0.03  # of all words, or the attributes would outvote them
 
 
@@ -42,8 +43,10 @@ class LookWords:
         return sparse.csr_array(((closeness >= least) & looks.any(1, keepdims=True)).view("u1"))
 
     def knowing(self, looks: Looks) -> Self:
-        """With these as the outfits that are usual."""
-        return replace(self, least=np.array([_STRANGE * np.median(self._nearness(looks))]))
+        """With these, which it was made from, as the outfits that are usual."""
+        # A new outfit is less near than they are to words and axes that they gave themselves.
+        usual = np.median(self._nearness(looks)) * len(looks) / (len(looks) + _HALVING_OUTFITS)
+        return replace(self, least=np.array([_STRANGE * usual]))
 
     def strangers(self, looks: Looks) -> NDArray[np.bool_]:
         """The outfits that even their nearest words are far from."""

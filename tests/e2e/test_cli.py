@@ -36,7 +36,7 @@ def test_evaluate_with_photos_in_two_subfolders(photos, tmp_path, stylekit, monk
     code, out, _ = stylekit("evaluate", tmp_path / "set", "--out", tmp_path / "out")
     results = json.loads((tmp_path / "out/evaluation.json").read_text())
     assert (code, results["photos"], results["styles"]) == (0, 22, 2)
-    assert len(results["discovery"]) == len(results["mixing"]) == 7
+    assert len(results["discovery"]) == len(results["mixing"]) == 9
     assert f"{results['mixing']['MonoLDA']['first + second']['mean']:.3f}" in out
     assert "plotly" in (tmp_path / "out/retrieval.html").read_text(encoding="utf-8")
 

@@ -18,6 +18,7 @@ from tests.unit.fake import FakeAnalyser, draw_photo
 def make_quick(patch):
     patch.setattr(analyser, "backend", FakeAnalyser)
     patch.setattr(fitting, "FULL", fitting.REPEAT)
+    patch.setattr(fitting, "_REPEATS", 1)
 
 
 @pytest.fixture(autouse=True)

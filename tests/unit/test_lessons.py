@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -113,8 +114,11 @@ def test_any_run_of_lessons_leaves_mixtures_and_is_undone_exactly(stylist):
         teacher.undo()
 
 
-def give_lessons(collection, outside):
-    """Returns a check that they all still hold."""
+def give_lessons(collection):
+    """Returns a check that they all still hold. The examples are in none of its folders."""
+    street = Collection().lookbook()
+    rows = np.flatnonzero(street.has_word(Word("outer", "material", "denim")))[:5]
+    outside = [replace(street.outfit(row), digest=f"{row:032}") for row in rows]
     book, teacher = collection.lookbook(), Teacher(collection)
     first, second, third, fourth, fifth = book.by_share[:5]
     made = [
@@ -146,7 +150,7 @@ def give_lessons(collection, outside):
 def test_lessons_outlast_a_rescan_refits_damage_and_new_nets(
     stylist, photos, tmp_path, change_nets
 ):
-    check = give_lessons(stylist, photos[150:154])
+    check = give_lessons(stylist)
     folder = shutil.copytree(stylist.folder, tmp_path / "moved")
     shutil.copy(photos[160], folder)
     stylist.index(folder)
@@ -167,10 +171,10 @@ def test_lessons_outlast_a_rescan_refits_damage_and_new_nets(
     check(0.6)
 
 
-def test_the_samples_lessons_outlast_a_new_edition(home, photos):
+def test_the_samples_lessons_outlast_a_new_edition(home):
     street = Collection()
     street.fit(Settings(7, seed=1))
-    check = give_lessons(street, photos[150:154])
+    check = give_lessons(street)
     open_database(folder_of(shipped.NAME)).set_setting("edition", "an earlier one")
     assert len(Collection().lookbook().model.styles) > 7
     check(0.6)

@@ -1,10 +1,12 @@
 """From words and looks to named styles, on planted data and on the sample."""
 
 import numpy as np
+import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.core.evidence import Evidence
+from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.store.edits import Edits
@@ -108,3 +110,10 @@ def test_an_outfit_unlike_any_fits_no_style_and_pads_no_gallery_or_pie():
     assert sorted([*in_galleries, *lookbook.unstyled]) == lookbook.shown.tolist()
     assert sum(part.leads for part in album.slices) == len(in_galleries)
     assert not {*album.unstyled} & {index for part in album.slices for index in part.members}
+
+
+@pytest.mark.parametrize("known", [15, 110, 400])
+def test_new_outfits_of_the_same_kind_fit_a_small_collections_styles(known):
+    evidence = Collection().lookbook().evidence
+    fitted = fit_styles(evidence, np.arange(known), WORDS, Settings(5))
+    assert (leading(fitted.theta(evidence[1500:])) == NO_STYLE).mean() < 0.08
