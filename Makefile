@@ -6,11 +6,15 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/streamlit run app.py
 
-test: test-unit test-e2e
-
 # Two processes share the cores, so their libraries must not spin on them.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# In one run, the quick tests fill the gaps between the long ones.
+test: .venv/installed-dev
+	$(PYTEST)
+
 test-unit test-e2e: test-%: .venv/installed-dev
-	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder tests/$*
+	$(PYTEST) tests/$*
 
 # The nets as a processor without VNNI, bf16 or AVX-512 runs them.
 test-avx2: .venv/installed-dev
