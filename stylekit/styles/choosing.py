@@ -25,14 +25,22 @@ def choose_number(
     """
     most = int(np.clip(outfits // _OUTFITS_PER_STYLE, _FEWEST, _MOST))
     numbers = np.array([n for n in _CANDIDATES if n <= max(8, 1.25 * most) and n < len(points)])
+
+    def spread(number: int, starts: int = _STARTS) -> float:
+        with clustering():
+            return float(np.log(cluster(points, number, random, starts).inertia_ + 1e-6))
+
     spreads = []
-    with clustering():
-        for done, number in enumerate(numbers.tolist()):
-            progress("Choosing the number of styles", done, len(numbers))
-            spreads.append(np.log(cluster(points, number, random, _STARTS).inertia_ + 1e-6))
+    for done, number in enumerate(numbers.tolist()):
+        progress("Choosing the number of styles", done, len(numbers))
+        spreads.append(spread(number))
     gains = -np.diff(spreads) / np.diff(numbers)
     for at, number in enumerate(numbers[1:-1].tolist()):
         if (later := gains[at + 1 :].max()) < _NOISE and gains[at] > _BREAK * later:
+            # It may lie between two candidates, or at one for which k-means was unlucky.
+            for fewer in range(numbers[at], number):
+                if spread(fewer, 8 * _STARTS) - spreads[at + 1] < _BREAK * later * (number - fewer):
+                    return min(fewer, most)
             return min(number, most)
     # One line through the whole curve, since any single gain is too noisy to go by.
     slope = -np.polyfit(np.log(numbers), spreads, 1)[0]

@@ -11,7 +11,9 @@ from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.store.edits import Edits
 from stylekit.styles.aesthetics import load_aesthetics
+from stylekit.styles.choosing import choose_number
 from stylekit.styles.fitting import FULL, fit_styles
+from stylekit.styles.lens import unit
 from stylekit.styles.naming import Naming, name_styles
 from stylekit.styles.pairing import agreement
 from stylekit.styles.phrases import phrases_of
@@ -117,3 +119,11 @@ def test_new_outfits_of_the_same_kind_fit_a_small_collections_styles(known):
     evidence = Collection().lookbook().evidence
     fitted = fit_styles(evidence, np.arange(known), WORDS, Settings(5))
     assert (leading(fitted.theta(evidence[1500:])) == NO_STYLE).mean() < 0.08
+
+
+@pytest.mark.parametrize("number", [13, 25])
+def test_a_planted_number_of_looks_is_chosen_though_it_is_no_candidate_or_hard_to_find(number):
+    random = np.random.default_rng(0)
+    mixtures = random.dirichlet(np.full(number, 0.1), 2000)
+    looks = mixtures @ random.normal(size=(number, 48)) + random.normal(0, 0.2, (2000, 48))
+    assert choose_number(unit(looks), 50_000, random) == number
