@@ -105,9 +105,8 @@ def show_pie(album: Album, side: Side) -> None:
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
     st.plotly_chart(charts.pie(album), key=key, on_select=on_click, config=charts.CONFIG)
-    besides = f", besides {fit_none(len(album.unstyled))}" * bool(len(album.unstyled))
-    size = count(len(album) - len(album.unstyled), "outfit")
-    st.caption(f"{size}{besides}. Click a slice to see its photos.")
+    rest = f" The pie leaves out {fit_none(len(album.unstyled))}." * bool(len(album.unstyled))
+    st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.{rest}")
     legend = []
     for part in album.slices:
         name, colour = album.label(part)

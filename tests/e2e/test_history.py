@@ -66,7 +66,7 @@ def test_uploads_outlast_back_reload_and_a_rename_but_only_for_their_browser(app
     page.goto(f"{app}/albums?collection=library")
     choose(page, "Album", "Upload photos")
     upload(page, *photos[150:153])
-    summary = page.get_by_text("Click a slice")
+    summary = page.get_by_text("3 outfits. Click a slice")
     expect(summary).to_be_visible()
     menu(page, "Mix")
     library = Collection("library")
