@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse import mixing
+from stylekit.browse import mixing, notices
 from stylekit.browse.folders import Folders, is_within
 from stylekit.browse.galleries import Galleries
 from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, rank_matches
@@ -26,7 +26,6 @@ from stylekit.core.ranking import Rows, Theta, best
 from stylekit.core.style import Style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import READ_AGAIN
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
@@ -36,7 +35,6 @@ from stylekit.store.images import Images
 from stylekit.store.pictures import Pictures
 from stylekit.styles.naming import distinct_names
 from stylekit.styles.scheme import Scheme
-from stylekit.vision.analyser import nets_version
 
 _TYPICAL = 40
 _NOTICEABLE = 0.05
@@ -119,12 +117,7 @@ class Lookbook:
     @property
     def origin_notice(self) -> str | None:
         """Unless the styles were found in the whole collection."""
-        return {
-            "borrowed": "These styles are borrowed. The collection is too small for "
-            f"{self.model.settings.wish}, so it uses the sample's styles.",
-            "provisional": "These styles are provisional. They sort the "
-            f"{len(self.theta):,} photos read so far, and are found again as more are read.",
-        }.get(self.model.origin)
+        return notices.of_origin(self.model, len(self.theta))
 
     @property
     def has_older_copies(self) -> bool:
@@ -134,31 +127,15 @@ class Lookbook:
     @property
     def nets_notice(self) -> str | None:
         """Unless it was read by this release's nets."""
-        if self.model.nets == nets_version():
-            return None
-        return (
-            "This collection was read by older nets. It browses as before, but new photos, "
-            f"sentences and other collections cannot be matched with it yet. {READ_AGAIN}"
-        )
+        return notices.of_nets(self.model)
 
     @property
     def notices(self) -> list[str]:
         """What the user should know about these styles."""
-        notices = [notice for notice in (self.nets_notice, self.origin_notice) if notice]
-        if (
-            0 < (asked := self.model.settings.n_styles or 0) < len(self.model.styles)
-            and not notices
-        ):
-            notices.append(
-                f"You asked for {asked} styles. More were found, since those that you have "
-                "merged, split, hidden, refined or moved a photo to are always kept."
-            )
-        if self.spare_names:
-            notices.append(
-                f"No style matches these names of yours any longer: {', '.join(self.spare_names)}. "
-                "They are kept, and are offered when you rename a style."
-            )
-        return notices
+        surprise = self.nets_notice or self.origin_notice
+        number = None if surprise else notices.of_number(self.model)
+        found = self.nets_notice, self.origin_notice, number, notices.of_names(self.spare_names)
+        return [notice for notice in found if notice]
 
     def style(self, style_id: int | None) -> Style | None:
         return next((style for style in self.styles if style.id == style_id), None)
