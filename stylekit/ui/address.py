@@ -17,7 +17,7 @@ from stylekit.ui.views import CollectionsView, View
 
 Page = TypeVar("Page", bound=View)
 
-_NEXT, _WRITTEN = "next view", "written view"
+_NEXT, _WRITTEN, _SHOWN = "next view", "written view", "shown values"
 
 
 def read(page: type[Page]) -> Page:
@@ -85,4 +85,13 @@ def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict
     # Setting it needlessly would undo a key press that is still on its way.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    shown = st.session_state.setdefault(_SHOWN, {})
+    shown[key] = value
+
+    def tell() -> None:
+        # Streamlit also calls back for a widget that has just gone, if the browser still had it.
+        if (new := st.session_state[key]) != shown[key]:
+            shown[key] = new
+            on_change(new)
+
+    return {"key": key, "on_change": tell}

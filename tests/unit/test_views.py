@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlencode
 
 import pytest
 
+from stylekit.ui import address
 from stylekit.ui.views import AlbumsView, MatchView, MixView, StylesView
 
 
@@ -28,3 +29,12 @@ def test_nonsense_counts_as_absent():
     assert StylesView.parse(nonsense) == StylesView()
     assert MatchView.parse(nonsense) == MatchView()
     assert MixView.parse(nonsense) == MixView(mix=((1, 7),))
+
+
+def test_a_control_acts_only_on_a_real_change(monkeypatch):
+    monkeypatch.setattr(address.st, "session_state", state := {})
+    call_back = address.showing("sources", ["stock"], (told := []).append)["on_change"]
+    for value in (["stock"], [], [], ["stock"]):
+        state["sources"] = value
+        call_back()
+    assert told == [[], ["stock"]]
