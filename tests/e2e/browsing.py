@@ -70,6 +70,13 @@ def upload(page, *files):
     page.locator("input[type=file]").set_input_files(files)
 
 
+def upload_in_form(page, *files):
+    """A busy server leaves the page quiet before the files are listed and the form waits."""
+    upload(page, *files)
+    expect(page.get_by_test_id("stFileChip").first).to_be_visible()
+    settle(page)
+
+
 def click_slice(page, place):
     slices = page.locator(".sunburstlayer .slice")
     slices.nth(place).scroll_into_view_if_needed()

@@ -89,6 +89,7 @@ def page(browser):
     browser.on("request", note)
     yield tab
     failed = failures(tab).count()
+    print(tab.url, tab.locator("body").inner_text()[:2000])  # pytest shows it if the test failed
     for opened in set(browser.pages) - blank:
         opened.close()
     browser.remove_listener("request", note)

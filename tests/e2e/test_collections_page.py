@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 from stylekit import Collection, Settings
 from stylekit.store import removed
 from stylekit.store.shelf import folder_of
-from tests.e2e.browsing import button, card, choose, images, link, menu, settle, upload
+from tests.e2e.browsing import (
+    button,
+    card,
+    choose,
+    images,
+    link,
+    menu,
+    settle,
+    upload_in_form,
+)
 from tests.support import wait_until
 
 
@@ -96,8 +105,7 @@ def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(app, folde
 def test_dropped_photos_become_a_collection(app, page, photos):
     page.goto(f"{app}/collections")
     page.get_by_role("tab", name="Drop in photos").click()
-    with page.expect_response("**/upload_file/**"):
-        upload(page, photos[0], __file__)
+    upload_in_form(page, photos[0], __file__)
     name = page.get_by_role("textbox", name="Collection name")
     name.fill("library")
     button(page, "Add the photos").click()

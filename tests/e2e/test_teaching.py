@@ -9,7 +9,7 @@ from stylekit import Collection
 from stylekit.errors import StylekitError
 from stylekit.locations import datasets
 from stylekit.teaching import Teacher
-from tests.e2e.browsing import button, choose, images, link, settle, upload
+from tests.e2e.browsing import button, choose, images, link, settle, upload_in_form
 from tests.support import require, wait_until
 
 
@@ -18,8 +18,7 @@ def test_a_style_is_taught_refined_merged_and_undone(app, photos, page):
     page.goto(f"{app}/?collection=library")
     link(page, "Teach a style or word").click()
     page.get_by_label("Its name").fill(name)
-    upload(page, *photos[:3], photos[150])
-    settle(page)
+    upload_in_form(page, *photos[:3], photos[150])
     button(page, "Teach it").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{name} ")
     settle(page)
