@@ -53,7 +53,7 @@ def ours(readings: Sequence[Reading], crowd: Looks, crowd_tiles: Sequence[bytes]
         np.ones(total, bool),
         lambda row: readings[row].thumbnail if row < count else crowd_tiles[row % len(crowd_tiles)],
         wearers.__getitem__,
-        lambda row: readings[row].condition if row < count else None,
+        lambda row: readings[row].quality if row < count else None,
     )
     return find_copies(photos, known)
 

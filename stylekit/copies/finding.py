@@ -10,8 +10,8 @@ from stylekit.copies.comparing import field_of, same_picture
 from stylekit.copies.neighbours import Points, earlier_neighbours
 from stylekit.core.copies import UNCOMPARED, Copies
 from stylekit.core.ranking import Rows
-from stylekit.core.reading import Condition
-from stylekit.photos.condition import merit_of
+from stylekit.core.reading import Quality
+from stylekit.photos.quality import merit_of
 from stylekit.photos.thumbnails import Edges
 from stylekit.progress import Progress, quiet
 
@@ -26,7 +26,7 @@ class Photos:
     has_tile: NDArray[np.bool_]
     tile: Callable[[int], bytes | None]
     wearer: Callable[[int], Edges]
-    condition: Callable[[int], Condition | None]  # None if the file is out of reach
+    quality: Callable[[int], Quality | None]  # None if the file is out of reach
 
 
 def find_copies(photos: Photos, known: Copies | None = None, progress: Progress = quiet) -> Copies:
@@ -66,8 +66,8 @@ def _best_first(photos: Photos, members: Rows) -> Rows:
     reference = next(iter(tiles.values()))
 
     def merit(row: int) -> float:
-        if row in tiles and (condition := photos.condition(row)):
-            return merit_of(condition, photos.wearer(row), field_of(tiles[row], reference))
+        if row in tiles and (quality := photos.quality(row)):
+            return merit_of(quality, photos.wearer(row), field_of(tiles[row], reference))
         return -np.inf
 
     return np.array(sorted(members.tolist(), key=merit, reverse=True))

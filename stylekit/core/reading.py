@@ -15,7 +15,7 @@ class Fingerprint(NamedTuple):
     rendering: str  # the metadata that changes how they look: orientation and colour profile
 
 
-class Condition(NamedTuple):
+class Quality(NamedTuple):
     """What a file tells of its own worth, beside other copies of its picture."""
 
     size: tuple[int, int]
@@ -39,7 +39,7 @@ class Reading:
     # These are known only where the file was at hand.
     fingerprint: Fingerprint | None = None
     image_size: tuple[int, int] | None = None
-    condition: Condition | None = None
+    quality: Quality | None = None
     thumbnail: bytes | None = None
 
     @property

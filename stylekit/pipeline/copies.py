@@ -45,7 +45,7 @@ def stored_photos(
         has_tile,
         lambda row: images.stored_thumbnail(digests[row].decode()),
         wearer,
-        lambda row: images.condition(digests[row].decode()),
+        lambda row: images.quality(digests[row].decode()),
     )
 
 
@@ -58,7 +58,7 @@ def best_copies(photos: Sequence[Reading]) -> list[Reading]:
         np.array([photo.thumbnail is not None for photo, _ in read], bool),
         lambda row: read[row][0].thumbnail,
         lambda row: read[row][1].wearer,
-        lambda row: read[row][0].condition,
+        lambda row: read[row][0].quality,
     )
     return [read[row][0] for row in find_copies(seen).best_of(np.arange(len(read)))]
 

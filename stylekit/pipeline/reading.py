@@ -7,8 +7,8 @@ from pathlib import Path
 from stylekit.core.analysis import turned
 from stylekit.core.reading import Reading
 from stylekit.errors import PassingError, StylekitError, UnreadablePhotoError
-from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import NO_MEMORY, Photo, Source, decode
+from stylekit.photos.quality import quality_of
 from stylekit.photos.thumbnails import make_tile
 from stylekit.vision.analyser import get_analyser, nets_version
 
@@ -62,6 +62,6 @@ def _open(source: Source) -> tuple[Reading, Photo | None]:
         fingerprint=photo.fingerprint,
         image_size=photo.size,
         taken=photo.taken,
-        condition=condition_of(photo),
+        quality=quality_of(photo),
     )
     return reading, photo

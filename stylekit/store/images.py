@@ -12,10 +12,10 @@ from PIL import Image
 from stylekit.core.analysis import turned
 from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.outfit import Outfit
-from stylekit.core.reading import Condition, Fingerprint
+from stylekit.core.reading import Fingerprint, Quality
 from stylekit.errors import StylekitError
-from stylekit.photos.condition import condition_of
 from stylekit.photos.decoding import Photo, decode
+from stylekit.photos.quality import quality_of
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.database import Database
 from stylekit.store.files import Files
@@ -34,8 +34,8 @@ class Images:
     def fingerprint(self, digest: str) -> Fingerprint | None:
         return next((photo.fingerprint for photo in self._read(digest)), None)
 
-    def condition(self, digest: str) -> Condition | None:
-        return next(map(condition_of, self._read(digest)), None)
+    def quality(self, digest: str) -> Quality | None:
+        return next(map(quality_of, self._read(digest)), None)
 
     def thumbnail(self, outfit: Outfit) -> bytes | None:
         """A JPEG. One that is missing or damaged is made again, if the photo can be had."""

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image
 
-from stylekit.core.reading import Condition
+from stylekit.core.reading import Quality
 from stylekit.photos.decoding import Photo
 from stylekit.photos.thumbnails import Edges, tile_window
 
@@ -15,17 +15,17 @@ _PADDED_RIM = 0.3  # of a picture's rim is of one colour, at the least, if that 
 _FINE_JPEG = 0.45  # bytes per pixel, past which a file keeps no more of the picture
 
 
-def condition_of(photo: Photo) -> Condition:
+def quality_of(photo: Photo) -> Quality:
     small = np.asarray(photo.image.resize(_SMALL, Image.Resampling.NEAREST), np.int16)
     rim = np.vstack([small[0], small[-1], small[:, 0], small[:, -1]])
     colours, counts = np.unique(rim, axis=0, return_counts=True)
     plain = (np.abs(small - colours[counts.argmax()]).max(2) <= _SAME_COLOUR).mean()
     filled = 1 - plain * (counts.max() >= _PADDED_RIM * len(rim))
     per_pixel = photo.file_size / math.prod(photo.size)
-    return Condition(photo.size, max(0.01, float(filled)), per_pixel, photo.taken is not None)
+    return Quality(photo.size, max(0.01, float(filled)), per_pixel, photo.taken is not None)
 
 
-def merit_of(file: Condition, wearer: Edges, field: float) -> float:
+def merit_of(file: Quality, wearer: Edges, field: float) -> float:
     """`field` is the height that its tile shows, in a unit that all its copies share.
 
     Pixels count least, since a crop or a screenshot is often enlarged.
