@@ -23,3 +23,11 @@ class DamagedError(StylekitError):
 
 class DamagedFitError(DamagedError):
     """Only files that can be made again from the database."""
+
+
+class AmbiguousError(StylekitError):
+    """A table can be read in several ways. `option` takes one of the keys of `answers`."""
+
+    def __init__(self, question: str, option: str, answers: dict[str, str]) -> None:
+        super().__init__(f"{question} Give --{option} {' or '.join(answers)}. Nothing was changed.")
+        self.question, self.option, self.answers = question, option, answers

@@ -1,0 +1,51 @@
+"""Dates as people write them: 2024-03-31, 31/03/2024, 3/31/24 or 31 Mar 2024."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Literal
+
+Order = Literal["day-first", "month-first"]
+
+_TIME = r"(?:,?[ T]\d\d?:\d\d[\d:.]*(?: ?[ap]m)?(?: ?(?:Z|UTC|[+-][\d:]+))?)?"
+_YEAR_FIRST = re.compile(rf"((?:19|20)\d\d)([-/.:])(\d\d?)\2(\d\d?){_TIME}", re.IGNORECASE)
+_YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2((?:19|20)?\d\d){_TIME}", re.IGNORECASE)
+_MONTH_ONLY = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
+_NAMED = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b", re.IGNORECASE)
+_ORDERS: tuple[Order, ...] = ("day-first", "month-first")
+
+
+def days_in(cell: str) -> dict[Order, str]:
+    """The ISO date for each order in which it is one. A month with no day is such as 2024-03."""
+    if found := _YEAR_FIRST.fullmatch(cell):
+        readings = dict.fromkeys(_ORDERS, _iso(found[1], found[3], found[4]))
+    elif found := _YEAR_LAST.fullmatch(cell):
+        first, mark, second, year = found.groups()
+        year = year if len(year) == 4 else str(datetime.strptime(year, "%y").year)
+        readings = {"day-first": _iso(year, second, first)}
+        if mark != ".":  # nobody puts the month first with dots
+            readings["month-first"] = _iso(year, first, second)
+    else:
+        readings = dict.fromkeys(_ORDERS, cell if _MONTH_ONLY.fullmatch(cell) else _spelled(cell))
+    return {order: day for order, day in readings.items() if day}
+
+
+def _iso(*parts: str) -> str:
+    with suppress(ValueError):
+        return date(*map(int, parts)).isoformat()
+    return ""
+
+
+def _spelled(cell: str) -> str:
+    """Read twice, since what the cell does not say is taken from the default."""
+    if len(cell) < 40 and _NAMED.search(cell):
+        from dateutil.parser import parse
+
+        with suppress(ValueError, OverflowError):
+            one, other = (
+                parse(cell, default=datetime(year, 1, day), ignoretz=True)
+                for year, day in ((2000, 1), (2004, 2))
+            )
+            if one.year == other.year >= 1900:
+                return f"{one:%Y-%m-%d}" if one.day == other.day else f"{one:%Y-%m}"
+    return ""

@@ -1,0 +1,73 @@
+"""Numbers as people write them: 1,299.50, 1.299,50 €, Rs. 1,29,999 or (12)."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Mark = Literal["point", "comma"]
+
+_SIGN = (
+    r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪₫₱₦฿￥]|%|Rs\.?|kr\.?|zł|Kč|Ft|Fr\.|lei|円|元|(?i:USD|EUR|GBP|INR|CHF"
+    r"|JPY|CNY|RMB|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED|SGD|HKD|KRW|TRY|euros?))"
+)
+_MINUS = "[-\u2212\u2013]"
+_AMOUNT = re.compile(
+    rf"(?P<minus>{_MINUS}|\((?=.*\)$))? ?(?P<before>{_SIGN})? ?(?P<late>{_MINUS})?"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019 ]*[0-9])?)(?:[.,/]{_MINUS})? ?(?P<after>{_SIGN})?\)?"
+)
+_SEPARATORS: dict[Mark, tuple[str, str]] = {"point": (",", "."), "comma": (".", ",")}
+_FORMS: dict[Mark, re.Pattern[str]] = {
+    mark: re.compile(
+        rf"(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:(?:[{group}'\u2019 ]\d{{3}})+|(?:,\d\d)+,\d{{3}}))?"
+        rf"(?:[{decimal}]\d+)?"
+    )
+    for mark, (group, decimal) in _SEPARATORS.items()
+}
+_MOST_DIGITS = 15  # a longer number is a code, and would be rounded
+
+
+class Amount(NamedTuple):
+    digits: str
+    marks: tuple[Mark, ...]  # the decimal marks with which it is a number
+    is_negative: bool
+    sign: str
+
+    def value(self, mark: Mark) -> int | float:
+        own = mark if mark in self.marks else self.marks[0]
+        whole, _, fraction = self.digits.partition("." if own == "point" else ",")
+        number = float(f"{re.sub('[^0-9]', '', whole) or 0}.{fraction or 0}")
+        return whole_if_so(-number if self.is_negative else number)
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(self.marks) > 1 and self.value("point") != self.value("comma")
+
+
+def amount_in(cell: str) -> Amount | None:
+    """None for a code such as 007."""
+    if not (found := _AMOUNT.fullmatch(cell)):
+        return None
+    digits = found["digits"]
+    marks = tuple(mark for mark, form in _FORMS.items() if form.fullmatch(digits))
+    if not marks or (digits.isdigit() and len(digits) > _MOST_DIGITS):
+        return None
+    is_negative = bool(found["minus"] or found["late"])
+    return Amount(digits, marks, is_negative, found["before"] or found["after"] or "")
+
+
+def marks_shown(amounts: Iterable[Amount]) -> set[Mark]:
+    """The decimal marks that some of them cannot do without."""
+    return {amount.marks[0] for amount in amounts if len(amount.marks) == 1}
+
+
+def unit_of(sign: str) -> str:
+    """The same wherever the file put it."""
+    if sign in ("%", "円", "元"):
+        return "{}" + sign
+    if sign.startswith(("kr", "zł", "Kč", "Ft", "lei", "euro")):
+        return "{} " + sign
+    return f"{sign}{' ' * (sign[-1].isalpha() or sign[-1] == '.')}{{}}" if sign else ""
+
+
+def whole_if_so(number: float) -> int | float:
+    return int(number) if float(number).is_integer() else float(number)

@@ -1,0 +1,211 @@
+"""A file's rows of cells, and the header among them."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice
+from typing import Any, NamedTuple
+
+from stylekit.core.table import folded
+from stylekit.core.text import printable
+from stylekit.errors import StylekitError
+
+MOST_MEGABYTES, MOST_ROWS, MOST_COLUMNS = 100, 1_000_000, 200
+
+_MOST_UNPACKED = 500_000_000
+_TOP = 30  # the rows among which the header is
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SAVE_AGAIN = "Save it as an Excel workbook (.xlsx) or as CSV UTF-8."
+_CURRENCY_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"([^"]+)"|([$€£¥₹%])(?!-)')
+
+
+class Number(NamedTuple):
+    """A cell that the spreadsheet itself holds as a number."""
+
+    value: float
+    sign: str = ""  # of a currency, or %
+
+
+Cell = str | Number
+Row = tuple[int, list[Cell]]  # with its number in the file
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: list[str]
+    rows: list[Row]
+    delimiter: str = ""
+
+    def cells(self, column: int) -> list[Cell]:
+        return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
+
+
+def read_sheets(data: bytes) -> list[Sheet]:
+    """Those that have a header and a row."""
+    require_small(len(data))
+    if data.startswith((_ZIP, _OLE)):
+        try:
+            books = _workbook(data) if data.startswith(_ZIP) else _old_workbook(data)
+            sheets = [_sheet(name, rows) for name, rows in books]
+        except StylekitError:
+            raise
+        except Exception as error:  # the libraries have no one error for a bad file
+            problem = "It is damaged, locked with a password, or not from Excel."
+            raise StylekitError(f"That workbook cannot be read. {problem} {_SAVE_AGAIN}") from error
+    else:
+        text = _text(data)
+        delimiter = max(",;\t|", key=lambda own: _evenness(text, own))
+        sheets = [_sheet("", _csv_rows(text, delimiter), delimiter)]
+    if not (sheets := [sheet for sheet in sheets if sheet.rows]):
+        raise StylekitError("That table is empty. It needs a header, and a row for each photo.")
+    return sheets
+
+
+def require_small(size: int) -> None:
+    if size > MOST_MEGABYTES * 10**6:
+        raise StylekitError(f"A table can have up to {MOST_MEGABYTES} MB. That one is larger.")
+
+
+def text_of(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell.value:.15g}"
+
+
+def _text(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    if found is None:
+        raise StylekitError(f"That file is not text in an encoding that we know. {_SAVE_AGAIN}")
+    return str(found)
+
+
+def _evenness(text: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows it splits alike, and into how many cells."""
+    lines = io.StringIO(text[: csv.field_size_limit()], newline="")
+    rows = islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 200)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+
+
+def _csv_rows(text: str, delimiter: str) -> Iterator[list[Cell]]:
+    lines = io.StringIO(text, newline="")
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1
+    try:
+        for row in reader:
+            yield [*map(_tidy, row)]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        problem = f"Line {line} cannot be read: it may have a quotation mark with no partner."
+        raise StylekitError(f"{problem} Mend it, or save the table as .xlsx.") from error
+
+
+def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
+    from openpyxl import load_workbook
+
+    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > _MOST_UNPACKED:
+        raise StylekitError("That workbook unpacks to over 500 MB. Save its table as CSV.")
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # some programs write wrong ones
+            rows = ([_typed(c.value, c.number_format or "") for c in row] for row in sheet.rows)
+            yield sheet.title, rows
+
+
+def _old_workbook(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO())
+
+    def typed(cell: Any) -> Cell:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return _typed(xlrd.xldate_as_datetime(cell.value, book.datemode), "")
+        form = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
+        return "" if cell.ctype == xlrd.XL_CELL_ERROR else _typed(cell.value, form)
+
+    for sheet in book.sheets():
+        if not sheet.visibility:
+            yield sheet.name, ([*map(typed, row)] for row in sheet.get_rows())
+
+
+def _typed(value: object, form: str) -> Cell:
+    """As the spreadsheet shows it, where its format adds zeros or a sign."""
+    if isinstance(value, date):
+        return f"{value:%Y-%m-%d}"
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else _tidy(str(value))
+    if re.fullmatch("00+", form):
+        return f"{value:0{len(form)}.0f}"
+    sign = "".join(next(iter(_CURRENCY_IN_FORMAT.findall(form)), ())).strip()
+    return Number(round(100 * value, 10) if sign == "%" else value, sign)
+
+
+def _tidy(cell: str) -> str:
+    """Exporters write a code as ="007", to keep its zeros."""
+    if not cell.isascii() or not cell.isprintable():
+        cell = unicodedata.normalize("NFC", printable(re.sub("[\u200b\ufeff]", "", cell)))
+    cell = " ".join(cell.split())
+    return cell[2:-1] if cell.startswith('="') and re.fullmatch(r'="[^"]*"', cell) else cell
+
+
+def _sheet(name: str, grid: Iterable[list[Cell]], delimiter: str = "") -> Sheet:
+    rows: list[Row] = []
+    for line, cells in enumerate(grid, 1):
+        while cells and cells[-1] == "":
+            cells.pop()
+        rows += [(line, cells)] * bool(cells)
+        if len(rows) > MOST_ROWS + _TOP or len(cells) > MOST_COLUMNS:
+            limit = f"{MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
+            raise StylekitError(f"A table can have up to {limit}. Row {line:,} is past that.")
+    if not rows:
+        return Sheet(name, [], [])
+    at = _header_among(rows[:_TOP])
+    header, body = rows[at][1], [row for row in rows[at + 1 :] if row[1] != rows[at][1]]
+    width = max(len(cells) for _, cells in rows[at:])
+    if delimiter and len(header) < width:
+        _refuse_spill(body, len(header), delimiter)
+    return Sheet(
+        name, _distinct([*map(text_of, header), *[""] * (width - len(header))]), body, delimiter
+    )
+
+
+def _header_among(rows: list[Row]) -> int:
+    """The first row that is about as full as any. A title fills a cell or two."""
+    filled = [sum(cell != "" for cell in cells) for _, cells in rows]
+    return next(
+        at
+        for at, (_, cells) in enumerate(rows)
+        if 3 * filled[at] > 2 * max(filled)
+        or (cells[0] == "" and filled[at] + 1 == max(filled) > 2)  # over row numbers
+        or (filled[at] == len(cells) > 1 and _is_followed_by_its_like(rows[at:]))
+    )
+
+
+def _is_followed_by_its_like(rows: list[Row]) -> bool:
+    widths = [len(cells) for _, cells in rows]
+    return 2 * widths.count(widths[0]) > len(widths)
+
+
+def _refuse_spill(rows: list[Row], width: int, delimiter: str) -> None:
+    """Its later cells would be read under the wrong names."""
+    line = next(line for line, cells in rows if len(cells) > width)
+    raise StylekitError(
+        f"Row {line} has more cells than the header has names. Put quotation marks round a cell "
+        f"that holds {delimiter!r}, or name the last column."
+    )
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        name = name if folded(name) else f"Column {number}"
+        while folded(name) in seen:
+            name = f"{name} {number}"
+        seen[folded(name)] = name
+    return list(seen.values())
