@@ -1,0 +1,66 @@
+"""Which photo a cell names: by its path, its file name or its stem."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from stylekit.core.table import WEB_ADDRESS
+from stylekit.core.text import printable
+
+_ENDING = re.compile(r"\.(?:jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|gif|bmp|jxl)$")
+
+
+class Name(NamedTuple):
+    folders: tuple[str, ...]  # the nearest first
+    stem: str
+    ending: str
+
+    @classmethod
+    def of(cls, text: str) -> "Name":
+        if WEB_ADDRESS.match(text):
+            text = unquote(re.split("[?#]", text)[0])
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", printable(text))
+        *folders, name = " ".join(text.casefold().split()).replace("\\", "/").split("/")
+        stem = _ENDING.sub("", name)
+        return cls(tuple(f for f in folders[::-1] if f not in ("", ".")), stem, name[len(stem) :])
+
+
+class Photos:
+    """`files` holds (path, digest)."""
+
+    def __init__(self, files: Sequence[tuple[str, str]]) -> None:
+        self._files, self._names = files, [Name.of(path) for path, _ in files]
+        self._folders = {folder for name in self._names for folder in name.folders}
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        for number, name in enumerate(self._names):
+            self._by_stem[name.stem.lstrip("0")].append(number)  # spreadsheets drop such zeros
+
+    def named_by(self, cell: str) -> list[int]:
+        """The files that fit it best. They may hold different pictures."""
+        wanted = Name.of(cell)
+        files = self._by_stem.get(wanted.stem.lstrip("0"), []) if wanted.stem else []
+        fits = {file: fit for file in files if (fit := self._fit(wanted, cell, file))}
+        return [file for file, fit in fits.items() if fit == max(fits.values())]
+
+    def partners(self, cells: Iterable[str]) -> list[list[int]]:
+        """Each cell's files. A name that different pictures share pairs with none of them."""
+        return [files if self.are_one(files) else [] for files in map(self.named_by, cells)]
+
+    def are_one(self, files: Sequence[int]) -> bool:
+        return len({self._files[file][1] for file in files}) == 1
+
+    def _fit(self, wanted: Name, cell: str, file: int) -> tuple[int, ...] | None:
+        own, shared = self._names[file], 0
+        for theirs, ours in zip(wanted.folders, own.folders, strict=False):
+            if theirs != ours:
+                if theirs in self._folders:  # it means another folder's photo of this name
+                    return None
+                break
+            shared += 1
+        is_whole = bool(wanted.ending or wanted.folders) and shared == len(own.folders)
+        same = own.stem == wanted.stem, own.ending == wanted.ending
+        return shared, *same, is_whole, self._files[file][0] == cell
