@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from stylekit.tables.days import Order
 from stylekit.tables.numbers import Mark
 from stylekit.tables.pairing import Name, Photos
 from stylekit.tables.recognising import Recogniser
-from stylekit.tables.sheets import Sheet, read_sheets, text_of
+from stylekit.tables.sheets import Sheet, read_sheets, require_small, text_of
 
 _TRIED_ROWS = 20_000
 
@@ -51,6 +52,13 @@ class _Key(NamedTuple):
     @property
     def files(self) -> int:
         return len({file for _, file in self.pairs})
+
+
+def table_file(path: Path) -> tuple[str, bytes]:
+    if not path.is_file():
+        raise StylekitError(f"There is no file {path}.")
+    require_small(path.stat().st_size)
+    return path.name, path.read_bytes()
 
 
 def read_table(

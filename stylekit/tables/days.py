@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 Order = Literal["day-first", "month-first"]
@@ -28,6 +28,15 @@ def days_in(cell: str) -> dict[Order, str]:
     else:
         readings = dict.fromkeys(_ORDERS, cell if _MONTH_ONLY.fullmatch(cell) else _spelled(cell))
     return {order: day for order, day in readings.items() if day}
+
+
+def day_of_number(text: str) -> str:
+    """A date that has lost its format: 20240331, or a spreadsheet's count of days."""
+    if re.fullmatch(r"(19|20)\d{6}", text):
+        return _iso(text[:4], text[4:6], text[6:])
+    if re.fullmatch(r"[345]\d{4}(\.\d+)?", text):
+        return (date(1899, 12, 30) + timedelta(int(text[:5]))).isoformat()
+    return ""
 
 
 def _iso(*parts: str) -> str:

@@ -1,7 +1,9 @@
 """Numbers as people write them: 1,299.50, 1.299,50 €, Rs. 1,29,999 or (12)."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 Mark = Literal["point", "comma"]
@@ -23,6 +25,7 @@ _FORMS: dict[Mark, re.Pattern[str]] = {
     )
     for mark, (group, decimal) in _SEPARATORS.items()
 }
+_EXPONENT = re.compile(r"-?\d[.,]\d+[eE][+-]?\d\d?|\d[eE]-0\d")
 _MOST_DIGITS = 15  # a longer number is a code, and would be rounded
 
 
@@ -45,6 +48,10 @@ class Amount(NamedTuple):
 
 def amount_in(cell: str) -> Amount | None:
     """None for a code such as 007."""
+    cell = unicodedata.normalize("NFKC", cell).removeprefix("'")
+    if _EXPONENT.fullmatch(cell):
+        cell = f"{Decimal(cell.replace(',', '.')):f}"
+        return Amount(cell.lstrip("-"), ("point",), cell.startswith("-"), "")
     if not (found := _AMOUNT.fullmatch(cell)):
         return None
     digits = found["digits"]

@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from stylekit.core.table import EMPTY, WEB_ADDRESS, Column, Kind, Value
+from stylekit.core.table import EMPTY, WEB_ADDRESS, Column, Kind, Value, folded
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError
-from stylekit.tables.days import Order, days_in
+from stylekit.tables.days import Order, day_of_number, days_in
 from stylekit.tables.numbers import Amount, Mark, amount_in, marks_shown, unit_of, whole_if_so
 from stylekit.tables.sheets import Cell, Number, Sheet, text_of
 
@@ -20,6 +20,7 @@ _BLANKS_AMONG_NUMBERS = {"na", "none", "?", "."}
 _MOSTLY = 0.7
 _FEW_VALUES = 12
 _CODE = re.compile(r"0\d+|\d{16,}")
+_OF_DATES = re.compile(r"\b(date|datum|fecha|day|added|created|updated|released|launched)\b")
 _SIGN_IN_NAME = re.compile(r"[(\[] ?(\S{1,3}) ?[)\]]$")
 
 
@@ -43,6 +44,8 @@ class Recogniser:
         numbers = [cell for cell in cells if isinstance(cell, Number) or cell in self._amounts[at]]
         if at == self.key:
             pass
+        elif _OF_DATES.search(folded(name)) and all(day_of_number(text_of(c)) for c in cells):
+            kind, read = "date", {cell: day_of_number(text_of(cell)) for cell in cells}
         elif self._mostly(at, numbers) and (own := self._unit(at)) is not None:
             kind, read, unit = "number", self._numbers(at), own
         elif self._mostly(at, list(self._days[at])):

@@ -149,7 +149,7 @@ def _typed(value: object, form: str) -> Cell:
 def _tidy(cell: str) -> str:
     """Exporters write a code as ="007", to keep its zeros."""
     if not cell.isascii() or not cell.isprintable():
-        cell = unicodedata.normalize("NFC", printable(re.sub("[\u200b\ufeff]", "", cell)))
+        cell = unicodedata.normalize("NFC", printable(re.sub("[\0\u200b\ufeff]", "", cell)))
     cell = " ".join(cell.split())
     return cell[2:-1] if cell.startswith('="') and re.fullmatch(r'="[^"]*"', cell) else cell
 
