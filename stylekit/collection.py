@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
+from stylekit.browse.conditions import FAVOURITE
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.tiles import Tile
@@ -17,9 +19,10 @@ from stylekit.core.fit import Fit
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
 from stylekit.core.style import Settings
-from stylekit.core.text import clean_name
+from stylekit.core.text import clean_name, printable
 from stylekit.core.wording import NO_OUTFIT, count, tally
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
+from stylekit.holdings import Holdings
 from stylekit.lookbook import Lookbook
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.finding import typed_folder
@@ -36,6 +39,7 @@ from stylekit.pipeline.updating import fit_to_browse, refit, whole_fit
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.sample.installing import open_sample
+from stylekit.selecting import column_called, narrow, with_album
 from stylekit.store import removed
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
@@ -55,7 +59,9 @@ from stylekit.store.shelf import (
     name_in_use,
     set_shared,
 )
+from stylekit.store.table import delete_table, put_table, table_state
 from stylekit.styles.scheme import Scheme
+from stylekit.tables.attaching import TableReport, read_table, report_on, table_file
 from stylekit.vision.analyser import nets_version, require_current_nets
 
 _SELECTIONS_KEPT = 4
@@ -68,8 +74,14 @@ class Collection:
     for style in street.lookbook().styles: ...
     """
 
-    def __init__(self, name: str = shipped.NAME, create: bool = False) -> None:
-        """Open a collection. With no name, the sample that is shipped."""
+    def __init__(
+        self, name: str = shipped.NAME, create: bool = False, for_visitors: bool = False
+    ) -> None:
+        """Open a collection. With no name, the sample that is shipped.
+
+        `for_visitors` leaves out the columns of its table that caption no tile.
+        """
+        self._for_visitors = for_visitors
         self.is_sample = folder_of(name) == folder_of(shipped.NAME)
         self._home = Home(shipped.NAME, open_sample) if self.is_sample else Home(name)
         self.name = self._home.name
@@ -79,7 +91,7 @@ class Collection:
                 f"There are: {', '.join(self.names())}."
             )
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
-        self._replay: tuple[object, Scheme, Fit, Fit] | None = None
+        self._held: tuple[object, Holdings] | None = None
         # One that is damaged or cannot be written can still be repaired or removed.
         with suppress(DamagedError, UnwritableError):
             self._home.open()
@@ -214,17 +226,47 @@ class Collection:
         with self._home.writing() as database:
             refit(database, self.images, settings or self.settings, progress)
 
+    def select(self, *conditions: str) -> Selection:
+        """From conditions such as "folder=clients/first" or "price<1500"."""
+        return with_album(self.lookbook(), WHOLE.where(*conditions))
+
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
-        database, edits = self._database, self._edits.state()
-        state = self._state(), edits
+        edits = replace(self._edits.state(), for_visitors=self._for_visitors)
+        state = self._holdings(), edits
         if not self._lookbook or self._lookbook[0] != state:
-            whole = Lookbook(self.name, database, self.images, *self._replayed(), edits)
-            kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: whole.within(selection))
+            whole = Lookbook(*state)
+            kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: narrow(whole, selection))
             self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
-        hearts = tuple(self.favourites()) if selection.favourites else ()
+        by_heart = selection.favourites or any(c.field == FAVOURITE for c in selection.conditions)
+        hearts = tuple(self.favourites()) if by_heart else ()
         return whole if selection == WHOLE else within(selection, hearts)
+
+    def attach_table(
+        self, file: str | os.PathLike[str] | tuple[str, bytes], **answers: Any
+    ) -> TableReport:
+        """A CSV or Excel file, as a path or (name, content), in place of any earlier table.
+
+        `answers` are `key`, `sheet`, `decimal` and `dates`, for a file that leaves them open.
+        """
+        name, data = file if isinstance(file, tuple) else table_file(Path(file).expanduser())
+        report = read_table(printable(name), data, self._files.named(), **answers)
+        put_table(self._home.folder, report.table)
+        return report
+
+    def table_report(self) -> TableReport | None:
+        """For the photos that it has now."""
+        table = self._holdings().listing.table
+        return report_on(table, self._files.named()) if table else None
+
+    def detach_table(self) -> None:
+        delete_table(self._home.folder)
+
+    def set_captions(self, columns: Iterable[str]) -> None:
+        """The columns of the table that are shown under the tiles."""
+        names = [column_called(self.lookbook(), name).name for name in columns]
+        self._edits.choose("captions", "", names)
 
     def describe(
         self,
@@ -238,21 +280,24 @@ class Collection:
         A photo of the collection is described as it was stored, unless `afresh`.
         """
         return describe(
-            photos, self._replayed()[0], None if afresh else self._database, device, progress
+            photos, self._holdings().scheme, None if afresh else self._database, device, progress
         )
 
     def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
-        return describe_again(photos, self._replayed()[0], self._database)
+        return describe_again(photos, self._holdings().scheme, self._database)
 
     def describe_person(self, outfit: Outfit, image: Image.Image, number: int) -> Outfit | None:
         """Of `outfit.analysis.others[number]`, in its upright photo. None if that is no outfit."""
-        return describe_person(outfit, image, number, self._replayed()[0])
+        return describe_person(outfit, image, number, self._holdings().scheme)
 
-    def export(self) -> Iterator[Reading]:
-        """Every photo file of the collection, copies and failures included."""
-        lookbook = self.lookbook()
-        return describe_stored(self._database, lookbook.scheme, lookbook.copy_of)
+    def export(self, selection: Selection = WHOLE) -> Iterator[Reading]:
+        """Every photo file of the selection, copies included; of the whole, failures too."""
+        lookbook = self.lookbook(selection)
+        paths = None
+        if selection != WHOLE:
+            paths = set(map(lookbook.holdings.listing.path, lookbook.entries.tolist()))
+        return describe_stored(self._database, lookbook.scheme, lookbook.copy_of, paths)
 
     def date_of(self, tile: Tile) -> Taken | None:
         """The surest that any of a tile's files has."""
@@ -342,7 +387,7 @@ class Collection:
         """Remove it in a way that can be undone for some days."""
         if self.is_sample:
             raise StylekitError("The sample is part of Latent Look and cannot be removed.")
-        self._lookbook = self._replay = None
+        self._lookbook = self._held = None
         return self._home.set_aside()
 
     def remove(self) -> None:
@@ -367,16 +412,18 @@ class Collection:
 
     def _state(self) -> object:
         database = self._database
-        return database, fit_state(database), database.setting("scans"), self.lessons.state
+        own = database.setting("scans"), self.lessons.state, table_state(self._home.folder)
+        return database, fit_state(database), own
 
-    def _replayed(self) -> tuple[Scheme, Fit, Fit]:
-        """The lessons, and the fit before and after them. A heart does not replay them."""
-        state, replay = self._state(), self._replay
-        if not replay or replay[0] != state:
+    def _holdings(self) -> Holdings:
+        """A heart does not replay the lessons."""
+        state, held = self._state(), self._held
+        if not held or held[0] != state:
             found = self._fit()
-            scheme = Scheme(found.model, self.lessons.all())
-            self._replay = replay = state, scheme, found, scheme.applied(found)
-        return replay[1:]
+            scheme, folder = Scheme(found.model, self.lessons.all()), self._home.folder
+            holdings = Holdings(self.name, self._database, self.images, scheme, found, folder)
+            self._held = held = state, holdings
+        return held[1]
 
     def _fit(self) -> Fit:
         if not (fit := fit_to_browse(self._home, self.images)):

@@ -3,36 +3,34 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse import mixing, notices
-from stylekit.browse.folders import Folders, is_within
+from stylekit.browse.folders import Folders
 from stylekit.browse.galleries import Galleries
 from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, rank_matches
 from stylekit.browse.palettes import common_colours
-from stylekit.browse.search import StyleSearch
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
 from stylekit.browse.tiles import File, Tile
-from stylekit.core.dates import Taken, surest
-from stylekit.core.fit import Fit
+from stylekit.core.copies import Copies
+from stylekit.core.dates import Taken
 from stylekit.core.lessons import FIRST_MADE_ID
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.ranking import Flags, Rows, Theta, best
 from stylekit.core.style import Style
+from stylekit.core.table import EMPTY, UNLISTED, Table, Value
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
-from stylekit.store.analyses import Analyses
-from stylekit.store.database import Database
+from stylekit.holdings import Holdings
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
-from stylekit.store.images import Images
-from stylekit.store.pictures import Pictures
 from stylekit.styles.naming import distinct_names
 from stylekit.styles.scheme import Scheme
 
@@ -40,42 +38,51 @@ _TYPICAL = 40
 _NOTICEABLE = 0.05
 
 
+class Narrowing(NamedTuple):
+    """What a selection leaves of the `whole`. None leaves everything."""
+
+    whole: "Lookbook"
+    selection: Selection
+    entries: Flags | None  # of the listing
+    selected: Flags  # by their files; the best of each picture's is shown
+    kept: Flags | None  # by what that one wears
+
+
 class Lookbook:
     """It shows the outfits of `selection`, with the rows and styles of the `whole` collection."""
 
     def __init__(
-        self,
-        name: str,
-        database: Database,
-        images: Images,
-        scheme: Scheme,
-        found: Fit,
-        fit: Fit,
-        edits: EditState,
-        selection: Selection = WHOLE,
-        whole: "Lookbook | None" = None,
+        self, holdings: Holdings, edits: EditState, narrowing: Narrowing | None = None
     ) -> None:
-        self._database, self._fit, self._edits, self._whole = database, fit, edits, whole
-        self.name, self._images = name, images
-        self._analyses = Analyses(database, fit.model.nets)
-        self.selection, self.model, self.words = selection, found.model, fit.model.words
-        self.scheme, self.found = scheme, found  # `fit` is `found`, with the lessons
+        self.holdings, self._edits = holdings, edits
+        self._entries = narrowing.entries if narrowing else None
+        self._database, self._fit = holdings.database, (fit := holdings.fit)
+        self._whole = whole = narrowing.whole if narrowing else None
+        self.name, self.selection = holdings.name, narrowing.selection if narrowing else WHOLE
+        self.scheme, self.found = holdings.scheme, holdings.found
+        self.model, self.words = self.found.model, fit.model.words
         self.digests, self.theta = fit.digests, fit.theta
         self.evidence, self.looks = fit.evidence, fit.evidence.looks
-        self._present: NDArray[np.bool_] = whole._present if whole else _present(database, fit)
-        self._copies = fit.copies.parted(self.rows_of(edits.not_copies))
-        self._wanted = ~self._copies.of(self.rows_of(edits.left_out)) & self._selected()
+        self.copies: Copies = (
+            whole.copies if whole else fit.copies.parted(self.rows_of(edits.not_copies))
+        )
+        self._selected = holdings.present & narrowing.selected if narrowing else holdings.present
+        if narrowing and narrowing.kept is not None:
+            best_ones = self.copies.best_of(np.flatnonzero(self._selected))
+            self._selected &= self.copies.of(best_ones[narrowing.kept[best_ones]])
+        self._wanted = ~self.copies.of(self.rows_of(edits.left_out)) & self._selected
         self.shown = self.distinct(np.arange(len(self.theta)))
         self._is_shown = np.zeros(len(self.theta), bool)
         self._is_shown[self.shown] = True
-        top = leading(self.theta[self.shown])
+        top = holdings.leading[self.shown]
         self.styled, self.unstyled = self.shown[top != NO_STYLE], self.shown[top == NO_STYLE]
         self._styled_theta = np.asfortranarray(self.theta[self.styled])  # mixes read it by column
         self.galleries: Galleries = Galleries(
             fit, self.shown, top, whole.galleries if whole else None
         )
         self.styles: list[Style] = self._measured_styles(top[top != NO_STYLE])
-        ids = {s.id for s in (*self.styles, *scheme.restyling.hidden)} | scheme.restyling.absorbed
+        restyling = self.scheme.restyling
+        ids = {s.id for s in (*self.styles, *restyling.hidden)} | restyling.absorbed
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [
             name for id_, name in edits.names.items() if id_ not in ids and id_ < FIRST_MADE_ID
@@ -83,18 +90,12 @@ class Lookbook:
         self._last_read: tuple[Scheme, Theta] | None = None
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
-    def within(self, selection: Selection) -> "Lookbook":
-        return Lookbook(
-            self.name,
-            self._database,
-            self._images,
-            self.scheme,
-            self.found,
-            self._fit,
-            self._edits,
-            selection,
-            self._whole or self,
-        )
+    def narrowed(self, narrowing: Narrowing) -> "Lookbook":
+        return Lookbook(self.holdings, self._edits, narrowing)
+
+    @property
+    def whole(self) -> "Lookbook":
+        return self._whole or self
 
     @property
     def by_share(self) -> list[Style]:
@@ -122,7 +123,7 @@ class Lookbook:
     @property
     def has_older_copies(self) -> bool:
         """Whether its near copies were grouped by an earlier release."""
-        return not self._copies.are_compared
+        return not self.copies.are_compared
 
     @property
     def nets_notice(self) -> str | None:
@@ -160,37 +161,42 @@ class Lookbook:
         columns = best(theta, count)
         return [(self.styles[k], float(theta[k])) for k in columns]
 
-    @cached_property
+    @property
     def folders(self) -> Folders:
-        if self._whole:
-            return self._whole.folders
-        files = Files(self._database).readable()
-        rows = self._fit.index.find([digest for _, digest in files])
-        return Folders([(f[0], row) for f, row in zip(files, rows, strict=True) if row >= 0])
+        return self.holdings.listing.folders
 
     @cached_property
     def dates(self) -> list[Taken | None]:
-        """Of each shown outfit: the surest that its files in the selection have."""
-        files = [
-            f
-            for f in Files(self._database)
-            if f.taken and f.digest and is_within(f.path, self.selection.folder)
-        ]
-        known: dict[int, Taken | None] = {}
-        for file, row in zip(
-            files, self._fit.index.find([str(f.digest) for f in files]), strict=True
-        ):
-            if row >= 0:
-                group = int(self._copies.original[row])
-                known[group] = surest([known.get(group), file.taken])
-        return [known.get(group) for group in self._copies.original[self.shown].tolist()]
+        """Of each shown outfit: the surest that its files in the album have."""
+        known = self.holdings.listing.dates(self.copies.original, self.selection.folder)
+        return [known[picture] for picture in self.copies.original[self.shown].tolist()]
+
+    @cached_property
+    def table(self) -> Table | None:
+        if not (table := self.holdings.listing.table):
+            return None
+        usual = [column.name for column in (table.name_column, table.price_column) if column]
+        chosen = usual if self._edits.captions is None else self._edits.captions
+        table = replace(table, captions=tuple(c.name for c in map(table.column, chosen) if c))
+        return table.as_visitors_see_it() if self._edits.for_visitors else table
+
+    @cached_property
+    def entries(self) -> Rows:
+        """Those of the listing that a shown outfit stands for."""
+        wanted = self._wanted[self.holdings.listing.entries.rows]
+        return np.flatnonzero(wanted if self._entries is None else wanted & self._entries)
+
+    @cached_property
+    def records(self) -> Rows:
+        """For each outfit, its row in the table, or else a near copy's, or EMPTY."""
+        _, rows, records = (own[self.entries] for own in self.holdings.listing.entries)
+        rows, records = rows[records != EMPTY][::-1], records[records != EMPTY][::-1]
+        own, of_picture = np.full((2, len(self.theta)), EMPTY)
+        own[rows], of_picture[self.copies.original[rows]] = records, records  # the first is last
+        return np.where(own == EMPTY, of_picture[self.copies.original], own)
 
     def outfit(self, row: int) -> Outfit:
-        digest = self.digests[row].decode()
-        analysis = self._analyses.get(digest)
-        if not analysis:
-            raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
-        return self.scheme.outfit(digest, analysis, self.theta[row])
+        return self.holdings.outfit(row)
 
     def tiles(self, rows: Rows) -> list[Tile]:
         loved, found = set(Edits(self._database).marked("favourite")), []
@@ -199,32 +205,53 @@ class Lookbook:
             files = tuple(
                 File(path, self.digests[own].decode()) for path, own in self.files_of(row)
             )
+            about = self.table.about(self.records[row]) if self.table else UNLISTED
             favourite = any(file.digest in loved for file in files)
-            found.append(Tile(outfit, self._images.thumbnail(outfit), self.name, files, favourite))
+            found.append(
+                Tile(
+                    outfit,
+                    self.holdings.images.thumbnail(outfit),
+                    self.name,
+                    files,
+                    favourite,
+                    about,
+                )
+            )
         return found
 
     def paths(self, row: int) -> list[str]:
         """The selection's files that hold this photo, relative to the collection's folder."""
         paths = Files(self._database).paths_of(self.digests[row].decode())
-        return [path for path in paths if is_within(path, self.selection.folder)]
+        if (chosen := self._entries) is None:
+            return paths
+        return [path for path in paths if chosen[self.holdings.listing.entries_at(path)].any()]
+
+    def cells(self, path: str) -> dict[str, Value | None]:
+        """A file's row of the table, by column. Empty if it has none."""
+        if not self.table:
+            return {}
+        listing, chosen = self.holdings.listing, self._entries
+        entries = [e for e in listing.entries_at(path) if chosen is not None and chosen[e]]
+        record = listing.entries.records[entries[0]] if entries else listing.record_at(path)
+        return {} if record == EMPTY else self.table.cells(record)
 
     def picture_at(self, path: str) -> str | None:
         return Files(self._database).picture_at(path)
 
     def files_of(self, row: int) -> list[tuple[str, int]]:
         """(path, row) of each file of the selection that this outfit stands for, its own first."""
-        copies = np.flatnonzero(self._copies.original == self._copies.original[row])
-        rows = dict.fromkeys([int(row), *self._copies.best_first(copies).tolist()])
+        copies = np.flatnonzero(self.copies.original == self.copies.original[row])
+        rows = dict.fromkeys([int(row), *self.copies.best_first(copies).tolist()])
         return [(path, own) for own in rows for path in self.paths(own)]
 
     def copies_of(self, digest: str) -> list[str]:
         """The digests of a photo and its near copies, in the whole collection."""
-        return self.digests[self._copies.of(self.rows_of([digest]))].astype(str).tolist()
+        return self.digests[self.copies.of(self.rows_of([digest]))].astype(str).tolist()
 
     @property
     def left_out(self) -> Rows:
         """Of the selection, with near copies once."""
-        return self._copies.best_of(np.flatnonzero(self._selected() & ~self._wanted))
+        return self.copies.best_of(np.flatnonzero(self._selected & ~self._wanted))
 
     def count_files(self) -> tuple[int, int]:
         """How many files a shown outfit stands for besides its own, and how many are left out."""
@@ -233,16 +260,16 @@ class Lookbook:
 
     def copy_of(self, path: str, digest: str) -> str | None:
         """The path that is shown in place of this file, if another is."""
-        rows = self._shown_for[self._copies.original[self.rows_of([digest])]]
+        rows = self._shown_for[self.copies.original[self.rows_of([digest])]]
         return next((p for row in rows[rows >= 0] for p in self.paths(row)[:1] if p != path), None)
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
         rows = self._fit.index.rows_of([digest.encode() for digest in digests])
-        return rows[self._present[rows]]
+        return rows[self.holdings.present[rows]]
 
     def distinct(self, rows: Rows) -> Rows:
         """Those that are selected and not left out, with near copies once."""
-        return self._copies.best_of(rows[self._wanted[rows]])
+        return self.copies.best_of(rows[self._wanted[rows]])
 
     def has_word(self, word: Word) -> NDArray[np.bool_]:
         byte, bit = divmod(self.words.index(word), 8)
@@ -314,7 +341,7 @@ class Lookbook:
     def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
         """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
         allowed = self._is_shown.copy()
-        allowed[self._copies.of(self.rows_of([outfit.digest]))] = False
+        allowed[self.copies.of(self.rows_of([outfit.digest]))] = False
         same_look = likeness(self.looks, outfit.analysis.look)
         return self.matches(outfit.theta, same_look, count, alike, allowed)
 
@@ -330,29 +357,18 @@ class Lookbook:
         allowed = self._is_shown if allowed is None else allowed
         pool, rows = max(CANDIDATES, count), np.flatnonzero(allowed)
         rows = np.union1d(
-            self._search.nearest(theta, pool, allowed), rows[best(same_look[rows], pool)]
+            self.holdings.style_search.nearest(theta, pool, allowed),
+            rows[best(same_look[rows], pool)],
         )
         same_style = np.sqrt(self.theta[rows]) @ np.sqrt(theta)
         looks = unpack_looks(self.looks[rows])
         return rows[rank_matches(same_style, same_look[rows], looks, alike, count)]
 
     @cached_property
-    def _search(self) -> StyleSearch:
-        if self._whole:
-            return self._whole._search
-        if self.scheme.restyling.changes_theta:  # the index is of the styles as they were found
-            return StyleSearch.exact(self.theta)
-        assert self._fit.folder
-        if not (search := StyleSearch.load(self.theta, self._fit.folder)):
-            search = StyleSearch.build(self.theta)
-            search.save(self._fit.folder)
-        return search
-
-    @cached_property
     def _shown_for(self) -> Rows:
         """For each original, the row that is shown, or -1."""
         rows = np.full(len(self.theta), -1)
-        rows[self._copies.original[self.shown]] = self.shown
+        rows[self.copies.original[self.shown]] = self.shown
         return rows
 
     def _measured_styles(self, top: Rows) -> list[Style]:
@@ -370,19 +386,3 @@ class Lookbook:
             )
             for k, s in enumerate(styles)
         ]
-
-    def _selected(self) -> NDArray[np.bool_]:
-        rows = np.arange(len(self.theta))
-        selected = self._present.copy()
-        if self.selection.folder:
-            selected &= np.isin(rows, self.folders.rows(self.selection.folder))
-        if self.selection.favourites:
-            selected &= np.isin(rows, self.rows_of(Edits(self._database).marked("favourite")))
-        return selected
-
-
-def _present(database: Database, fit: Fit) -> NDArray[np.bool_]:
-    """A picture that has gone keeps its row for a while, so that it can return at no cost."""
-    present = np.ones(len(fit.digests), bool)
-    present[fit.index.rows_of(Pictures(database).gone())] = False
-    return present

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.fit import Fit
-from stylekit.core.ranking import Rows, best, distinction
+from stylekit.core.ranking import Flags, Rows, best, distinction
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE
 from stylekit.styles import naming
-from stylekit.styles.phrases import Flags, phrases_of
+from stylekit.styles.phrases import phrases_of
 
 _WORD_SAMPLE, _PHRASE_SAMPLE = 5000, 500
 _TELLING_SHARE, _TELLING_LIFT = 0.12, 1.2

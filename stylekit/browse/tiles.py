@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stylekit.core.outfit import Outfit
+from stylekit.core.table import UNLISTED, About
 from stylekit.sketch import draw_outfit
 
 
@@ -22,6 +23,7 @@ class Tile:
     collection: str | None = None  # its name
     files: tuple[File, ...] = ()  # that it stands for in its selection, its own first
     favourite: bool = False
+    about: About = UNLISTED  # by the user's table
 
     @property
     def sketch(self) -> str:

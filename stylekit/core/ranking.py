@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Rows = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Theta = NDArray[np.float32]
 
 

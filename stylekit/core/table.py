@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,18 @@ _NAMES = ("name", "product name", "title", "product title", "item name", "produc
 _PRICES = ("price", "retail price", "sale price", "rrp", "preis", "prix", "precio", "prezzo")
 _LINKS = ("link", "url", "product url", "product link", "web address", "page")
 _NOT_FOR_CLIENTS = re.compile("cost|wholesale|purchase|buy|trade|supplier|image|photo|img")
+
+
+class About(NamedTuple):
+    """What a tile and a report say of a row. `link` is a web address, or empty."""
+
+    caption: tuple[str, ...] = ()
+    name: str = ""
+    price: str = ""
+    link: str = ""
+
+
+UNLISTED = About()
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +82,17 @@ class Table:
     def cells(self, row: int) -> dict[str, Value | None]:
         return {column.name: column.value(row) for column in self.columns}
 
-    def caption(self, row: int) -> list[str]:
-        chosen = filter(None, map(self.column, self.captions))
-        return [shown for column in chosen if (shown := column.shown(column.value(row)))]
+    def about(self, row: int) -> About:
+        name, price, link, *caption = (
+            column.shown(column.value(row)) if column else "" for column in self._shown
+        )
+        link = link if WEB_ADDRESS.fullmatch(link) else ""
+        return About(tuple(filter(None, caption)), name, price, link)
+
+    @cached_property
+    def _shown(self) -> list[Column | None]:
+        captions = map(self.column, self.captions)
+        return [self.name_column, self.price_column, self.link_column, *captions]
 
     def as_visitors_see_it(self) -> "Table":
         """A table may hold costs and notes, so only what the tiles show is in it."""

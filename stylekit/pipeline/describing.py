@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -84,10 +84,14 @@ def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Read
 
 
 def describe_stored(
-    database: Database, scheme: Scheme, copy_of: Callable[[str, str], str | None]
+    database: Database,
+    scheme: Scheme,
+    copy_of: Callable[[str, str], str | None],
+    paths: Container[str] | None = None,
 ) -> Iterator[Reading]:
-    """Every file of a collection. `copy_of` takes a file's path and digest."""
-    store, records = Analyses(database, scheme.model.nets), iter(Files(database))
+    """Every file of a collection, or those of `paths`. `copy_of` takes a file's path and digest."""
+    store = Analyses(database, scheme.model.nets)
+    records = (file for file in Files(database) if paths is None or file.path in paths)
     while chunk := list(itertools.islice(records, _STORED_CHUNK)):
         digests = [file.digest for file in chunk if file.digest]
         outfits = scheme.outfits({d: found for d in digests if (found := store.get(d))})

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from stylekit.core.lessons import FIRST_MADE_ID, styles_in
 from stylekit.store import backup
@@ -14,6 +14,7 @@ from stylekit.store.models import stored_model
 from stylekit.store.pictures import Pictures
 
 Mark = Literal["favourite", "left_out", "not_copy"]
+Choice = Literal["captions", "draft"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class EditState:
     names: dict[int, str]
     left_out: list[str]
     not_copies: list[str]
+    captions: list[str] | None  # columns of the table; None until the user has chosen
+    for_visitors: bool = False
 
 
 class Edits:
@@ -30,7 +33,19 @@ class Edits:
         self._database = database
 
     def state(self) -> EditState:
-        return EditState(self.style_names(), self.marked("left_out"), self.marked("not_copy"))
+        marks = self.marked("left_out"), self.marked("not_copy")
+        return EditState(self.style_names(), *marks, self.choices("captions").get(""))
+
+    def choices(self, kind: Choice) -> dict[str, Any]:
+        """By what each is about, the latest last."""
+        rows = self._database.rows("SELECT value FROM edits WHERE kind = ? ORDER BY id", kind)
+        return dict(json.loads(pair) for (pair,) in rows)
+
+    def choose(self, kind: Choice, about: str, value: object) -> None:
+        with self._editing():
+            query = "DELETE FROM edits WHERE kind = ? AND json_extract(value, '$[0]') = ?"
+            self._database.rows(query, kind, about)
+            self._add(kind, value=json.dumps([about, value]))
 
     def style_names(self) -> dict[int, str]:
         query = "SELECT style, value FROM edits WHERE kind = 'name' ORDER BY style"

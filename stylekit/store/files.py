@@ -81,10 +81,10 @@ class Files:
         rows = self._database.rows("SELECT path FROM files WHERE picture = ? ORDER BY path", digest)
         return [loaded_path(path) for (path,) in rows]
 
-    def readable(self) -> list[tuple[str, str]]:
-        """(path, digest) of every file that holds a picture."""
-        rows = self._database.rows("SELECT path, picture FROM files WHERE +picture NOT NULL")
-        return [(loaded_path(path), digest) for path, digest in rows]
+    def named(self) -> list[tuple[str, str]]:
+        """(path, digest) of every file, in order. One that could not be read has no digest."""
+        rows = self._database.rows("SELECT path, coalesce(picture, '') FROM files ORDER BY path")
+        return [(loaded_path(path), digest) for path, digest in rows if not path.endswith(b"/")]
 
     def date_of(self, path: str) -> Taken | None:
         query = "SELECT taken FROM files WHERE path = ?"

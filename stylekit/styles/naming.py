@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.evidence import Evidence
-from stylekit.core.ranking import Rows, best, distinction
+from stylekit.core.ranking import Flags, Rows, best, distinction
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.styles.aesthetics import load_aesthetics
-from stylekit.styles.phrases import JOIN, Flags, Phrases, phrases_of
+from stylekit.styles.phrases import JOIN, Phrases, phrases_of
 
 TRUE_OF = 0.6  # of a gallery, for a name to state what it wears
 NAMING_OUTFITS = 20_000  # are enough

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stylekit.core.lessons import TAUGHT
+from stylekit.core.ranking import Flags
 from stylekit.core.vocabulary import Word
 
-Flags = NDArray[np.bool_]
 AnyOf = frozenset[Word]
 
 JOIN = " & "

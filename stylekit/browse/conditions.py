@@ -1,0 +1,111 @@
+"""Conditions as they are typed, such as price<1500, and which values meet them."""
+
+import operator
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.table import Column, folded
+from stylekit.errors import StylekitError
+from stylekit.tables.days import days_in
+from stylekit.tables.numbers import amount_in
+
+FOLDER, STYLE, WORD, TAKEN, FAVOURITE = BUILT_IN = "folder", "style", "word", "taken", "favourite"
+IN_TABLE = "table."  # before a column whose name is one of those
+
+_FORM = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
+
+
+class Condition(NamedTuple):
+    field: str
+    operator: str
+    value: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if folded(text) in (FAVOURITE, "favourites"):
+            return cls(FAVOURITE, "=", "yes")
+        if not (found := _FORM.fullmatch(text.strip())):
+            raise StylekitError(
+                f"{text!r} is not a condition. Write such as folder=clients/first, style=Rocker, "
+                "word=lower:skirt, taken>=2023 or price<1500."
+            )
+        field = FAVOURITE if folded(found[1]) == "favourites" else folded(found[1])
+        return cls(field, found[2].replace("==", "="), found[3].strip())
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+    @property
+    def opposite(self) -> Self:
+        return self._replace(operator=_OPPOSITES[self.operator])
+
+    @property
+    def orders(self) -> bool:
+        return self.operator in _ORDER
+
+
+def field_of(column: Column) -> str:
+    name = folded(column.name)
+    return IN_TABLE * (name in (*BUILT_IN, "favourites") or name.startswith(IN_TABLE)) + name
+
+
+def alternatives(conditions: Sequence[Condition]) -> list[list[Condition]]:
+    """Each list needs one met. An outfit has one brand, so two brands mean either."""
+    groups: dict[object, list[Condition]] = {}
+    for own in conditions:
+        is_choice = own.operator == "=" and own.field != WORD
+        groups.setdefault(own.field if is_choice else own, []).append(own)
+    return list(groups.values())
+
+
+def cells_meeting(column: Column, condition: Condition) -> NDArray[np.bool_]:
+    """A flag for each of its values, and a last one for an empty cell."""
+    if condition.operator == "!=":
+        return ~cells_meeting(column, condition.opposite)
+    wanted = " ".join(condition.value.casefold().split())
+    if not condition.orders:
+        same = np.array([*(str(v).casefold() == wanted for v in column.values), not wanted])
+        if same.any() or column.kind not in ("number", "date"):
+            return same
+    if column.kind == "date":
+        return dates_meeting([*map(str, column.values), ""], condition)
+    if column.kind != "number":
+        raise StylekitError(f"{column.name!r} holds neither numbers nor dates. Use = or != on it.")
+    if not (amount := amount_in(condition.value)):
+        raise StylekitError(f"{condition.value!r} is not a number, so {condition} cannot be told.")
+    compare = _ORDER.get(condition.operator, operator.eq)
+    return np.append(compare(column.numbers, amount.value("point")), False)
+
+
+def dates_meeting(dates: Sequence[str], condition: Condition) -> NDArray[np.bool_]:
+    """A year or a month meets it only if all its days do."""
+    if condition.operator == "!=":
+        return ~dates_meeting(dates, condition.opposite)
+    if not condition.value and not condition.orders:
+        return np.array([not date for date in dates], bool)
+    readings = set(days_in(condition.value).values())
+    if len(readings) != 1 and not re.fullmatch(r"\d{4}", condition.value):
+        raise StylekitError(f"Write the date in {condition} as 2023, 2023-06 or 2023-06-14.")
+    first, last = _span(readings.pop() if readings else condition.value)
+    starts, ends = np.array([_span(date) for date in dates]).reshape(-1, 2).T
+    met = {
+        "=": (starts >= first) & (ends <= last),
+        "<": ends < first,
+        "<=": ends <= last,
+        ">": starts > last,
+        ">=": starts >= first,
+    }
+    return met[condition.operator] & (starts > 0)
+
+
+def _span(period: str) -> tuple[int, int]:
+    """Its first and last day, as numbers such as 20230614."""
+    digits = period.replace("-", "") if _PERIOD.fullmatch(period) else "0" * 8
+    return int(digits + "0101"[len(digits) - 4 :]), int(digits + "1231"[len(digits) - 4 :])

@@ -1,0 +1,140 @@
+"""Which outfits of a collection meet a selection."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from stylekit.browse.conditions import (
+    BUILT_IN,
+    FAVOURITE,
+    FOLDER,
+    IN_TABLE,
+    STYLE,
+    TAKEN,
+    WORD,
+    Condition,
+    alternatives,
+    cells_meeting,
+    dates_meeting,
+    field_of,
+)
+from stylekit.browse.selection import Selection
+from stylekit.core.mixtures import NO_STYLE
+from stylekit.core.ranking import Flags
+from stylekit.core.table import EMPTY, Column
+from stylekit.core.text import printable
+from stylekit.core.vocabulary import Word
+from stylekit.core.wording import FITS_NONE, label
+from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook, Narrowing
+from stylekit.store.edits import Edits
+from stylekit.styles.corrections import word_at
+
+_OF_OUTFITS = (STYLE, WORD, TAKEN)  # the rest are of files
+_ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+
+
+def narrow(whole: Lookbook, selection: Selection) -> Lookbook:
+    conditions = [*selection.conditions, *[Condition(FAVOURITE, "=", "yes")] * selection.favourites]
+    listing = whole.holdings.listing
+    hearts = [own for own in conditions if own.field == FAVOURITE]
+    worn = [own for own in conditions if own.field in _OF_OUTFITS]
+    filed = [own for own in conditions if own.field not in (FAVOURITE, *_OF_OUTFITS)]
+    selected, entries = np.ones(len(whole.theta), bool), None
+    if filed or selection.folder:
+        entries = listing.in_folder(selection.folder)
+        entries &= _all(filed, lambda own: _entries_meeting(whole, own))
+        selected[:] = False
+        selected[listing.entries.rows[entries]] = True
+    selected &= _all(hearts, lambda own: _outfits_meeting(whole, own))
+    kept = _all(worn, lambda own: _outfits_meeting(whole, own, selection.folder)) if worn else None
+    return whole.narrowed(Narrowing(whole, selection, entries, selected, kept))
+
+
+def meeting(lookbook: Lookbook, condition: Condition) -> Flags:
+    """A flag for each outfit, by the files that it stands for in this lookbook."""
+    if condition.field in (FAVOURITE, *_OF_OUTFITS):
+        return _outfits_meeting(lookbook, condition, lookbook.selection.folder)
+    entries = lookbook.entries[_entries_meeting(lookbook, condition)[lookbook.entries]]
+    return lookbook.copies.of(lookbook.holdings.listing.entries.rows[entries])
+
+
+def with_album(whole: Lookbook, selection: Selection) -> Selection:
+    """A condition that names one folder makes it the album, as a client's folder is."""
+    folders = [own for own in selection.conditions if own[:2] == (FOLDER, "=")]
+    if selection.folder or len(folders) != 1:
+        return selection
+    rest = tuple(own for own in selection.conditions if own not in folders)
+    return Selection(folder_called(whole, folders[0].value), selection.favourites, rest)
+
+
+def folder_called(lookbook: Lookbook, typed: str) -> str:
+    def folded(name: str) -> str:
+        return unicodedata.normalize("NFC", printable(name)).casefold().replace("\\", "/").strip()
+
+    names, typed = lookbook.folders.names, typed.removeprefix("./").strip("/")
+    found = [name for name in names if printable(name) == printable(typed)]
+    found = found or [name for name in names if folded(name) == folded(typed).strip("/")]
+    if len(found) != 1:
+        why = "Several differ only in case." if found else "Give its path within the collection."
+        raise StylekitError(f"Cannot find a folder {typed!r} with outfits in it. {why}")
+    return found[0]
+
+
+def column_called(lookbook: Lookbook, field: str) -> Column:
+    table = lookbook.table
+    if table and (column := table.column(field.removeprefix(IN_TABLE))):
+        return column
+    known = ", ".join([*BUILT_IN, *map(field_of, table.columns if table else [])])
+    hint = "" if table else " No table is attached."
+    raise StylekitError(f"There is no column {field!r}.{hint} There are: {known}.")
+
+
+def words_called(text: str, vocabulary: Sequence[Word]) -> list[Word]:
+    """With no region, it is the word in any."""
+    name = text.strip().casefold()
+    anywhere = [w for w in vocabulary if name in (w.name.casefold(), label(w).casefold())]
+    return anywhere or [word_at(text, vocabulary)]
+
+
+def _all(conditions: Sequence[Condition], meets: Callable[[Condition], Flags]) -> Flags:
+    groups = (np.any([meets(own) for own in group], 0) for group in alternatives(conditions))
+    return np.all(list(groups), 0)
+
+
+def _entries_meeting(lookbook: Lookbook, condition: Condition) -> Flags:
+    listing = lookbook.holdings.listing
+    if condition.field == FOLDER:
+        folder = folder_called(lookbook, condition.value)
+        return listing.in_folder(folder) == _is_wanted(condition)
+    column = column_called(lookbook, condition.field)
+    return cells_meeting(column, condition)[np.append(column.codes, EMPTY)[listing.entries.records]]
+
+
+def _outfits_meeting(lookbook: Lookbook, condition: Condition, folder: str = "") -> Flags:
+    if condition.field == TAKEN:
+        dates = lookbook.holdings.listing.dates(lookbook.copies.original, folder)
+        days, day_of = np.unique([t.when if t else "" for t in dates], return_inverse=True)
+        return dates_meeting(days.tolist(), condition)[day_of][lookbook.copies.original]
+    is_wanted, value = _is_wanted(condition), condition.value.casefold()
+    if condition.field == WORD:
+        words = words_called(condition.value, lookbook.words)
+        return np.any([lookbook.has_word(word) for word in words], 0) == is_wanted
+    if condition.field == FAVOURITE:
+        if value not in _ANSWERS:
+            raise StylekitError("Write favourite=yes or favourite=no.")
+        rows = lookbook.rows_of(Edits(lookbook.holdings.database).marked("favourite"))
+        if _ANSWERS[value] == is_wanted:
+            return np.isin(np.arange(len(lookbook.theta)), rows)
+        return ~lookbook.copies.of(rows)
+    if not (style := lookbook.style_called(value)) and value not in ("none", FITS_NONE.casefold()):
+        names = ", ".join(style.name for style in lookbook.styles)
+        raise StylekitError(f"There is no style called {condition.value!r}. There are: {names}.")
+    return (lookbook.holdings.leading == (style.column if style else NO_STYLE)) == is_wanted
+
+
+def _is_wanted(condition: Condition) -> bool:
+    if condition.orders:
+        raise StylekitError(f"A {condition.field} has no order. Use = or != on it.")
+    return condition.operator == "="
