@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from stylekit import Collection, cli
+from tests.library import stock_list
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -35,6 +36,13 @@ def stylist(home, library):
     """A copy of the indexed library that a test may edit."""
     shutil.copytree(library, home, dirs_exist_ok=True)
     return Collection("library")
+
+
+@pytest.fixture
+def shop(stylist):
+    """That library, with a table."""
+    stylist.attach_table(("stock.csv", stock_list(stylist.folder)))
+    return stylist
 
 
 @pytest.fixture

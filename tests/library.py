@@ -18,6 +18,17 @@ def fill_library(path, photos):
     (path / "broken.jpg").write_bytes(photos[0].read_bytes()[:3000])
 
 
+def stock_list(folder):
+    """A row for each photo. Its price is its number."""
+    lines = ["Photo,Name,Brand,Price,Added,Style,Link"]
+    for path in sorted(folder.rglob("0*.jpg")) + sorted(folder.rglob("1*.jpg")):
+        n = int(path.stem)
+        brand, added = ("Acme", "Bolt", "Cove")[n % 3], f"{2022 + n // 600}-{1 + n % 11:02}-05"
+        link = f"https://shop.example/{n}" if n % 50 else "javascript:alert(1)"
+        lines.append(f"{path.name},Item <{n}>,{brand},${n},{added},S{n % 4},{link}")
+    return "\n".join([*lines, "gone.jpg,Gone,Acme,$1,2022-01-05,S1,"]).encode()
+
+
 def tag(path, **tags):
     """Write EXIF tags into a JPEG and leave its pixels alone, as a photo manager does."""
     exif, data = Image.Exif(), path.read_bytes()

@@ -12,6 +12,7 @@ from typer import Option
 
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
+from stylekit.cli.finding import Where, table
 from stylekit.cli.lessons import COMMANDS, Name
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.terminal import progress_bar, say, show
@@ -171,14 +172,18 @@ def similar(
 
 
 @program.command()
-def export(name: Name, form: Annotated[Format, Option("--format")] = Format.JSONL) -> None:
+def export(
+    name: Name, form: Annotated[Format, Option("--format")] = Format.JSONL, where: Where = None
+) -> None:
     """Print a line for every photo file of a collection."""
     collection = Collection(name)
+    selection = collection.select(*where or [])
+    readings, lookbook = collection.export(selection), collection.lookbook(selection)
     if form is Format.CSV:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-        exporting.write_csv(collection.export(), collection.lookbook(), sys.stdout)
+        exporting.write_csv(readings, lookbook, sys.stdout)
     else:
-        exporting.write_jsonl(collection.export(), collection.lookbook(), sys.stdout)
+        exporting.write_jsonl(readings, lookbook, sys.stdout)
 
 
 @program.command()
@@ -236,8 +241,8 @@ def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")]
     say(f"Removed {collection.name}.")
 
 
-for lesson in COMMANDS:
-    program.command()(lesson)
+for command in (*COMMANDS, table):
+    program.command()(command)
 
 
 def _changed(

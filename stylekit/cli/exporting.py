@@ -13,7 +13,7 @@ from PIL import Image
 from stylekit.core.analysis import empty_mask
 from stylekit.core.reading import Reading
 from stylekit.core.regions import REGIONS
-from stylekit.core.text import printable
+from stylekit.core.spreadsheets import beside, cell_of
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
@@ -27,7 +27,12 @@ def write_jsonl(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) ->
     """A collection's files, which unlike other photos can be copies of each other."""
     for reading in readings:
         taken = reading.taken.when if reading.taken else None
-        own = {"style": _style(reading, lookbook), "copy_of": reading.copy_of, "taken": taken}
+        own: dict[str, object] = {
+            "style": _style(reading, lookbook),
+            "copy_of": reading.copy_of,
+            "taken": taken,
+        }
+        own["columns"] = lookbook.cells(reading.path)
         out.write(json.dumps(reading.to_json() | own) + "\n")
 
 
@@ -56,31 +61,29 @@ def _style(reading: Reading, lookbook: Lookbook) -> str | None:
 
 
 def write_csv(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
-    """A column of words per region, and then a column per style, in the order of theta."""
+    """A column of words per region, a column per style in the order of theta, and the table's."""
     styles = [style.name for style in lookbook.styles]
-    writer = csv.writer(out)
-    writer.writerow(
-        ["path", "status", "reason", "style", *REGIONS, "copy_of", "taken", *map(_as_text, styles)]
-    )
+    writer, header = csv.writer(out), ["path", "status", "reason", "style", *REGIONS]
+    header += ["copy_of", "taken", *styles]
+    own = [column.name for column in lookbook.table.columns] if lookbook.table else []
+    writer.writerow(map(cell_of, [*header, *beside(header, own)]))
     for reading in readings:
         words, shares = [""] * (1 + len(REGIONS)), [""] * len(styles)
         if outfit := reading.outfit:
             words = [
-                _as_text(_style(reading, lookbook) or ""),
-                *("; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS),
+                cell_of(_style(reading, lookbook) or ""),
+                *(
+                    cell_of("; ".join(label(w) for w in outfit.words if w.region == r))
+                    for r in REGIONS
+                ),
             ]
             shares = [f"{share:.6f}" for share in outfit.theta]
         path, reason, copy_of = (
-            _as_text(text or "") for text in (reading.path, reading.reason, reading.copy_of)
+            cell_of(text or "") for text in (reading.path, reading.reason, reading.copy_of)
         )
         taken = reading.taken.when if reading.taken else ""
-        writer.writerow([path, reading.status, reason, *words, copy_of, taken, *shares])
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    cell = printable(cell)
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        cells = map(cell_of, map(lookbook.cells(reading.path).get, own))
+        writer.writerow([path, reading.status, reason, *words, copy_of, taken, *shares, *cells])
 
 
 def mask_paths(photos: Sequence[str], folder: Path) -> dict[str, Path]:

@@ -28,6 +28,7 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
         "reason": "the file is empty",
         "style": None,
         "taken": None,
+        "columns": {},
     }
     assert lines["=copy().jpg"] == lines[photos[0].name]
     assert sum(lines["=copy().jpg"]["theta"]) == pytest.approx(1, abs=1e-4)
