@@ -1,16 +1,22 @@
 """What all the lookbooks of a collection share until it is scanned, fitted or taught again."""
 
+from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
+from stylekit.browse.cells import Codes
 from stylekit.browse.listing import Listing
+from stylekit.browse.nearest import LookSearch, PieceSearch
 from stylekit.browse.search import StyleSearch
 from stylekit.core.fit import Fit
+from stylekit.core.looks import unpack_looks
 from stylekit.core.mixtures import leading
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Flags, Rows
+from stylekit.core.ranking import Bits, Flags, Rows
+from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
@@ -19,6 +25,8 @@ from stylekit.store.images import Images
 from stylekit.store.pictures import Pictures
 from stylekit.store.table import stored_table
 from stylekit.styles.scheme import Scheme
+
+_SOME = 400
 
 
 class Holdings:
@@ -37,6 +45,8 @@ class Holdings:
         self.scheme, self.found, self.fit = scheme, found, scheme.applied(found)
         self.analyses = Analyses(database, found.model.nets)
         self.listing = Listing(Files(database), found, partial(stored_table, folder))
+        self._piece_searches: dict[str, PieceSearch] = {}
+        self._by_word: dict[int, Bits] = {}
 
     @cached_property
     def present(self) -> Flags:
@@ -56,6 +66,50 @@ class Holdings:
         if not analysis:
             raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
         return self.scheme.outfit(digest, analysis, self.fit.theta[row])
+
+    def wearing(self, words: Iterable[Word]) -> Bits:
+        """A bit for each outfit, set if it has any of these words."""
+        found = np.zeros(-(-len(self.fit.digests) // 8), np.uint8)
+        for column in (self.column_of[word] for word in words if word in self.column_of):
+            if column not in self._by_word:  # a byte's eight words cost the time of one
+                byte = np.ascontiguousarray(self.fit.evidence.word_bits[:, column // 8])
+                first = column - column % 8
+                self._by_word |= {first + bit: np.packbits(byte & (128 >> bit)) for bit in range(8)}
+            found |= self._by_word[column]
+        return found
+
+    @cached_property
+    def column_of(self) -> dict[Word, int]:
+        return {word: column for column, word in enumerate(self.fit.model.words)}
+
+    def probabilities(self, rows: Rows) -> NDArray[np.float32]:
+        """(rows, words), with the user's own."""
+        digests, rewording = self.fit.digests[rows], self.scheme.rewording
+        said = self.analyses.probabilities(digests)
+        if rewording.changes_words:
+            looks = self.fit.evidence.looks[rows][:, None]
+            said = np.array(list(map(rewording.probabilities, said, digests.astype(str), looks)))
+        return said.astype(np.float32)
+
+    @cached_property
+    def some_looks(self) -> NDArray[np.float32]:
+        looks = self.fit.evidence.looks
+        return unpack_looks(looks[:: 1 + len(looks) // _SOME])
+
+    @cached_property
+    def look_search(self) -> LookSearch:
+        return LookSearch(self.fit.evidence.looks, self.fit.folder)
+
+    def piece_search(self, region: str) -> PieceSearch:
+        def read(first: int) -> tuple[Rows, Codes]:
+            indices, vectors = self.analyses.pieces(self.fit.digests[first:], region)
+            return first + indices, vectors
+
+        if region not in self._piece_searches:
+            assert self.fit.folder
+            path = self.fit.folder / f"search.{region}"
+            self._piece_searches[region] = PieceSearch(len(self.fit.digests), read, path)
+        return self._piece_searches[region]
 
     @cached_property
     def style_search(self) -> StyleSearch:

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.browse import mixing, notices
+from stylekit.browse.among import Among
 from stylekit.browse.folders import Folders
 from stylekit.browse.galleries import Galleries
-from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, rank_matches
+from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
+from stylekit.browse.nearest import Vector
 from stylekit.browse.palettes import common_colours
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
@@ -19,7 +21,7 @@ from stylekit.browse.tiles import File, Tile
 from stylekit.core.copies import Copies
 from stylekit.core.dates import Taken
 from stylekit.core.lessons import FIRST_MADE_ID
-from stylekit.core.looks import likeness, unpack_looks
+from stylekit.core.looks import unpack_looks
 from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Flags, Rows, Theta, best
@@ -72,8 +74,7 @@ class Lookbook:
             self._selected &= self.copies.of(best_ones[narrowing.kept[best_ones]])
         self._wanted = ~self.copies.of(self.rows_of(edits.left_out)) & self._selected
         self.shown = self.distinct(np.arange(len(self.theta)))
-        self._is_shown = np.zeros(len(self.theta), bool)
-        self._is_shown[self.shown] = True
+        self.among = Among(np.bincount(self.shown, minlength=len(self.theta)) > 0)
         top = holdings.leading[self.shown]
         self.styled, self.unstyled = self.shown[top != NO_STYLE], self.shown[top == NO_STYLE]
         self._styled_theta = np.asfortranarray(self.theta[self.styled])  # mixes read it by column
@@ -199,23 +200,19 @@ class Lookbook:
         return self.holdings.outfit(row)
 
     def tiles(self, rows: Rows) -> list[Tile]:
-        loved, found = set(Edits(self._database).marked("favourite")), []
-        for row in rows:
-            outfit = self.outfit(row)
-            files = tuple(
-                File(path, self.digests[own].decode()) for path, own in self.files_of(row)
-            )
+        images = self.holdings.images
+        with self._database.snapshot():  # or else each query would lock the file anew
+            loved = set(Edits(self._database).marked("favourite"))
+            outfits = [self.outfit(row) for row in rows]
+            stored = [images.stored_thumbnail(outfit.digest) for outfit in outfits]
+            paths = [self.files_of(row) for row in rows]
+        found = []
+        for row, outfit, photo, own in zip(rows, outfits, stored, paths, strict=True):
+            files = tuple(File(path, self.digests[at].decode()) for path, at in own)
             about = self.table.about(self.records[row]) if self.table else UNLISTED
             favourite = any(file.digest in loved for file in files)
             found.append(
-                Tile(
-                    outfit,
-                    self.holdings.images.thumbnail(outfit),
-                    self.name,
-                    files,
-                    favourite,
-                    about,
-                )
+                Tile(outfit, photo or images.thumbnail(outfit), self.name, files, favourite, about)
             )
         return found
 
@@ -240,7 +237,7 @@ class Lookbook:
 
     def files_of(self, row: int) -> list[tuple[str, int]]:
         """(path, row) of each file of the selection that this outfit stands for, its own first."""
-        copies = np.flatnonzero(self.copies.original == self.copies.original[row])
+        copies = self.copies.group(row)
         rows = dict.fromkeys([int(row), *self.copies.best_first(copies).tolist()])
         return [(path, own) for own in rows for path in self.paths(own)]
 
@@ -271,9 +268,8 @@ class Lookbook:
         """Those that are selected and not left out, with near copies once."""
         return self.copies.best_of(rows[self._wanted[rows]])
 
-    def has_word(self, word: Word) -> NDArray[np.bool_]:
-        byte, bit = divmod(self.words.index(word), 8)
-        return self._fit.evidence.word_bits[:, byte] & (128 >> bit) > 0
+    def has_word(self, word: Word) -> Flags:
+        return np.unpackbits(self.holdings.wearing([word]), count=len(self.theta)).view(bool)
 
     def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
         """The outfits in which this style leads, the most typical first."""
@@ -338,31 +334,38 @@ class Lookbook:
     def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
         return self.styled[mixing.walk(self._styled_theta, first.column, second.column, steps)]
 
-    def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
+    def similar(
+        self,
+        outfit: Outfit,
+        count: int = 12,
+        alike: float = DEFAULT_ALIKE,
+        among: Among | None = None,
+    ) -> Rows:
         """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
-        allowed = self._is_shown.copy()
-        allowed[self.copies.of(self.rows_of([outfit.digest]))] = False
-        same_look = likeness(self.looks, outfit.analysis.look)
-        return self.matches(outfit.theta, same_look, count, alike, allowed)
+        look = outfit.analysis.look.astype(np.float32)
+        among = self.others(outfit) if among is None else among
+        return self.matches(outfit.theta, look, count, alike, among)
+
+    def others(self, outfit: Outfit) -> Among:
+        """Those that are shown, but for this picture."""
+        flags = self.among.flags.copy()
+        for row in self.rows_of([outfit.digest]):
+            flags[self.copies.group(row)] = False
+        return Among(flags)
 
     def matches(
-        self,
-        theta: Theta,
-        same_look: NDArray[np.float32],
-        count: int,
-        alike: float,
-        allowed: NDArray[np.bool_] | None = None,
+        self, theta: Theta, same_look: Vector, count: int, alike: float, among: Among | None = None
     ) -> Rows:
-        """`same_look` scores every outfit's resemblance to the query."""
-        allowed = self._is_shown if allowed is None else allowed
-        pool, rows = max(CANDIDATES, count), np.flatnonzero(allowed)
-        rows = np.union1d(
-            self.holdings.style_search.nearest(theta, pool, allowed),
-            rows[best(same_look[rows], pool)],
+        """`same_look` is the vector that their looks should be near."""
+        among, looks = self.among if among is None else among, self.holdings.look_search
+        by_style = self.holdings.style_search.nearest(theta, CANDIDATES, among)
+        rows = np.union1d(by_style, looks.nearest(same_look, CANDIDATES, among))
+        vectors, same_style = (
+            unpack_looks(self.looks[rows]),
+            np.sqrt(self.theta[rows]) @ np.sqrt(theta),
         )
-        same_style = np.sqrt(self.theta[rows]) @ np.sqrt(theta)
-        looks = unpack_looks(self.looks[rows])
-        return rows[rank_matches(same_style, same_look[rows], looks, alike, count)]
+        first = rows[rank_matches(same_style, vectors @ same_look, vectors, alike, count)]
+        return continued(first, count, lambda more: looks.nearest(same_look, more, among))
 
     @cached_property
     def _shown_for(self) -> Rows:

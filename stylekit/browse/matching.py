@@ -1,5 +1,7 @@
 """Ranking candidates anywhere from "same style, varied pieces" to "looks most alike"."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,3 +41,11 @@ def rank_matches(
         relevance[chosen[-1]] = -np.inf
         repeats = np.maximum(repeats, looks @ looks[chosen[-1]])
     return np.array(chosen, np.int64)
+
+
+def continued(first: Rows, count: int, nearest: Callable[[int], Rows]) -> Rows:
+    """`first`, then the nearest of the rest, so that a later page repeats nothing."""
+    if len(first) >= count:
+        return first[:count]
+    rest = nearest(count + len(first))
+    return np.concatenate([first, rest[~np.isin(rest, first)]])[:count]

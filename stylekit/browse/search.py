@@ -9,6 +9,7 @@ import hnswlib
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.browse.among import Among
 from stylekit.core.ranking import Rows, Theta, best
 
 # hnswlib's graph breaks up among equal or nearly equal points. So it holds one point for each
@@ -18,6 +19,7 @@ _LINKS = 16
 _BUILD_BREADTH = 100
 _SEARCH_BREADTH = 100
 _SPARE_CELLS = 4
+_ROWS_PER_CELL = 200  # that are read in the time that the graph takes to find one cell
 _ONE_THREAD_BELOW = 20_000  # which makes the graph the same every time
 _GRAPH, _CELLS = "search.graph", "search.cells"
 _CHECKSUM_BYTES = 4
@@ -75,12 +77,12 @@ class StyleSearch:
                 return cls(theta, graph, np.frombuffer(cells, "<i4"))
         return None
 
-    def nearest(self, theta: Theta, count: int, allowed: NDArray[np.bool_] | None = None) -> Rows:
-        """The `count` nearest rows among those allowed, the nearest first."""
-        root = np.sqrt(theta)
+    def nearest(self, theta: Theta, count: int, among: Among) -> Rows:
+        """The `count` nearest rows, the nearest first."""
+        root, allowed = np.sqrt(theta), among.flags
         cells = _SPARE_CELLS * count
-        # Past a small part of the graph, looking at everything is quicker, and cannot fail.
-        while 0 < cells < self._graph.element_count / 20:
+        # Past a small part of the rows, looking at them all is quicker, and cannot fail.
+        while 0 < cells < min(self._graph.element_count / 20, len(among) / _ROWS_PER_CELL):
             try:
                 found = self._graph.knn_query(root, cells, num_threads=1)[0][0].astype(np.int64)
             except RuntimeError:  # it could not reach that many points
@@ -89,22 +91,15 @@ class StyleSearch:
             indices = np.repeat(self._starts[found + 1] - sizes.cumsum(), sizes)
             rows = self._by_cell[indices + np.arange(len(indices))]
             later = np.arange(self.covered, len(self._roots))
-            if allowed is not None:
-                rows, later = rows[allowed[rows]], later[allowed[later]]
+            rows, later = rows[allowed[rows]], later[allowed[later]]
             if len(rows) >= 2 * count:
                 rows = np.concatenate([rows, later])
                 return rows[best(self._roots[rows] @ root, count)]
             cells *= 4
-        return self.nearest_exactly(theta, count, allowed)
-
-    def nearest_exactly(
-        self, theta: Theta, count: int, allowed: NDArray[np.bool_] | None = None
-    ) -> Rows:
-        closeness = self._roots @ np.sqrt(theta)
-        if allowed is None:
-            return best(closeness, count)
-        rows = np.flatnonzero(allowed)
-        return rows[best(closeness[rows], count)]
+        rows = among.rows
+        is_narrow = 4 * len(rows) < len(self._roots)
+        closeness = self._roots[rows] @ root if is_narrow else (self._roots @ root)[rows]
+        return rows[best(closeness, count)]
 
 
 def saved_rows(folder: Path) -> int:

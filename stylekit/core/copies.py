@@ -1,6 +1,7 @@
 """Outfits grouped by their picture."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,16 @@ class Copies:
     def of(self, rows: Rows) -> NDArray[np.bool_]:
         """A flag for each outfit that is one of `rows` or a copy of one."""
         return np.isin(self.original, self.original[rows])
+
+    def group(self, row: int) -> Rows:
+        """An outfit and its copies."""
+        original = self.original[row]
+        joined = self._joined[self.original[self._joined] == original]
+        return np.union1d(joined, [original, row]) if len(joined) else np.array([row])
+
+    @cached_property
+    def _joined(self) -> Rows:
+        return np.flatnonzero(self.original != np.arange(len(self.original)))
 
     def best_first(self, rows: Rows) -> Rows:
         return rows[np.lexsort((rows, self.rank[rows]))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -19,10 +20,11 @@ class Outfit:
     theta: NDArray[np.float32]
     vocabulary: Sequence[Word]
 
-    @property
+    @cached_property
     def words(self) -> list[Word]:
         """The accepted words."""
-        return list(compress(self.vocabulary, self.analysis.probabilities >= ACCEPTED))
+        accepted = np.flatnonzero(self.analysis.probabilities >= ACCEPTED)
+        return [self.vocabulary[column] for column in accepted.tolist()]
 
     @property
     def regions(self) -> list[str]:

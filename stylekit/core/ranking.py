@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Rows = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Bits = NDArray[np.uint8]  # flags, packed
 Theta = NDArray[np.float32]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from stylekit.browse.nearest import LookSearch
 from stylekit.browse.search import StyleSearch, saved_rows
 from stylekit.copies.finding import find_copies
 from stylekit.copies.neighbours import Whitening
@@ -90,7 +91,8 @@ def extend(
 
 
 def _index(folder: Path, fit: Fit) -> None:
-    """Both are made again when needed, so a fit is whole without them."""
+    """They are made again when needed, so a fit is whole without them."""
     StyleSearch.build(fit.theta).save(folder)
+    LookSearch(fit.evidence.looks, folder)
     with suppress(UnwritableError):
         save_points(folder, fit.evidence.looks)

@@ -4,16 +4,19 @@ import json
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
-from stylekit.core.analysis import Analysis
+from stylekit.core.analysis import PIECE_SIZE, Analysis
 from stylekit.core.boxes import Box
 from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.evidence import Evidence
+from stylekit.core.ranking import Rows
 from stylekit.progress import Progress, quiet
 from stylekit.store.database import Database
 
 _FLOAT16 = np.dtype("<f2")
 _CHUNK = 5000
+_WANTED = "json_each(?) AS wanted CROSS JOIN outfits ON picture = wanted.value AND nets = ?"
 
 
 class Analyses:
@@ -83,9 +86,8 @@ class Analyses:
         for start in range(0, len(digests), _CHUNK):
             progress("Reading analyses", start, len(digests))
             rows = self._database.rows(
-                "SELECT probabilities, look FROM json_each(?) AS wanted "
-                "CROSS JOIN outfits ON picture = wanted.value AND nets = ? ORDER BY wanted.key",
-                *(json.dumps(digests[start : start + _CHUNK].astype(str).tolist()), self.nets),
+                f"SELECT probabilities, look FROM {_WANTED} ORDER BY wanted.key",
+                *(_listed(digests[start : start + _CHUNK]), self.nets),
             )
             probabilities, looks = (
                 np.frombuffer(b"".join(column), _FLOAT16).reshape(len(rows), -1)
@@ -94,6 +96,26 @@ class Analyses:
             evidence[start : start + _CHUNK] = Evidence.pack(probabilities, looks)
         return evidence
 
+    def pieces(self, digests: Digests, region: str) -> tuple[Rows, NDArray[np.int8]]:
+        """The indices of the outfits that have a vector for this piece, and those vectors."""
+        indices, vectors = [], []
+        for start in range(0, len(digests), _CHUNK):
+            rows = self._database.rows(
+                f"SELECT wanted.key, vector FROM {_WANTED} CROSS JOIN pieces "
+                "ON outfit = outfits.id WHERE region = ? AND vector NOT NULL",
+                *(_listed(digests[start : start + _CHUNK]), self.nets, region),
+            )
+            indices += [start + index for index, _ in rows]
+            vectors.append(b"".join(vector for _, vector in rows))
+        codes = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, PIECE_SIZE)
+        return np.array(indices, np.int64), codes
+
+    def probabilities(self, digests: Digests) -> NDArray[np.float16]:
+        """(outfits, words), of a few outfits."""
+        query = f"SELECT probabilities FROM {_WANTED} ORDER BY wanted.key"
+        rows = self._database.rows(query, _listed(digests), self.nets)
+        return np.frombuffer(b"".join(own for (own,) in rows), _FLOAT16).reshape(len(rows), -1)
+
     def forget_other_nets(self) -> None:
         """For the pictures that these nets have read."""
         self._database.rows(
@@ -101,6 +123,10 @@ class Analyses:
             "WHERE newer.picture = analyses.picture AND newer.nets = ?1)",
             self.nets,
         )
+
+
+def _listed(digests: Digests) -> str:
+    return json.dumps(digests.astype(str).tolist())
 
 
 def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes, int, str]:

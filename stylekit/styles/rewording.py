@@ -40,8 +40,12 @@ class Rewording:
             if verdict.picture:
                 self._by_picture.setdefault(verdict.picture, {})[self._column[word]] = verdict.yes
 
+    @property
+    def changes_words(self) -> bool:
+        return bool(self.notions or self.verdicts)
+
     def evidence(self, said: Evidence, digests: Digests) -> Evidence:
-        if not (self.notions or self.verdicts):
+        if not self.changes_words:
             return said
         bits = np.zeros((len(said), -(-len(self.words) // 8)), np.uint8)
         bits[:, : said.word_bits.shape[1]] = said.word_bits

@@ -45,9 +45,11 @@ class Scheme:
         return self.restyling.theta(found, digests, evidence.looks)
 
     def outfit(self, digest: str, analysis: Analysis, theta: Theta) -> Outfit:
-        look = pack_looks(analysis.look[None])
-        chances = self.rewording.probabilities(analysis.probabilities, digest, look)
-        return Outfit(digest, replace(analysis, probabilities=chances), theta, self.rewording.words)
+        if self.rewording.changes_words:
+            look = pack_looks(analysis.look[None])
+            chances = self.rewording.probabilities(analysis.probabilities, digest, look)
+            analysis = replace(analysis, probabilities=chances)
+        return Outfit(digest, analysis, theta, self.rewording.words)
 
     def outfits(self, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
         """By digest."""

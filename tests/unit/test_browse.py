@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from stylekit.browse.among import Among
 from stylekit.browse.folders import Folders
 from stylekit.browse.matching import rank_matches
 from stylekit.browse.mixing import blend_counts, mix_relevance, walk
@@ -78,6 +79,10 @@ def test_best_breaks_ties_by_place():
     assert best(np.array([1, 3, 3, 3, 2]), 2).tolist() == [1, 2]
 
 
+def every(rows):
+    return Among(np.ones(len(rows), bool))
+
+
 @pytest.fixture(scope="module")
 def crowded():
     """A fifth of the thetas are identical, and another fifth nearly so."""
@@ -92,7 +97,10 @@ def test_search_agrees_with_exact_search_among_duplicates_and_under_filters(crow
     theta, search = crowded
     allowed, hits = np.random.default_rng(1).random(len(theta)) < share_allowed, []
     for query in theta[::300]:
-        found, closeness = search.nearest(query, 20, allowed), np.sqrt(theta) @ np.sqrt(query)
+        found, closeness = (
+            search.nearest(query, 20, Among(allowed)),
+            np.sqrt(theta) @ np.sqrt(query),
+        )
         assert allowed[found].all()
         assert len(set(found)) == min(20, allowed.sum())
         hits += list(closeness[found] >= np.sort(closeness[allowed])[-len(found)] - 1e-6)
@@ -102,7 +110,7 @@ def test_search_agrees_with_exact_search_among_duplicates_and_under_filters(crow
 @pytest.mark.parametrize("count", [29_999, 30_000, 40_000])
 def test_search_can_return_the_whole_collection(crowded, count):
     theta, search = crowded
-    assert len(set(search.nearest(theta[-1], count))) == min(count, len(theta))
+    assert len(set(search.nearest(theta[-1], count, every(theta)))) == min(count, len(theta))
 
 
 def test_a_saved_search_gives_the_same_and_a_damaged_one_is_noticed(crowded, tmp_path):
@@ -110,7 +118,9 @@ def test_a_saved_search_gives_the_same_and_a_damaged_one_is_noticed(crowded, tmp
     (folder := tmp_path / "Zoë").mkdir()
     search.save(folder)
     loaded = StyleSearch.load(theta, folder)
-    np.testing.assert_array_equal(loaded.nearest(theta[-1], 20), search.nearest(theta[-1], 20))
+    np.testing.assert_array_equal(
+        loaded.nearest(theta[-1], 20, every(theta)), search.nearest(theta[-1], 20, every(theta))
+    )
     for file, saved in contents(folder).items():
         for damaged in (b"", saved[:-8], saved[:5000] + b"rot" + saved[5003:]):
             file.write_bytes(damaged)
@@ -123,8 +133,10 @@ def test_a_saved_search_finds_the_rows_that_came_after_it(crowded, tmp_path):
     search.save(tmp_path)
     later = thetas(50, 12, seed=1)
     grown = StyleSearch.load(np.vstack([theta, later]), tmp_path)
-    assert [grown.nearest(query, 5)[0] for query in later] == list(range(30_000, 30_050))
-    assert grown.nearest(later[0], 5, np.arange(30_050) != 30_000)[0] != 30_000
+    assert [grown.nearest(query, 5, every(range(30_050)))[0] for query in later] == list(
+        range(30_000, 30_050)
+    )
+    assert grown.nearest(later[0], 5, Among(np.arange(30_050) != 30_000))[0] != 30_000
 
 
 def test_varied_matches_avoid_repeats_and_alike_ones_ignore_style():

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from stylekit import Collection
-from stylekit.core.looks import likeness
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
@@ -76,9 +75,7 @@ def test_a_new_photo_is_appended_and_gets_the_theta_of_a_whole_fit(stylist, phot
     assert all(data.startswith(before[path]) for path, data in contents(fit).items())
     (new,), lookbook = stylist.describe(photos[150:151]), stylist.lookbook()
     np.testing.assert_array_equal(lookbook.theta[-1], new.outfit.theta)
-    assert 110 in lookbook.matches(
-        new.outfit.theta, likeness(lookbook.looks, new.analysis.look), 1, 1
-    )
+    assert 110 in lookbook.matches(new.outfit.theta, new.analysis.look, 1, 1)
     assert len(old.similar(old.outfit(0), 200)) == 109  # a reader from before is undisturbed
 
 
