@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.table import Column, folded
+from stylekit.core.wording import REGION_TITLES
 from stylekit.errors import StylekitError
 from stylekit.tables.days import days_in
 from stylekit.tables.numbers import amount_in
@@ -19,6 +20,8 @@ IN_TABLE = "table."  # before a column whose name is one of those
 _FORM = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_SPOKEN = {"=": "", "!=": "not ", "<": "under ", "<=": "up to ", ">": "over ", ">=": "from "}
+_OF_DATES = _SPOKEN | {"<": "before ", ">": "after "}
 _PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
@@ -41,6 +44,30 @@ class Condition(NamedTuple):
 
     def __str__(self) -> str:
         return "".join(self)
+
+    @property
+    def label(self) -> str:
+        """For people."""
+        if self.field == FAVOURITE:
+            return (
+                "favourites"
+                if (self.operator == "=") == (self.value == "yes")
+                else "not favourites"
+            )
+        if self.field == WORD:
+            region, _, word = self.value.rpartition(":")
+            where = (
+                f" ({REGION_TITLES[region].lower()})"
+                if region in REGION_TITLES and region != "global"
+                else ""
+            )
+            return f"{'no ' * (self.operator == '!=')}{word}{where}"
+        signs = (
+            _OF_DATES
+            if _PERIOD.fullmatch(self.value) and (self.field == TAKEN or "-" in self.value)
+            else _SPOKEN
+        )
+        return f"{self.field.removeprefix(IN_TABLE)}: {signs[self.operator]}{self.value or 'empty'}"
 
     @property
     def opposite(self) -> Self:

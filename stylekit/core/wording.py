@@ -76,7 +76,8 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
     """Such as ["camel wool coat", "black boots"]."""
     phrases = []
     for region in REGION_TITLES:
-        own = [word for word in words if word.region == region != "global"]
+        if not (own := [word for word in words if word.region == region != "global"]):
+            continue
         article = next((word.name for word in own if word.group == "article"), None)
         telling = [
             word.name
@@ -107,3 +108,12 @@ def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list
 
 def folder_unknown(name: str) -> str:
     return f"Its folder is not known. Add or index the folder again, under the name {name!r}."
+
+
+def title_of(word: Word) -> str:
+    return f"{'Your word' if word.group == TAUGHT else REGION_TITLES[word.region]}: {label(word)}"
+
+
+def key_of(word: Word) -> str:
+    """As a condition names it."""
+    return f"{word.region}:{label(word)}"

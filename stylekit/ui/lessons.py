@@ -6,11 +6,10 @@ from typing import NoReturn
 import streamlit as st
 
 from stylekit.collection import Collection
-from stylekit.core.lessons import TAUGHT
 from stylekit.core.outfit import Outfit
 from stylekit.core.style import Style
-from stylekit.core.vocabulary import GLOBAL_GROUPS, Word
-from stylekit.core.wording import FITS_NONE, REGION_TITLES, label
+from stylekit.core.vocabulary import GLOBAL_GROUPS
+from stylekit.core.wording import FITS_NONE, title_of
 from stylekit.teaching import Teacher
 from stylekit.ui import address, text, undo
 from stylekit.ui.views import StylesView, View
@@ -71,7 +70,3 @@ def offer_corrections(collection: Collection, outfit: Outfit, view: View) -> Non
                 add, remove = set(kept) - set(said), set(said) - set(kept)
                 teacher.correct(outfit, [words[t] for t in add], [words[t] for t in remove])
                 done(collection, view)
-
-
-def title_of(word: Word) -> str:
-    return f"{'Your word' if word.group == TAUGHT else REGION_TITLES[word.region]}: {label(word)}"

@@ -1,0 +1,1 @@
+"""From a sentence to the conditions that it states."""
