@@ -10,7 +10,7 @@ from typing import Any
 
 from PIL import Image
 
-from stylekit.browse.conditions import FAVOURITE
+from stylekit import searching
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.tiles import Tile
@@ -239,8 +239,7 @@ class Collection:
             kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: narrow(whole, selection))
             self._lookbook = state, whole, kept
         _, whole, within = self._lookbook
-        by_heart = selection.favourites or any(c.field == FAVOURITE for c in selection.conditions)
-        hearts = tuple(self.favourites()) if by_heart else ()
+        hearts = tuple(self.favourites()) if selection.goes_by_hearts else ()
         return whole if selection == WHOLE else within(selection, hearts)
 
     def attach_table(
@@ -282,6 +281,38 @@ class Collection:
         return describe(
             photos, self._holdings().scheme, None if afresh else self._database, device, progress
         )
+
+    def search(
+        self,
+        text: str = "",
+        photo: Query | Outfit | None = None,
+        piece: str = "",
+        where: Selection | Iterable[str] = WHOLE,
+        **more: Any,
+    ) -> searching.Results:
+        """By a sentence, a photo, a piece of it, or these together. `more` is as in `Query`."""
+        selection = (
+            where
+            if isinstance(where, Selection)
+            else self.select(*[where] if isinstance(where, str) else where)
+        )
+        outfit = photo if photo is None or isinstance(photo, Outfit) else self.outfit_in(photo)
+        return searching.Results(
+            self.lookbook(selection), searching.Query(text, outfit, piece, **more)
+        )
+
+    def outfit_in(self, photo: Query, device: str = "auto", progress: Progress = quiet) -> Outfit:
+        """A file, its content, or a path as `export` gives it."""
+        if not isinstance(photo, bytes) and not Path(photo).exists():
+            lookbook = self.lookbook()
+            for row in lookbook.rows_of([lookbook.picture_at(Path(photo).as_posix()) or ""]):
+                return lookbook.outfit(row)
+        (reading,) = self.describe([photo], device, progress)
+        if not reading.outfit:
+            raise StylekitError(
+                f"Cannot match {reading.path or 'that'}: {reading.reason or NO_OUTFIT}"
+            )
+        return reading.outfit
 
     def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""

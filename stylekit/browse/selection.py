@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stylekit.browse.conditions import Condition
+from stylekit.browse.conditions import FAVOURITE, Condition
 from stylekit.browse.folders import EVERYTHING
 
 
@@ -22,6 +22,10 @@ class Selection:
         new = (Condition.parse(own) if isinstance(own, str) else own for own in conditions)
         every = tuple(dict.fromkeys([*self.conditions, *new]))
         return Selection(self.folder, self.favourites, every)
+
+    @property
+    def goes_by_hearts(self) -> bool:
+        return self.favourites or any(own.field == FAVOURITE for own in self.conditions)
 
     @property
     def album(self) -> "Selection":

@@ -29,6 +29,10 @@ class Analysis:
     turn: int = 0  # anticlockwise quarter turns of a sideways photo, after which the boxes hold
     others: tuple[Box, ...] = ()  # the people who were not read
 
+    def areas(self) -> list[int]:
+        """The mask's pixels of each `Part`."""
+        return Image.open(io.BytesIO(self.mask_png)).histogram()
+
     def mask(self, size: tuple[int, int]) -> Image.Image:
         """The parts over the whole upright photo at this size, as an indexed image."""
         left, top, right, bottom = map(round, outfit_frame(self.wearer).in_pixels(size))

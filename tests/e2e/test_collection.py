@@ -5,6 +5,7 @@ import tarfile
 import numpy as np
 
 from stylekit import Collection
+from stylekit.browse.matching import ALIKE_STEPS
 from stylekit.core.vocabulary import Word
 from stylekit.sentences import read_sentence
 from tests.support import CHECKOUT, exported
@@ -34,10 +35,18 @@ def test_a_sentence_finds_its_outfits():
 
 
 def test_every_step_of_alike_changes_a_sentences_matches():
-    lookbook = Collection().lookbook()
-    sentence = read_sentence("camel coat with black boots", lookbook)
-    steps = [tuple(sentence.matches(lookbook, 12, alike)) for alike in (0, 0.2, 0.4, 0.7, 1)]
-    assert len(set(steps)) == 5
+    steps = (Collection().search("coat with boots", alike=alike) for alike in ALIKE_STEPS)
+    assert len({tuple(results.rows(12)) for results in steps}) == 5
+
+
+def test_the_rest_of_a_sentence_ranks_by_look_and_soup_finds_nothing():
+    street = Collection()
+    coats = street.lookbook().has_word(Word("outer", "article", "coat"))
+    cold, hot = (street.search(f"no black, for {day}").rows(20) for day in ("snow", "a heatwave"))
+    assert coats[cold].mean() > coats[hot].mean() + 0.2
+    for text in ("a bowl of soup", "a yellow submarine", "how to boil an egg"):
+        results = street.search(text)
+        assert (len(results), "not seem to be about clothes" in results.notices[0]) == (0, True)
 
 
 def test_words_agree_with_each_other_and_use_much_of_the_vocabulary(stylist):

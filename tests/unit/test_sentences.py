@@ -1,22 +1,130 @@
-"""From a sentence to the words of the vocabulary."""
+"""What a sentence is taken to mean, and what it finds among the sample's real words."""
 
+import numpy as np
 import pytest
 
+from stylekit import Collection, Teacher
+from stylekit.browse.conditions import Condition
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.sentences import words_in
+from stylekit.language.describing import Context
+from stylekit.language.lexicon import entries, lexicon_of, phrase_of
+from stylekit.language.parsing import parse
+from tests.support import json_lines
+
+LEXICON = lexicon_of(tuple(load_vocabulary().words))
+BRANDS = {(name.lower(),): Condition("brand", "=", name) for name in ("Acme", "Bolt")}
+CONTEXT = Context(LEXICON, frozenset({"price", "brand"}), BRANDS, "price")
+MEANINGS = """
+black top, white skirt, no heels, under 150 -> black top; white skirt; no heels; price<150
+black coat without a hat -> black coat; no hat
+anything but jeans -> no jeans
+I don't want any pink -> no pink
+trousers but not jeans -> trousers; no jeans
+neither skirt nor dress -> no skirt; no dress
+no heels, boots or sandals -> no heels; no boots; no sandals
+no heels, black top -> no heels; black top
+without hat and bag -> no hat; no bag
+a dress that isn't black -> dress; no black dress
+non-black shoes -> no black shoes
+red, green or blue dresses w/o sleeves -> red or green or blue sleeveless dress
+black skirt or dress -> black skirt or black dress
+black skirt or a dress -> black skirt or some dress
+dress in red with long sleeves -> red long-sleeved dress
+Gray mini skirts & trainers -> grey mini skirt; sneakers
+LBD + stilettos -> black dress; heels; "stilettos"
+white pants, no prints -> white trousers; nothing patterned
+black and white striped tee -> black and white striped t-shirt
+ripped jeans for a picnic in the park -> jeans; "ripped jeans"; "picnic in the park"
+no ripped jeans -> not "ripped jeans"
+black leather boots -> black boots; "leather boots"
+red lipstick -> "red lipstick"
+black woman in a white dress -> white dress
+head to toe white -> all white
+acme or bolt boots between $50 and 1.5k -> brand=Acme | brand=Bolt; boots; price>=50; price<=1500
+not Acme, price<100 -> brand!=Acme; price<100
+"""
+
+
+@pytest.mark.parametrize("line", MEANINGS.strip().splitlines())
+def test_a_sentence_means_what_it_says_and_so_do_its_chips(line):
+    text, meaning = line.split(" -> ")
+    parsed = parse(text, CONTEXT)
+    assert "; ".join(parsed.parts) == meaning
+    assert parse(meaning, CONTEXT).wishes == parsed.wishes
+    for wish in parsed.wishes:
+        flipped = parse("; ".join(own.text for own in wish.flipped()), CONTEXT).wishes
+        assert all(own.is_wanted != wish.is_wanted or own.conditions for own in flipped)
+        back = [opposite.text for own in flipped for opposite in own.flipped()]
+        assert len(flipped) > 1 or parse(back[0], CONTEXT).wishes == [wish]
+
+
+def test_every_entry_of_the_lexicon_leads_to_words_of_the_vocabulary():
+    for meant in (*entries()["synonyms"], *entries()["narrower"], *LEXICON.offered):
+        for meaning in LEXICON.read(phrase_of(meant)):
+            assert meaning in ("no", "or", "and") or meaning.words, meant
+
+
+def worn(hit, region, *names):
+    return any(w.region == region and (w.name in names or not names) for w in hit.tile.outfit.words)
 
 
 @pytest.mark.parametrize(
-    ("sentence", "words"),
+    ("text", "holds"),
     [
+        ("no black", lambda hit: "black" not in {word.name for word in hit.tile.outfit.words}),
         (
-            "Camel coat with black boots",
-            ["outer camel", "outer coat", "shoes black", "shoes boots"],
+            "jeans without a jacket",
+            lambda hit: worn(hit, "lower", "jeans") and not worn(hit, "outer"),
         ),
-        ("gray mini skirts, no hat", ["lower grey", "lower mini", "lower skirt"]),
-        ("a light blue t-shirt", ["upper light blue", "upper t-shirt"]),
-        ("something in leopard", ["global leopard"]),
+        (
+            "black coat without a hat",
+            lambda hit: (
+                worn(hit, "outer", "black") and not worn(hit, "global", "hat", "cap", "beanie")
+            ),
+        ),
+        (
+            "black top and white bottoms",
+            lambda hit: (
+                worn(hit, "upper", "black")
+                and worn(hit, "lower", "white")
+                and not worn(hit, "lower", "dress")
+            ),
+        ),
     ],
 )
-def test_a_sentences_words_go_to_their_garments(sentence, words):
-    assert [f"{w.region} {w.name}" for w in words_in(sentence, load_vocabulary().words)] == words
+def test_all_that_fully_meet_a_sentence_are_true_of_it(text, holds):
+    results = Collection().search(text)
+    assert results.full >= 8
+    assert all(holds(hit) and hit.fit == "full" for hit in results[: min(results.full, 150)])
+
+
+def test_partial_matches_follow_say_what_they_lack_and_pages_repeat_nothing():
+    results = Collection().search("black shirt with white trousers")
+    first = results[:12]
+    assert all(worn(hit, "upper", "black") or worn(hit, "outer", "black") for hit in first)
+    assert all(worn(hit, "lower", "white") for hit in first)
+    assert [hit.fit for hit in first] == ["full"] * results.full + ["partial"] * (12 - results.full)
+    assert sorted(first[-1].shares + first[-1].lacks) == ["black shirt", "white trousers"]
+    for found in (results, Collection().search("no hat")):
+        pages = [found.rows(start + 60)[start:] for start in range(0, 300, 60)]
+        assert len(set(np.concatenate(pages))) == 300
+
+
+def test_nothing_fits_and_a_person_is_not_searched_for():
+    assert Collection().search("abaya thobe, no kurta").full == 0
+    for text, notice in (("thobe", "Nothing here fits"), ("fat woman", "clothes alone")):
+        results = Collection().search(text)
+        assert (len(results), notice in " ".join(results.notices)) == (0, True)
+
+
+def test_a_sentence_reaches_the_table_and_a_taught_style(shop, stylekit):
+    Teacher(shop).teach_style("Weekend", [shop.lookbook().outfit(row) for row in range(4)])
+    lines = json_lines(stylekit("search", "library", "--text", "Acme, under $400", "--json")[1])
+    full = [int(line["path"][-8:-4]) for line in lines if line["fit"] == "full"]
+    assert len(full) >= 8
+    assert all(number % 3 == 0 and number < 400 for number in full)
+    assert shop.search("weekend").full == shop.lookbook().style_called("Weekend").size
+    assert "no table with a price" in Collection().search("jeans under 150").notices[0]
+    listed = json_lines(stylekit("search", "library", "--where", "price<300", "--json")[1])
+    assert [line["path"] for line in listed] == sorted(line["path"] for line in listed)
+    assert len(listed) == 29

@@ -7,7 +7,6 @@ from stylekit import Collection, Selection, StylekitError, Teacher
 from stylekit.albums import Album
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import shared
-from stylekit.sentences import words_in
 from stylekit.teaching import least_sure, outfits_with
 from tests.support import in_store, json_lines
 
@@ -99,7 +98,7 @@ def test_a_taught_word_works_wherever_words_do(home):
     first, second = map(book.outfit, rows[:2])
     assert word in book.scheme.outfits({"": unread.outfit(rows[20]).analysis})[""].words
     assert shared(first.words, second.words)[0] == "Cut-offs"
-    assert word in words_in("black cut-offs with boots", book.words)
+    assert street.search("cut-offs with boots")[:1][0].shares == ["Cut-offs", "boots"]
     style = book.style_of(first.theta)
     assert rows[0] in book.gallery(style, [word]) and word in book.galleries.words_in(style)
     Teacher(street).teach_word("cut-offs", [], [first])
