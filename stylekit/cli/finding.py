@@ -1,21 +1,28 @@
 """The commands that attach a table and search."""
 
+import json
+from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from stylekit.cli.lessons import Name
-from stylekit.cli.terminal import say, show
+from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
+from stylekit.completing import completions, how_it_is_worn
+from stylekit.core.pieces import only_piece, phrase_for
 from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
+from stylekit.searching import Hit, Query, Results
 
 Where = Annotated[
     list[str] | None,
     Option(help="Such as folder=a/b, style=Rocker, word=lower:skirt, taken>=2023 or price<150."),
 ]
 
-_LONE_SHOWN = 50
+_LONE_SHOWN, _USUAL_COUNT = 50, 12
 
 
 def table(
@@ -54,3 +61,68 @@ def table(
         say(note)
     if caption:
         collection.set_captions(caption)
+
+
+def search(
+    name: Name,
+    text: Annotated[str, Option(help='Such as "black top, white skirt, no heels".')] = "",
+    photo: Annotated[str | None, Option(help="A file, or a path as export gives it.")] = None,
+    piece: Annotated[str, Option(help="outer, upper, lower, dress, shoes, bag and so on.")] = "",
+    goes_with: Annotated[
+        bool, Option("--goes-with", help="How it is worn, and with what.")
+    ] = False,
+    toward: Annotated[str, Option(help="Keep the piece, and change the rest to this style.")] = "",
+    amount: Annotated[float, Option(min=0, max=1, help="How far toward it.")] = 1.0,
+    where: Where = None,
+    count: Annotated[int | None, Option(min=1, help="12, or all for conditions alone.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    device: Annotated[str, Option(help="As for index.")] = "auto",
+) -> None:
+    """Find outfits by a sentence, a photo, a piece of it and conditions."""
+    collection = Collection(name)
+    lookbook, outfit = collection.lookbook(collection.select(*where or [])), None
+    if toward and not lookbook.style_called(toward):
+        raise StylekitError(f"There is no style called {toward!r}.")
+    if photo:
+        with progress_bar() as progress:
+            outfit = collection.outfit_in(photo, device, progress)
+    if goes_with and not piece:
+        piece = only_piece(outfit)
+    query = Query(text, outfit, piece, lookbook.style_called(toward) if toward else None, amount)
+    results = Results(lookbook, query)
+    if results.sentence:
+        say(f"Understood: {'; '.join(results.sentence.parsed.parts)}")
+    hits: Iterable[Hit]
+    if goes_with:
+        hits = _going_with(lookbook, query, count or _USUAL_COUNT)
+    elif text.strip() or outfit:
+        hits = results[: count or _USUAL_COUNT]
+    else:
+        hits = results.by_path(count)
+    for notice in results.notices if not goes_with else [] if hits else ["Nothing here fits."]:
+        say(notice)
+    for hit in hits:
+        role = "worn" if hit.region == results.piece else "completes"
+        own = (
+            {"role": role, "piece": phrase_for(hit.tile.outfit, hit.region), "region": hit.region}
+            if goes_with
+            else {}
+        )
+        if as_json:
+            print(json.dumps(hit.to_json() | own))
+        elif goes_with:
+            show(hit.path, role, own["piece"], *hit.tile.about.caption)
+        else:
+            lacks = f"lacks {', '.join(hit.lacks)}" * bool(hit.lacks)
+            show(hit.path, hit.fit, ", ".join(hit.shares), lacks, *hit.tile.about.caption)
+
+
+def _going_with(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
+    """Half for how it is worn, and half for the other regions in turn."""
+    by_turns = zip_longest(*completions(lookbook, query, count).values())
+    others = [hit for turn in by_turns for hit in turn if hit]
+    worn = how_it_is_worn(lookbook, query, count)[: max(-(-count // 2), count - len(others))]
+    once: dict[int, Hit] = {}
+    for hit in (*worn, *others):
+        once.setdefault(hit.row, hit)
+    return list(once.values())[:count]
