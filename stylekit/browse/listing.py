@@ -62,7 +62,7 @@ class Listing:
 
     def in_folder(self, folder: str) -> Flags:
         """For each entry."""
-        folders, folder_of = self._parents
+        folders, folder_of = self.parents
         return np.array([is_within(own, folder) for own in folders], bool)[folder_of]
 
     def dates(self, picture_of: NDArray[np.int32], folder: str) -> list[Taken | None]:
@@ -100,7 +100,8 @@ class Listing:
         return records
 
     @cached_property
-    def _parents(self) -> tuple[list[str], Rows]:
+    def parents(self) -> tuple[list[str], Rows]:
+        """The folders that hold files, each with its slash, and every entry's among them."""
         number: dict[str, int] = {}
         parents = (path[: path.rfind("/") + 1] for path, _ in self._files)
         by_file = np.array([number.setdefault(own, len(number)) for own in parents], np.int64)

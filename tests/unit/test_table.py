@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from stylekit import Collection, Selection, StylekitError
+from stylekit.facets import facets_of, toggled
 from stylekit.store.shelf import folder_of
 from stylekit.tables.attaching import read_table
 from tests.support import json_lines
@@ -50,11 +51,10 @@ def workbook():
         CLEAN,
         CLEAN.replace(",", "\t").encode("utf-16"),
         "Stock;;;\nExported;2024;;\n\nphoto;price;added;code\n"
-        "0012.JPG;1.299,50 €;14.03.2024;007\n"
-        ";;;\nC:\\shop\\0013.jpg;80,- €;2.1.24;012\nCafé;-;01.12.2023;130\n;Total;;\n".encode(
-            "cp1252"
-        ),
-        '\ufeffphoto,price,added,code\r\n12,"$1,299.50",3/14/2024,="007"\r\n13, $80 ,1/2/2024,012\r\n'
+        "0012.JPG;1.299,50 €;14.03.2024;007\n;;;\n"
+        "C:\\shop\\0013.jpg;80,- €;2.1.24;012\nCafé;-;01.12.2023;130\n;Sum;;\n".encode("cp1252"),
+        "\ufeffphoto,price,added,code\r\n"
+        '12,"$1,299.50",3/14/2024,="007"\r\n13, $80 ,1/2/2024,012\r\n'
         "https://shop.example/Caf%C3%A9.jpg?v=2,n/a,1 Dec 2023,130",
         workbook(),
     ],
@@ -193,3 +193,15 @@ def test_chosen_columns_caption_tiles_and_visitors_get_no_others(shop):
     assert caption(visited) == ("$20",)
     with pytest.raises(StylekitError, match="no column 'brand'"):
         visited.lookbook(visited.select("brand=Acme"))
+
+
+@pytest.mark.parametrize(
+    "field", ["brand", "price", "added", "style", "word", "folder", "taken", "favourite"]
+)
+def test_the_count_behind_a_value_is_what_choosing_it_gives(shop, field):
+    selection = Selection("clients").where("brand!=Cove" if field != "brand" else "price>100")
+    facets = facets_of(shop, selection, field)
+    assert facets
+    for facet in facets[:8]:
+        assert len(shop.lookbook(toggled(selection, facet)).shown) == facet.outfits
+    assert "lookbook" not in [facet.label for facet in facets]

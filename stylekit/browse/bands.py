@@ -1,0 +1,40 @@
+"""Numbers in a few bands with round limits."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.ranking import Rows
+from stylekit.core.table import Column
+from stylekit.tables.numbers import whole_if_so
+
+_BANDS, _FEW_VALUES = 6, 24
+
+
+class Bands(NamedTuple):
+    labels: list[str]
+    limits: list[tuple[float | None, float | None]]  # from, and under; the same for one value
+    of: Rows  # each number's band
+
+
+def bands_of(numbers: NDArray[np.float64], column: Column) -> Bands:
+    """About as many fall in each. A few different values are a band each."""
+    values, value_of = np.unique(numbers, return_inverse=True)
+    if len(values) <= _FEW_VALUES:
+        own = list(map(whole_if_so, values.tolist()))
+        return Bands(list(map(column.shown, own)), list(zip(own, own, strict=True)), value_of)
+    cuts = np.quantile(numbers, np.arange(1, _BANDS) / _BANDS)
+    step = 10 ** np.floor(np.log10(max(np.ptp(cuts), np.ptp(values) / 1000) / _BANDS))
+    edges = sorted({whole_if_so(round(round(cut / step) * step, 10)) for cut in cuts.tolist()})
+    limits = list(pairwise([None, *edges, None]))
+    labels = [
+        f"under {column.shown(high)}"
+        if low is None
+        else f"from {column.shown(low)}"
+        if high is None
+        else f"{column.shown(low)} to {column.shown(high)}"
+        for low, high in limits
+    ]
+    return Bands(labels, limits, np.searchsorted(edges, numbers, side="right"))
