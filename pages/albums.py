@@ -9,12 +9,22 @@ import streamlit as st
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
-from stylekit.core.text import printable
 from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, fit_none, slice_count
 from stylekit.report import album_report, report_file_name
 from stylekit.sample import shipped
 from stylekit.scope import Scope
-from stylekit.ui import address, charts, dialog, grids, paging, safety, session, text, uploads
+from stylekit.ui import (
+    address,
+    charts,
+    dialog,
+    grids,
+    paging,
+    safety,
+    session,
+    supply,
+    text,
+    uploads,
+)
 from stylekit.ui.views import (
     OTHER_SLICE,
     UNSTYLED_SLICE,
@@ -80,6 +90,8 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
     if name == UPLOADS:
         hint = f"Add up to {uploads.MOST_UPLOADS} photos. They are not saved."
         st.info(uploads.GONE if side.own.uploads and not batch else hint)
+    elif scope and view.where:
+        st.info("None of this album's outfits meets the filter.")
     elif name == FAVOURITES:
         st.info("There are no favourites yet. Open any photo and give it a heart.")
     elif scope:
@@ -138,7 +150,7 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
             key, members = f"page {side.key}", len(part.members)
             on_page = paging.turn(key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n))
         cells = (
-            grids.opening(tile, view) + text.note(f"{share:.0%} of this outfit")
+            grids.captioned(tile, view) + text.note(f"{share:.0%} of this outfit")
             for tile, share in zip(
                 album.tiles(part.members[on_page]), part.parts[on_page], strict=True
             )
@@ -189,25 +201,8 @@ def offer_report(album: Album, side: Side, suggestions: dict[str, list[Tile]]) -
 
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
-    offered = scope.sources(session.open_collection)
-    if not (offered or safety.is_owner()):
+    if not supply.choose(view, scope, "Suggest outfits from", "Choose a source"):
         st.caption("No source of suggestions is shared.")
-        return
-    chosen = session.named_source(view, offered)
-    sources = {source.name: source for source in offered}
-
-    def changed(name: str | None) -> AlbumsView:
-        own, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
-        return replace(view, source=own, source_folder=printable(folder))
-
-    st.selectbox(
-        "Suggest outfits from",
-        sources,
-        None,
-        placeholder="Choose a source",
-        width=420,
-        **address.control("source", chosen and chosen.name, changed),
-    )
     if safety.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     for number, (title, tiles) in enumerate(suggestions.items()):
@@ -219,7 +214,8 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
 
 def choose_albums() -> None:
     def first(name: str | None) -> AlbumsView:
-        fresh = AlbumsView(view.collection, name or WHOLE_COLLECTION)
+        where = view.where if name != UPLOADS else ()
+        fresh = AlbumsView(view.collection, name or WHOLE_COLLECTION, where=where)
         return replace(fresh, versus=view.versus, versus_uploads=view.versus_uploads)
 
     def second(name: str | None) -> AlbumsView:
@@ -237,13 +233,14 @@ def choose_albums() -> None:
     )
 
 
+session.show_conditions(view, collection)
 st.title("Albums")
 choose_albums()
 for notice in filter(None, (lookbook.nets_notice, lookbook.origin_notice)):
     st.info(text.plain(notice))
 sides = [Side(view, "")]
 if view.versus:
-    other = AlbumsView(view.collection, view.versus, view.versus_uploads)
+    other = AlbumsView(view.collection, view.versus, view.versus_uploads, where=view.where)
     sides.append(Side(replace(other, slice=view.versus_slice, page=view.versus_page), "versus_"))
 opened = {}
 for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):

@@ -1,13 +1,12 @@
 """Every style as a card, and a gallery per style."""
 
-from dataclasses import replace
-
 import streamlit as st
 
+from stylekit.browse.conditions import WORD
 from stylekit.browse.mixing import EVEN_WEIGHT
 from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
-from stylekit.core.wording import SHAKY, count, fit_none, label
+from stylekit.core.wording import SHAKY, count, fit_none, key_of, title_of
 from stylekit.sample import shipped
 from stylekit.ui import (
     address,
@@ -26,7 +25,7 @@ from stylekit.ui.views import CollectionsView, MapView, MixView, StylesView, Tea
 view = address.read(StylesView)
 scope = session.browse(view)
 collection, lookbook = scope.collection, scope.lookbook
-whole = lookbook.selection == WHOLE
+whole = lookbook.selection.album == WHOLE
 
 
 def named(style: Style, kind: str = "") -> str:
@@ -68,7 +67,7 @@ def overview() -> None:
     for notice in lookbook.notices:
         st.info(text.plain(notice))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if whole:
+        if whole and not view.where:
             st.caption(f"{collection.tally()}.", width="content")
         if whole and collection.is_sample and safety.is_owner():
             address.button(CollectionsView(view.collection), "Add your own photos", "small")
@@ -123,29 +122,29 @@ def introduce(style: Style) -> None:
 
 
 def gallery(style: Style) -> None:
-    keys = {word: f"{word.region}:{label(word)}" for word in lookbook.words}
-    words = {key: word for word, key in keys.items()}
-    chosen = [key for key in view.words if key in words]
+    words = {f"{WORD}={key_of(word)}": word for word in lookbook.words}
+    keys, chosen = {word: key for key, word in words.items()}, [c for c in view.where if c in words]
+    others = [condition for condition in view.where if condition not in words]
     offered = dict.fromkeys([*map(keys.__getitem__, lookbook.galleries.words_in(style)), *chosen])
-    rows = lookbook.gallery(style, [words[key] for key in chosen])
+    rows = lookbook.gallery(style)
     with st.container(key="filter", horizontal=True, vertical_alignment="center"):
         st.multiselect(
             "Filter by words",
             offered,
-            format_func=lambda key: lessons.title_of(words[key]),
+            format_func=lambda key: title_of(words[key]),
             placeholder="Filter by words, such as leather",
             label_visibility="collapsed",
             select_all=False,
             **address.control(
                 f"words {collection.name} {style.id}",
                 chosen,
-                lambda new: replace(view, words=tuple(new), page=1),
+                lambda new: view.at_start(where=(*others, *new)),
             ),
         )
         st.caption(count(len(rows), "outfit"), width="content")
     paging.gallery(scope, rows, view, "gallery")
-    if not len(rows) and chosen:
-        st.info("No outfit of this style has all of those words. Take one away.")
+    if not len(rows) and view.where:
+        st.info("No outfit of this style meets the filter.")
     elif not len(rows):
         st.info("This style leads in no outfit here. It is only a smaller part of some.")
     theme.scroll_up_on_change("gallery", view.page, ".st-key-filter")
@@ -153,7 +152,8 @@ def gallery(style: Style) -> None:
 
 def one_style(style: Style) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        share = f"{style.percent}% of the {'collection' if whole else 'album'}, blends included"
+        shown = "selection" if view.where else "collection" if whole else "album"
+        share = f"{style.percent}% of the {shown}, blends included"
         text.heading(style.name, style.colour, share, level=1)
         address.button(view.to(StylesView), "All styles")
         if safety.is_owner() and whole:

@@ -44,6 +44,7 @@ class Album:
     looks: Callable[[], NDArray[np.int8]]
     dates: Callable[[], list[Taken | None]]
     tiles: Callable[[Rows], list[Tile]]  # at these indices
+    stored: Lookbook | None = None  # that shows just these, unless they are uploads
 
     @classmethod
     def of(
@@ -67,6 +68,7 @@ class Album:
             lambda: own.looks[rows],
             lambda: own.dates,
             at,
+            own,
         )
 
     @classmethod

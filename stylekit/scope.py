@@ -13,10 +13,8 @@ from stylekit.collection import Collection
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
-from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.sentences import read_sentence
 from stylekit.sources import Source, sources_for
 
 _SAME_STYLE_ALIKE = 0.1
@@ -35,9 +33,17 @@ class Scope:
         album = self.within if isinstance(self.within, Selection) else None
         return sources_for(self.collection, album, open_collection)
 
-    def supplied_by(self, source: Source) -> "Scope":
-        """`source` is one of its `sources`."""
-        return replace(self, source=Album.of_folder(*source, under=self.collection.lookbook()))
+    def supplied_by(self, source: Source, *conditions: str) -> "Scope":
+        """`source` is one of its `sources`, which `conditions` narrow."""
+        selection, under = Selection(source.folder).where(*conditions), self.collection.lookbook()
+        return replace(self, source=Album.of(source.collection, selection, under))
+
+    @property
+    def stock(self) -> Lookbook | None:
+        """Where pieces are looked for: in the source, or else in the album, if that is stored."""
+        if self.source:
+            return self.source.stored
+        return self.lookbook if self.is_stored else None
 
     @property
     def lookbook(self) -> Lookbook:
@@ -73,13 +79,6 @@ class Scope:
         lookbook = self.lookbook
         typical = [lookbook.gallery(style)[0] for style in lookbook.by_share[:count]]
         return self.tiles(np.array(typical) if typical else lookbook.shown[:count])
-
-    def search(
-        self, text: str, count: int, alike: float = DEFAULT_ALIKE
-    ) -> tuple[list[Word], list[Tile]]:
-        """The words of a sentence that we know, and the outfits that fit it."""
-        sentence = read_sentence(text, self.lookbook)
-        return sentence.words, self.tiles(sentence.matches(self.lookbook, count, alike))
 
     def more_in_style(self, outfit: Outfit, count: int) -> list[Tile]:
         return self.similar(outfit, count, _SAME_STYLE_ALIKE)

@@ -4,20 +4,31 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from stylekit.ui import address, safety
-from stylekit.ui.views import StylesView, View
+from stylekit.ui import address, filters, safety, session
+from stylekit.ui.views import UPLOADS, CollectionsView, StylesView, View
 
 
 def show(pages: Mapping[str, type[View]], view: View) -> None:
     """Our own, because Streamlit's forgets the collection."""
     names, here = safety.visible_names(), type(view) if type(view) in pages.values() else StylesView
     links = (
-        address.link(page(view.collection), title, aria_current="page" if page is here else "false")
+        address.link(
+            page(view.collection, where=view.where),
+            title,
+            aria_current="page" if page is here else "false",
+        )
         for title, page in pages.items()
     )
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html('<span class="brand">Latent Look</span>', width="content")
         st.html(f"<nav>{''.join(links)}</nav>")
+        if type(view) not in (CollectionsView,) and view.album != UPLOADS:
+            filters.control(
+                "Filter",
+                "main",
+                lambda: session.narrowing(view),
+                lambda where: view.at_start(where=where),
+            )
         shown = view.collection if view.collection in names else None
         st.selectbox(
             "Collection",

@@ -11,14 +11,15 @@ from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.core.text import printable
+from stylekit.core.wording import count
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.scope import Scope
 from stylekit.sources import Source
 from stylekit.store.shelf import is_shared
-from stylekit.ui import address, jobs, safety, text, uploads
+from stylekit.ui import address, filters, jobs, safety, text, uploads
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
 
-_opened: dict[str, Collection] = {}
+_opened: dict[tuple[str, bool], Collection] = {}
 _opening = threading.Lock()
 
 
@@ -27,9 +28,10 @@ def open_collection(name: str) -> Collection:
     if not (safety.is_owner() or is_shared(name)):
         raise StylekitError("There is no collection of this name.")
     with _opening:
-        if name not in _opened or not _opened[name].exists:
-            _opened[name] = Collection(name)
-        collection = _opened[name]
+        key = name, not safety.is_owner()
+        if key not in _opened or not _opened[key].exists:
+            _opened[key] = Collection(name, for_visitors=key[1])
+        collection = _opened[key]
     collection.tidy()
     return collection
 
@@ -80,19 +82,55 @@ def named_source(view: View, offered: Sequence[Source]) -> Source | None:
 
 def scope_of(view: View, collection: Collection) -> Scope | None:
     """None if its album is not there. That never widens to the whole collection."""
-    within: Selection | Album | None = selection_of(view.album, collection)
+    album = selection_of(view.album, collection)
+    within: Selection | Album | None = album and album.where(*view.where)
     if view.album == UPLOADS and (batch := uploads.find(view.uploads)):
         within = batch.album(collection)
     if within is None:
         return None
     scope = Scope(collection, within)
     source = named_source(view, scope.sources(open_collection)) if view.source else None
-    return scope.supplied_by(source) if source else scope
+    return scope.supplied_by(source, *view.source_where) if source else scope
+
+
+def narrowing(view: View) -> tuple[Collection, Selection]:
+    collection = open_collection(view.collection)
+    if (album := selection_of(view.album, collection)) is None:
+        raise StylekitError("That album has no outfits any longer.")
+    return collection, album.where(*view.where)
+
+
+def show_conditions(view: View, collection: Collection) -> None:
+    """If they cannot be told, or nothing meets them, the page says so and ends."""
+    with st.container(key="conditions"):  # always there, so that the page below keeps its place
+        problem = _conditions(view, collection) if view.where or view.source_where else ""
+    if problem:
+        st.info(text.plain(problem))
+        st.stop()
+
+
+def _conditions(view: View, collection: Collection) -> str:
+    chips = filters.chips(view.where, lambda where: view.at_start(where=where))
+    problem, size = "No outfit here meets all of these. Take one away.", ""
+    try:
+        if (scope := scope_of(view, collection)) is None or not scope.is_stored:
+            return ""
+        if found := len(scope.lookbook.shown):
+            everyone = len(collection.lookbook(scope.lookbook.selection.album).shown)
+            problem, size = "", f"{found:,} of {count(everyone, 'outfit')}"
+    except StylekitError as error:
+        problem = safety.message_of(error)
+        chips += filters.chips(view.source_where, lambda where: view.at_start(source_where=where))
+    if chips:
+        clear = address.link(view.at_start(where=()), "Clear") * (len(view.where) > 1)
+        st.html(f'<p class="scope conditions"><span>{chips}</span>{size}{clear}</p>')
+    return problem
 
 
 def browse(view: View) -> Scope:
     """For a page that may have been opened from an album, which it then says."""
-    scope = scope_of(view, collection := collection_of(view))
+    show_conditions(view, collection := collection_of(view))
+    scope = scope_of(view, collection)
     if scope is None or not (len(scope.lookbook.shown) if scope.is_stored else len(scope.album)):
         st.info("That album has no outfits any longer.")
         address.button(AlbumsView(collection.name), "Go to Albums")
@@ -102,7 +140,7 @@ def browse(view: View) -> Scope:
         name = collection.name if view.album == WHOLE_COLLECTION else name
         source = f", with suggestions from {scope.source.name}" if scope.source else ""
         back = address.link(view.to(AlbumsView), "Back to the album")
-        whole = type(view)(collection.name)
+        whole = type(view)(collection.name, where=view.where)
         st.html(
             f'<p class="scope"><span>Within <b>{escape(name)}</b>{escape(source)}</span>'
             f"{back}{address.link(whole, 'Leave the album')}</p>"

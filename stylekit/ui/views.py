@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
 Words = tuple[str, ...]
@@ -10,6 +10,7 @@ Weights = tuple[tuple[int, int], ...]  # (style id, weight from 0 to 100)
 Corners = tuple[int, ...]  # x, y, x, y and so on
 Way = Literal["Photo", "Camera", "Sentence"]
 Alike = Literal["Same style, varied pieces", "Varied", "A bit of both", "Alike", "Looks most alike"]
+Use = Literal["Pieces like it", "Goes with", "Keep this, change the rest"]
 Adding = Literal["Add a folder", "Drop in photos"]
 
 WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
@@ -22,7 +23,7 @@ Other = TypeVar("Other", bound="View")
 
 @dataclass(frozen=True)
 class View:
-    """`album` and the three after it say what may be shown, on any page that is opened from it."""
+    """The fields up to `source_where` say what may be shown, on any page opened from it."""
 
     PATH: ClassVar[str] = ""
 
@@ -31,6 +32,8 @@ class View:
     uploads: str = ""  # the token of a batch
     source: str = ""  # a collection
     source_folder: str = ""
+    where: Words = ()  # conditions
+    source_where: Words = ()
     outfit: str = ""  # the digest of the one in the dialog
     regions: Literal["on", "off"] = "on"  # drawn over a full photo
 
@@ -41,6 +44,11 @@ class View:
             getattr(self, name, None) for name in ("style", "unstyled", "word", "like", "photo")
         ]
         return self.PATH, self.collection, self.album, query
+
+    def at_start(self, **changed: Any) -> Self:
+        """With other outfits, which begin on their first page."""
+        pages = {field.name: 1 for field in fields(self) if field.name.endswith("page")}
+        return replace(self, **{"outfit": "", **pages, **changed})
 
     @classmethod
     def script(cls) -> str:
@@ -53,7 +61,7 @@ class View:
     def to(self, page: type[Other], **own: Any) -> Other:
         """A view of another page, within the same album."""
         scope = self.collection, self.album, self.uploads, self.source, self.source_folder
-        return page(*scope, **own)
+        return page(*scope, self.where, self.source_where, **own)
 
     @classmethod
     def parse(cls, parameters: Mapping[str, Sequence[str]]) -> Self:
@@ -78,7 +86,6 @@ class View:
 class StylesView(View):
     style: int | None = None
     unstyled: Literal["yes", "no"] = "no"  # the outfits that fit no style, in place of a gallery
-    words: Words = ()  # as "region:word"
     page: int = 1
 
 
@@ -110,9 +117,15 @@ class MatchView(View):
     person: int = 0  # in that photo, the most prominent first
     text: str = ""
     alike: Alike = "A bit of both"
+    piece: str = ""  # a region
+    use: Use = "Pieces like it"
+    toward: int | None = None  # a style's id
+    amount: int = 70  # of the way to it
+    page: int = 1
 
     def moved(self, collection: str) -> Self:
-        own = {name: getattr(self, name) for name in ("way", "photo", "person", "text", "alike")}
+        asked = () if self.like else ("photo", "person", "text", "piece", "use")
+        own = {name: getattr(self, name) for name in ("way", "alike", *asked)}
         return type(self)(collection, **own)
 
 

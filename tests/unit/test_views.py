@@ -11,7 +11,7 @@ from stylekit.ui.views import AlbumsView, MatchView, MixView, StylesView
 @pytest.mark.parametrize(
     "view",
     [
-        StylesView("Été & co", style=0, words=("lower:mini length", "outer:black"), page=3),
+        StylesView("Été & co", style=0, where=("word=lower:mini length", "price<5"), page=3),
         MatchView("a+b", way="Sentence", text="50% wool? #1", alike="Alike"),
         MixView("mine", mix=((3, 0), (11, 100))),
         MixView("mine", mix=()),

@@ -1,0 +1,92 @@
+"""The one control that narrows a selection, and the chips that show what it holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from html import escape
+
+import streamlit as st
+
+from stylekit.browse.conditions import Condition
+from stylekit.browse.selection import Selection
+from stylekit.collection import Collection
+from stylekit.errors import StylekitError
+from stylekit.facets import facets_of, fields_of, is_ordered, toggled
+from stylekit.ui import address, text
+from stylekit.ui.views import View, Words
+
+_SHOWN = 30
+
+ViewOf = Callable[[Words], View]  # with these conditions
+
+
+def control(
+    title: str, key: str, opened: Callable[[], tuple[Collection, Selection]], view_of: ViewOf
+) -> None:
+    """Nothing is counted until it is opened."""
+    box = st.popover(title, icon=":material/filter_list:", key=f"narrow-{key}", on_change="rerun")
+    if box.open:
+        with box, st.container(width=400, key=f"facets-{key}"), text.errors_in_place():
+            _choose(key, *opened(), view_of)
+
+
+def chips(conditions: Sequence[str], view_of: ViewOf) -> str:
+    """HTML. A click takes one away."""
+    links = []
+    for own in conditions:
+        try:
+            label = Condition.parse(own).label
+        except StylekitError:
+            label = own
+        without = view_of(tuple(other for other in conditions if other != own))
+        links.append(
+            address.link(without, f"{escape(label)} ✕", "chip on", aria_label=f"Remove {label}")
+        )
+    return "".join(links)
+
+
+def _choose(key: str, collection: Collection, selection: Selection, view_of: ViewOf) -> None:
+    def view_for(new: Selection) -> View:
+        return view_of(tuple(map(str, new.conditions)))
+
+    lookbook = collection.lookbook(selection)
+    fields = fields_of(lookbook)
+    field = st.selectbox(
+        "Narrow by",
+        fields,
+        format_func=fields.__getitem__,
+        key=f"field {key} {hash(tuple(fields))}",
+    )
+    facets = facets_of(collection, selection, field)
+    if len(facets) > _SHOWN:
+        wanted = st.text_input(
+            "Find a value", placeholder=f"Among {len(facets):,}", key=f"find {key} {field}"
+        )
+        facets = [own for own in facets if wanted.strip().casefold() in own.label.casefold()]
+    links = (
+        address.link(
+            view_for(toggled(selection, facet)),
+            f"{escape(facet.label)} <small>{facet.outfits:,}</small>",
+            "chip",
+            aria_current=str(set(facet.conditions) <= set(selection.conditions)).lower(),
+        )
+        for facet in facets[:_SHOWN]
+    )
+    listed = "".join(links) or text.note("There is nothing to choose here.")
+    st.html(f'<div class="legend">{listed}</div>')
+    if is_ordered(lookbook, field):
+        with (
+            st.form(f"range {key} {field}", border=False),
+            st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+        ):
+            limits = {
+                sign: st.text_input(title).strip()
+                for sign, title in ((">=", "From"), ("<=", "Up to"))
+            }
+            if not st.form_submit_button("Apply"):
+                return
+        others = tuple(own for own in selection.conditions if own.field != field)
+        new = replace(selection, conditions=others).where(
+            *(Condition(field, *own) for own in limits.items() if own[1])
+        )
+        collection.lookbook(new)  # which refuses a bad limit
+        address.go(view_for(new))
