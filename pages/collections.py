@@ -16,7 +16,7 @@ from stylekit.photos.finding import typed_folder
 from stylekit.progress import Progress
 from stylekit.store import removed
 from stylekit.store.shelf import folder_of
-from stylekit.ui import address, grids, jobs, safety, sample_photos, session, text, uploads
+from stylekit.ui import address, grids, jobs, safety, sample_photos, session, table, text, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 
 LEFT_OUT_SHOWN, FOLDERS_SHOWN = 24, 3
@@ -208,6 +208,7 @@ def show_contents(collection: Collection, key: str) -> None:
             help="All its photos and albums, once you serve the app to others. They can only look.",
             **address.showing(f"shared-{key}", collection.shared, collection.set_shared),
         )
+        table.manage(collection, key)
     show_exceptions(collection, key)
     if collection.is_sample:
         sample_photos.offer_download()

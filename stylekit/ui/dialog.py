@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from html import escape
 
 import streamlit as st
 
-from stylekit.browse.selection import Selection
 from stylekit.browse.tiles import Tile
 from stylekit.core.wording import count
+from stylekit.lookbook import Lookbook
 from stylekit.scope import Scope
 from stylekit.ui import address, details, grids, lessons, safety, session, text, theme, undo
 from stylekit.ui.views import MatchView, View
@@ -31,7 +32,8 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
         return
     picture, about = st.columns([2, 3], gap="medium")
     with picture:
-        details.show_portrait(tile, None, address.read(type(view)), "dialog")
+        asking = within.to(MatchView, like=view.outfit)
+        details.show_portrait(tile, None, address.read(type(view)), "dialog", asking)
     with about:
         details.show_mixture(tile.outfit, scope, within)
         details.show_words(tile.outfit)
@@ -55,7 +57,7 @@ def _edits(tile: Tile, view: View, scope: Scope) -> None:
         return
     collection, digest = session.open_collection(tile.collection), tile.outfit.digest
     # A heart redraws only the dialog, since a rerun of the page would reopen one being closed.
-    takes_it_away = scope.within == Selection(favourites=True) and tile.favourite
+    takes_it_away = scope.is_stored and scope.lookbook.selection.goes_by_hearts and tile.favourite
     takes_it_away &= not scope.source or not scope.source.find(digest)
     toggle = partial(collection.set_tile_favourite, tile, not tile.favourite)
     pressed = st.button(
@@ -93,6 +95,17 @@ def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
     address.go(replace(view, outfit=""))
 
 
+def _record(lookbook: Lookbook, path: str) -> None:
+    cells, columns = lookbook.cells(path), lookbook.table.columns if lookbook.table else []
+    lines = [
+        f"<dt>{escape(column.name)}</dt><dd>{text.web_link(shown)}</dd>"
+        for column in columns
+        if (shown := column.shown(cells.get(column.name)))
+    ]
+    if lines:
+        st.html(f'<dl class="words cells">{"".join(lines)}</dl>')
+
+
 def _files(tile: Tile) -> None:
     """Visitors see the copies, but no file's name."""
     if not tile.collection or not tile.files:
@@ -103,6 +116,7 @@ def _files(tile: Tile) -> None:
         st.caption(text.plain(own.path))
     taken = collection.date_of(tile)
     st.caption(text.plain(f"Dated {taken}." if taken else "It has no date."))
+    _record(collection.lookbook(), own.path)
     if not others:
         return
     st.subheader(f"It also stands for {count(len(others), 'other file')}")

@@ -36,6 +36,12 @@ def opening(tile: Tile, view: View) -> str:
     return address.link(replace(view, outfit=digest), picture(tile), data_outfit=digest)
 
 
+def captioned(tile: Tile, view: View) -> str:
+    """With the columns that the user has chosen."""
+    cells = "".join(f"<span>{escape(cell)}</span>" for cell in tile.about.caption)
+    return opening(tile, view) + f'<p class="caption">{cells}</p>' * bool(cells)
+
+
 def grid(cells: Sequence[str], key: str, columns: int = 6) -> None:
     """`cells` are HTML."""
     listed = "".join(f"<li>{cell}</li>" for cell in cells)
@@ -51,7 +57,7 @@ def gallery(
     columns: int = 6,
 ) -> None:
     """`caption` gives HTML."""
-    grid([opening(tile, view) + caption(tile) for tile in shown], key, columns)
+    grid([captioned(tile, view) + caption(tile) for tile in shown], key, columns)
 
 
 def emblem(lookbook: Lookbook, style: Style) -> str:

@@ -9,6 +9,7 @@ import streamlit as st
 
 from stylekit.browse.galleries import Telling
 from stylekit.core.style import Style
+from stylekit.core.table import WEB_ADDRESS
 from stylekit.core.text import printable
 from stylekit.core.wording import REGION_TITLES, label
 from stylekit.errors import StylekitError
@@ -38,7 +39,7 @@ def named(style: Style) -> str:
 def heading(name: str, colour: str, note: str = "", level: int = 3) -> None:
     st.html(
         f'<div class="style-heading level-{level}" role="heading" aria-level="{level}">'
-        f"{dot(colour)}{escape(name)} <small>{escape(note)}</small></div>"
+        f"{dot(colour) * bool(colour)}{escape(name)} <small>{escape(note)}</small></div>"
     )
 
 
@@ -61,17 +62,25 @@ def shares(mixture: Sequence[tuple[Style, float]]) -> str:
     )
 
 
+def web_link(address: str) -> str:
+    """HTML. Anything but a web address stays text."""
+    if not WEB_ADDRESS.fullmatch(address):
+        return escape(address)
+    safe = escape(address)
+    return f'<a href="{safe}" target="_blank" rel="noopener noreferrer">{safe}</a>'
+
+
 def note(words: str) -> str:
     return f'<p class="note">{escape(printable(words))}</p>'
 
 
-def word_table(rows: Iterable[tuple[str, str, Iterable[str]]]) -> None:
-    """Each row is (title, HTML to put before the words, words)."""
-    lines = (
-        f"<dt>{escape(title)}</dt><dd>{lead}"
-        f"{''.join(f'<span class=chip>{escape(word)}</span>' for word in words)}</dd>"
-        for title, lead, words in rows
-    )
+def chip(words: str) -> str:
+    return f"<span class=chip>{escape(words)}</span>"
+
+
+def word_table(rows: Iterable[tuple[str, str]]) -> None:
+    """Each row is a title and HTML."""
+    lines = (f"<dt>{escape(title)}</dt><dd>{words}</dd>" for title, words in rows)
     st.html(f'<dl class="words">{"".join(lines)}</dl>')
 
 
