@@ -1,21 +1,36 @@
 """Outfits that go with a photo or a sentence."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 from PIL import Image
 
-from stylekit.browse.matching import ALIKE_STEPS
+from stylekit.browse.matching import ALIKE_STEPS, CANDIDATES
 from stylekit.browse.tiles import Tile
 from stylekit.core.analysis import turned
-from stylekit.core.vocabulary import Word
+from stylekit.core.outfit import Outfit
+from stylekit.core.pieces import phrase_for, pieces_of
 from stylekit.core.wording import shared
+from stylekit.lookbook import Lookbook
 from stylekit.photos.decoding import decode
-from stylekit.sentences import LONGEST_SENTENCE
-from stylekit.ui import address, details, dialog, grids, people, session, text, uploads
-from stylekit.ui.views import Alike, MatchView, Way
+from stylekit.searching import Query, Results
+from stylekit.sentences import LONGEST_SENTENCE, Sentence
+from stylekit.ui import (
+    address,
+    chips,
+    details,
+    dialog,
+    grids,
+    paging,
+    people,
+    results,
+    session,
+    supply,
+    text,
+    uploads,
+)
+from stylekit.ui.views import Alike, MatchView, Use, Way
 from stylekit.vision.analyser import get_analyser
 from stylekit.vision.card import CARD
 
@@ -36,36 +51,114 @@ def how_alike() -> float:
         "From the same style in varied pieces, to what looks most alike",
         list(ALIKE),
         width=520,
-        **address.control("alike", view.alike, lambda alike: replace(view, alike=alike)),
+        **address.control("alike", view.alike, lambda alike: view.at_start(alike=alike)),
     )
     return ALIKE[view.alike]
 
 
-def show_results(found: Sequence[Tile], query: list[Word], columns: int) -> None:
+def search(lookbook: Lookbook, query: Query) -> Results:
+    with st.spinner("Searching. The first time takes a moment."):
+        if query.text.strip():
+            uploads.require_weights_or_owner()
+            get_analyser().fetch(uploads.progress_in(st.empty()))
+        return Results(lookbook, query)
+
+
+def toward(outfit: Outfit) -> dict[str, Any]:
+    lookbook = scope.collection.lookbook()
+    styles = {style.name: style for style in lookbook.by_share}
+    others = [style for style in styles.values() if style != lookbook.style_of(outfit.theta)]
+    style = lookbook.style(view.toward) or next(iter(others), lookbook.styles[0])
+    styles[style.name] = style
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        shown = address.control(
+            "toward", style.name, lambda name: view.at_start(toward=styles[name].id)
+        )
+        st.selectbox("Toward the style", styles, width=240, **shown)
+        shown = address.control(
+            "amount", min(100, view.amount), lambda amount: view.at_start(amount=amount)
+        )
+        st.slider("How far", 0, 100, step=10, format="%d%%", width=320, **shown)
+    return {"toward": style, "amount": min(100, view.amount) / 100}
+
+
+def how_to_use(outfit: Outfit, piece: str) -> tuple[str, Query]:
+    uses = [use for use in get_args(Use) if scope.is_stored or not use.startswith("Keep")]
+    use = view.use if view.use in uses else uses[0]
+    shown = address.control("use", use, lambda use: view.at_start(use=use))
+    st.segmented_control(
+        text.plain(f"The {phrase_for(outfit, piece)}"), uses, required=True, **shown
+    )
+    return use, Query(view.text, outfit, piece, **toward(outfit) if use.startswith("Keep") else {})
+
+
+def show_matches(outfit: Outfit) -> Sentence | None:
+    """Returns what was understood of the text beside it."""
+    use, query = "", Query(view.text, outfit)
+    if piece := view.piece * (view.piece in pieces_of(outfit)):
+        use, query = how_to_use(outfit, piece)
+    else:
+        query = replace(query, alike=how_alike())
+    lookbook = scope.stock if use == "Pieces like it" or not scope.is_stored else scope.lookbook
+    found = None
+    if lookbook and (piece or scope.is_stored):
+        st.text_input(
+            "This, but",
+            max_chars=LONGEST_SENTENCE,
+            placeholder="This, but in green. Or click the photo's words.",
+            label_visibility="collapsed",
+            **address.control("but", view.text, lambda typed: view.at_start(text=typed)),
+        )
+        found = search(lookbook, query)
+        if view.text.strip():
+            chips.show(found.sentence, view, lookbook.words)
+    if use == "Pieces like it":
+        supply.choose(view, scope, "Look in", "The photos that are open")
+    if use == "Goes with":
+        results.show_what_goes_with(query, scope, view)
+    elif found is not None and (piece or view.text.strip() or not scope.source):
+        results.show(found, view, RESULTS, 4)
+    elif piece:
+        st.info("Choose a source to look for this piece in.")
+    else:
+        match_album_and_source(outfit, query.alike)
+    return found.sentence if found is not None else None
+
+
+def match_album_and_source(outfit: Outfit, alike: float) -> None:
     def caption(tile: Tile) -> str:
-        common = ", ".join(shared(query, tile.outfit.words))
+        common = ", ".join(shared(outfit.words, tile.outfit.words))
         return text.note(f"Shares {common}" if common else "No piece in common")
 
-    if not found:
-        st.info("There is no other outfit here to compare with.")
-    grids.gallery(found, view, "matches", caption, columns)
+    shown, most = st.container(), len(scope.album) + len(scope.source or ()) - 1
+    on_page = paging.turn(
+        "page", min(most, CANDIDATES), RESULTS, view.page, lambda n: replace(view, page=n)
+    )
+    with shown:
+        found = scope.similar(outfit, on_page.stop, alike)[on_page]
+        grids.gallery(found, view, "matches", caption, 4)
+        if not found:
+            st.info("There is no other outfit here to compare with.")
 
 
 def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
     if image is None and tile.collection:
         image = session.open_collection(tile.collection).images.original(tile.outfit)
-    query, results = st.columns([1, 2.3], gap="medium")
+    query, found = st.columns([1, 2.3], gap="medium")
     with query:
         if image and tile.outfit.analysis.others:
             tile = people.choose(tile, image, view, scope.collection)
-        outfit = tile.outfit
-        details.show_portrait(tile, image, view, "query")
+        outfit, sentence = tile.outfit, None
+        details.show_portrait(tile, image, view, "query", view)
         for caveat in outfit.caveats:
             st.info(caveat)
-        details.show_words(outfit)
+    with found, text.errors_in_place():
+        sentence = show_matches(outfit)
+    with query:
+        details.show_words(
+            outfit, None if sentence is None else chips.of_photo(outfit, sentence, view)
+        )
         details.show_mixture(outfit, scope, view)
-    with results:
-        show_results(scope.similar(outfit, RESULTS, how_alike()), outfit.words, 4)
 
 
 def match_upload(batch: uploads.Batch) -> None:
@@ -80,13 +173,11 @@ def match_upload(batch: uploads.Batch) -> None:
 
 
 def match_sentence() -> None:
-    uploads.require_weights_or_owner()
-    slot = st.empty()
-    get_analyser().fetch(uploads.progress_in(slot))
-    alike = how_alike()
-    with slot, st.spinner("Reading the sentence. The first one takes a moment."):
-        words, found = scope.search(view.text, RESULTS, alike)
-    show_results(found, words, 6)
+    above = st.container()
+    found = search(scope.lookbook, Query(view.text, alike=how_alike()))
+    with above:
+        chips.show(found.sentence, view, scope.lookbook.words)
+    results.show(found, view, 2 * RESULTS, 6)
 
 
 def examples() -> None:
@@ -104,7 +195,7 @@ def ask(way: str) -> None:
         st.text_input(
             "Describe an outfit",
             max_chars=LONGEST_SENTENCE,
-            placeholder="camel coat with black boots",
+            placeholder="black top, white skirt, no heels",
             **address.control("sentence", view.text, lambda typed: asking(text=typed)),
         )
         if CARD.siglip.cached() and not CARD.siglip.cached("tokenizer.json"):

@@ -24,3 +24,15 @@ def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
     return Image.composite(
         mask.convert("RGB"), image, Image.fromarray((opacity * 255).astype(np.uint8))
     )
+
+
+def outline(mask: Image.Image, part: Part) -> list[tuple[float, float]]:
+    """One polygon round all of a part, in fractions: a strip for each run of a row of the mask."""
+    inside = np.pad(np.asarray(mask) == part, ((0, 0), (1, 1)))
+    rows, edges = np.nonzero(np.diff(inside, axis=1))
+    corners: list[tuple[int, int]] = []
+    for top, left, right in zip(rows[::2], edges[::2], edges[1::2], strict=True):
+        # Out from the photo's edge and back on the same line, which encloses nothing.
+        strip = (left, top), (right, top), (right, top + 1), (left, top + 1), (left, top)
+        corners += [(0, top), *strip, (0, top)]
+    return [(x / mask.width, y / mask.height) for x, y in corners]

@@ -1,6 +1,8 @@
 """One outfit in full: its regions, words and styles."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from html import escape
 
 import streamlit as st
 from PIL import Image
@@ -8,16 +10,23 @@ from PIL import Image
 from stylekit.browse.tiles import Tile
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.outfit import Outfit
+from stylekit.core.pieces import phrase_for, pieces_of
 from stylekit.core.regions import PART_COLOURS, Part
+from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, label
-from stylekit.photos.overlay import draw_regions
+from stylekit.photos.overlay import draw_regions, outline
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.scope import Scope
 from stylekit.ui import address, session, text
-from stylekit.ui.views import StylesView, View
+from stylekit.ui.views import MatchView, StylesView, View
+
+_CLICKED_GRID = (100, 125)
 
 
-def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -> None:
+def show_portrait(
+    tile: Tile, image: Image.Image | None, view: View, key: str, asking: MatchView
+) -> None:
+    """`asking` is the view that searches by this photo."""
     if image is None and tile.collection:
         image = session.open_collection(tile.collection).images.original(tile.outfit)
     with st.container(key=f"portrait-{key}"):
@@ -29,8 +38,10 @@ def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -
                 else "A small copy of it."
             )
             st.caption(small if tile.photo else "A sketch of the photo.")
+            _piece_buttons(tile.outfit, asking)
             return
         picture = st.empty()
+        _piece_buttons(tile.outfit, asking)
         shown = address.control(
             f"regions-{key}",
             view.regions == "on",
@@ -47,10 +58,58 @@ def show_portrait(tile: Tile, image: Image.Image | None, view: View, key: str) -
             st.html(f'<p class="note">{" ".join(marks)}</p>')
         # Inside the page: Streamlit would serve it as a file to anyone who had its address.
         inline = Tile(tile.outfit, jpeg_bytes(image, 88)).data_url
-        picture.image(inline, width="stretch", alt="The photo that was read")
+        areas = _piece_areas(tile.outfit, asking)
+        picture.html(
+            f'<div class="portrait" style="--aspect:{image.width / image.height:.4f}">'
+            f'<img src="{inline}" alt="The photo that was read">{areas}</div>'
+        )
 
 
-def show_words(outfit: Outfit) -> None:
+def _piece_areas(outfit: Outfit, asking: MatchView) -> str:
+    """Links in the shapes of the garments. The buttons below do the same for a keyboard."""
+    mask, links = outfit.analysis.mask(_CLICKED_GRID), []
+    for region, part in pieces_of(outfit).items():
+        if corners := ",".join(f"{x:.1%} {y:.1%}" for x, y in outline(mask, part)):
+            links.append(
+                address.link(
+                    _by_piece(asking, region),
+                    "",
+                    "area",
+                    style=f"clip-path:polygon({corners})",
+                    title=f"Search by the {phrase_for(outfit, region)}",
+                    data_piece=region,
+                    tabindex="-1",
+                    aria_hidden="true",
+                )
+            )
+    return "".join(links)
+
+
+def _piece_buttons(outfit: Outfit, asking: MatchView) -> None:
+    names = {region: phrase_for(outfit, region) for region in pieces_of(outfit)}
+    links = (
+        address.link(
+            _by_piece(asking, region),
+            escape(name),
+            "chip",
+            aria_current=str(region == asking.piece).lower(),
+        )
+        for region, name in (names | ({"": "whole outfit"} if asking.piece else {})).items()
+    )
+    if names:
+        st.html(
+            text.note("Click a piece to search by it.")
+            + f'<div class="legend pieces">{"".join(links)}</div>'
+        )
+
+
+def _by_piece(asking: MatchView, region: str) -> MatchView:
+    return asking.at_start(piece=region, text="")
+
+
+def show_words(outfit: Outfit, chip: Callable[[Word], str] | None = None) -> None:
+    """`chip` gives HTML."""
+    chip = chip or (lambda word: text.chip(label(word)))
     rows = []
     for region in outfit.regions:
         words = [word for word in outfit.words if word.region == region]
@@ -60,14 +119,14 @@ def show_words(outfit: Outfit) -> None:
             for colour, _ in outfit.analysis.swatches.get(piece, [])
         )
         if region != "global":
-            rows.append((REGION_TITLES[region], swatches, [label(word) for word in words]))
-        elif accessories := [word.name for word in words if word.group == "accessory"]:
+            rows.append((REGION_TITLES[region], swatches, words))
+        elif accessories := [word for word in words if word.group == "accessory"]:
             # With clothes in the photo, these would be the clothes' colours.
-            alone = [w.name for w in words if w.group == "colour" and outfit.regions == [region]]
+            alone = [w for w in words if w.group == "colour" and outfit.regions == [region]]
             rows.append(("Accessories", swatches, alone + accessories))
-    if taught := [word.name for word in outfit.words if word.group == TAUGHT]:
+    if taught := [word for word in outfit.words if word.group == TAUGHT]:
         rows.append(("Your words", "", taught))
-    text.word_table(rows)
+    text.word_table((title, lead + "".join(map(chip, own))) for title, lead, own in rows)
 
 
 def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:

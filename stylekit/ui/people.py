@@ -1,7 +1,5 @@
 """Choosing another of the people in a photo."""
 
-from dataclasses import replace
-
 import streamlit as st
 from PIL import Image
 
@@ -22,7 +20,7 @@ def choose(tile: Tile, image: Image.Image, view: MatchView, collection: Collecti
     chosen = view.person if view.person < len(crops) else 0
     cells = [
         address.link(
-            replace(view, person=number),
+            view.at_start(person=number, piece=""),
             f'<span class="tile"><img src="{url}" alt="Person {number + 1}"></span>',
             aria_current=str(number == chosen).lower(),
         )

@@ -175,7 +175,7 @@ def test_a_bad_upload_an_example_and_a_sentence(app, page):
     page.get_by_text("Sentence", exact=True).click()
     page.get_by_role("textbox").fill("camel coat with black boots")
     page.keyboard.press("Enter")
-    expect(page.get_by_text(re.compile("Shares camel coat")).first).to_be_visible()
+    expect(page.get_by_text(re.compile("Meets: camel coat")).first).to_be_visible()
 
 
 def test_the_camera_matches_what_it_sees(app, page, photos):
