@@ -18,6 +18,7 @@ def small_index(monkeypatch):
     for module in (cells, nearest):
         monkeypatch.setattr(module, "FEWEST_INDEXED", 3000)
     monkeypatch.setattr(nearest, "_SHORTLIST", 400)
+    monkeypatch.setattr(nearest, "_SHARE_OF_LOOKS", 0.4)  # a few cells are coarser than many
     monkeypatch.setattr(cells, "_PER_CELL", 120)
 
 
