@@ -78,7 +78,7 @@ def fit_styles(
         )
         counts = recipe.counts(evidence, rows)
         start = counts[LOOK] @ np.eye(n_styles, dtype=np.float32)[columns] + _TRACE
-    lda.fit(counts, lambda done: progress("Finding styles", done, 1), start=start)
+    lda.fit(counts, on_sweep=lambda done: progress("Finding styles", done, 1), start=start)
     return FittedRecipe(recipe, lda)
 
 

@@ -58,6 +58,24 @@ class Corpus:
         tokens = np.arange(starts[-1]) + np.repeat(self.starts[outfits] - starts[:-1], lengths)
         return Corpus(self.sizes, self.words[tokens], starts)
 
+    def tokens(self, kept: NDArray[np.bool_]) -> "Corpus":
+        """The same outfits, with only some of their tokens."""
+        return Corpus(self.sizes, self.words[kept], np.append(0, kept.cumsum())[self.starts])
+
+
+def in_languages(counts: Any, sizes: Mapping[str, int] | None) -> Counts:
+    """One matrix is cut into the languages of `sizes`, or else is a single language."""
+    if isinstance(counts, Mapping):
+        return counts
+    matrix = _checked("X", counts)
+    sizes = sizes or {"words": matrix.shape[1]}
+    if sum(sizes.values()) != matrix.shape[1]:
+        raise ValueError(f"X has {matrix.shape[1]} features, but the languages are {dict(sizes)}.")
+    ends = np.cumsum(list(sizes.values()))
+    return {
+        name: matrix[:, end - n : end] for (name, n), end in zip(sizes.items(), ends, strict=True)
+    }
+
 
 def _checked(language: str, matrix: Any) -> sparse.csr_array:
     counts = sparse.csr_array(matrix)

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 _MOST_ROUNDS = 60
 _SETTLED = 1e-3
+_CHUNK = 100_000
 
 
 @numba.njit(nogil=True, cache=True, error_model="numpy")
@@ -67,3 +68,17 @@ def draw_styles(
                 running[k] = total
             styles[token] = np.searchsorted(running, random.random() * total)
     return styles
+
+
+def log_likelihood(
+    starts: NDArray[np.int64],
+    words: NDArray[np.int32],
+    phi: NDArray[np.float32],
+    theta: NDArray[np.float32],
+) -> float:
+    """Of the tokens, under known mixtures."""
+    outfits, total = np.repeat(np.arange(len(theta)), np.diff(starts)), 0.0
+    for at in range(0, len(words), _CHUNK):
+        own = slice(at, at + _CHUNK)
+        total += float(np.log(np.vecdot(theta[outfits[own]], phi[words[own]])).sum(dtype=float))
+    return total

@@ -1,15 +1,21 @@
 """Polylingual LDA (Mimno et al., 2009), as Hsiao and Grauman apply it to outfits."""
 
-from collections.abc import Callable
+import json
+import os
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from stylekit.topics.chain import MOST_STYLES, Chain, Mapper
-from stylekit.topics.corpus import Corpus, Counts
-from stylekit.topics.inference import draw_styles, infer_theta
+from stylekit.topics.corpus import Corpus, in_languages
+from stylekit.topics.inference import draw_styles, infer_theta, log_likelihood
 
 Outcome = tuple[float, Chain, NDArray[np.float64]]  # likelihood, chain, mean word counts
 
@@ -19,10 +25,11 @@ _SWEEPS_PER_PRIOR_UPDATE = 10
 _OUTFITS_PER_TASK = 5000
 
 
-class PolyLDA:
+class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """One style mixture per outfit, and one word distribution per style and language.
 
-    With a single language it is plain LDA, the paper's MonoLDA.
+    With a single language it is plain LDA, the paper's MonoLDA. `X` holds counts, sparse or
+    dense: a mapping of language -> (outfits, words), or one matrix, which cross-validation needs.
 
     Parameters
     ----------
@@ -34,10 +41,12 @@ class PolyLDA:
     random_state : the seed. The same seed gives the same result.
     alpha, beta : the Dirichlet priors of theta and phi, or their first values if learned.
     learn_priors : whether to learn an alpha per style and a beta per language.
+    languages : for one matrix, language -> its number of columns, from the left.
 
     Attributes
     ----------
     phi_ : language -> (styles, words); each row sums to 1.
+    components_ : (styles, all words), the same side by side.
     alpha_ : (styles,)
     beta_ : language -> float
     log_likelihood_ : log p(words, styles) of the kept chain, averaged over its samples.
@@ -58,6 +67,7 @@ class PolyLDA:
         alpha: float = 0.1,
         beta: float = 0.01,
         learn_priors: bool = True,
+        languages: Mapping[str, int] | None = None,
     ) -> None:
         self.n_styles = n_styles
         self.n_sweeps = n_sweeps
@@ -67,21 +77,23 @@ class PolyLDA:
         self.alpha = alpha
         self.beta = beta
         self.learn_priors = learn_priors
+        self.languages = languages
 
     def fit(
         self,
-        counts: Counts,
-        on_sweep: Callable[[float], None] = lambda done: None,
+        X: Any,
+        y: None = None,
         *,
+        on_sweep: Callable[[float], None] = lambda done: None,
         start: NDArray[np.float32] | None = None,
     ) -> Self:
-        """Find styles in `counts`: language -> (outfits, words), sparse or dense.
+        """Find styles. `y` is not used.
 
         `on_sweep` is told the share of the work done, and may raise to stop it. With `start`, a
         theta of these outfits, one chain sets out from it, and its styles keep their columns.
         """
         self._check_settings()
-        corpus = Corpus.from_counts(counts)
+        corpus = Corpus.from_counts(counts := in_languages(X, self.languages))
         if not len(corpus.words):
             raise ValueError("There are no words to find styles in.")
         random = np.random.default_rng(self.random_state)
@@ -124,18 +136,69 @@ class PolyLDA:
                 self._keep(*run(last, last_sweeps, pool.map))
         return self
 
-    def transform(self, counts: Counts) -> NDArray[np.float32]:
+    def transform(self, X: Any) -> NDArray[np.float32]:
         """Theta, (outfits, styles). A row depends on that outfit's words alone.
 
         A language that is left out counts as unseen. An outfit with no words gets the prior.
         """
-        if not hasattr(self, "phi_"):
-            raise ValueError("Call fit before transform.")
-        sizes = {language: phi.shape[1] for language, phi in self.phi_.items()}
-        return self._infer(Corpus.from_counts(counts, sizes))
+        return self._infer(self._corpus(X))
 
-    def fit_transform(self, counts: Counts) -> NDArray[np.float32]:
-        return self.fit(counts).transform(counts)
+    def score(self, X: Any, y: None = None) -> float:
+        """The log likelihood of the words, each half of them under the theta of the other half.
+
+        A theta from the same words would always favour more styles.
+        """
+        corpus, phi = self._corpus(X), self._phi_by_word()
+        first = np.random.default_rng(0).random(len(corpus.words)) < 0.5
+        halves = corpus.tokens(first), corpus.tokens(~first)
+        return sum(
+            log_likelihood(held.starts, held.words, phi, self._infer(seen))
+            for seen, held in (halves, halves[::-1])
+        )
+
+    def perplexity(self, X: Any) -> float:
+        """Per word, from `score`. Lower is better."""
+        return float(np.exp(-self.score(X) / max(1, len(self._corpus(X).words))))
+
+    @property
+    def components_(self) -> NDArray[np.float32]:
+        return np.hstack(list(self.phi_.values()))
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.components_.shape[1]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As NumPy's .npz, with nothing pickled."""
+        check_is_fitted(self, "phi_")
+        about = [self.get_params(), self.beta_, self.log_likelihood_]
+        text = json.dumps(about, default=lambda number: number.item())
+        with Path(path).open("wb") as file:
+            np.savez(file, *self.phi_.values(), alpha=self.alpha_, about=text)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        with np.load(path) as saved:
+            parameters, beta, likelihood = json.loads(saved["about"].item())
+            model = cls(**parameters)
+            model.phi_ = {language: saved[f"arr_{at}"] for at, language in enumerate(beta)}
+            model.alpha_, model.beta_, model.log_likelihood_ = saved["alpha"], beta, likelihood
+        return model
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.alpha_)
+
+    def _corpus(self, X: Any) -> Corpus:
+        check_is_fitted(self, "phi_", msg="Call fit first.")
+        sizes = {language: phi.shape[1] for language, phi in self.phi_.items()}
+        return Corpus.from_counts(in_languages(X, sizes), sizes)
 
     def _check_settings(self) -> None:
         if not 1 <= self.n_styles <= MOST_STYLES:
@@ -162,7 +225,7 @@ class PolyLDA:
             self.phi_[language] = (smoothed / smoothed.sum(1, keepdims=True)).astype(np.float32)
 
     def _phi_by_word(self) -> NDArray[np.float32]:
-        return np.ascontiguousarray(np.hstack(list(self.phi_.values())).T)
+        return np.ascontiguousarray(self.components_.T)
 
     def _infer(self, corpus: Corpus) -> NDArray[np.float32]:
         phi, alpha = self._phi_by_word(), np.array(self.alpha_)

@@ -6,6 +6,9 @@ import pytest
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaln
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
 
 from benchmarks.planted import plant
 from stylekit import PolyLDA
@@ -167,3 +170,25 @@ def test_counts_stay_exact_past_what_a_float_can_count():
     recount = np.bincount(2 * corpus.words + sampler.styles).reshape(2, 2)
     assert recount[0, 0] > 2**24
     np.testing.assert_array_equal(sampler.word_counts, recount)
+
+
+def test_a_grid_search_over_a_sparse_matrix_finds_the_planted_number(planted):
+    sizes = {language: counts.shape[1] for language, counts in planted.counts.items()}
+    matrix = sparse.hstack(list(planted.counts.values()), "csr")[:900]
+    model = PolyLDA(n_sweeps=60, n_chains=2, languages=sizes)
+    search = GridSearchCV(model, {"n_styles": [1, 2, 5, 40]}, cv=2).fit(matrix)
+    assert search.best_params_ == {"n_styles": 5}
+    assert clone(search.best_estimator_).get_params() == model.get_params() | {"n_styles": 5}
+    assert 1 < search.best_estimator_.perplexity(matrix) < max(sizes.values())
+    by_language = {language: counts[:900] for language, counts in planted.counts.items()}
+    np.testing.assert_array_equal(search.transform(matrix), search.transform(by_language))
+
+
+def test_a_saved_model_loads_without_pickle_and_gives_the_same(planted, tmp_path):
+    model = PolyLDA(np.int64(3), 20).fit(planted.counts)
+    model.save(tmp_path / "model")
+    loaded = PolyLDA.load(tmp_path / "model")
+    assert (loaded.get_params(), loaded.beta_) == (model.get_params(), model.beta_)
+    assert loaded.score(planted.counts) == model.score(planted.counts)
+    with pytest.raises(NotFittedError):
+        clone(loaded).transform(planted.counts)
