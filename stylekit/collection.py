@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -229,6 +229,12 @@ class Collection:
     def select(self, *conditions: str) -> Selection:
         """From conditions such as "folder=clients/first" or "price<1500"."""
         return with_album(self.lookbook(), WHOLE.where(*conditions))
+
+    def fit_record(self) -> dict[str, Any]:
+        """What it takes to repeat the last fit, and the lessons that are replayed on it."""
+        model = self.lookbook().model
+        asked = {"settings": asdict(model.settings), "nets": model.nets, "origin": model.origin}
+        return asked | model.record | {"lessons": [own.summary for own in self.lessons.all()]}
 
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""

@@ -1,5 +1,7 @@
 """The names of pictures, as arrays."""
 
+import hashlib
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -27,3 +29,8 @@ class DigestIndex:
         """Of those that it has."""
         rows = self.find(digests)
         return rows[rows >= 0]
+
+
+def checksum_of(digests: Digests) -> str:
+    """Of a set of pictures."""
+    return hashlib.sha256(np.sort(digests).tobytes()).hexdigest()

@@ -1,7 +1,7 @@
 """Styles, the model that they come from, and what the user asked of it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from numpy.typing import NDArray
@@ -83,10 +83,11 @@ class StyleModel:
     origin: Origin
     settings: Settings
     arrays: dict[str, NDArray[Any]]
+    record: dict[str, Any] = field(default_factory=dict)  # what else it takes to repeat the fit
 
     def describe(self) -> dict[str, Any]:
         """All but the arrays, as JSON takes it."""
-        styles = [{field: getattr(s, field) for field in _STORED} for s in self.styles]
+        styles = [{name: getattr(s, name) for name in _STORED} for s in self.styles]
         described = vars(self) | {"styles": styles, "settings": asdict(self.settings)}
         return {key: value for key, value in described.items() if key != "arrays"}
 
@@ -102,4 +103,5 @@ class StyleModel:
             saved["origin"],
             Settings(**saved["settings"]),
             arrays,
+            saved.get("record", {}),
         )

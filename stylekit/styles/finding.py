@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.metadata import version
 
 import numpy as np
 
-from stylekit.core.digests import Digests
+from stylekit.core.digests import Digests, checksum_of
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
 from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Rows
+from stylekit.core.release import VERSION
 from stylekit.core.style import Origin, Settings, Style, StyleModel
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.progress import Progress, quiet
@@ -46,4 +48,12 @@ def find_styles(
     if origin == "fitted":
         firmness = stabilities(fitted, evidence, rows, settings, progress)
     styles = [Style(0, "", "", stability) for stability in firmness]
-    return StyleModel(nets, words, styles, 0, origin, settings, fitted.to_arrays())
+    record = {
+        "outfits": len(rows),
+        "checksum": checksum_of(digests[rows]),
+        "continued_styles": [style.id for style in keep] if kept else [],
+        "sampler": fitted.lda.get_params(),
+        "versions": {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "numba")}
+        | {"latent-look": VERSION},
+    }
+    return StyleModel(nets, words, styles, 0, origin, settings, fitted.to_arrays(), record)
