@@ -11,6 +11,7 @@ from stylekit.browse.cells import Codes
 from stylekit.browse.listing import Listing
 from stylekit.browse.nearest import LookSearch, PieceSearch
 from stylekit.browse.search import StyleSearch
+from stylekit.browse.tiles import Tile, strip
 from stylekit.core.fit import Fit
 from stylekit.core.looks import unpack_looks
 from stylekit.core.mixtures import leading
@@ -65,7 +66,10 @@ class Holdings:
         analysis = self.analyses.get(digest)
         if not analysis:
             raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
-        return self.scheme.outfit(digest, analysis, self.fit.theta[row])
+        return self.scheme.outfit(digest, analysis, self.fit.theta[row]).drawn_by(self._drawn)
+
+    def _drawn(self, outfit: Outfit) -> str:
+        return strip([Tile(outfit, self.images.thumbnail(outfit))])
 
     def wearing(self, words: Iterable[Word]) -> Bits:
         """A bit for each outfit, set if it has any of these words."""

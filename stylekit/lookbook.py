@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from stylekit.browse.nearest import Vector
 from stylekit.browse.palettes import common_colours
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.summary import whole_percents
-from stylekit.browse.tiles import File, Tile
+from stylekit.browse.tiles import File, Tile, strip
 from stylekit.core.copies import Copies
 from stylekit.core.dates import Taken
 from stylekit.core.lessons import FIRST_MADE_ID
@@ -29,6 +29,7 @@ from stylekit.core.style import Style
 from stylekit.core.table import EMPTY, UNLISTED, Table, Value
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
+from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.holdings import Holdings
 from stylekit.store.edits import Edits, EditState
@@ -382,10 +383,17 @@ class Lookbook:
             true = [replace(style, name=self.galleries.true_name(style)) for style in styles]
             names = distinct_names(true, self._edits.names)
         shares = self._styled_theta.sum(0) / max(1, len(self.styled))
+        draw = partial(_drawn, self.holdings, self.galleries)  # which does not hold the lookbook
         sizes, percents = np.bincount(top, minlength=len(styles)), whole_percents(shares)
         return [
             replace(
                 s, name=names[k], share=float(shares[k]), size=int(sizes[k]), percent=percents[k]
-            )
+            ).drawn_by(draw)
             for k, s in enumerate(styles)
         ]
+
+
+def _drawn(holdings: Holdings, galleries: Galleries, style: Style) -> str:
+    outfits = map(holdings.outfit, galleries.of(style)[:6])
+    tiles = (Tile(outfit, holdings.images.thumbnail(outfit)) for outfit in outfits)
+    return strip(tiles, f"{style.name}, {count(style.size, 'outfit')}")

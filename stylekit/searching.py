@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from stylekit.browse.among import Among
 from stylekit.browse.matching import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
 from stylekit.browse.nearest import Vector
-from stylekit.browse.tiles import Tile
+from stylekit.browse.tiles import Tile, strip
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.pieces import region_called
@@ -105,6 +105,9 @@ class Results:
 
     def __getitem__(self, part: slice) -> list[Hit]:
         return self.hits(self.rows(len(self) if part.stop is None else part.stop)[part])
+
+    def _repr_html_(self) -> str:
+        return strip((hit.tile for hit in self[:12]), " ".join(self.notices))
 
     def by_path(self, count: int | None = None) -> Iterator[Hit]:
         """Those that meet every condition, in the order of their files."""

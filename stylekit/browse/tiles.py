@@ -1,11 +1,14 @@
 """An outfit as a tile shows it."""
 
 import base64
+from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
 
 from stylekit.core.outfit import Outfit
 from stylekit.core.table import UNLISTED, About
+from stylekit.core.wording import pieces
 from stylekit.sketch import draw_outfit
 
 
@@ -34,3 +37,16 @@ class Tile:
         """The photo, or else the sketch, to go inside a page."""
         kind, data = ("jpeg", self.photo) if self.photo else ("svg+xml", self.sketch.encode())
         return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+    def _repr_html_(self) -> str:
+        return strip([self])
+
+
+def strip(tiles: Iterable[Tile], title: str = "") -> str:
+    """HTML, for a notebook."""
+    figures = (
+        f'<figure style="margin:0;width:120px;font-size:11px"><img width="120" src="{tile.data_url}">'
+        f"<figcaption>{escape(', '.join(pieces(tile.outfit.words)))}</figcaption></figure>"
+        for tile in tiles
+    )
+    return f'<b>{escape(title)}</b><div style="display:flex;flex-wrap:wrap;gap:6px">{"".join(figures)}</div>'

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.analysis import ACCEPTED, Analysis
+from stylekit.core.pictured import Pictured
 from stylekit.core.vocabulary import Word
 
 
 @dataclass(frozen=True)
-class Outfit:
+class Outfit(Pictured):
     digest: str
     analysis: Analysis
     theta: NDArray[np.float32]

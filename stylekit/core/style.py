@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from stylekit.core.pictured import Pictured
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 
@@ -19,7 +20,7 @@ _STORED = ("id", "name", "colour", "stability", "look_name")
 
 
 @dataclass(frozen=True)
-class Style:
+class Style(Pictured):
     """A fit stores the fields up to `look_name`. A lookbook measures the rest on what it shows."""
 
     id: int  # stays with the style through refits

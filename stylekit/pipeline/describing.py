@@ -4,10 +4,12 @@ import itertools
 import os
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
+from stylekit.browse.tiles import Tile, strip
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
 from stylekit.pipeline.reading import read_batch
@@ -65,7 +67,14 @@ def describe_again(
             for reading in readings
         ]
     outfits = scheme.outfits({r.digest: r.analysis for r in readings if r.digest and r.analysis})
+    for reading in readings:
+        if outfit := outfits.get(reading.digest or ""):
+            outfit.drawn_by(partial(_drawn, reading.thumbnail))
     return [replace(reading, outfit=outfits.get(reading.digest or "")) for reading in readings]
+
+
+def _drawn(photo: bytes | None, outfit: Outfit) -> str:
+    return strip([Tile(outfit, photo)])
 
 
 def describe_person(
