@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
@@ -64,7 +64,14 @@ from stylekit.styles.scheme import Scheme
 from stylekit.tables.attaching import TableReport, read_table, report_on, table_file
 from stylekit.vision.analyser import nets_version, require_current_nets
 
-_SELECTIONS_KEPT = 4
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from stylekit.frames import Arrays
+
+Where = Selection | str | Iterable[str]  # or conditions
+
+_SELECTIONS_KEPT = 6
 
 
 class Collection:
@@ -226,9 +233,15 @@ class Collection:
         with self._home.writing() as database:
             refit(database, self.images, settings or self.settings, progress)
 
-    def select(self, *conditions: str) -> Selection:
+    def select(self, *conditions: Where) -> Selection:
         """From conditions such as "folder=clients/first" or "price<1500"."""
-        return with_album(self.lookbook(), WHOLE.where(*conditions))
+        selection = WHOLE
+        for own in conditions:
+            if isinstance(own, Selection):
+                selection = own.where(*selection.conditions)
+            else:
+                selection = selection.where(*[own] if isinstance(own, str) else own)
+        return with_album(self.lookbook(), selection)
 
     def fit_record(self) -> dict[str, Any]:
         """What it takes to repeat the last fit, and the lessons that are replayed on it."""
@@ -293,18 +306,13 @@ class Collection:
         text: str = "",
         photo: Query | Outfit | None = None,
         piece: str = "",
-        where: Selection | Iterable[str] = WHOLE,
+        where: Where = WHOLE,
         **more: Any,
     ) -> searching.Results:
         """By a sentence, a photo, a piece of it, or these together. `more` is as in `Query`."""
-        selection = (
-            where
-            if isinstance(where, Selection)
-            else self.select(*[where] if isinstance(where, str) else where)
-        )
         outfit = photo if photo is None or isinstance(photo, Outfit) else self.outfit_in(photo)
         return searching.Results(
-            self.lookbook(selection), searching.Query(text, outfit, piece, **more)
+            self._narrowed(where), searching.Query(text, outfit, piece, **more)
         )
 
     def outfit_in(self, photo: Query, device: str = "auto", progress: Progress = quiet) -> Outfit:
@@ -335,6 +343,18 @@ class Collection:
         if selection != WHOLE:
             paths = set(map(lookbook.holdings.listing.path, lookbook.entries.tolist()))
         return describe_stored(self._database, lookbook.scheme, lookbook.copy_of, paths)
+
+    def to_dataframe(self, where: Where = WHOLE, words: bool = False) -> "DataFrame":
+        """A row per outfit or, with `words`, per outfit and word."""
+        from stylekit import frames  # browsing starts without pandas
+
+        return (frames.word_frame if words else frames.outfit_frame)(self._narrowed(where))
+
+    def to_arrays(self, where: Where = WHOLE) -> "Arrays":
+        """Theta, phi, the words and the vectors, with their labels."""
+        from stylekit import frames
+
+        return frames.arrays_of(self._narrowed(where))
 
     def date_of(self, tile: Tile) -> Taken | None:
         """The surest that any of a tile's files has."""
@@ -442,6 +462,9 @@ class Collection:
     @property
     def _files(self) -> Files:
         return Files(self._database)
+
+    def _narrowed(self, where: Where) -> Lookbook:
+        return self.lookbook(self.select(where))
 
     def _refuse_sample(self) -> None:
         if self.is_sample:

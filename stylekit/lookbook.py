@@ -189,6 +189,13 @@ class Lookbook:
         return np.flatnonzero(wanted if self._entries is None else wanted & self._entries)
 
     @cached_property
+    def by_path(self) -> Rows:
+        """The shown outfits, in the order of their files."""
+        rows = self.holdings.listing.entries.rows[self.entries]
+        rows = rows[self.among.flags[rows]]
+        return rows[np.sort(np.unique(rows, return_index=True)[1])]
+
+    @cached_property
     def records(self) -> Rows:
         """For each outfit, its row in the table, or else a near copy's, or EMPTY."""
         _, rows, records = (own[self.entries] for own in self.holdings.listing.entries)

@@ -111,9 +111,7 @@ class Results:
 
     def by_path(self, count: int | None = None) -> Iterator[Hit]:
         """Those that meet every condition, in the order of their files."""
-        rows = self.lookbook.holdings.listing.entries.rows[self.lookbook.entries]
-        rows = rows[self._full.flags[rows]]
-        rows = rows[np.sort(np.unique(rows, return_index=True)[1])][:count]
+        rows = self.lookbook.by_path[self._full.flags[self.lookbook.by_path]][:count]
         return (
             hit for at in range(0, len(rows), _CHUNK) for hit in self.hits(rows[at : at + _CHUNK])
         )

@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
@@ -42,6 +42,7 @@ class Recipe(StrEnum):
 class Format(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
+    PARQUET = "parquet"
 
 
 Within = Annotated[str | None, Option("--collection", help="The collection whose styles are used.")]
@@ -173,13 +174,23 @@ def similar(
 
 @program.command()
 def export(
-    name: Name, form: Annotated[Format, Option("--format")] = Format.JSONL, where: Where = None
+    name: Name,
+    form: Annotated[Format, Option("--format")] = Format.JSONL,
+    where: Where = None,
+    tidy: Annotated[Literal["outfits", "words"] | None, Option(help="A row for each.")] = None,
 ) -> None:
-    """Print a line for every photo file of a collection."""
+    """Print a line for every photo file of a collection, or a tidy table of its outfits."""
     collection = Collection(name)
-    selection = collection.select(*where or [])
+    selection = collection.select(where or [])
     readings, lookbook = collection.export(selection), collection.lookbook(selection)
-    if form is Format.CSV:
+    if tidy or form is Format.PARQUET:
+        from stylekit.frames import file_of
+
+        if form is Format.PARQUET and sys.stdout.isatty():
+            raise StylekitError("Parquet is not text. Send it to a file: add > outfits.parquet")
+        frame = collection.to_dataframe(selection, tidy == "words")
+        sys.stdout.buffer.write(file_of(frame, "parquet" if form is Format.PARQUET else "csv"))
+    elif form is Format.CSV:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
         exporting.write_csv(readings, lookbook, sys.stdout)
     else:
