@@ -44,9 +44,10 @@ class Tile:
 
 def strip(tiles: Iterable[Tile], title: str = "") -> str:
     """HTML, for a notebook."""
-    figures = (
-        f'<figure style="margin:0;width:120px;font-size:11px"><img width="120" src="{tile.data_url}">'
-        f"<figcaption>{escape(', '.join(pieces(tile.outfit.words)))}</figcaption></figure>"
+    figures = "".join(
+        '<figure style="margin:0;width:120px;font-size:11px">'
+        f'<img width="120" src="{tile.data_url}">{escape(", ".join(pieces(tile.outfit.words)))}'
+        "</figure>"
         for tile in tiles
     )
-    return f'<b>{escape(title)}</b><div style="display:flex;flex-wrap:wrap;gap:6px">{"".join(figures)}</div>'
+    return f'<b>{escape(title)}</b><div style="display:flex;flex-wrap:wrap;gap:6px">{figures}</div>'
