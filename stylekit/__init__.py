@@ -6,15 +6,28 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from stylekit.browse.selection import Selection
     from stylekit.collection import Collection
+    from stylekit.comparing import Comparison
     from stylekit.core.style import Settings
     from stylekit.errors import StylekitError
     from stylekit.teaching import Teacher
     from stylekit.topics.polylda import PolyLDA
+    from stylekit.trending import Trends
 
-__all__ = ["Collection", "PolyLDA", "Selection", "Settings", "StylekitError", "Teacher"]
+__all__ = [
+    "Collection",
+    "Comparison",
+    "PolyLDA",
+    "Selection",
+    "Settings",
+    "StylekitError",
+    "Teacher",
+    "Trends",
+]
 
 _MODULES = {
     "Collection": "collection",
+    "Comparison": "comparing",
+    "Trends": "trending",
     "PolyLDA": "topics.polylda",
     "Selection": "browse.selection",
     "Settings": "core.style",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.browse.conditions import TAKEN, field_of
 from stylekit.browse.folders import EVERYTHING
 from stylekit.browse.mixing import BLEND, mix_relevance
 from stylekit.browse.selection import WHOLE, Selection
@@ -15,14 +16,20 @@ from stylekit.browse.summary import Slice, summarise
 from stylekit.browse.tiles import Tile
 from stylekit.browse.trends import Trend, trend
 from stylekit.collection import Collection
+from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import Taken, date_in_path
 from stylekit.core.looks import pack_looks
 from stylekit.core.mixtures import NO_STYLE, leading
-from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.ranking import Flags, Rows, Theta, best
 from stylekit.core.reading import Reading
 from stylekit.core.style import Style
+from stylekit.core.table import EMPTY, Column
 from stylekit.core.text import printable
+from stylekit.core.vocabulary import Word
+from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
+from stylekit.selecting import column_called
+from stylekit.tables.days import days_in
 
 if TYPE_CHECKING:
     from stylekit.copies.held import Held
@@ -42,6 +49,7 @@ class Album:
     digests: NDArray[np.bytes_]
     theta: Theta
     looks: Callable[[], NDArray[np.int8]]
+    word_bits: Callable[[], NDArray[np.uint8]]  # of `vocabulary`
     dates: Callable[[], list[Taken | None]]
     tiles: Callable[[Rows], list[Tile]]  # at these indices
     stored: Lookbook | None = None  # that shows just these, unless they are uploads
@@ -66,6 +74,7 @@ class Album:
             own.digests[rows],
             theta,
             lambda: own.looks[rows],
+            lambda: own.evidence.word_bits[rows],
             lambda: own.dates,
             at,
             own,
@@ -90,12 +99,47 @@ class Album:
             np.array([tile.outfit.digest for tile in shown], "S32"),
             np.array([tile.outfit.theta for tile in shown], np.float32),
             lambda: pack_looks(np.array([tile.outfit.analysis.look for tile in shown])),
+            lambda: np.packbits(
+                [t.outfit.analysis.probabilities >= ACCEPTED for t in shown], axis=1
+            ),
             lambda: [photo.taken or date_in_path(photo.path) for photo in photos],
             lambda indices: [shown[index] for index in indices],
         )
 
     def __len__(self) -> int:
         return len(self.theta)
+
+    @property
+    def vocabulary(self) -> list[Word]:
+        return (self.stored or self.lookbook).words
+
+    @property
+    def title(self) -> str:
+        """Its name, with the conditions that narrow it."""
+        conditions = self.stored.selection.conditions if self.stored else ()
+        return ", ".join([self.name, *(own.label for own in conditions)])
+
+    def cells(self, field: str) -> tuple[Column, Rows]:
+        """A column of the user's table, and each outfit's code in it."""
+        if not self.stored:
+            raise StylekitError("Uploaded photos have no table.")
+        column = column_called(self.stored, field)
+        return column, np.append(column.codes, EMPTY)[self.stored.records[self.stored.shown]]
+
+    def days(self, field: str = TAKEN) -> list[str | None]:
+        """Each outfit's date in ISO form: its photo's, or that in a column of the table."""
+        if field == TAKEN:
+            return [taken.when if taken else None for taken in self.dates()]
+        column, codes = self.cells(field)
+        known = [*(str(own) if days_in(str(own)) else None for own in column.values), None]
+        return [known[code] for code in codes.tolist()]
+
+    @cached_property
+    def date_fields(self) -> dict[str, str]:
+        """The titles of those that date some outfit."""
+        table = self.stored.table if self.stored else None
+        own = {field_of(c): c.name for c in (table.columns if table else []) if c.kind == "date"}
+        return ({TAKEN: "The photo's date"} if any(self.dates()) else {}) | own
 
     @cached_property
     def slices(self) -> list[Slice]:
@@ -113,9 +157,12 @@ class Album:
 
     @cached_property
     def trend(self) -> Trend | None:
-        dates = [taken.when if taken else None for taken in self.dates()]
+        return self.trend_by(TAKEN)
+
+    def trend_by(self, field: str) -> Trend | None:
+        days = self.days(field)
         return (
-            trend(self.theta[self._styled], [dates[i] for i in self._styled]) if len(self) else None
+            trend(self.theta[self._styled], [days[i] for i in self._styled]) if len(self) else None
         )
 
     @property
@@ -136,6 +183,13 @@ class Album:
     def holds(self, tile: Tile) -> bool:
         """Whether the album has this picture, from any collection, or a near copy of it."""
         return self._held.holds(tile.outfit.analysis.look, tile.photo)
+
+    def held_by(self, other: "Album") -> Flags:
+        """For each outfit, whether the other album has its picture or a near copy."""
+        held = np.isin(self.digests, other.digests)
+        for index in other._held.suspects(self.looks()):
+            held[index] = held[index] or other.holds(self.tiles(np.array([index]))[0])
+        return held
 
     @cached_property
     def _held(self) -> "Held":

@@ -1,0 +1,139 @@
+"""What sets two albums apart, and which of it is more than chance."""
+
+from functools import cached_property
+from itertools import takewhile
+
+import numpy as np
+
+from stylekit.albums import Album
+from stylekit.browse.selection import WHOLE
+from stylekit.browse.shares import least_told
+from stylekit.browse.surveys import NO_GROUP, Difference, Feature, Survey
+from stylekit.browse.tiles import Tile
+from stylekit.collection import Collection, Where
+from stylekit.core.ranking import Flags, Rows, best
+from stylekit.core.wording import count
+from stylekit.errors import StylekitError
+
+FEWEST_TOLD = 20  # outfits in a group
+
+
+class Comparison:
+    """Both albums are under the same styles. No outfit counts on both sides, nor a near copy.
+
+    One that holds the other is taken without it, so the whole collection stands for the rest.
+    """
+
+    def __init__(self, a: Album, b: Album) -> None:
+        if not (len(a) and len(b)):
+            raise StylekitError(f"{(b if len(a) else a).title} has no outfits to compare.")
+        self.albums, self.notices = (a, b), list[str]()
+        in_b, in_a = _in_both(a, b)
+        if in_b.all() and in_a.all():
+            raise StylekitError("Both sides hold the same outfits. Narrow one of them.")
+        self.is_rest = bool(in_a.all()), bool(in_b.all())
+        out = in_b & ~in_b.all(), in_a & ~in_a.all()
+        self.names = _names(a, b, self.is_rest)
+        if in_b.any() and not any(self.is_rest):
+            self.notices.append(
+                f"Left out, for being on both sides: {count(int(in_b.sum()), 'outfit')}."
+            )
+        group_of = np.concatenate([np.where(own, NO_GROUP, side) for side, own in enumerate(out)])
+        # Taught words follow the nets' own, and two collections may have different ones.
+        words = [
+            x
+            for x, _ in takewhile(
+                lambda pair: pair[0] == pair[1], zip(a.vocabulary, b.vocabulary, strict=False)
+            )
+        ]
+        bits = np.vstack([album.word_bits()[:, : -(-len(words) // 8)] for album in (a, b)])
+        self.survey = Survey(
+            a.lookbook.styles, np.vstack([a.theta, b.theta]), words, bits, group_of, 2
+        )
+        self.sizes: list[int] = self.survey.sizes.tolist()
+        self.notices += size_notices(*self.sizes)
+        if b.stored and b.stored.name != a.lookbook.name:
+            self.notices.append(f"Both are read under the styles of {a.lookbook.name}.")
+
+    @classmethod
+    def of(
+        cls,
+        collection: Collection,
+        a: Where = WHOLE,
+        b: Where = WHOLE,
+        other: Collection | None = None,
+    ) -> "Comparison":
+        """`b` is of the `other` collection, if one is given. Without either, it is the rest."""
+        first, other = Album.of(collection, collection.select(a)), other or collection
+        under = collection.lookbook()
+        return cls(first, Album.of(other, other.select(b), under))
+
+    @cached_property
+    def rows(self) -> list[Difference]:
+        """The clearest first."""
+        return self.survey.differences([0], [1])
+
+    @property
+    def findings(self) -> list[Difference]:
+        return [row for row in self.rows if row.is_finding]
+
+    @property
+    def verdict(self) -> str:
+        if min(self.sizes) < FEWEST_TOLD and not self.findings:
+            return "These groups are too small to tell."
+        found = len(self.findings)
+        return (
+            f"{count(found, 'difference')} {'is' if found == 1 else 'are'} clear."
+            if found
+            else "No difference is clear of chance."
+        )
+
+    def behind(self, feature: Feature, side: int) -> Rows:
+        """The indices in that side's album of the outfits that have it."""
+        start, album = len(self.albums[0]) * side, self.albums[side]
+        flags = self.survey.has(feature) & (self.survey.group_of == side)
+        return typical_first(album, feature, np.flatnonzero(flags) - start)
+
+    def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
+        return self.albums[side].tiles(self.behind(feature, side)[:most])
+
+
+def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
+    """Of a word, the first few hundred are put in the order of the nets' confidence."""
+    if not feature.word:
+        return indices[best(album.theta[indices, feature.column], len(indices))]
+    if not (album.stored and len(first := indices[:200])):
+        return indices
+    chances = album.stored.holdings.probabilities(album.stored.shown[first])[:, feature.column]
+    return np.concatenate([first[best(chances, len(first))], indices[len(first) :]])
+
+
+def size_notices(first: int, second: int) -> list[str]:
+    sizes, least = f"With {first:,} and {second:,} outfits", least_told(first, second)
+    if min(first, second) < FEWEST_TOLD:
+        return [f"{sizes}, the groups are too small to tell anything but a glaring difference."]
+    missed = f"{sizes}, a difference of under about {100 * least:.0f} points may well be missed."
+    return [missed] * (least >= 0.05)
+
+
+def _in_both(a: Album, b: Album) -> tuple[Flags, Flags]:
+    """Which of each album's outfits the other has too."""
+    if a.stored and b.stored and a.stored.name == b.stored.name:
+        one, two = (a.stored.copies.original[own.shown] for own in (a.stored, b.stored))
+        return np.isin(one, two), np.isin(two, one)
+    return a.held_by(b), b.held_by(a)
+
+
+def _names(a: Album, b: Album, is_rest: tuple[bool, bool]) -> list[str]:
+    def short(album: Album) -> str:
+        return album.title.removeprefix(f"{album.name}, ") if a.name == b.name else album.title
+
+    names = [
+        f"The rest of {own.title}" if rest else short(own)
+        for own, rest in zip((a, b), is_rest, strict=True)
+    ]
+    return (
+        names
+        if len(set(names)) == 2
+        else [f"{name} ({side})" for name, side in zip(names, "AB", strict=True)]
+    )
