@@ -43,7 +43,7 @@ class Condition(NamedTuple):
         return cls(field, found[2].replace("==", "="), found[3].strip())
 
     def __str__(self) -> str:
-        return "".join(self)
+        return f"{self.field}{self.operator}{' ' * self.value.startswith('=')}{self.value}"
 
     @property
     def label(self) -> str:

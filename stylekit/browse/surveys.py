@@ -25,7 +25,7 @@ _FRAMING_GAP, _FRAMING_P = 0.1, 0.001
 
 class Feature(NamedTuple):
     kind: Kind
-    key: str  # as a condition names it
+    key: str
     title: str
     column: int  # of theta, or of the words
     word: Word | None = None
@@ -47,11 +47,28 @@ class Difference:
 
     @property
     def a(self) -> float:
-        return self.counts[0] / max(1, self.totals[0])
+        return self.share(0)
 
     @property
     def b(self) -> float:
-        return self.counts[1] / max(1, self.totals[1])
+        return self.share(1)
+
+    def share(self, side: int) -> float:
+        return self.counts[side] / max(1, self.totals[side])
+
+    def tally(self, side: int) -> str:
+        return f"{self.counts[side]:,} of {self.totals[side]:,}"
+
+    @property
+    def gap(self) -> str:
+        """In points, with its interval."""
+        gap, low, high = (f"{round(100 * own):+}" for own in (self.a - self.b, self.low, self.high))
+        return f"{gap} ({low} to {high})".replace("+0", "0")
+
+    @property
+    def certainty(self) -> str:
+        q = "q under 0.001" if self.q < 0.001 else f"q {self.q:.2g}"
+        return f"{'clear' if self.is_finding else 'may be chance'}, {q}"
 
     @property
     def is_finding(self) -> bool:
@@ -99,12 +116,12 @@ class Survey:
         self.sizes = self._count(np.ones(len(group_of), bool))
         self._framing = self._uneven_framing()
         every = [
-            Feature("style", f"style={s.name}", s.name, s.column, colour=s.colour) for s in styles
+            Feature("style", f"style {s.id}", s.name, s.column, colour=s.colour) for s in styles
         ]
         every += [
             Feature(
                 "colour" if word.group == "colour" else "word",
-                f"word={key_of(word)}",
+                key_of(word),
                 title_of(word),
                 column,
                 word,

@@ -27,6 +27,7 @@ class Tile:
     files: tuple[File, ...] = ()  # that it stands for in its selection, its own first
     favourite: bool = False
     about: About = UNLISTED  # by the user's table
+    reason: str = ""  # for which it is suggested
 
     @property
     def sketch(self) -> str:

@@ -7,10 +7,13 @@ import plotly.graph_objects as go
 
 from stylekit.albums import OTHER_COLOUR, Album
 from stylekit.browse.projection import SIDE
+from stylekit.browse.surveys import Feature
 from stylekit.browse.trends import Trend
 from stylekit.core.mixtures import NO_STYLE
 from stylekit.core.wording import count
+from stylekit.handover.charts import colours_of, nudge, stacks_of, widths_of
 from stylekit.maps import Map
+from stylekit.trending import Trends
 
 CONFIG = {"displayModeBar": False}
 
@@ -55,15 +58,13 @@ def shares_over_time(album: Album, trend: Trend) -> go.Figure:
         f"{p}<br>{count(n, 'outfit')}"
         for p, n in zip(trend.periods, trend.counts.tolist(), strict=True)
     ]
-    others = 1 - trend.shares[:, [style.column for style in album.dominant]].sum(1)
     bars = []
-    for part in album.slices:
-        name, colour = album.label(part)
-        shares = others if part.style is None else trend.shares[:, part.style]
+    for name, colour, shares in stacks_of(album, trend):
         bars.append(
             go.Bar(
                 x=periods,
-                y=shares.tolist(),
+                y=shares,
+                width=widths_of(trend.counts.tolist()),
                 name=_literal(name),
                 marker_color=colour,
                 hovertemplate="%{y:.0%} of %{x}",
@@ -78,6 +79,68 @@ def shares_over_time(album: Album, trend: Trend) -> go.Figure:
         "legend": {"orientation": "h", "y": -0.2, "traceorder": "normal"},
     }
     return go.Figure(bars, layout)
+
+
+def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
+    """A thin period has a hollow point, a faint interval and a dotted line."""
+    traces = []
+    for number, (feature, colour) in enumerate(zip(features, colours_of(features), strict=True)):
+        points, name = trends.series(feature), _literal(feature.title)
+        x = [at + nudge(number, len(features)) for at in range(len(points))]
+        told = [
+            f"{_literal(p.period)}: {p.outfits:,} of {p.total:,} ({p.low:.0%} to {p.high:.0%})"
+            for p in points
+        ]
+        dots = {"color": colour, "width": 1, "dash": "dot"}
+        traces.append(
+            go.Scatter(
+                x=x,
+                y=[p.share for p in points],
+                mode="lines",
+                line=dots,
+                hoverinfo="skip",
+                showlegend=False,
+                legendgroup=name,
+            )
+        )
+        for is_thin in (False, True):
+            traces.append(
+                go.Scatter(
+                    x=x,
+                    y=[p.share if p.is_thin == is_thin else None for p in points],
+                    mode="markers" if is_thin else "lines+markers",
+                    marker={
+                        "color": colour,
+                        "size": 8,
+                        "symbol": "circle-open" if is_thin else "circle",
+                    },
+                    error_y={
+                        "array": [p.high - (p.share or 0) for p in points],
+                        "arrayminus": [(p.share or 0) - p.low for p in points],
+                        "width": 0,
+                        "thickness": 0.5 if is_thin else 1.5,
+                    },
+                    text=told,
+                    hovertemplate="%{y:.0%} in %{text}",
+                    name=name,
+                    legendgroup=name,
+                    showlegend=not is_thin,
+                )
+            )
+    sizes, step = trends.survey.sizes.tolist(), 1 + (len(trends.periods) - 1) // 12
+    ticks = [f"{_literal(p)}<br>({n:,})" for p, n in zip(trends.periods, sizes, strict=True)]
+    layout = {
+        "margin": _MARGIN,
+        "height": 420,
+        "xaxis": {
+            "tickvals": list(range(len(ticks)))[::step],
+            "ticktext": ticks[::step],
+            "zeroline": False,
+        },
+        "yaxis": {"tickformat": ".0%", "rangemode": "tozero"},
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+    }
+    return go.Figure(traces, layout)
 
 
 def outfit_map(drawn: Map, corners: Sequence[int]) -> go.Figure:

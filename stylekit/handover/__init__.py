@@ -1,0 +1,1 @@
+"""What is taken away: charts, moodboards, and the pages that reports are made of."""
