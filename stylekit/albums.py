@@ -1,8 +1,9 @@
 """Albums: some outfits, summed up by style, with suggestions to go with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,8 +60,11 @@ class Album:
         cls, collection: Collection, selection: Selection = WHOLE, under: Lookbook | None = None
     ) -> "Album":
         """`under` reads the outfits under another collection's styles."""
-        own = collection.lookbook(selection)
-        rows, under = own.shown, under or own
+        return cls.shown_by(collection.lookbook(selection), under)
+
+    @classmethod
+    def shown_by(cls, own: Lookbook, under: Lookbook | None = None) -> "Album":
+        rows, selection, under = own.shown, own.selection, under or own
         theta = own.infer_theta(under.scheme)
 
         def at(indices: Rows) -> list[Tile]:
@@ -69,7 +73,7 @@ class Album:
 
         name = printable(own.folders.title(selection.folder)) if selection.folder else ""
         return cls(
-            FAVOURITES if selection.favourites else name or collection.name,
+            FAVOURITES if selection.favourites else name or own.name,
             under,
             own.digests[rows],
             theta,
@@ -180,6 +184,15 @@ class Album:
         """The tile of this photo, if the album shows it."""
         return self.tiles(np.flatnonzero(self.digests == digest.encode()))
 
+    def surest_first(self, words: Sequence[Word], indices: Rows) -> Rows:
+        """The first few hundred are put in the order of the nets' confidence in these words."""
+        if not (self.stored and len(some := indices[:200])):
+            return indices
+        holdings = self.stored.holdings
+        chances = holdings.probabilities(self.stored.shown[some])
+        sureness = chances[:, [holdings.column_of[word] for word in words]].prod(1)
+        return np.concatenate([some[best(sureness, len(some))], indices[len(some) :]])
+
     def holds(self, tile: Tile) -> bool:
         """Whether the album has this picture, from any collection, or a near copy of it."""
         return self._held.holds(tile.outfit.analysis.look, tile.photo)
@@ -199,22 +212,25 @@ class Album:
 
     def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Tile]]:
         """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
+        return {title: list(islice(own, count)) for title, own in self.offers(source).items()}
+
+    def offers(self, source: "Album", taken: Flags | None = None) -> dict[str, Iterator[Tile]]:
+        """All of them, the best first. One that has been drawn is flagged in `taken`."""
         styles = self.dominant[:_SUGGESTED_STYLES] if len(source) else []
         wishes = {style.name: {style.column: 1.0} for style in styles}
         if len(styles) > 1:
             wishes[f"{styles[0].name} mixed with {styles[1].name}"] = {
                 style.column: float(self.theta[:, style.column].sum()) for style in styles[:2]
             }
-        taken, found = np.isin(source.digests, self.digests), {}
-        taken[source.unstyled] = True
+        taken, found = np.zeros(len(source), bool) if taken is None else taken, {}
         for title, weights in wishes.items():
-            fitting = np.flatnonzero(~taken & (source.theta[:, list(weights)].min(1) >= BLEND))
+            fitting = source._styled[source.theta[source._styled][:, list(weights)].min(1) >= BLEND]
             ranked = fitting[best(mix_relevance(source.theta[fitting], weights), len(fitting))]
-            chosen: list[Tile] = []
-            for index in ranked:
-                if len(chosen) == count:
-                    break
-                taken[index] = True
-                chosen += [t for t in source.tiles(np.array([index])) if not self.holds(t)]
-            found[title] = chosen
+            found[title] = self.new_to_it(source, ranked, taken)
         return found
+
+    def new_to_it(self, source: "Album", indices: Rows, taken: Flags) -> Iterator[Tile]:
+        for index in indices:
+            if not taken[index] and source.digests[index] not in self.digests:
+                taken[index] = True
+                yield from (t for t in source.tiles(np.array([index])) if not self.holds(t))

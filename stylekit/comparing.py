@@ -99,13 +99,9 @@ class Comparison:
 
 
 def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
-    """Of a word, the first few hundred are put in the order of the nets' confidence."""
-    if not feature.word:
-        return indices[best(album.theta[indices, feature.column], len(indices))]
-    if not (album.stored and len(first := indices[:200])):
-        return indices
-    chances = album.stored.holdings.probabilities(album.stored.shown[first])[:, feature.column]
-    return np.concatenate([first[best(chances, len(first))], indices[len(first) :]])
+    if feature.word:
+        return album.surest_first([feature.word], indices)
+    return indices[best(album.theta[indices, feature.column], len(indices))]
 
 
 def size_notices(first: int, second: int) -> list[str]:

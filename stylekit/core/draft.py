@@ -1,0 +1,56 @@
+"""What the user has decided about one report."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from stylekit.errors import StylekitError
+
+LONGEST_TITLE, LONGEST_NOTES = 120, 5000
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str = ""
+    author: str = ""
+    logo: str = ""  # a PNG, in base64
+    notes: str = ""
+    hidden: tuple[str, ...] = ()  # sections
+    source: tuple[str, ...] = ()  # of its suggestions: a collection, a folder and conditions
+    pins: tuple[tuple[str, ...], ...] = ()  # a digest, its heading and its reason
+    changes: tuple[tuple[str, ...], ...] = ()  # "drop" or "swap", and a digest, in order
+
+    def __post_init__(self) -> None:
+        if (
+            max(len(self.title), len(self.author)) > LONGEST_TITLE
+            or len(self.notes) > LONGEST_NOTES
+        ):
+            raise StylekitError(
+                f"Keep a title or name to {LONGEST_TITLE} characters, and notes to {LONGEST_NOTES}."
+            )
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        def frozen(value: Any) -> Any:
+            return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+        return cls(**{name: frozen(value) for name, value in saved.items()})
+
+    def is_pinned(self, digest: str) -> bool:
+        return any(pin[0] == digest for pin in self.pins)
+
+    def pin(self, digest: str, heading: str, reason: str) -> Self:
+        """It stays when the source is narrowed, or the album or its styles change."""
+        return replace(self, pins=(*self.unpin(digest).pins, (digest, heading, reason)))
+
+    def unpin(self, digest: str) -> Self:
+        return replace(self, pins=tuple(pin for pin in self.pins if pin[0] != digest))
+
+    def drop(self, digest: str) -> Self:
+        return replace(self.unpin(digest), changes=(*self.changes, ("drop", digest)))
+
+    def swap(self, digest: str) -> Self:
+        """For the next best."""
+        return replace(self.unpin(digest), changes=(*self.changes, ("swap", digest)))
+
+
+BLANK = Draft()
