@@ -1,73 +1,55 @@
-"""An album's summary and suggestions as one self-contained, printable HTML page."""
+"""A client's report: an album's styles, wardrobe and suggestions, as one printable HTML page."""
 
 import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from stylekit.albums import Album
+from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
-from stylekit.core.wording import FITS_NONE, count, fit_none, pieces, slice_count
+from stylekit.core.draft import BLANK, Draft
+from stylekit.core.wording import FITS_NONE, count, fit_none, slice_count
+from stylekit.handover.page import Page, section
+from stylekit.handover.pictures import file_name
+from stylekit.wardrobe import Wardrobe
+
+SECTIONS = {
+    "pie": "Your styles",
+    "palette": "Your palette",
+    "signatures": "Signature pieces",
+    "styles": "The styles",
+    "gaps": "What is missing",
+    "suggestions": "Suggestions",
+}
 
 _PHOTOS_PER_SLICE = 6
-_CSS = """
-body { font: 15px/1.5 Georgia, serif; color: #26221f; max-width: 52rem; margin: 2rem auto;
-       padding: 0 1rem; print-color-adjust: exact; -webkit-print-color-adjust: exact }
-h1, h2, h3 { font-weight: normal; break-after: avoid } h1 { font-size: 2.4rem; margin: 0 }
-h2 { border-top: 1px solid #ddd6cc; padding-top: 1rem; margin-top: 2rem }
-header { display: flex; flex-wrap: wrap; gap: 2.5rem; align-items: center }
-ul { list-style: none; padding: 0 } section { break-inside: avoid } small { color: #6f675f }
-i { display: inline-block; width: .7em; height: .7em; border-radius: 50%; margin-right: .5em }
-.row { display: grid; grid-template-columns: repeat(6, 1fr); gap: .5rem }
-figure { margin: 0 } img { width: 100%; background: #f1ede6; border-radius: 4px }
-"""
 
 
-def album_report(album: Album, suggestions: Mapping[str, Sequence[Tile]], source: str = "") -> str:
-    """It shows the album's photos and the suggestions, and names no file."""
-    legend, sections = [], []
-    for part in album.slices:
-        name, colour = album.label(part)
-        label = f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
-        legend.append(f"<li>{label}</li>")
-        heading = f"{label} <small>· {slice_count(part.leads, len(part.members))}</small>"
-        shown = album.tiles(part.members[:_PHOTOS_PER_SLICE])
-        sections.append(
-            _section(heading, shown, [f"{p:.0%} of this outfit" for p in part.parts[: len(shown)]])
-        )
-    ideas = "".join(_section(escape(title), tiles) for title, tiles in suggestions.items())
-    title, notice = escape(album.name), escape(album.lookbook.origin_notice or "")
-    size = count(len(album), "outfit")
-    sections.append(_section(FITS_NONE, album.tiles(album.unstyled[:_PHOTOS_PER_SLICE])))
-    if len(album.unstyled):
-        size += f". The pie leaves out {fit_none(len(album.unstyled))}"
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width">'
-        f"<title>{title}: style summary</title><style>{_CSS}</style>"
-        f"<h1>{title}</h1><p><small>Style summary of {size}. {notice}</small></p>"
-        f"<header>{_pie(album)}<ul>{''.join(legend)}</ul></header>"
-        f"<h2>The styles</h2>{''.join(sections)}"
-        + (f"<h2>Suggestions</h2><p><small>{escape(source)}</small></p>{ideas}" if ideas else "")
-        + "</html>"
-    )
+def album_report(
+    album: Album, suggestions: Mapping[str, Sequence[Tile]], source: str = "", draft: Draft = BLANK
+) -> str:
+    """It shows the album's photos and the suggestions, and no others. `source` is a credit."""
+    page, wardrobe = Page(draft), Wardrobe(album)
+    makers: dict[str, Callable[[], str]] = {
+        "pie": lambda: _pie(album),
+        "palette": lambda: _palette(wardrobe),
+        "signatures": lambda: _signatures(wardrobe, page),
+        "styles": lambda: _styles(album, page),
+        "gaps": lambda: _gaps(wardrobe),
+        "suggestions": lambda: _suggestions(suggestions, page),
+    }
+    sections = {title: makers[key]() for key, title in SECTIONS.items() if key not in draft.hidden}
+    lead = f"Style summary of {count(len(album), 'outfit')}. {album.lookbook.origin_notice or ''}"
+    return page.html(album.title, "style summary", lead, sections, source)
 
 
-def report_file_name(album: Album) -> str:
-    """One that every system takes."""
-    stem = re.sub(r'[\\/:*?"<>|\s.]+', " ", album.name).strip()[-60:]
-    return f"{stem} style summary.html".strip()
+def report_file_name(album: Album, draft: Draft = BLANK) -> str:
+    return file_name(draft.title or f"{album.title} style summary", "html")
 
 
-def _section(heading: str, tiles: Sequence[Tile], notes: Sequence[str] = ()) -> str:
-    figures = "".join(map(_figure, tiles, notes or [""] * len(tiles)))
-    return f'<section><h3>{heading}</h3><div class="row">{figures}</div></section>' * bool(tiles)
-
-
-def _figure(tile: Tile, note: str) -> str:
-    about = escape(", ".join(pieces(tile.outfit.words)) or "outfit")
-    caption = " · ".join(filter(None, ["Sketch" * (not tile.photo), note]))
-    return f'<figure><img alt="{about}" src="{tile.data_url}"><small>{caption}</small></figure>'
+def _label(album: Album, part: Slice) -> str:
+    name, colour = album.label(part)
+    return f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
 
 
 def _pie(album: Album) -> str:
@@ -79,4 +61,69 @@ def _pie(album: Album) -> str:
             f'transform="scale(-1 1) rotate({start * 360 - 90:.2f})"/>'
         )
         start += part.share
-    return f'<svg width="220" viewBox="-50 -50 100 100" role="img">{"".join(arcs)}</svg>'
+    pie = f'<svg width="190" viewBox="-50 -50 100 100" role="img">{"".join(arcs)}</svg>'
+    legend = "".join(f"<li>{_label(album, part)}</li>" for part in album.slices)
+    rest = f"The pie leaves out {fit_none(len(album.unstyled))}." * bool(len(album.unstyled))
+    return f'<div class="pie">{pie * bool(arcs)}<ul>{legend}</ul></div><p class="quiet">{rest}</p>'
+
+
+def _palette(wardrobe: Wardrobe) -> str:
+    bands = "".join(
+        f'<span style="background:{c};flex:{share:.3f}"></span>' for c, share in wardrobe.palette
+    )
+    named = ", ".join(f"{name} {share:.0%}" for name, share in wardrobe.colours[:8])
+    note = f'<p class="quiet">Outfits with {named}.</p>'
+    return f'<section><div class="palette">{bands}</div>{note}</section>' * bool(bands)
+
+
+def _signatures(wardrobe: Wardrobe, page: Page) -> str:
+    found = wardrobe.signatures()
+    captions = [
+        f"<b>{escape(s.piece.name.capitalize())}</b>in {count(s.outfits, 'outfit')}" for s in found
+    ]
+    return page.row([own.tile for own in found], captions) * bool(found)
+
+
+def _styles(album: Album, page: Page) -> str:
+    sections = []
+    for part in album.slices:
+        heading = (
+            f"{_label(album, part)} <small>· {slice_count(part.leads, len(part.members))}</small>"
+        )
+        shown = album.tiles(part.members[:_PHOTOS_PER_SLICE])
+        shares = [f"{share:.0%} of this outfit" for share in part.parts[: len(shown)]]
+        sections.append(section(heading, page.row(shown, shares)))
+    if unstyled := album.tiles(album.unstyled[:_PHOTOS_PER_SLICE]):
+        sections.append(section(FITS_NONE, page.row(unstyled)))
+    return "".join(sections)
+
+
+def _gaps(wardrobe: Wardrobe) -> str:
+    lines = "".join(
+        f'<li><i style="background:{gap.style.colour}"></i>'
+        f"<b>{escape(gap.piece.name.capitalize())}</b>: {escape(gap.why)}.</li>"
+        for gap in wardrobe.gaps
+    )
+    none = "<li>No piece that is telling of these styles was found to be missing.</li>"
+    return f"<section><ul>{lines or none}</ul></section>"
+
+
+def _suggestions(suggestions: Mapping[str, Sequence[Tile]], page: Page) -> str:
+    return "".join(
+        section(
+            escape(title), page.row(tiles, list(map(_offer, tiles)), 4 if len(tiles) < 5 else 6)
+        )
+        for title, tiles in suggestions.items()
+        if tiles
+    )
+
+
+def _offer(tile: Tile) -> str:
+    _, name, price, link = tile.about
+    named = escape(name or "See it online" * bool(link))
+    named = (
+        f'<a href="{escape(link)}" target="_blank" rel="noopener noreferrer">{named}</a>'
+        if link
+        else named
+    )
+    return "".join(f"<b>{own}</b>" for own in (named, escape(price)) if own) + escape(tile.reason)

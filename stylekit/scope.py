@@ -10,9 +10,11 @@ from stylekit.browse.matching import DEFAULT_ALIKE, candidates, rank_matches
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
+from stylekit.core.draft import Draft
 from stylekit.core.looks import likeness, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
+from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.sources import Source, sources_for
@@ -37,6 +39,12 @@ class Scope:
         """`source` is one of its `sources`, which `conditions` narrow."""
         selection, under = Selection(source.folder).where(*conditions), self.collection.lookbook()
         return replace(self, source=Album.of(source.collection, selection, under))
+
+    def supplied_as(self, draft: Draft) -> "Scope | None":
+        """By the source of a report's draft, if that is still offered."""
+        offered = self.sources() if draft.source else []
+        kept = (s for s in offered if (s.collection.name, printable(s.folder)) == draft.source[:2])
+        return next((self.supplied_by(source, *draft.source[2:]) for source in kept), None)
 
     @property
     def stock(self) -> Lookbook | None:

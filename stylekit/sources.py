@@ -5,11 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from stylekit.browse.conditions import FOLDER, Condition
 from stylekit.browse.folders import EVERYTHING
-from stylekit.browse.selection import Selection
+from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
+from stylekit.selecting import with_album
 
 
 class Source(NamedTuple):
@@ -43,7 +45,32 @@ def sources_for(
                 offered += [Source(other, folder) for folder in folders]
     if album is None:
         return offered
-    own = Source(collection, album.folder)
+    own = Source(collection, with_album(collection.lookbook(), album).folder)
+    return [source for source in offered if _may_supply(source, own, album)]
+
+
+def _may_supply(source: Source, own: Source, album: Selection) -> bool:
     if album.favourites:  # they are spread over it, so only the whole collection contains them
-        return [source for source in offered if not source.holds(own)]
-    return [source for source in offered if not (source.holds(own) or own.holds(source))]
+        return not source.holds(own)
+    return not (source.holds(own) or own.holds(source))
+
+
+def source_called(
+    name: str, collection: Collection, album: Selection
+) -> tuple[Collection, Selection]:
+    """All that may supply an album from a collection that the user names.
+
+    That is its marked folders or, if it is another collection with none marked, all of it.
+    """
+    other = collection if name.casefold() == collection.name.casefold() else Collection(name)
+    own = Source(collection, album.folder)
+    folders = other.sources() or [EVERYTHING]
+    safe = [folder for folder in folders if _may_supply(Source(other, folder), own, album)]
+    if not safe:
+        raise StylekitError(
+            f"{other.name!r} holds this album, and so may hold other clients. On Collections, mark "
+            "a folder beside the album as a source, or name another collection."
+        )
+    if len(safe) == 1 or EVERYTHING in safe:
+        return other, Selection(min(safe))
+    return other, WHOLE.where(*(Condition(FOLDER, "=", folder) for folder in safe))

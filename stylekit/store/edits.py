@@ -14,7 +14,7 @@ from stylekit.store.models import stored_model
 from stylekit.store.pictures import Pictures
 
 Mark = Literal["favourite", "left_out", "not_copy"]
-Choice = Literal["captions", "draft"]
+Choice = Literal["captions", "draft", "letterhead"]
 
 
 @dataclass(frozen=True)
