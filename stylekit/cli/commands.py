@@ -12,6 +12,7 @@ from typer import Option
 
 from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
+from stylekit.cli.delivering import compare, report, trends
 from stylekit.cli.finding import Where, search, table
 from stylekit.cli.lessons import COMMANDS, Name
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
@@ -252,7 +253,7 @@ def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")]
     say(f"Removed {collection.name}.")
 
 
-for command in (*COMMANDS, table, search):
+for command in (*COMMANDS, table, search, compare, trends, report):
     program.command()(command)
 
 
