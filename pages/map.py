@@ -7,8 +7,20 @@ import streamlit as st
 from stylekit.core.ranking import Rows
 from stylekit.core.wording import count
 from stylekit.examples import MOST_EXAMPLES
+from stylekit.handover.charts import map_chart
 from stylekit.maps import Map
-from stylekit.ui import address, charts, dialog, paging, pointing, safety, session, teaching, text
+from stylekit.ui import (
+    address,
+    charts,
+    dialog,
+    paging,
+    pointing,
+    safety,
+    session,
+    takeaway,
+    teaching,
+    text,
+)
 from stylekit.ui.views import MapView, StylesView
 
 view = address.read(MapView)
@@ -26,7 +38,7 @@ def show_selection(rows: Rows) -> None:
                 if len(spread) < len(rows):
                     st.caption(f"It learns from {len(spread)} of them, evenly spread.")
                 teaching.form(scope.collection, view, lambda: list(map(lookbook.outfit, spread)))
-    paging.gallery(scope, rows, view, "selected", columns=4)
+    paging.gallery(scope, rows, view, "selected", "From the map", columns=4)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -46,6 +58,8 @@ chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):
     st.plotly_chart(charts.outfit_map(drawn, view.area), key="chart", config=charts.MAP_CONFIG)
     pointing.follow(scope, view)
+    with takeaway.menu("map"):
+        takeaway.chart(map_chart(drawn), "map")
 if view.area:
     with selection:
         show_selection(chosen)

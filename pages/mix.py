@@ -9,7 +9,7 @@ from stylekit.browse.tiles import Tile
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.core.wording import count
-from stylekit.ui import address, dialog, grids, session, text
+from stylekit.ui import address, dialog, grids, session, takeaway, text
 from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView
 
@@ -65,7 +65,11 @@ def show_outfits(rows: Rows, mix: Mix, key: str, columns: int = 6) -> None:
     def caption(tile: Tile) -> str:
         return text.shares([(style, tile.outfit.theta[style.column]) for style in mix])
 
-    grids.gallery(scope.tiles(rows), view_of(mix), key, caption, columns)
+    grids.gallery(tiles := scope.tiles(rows), view_of(mix), key, caption, columns)
+    with takeaway.menu(key):
+        takeaway.gallery(
+            tiles, (" to " if key == "walk" else " with ").join(s.name for s in mix), key
+        )
 
 
 def show_blend(mix: Mix) -> None:

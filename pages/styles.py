@@ -6,7 +6,7 @@ from stylekit.browse.conditions import WORD
 from stylekit.browse.mixing import EVEN_WEIGHT
 from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
-from stylekit.core.wording import SHAKY, count, fit_none, key_of, title_of
+from stylekit.core.wording import FITS_NONE, SHAKY, count, fit_none, key_of, title_of
 from stylekit.sample import shipped
 from stylekit.ui import (
     address,
@@ -142,7 +142,7 @@ def gallery(style: Style) -> None:
             ),
         )
         st.caption(count(len(rows), "outfit"), width="content")
-    paging.gallery(scope, rows, view, "gallery")
+    paging.gallery(scope, rows, view, "gallery", style.name)
     if not len(rows) and view.where:
         st.info("No outfit of this style meets the filter.")
     elif not len(rows):
@@ -175,7 +175,7 @@ def unstyled() -> None:
     st.caption(
         "They are unlike every style, or a little of many, so no gallery or pie counts them."
     )
-    paging.gallery(scope, rows, view, "unstyled", columns=8)
+    paging.gallery(scope, rows, view, "unstyled", FITS_NONE, columns=8)
 
 
 if chosen_style := lookbook.style(view.style):

@@ -12,7 +12,6 @@ from stylekit.core.ranking import Rows, Theta
 from stylekit.core.regions import REGIONS
 from stylekit.core.spreadsheets import beside, cell_of
 from stylekit.core.table import EMPTY, Column
-from stylekit.core.text import printable
 from stylekit.core.wording import key_of
 from stylekit.lookbook import Lookbook
 from stylekit.store.edits import Edits
@@ -77,7 +76,7 @@ def arrays_of(lookbook: Lookbook) -> Arrays:
             words = [key_of(word) for word in model.words if word.region == language]
             phi[language] = pd.DataFrame(table, found, words or None)
     return Arrays(
-        _paths(lookbook, rows),
+        lookbook.first_paths(rows),
         list(shown.values()),
         lookbook.theta[rows],
         list(map(key_of, lookbook.words)),
@@ -100,7 +99,7 @@ def file_of(frame: pd.DataFrame, form: Form) -> bytes:
 def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
     names = np.array([*(style.name for style in lookbook.styles), None])
     dates = [lookbook.dates[at] for at in np.searchsorted(lookbook.shown, rows).tolist()]
-    paths = _paths(lookbook, rows)
+    paths = lookbook.first_paths(rows)
     columns = {
         "path": paths,
         "folder": [path.rpartition("/")[0] for path in paths],
@@ -108,12 +107,6 @@ def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
         "taken": [taken.when if taken else None for taken in dates],
     }
     return pd.DataFrame(columns, dtype="string")
-
-
-def _paths(lookbook: Lookbook, rows: Rows) -> list[str]:
-    listing, first = lookbook.holdings.listing, np.zeros(len(lookbook.theta), int)
-    first[listing.entries.rows[lookbook.entries[::-1]]] = lookbook.entries[::-1]
-    return [printable(listing.path(entry)) for entry in first[rows].tolist()]
 
 
 def _with_table(frame: pd.DataFrame, lookbook: Lookbook, rows: Rows) -> pd.DataFrame:

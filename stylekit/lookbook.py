@@ -27,7 +27,7 @@ from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Flags, Rows, Theta, best
 from stylekit.core.style import Style
 from stylekit.core.table import EMPTY, UNLISTED, Table, Value
-from stylekit.core.text import clean_name
+from stylekit.core.text import clean_name, printable
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
@@ -230,6 +230,12 @@ class Lookbook:
         if (chosen := self._entries) is None:
             return paths
         return [path for path in paths if chosen[self.holdings.listing.entries_at(path)].any()]
+
+    def first_paths(self, rows: Rows) -> list[str]:
+        """A printable path for each of many shown outfits."""
+        listing, first = self.holdings.listing, np.zeros(len(self.theta), int)
+        first[listing.entries.rows[self.entries[::-1]]] = self.entries[::-1]
+        return [printable(listing.path(entry)) for entry in first[rows].tolist()]
 
     def cells(self, path: str) -> dict[str, Value | None]:
         """A file's row of the table, by column. Empty if it has none."""

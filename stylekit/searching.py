@@ -23,6 +23,8 @@ from stylekit.language.describing import CLOTHES
 from stylekit.lookbook import Lookbook
 from stylekit.sentences import LONGEST_SENTENCE, Sentence
 
+MOST_LISTED = 100_000
+
 _PER_SPREAD = 0.05  # puts a sentence's scores on the scale of a photo's cosines
 _SURENESS = 6.0  # standard deviations of look that a factor of e in the nets' chance is worth
 _SURENESS_BESIDE_TEXT = 1.5
@@ -115,6 +117,16 @@ class Results:
         return (
             hit for at in range(0, len(rows), _CHUNK) for hit in self.hits(rows[at : at + _CHUNK])
         )
+
+    def listed(self, count: int) -> list[list[str]]:
+        """A header and the first `count`. With conditions, all that meet them, up to a limit."""
+        rows = self.rows(max(count, min(self.full, MOST_LISTED) * bool(self.sentence.wishes)))
+        lacks = ("; ".join(self._asked.verdict(row)[1]) for row in rows.tolist())
+        found = zip(self.lookbook.first_paths(rows), lacks, strict=True)
+        return [
+            ["path", "fit", "lacks"],
+            *([p, "partial" if own else "full", own] for p, own in found),
+        ]
 
     def rows(self, count: int) -> Rows:
         """The best first."""

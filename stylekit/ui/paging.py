@@ -7,19 +7,23 @@ import streamlit as st
 
 from stylekit.core.ranking import Rows
 from stylekit.scope import Scope
-from stylekit.ui import address, grids
+from stylekit.ui import address, grids, takeaway
 from stylekit.ui.views import MapView, StylesView, View
 
 PER_PAGE = 24
 
 
 def gallery(
-    scope: Scope, rows: Rows, view: StylesView | MapView, key: str, columns: int = 6
+    scope: Scope, rows: Rows, view: StylesView | MapView, key: str, title: str, columns: int = 6
 ) -> None:
     shown = st.container()
     on_page = turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
     with shown:
-        grids.gallery(scope.tiles(rows[on_page]), view, key, columns=columns)
+        grids.gallery(tiles := scope.tiles(rows[on_page]), view, key, columns=columns)
+    if tiles:
+        with takeaway.menu(key):
+            takeaway.gallery(tiles, title, key, takeaway.listing(scope.lookbook, rows))
+            takeaway.tables(scope.lookbook, rows, title, key)
 
 
 def turn(key: str, count: int, per_page: int, page: int, at: Callable[[int], View]) -> slice:

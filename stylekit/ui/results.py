@@ -12,7 +12,7 @@ from stylekit.core.pieces import PLURALS, phrase_for
 from stylekit.core.wording import count, pieces
 from stylekit.scope import Scope
 from stylekit.searching import Hit, Query, Results
-from stylekit.ui import grids, paging, supply, text, theme
+from stylekit.ui import grids, paging, supply, takeaway, text, theme
 from stylekit.ui.views import MatchView
 
 _WORN, _PER_REGION = 8, 4
@@ -29,9 +29,10 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         meet = "meets" if results.full == 1 else "meet"
         st.caption(f"{count(results.full, 'outfit')} {meet} every condition{some}.")
     shown = st.container(key="results")
-    hits = results[
-        paging.turn("page", len(results), per_page, view.page, lambda n: replace(view, page=n))
-    ]
+    on_page = paging.turn(
+        "page", len(results), per_page, view.page, lambda n: replace(view, page=n)
+    )
+    hits = results[on_page]
     full, partial = ([hit for hit in hits if hit.fit == fit] for fit in ("full", "partial"))
     with shown:
         if full:
@@ -39,6 +40,11 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         if partial:
             st.subheader("These meet only some")
             _grid(partial, results, view, "partial", columns)
+    title = "; ".join(wish.label for wish in results.sentence.wishes) or view.text or "Matches"
+    with takeaway.menu("results"):
+        takeaway.gallery(
+            [hit.tile for hit in hits], title, "results", lambda: results.listed(on_page.stop)
+        )
     if view.page > 1:
         theme.scroll_up_on_change("results", view.at_start(page=view.page), ".st-key-results li")
 
@@ -67,6 +73,9 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
             for hit in hits
         )
         grids.grid(list(cells), f"with-{region}", 4)
+    if every := [hit.tile for hits in (worn, *found.values()) for hit in hits]:
+        with takeaway.menu("with"):
+            takeaway.gallery(every, "Goes with", "with")
     if not found:
         st.caption("There are no other pieces here to go with it.")
 
