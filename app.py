@@ -14,8 +14,14 @@ PAGES: dict[str, type[views.View]] = {
     "Albums": views.AlbumsView,
     "Collections": views.CollectionsView,
 }
-FROM_STYLES: dict[str, type[views.View]] = {"Map": views.MapView, "Teach": views.TeachView}
-OWNERS = ("Collections", "Teach")
+ON_REQUEST: dict[str, type[views.View]] = {
+    "Map": views.MapView,
+    "Teach": views.TeachView,
+    "Compare": views.CompareView,
+    "Trends": views.TrendsView,
+    "Report": views.ReportView,
+}
+OWNERS = ("Collections", "Teach", "Report")
 
 
 def main() -> None:
@@ -24,7 +30,7 @@ def main() -> None:
     uploads.forget_old()
     owner = safety.is_owner()
     pages = {
-        title: view for title, view in (PAGES | FROM_STYLES).items() if owner or title not in OWNERS
+        title: view for title, view in (PAGES | ON_REQUEST).items() if owner or title not in OWNERS
     }
     page = st.navigation(
         [

@@ -6,22 +6,28 @@ from typing import Any
 
 import streamlit as st
 
+from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
+from stylekit.browse.conditions import TAKEN
 from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
+from stylekit.core.draft import BLANK, Draft
 from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, fit_none, slice_count
+from stylekit.drafts import Drafts
+from stylekit.handover.charts import pie_chart, stacked_chart
 from stylekit.report import album_report, report_file_name
-from stylekit.sample import shipped
 from stylekit.scope import Scope
 from stylekit.ui import (
     address,
     charts,
     dialog,
+    drafting,
     grids,
     paging,
     safety,
     session,
     supply,
+    takeaway,
     text,
     uploads,
 )
@@ -31,7 +37,10 @@ from stylekit.ui.views import (
     UPLOADS,
     WHOLE_COLLECTION,
     AlbumsView,
+    CompareView,
+    ReportView,
     StylesView,
+    TrendsView,
 )
 
 PREVIEW, PER_PAGE = 6, 18
@@ -149,14 +158,20 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
         if picked:
             key, members = f"page {side.key}", len(part.members)
             on_page = paging.turn(key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n))
+        tiles = album.tiles(part.members[on_page])
         cells = (
             grids.captioned(tile, view) + text.note(f"{share:.0%} of this outfit")
-            for tile, share in zip(
-                album.tiles(part.members[on_page]), part.parts[on_page], strict=True
-            )
+            for tile, share in zip(tiles, part.parts[on_page], strict=True)
         )
         with shown:
             grids.grid(list(cells), f"{side.key}-{slice_id(part)}")
+        if picked:
+            with takeaway.menu(f"slice-{side.key}"):
+                book = album.stored
+                listed = takeaway.listing(book, book.shown[part.members]) if book else None
+                takeaway.gallery(
+                    tiles, f"{album.title}, {album.label(part)[0]}", f"slice-{side.key}", listed
+                )
     if len(album.unstyled) and not picked:
         show_unstyled(album, side)
 
@@ -178,25 +193,59 @@ def show_unstyled(album: Album, side: Side) -> None:
 
 
 def show_trend(album: Album, side: Side) -> None:
-    if trend := album.trend:
-        st.subheader("Over time")
+    fields = album.date_fields
+    field = view.dated_by if view.dated_by in fields else next(iter(fields), TAKEN)
+    trend = album.trend_by(field)
+    if trend or len(fields) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("Over time")
+            if list(fields) != [TAKEN]:
+                shown = address.control(
+                    f"dated-{side.key}", field, lambda new: replace(view, dated_by=new)
+                )
+                st.selectbox(
+                    "Dated by",
+                    fields,
+                    format_func=fields.__getitem__,
+                    label_visibility="collapsed",
+                    width=190,
+                    **shown,
+                )
+            if trend:
+                with takeaway.menu(f"time-{side.key}"):
+                    takeaway.chart(stacked_chart(album, trend), f"time-{side.key}")
+    if trend:
         chart = charts.shares_over_time(album, trend)
         st.plotly_chart(chart, key=f"trend-{side.key}", config=charts.CONFIG)
         if undated := len(album) - len(album.unstyled) - int(trend.counts.sum()):
             st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
 
 
-def offer_report(album: Album, side: Side, suggestions: dict[str, list[Tile]]) -> None:
-    credit = f"Photos: {shipped.CREDIT}." * (side.own.source == shipped.NAME)
-    st.download_button(
-        "Download the summary",
-        lambda: album_report(album, suggestions, credit),
-        report_file_name(album),
-        "text/html",
-        f"report-{side.key}",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+def offer_more(album: Album, source: Album | None, side: Side) -> None:
+    def summary() -> str:
+        draft = draft_of(album, is_owner)
+        return album_report(album, advise(album, source, draft) if source else {}, draft=draft)
+
+    is_owner = safety.is_owner()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        name = report_file_name(album, draft_of(album, is_owner))
+        drafting.download(summary, name, f"report-{side.key}", "Download the summary")
+        if is_owner:
+            address.button(side.own.to(ReportView), "Edit it")
+        address.button(side.own.to(TrendsView), "Trends")
+        if not view.versus:
+            other = WHOLE_COLLECTION * (view.album == WHOLE_COLLECTION)
+            address.button(view.to(CompareView, versus=other), "Compare")
+        with takeaway.menu(side.key, "Chart and tables"):
+            if album.slices:
+                takeaway.chart(pie_chart(album), f"pie-{side.key}")
+            if album.stored:
+                takeaway.tables(album.stored, None, album.title, side.key)
+
+
+def draft_of(album: Album, is_owner: bool) -> Draft:
+    """A visitor gets none of the owner's notes."""
+    return Drafts(album).load() if is_owner else BLANK
 
 
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
@@ -207,9 +256,12 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     for number, (title, tiles) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))
-        grids.gallery(tiles, view, f"suggested-{number}")
+        grids.gallery(tiles, view, f"suggested-{number}", lambda tile: text.note(tile.reason))
         if not tiles:
             st.caption("Nothing there fits this. Try another source.")
+    if every := [tile for tiles in suggestions.values() for tile in tiles]:
+        with takeaway.menu("suggestions"):
+            takeaway.gallery(every, f"Suggestions for {album.title}", "suggestions")
 
 
 def choose_albums() -> None:
@@ -242,6 +294,12 @@ sides = [Side(view, "")]
 if view.versus:
     other = AlbumsView(view.collection, view.versus, view.versus_uploads, where=view.where)
     sides.append(Side(replace(other, slice=view.versus_slice, page=view.versus_page), "versus_"))
+    sides_of = {
+        "versus": view.versus,
+        "versus_uploads": view.versus_uploads,
+        "versus_where": view.where,
+    }
+    address.button(view.to(CompareView, **sides_of), "Which differences are more than chance?")
 opened = {}
 for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
     with column:
@@ -250,12 +308,13 @@ for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
         if not (found := open_album(each)):
             continue
         its_scope, its_album = found
-        ideas = its_album.suggestions(its_scope.source) if its_scope.source else {}
+        draft = draft_of(its_album, safety.is_owner())
+        ideas = advise(its_album, its_scope.source, draft) if its_scope.source else {}
         opened[each] = its_scope, its_album, ideas
         chart, photos_shown = [column] * 2 if view.versus else st.columns([1, 2], gap="medium")
         with chart:
             show_pie(its_album, each)
-            offer_report(its_album, each, ideas)
+            offer_more(its_album, its_scope.source, each)
         with photos_shown:
             show_trend(its_album, each)
             show_slices(its_scope, its_album, each)

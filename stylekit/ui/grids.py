@@ -37,9 +37,13 @@ def opening(tile: Tile, view: View) -> str:
 
 
 def captioned(tile: Tile, view: View) -> str:
-    """With the columns that the user has chosen."""
+    return opening(tile, view) + caption_of(tile)
+
+
+def caption_of(tile: Tile) -> str:
+    """The columns that the user has chosen, as HTML."""
     cells = "".join(f"<span>{escape(cell)}</span>" for cell in tile.about.caption)
-    return opening(tile, view) + f'<p class="caption">{cells}</p>' * bool(cells)
+    return f'<p class="caption">{cells}</p>' * bool(cells)
 
 
 def grid(cells: Sequence[str], key: str, columns: int = 6) -> None:

@@ -5,12 +5,22 @@ from collections.abc import Mapping
 import streamlit as st
 
 from stylekit.ui import address, filters, safety, session
-from stylekit.ui.views import UPLOADS, CollectionsView, StylesView, View
+from stylekit.ui.views import (
+    UPLOADS,
+    AlbumsView,
+    CollectionsView,
+    CompareView,
+    ReportView,
+    StylesView,
+    TrendsView,
+    View,
+)
 
 
 def show(pages: Mapping[str, type[View]], view: View) -> None:
     """Our own, because Streamlit's forgets the collection."""
-    names, here = safety.visible_names(), type(view) if type(view) in pages.values() else StylesView
+    parent = AlbumsView if isinstance(view, CompareView | TrendsView | ReportView) else StylesView
+    names, here = safety.visible_names(), type(view) if type(view) in pages.values() else parent
     links = (
         address.link(
             page(view.collection, where=view.where),
@@ -22,7 +32,7 @@ def show(pages: Mapping[str, type[View]], view: View) -> None:
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html('<span class="brand">Latent Look</span>', width="content")
         st.html(f"<nav>{''.join(links)}</nav>")
-        if type(view) not in (CollectionsView,) and view.album != UPLOADS:
+        if not isinstance(view, CollectionsView | CompareView) and view.album != UPLOADS:
             filters.control(
                 "Filter",
                 "main",

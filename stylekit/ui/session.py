@@ -1,9 +1,9 @@
 """From a view to the collection, album and source that it stands for."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import streamlit as st
 
@@ -18,6 +18,8 @@ from stylekit.sources import Source
 from stylekit.store.shelf import is_shared
 from stylekit.ui import address, filters, jobs, safety, text, uploads
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
+
+Made = TypeVar("Made")
 
 _opened: dict[tuple[str, bool], Collection] = {}
 _opening = threading.Lock()
@@ -146,3 +148,10 @@ def browse(view: View) -> Scope:
             f"{back}{address.link(whole, 'Leave the album')}</p>"
         )
     return scope
+
+
+def kept(name: str, key: object, make: Callable[[], Made]) -> Made:
+    """What is slow to make stays for this tab while `key` does."""
+    if st.session_state.get(f"kept {name}", [None])[0] != key:
+        st.session_state[f"kept {name}"] = key, make()
+    return st.session_state[f"kept {name}"][1]

@@ -11,6 +11,7 @@ Corners = tuple[int, ...]  # x, y, x, y and so on
 Way = Literal["Photo", "Camera", "Sentence"]
 Alike = Literal["Same style, varied pieces", "Varied", "A bit of both", "Alike", "Looks most alike"]
 Use = Literal["Pieces like it", "Goes with", "Keep this, change the rest"]
+Kinds = Literal["All", "Styles", "Words", "Colours"]
 Adding = Literal["Add a folder", "Drop in photos"]
 
 WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
@@ -41,7 +42,8 @@ class View:
     def subject(self) -> object:
         """A view of another subject starts at the top of the page."""
         query = [
-            getattr(self, name, None) for name in ("style", "unstyled", "word", "like", "photo")
+            getattr(self, name, None)
+            for name in ("style", "unstyled", "word", "like", "photo", "report")
         ]
         return self.PATH, self.collection, self.album, query
 
@@ -146,6 +148,43 @@ class AlbumsView(View):
     versus_uploads: str = ""
     versus_slice: str = ""
     versus_page: int = 1
+    dated_by: str = ""  # a field
+
+
+@dataclass(frozen=True)
+class CompareView(View):
+    """The view's own album is one side. With no `versus`, the other is yet to be chosen."""
+
+    PATH = "compare"
+
+    other: str = ""  # the other side's collection, unless it is the same
+    versus: str = ""
+    versus_uploads: str = ""
+    versus_where: Words = ()
+    kind: Kinds = "All"
+    row: str = ""  # the key of the one whose photos are shown
+    page: int = 1
+    photos_page: int = 1
+    report: Literal["yes", "no"] = "no"
+
+
+@dataclass(frozen=True)
+class TrendsView(View):
+    PATH = "trends"
+
+    along: str = ""  # a field
+    by: Literal["", "month", "season", "year"] = ""
+    lines: Words = ()  # the keys of what is charted
+    kind: Kinds = "All"
+    row: str = ""
+    page: int = 1
+    photos_page: int = 1
+    report: Literal["yes", "no"] = "no"
+
+
+@dataclass(frozen=True)
+class ReportView(View):
+    PATH = "report"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,138 @@
+"""What sets two selections apart."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from stylekit.albums import FAVOURITES, Album
+from stylekit.comparing import Comparison
+from stylekit.drafts import Drafts
+from stylekit.errors import StylekitError
+from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
+from stylekit.scope import Scope
+from stylekit.ui import address, dialog, filters, findings, safety, session, takeaway, text
+from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CompareView, View, Words
+
+view = address.read(CompareView)
+collection = session.collection_of(view)
+first = view.to(AlbumsView)
+second = AlbumsView(
+    view.other or view.collection, view.versus, view.versus_uploads, where=view.versus_where
+)
+
+
+def changed(**fields: Any) -> CompareView:
+    return view.at_start(row="", **fields)
+
+
+def choose(
+    side: View, key: str, album_at: Callable[[str], View], narrowed: Callable[[Words], View]
+) -> None:
+    own = session.open_collection(side.collection)
+    albums = [
+        WHOLE_COLLECTION,
+        FAVOURITES,
+        *[UPLOADS] * (side.album == UPLOADS),
+        *session.folder_albums(own),
+    ]
+    shown = address.control(
+        f"album-{key}",
+        side.album if side.album in albums else None,
+        lambda name: album_at(name or ""),
+    )
+    hint = "An album, or the whole collection for the rest"
+    st.selectbox(
+        f"Album {key}", albums, None, placeholder=hint, label_visibility="collapsed", **shown
+    )
+    if side.album in albums and side.album != UPLOADS:
+        filters.control(f"Filter {key}", key, lambda: session.narrowing(side), narrowed)
+    if side.where:
+        st.html(f'<div class="legend">{filters.chips(side.where, narrowed)}</div>', width="content")
+
+
+def choose_sides() -> None:
+    names = safety.visible_names()
+    left, right = st.columns(2, gap="medium")
+    with left:
+        text.heading("A", SIDE_COLOURS[0], collection.name, level=4)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            choose(
+                first,
+                "A",
+                lambda name: changed(album=name or WHOLE_COLLECTION),
+                lambda where: changed(where=where),
+            )
+    with right:
+        text.heading("B", SIDE_COLOURS[1], level=4)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            shown = address.control(
+                "other",
+                second.collection if second.collection in names else None,
+                lambda name: changed(other=name or "", versus=WHOLE_COLLECTION, versus_where=()),
+            )
+            st.selectbox(
+                "Collection B", names, None, label_visibility="collapsed", width=170, **shown
+            )
+            choose(
+                second,
+                "B",
+                lambda name: changed(versus=name),
+                lambda where: changed(versus_where=where),
+            )
+
+
+def scope_of(side: View) -> Scope:
+    own = collection if side.album == UPLOADS else session.open_collection(side.collection)
+    if (scope := session.scope_of(side, own)) is None:
+        raise StylekitError("One of the albums is no longer there. Choose another.")
+    return scope
+
+
+def compare() -> tuple[Comparison, Scope, Scope]:
+    a, b = scope_of(first), scope_of(second)
+    other = Album.shown_by(b.lookbook, collection.lookbook()) if b.is_stored else b.album
+    with st.spinner("Comparing"):
+        return (
+            session.kept(
+                "comparison",
+                (a.within, b.within, a.album.lookbook, b.album.lookbook),
+                lambda: Comparison(a.album, other),
+            ),
+            a,
+            b,
+        )
+
+
+def show(found: Comparison) -> None:
+    st.subheader(found.verdict)
+    st.caption(text.plain(" ".join([*found.notices, "Click a row for its photos."])))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        rows = findings.of_kind(found, view)
+        with takeaway.menu("comparison"):
+            takeaway.chart(comparison_chart(found, rows), "comparison")
+        findings.offer_report(view)
+    findings.table(found, rows, view)
+
+
+if view.report == "yes" and view.versus:
+    compared = compare()[0]
+    drafts = Drafts(*compared.albums, kind="comparison")
+    findings.report(compared, drafts, " against ".join(compared.names), view)
+    st.stop()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Compare")
+    address.button(first, "Back to the album")
+with text.errors_in_place():
+    choose_sides()
+    if not view.versus or replace(first, source="", source_folder="", source_where=()) == second:
+        st.info(
+            "Make the two sides differ: choose two albums or collections, or filter them by a "
+            "brand, a date or anything else. The whole collection then stands for the rest."
+        )
+        st.stop()
+    compared, *scopes = compare()
+    show(compared)
+    is_first = not view.outfit or bool(scopes[0].find(view.outfit))
+    dialog.show(view, scopes[not is_first], first if is_first else second)

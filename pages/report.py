@@ -1,0 +1,103 @@
+"""A client's report, edited beside its preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from stylekit.advice import advise
+from stylekit.browse.tiles import Tile
+from stylekit.core.draft import Draft
+from stylekit.drafts import Drafts
+from stylekit.report import SECTIONS, album_report, report_file_name
+from stylekit.ui import address, dialog, drafting, grids, safety, session, supply, text
+from stylekit.ui.views import AlbumsView, ReportView, View
+
+safety.require_owner()
+view = address.read(ReportView)
+scope = session.browse(view)
+album = scope.album
+drafts = Drafts(album)
+
+
+def change(how: Callable[[Draft], Draft]) -> None:
+    drafts.save(how(drafts.load()))
+
+
+def suggestions(draft: Draft) -> dict[str, list[Tile]]:
+    return advise(album, scope.source, draft) if scope.source else {}
+
+
+def keep_source(new: View) -> View:
+    source = (new.source, new.source_folder, *new.source_where) if new.source else ()
+    if source != drafts.load().source:
+        change(lambda draft: replace(draft, source=source))
+    return new
+
+
+def show_suggestion(tile: Tile, heading: str, draft: Draft) -> None:
+    digest = tile.outfit.digest
+    is_pinned = draft.is_pinned(digest)
+    actions: dict[str, Callable[[Draft], Draft]] = {
+        "Pinned" if is_pinned else "Pin": lambda d: (
+            d.unpin(digest) if is_pinned else d.pin(digest, heading, tile.reason)
+        ),
+        "Swap": lambda d: d.swap(digest),
+        "Drop": lambda d: d.drop(digest),
+    }
+    st.html(grids.opening(tile, view))
+    with st.container(horizontal=True, gap="xxsmall"):
+        for label, how in actions.items():
+            kind: Any = "primary" if label == "Pinned" else "secondary"
+            st.button(
+                label, f"{label} {digest}", on_click=change, args=(how,), size="small", type=kind
+            )
+    st.html(grids.caption_of(tile) + text.note(tile.reason))
+
+
+def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
+    supply.choose(view, scope, "Suggest outfits from", "Choose a source", keep_source)
+    if not scope.source:
+        st.caption("To offer a folder or collection of yours here, mark it on Collections.")
+    for heading, tiles in found.items():
+        st.subheader(text.plain(heading))
+        if not tiles:
+            st.caption("Nothing there fits this.")
+        with st.grid(4, min_column_width=160, gap="small"):
+            for tile in tiles:
+                with st.container(key=f"suggestion-{tile.outfit.digest}", gap="xxsmall"):
+                    show_suggestion(tile, heading, draft)
+    if draft.changes:
+        st.button(
+            "Bring back what was dropped or swapped",
+            on_click=change,
+            args=(lambda d: replace(d, changes=()),),
+        )
+
+
+if view.source:
+    keep_source(view)
+elif kept := scope.supplied_as(drafts.load()):
+    name, folder, *where = drafts.load().source
+    scope, view = kept, replace(view, source=name, source_folder=folder, source_where=tuple(where))
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(f"Report for {text.plain(album.title)}")
+    address.button(view.to(AlbumsView), "Back to the album")
+settings, content = st.columns([1, 2.2], gap="large")
+with settings:
+    current = drafting.edit(drafts, album.title, SECTIONS)
+    drafting.download(
+        lambda: album_report(album, suggestions(drafts.load()), draft=drafts.load()),
+        report_file_name(album, current),
+        "report",
+    )
+with content:
+    advice = suggestions(current)
+    editing, page = st.tabs(["Suggestions", "Preview"], key="report-tab", on_change="rerun")
+    with editing:
+        edit_suggestions(advice, current)
+    if page.open:
+        with page:
+            drafting.preview(album_report(album, advice, draft=current))
+dialog.show(view, scope)

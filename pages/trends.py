@@ -1,0 +1,110 @@
+"""Styles, words and colours over time, or along a column."""
+
+from dataclasses import replace
+from html import escape
+
+import streamlit as st
+
+from stylekit.browse.surveys import Feature
+from stylekit.comparing import FEWEST_TOLD
+from stylekit.drafts import Drafts
+from stylekit.errors import StylekitError
+from stylekit.handover.charts import comparison_chart, trend_chart
+from stylekit.trending import Trends, axes_of
+from stylekit.ui import address, charts, dialog, findings, safety, session, takeaway, text
+from stylekit.ui.views import AlbumsView, TrendsView
+
+MOST_LINES, MOVERS = 6, 8
+STEPS = {"month": "Months", "season": "Seasons", "year": "Years"}
+
+view = address.read(TrendsView)
+scope = session.browse(view)
+album = scope.album
+axes = axes_of(album)
+along = view.along or next(iter(axes), "")
+
+
+def follow() -> Trends:
+    key = scope.within, album.lookbook, along, view.by
+    return session.kept("trends", key, lambda: Trends(album, along, view.by or None))
+
+
+def lines_of(found: Trends) -> list[Feature]:
+    known = {feature.key: feature for feature in found.survey.features}
+    return [known[key] for key in view.lines if key in known][:MOST_LINES] or found.headline
+
+
+def choose_axis() -> None:
+    shown = address.control(
+        "along",
+        along if along in axes else None,
+        lambda field: view.at_start(along=field or "", row=""),
+    )
+    st.selectbox("Along", axes, None, axes.__getitem__, width=220, **shown)
+    if along in album.date_fields:
+        shown = address.control(
+            "by", view.by or None, lambda by: view.at_start(by=by or "", row="")
+        )
+        st.segmented_control("By", STEPS, format_func=STEPS.__getitem__, **shown)
+
+
+def show_chart(found: Trends) -> None:
+    titles, lines = {row.feature.key: row.feature.title for row in found.rows}, lines_of(found)
+    st.multiselect(
+        "Charted",
+        titles,
+        format_func=titles.__getitem__,
+        max_selections=MOST_LINES,
+        select_all=False,
+        **address.control(
+            f"lines {hash(tuple(titles))}",
+            [feature.key for feature in lines],
+            lambda keys: replace(view, lines=tuple(keys)),
+        ),
+    )
+    st.plotly_chart(charts.trend_lines(found, lines), key="trend", config=charts.CONFIG)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Shares of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.")
+        with takeaway.menu("trend"):
+            takeaway.chart(trend_chart(found, lines), "trend")
+        findings.offer_report(view)
+
+
+def show_changes(found: Trends) -> None:
+    st.subheader(found.verdict)
+    for title, rows in (("Rising", found.rising), ("Falling", found.falling)):
+        links = (
+            address.link(replace(view, lines=(r.feature.key,)), escape(r.feature.title), "chip")
+            for r in rows[:MOVERS]
+        )
+        if rows:
+            st.html(f'<div class="legend"><b>{title}</b>{"".join(links)}</div>')
+    how = "The later half of the outfits is tested against the earlier."
+    st.caption(text.plain(" ".join([how, *found.notices, "Click a row for its photos."])))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        rows = findings.of_kind(found, view)
+        with takeaway.menu("changes"):
+            takeaway.chart(comparison_chart(found, rows), "changes")
+    findings.table(found, rows, view)
+
+
+if view.report == "yes":
+    trends = follow()
+    findings.report(
+        trends, Drafts(album, kind="trends"), f"Trends in {album.title}", view, lines_of(trends)
+    )
+    st.stop()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(f"Trends in {text.plain(album.name)}")
+    address.button(view.to(AlbumsView), "Back to the album")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    if axes:
+        choose_axis()
+try:
+    trends = follow()
+except StylekitError as error:
+    st.info(text.plain(safety.message_of(error)))
+    st.stop()
+show_chart(trends)
+show_changes(trends)
+dialog.show(view, scope)

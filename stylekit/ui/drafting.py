@@ -1,0 +1,64 @@
+"""The controls of a report's draft, and its preview. Every change is kept at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
+from stylekit.drafts import Drafts, logo_of
+from stylekit.ui import address, text, uploads
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft:
+    draft = drafts.load()
+
+    def change(**changed: Any) -> None:
+        drafts.save(replace(drafts.load(), **changed))
+
+    def field(name: str) -> dict[str, Any]:
+        return address.showing(
+            f"{name}-{hash(drafts.key)}", getattr(draft, name), lambda new: change(**{name: new})
+        )
+
+    st.text_input("Title", max_chars=LONGEST_TITLE, placeholder=usual_title, **field("title"))
+    st.text_input("Your name", max_chars=LONGEST_TITLE, **field("author"))
+    if draft.logo:
+        st.button("Remove the logo", on_click=lambda: change(logo=""))
+    elif file := st.file_uploader("Your logo", key=uploads.key("logo"), max_upload_size=20):
+        with text.errors_in_place():
+            change(logo=logo_of(file.getvalue()))
+            uploads.clear_widgets()
+            st.rerun()
+    st.text_area("Notes", max_chars=LONGEST_NOTES, height=150, **field("notes"))
+    st.pills(
+        "Sections",
+        sections,
+        selection_mode="multi",
+        format_func=sections.__getitem__,
+        **address.showing(
+            f"sections-{hash(drafts.key)}",
+            [key for key in sections if key not in draft.hidden],
+            lambda shown: change(hidden=tuple(key for key in sections if key not in shown)),
+        ),
+    )
+    st.caption("The draft is kept as you go.")
+    return draft
+
+
+def download(
+    make: Callable[[], str], name: str, key: str, label: str = "Download the report"
+) -> None:
+    """`make` runs at the click, after any text that was still being typed has been kept."""
+    st.download_button(
+        label, make, name, "text/html", key, on_click="ignore", icon=":material/download:"
+    )
+
+
+def preview(page: str) -> None:
+    """A frame shares the app's origin, so it is let run and fetch nothing."""
+    policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+    st.iframe(page.replace("<title>", policy + "<title>", 1), height=900, alt="The report")

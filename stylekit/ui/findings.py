@@ -1,0 +1,120 @@
+"""The rows of a comparison or a trend, the photos behind one, and their report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from typing import get_args
+
+import streamlit as st
+
+from stylekit.browse.surveys import Difference, Feature
+from stylekit.comparing import Comparison
+from stylekit.drafts import Drafts
+from stylekit.handover.charts import SIDE_COLOURS
+from stylekit.handover.findings import SECTIONS, findings_report, order_of
+from stylekit.handover.pictures import file_name
+from stylekit.trending import Trends
+from stylekit.ui import address, drafting, grids, paging, safety, takeaway, text
+from stylekit.ui.views import CompareView, Kinds, TrendsView
+
+Found = Comparison | Trends
+Showing = CompareView | TrendsView
+
+_PER_PAGE, _PHOTOS = 15, 12
+
+
+def of_kind(found: Found, view: Showing) -> list[Difference]:
+    """Draws the control that chooses it."""
+    shown = address.control("kind", view.kind, lambda kind: view.at_start(kind=kind, row=""))
+    st.segmented_control(
+        "Show", get_args(Kinds), required=True, label_visibility="collapsed", **shown
+    )
+    return [row for row in found.rows if view.kind in ("All", f"{row.feature.kind.capitalize()}s")]
+
+
+def table(found: Found, rows: Sequence[Difference], view: Showing) -> None:
+    """A click on a row opens its photos below it."""
+    sides, shown = order_of(found), st.container(gap="xsmall")
+    rows = rows[
+        paging.turn(
+            "page", len(rows), _PER_PAGE, view.page, lambda n: replace(view, page=n, row="")
+        )
+    ]
+    widest = max((row.share(side) for row in rows for side in sides), default=1) or 1
+    legend = "".join(
+        f"<b>{text.dot(SIDE_COLOURS[s])}{escape(found.names[s])} ({found.sizes[s]:,})</b>"
+        for s in sides
+    )
+    lines = [_line(row, sides, widest, view) for row in rows]
+    cut = next((at + 1 for at, row in enumerate(rows) if row.feature.key == view.row), 0)
+    with shown:
+        head = f"<span></span><span>{legend}</span><span>Difference in points, 95% interval</span>"
+        st.html(f'<div class="difference head">{head}</div>{"".join(lines[:cut])}')
+        with st.container():
+            if cut:
+                _photos(found, rows[cut - 1], view)
+        if lines[cut:]:
+            st.html("".join(lines[cut:]))
+
+
+def offer_report(view: Showing) -> None:
+    if safety.is_owner():
+        address.button(replace(view, report="yes", row=""), "Make a report", "small")
+
+
+def report(
+    found: Found,
+    drafts: Drafts,
+    title: str,
+    view: Showing,
+    features: Sequence[Feature] | None = None,
+) -> None:
+    safety.require_owner()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Report")
+        address.button(replace(view, report="no"), "Back")
+    settings, page = st.columns([1, 2.2], gap="large")
+    with settings:
+        draft = drafting.edit(drafts, title, SECTIONS)
+        name = file_name(draft.title or title, "html")
+        drafting.download(lambda: findings_report(found, drafts.load(), features), name, "report")
+    with page:
+        drafting.preview(findings_report(found, draft, features))
+
+
+def _line(row: Difference, sides: Sequence[int], widest: float, view: Showing) -> str:
+    bars = "".join(
+        f'<span class="share"><span><i style="width:{row.share(side) / widest:.1%};'
+        f'background:{SIDE_COLOURS[side]}"></i></span>'
+        f"<span>{row.share(side):.0%} <small>{row.tally(side)}</small></span></span>"
+        for side in sides
+    )
+    is_open, name = row.feature.key == view.row, escape(row.feature.title)
+    name += f"<small>{row.among or 'style' * (row.feature.kind == 'style')}</small>"
+    return address.link(
+        replace(view, row="" if is_open else row.feature.key, photos_page=1),
+        f"<span>{name}</span><span>{bars}</span>"
+        f"<span>{row.gap}<small>{row.certainty}</small></span>",
+        "difference" + " unclear" * (not row.is_finding),
+        aria_expanded=str(is_open).lower(),
+    )
+
+
+def _photos(found: Found, row: Difference, view: Showing) -> None:
+    behind = {side: found.behind(row.feature, side) for side in order_of(found)}
+    columns, every = st.columns(2, gap="medium"), []
+    on_page = paging.turn(
+        "photos",
+        max(map(len, behind.values())),
+        _PHOTOS,
+        view.photos_page,
+        lambda n: replace(view, photos_page=n),
+    )
+    for (side, indices), column in zip(behind.items(), columns, strict=True):
+        album = found.albums[side] if isinstance(found, Comparison) else found.album
+        with column:
+            text.heading(found.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
+            grids.gallery(tiles := album.tiles(indices[on_page]), view, f"behind-{side}")
+        every += tiles
+    with takeaway.menu("behind"):
+        takeaway.gallery(every, row.feature.title, "behind")
