@@ -119,7 +119,7 @@ def show(found: Comparison) -> None:
 if view.report == "yes" and view.versus:
     compared = compare()[0]
     drafts = Drafts(*compared.albums, kind="comparison")
-    findings.report(compared, drafts, " against ".join(compared.names), view)
+    findings.report(compared, drafts, view)
     st.stop()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare")

@@ -12,7 +12,7 @@ from stylekit.core.draft import Draft
 from stylekit.drafts import Drafts
 from stylekit.report import SECTIONS, album_report, report_file_name
 from stylekit.ui import address, dialog, drafting, grids, safety, session, supply, text
-from stylekit.ui.views import AlbumsView, ReportView, View
+from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView, View
 
 safety.require_owner()
 view = address.read(ReportView)
@@ -83,7 +83,8 @@ elif kept := scope.supplied_as(drafts.load()):
     scope, view = kept, replace(view, source=name, source_folder=folder, source_where=tuple(where))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Report for {text.plain(album.title)}")
-    address.button(view.to(AlbumsView), "Back to the album")
+    if view.album == WHOLE_COLLECTION and not scope.source:  # or else the bar above has it
+        address.button(view.to(AlbumsView), "Back to the album")
 settings, content = st.columns([1, 2.2], gap="large")
 with settings:
     current = drafting.edit(drafts, album.title, SECTIONS)

@@ -12,7 +12,7 @@ from stylekit.errors import StylekitError
 from stylekit.handover.charts import comparison_chart, trend_chart
 from stylekit.trending import Trends, axes_of
 from stylekit.ui import address, charts, dialog, findings, safety, session, takeaway, text
-from stylekit.ui.views import AlbumsView, TrendsView
+from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, TrendsView
 
 MOST_LINES, MOVERS = 6, 8
 STEPS = {"month": "Months", "season": "Seasons", "year": "Years"}
@@ -90,13 +90,12 @@ def show_changes(found: Trends) -> None:
 
 if view.report == "yes":
     trends = follow()
-    findings.report(
-        trends, Drafts(album, kind="trends"), f"Trends in {album.title}", view, lines_of(trends)
-    )
+    findings.report(trends, Drafts(album, kind="trends"), view, lines_of(trends))
     st.stop()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Trends in {text.plain(album.name)}")
-    address.button(view.to(AlbumsView), "Back to the album")
+    if view.album == WHOLE_COLLECTION and not scope.source:  # or else the bar above has it
+        address.button(view.to(AlbumsView), "Back to the album")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     if axes:
         choose_axis()

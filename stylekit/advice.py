@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 
 from stylekit.albums import Album
+from stylekit.browse.mixing import BLEND
 from stylekit.browse.tiles import Tile
 from stylekit.core.draft import BLANK, Draft
-from stylekit.core.pieces import is_in_full_view
+from stylekit.core.pieces import is_in_full_view, pieces_of
 from stylekit.core.ranking import Flags, best
 from stylekit.core.wording import count
 from stylekit.selecting import narrow
@@ -65,26 +66,26 @@ def _filling(album: Album, source: Album, gap: Gap, taken: Flags) -> Iterator[Ti
 
 
 def _reason(wardrobe: Wardrobe, tile: Tile) -> str:
-    album, words = wardrobe.album, set(tile.outfit.words)
-    mixture = album.lookbook.mixture(tile.outfit.theta)[:2]
-    styles = " and ".join(f"{share:.0%} {style.name}" for style, share in mixture if share >= 0.2)
+    """Its styles, a piece that ties it to the wardrobe, and one that it would add."""
+    album, outfit = wardrobe.album, tile.outfit
+    seen = {"global", *(region for region in pieces_of(outfit) if is_in_full_view(outfit, region))}
+    words = {word for word in outfit.words if word.region in seen}
     own = [(piece, n) for piece, n in wardrobe.counts.items() if set(piece.words) <= words]
-    known = max(
-        ((p, n) for p, n in own if n > 1),
-        key=lambda pair: (len(pair[0].words), pair[1]),
-        default=None,
-    )
-    new = max(
-        (p for p, n in own if not n and p.words[0].group == "article"),
-        key=lambda p: len(p.words),
-        default=None,
-    )
-    said = [
-        styles,
-        known and f"Echoes your {known[0].name} ({count(known[1], 'outfit')})",
-        new and f"New to you: {new.name}",
+    own.sort(key=lambda pair: (-len(pair[0].words), -pair[1]))
+    known = [f"Echoes your {piece.name} ({count(n, 'outfit')})." for piece, n in own if n > 1]
+    new = [f"New to you: {piece.name}." for piece, n in own if not n]
+    mixture = [
+        (s, share) for s, share in album.lookbook.mixture(outfit.theta)[:2] if share >= BLEND
     ]
-    return " ".join(f"{part}." for part in said if part)
+    styles = " and ".join(f"{share:.0%} {style.name}" for style, share in mixture)
+    yours = [
+        f", as is {p.percent}% of your wardrobe"
+        for p in album.slices
+        for s, _ in mixture
+        if s.column == p.style
+    ]
+    tie = "".join(yours) if len(mixture) == 1 and not known else ""
+    return " ".join([f"{styles}{tie}."] * bool(styles) + known[:1] + new[:1])
 
 
 def _pinned(source: Album, digest: str) -> list[Tile]:

@@ -74,6 +74,11 @@ class Comparison:
         return self.survey.differences([0], [1])
 
     @property
+    def title(self) -> str:
+        title = " against ".join(self.names)
+        return title[0].upper() + title[1:]
+
+    @property
     def findings(self) -> list[Difference]:
         return [row for row in self.rows if row.is_finding]
 
@@ -125,7 +130,7 @@ def _names(a: Album, b: Album, is_rest: tuple[bool, bool]) -> list[str]:
         return album.title.removeprefix(f"{album.name}, ") if a.name == b.name else album.title
 
     names = [
-        f"The rest of {own.title}" if rest else short(own)
+        f"the rest of {own.title}" if rest else short(own)
         for own, rest in zip((a, b), is_rest, strict=True)
     ]
     return (

@@ -92,6 +92,10 @@ class Trends:
         return self.survey.differences(*self._sides)
 
     @property
+    def title(self) -> str:
+        return f"Trends in {self.album.title}"
+
+    @property
     def findings(self) -> list[Difference]:
         return [row for row in self.rows if row.is_finding]
 

@@ -118,11 +118,12 @@ class Survey:
         every = [
             Feature("style", f"style {s.id}", s.name, s.column, colour=s.colour) for s in styles
         ]
+        titles = {w: w.name.capitalize() for w in vocabulary if _is_one_piece(w, vocabulary)}
         every += [
             Feature(
                 "colour" if word.group == "colour" else "word",
                 key_of(word),
-                title_of(word),
+                titles.get(word) or title_of(word),
                 column,
                 word,
             )
@@ -208,6 +209,9 @@ def _says_nothing_new(word: Word, vocabulary: Sequence[Word]) -> bool:
     """An article is counted in its own region, and a dress once."""
     if word.group != "article":
         return word.name == "flat"
-    return word.region == "global" or (
-        word.region == "upper" and word._replace(region="lower") in vocabulary
-    )
+    return word.region == "global" or (word.region == "upper" and _is_one_piece(word, vocabulary))
+
+
+def _is_one_piece(word: Word, vocabulary: Sequence[Word]) -> bool:
+    halves = (word._replace(region=half) for half in ("upper", "lower"))
+    return word.group == "article" and all(half in vocabulary for half in halves)

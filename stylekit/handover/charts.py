@@ -132,7 +132,7 @@ def comparison_chart(
         ]
         return [list(line) for line in lines[:1]] + [list(line.values()) for line in lines]
 
-    return Chart(" against ".join(compared.names), numbers, draw)
+    return Chart(compared.title, numbers, draw)
 
 
 def colours_of(features: Sequence[Feature]) -> list[str]:
@@ -183,7 +183,7 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
             for p in trends.series(feature)
         ]
 
-    return Chart(f"Trends in {trends.album.title}", numbers, draw)
+    return Chart(trends.title, numbers, draw)
 
 
 def nudge(number: int, lines: int) -> float:

@@ -19,7 +19,7 @@ SECTIONS = {
     "method": "How to read this",
 }
 
-_LISTED, _PICTURED = 30, 6
+_LISTED, _PICTURED = 25, 6
 _METHOD = (
     "Each figure is the share of a group's outfits in which a style leads, or in which the nets "
     "read a word. Near copies count once. Intervals are 95%. A difference is called clear at q "
@@ -73,12 +73,19 @@ def _table(found: Comparison | Trends) -> str:
 
 
 def _photos(found: Comparison | Trends, row: Difference, page: Page) -> str:
-    sides = []
-    for side in order_of(found):
-        tiles = [] if _is_other_clients(found, side) else found.photos(row.feature, side, 3)
-        said = f"{escape(found.names[side])}: {row.share(side):.0%}"
-        sides.append(f"<div>{page.row(tiles, columns=3)}<small>{said}</small></div>")
-    return section(escape(row.feature.title), f'<div class="sides">{"".join(sides)}</div>')
+    sides = order_of(found)
+    said = [f"{escape(found.names[side])}: {row.share(side):.0%}" for side in sides]
+    heading = f"{escape(row.feature.title)} <small>· {' · '.join(said)}</small>"
+    if len(shown := [side for side in sides if not _is_other_clients(found, side)]) == 1:
+        tiles = found.photos(row.feature, shown[0], 6)
+        whose = f"<small>{escape(found.names[shown[0]])}</small>"
+        return section(heading, page.row(tiles) + whose) * bool(tiles)
+    halves = (
+        f"<div>{page.row(found.photos(row.feature, side, 3), columns=3)}"
+        f"<small>{escape(found.names[side])}</small></div>"
+        for side in sides
+    )
+    return section(heading, f'<div class="sides">{"".join(halves)}</div>')
 
 
 def _is_other_clients(found: Comparison | Trends, side: int) -> bool:

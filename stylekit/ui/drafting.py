@@ -38,6 +38,7 @@ def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft
         "Sections",
         sections,
         selection_mode="multi",
+        wrap=True,
         format_func=sections.__getitem__,
         **address.showing(
             f"sections-{hash(drafts.key)}",

@@ -65,7 +65,6 @@ def offer_report(view: Showing) -> None:
 def report(
     found: Found,
     drafts: Drafts,
-    title: str,
     view: Showing,
     features: Sequence[Feature] | None = None,
 ) -> None:
@@ -75,8 +74,8 @@ def report(
         address.button(replace(view, report="no"), "Back")
     settings, page = st.columns([1, 2.2], gap="large")
     with settings:
-        draft = drafting.edit(drafts, title, SECTIONS)
-        name = file_name(draft.title or title, "html")
+        draft = drafting.edit(drafts, found.title, SECTIONS)
+        name = file_name(draft.title or found.title, "html")
         drafting.download(lambda: findings_report(found, drafts.load(), features), name, "report")
     with page:
         drafting.preview(findings_report(found, draft, features))

@@ -91,7 +91,7 @@ def test_a_planted_difference_comes_first_with_its_counts_and_photos(street, sty
     assert first["a"] == pytest.approx(acme.has_word(BOOTS)[acme.shown].mean(), abs=1e-4)
     assert first["q"] < 0.001 < first["low"] < first["a"] - first["b"] < first["high"]
     rest = Comparison.of(street, "brand=Acme")
-    assert (rest.names, rest.rows[0].to_json()) == (["brand: Acme", "The rest of Sample"], first)
+    assert (rest.names, rest.rows[0].to_json()) == (["brand: Acme", "the rest of Sample"], first)
     for side in (0, 1):
         tiles = rest.photos(rest.rows[0].feature, side, 1000)
         assert len(tiles) == rest.rows[0].counts[side]
