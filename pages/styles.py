@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from stylekit.browse.conditions import WORD
 from stylekit.browse.mixing import EVEN_WEIGHT
 from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
@@ -122,11 +121,10 @@ def introduce(style: Style) -> None:
 
 
 def gallery(style: Style) -> None:
-    words = {f"{WORD}={key_of(word)}": word for word in lookbook.words}
-    keys, chosen = {word: key for key, word in words.items()}, [c for c in view.where if c in words]
-    others = [condition for condition in view.where if condition not in words]
-    offered = dict.fromkeys([*map(keys.__getitem__, lookbook.galleries.words_in(style)), *chosen])
-    rows = lookbook.gallery(style)
+    words = {key_of(word): word for word in lookbook.words}
+    chosen = [key for key in view.words if key in words]
+    offered = dict.fromkeys([*map(key_of, lookbook.galleries.words_in(style)), *chosen])
+    rows = lookbook.gallery(style, [words[key] for key in chosen])
     with st.container(key="filter", horizontal=True, vertical_alignment="center"):
         st.multiselect(
             "Filter by words",
@@ -138,13 +136,13 @@ def gallery(style: Style) -> None:
             **address.control(
                 f"words {collection.name} {style.id}",
                 chosen,
-                lambda new: view.at_start(where=(*others, *new)),
+                lambda new: view.at_start(words=tuple(new)),
             ),
         )
         st.caption(count(len(rows), "outfit"), width="content")
     paging.gallery(scope, rows, view, "gallery", style.name)
-    if not len(rows) and view.where:
-        st.info("No outfit of this style meets the filter.")
+    if not len(rows) and (chosen or view.where):
+        st.info("No outfit of this style meets all of those. Take one away.")
     elif not len(rows):
         st.info("This style leads in no outfit here. It is only a smaller part of some.")
     theme.scroll_up_on_change("gallery", view.page, ".st-key-filter")

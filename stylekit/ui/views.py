@@ -88,6 +88,7 @@ class View:
 class StylesView(View):
     style: int | None = None
     unstyled: Literal["yes", "no"] = "no"  # the outfits that fit no style, in place of a gallery
+    words: Words = ()  # as "region:word", which narrow this gallery alone
     page: int = 1
 
 

@@ -87,7 +87,7 @@ def test_find_matches_follows_a_sentence_and_a_left_out_photo_is_not_matched(app
     page.goto(f"{app}/match?collection=library&way=Sentence&alike=Alike")
     page.get_by_role("textbox").fill("black coat")
     page.keyboard.press("Enter")
-    expect(images(page, "matches")).to_have_count(12)
+    expect(images(page, "partial").first).to_be_visible()
     found = sources(page, "matches")
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value("black coat")

@@ -42,9 +42,9 @@ def test_a_style_is_taught_refined_merged_and_undone(app, photos, page):
     choose(page, "Its words", "Bottom: kilt")
     page.keyboard.press("Tab")
     button(page, "Save the words").click()
-    expect(page.get_by_role("dialog").locator(".chip", has_text="kilt")).to_be_visible()
+    expect(page.get_by_role("dialog").locator(".words .chip", has_text="kilt")).to_be_visible()
     button(page.get_by_role("dialog"), "Undo").click()
-    expect(page.get_by_role("dialog").locator(".chip", has_text="kilt")).to_have_count(0)
+    expect(page.get_by_role("dialog").locator(".words .chip", has_text="kilt")).to_have_count(0)
 
 
 def test_the_map_shows_a_photo_and_teaches_from_a_lasso(app, page):
