@@ -27,7 +27,8 @@ from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import FITS_NONE, label
 from stylekit.errors import StylekitError
-from stylekit.lookbook import Lookbook, Narrowing
+from stylekit.lookbook import Lookbook
+from stylekit.shown import Narrowing
 from stylekit.store.edits import Edits
 from stylekit.styles.corrections import word_at
 
@@ -49,7 +50,7 @@ def narrow(whole: Lookbook, selection: Selection) -> Lookbook:
         selected[listing.entries.rows[entries]] = True
     selected &= _all(hearts, lambda own: _outfits_meeting(whole, own))
     kept = _all(worn, lambda own: _outfits_meeting(whole, own, selection.folder)) if worn else None
-    return whole.narrowed(Narrowing(whole, selection, entries, selected, kept))
+    return whole.narrowed(Narrowing(selection, whole.copies, entries, selected, kept))
 
 
 def meeting(lookbook: Lookbook, condition: Condition) -> Flags:
