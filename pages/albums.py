@@ -1,18 +1,15 @@
 """An album as a pie of styles, beside another one, over time, and with suggestions."""
 
-from dataclasses import dataclass, replace
-from html import escape
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
 from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
 from stylekit.browse.conditions import TAKEN
-from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
 from stylekit.core.draft import BLANK, Draft
-from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, fit_none, slice_count
+from stylekit.core.wording import NO_OUTFIT, count
 from stylekit.drafts import Drafts
 from stylekit.handover.charts import pie_chart, stacked_chart
 from stylekit.report import album_report, report_file_name
@@ -23,7 +20,6 @@ from stylekit.ui import (
     dialog,
     drafting,
     grids,
-    paging,
     safety,
     session,
     supply,
@@ -31,43 +27,20 @@ from stylekit.ui import (
     text,
     uploads,
 )
+from stylekit.ui.pies import Side, show_pie, show_slices
 from stylekit.ui.views import (
-    OTHER_SLICE,
-    UNSTYLED_SLICE,
     UPLOADS,
     WHOLE_COLLECTION,
     AlbumsView,
     CompareView,
     ReportView,
-    StylesView,
     TrendsView,
 )
-
-PREVIEW, PER_PAGE = 6, 18
 
 view = address.read(AlbumsView)
 collection = session.collection_of(view)
 lookbook = collection.lookbook()
 choices = [WHOLE_COLLECTION, FAVOURITES, UPLOADS, *session.folder_albums(collection)]
-
-
-@dataclass(frozen=True)
-class Side:
-    """One of the two albums. `own` is the view that would show it alone."""
-
-    own: AlbumsView
-    prefix: str  # of its fields in the page's view
-
-    @property
-    def key(self) -> str:
-        return self.prefix.rstrip("_") or "first"
-
-    def at(self, **fields: Any) -> AlbumsView:
-        return replace(view, outfit="", **{self.prefix + k: v for k, v in fields.items()})
-
-
-def slice_id(part: Slice) -> str:
-    return OTHER_SLICE if part.style is None else str(lookbook.styles[part.style].id)
 
 
 def take_uploads(side: Side) -> None:
@@ -108,88 +81,6 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
     else:
         st.info("That folder has no outfits any longer. Choose another album.")
     return None
-
-
-def show_pie(album: Album, side: Side) -> None:
-    def toggled(part: Slice) -> AlbumsView:
-        return side.at(slice="" if slice_id(part) == side.own.slice else slice_id(part), page=1)
-
-    def on_click() -> None:
-        for point in st.session_state[key]["selection"]["points"][:1]:
-            address.write(toggled(album.slices[int(point["id"])]))
-        st.session_state["pie clicks"] = clicks + 1
-
-    if not album.slices:
-        st.info("None of these outfits fits a style, so there is no pie.")
-        return
-    # A chart remembers its last click and ignores the same one again, so it is drawn anew.
-    clicks = st.session_state.get("pie clicks", 0)
-    key = f"pie {side.key} {clicks}"
-    st.plotly_chart(charts.pie(album), key=key, on_select=on_click, config=charts.CONFIG)
-    rest = f" The pie leaves out {fit_none(len(album.unstyled))}." * bool(len(album.unstyled))
-    st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.{rest}")
-    legend = []
-    for part in album.slices:
-        name, colour = album.label(part)
-        picked = str(slice_id(part) == side.own.slice).lower()
-        label = f"{text.dot(colour)}{escape(name)} {part.percent}%"
-        legend.append(address.link(toggled(part), label, "button small", aria_current=picked))
-    st.html(f'<div class="legend">{"".join(legend)}</div>')
-
-
-def show_slices(scope: Scope, album: Album, side: Side) -> None:
-    picked = [part for part in album.slices if slice_id(part) == side.own.slice]
-    if side.own.slice == UNSTYLED_SLICE and len(album.unstyled):
-        show_unstyled(album, side)
-        return
-    for part in picked or album.slices:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            size = f"{part.percent}% · {slice_count(part.leads, len(part.members))}"
-            text.heading(*album.label(part), size)
-            if picked:
-                address.button(side.at(slice="", page=1), "All slices", "small")
-            elif len(part.members) > PREVIEW:
-                everything = side.at(slice=slice_id(part), page=1)
-                address.button(everything, f"All {len(part.members):,}", "small")
-            if part.style is not None and part.leads and scope.is_stored:
-                gallery = side.own.to(StylesView, style=lookbook.styles[part.style].id)
-                address.button(gallery, "See the style", "small")
-        shown, on_page = st.container(), slice(PREVIEW)
-        if picked:
-            key, members = f"page {side.key}", len(part.members)
-            on_page = paging.turn(key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n))
-        tiles = album.tiles(part.members[on_page])
-        cells = (
-            grids.captioned(tile, view) + text.note(f"{share:.0%} of this outfit")
-            for tile, share in zip(tiles, part.parts[on_page], strict=True)
-        )
-        with shown:
-            grids.grid(list(cells), f"{side.key}-{slice_id(part)}")
-        if picked:
-            with takeaway.menu(f"slice-{side.key}"):
-                book = album.stored
-                listed = takeaway.listing(book, book.shown[part.members]) if book else None
-                takeaway.gallery(
-                    tiles, f"{album.title}, {album.label(part)[0]}", f"slice-{side.key}", listed
-                )
-    if len(album.unstyled) and not picked:
-        show_unstyled(album, side)
-
-
-def show_unstyled(album: Album, side: Side) -> None:
-    is_picked, indices = side.own.slice == UNSTYLED_SLICE, album.unstyled
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        text.heading(FITS_NONE, "transparent", count(len(indices), "outfit"))
-        if is_picked:
-            address.button(side.at(slice="", page=1), "All slices", "small")
-        elif len(indices) > PREVIEW:
-            address.button(side.at(slice=UNSTYLED_SLICE, page=1), f"All {len(indices):,}", "small")
-    shown, on_page = st.container(), slice(PREVIEW)
-    if is_picked:
-        key = f"page {side.key}"
-        on_page = paging.turn(key, len(indices), PER_PAGE, side.own.page, lambda n: side.at(page=n))
-    with shown:
-        grids.gallery(album.tiles(indices[on_page]), view, f"{side.key}-unstyled")
 
 
 def show_trend(album: Album, side: Side) -> None:
@@ -290,10 +181,12 @@ st.title("Albums")
 choose_albums()
 for notice in filter(None, (lookbook.nets_notice, lookbook.origin_notice)):
     st.info(text.plain(notice))
-sides = [Side(view, "")]
+sides = [Side(view, view, "")]
 if view.versus:
     other = AlbumsView(view.collection, view.versus, view.versus_uploads, where=view.where)
-    sides.append(Side(replace(other, slice=view.versus_slice, page=view.versus_page), "versus_"))
+    sides.append(
+        Side(view, replace(other, slice=view.versus_slice, page=view.versus_page), "versus_")
+    )
     sides_of = {
         "versus": view.versus,
         "versus_uploads": view.versus_uploads,
