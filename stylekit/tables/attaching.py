@@ -86,6 +86,10 @@ def read_table(
     recogniser = Recogniser(keyed, found.at, decimal, dates)
     lines = np.array([line for line, _ in keyed.rows], np.int32)
     table = Table(file_name, recogniser.columns(), found.name, lines)
+    if keyed.encoding == "cp1252" and not data.isascii():
+        recogniser.notes.append(
+            "It was read as Western text. If accents are wrong, save it as UTF-8."
+        )
     if keyless:
         where = f"{count(len(keyless), 'row')} with nothing under {found.name!r}"
         recogniser.notes.append(f"Passed over {where}, from row {keyless[0]}.")

@@ -17,13 +17,11 @@ _AMOUNT = re.compile(
     rf"(?P<minus>{_MINUS}|\((?=.*\)$))? ?(?P<before>{_SIGN})? ?(?P<late>{_MINUS})?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019 ]*[0-9])?)(?:[.,/]{_MINUS})? ?(?P<after>{_SIGN})?\)?"
 )
-_SEPARATORS: dict[Mark, tuple[str, str]] = {"point": (",", "."), "comma": (".", ",")}
 _FORMS: dict[Mark, re.Pattern[str]] = {
-    mark: re.compile(
-        rf"(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:(?:[{group}'\u2019 ]\d{{3}})+|(?:,\d\d)+,\d{{3}}))?"
-        rf"(?:[{decimal}]\d+)?"
-    )
-    for mark, (group, decimal) in _SEPARATORS.items()
+    "point": re.compile(
+        r"(0|[1-9]\d*|[1-9]\d{0,2}(([,'\u2019 ]\d{3})+|(,\d\d)+,\d{3}))?(\.\d+)?"  # lakhs too
+    ),
+    "comma": re.compile(r"(0|[1-9]\d*|[1-9]\d{0,2}([.'\u2019 ]\d{3})+)?(,\d+)?"),
 }
 _EXPONENT = re.compile(r"-?\d[.,]\d+[eE][+-]?\d\d?|\d[eE]-0\d")
 _MOST_DIGITS = 15  # a longer number is a code, and would be rounded

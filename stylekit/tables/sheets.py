@@ -7,7 +7,7 @@ import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 from typing import Any, NamedTuple
@@ -42,6 +42,7 @@ class Sheet:
     header: list[str]
     rows: list[Row]
     delimiter: str = ""
+    encoding: str = ""
 
     def cells(self, column: int) -> list[Cell]:
         return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
@@ -60,9 +61,9 @@ def read_sheets(data: bytes) -> list[Sheet]:
             problem = "It is damaged, locked with a password, or not from Excel."
             raise StylekitError(f"That workbook cannot be read. {problem} {_SAVE_AGAIN}") from error
     else:
-        text = _text(data)
+        text, encoding = _text(data)
         delimiter = max(",;\t|", key=lambda own: _evenness(text, own))
-        sheets = [_sheet("", _csv_rows(text, delimiter), delimiter)]
+        sheets = [replace(_sheet("", _csv_rows(text, delimiter), delimiter), encoding=encoding)]
     if not (sheets := [sheet for sheet in sheets if sheet.rows]):
         raise StylekitError("That table is empty. It needs a header, and a row for each photo.")
     return sheets
@@ -77,13 +78,13 @@ def text_of(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell.value:.15g}"
 
 
-def _text(data: bytes) -> str:
+def _text(data: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
     if found is None:
         raise StylekitError(f"That file is not text in an encoding that we know. {_SAVE_AGAIN}")
-    return str(found)
+    return str(found), found.encoding
 
 
 def _evenness(text: str, delimiter: str) -> tuple[int, int]:

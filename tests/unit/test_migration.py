@@ -16,6 +16,7 @@ import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
+from stylekit.comparing import Comparison
 from stylekit.core.dates import Taken
 from stylekit.errors import StylekitError
 from stylekit.photos import decoding
@@ -150,3 +151,12 @@ def test_dates_that_format_1_missed_are_read_at_the_next_rescan(old, monkeypatch
     monkeypatch.setattr(decoding, "embedded_date", lambda image: Taken("2022-02-03", "saved"))
     (drawn := Collection("Drawn")).index(old / "photos")
     assert {taken.when for taken in drawn.lookbook().dates} == {"2022-02-03"}
+
+
+def test_it_can_be_searched_by_words_compared_and_reported_before_a_rescan(old, stylekit, tmp_path):
+    drawn = Collection("drawn")
+    without = drawn.search("no black")
+    assert 0 < without.full < len(drawn.lookbook().shown)
+    assert len(drawn.to_dataframe("word!=black")) == without.full
+    assert Comparison.of(drawn, "word=black").rows[0].feature.title == "Overall: black"
+    assert stylekit("report", "drawn", "--out", tmp_path / "r.html")[0] == 0

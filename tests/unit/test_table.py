@@ -205,3 +205,18 @@ def test_the_count_behind_a_value_is_what_choosing_it_gives(shop, field):
     for facet in facets[:8]:
         assert len(shop.lookbook(toggled(selection, facet)).shown) == facet.outfits
     assert "lookbook" not in [facet.label for facet in facets]
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [
+        ("Rs. 1,29,999", 129_999),
+        ("1 299,5 kr", 1299.5),
+        ("CHF 1'299.50", 1299.5),
+        ("($12)", -12),
+        ("€2.695", 2695),
+        ("12.5%", 12.5),
+    ],
+)
+def test_amounts_as_they_are_written_round_the_world(cell, number):
+    assert cells_of(read(f"photo;price\n12;{cell}"))[0] == [number]
