@@ -86,7 +86,7 @@ def read_table(
     recogniser = Recogniser(keyed, found.at, decimal, dates)
     lines = np.array([line for line, _ in keyed.rows], np.int32)
     table = Table(file_name, recogniser.columns(), found.name, lines)
-    if keyed.encoding == "cp1252" and not data.isascii():
+    if keyed.encoding and not keyed.encoding.startswith("utf"):
         recogniser.notes.append(
             "It was read as Western text. If accents are wrong, save it as UTF-8."
         )

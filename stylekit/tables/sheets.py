@@ -79,12 +79,13 @@ def text_of(cell: Cell) -> str:
 
 
 def _text(data: bytes) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
+    """And its encoding. Text that is no Unicode is taken for Western, unless it cannot be."""
+    from ftfy import guess_bytes
 
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
-    if found is None:
+    text, encoding = guess_bytes(data)
+    if not encoding.startswith("utf") and re.search(r"[^\0-\x7f]{4}", text):
         raise StylekitError(f"That file is not text in an encoding that we know. {_SAVE_AGAIN}")
-    return str(found), found.encoding
+    return text.removeprefix("\ufeff"), encoding
 
 
 def _evenness(text: str, delimiter: str) -> tuple[int, int]:

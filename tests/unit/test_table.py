@@ -100,6 +100,7 @@ def test_rows_and_photos_without_a_partner_are_reported_and_a_shared_name_pairs_
     ("data", "message"),
     [
         (b"", "empty"),
+        ("photo,name\n0010.jpg,Платье".encode("cp1251"), "encoding"),
         (b"0010.jpg,5\n0020.jpg,6\n", "no header"),
         (b"photo,price\nother.jpg,5\n", "No column names any"),
         (b'photo,name\n0010.jpg,"Coat\n0020.jpg,Hat\n', "Line 2"),
