@@ -12,6 +12,7 @@ from PIL import Image
 
 from stylekit.core.analysis import Analysis, empty_mask, turned
 from stylekit.core.boxes import Box
+from stylekit.core.regions import Part
 from stylekit.vision import colour, light
 from stylekit.vision.areas import POOLED, see_body, see_garments
 from stylekit.vision.attributes import WordReader
@@ -36,6 +37,9 @@ def load_reader(device: str = "auto") -> "OutfitReader":
         return _loaded[hardware]
 
 
+_LEAST_HAIR = 0.01  # of the figure
+
+
 class OutfitReader:
     def __init__(self, hardware: Hardware) -> None:
         _keep_to_one_core()  # sums over the weights would round by the number of threads
@@ -54,9 +58,7 @@ class OutfitReader:
             images, [Sighting(wearer)] * len(images) if wearer else self.finder(images)
         )
         for index, analysis in enumerate(analyses):
-            if (
-                analysis and analysis.turn and len(analysis.swatches) == 1
-            ):  # a shoe has no right way up
+            if analysis and analysis.turn and not _has_a_right_way_up(analysis):
                 one = images[index : index + 1]
                 (analyses[index],) = self._read(one, self.finder(one, may_turn=False))
         return analyses
@@ -99,6 +101,13 @@ class OutfitReader:
             sighting.turn,
             () if subject.is_alone else sighting.others,
         )
+
+
+def _has_a_right_way_up(analysis: Analysis) -> bool:
+    """A shoe has none. And legs with no head pass for a torso and arms that are upside down."""
+    areas = analysis.areas()
+    has_head = areas[Part.HAIR] > _LEAST_HAIR * sum(areas[Part.SKIN :])
+    return len(analysis.swatches) > 1 and (analysis.turn != 2 or has_head)
 
 
 def _keep_to_one_core() -> None:

@@ -76,6 +76,12 @@ def test_a_sideways_photo_is_read_stored_and_shown_upright(home, cases, tmp_path
     assert next(mine.export()).to_json()["turned"] == 90
 
 
+def test_trousers_from_the_waist_down_are_not_turned_over_but_a_whole_figure_is():
+    legs = [Image.open(data_set("catalogue") / f"images/{n}.jpg") for n in (10018, 10485)]
+    read = describe(*legs, CcpPhoto(755).image().rotate(180))
+    assert [photo.outfit.analysis.turn for photo in read] == [0, 0, 2]
+
+
 def test_a_black_and_white_or_sepia_photo_has_no_colour(cases):
     grey = Image.open(cases / "grey.jpg").convert("L")
     for photo in describe(grey, ImageOps.colorize(grey, "#1a1008", "#fff4e0", "#96795a")):
