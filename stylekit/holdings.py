@@ -83,6 +83,17 @@ class Holdings:
         return found
 
     @cached_property
+    def hem_only(self) -> Bits:
+        """Photos of a top, with only the edge of the bottom: no cut of it, and no feet."""
+        words = self.fit.model.words
+        below = (
+            w
+            for w in words
+            if w.region == "shoes" or w[:2] in (("lower", "length"), ("lower", "shape"))
+        )
+        return self.wearing(w for w in words if w.group == "sleeve") & ~self.wearing(below)
+
+    @cached_property
     def column_of(self) -> dict[Word, int]:
         return {word: column for column, word in enumerate(self.fit.model.words)}
 

@@ -130,14 +130,11 @@ class Results:
 
     def rows(self, count: int) -> Rows:
         """The best first."""
-        found = [self._ranked(self._full, min(count, self.full))]
-        count -= len(found[0])
-        if count > 0 and self.partial:
-            for points in np.flatnonzero(np.bincount(self._nearness))[::-1]:
-                if points and count > 0:
-                    level = Among(self._nearness == points)
-                    found.append(self._ranked(level, min(count, len(level))))
-                    count -= len(found[-1])
+        found = [np.empty(0, np.int64)]
+        for level in self._levels() if count > 0 else ():
+            found.append(self._ranked(level, min(count, len(level))))
+            if not (count := count - len(found[-1])):
+                break
         return np.concatenate(found)
 
     def hits(self, rows: Rows) -> list[Hit]:
@@ -149,6 +146,20 @@ class Results:
                 shares = list(dict.fromkeys(shares + shared(words, tile.outfit.words)))
             found.append(Hit(row, tile, shares, lacks, self.piece))
         return found
+
+    def _levels(self) -> Iterator[Among]:
+        """A bottom that is in full view comes before one whose edge shows under a top."""
+        if self.piece == "lower" or any(wish.wants_a_bottom for wish in self._asked.wishes):
+            edge = np.unpackbits(self.lookbook.holdings.hem_only, count=len(self._full.flags)).view(
+                bool
+            )
+            yield Among(self._full.flags & ~edge)
+            yield Among(self._full.flags & edge)
+        else:
+            yield self._full
+        if self.partial:
+            for points in np.flatnonzero(np.bincount(self._nearness)[1:])[::-1]:
+                yield Among(self._nearness == points + 1)
 
     @cached_property
     def _nearness(self) -> NDArray[np.uint8]:

@@ -132,7 +132,13 @@ class Sentence:
 
     @cached_property
     def _met(self) -> list[Bits]:
-        return [wish.met_by(self._having) for wish in self.wishes]
+        """In a shop, the jeans under a shirt are not what is for sale."""
+        book, met = self._lookbook, [wish.met_by(self._having) for wish in self.wishes]
+        is_shop = book.table and book.table.price_column
+        return [
+            own & ~book.holdings.hem_only if is_shop and wish.wants_a_bottom else own
+            for wish, own in zip(self.wishes, met, strict=True)
+        ]
 
     def _having(self, term: Term) -> Bits:
         if term not in self._bits:

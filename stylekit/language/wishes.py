@@ -51,6 +51,14 @@ class Wish:
     def conditions(self) -> list[Condition]:
         return [term for way in self.ways for term in way.terms if isinstance(term, Condition)]
 
+    @property
+    def wants_a_bottom(self) -> bool:
+        terms = [way.terms[0] for way in self.ways]
+        is_below = all(
+            isinstance(t, frozenset) and all(w.region == "lower" for w in t) for t in terms
+        )
+        return self.is_wanted and is_below
+
     def flipped(self) -> list["Wish"]:
         opposites = [wish_of(own.opposite) for own in self.conditions]
         return opposites or [replace(self, is_wanted=not self.is_wanted)]

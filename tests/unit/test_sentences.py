@@ -128,3 +128,15 @@ def test_a_sentence_reaches_the_table_and_a_taught_style(shop, stylekit):
     listed = json_lines(stylekit("search", "library", "--where", "price<300", "--json")[1])
     assert [line["path"] for line in listed] == sorted(line["path"] for line in listed)
     assert len(listed) == 29
+
+
+def test_the_edge_of_jeans_under_a_top_comes_last_and_in_a_shop_is_not_for_sale(shop):
+    worn = shop.search("jeans")[:1][0]
+    cut = [
+        w for w in worn.tile.outfit.words if w.region == "shoes" or w.group in ("length", "shape")
+    ]
+    before = shop.search("jeans").full
+    Teacher(shop).correct(worn.tile.outfit, [("upper", "sleeve", "long")], cut)
+    assert shop.search("jeans").full == before - 1
+    shop.detach_table()
+    assert shop.search("jeans").rows(before)[-1] == worn.row
