@@ -1,5 +1,6 @@
 """A sentence such as "camel coat, no black", read against a collection."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -30,6 +31,7 @@ _SAMPLE, _BEST_MATCHES = 200, 12
 _ENOUGH = 24  # outfits that meet it, to show what it looks like without the text tower
 _TYPICAL, _UNLIKE = 0.3, 0.6  # beside 1 for the text
 _MOST_VALUES = 5000
+_BRANDS = ("brand", "label", "designer", "marke", "marque", "marca")
 
 
 class Sentence:
@@ -179,9 +181,10 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
 
     table = lookbook.table
     fields = frozenset([*BUILT_IN, *map(field_of, table.columns if table else [])])
-    price = field_of(table.price_column) if table and table.price_column else ""
+    column = table.price_column if table else None
+    price = (field_of(column), column.unit.format("").strip()) if column else ("", "")
     return Context(
-        lexicon_of(tuple(lookbook.words)), fields, _values(lookbook), price, is_unread, about
+        lexicon_of(tuple(lookbook.words)), fields, _values(lookbook), *price, is_unread, about
     )
 
 
@@ -200,10 +203,14 @@ def _values(lookbook: Lookbook) -> dict[Phrase, Condition]:
 
 @lru_cache(maxsize=64)
 def _phrases(field: str, values: tuple[str, ...]) -> dict[Phrase, Condition]:
-    """Not sizes such as S or 12, nor answers such as No."""
-    common = {*entries()["ignored"].split(), *GRAMMAR, "yes"}
-    return {
-        phrase_of(value): Condition(field, "=", value)
-        for value in values
-        if len(value) > 2 and not value.isdigit() and value.casefold() not in common
-    }
+    """A size such as M needs its column's name before it. A brand goes by its last word too."""
+    common, found = {*entries()["ignored"].split(), *GRAMMAR, "yes"}, {}
+    endings = Counter(phrase_of(value)[-1:] for value in values)
+    for value in values:
+        phrase, condition = phrase_of(value), Condition(field, "=", value)
+        found[(*phrase_of(field), *phrase)] = condition
+        if len(value) > 2 and not value.isdigit() and value.casefold() not in common:
+            found[phrase] = condition
+        if field in _BRANDS and endings[phrase[-1:]] == 1 and len("".join(phrase[-1:])) > 4:
+            found.setdefault(phrase[-1:], condition)
+    return found

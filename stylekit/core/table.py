@@ -15,7 +15,20 @@ Value = str | int | float
 EMPTY = -1
 WEB_ADDRESS = re.compile(r"https?://[^\s/<>\"]+[^\s<>\"]*", re.IGNORECASE)
 
-_NAMES = ("name", "product name", "title", "product title", "item name", "product", "item")
+_NAMES = (
+    "name",
+    "product name",
+    "title",
+    "product title",
+    "item name",
+    "product",
+    "item",
+    "artikel",
+    "bezeichnung",
+    "nom",
+    "nombre",
+    "nome",
+)
 _PRICES = ("price", "retail price", "sale price", "rrp", "preis", "prix", "precio", "prezzo")
 _LINKS = ("link", "url", "product url", "product link", "web address", "page")
 _NOT_FOR_CLIENTS = re.compile("cost|wholesale|purchase|buy|trade|supplier|image|photo|img")

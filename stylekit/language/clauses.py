@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from stylekit.browse.conditions import Condition
 from stylekit.language.lexicon import Description, Garment, Meaning, Unread, entries
@@ -12,10 +12,11 @@ _DENIALS = "no not non never nothing none neither".split()
 _EXCEPTIONS = "without except excluding exclude minus sans avoid avoiding besides hate".split()
 _TWO_WORDS = {
     **dict.fromkeys(
-        ["anything but", "everything but", "all but", "other than", "apart from", "instead of",
-         "rather than", "aside from", "except for", "anything except", "everything except"],
+        ["anything but", "everything but", "all but", "instead of", "rather than",
+         "anything except", "everything except"],
         "without",
     ),
+    **dict.fromkeys(["other than", "apart from", "aside from", "except for"], "except"),
     "nothing but": "all",
     "not only": ",",
     "head to": "all",
@@ -23,6 +24,7 @@ _TWO_WORDS = {
 _JOINERS = ", and or nor but with in over under underneath on plus for at to from by".split()
 GRAMMAR = (*_DENIALS, *_EXCEPTIONS, *_JOINERS)
 _OF_EVERY_PIECE = ("all", "only", "entirely", "completely")
+_OPTIONAL = ("optional", "optionally", "maybe", "perhaps")
 _SHADES = ("dark", "pale")  # colours of their own, unless another follows
 _BACKWARDS = ("", "in", "with", "but")  # after which a description is of the garment before it
 
@@ -39,6 +41,8 @@ class Clause:
     is_of_every_piece: bool = False
     has_article: bool = False
     names_outfit: bool = False
+    is_optional: bool = False
+    spared: Garment | None = None  # of which its descriptions say nothing
 
     @property
     def is_empty(self) -> bool:
@@ -61,9 +65,9 @@ class Clause:
 
 def clauses_of(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
     """And whether it spoke of a person."""
-    clauses, of_person = _cut(_joined(meanings))
+    clauses, of_person = _cut(_adjectives_first(_joined(meanings)))
     clauses = _with_lists_merged(clauses)
-    _carry_denials(clauses)
+    _carry_denials(clauses := _with_exceptions(clauses))
     return _with_afterthoughts(clauses), of_person
 
 
@@ -87,6 +91,9 @@ def _cut(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
     clauses, of_person = [Clause()], False
     for own in meanings:
         last = clauses[-1]
+        if own in _OPTIONAL:
+            last.is_optional = True
+            continue
         if own in GRAMMAR:
             if not last.is_empty:
                 clauses.append(last := Clause())
@@ -120,7 +127,45 @@ def _cut(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
             last.is_of_every_piece |= own in _OF_EVERY_PIECE
             last.has_article |= own in ("a", "an", "some")
             last.names_outfit |= own.removesuffix("s") in ("outfit", "look", "clothe", "clothing")
-    return [clause for clause in clauses if not clause.is_empty], of_person
+    *earlier, last = clauses
+    before = [clause for clause in earlier if not clause.is_empty][-1:]
+    if before and last.is_empty and last.denial in _DENIALS and not last.joiner:  # "heels: no"
+        before[0].denial = last.denial
+    return [own for own in clauses if not (own.is_empty or own.is_optional)], of_person
+
+
+def _adjectives_first(meanings: list[Meaning]) -> list[Meaning]:
+    """ "Top red skirt black" is a red top and a black skirt."""
+    found: list[Meaning] = []
+    for _, group in groupby(meanings, lambda own: isinstance(own, Garment | Description)):
+        run, garment = list(group), list[Meaning]()
+        if not (isinstance(run[0], Garment) and isinstance(run[-1], Description)):
+            found += run
+            continue
+        for own in run:
+            if isinstance(own, Garment):
+                found, garment = found + garment, [own]
+            else:
+                found.append(own)
+        found += garment
+    return found
+
+
+def _with_exceptions(clauses: list[Clause]) -> list[Clause]:
+    """ "No black except the shoes" says nothing of shoes."""
+    kept = clauses[:1]
+    for before, clause in pairwise(clauses):
+        is_of_all = before.only_describes and (before.denial or before.is_of_every_piece)
+        if (
+            is_of_all
+            and clause.denial in ("except", "besides")
+            and clause.garment
+            and not clause.descriptions
+        ):
+            before.spared = clause.garment
+        else:
+            kept.append(clause)
+    return kept
 
 
 def _with_lists_merged(clauses: list[Clause]) -> list[Clause]:
@@ -141,6 +186,10 @@ def _with_lists_merged(clauses: list[Clause]) -> list[Clause]:
         if mine[0].group != theirs[0].group or not (is_choice or after.joiner == "and"):
             merged.insert(0, clause)
             continue
+        if after.garment and not is_choice and mine[0].group == "colour":
+            # The nets seldom give one garment two colours, so the look has to tell both.
+            both = " ".join([*clause.typed, "and", *after.typed])
+            after.unread, is_choice = [Unread(both, False)], True
         if is_choice or (clause.denial and not after.garment):
             after.descriptions[0] = [*clause.descriptions.pop(), *theirs]
         after.descriptions[:0] = clause.descriptions

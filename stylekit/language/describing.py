@@ -22,6 +22,7 @@ class Context:
     fields: frozenset[str] = frozenset()  # that a condition can name
     values: Mapping[Phrase, Condition] = field(default_factory=dict)  # brands, own styles
     price: str = ""  # its field
+    currency: str = ""  # of that, if it says
     is_unread: Callable[[Words], bool] = lambda words: False
     about: tuple[str, ...] = CLOTHES  # the regions that a colour with no garment is of
 
@@ -108,8 +109,11 @@ def _worn(descriptions: list[list[Description]], garment: Garment, context: Cont
 def _described(either: list[Description], clause: Clause, context: Context) -> Wish | None:
     """With no garment. "No black" is of all that is worn, and "in black" of the clothes."""
     words = frozenset().union(*(own.words for own in either))
+    if clause.spared:  # a word of the whole would bring the spared piece back in
+        words = frozenset(w for w in words if w.region not in (*clause.spared.regions, "global"))
+    but = f" except {clause.spared.label}" if clause.spared else ""
     wish = Wish(
-        _label(either),
+        _label(either) + but,
         (Way((words,)),),
         second_best=frozenset().union(*(own.second_best for own in either)),
     )
@@ -125,6 +129,7 @@ def _described(either: list[Description], clause: Clause, context: Context) -> W
         return wish
     clothes = frozenset(w for w in vocabulary if w.region in CLOTHES and w.group == group)
     if clause.is_of_every_piece or either[0].label in ("plain", "neutral"):
+        clothes -= _within(clothes, clause.spared.regions if clause.spared else ())
         allowed = frozenset().union(*(d.words for own in clause.descriptions for d in own))
         only = Way((words & clothes,), clothes - allowed)
         label = "all " * clause.is_of_every_piece + wish.subject

@@ -20,6 +20,8 @@ _LONGEST = 6  # words in a phrase
 _TOO_PLAIN = "shirt V square boat flat full pullover crew scoop".split()
 _NOT_SINGULARS = "print pattern shade flat bright doc slide combat overall kick spot sneak".split()
 _SHORTHAND = {
+    r"\bwith or without\b": ", optional ",
+    r"(?<= )'?n'?(?= )": "and",
     r"\bw/o\b": " without ",
     r"\bw/": " with ",
     r"n['\u2019]t\b|(?<=\bdo)nt\b": " not ",
@@ -104,6 +106,18 @@ class Lexicon:
             found, tokens = [*found, *(meanings or tokens[:1])], tokens[length:]
         return found
 
+    def respelled(self, token: str) -> str | None:
+        """A word of ours that it is but for one letter left out, or two swapped."""
+        for word, *rest in self._meanings if len(token) > 3 and token != "back" else ():
+            dropped = (word[:at] + word[at + 1 :] for at in range(1, len(word)))
+            swapped = (
+                word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+                for at in range(1, len(word) - 1)
+            )
+            if not rest and token in (*dropped, *swapped):
+                return word
+        return None
+
     def in_region(self, region: str) -> Garment:
         """Any piece there. A dress is neither a top nor a bottom."""
         (label,) = (name for name, own in self._file["regions"].items() if own == region)
@@ -123,7 +137,8 @@ class Lexicon:
                 if form == last + "s" and not start and last in _NOT_SINGULARS:
                     break
                 return found
-        return [more[phrase]] if phrase in more else []
+        forms = phrase, (*start, last.removesuffix("s")), (*start, last + "s")
+        return [*(more[form] for form in forms if form in more)][:1]
 
     def _garments(self) -> Iterator[Garment]:
         worn = [

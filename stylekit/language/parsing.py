@@ -61,7 +61,10 @@ def parse(text: str, context: Context) -> Parsed:
             parsed,
         )
         for typed, operator, value in limits:
-            if context.price:
+            sign = re.search("[$€£¥₹]", typed)
+            if sign and re.search("[$€£¥₹]", context.currency) and sign[0] not in context.currency:
+                parsed.notices.append(f"“{typed}” was left out: prices are in {context.currency}.")
+            elif context.price:
                 parsed.wishes.append(wish_of(Condition(context.price, operator, str(value))))
             else:
                 parsed.notices.append(f"“{typed}” was left out: there is no table with a price.")
@@ -109,11 +112,20 @@ def _readable(meanings: Sequence[Meaning], context: Context) -> list[Meaning]:
 def _add(meanings: Sequence[Meaning], context: Context, parsed: Parsed) -> None:
     clauses, of_person = clauses_of(meanings)
     parsed.notices += [_OF_CLOTHES] * of_person
+    for unread in (own.label for clause in clauses for own in clause.unread):
+        if (meant := context.lexicon.respelled(unread)) and meant != unread:
+            parsed.notices.append(f"By “{unread}”, did you mean “{meant}”?")
     before: Clause | None = None  # if it made the last wish
     prose: list[str] | None = None  # the list that the last clause went to whole
     for clause in clauses:
         rest = parsed.unlike if clause.denial else parsed.like
-        is_choice = before and clause.joiner == "or" and not (clause.denial or before.denial)
+        # An outfit has one brand, so "Nike and Puma" means either.
+        is_same_field = before and clause.condition and clause.kind == before.kind
+        is_choice = (
+            before
+            and (clause.joiner == "or" or is_same_field)
+            and not (clause.denial or before.denial)
+        )
         if (
             is_choice
             and before

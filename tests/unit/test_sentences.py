@@ -1,5 +1,7 @@
 """What a sentence is taken to mean, and what it finds among the sample's real words."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -33,7 +35,16 @@ dress in red with long sleeves -> red long-sleeved dress
 Gray mini skirts & trainers -> grey mini skirt; sneakers
 LBD + stilettos -> black dress; heels; "stilettos"
 white pants, no prints -> white trousers; nothing patterned
-black and white striped tee -> black and white striped t-shirt
+red and white plaid tee -> red or white plaid t-shirt; "red and white plaid t-shirt"
+no black except the shoes -> no black except shoes
+all black apart from the jacket -> all black except jacket
+jeans with or without a jacket -> jeans
+jeans n tee, jacket optional -> jeans; t-shirt
+dress, heels are a no -> dress; no heels
+top red skirt black -> red top; black skirt
+acmes and Bolt, 999 or less -> brand=Acme | brand=Bolt; price<=999
+shirt under 1.500 € -> shirt; price<1500
+boots 500-1000, around 600 -> boots; price>=500; price<=1000; price>=480; price<=720
 ripped jeans for a picnic in the park -> jeans; "ripped jeans"; "picnic in the park"
 no ripped jeans -> not "ripped jeans"
 black leather boots -> black boots; "leather boots"
@@ -140,3 +151,8 @@ def test_the_edge_of_jeans_under_a_top_comes_last_and_in_a_shop_is_not_for_sale(
     assert shop.search("jeans").full == before - 1
     shop.detach_table()
     assert shop.search("jeans").rows(before)[-1] == worn.row
+
+
+def test_a_typo_and_another_currency_are_pointed_out():
+    notices = parse("blak jakcet under $20", replace(CONTEXT, currency="£")).notices
+    assert [notice[-9:] for notice in notices] == [" “black”?", "“jacket”?", "are in £."]
