@@ -36,6 +36,10 @@ from stylekit.vision.analyser import get_analyser
 from stylekit.vision.card import CARD
 
 RESULTS, EXAMPLES = 12, 8
+HINTS = {
+    "": "This, but in green. Or click the photo's words.",
+    "Goes with": "What to complete it with, such as: in brown, under 150",
+}
 ALIKE = dict(zip(get_args(Alike), ALIKE_STEPS, strict=True))
 
 view = address.read(MatchView)
@@ -88,7 +92,7 @@ def how_to_use(outfit: Outfit, piece: str) -> tuple[str, Query]:
     use = view.use if view.use in uses else uses[0]
     shown = address.control("use", use, lambda use: view.at_start(use=use))
     st.segmented_control(
-        text.plain(f"The {phrase_for(outfit, piece)}"), uses, required=True, **shown
+        text.plain(f"The {phrase_for(outfit, piece)}"), uses, required=True, wrap=True, **shown
     )
     return use, Query(view.text, outfit, piece, **toward(outfit) if use.startswith("Keep") else {})
 
@@ -100,13 +104,17 @@ def show_matches(outfit: Outfit) -> Sentence | None:
         use, query = how_to_use(outfit, piece)
     else:
         query = replace(query, alike=how_alike())
-    lookbook = scope.stock if use == "Pieces like it" or not scope.is_stored else scope.lookbook
+    lookbook = (
+        scope.stock
+        if use in ("Pieces like it", "Goes with") or not scope.is_stored
+        else scope.lookbook
+    )
     found = None
     if lookbook and (piece or scope.is_stored):
         st.text_input(
             "This, but",
             max_chars=LONGEST_SENTENCE,
-            placeholder="This, but in green. Or click the photo's words.",
+            placeholder=HINTS.get(use, HINTS[""]),
             label_visibility="collapsed",
             **address.control("but", view.text, lambda typed: view.at_start(text=typed)),
         )
@@ -116,6 +124,8 @@ def show_matches(outfit: Outfit) -> Sentence | None:
     if use == "Pieces like it":
         supply.choose(view, scope, "Look in", "The photos that are open")
     if use == "Goes with":
+        for notice in found.sentence.notices if found is not None else ():
+            st.info(text.plain(notice))
         results.show_what_goes_with(query, scope, view)
     elif found is not None and (piece or view.text.strip() or not scope.source):
         results.show(found, view, RESULTS, 4)

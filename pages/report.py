@@ -83,7 +83,7 @@ elif kept := scope.supplied_as(drafts.load()):
     scope, view = kept, replace(view, source=name, source_folder=folder, source_where=tuple(where))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Report for {text.plain(album.title)}")
-    if view.album == WHOLE_COLLECTION and not scope.source:  # or else the bar above has it
+    if view.album == WHOLE_COLLECTION:  # or else the bar above has it
         address.button(view.to(AlbumsView), "Back to the album")
 settings, content = st.columns([1, 2.2], gap="large")
 with settings:

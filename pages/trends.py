@@ -94,7 +94,7 @@ if view.report == "yes":
     st.stop()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Trends in {text.plain(album.name)}")
-    if view.album == WHOLE_COLLECTION and not scope.source:  # or else the bar above has it
+    if view.album == WHOLE_COLLECTION:  # or else the bar above has it
         address.button(view.to(AlbumsView), "Back to the album")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     if axes:

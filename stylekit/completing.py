@@ -1,5 +1,6 @@
 """What goes with a piece: how it is worn, and the other pieces that complete it."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -27,8 +28,8 @@ _VARIED = 0.35
 
 
 def how_it_is_worn(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
-    """Varied outfits round a similar piece."""
-    results = Results(lookbook, query)
+    """Varied outfits round a similar piece. The query's text is for `completions` alone."""
+    results = Results(lookbook, replace(query, text=""))
     assert query.outfit
     rows = results.rows(min(results.full, max(CANDIDATES, _SIMILAR_PIECES * count)))
     whole = (row for row in rows if is_whole_figure(lookbook.outfit(row)))

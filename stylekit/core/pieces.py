@@ -13,7 +13,7 @@ TITLES = REGION_TITLES | {DRESS: "Dress", "bag": "Bag", "hat": "Hat", "accessory
 PLURALS = {
     "outer": "Outer layers",
     "upper": "Tops",
-    "lower": "Bottoms",
+    "lower": "Bottoms and dresses",
     "shoes": "Shoes",
     "bag": "Bags",
 }

@@ -104,7 +104,7 @@ def _piece_buttons(outfit: Outfit, asking: MatchView) -> None:
 
 
 def _by_piece(asking: MatchView, region: str) -> MatchView:
-    return asking.at_start(piece=region, text="")
+    return asking.at_start(piece=region)
 
 
 def show_words(outfit: Outfit, chip: Callable[[Word], str] | None = None) -> None:

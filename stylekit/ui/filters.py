@@ -65,7 +65,7 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
     links = (
         address.link(
             view_for(toggled(selection, facet)),
-            f"{escape(facet.label)} <small>{facet.outfits:,}</small>",
+            f"{escape(facet.label)} <small>({facet.outfits:,})</small>",
             "chip",
             aria_current=str(set(facet.conditions) <= set(selection.conditions)).lower(),
         )

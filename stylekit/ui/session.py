@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from html import escape
 from typing import NoReturn, TypeVar
 
@@ -17,7 +18,14 @@ from stylekit.scope import Scope
 from stylekit.sources import Source
 from stylekit.store.shelf import is_shared
 from stylekit.ui import address, filters, jobs, safety, text, uploads
-from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CollectionsView, View
+from stylekit.ui.views import (
+    UPLOADS,
+    WHOLE_COLLECTION,
+    AlbumsView,
+    CollectionsView,
+    ReportView,
+    View,
+)
 
 Made = TypeVar("Made")
 
@@ -137,16 +145,21 @@ def browse(view: View) -> Scope:
         st.info("That album has no outfits any longer.")
         address.button(AlbumsView(collection.name), "Go to Albums")
         st.stop()
-    if view.album != WHOLE_COLLECTION or scope.source:
+    source = ""
+    if scope.source and (stock := scope.source.stored):
+        source = " / ".join(filter(None, [stock.name, printable(stock.selection.folder)]))
+    if view.album != WHOLE_COLLECTION:
         name = "your uploads" if view.album == UPLOADS else view.album.rstrip("/")
-        name = collection.name if view.album == WHOLE_COLLECTION else name
-        source = f", with suggestions from {scope.source.name}" if scope.source else ""
-        back = address.link(view.to(AlbumsView), "Back to the album")
-        whole = type(view)(collection.name, where=view.where)
-        st.html(
-            f'<p class="scope"><span>Within <b>{escape(name)}</b>{escape(source)}</span>'
-            f"{back}{address.link(whole, 'Leave the album')}</p>"
+        said = f"Within <b>{escape(name)}</b>" + f", with suggestions from {escape(source)}" * bool(
+            source
         )
+        links = address.link(view.to(AlbumsView), "Back to the album")
+        links += address.link(type(view)(collection.name, where=view.where), "Leave the album")
+        st.html(f'<p class="scope"><span>{said}</span>{links}</p>')
+    elif source and not isinstance(view, ReportView):
+        alone = replace(view, source="", source_folder="", source_where=())
+        said = f"With suggestions from <b>{escape(source)}</b>"
+        st.html(f'<p class="scope"><span>{said}</span>{address.link(alone, "Leave them out")}</p>')
     return scope
 
 

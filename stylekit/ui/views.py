@@ -43,7 +43,7 @@ class View:
         """A view of another subject starts at the top of the page."""
         query = [
             getattr(self, name, None)
-            for name in ("style", "unstyled", "word", "like", "photo", "report")
+            for name in ("style", "unstyled", "word", "like", "photo", "piece", "report")
         ]
         return self.PATH, self.collection, self.album, query
 

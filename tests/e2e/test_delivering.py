@@ -29,7 +29,7 @@ def test_a_table_captions_and_narrows_a_search_whose_chips_can_be_changed(app, p
     menu(page, "Mix")
     button(page, "Filter").click()
     choose(page, "Narrow by", "Brand")
-    link(page, "Acme 36").click()
+    link(page, "Acme (36)").click()
     expect(page.get_by_text("36 of 110 outfits")).to_be_visible()
     page.keyboard.press("Escape")
     menu(page, "Match a photo")
