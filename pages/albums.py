@@ -112,9 +112,10 @@ def show_trend(album: Album, side: Side) -> None:
             st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
 
 
-def offer_more(album: Album, source: Album | None, side: Side) -> None:
+def offer_more(scope: Scope, album: Album, side: Side) -> None:
     def summary() -> str:
         draft = draft_of(album, is_owner)
+        source = scope.source or (scope.supplied_as(draft) or scope).source
         return album_report(album, advise(album, source, draft) if source else {}, draft=draft)
 
     is_owner = safety.is_owner()
@@ -143,7 +144,9 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
     if not supply.choose(view, scope, "Suggest outfits from", "Choose a source"):
         st.caption("No source of suggestions is shared.")
-    if safety.is_owner():
+    if not scope.source and (kept := draft_of(album, safety.is_owner()).source):
+        st.caption(text.plain(f"Its summary has the suggestions that you chose from {kept[0]}."))
+    elif safety.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     for number, (title, tiles) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))
@@ -207,7 +210,7 @@ for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
         chart, photos_shown = [column] * 2 if view.versus else st.columns([1, 2], gap="medium")
         with chart:
             show_pie(its_album, each)
-            offer_more(its_album, its_scope.source, each)
+            offer_more(its_scope, its_album, each)
         with photos_shown:
             show_trend(its_album, each)
             show_slices(its_scope, its_album, each)

@@ -56,7 +56,7 @@ def choose_sides() -> None:
     names = safety.visible_names()
     left, right = st.columns(2, gap="medium")
     with left:
-        text.heading("A", SIDE_COLOURS[0], collection.name, level=4)
+        text.heading("A", SIDE_COLOURS[0], collection.name * (view.album != UPLOADS), level=4)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             choose(
                 first,
@@ -128,8 +128,8 @@ with text.errors_in_place():
     choose_sides()
     if not view.versus or replace(first, source="", source_folder="", source_where=()) == second:
         st.info(
-            "Make the two sides differ: choose two albums or collections, or filter them by a "
-            "brand, a date or anything else. The whole collection then stands for the rest."
+            "Choose an album or a collection as B, or filter a side by a brand, a date or anything "
+            "else. The whole collection, unfiltered, stands for the rest."
         )
         st.stop()
     compared, *scopes = compare()

@@ -10,7 +10,7 @@ from stylekit.advice import advise
 from stylekit.browse.tiles import Tile
 from stylekit.core.draft import Draft
 from stylekit.drafts import Drafts
-from stylekit.report import SECTIONS, album_report, report_file_name
+from stylekit.report import SECTIONS, album_report, report_file_name, title_for
 from stylekit.ui import address, dialog, drafting, grids, safety, session, supply, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView, View
 
@@ -60,6 +60,8 @@ def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
     supply.choose(view, scope, "Suggest outfits from", "Choose a source", keep_source)
     if not scope.source:
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
+    elif scope.stock and scope.stock.table and not view.source_where:
+        st.caption("Filter the source to this client's department, size or budget.")
     for heading, tiles in found.items():
         st.subheader(text.plain(heading))
         if not tiles:
@@ -87,7 +89,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         address.button(view.to(AlbumsView), "Back to the album")
 settings, content = st.columns([1, 2.2], gap="large")
 with settings:
-    current = drafting.edit(drafts, album.title, SECTIONS)
+    current = drafting.edit(drafts, title_for(album), SECTIONS)
     drafting.download(
         lambda: album_report(album, suggestions(drafts.load()), draft=drafts.load()),
         report_file_name(album, current),

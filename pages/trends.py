@@ -34,7 +34,7 @@ def lines_of(found: Trends) -> list[Feature]:
     return [known[key] for key in view.lines if key in known][:MOST_LINES] or found.headline
 
 
-def choose_axis() -> None:
+def choose_axis(step: str | None) -> None:
     shown = address.control(
         "along",
         along if along in axes else None,
@@ -43,7 +43,7 @@ def choose_axis() -> None:
     st.selectbox("Along", axes, None, axes.__getitem__, width=220, **shown)
     if along in album.date_fields:
         shown = address.control(
-            "by", view.by or None, lambda by: view.at_start(by=by or "", row="")
+            "by", view.by or step, lambda by: view.at_start(by=by or "", row="")
         )
         st.segmented_control("By", STEPS, format_func=STEPS.__getitem__, **shown)
 
@@ -79,8 +79,7 @@ def show_changes(found: Trends) -> None:
         )
         if rows:
             st.html(f'<div class="legend"><b>{title}</b>{"".join(links)}</div>')
-    how = "The later half of the outfits is tested against the earlier."
-    st.caption(text.plain(" ".join([how, *found.notices, "Click a row for its photos."])))
+    st.caption(text.plain(" ".join([found.method, *found.notices, "Click a row for its photos."])))
     with st.container(horizontal=True, vertical_alignment="center"):
         rows = findings.of_kind(found, view)
         with takeaway.menu("changes"):
@@ -96,14 +95,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Trends in {text.plain(album.name)}")
     if view.album == WHOLE_COLLECTION:  # or else the bar above has it
         address.button(view.to(AlbumsView), "Back to the album")
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    if axes:
-        choose_axis()
+controls, followed = st.container(horizontal=True, vertical_alignment="bottom"), None
 try:
-    trends = follow()
+    followed = follow()
 except StylekitError as error:
     st.info(text.plain(safety.message_of(error)))
-    st.stop()
-show_chart(trends)
-show_changes(trends)
+with controls:
+    if axes:
+        choose_axis(followed.step if followed else None)
+if followed:
+    show_chart(followed)
+    show_changes(followed)
 dialog.show(view, scope)

@@ -78,13 +78,8 @@ def _reason(wardrobe: Wardrobe, tile: Tile) -> str:
         (s, share) for s, share in album.lookbook.mixture(outfit.theta)[:2] if share >= BLEND
     ]
     styles = " and ".join(f"{share:.0%} {style.name}" for style, share in mixture)
-    yours = [
-        f", as is {p.percent}% of your wardrobe"
-        for p in album.slices
-        for s, _ in mixture
-        if s.column == p.style
-    ]
-    tie = "".join(yours) if len(mixture) == 1 and not known else ""
+    is_main = len(mixture) == 1 and mixture[0][0] in album.dominant
+    tie = ", one of your main styles" * (is_main and not known)
     return " ".join([f"{styles}{tie}."] * bool(styles) + known[:1] + new[:1])
 
 

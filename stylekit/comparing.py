@@ -14,6 +14,7 @@ from stylekit.collection import Collection, Where
 from stylekit.core.ranking import Flags, Rows, best
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.selecting import unknown_values
 
 FEWEST_TOLD = 20  # outfits in a group
 
@@ -26,7 +27,9 @@ class Comparison:
 
     def __init__(self, a: Album, b: Album) -> None:
         if not (len(a) and len(b)):
-            raise StylekitError(f"{(b if len(a) else a).title} has no outfits to compare.")
+            empty = b if len(a) else a
+            hints = unknown_values(empty.stored) if empty.stored else []
+            raise StylekitError(" ".join([f"{empty.title} has no outfits to compare.", *hints]))
         self.albums, self.notices = (a, b), list[str]()
         in_b, in_a = _in_both(a, b)
         if in_b.all() and in_a.all():
@@ -76,7 +79,9 @@ class Comparison:
     @property
     def title(self) -> str:
         title = " against ".join(self.names)
-        return title[0].upper() + title[1:]
+        a, b = self.albums
+        lead = f"In {a.name}, " * (a.name == b.name and a.name not in title)
+        return lead + title if lead else title[0].upper() + title[1:]
 
     @property
     def findings(self) -> list[Difference]:

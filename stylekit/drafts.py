@@ -8,7 +8,6 @@ from dataclasses import asdict
 from PIL import Image, ImageOps
 
 from stylekit.albums import Album
-from stylekit.core.digests import checksum_of
 from stylekit.core.draft import Draft
 from stylekit.errors import StylekitError
 from stylekit.selecting import with_album
@@ -52,9 +51,9 @@ def logo_of(data: bytes) -> str:
 
 
 def _key_of(album: Album) -> object:
-    """Uploads are known by their pictures."""
+    """Uploads are known by their first picture, so that more can be added."""
     if not album.stored:
-        return checksum_of(album.digests)
+        return album.digests[0].decode()
     own = with_album(album.stored, album.stored.selection)
     conditions = sorted(str(condition).casefold() for condition in own.conditions)
     return album.stored.name, own.folder, own.favourites, conditions

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from stylekit.albums import Album
+from stylekit.browse.selection import WHOLE
 from stylekit.browse.summary import Slice
 from stylekit.browse.tiles import Tile
 from stylekit.core.draft import BLANK, Draft
@@ -40,11 +41,16 @@ def album_report(
     }
     sections = {title: makers[key]() for key, title in SECTIONS.items() if key not in draft.hidden}
     lead = f"Style summary of {count(len(album), 'outfit')}. {album.lookbook.origin_notice or ''}"
-    return page.html(album.title, "style summary", lead, sections, source)
+    return page.html(title_for(album), "style summary", lead, sections, source)
+
+
+def title_for(album: Album) -> str:
+    """A client's own name, without the filter that it was looked at through."""
+    return album.name if album.stored and album.stored.selection.album != WHOLE else album.title
 
 
 def report_file_name(album: Album, draft: Draft = BLANK) -> str:
-    return file_name(draft.title or f"{album.title} style summary", "html")
+    return file_name(draft.title or f"{title_for(album)} style summary", "html")
 
 
 def _label(album: Album, part: Slice) -> str:
@@ -72,7 +78,7 @@ def _palette(wardrobe: Wardrobe) -> str:
         f'<span style="background:{c};flex:{share:.3f}"></span>' for c, share in wardrobe.palette
     )
     named = ", ".join(f"{name} {share:.0%}" for name, share in wardrobe.colours[:8])
-    note = f'<p class="quiet">Outfits with {named}.</p>'
+    note = f'<p class="quiet">By area. Counted by outfit, you wear {named}.</p>'
     return f'<section><div class="palette">{bands}</div>{note}</section>' * bool(bands)
 
 
@@ -111,7 +117,7 @@ def _gaps(wardrobe: Wardrobe) -> str:
 def _suggestions(suggestions: Mapping[str, Sequence[Tile]], page: Page) -> str:
     return "".join(
         section(
-            escape(title), page.row(tiles, list(map(_offer, tiles)), 4 if len(tiles) < 5 else 6)
+            escape(title), page.row(tiles, list(map(_offer, tiles)), max(5, min(6, len(tiles))))
         )
         for title, tiles in suggestions.items()
         if tiles

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -90,6 +91,19 @@ def column_called(lookbook: Lookbook, field: str) -> Column:
     known = ", ".join([*BUILT_IN, *map(field_of, table.columns if table else [])])
     hint = "" if table else " No table is attached."
     raise StylekitError(f"There is no column {field!r}.{hint} There are: {known}.")
+
+
+def unknown_values(lookbook: Lookbook) -> list[str]:
+    """A sentence for each condition that names a value which its column does not have."""
+    found = []
+    for own in lookbook.selection.conditions:
+        if own.operator == "=" and own.field not in BUILT_IN:
+            column = column_called(lookbook, own.field)
+            if not cells_meeting(column, own).any():
+                near = get_close_matches(own.value, list(map(str, column.values[:10_000])), 1)
+                hint = "".join(f" Did you mean {value!r}?" for value in near)
+                found.append(f"No row has {own.value!r} under {column.name!r}.{hint}")
+    return found
 
 
 def words_called(text: str, vocabulary: Sequence[Word]) -> list[Word]:

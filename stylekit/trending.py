@@ -56,6 +56,8 @@ class Trends:
         self.periods, self.step = found.labels, found.step
         if len(np.unique(found.of[found.of >= 0])) < 2:
             what = f"{found.step}s" if found.step else "values"
+            if found.step and len({day[:4] for day in album.days(self.along) if day}) > 1:
+                raise StylekitError(f"These dates are only years, and have no {what}. Go by years.")
             raise StylekitError(
                 f"A trend needs outfits in two different {what}. Photos are dated by their "
                 "metadata or their folders' names, and a table can add dates or other columns."
@@ -93,7 +95,17 @@ class Trends:
 
     @property
     def title(self) -> str:
-        return f"Trends in {self.album.title}"
+        return f"Trends in {self.album.title}" + f", along {self.along}" * (not self.step)
+
+    @property
+    def method(self) -> str:
+        late, early = ("later", "earlier") if self.step else ("higher", "lower")
+        return f"The {late} half of the outfits is tested against the {early}."
+
+    def label(self, feature: Feature) -> str:
+        """For its line, which may count fewer outfits than its periods have."""
+        among = self.survey.among(feature)
+        return feature.title + f" (of those {among})" * bool(among)
 
     @property
     def findings(self) -> list[Difference]:

@@ -14,6 +14,7 @@ from stylekit.core.ranking import Flags, best, distinction
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE
+from stylekit.sample import shipped
 
 _MOST_READ, _FOR_PALETTE = 20_000, 150
 _LEAST_REFERENCE = 100
@@ -38,11 +39,12 @@ class Signature(NamedTuple):
 class Gap(NamedTuple):
     piece: Piece
     style: Style
-    share: float  # of the style's outfits elsewhere that have it
+    share: float  # of the style's outfits that have it
+    among: str  # which outfits those are
 
     @property
     def why(self) -> str:
-        return f"in {self.share:.0%} of {self.style.name} outfits, and in none of yours"
+        return f"in {self.share:.0%} of {self.style.name} outfits {self.among}, and none of yours"
 
 
 class Wardrobe:
@@ -88,6 +90,7 @@ class Wardrobe:
         if not (reference := self._reference):
             return []
         worn, top = wearing(reference, self._pieces), leading(reference.theta[:_MOST_READ])
+        among = "in street photos" if reference.name == shipped.NAME else "that we have"
         overall, found = worn.mean(0), list[Gap]()
         for style in self.album.dominant[:_STYLES]:
             if (top == style.column).sum() < _FEWEST_IN_STYLE:
@@ -102,7 +105,7 @@ class Wardrobe:
                     and self._could_show(piece)
                     and sum(g.style == style for g in found) < _GAPS_PER_STYLE
                 ):
-                    found.append(Gap(piece, style, float(shares[at])))
+                    found.append(Gap(piece, style, float(shares[at]), among))
         return found
 
     def _could_show(self, piece: Piece) -> bool:

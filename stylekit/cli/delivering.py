@@ -96,16 +96,16 @@ def report(
         source = Album.of(other, stock.where(*suggest_where or []), collection.lookbook())
     elif scope := Scope(collection, selection).supplied_as(draft):
         source = scope.source
-    _write(
-        out,
-        album_report(album, advise(album, source, draft) if source else {}, draft=draft).encode(),
+    _write_page(
+        out, album_report(album, advise(album, source, draft) if source else {}, draft=draft)
     )
 
 
 def _deliver(found: Comparison | Trends, draft: Draft, as_json: bool, out: Path | None) -> None:
     sides = order_of(found)
     say(" against ".join(f"{found.names[side]} ({found.sizes[side]:,})" for side in sides) + ".")
-    for notice in (found.verdict, *found.notices):
+    less = f"Differences are {found.names[0]} less {found.names[1]}, in points."
+    for notice in (found.verdict, *found.notices, less):
         say(notice)
     if out and (form := out.suffix.casefold()[1:]) in FORMS:
         _write(
@@ -115,7 +115,7 @@ def _deliver(found: Comparison | Trends, draft: Draft, as_json: bool, out: Path 
             ),
         )
     elif out:
-        _write(out, findings_report(found, draft).encode())
+        _write_page(out, findings_report(found, draft))
     for row in found.rows if as_json else found.findings or found.rows[:_UNCLEAR_SHOWN]:
         if not as_json:
             shares = (f"{row.share(side):.0%} ({row.tally(side)})" for side in sides)
@@ -125,6 +125,12 @@ def _deliver(found: Comparison | Trends, draft: Draft, as_json: bool, out: Path 
             print(json.dumps(row.to_json() | {"periods": periods}))
         else:
             print(json.dumps(row.to_json()))
+
+
+def _write_page(out: Path, page: str) -> None:
+    if out.suffix.casefold() not in (".html", ".htm"):
+        raise StylekitError("A report's name ends in .html. For a PDF, print it from a browser.")
+    _write(out, page.encode())
 
 
 def _write(out: Path, data: bytes) -> None:

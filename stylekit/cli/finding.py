@@ -16,6 +16,7 @@ from stylekit.core.pieces import only_piece, phrase_for
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.searching import Hit, Query, Results
+from stylekit.selecting import unknown_values
 
 Where = Annotated[
     list[str] | None,
@@ -90,6 +91,8 @@ def search(
         piece = only_piece(outfit)
     query = Query(text, outfit, piece, lookbook.style_called(toward) if toward else None, amount)
     results = Results(lookbook, query)
+    for hint in unknown_values(lookbook):
+        say(hint)
     if results.sentence:
         say(f"Understood: {'; '.join(results.sentence.parsed.parts)}")
     hits: Iterable[Hit]

@@ -168,7 +168,10 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
             color=FAINT,
         )
         figure.legend(
-            handles, [shortened(f.title, 28) for f in drawn], loc="outside lower center", ncols=4
+            handles,
+            [shortened(trends.label(f), 60) for f in drawn],
+            loc="outside lower center",
+            ncols=2,
         )
 
     def numbers() -> list[list[object]]:

@@ -35,7 +35,7 @@ def findings_report(
     """`features` are the lines of a trend's chart."""
     page, is_trend = Page(draft), isinstance(found, Trends)
     chart = trend_chart(found, features) if isinstance(found, Trends) else comparison_chart(found)
-    halves = " The later half of the outfits is compared with the earlier." * is_trend
+    halves = f" {found.method}" if isinstance(found, Trends) else ""
     makers: dict[str, Callable[[], str]] = {
         "chart": lambda: _image(chart),
         "table": lambda: _table(found),

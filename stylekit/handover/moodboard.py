@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 MOST_TILES = 48
 
-_INCHES = 1.5  # of a column, at which a tile keeps its pixels
+_INCHES = 1.4  # across a tile, at which it keeps its pixels
+_GAP, _LINE, _TITLE = 0.07, 0.11, 0.55
 
 
 def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
@@ -30,13 +31,20 @@ def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
     def draw(figure: "Figure") -> None:
         columns = 4 if len(tiles) <= 12 else 6 if len(tiles) <= 24 else 8
         rows, lines = max(1, -(-len(tiles) // columns)), max(map(len, captions), default=0)
-        figure.set_size_inches(_INCHES * columns, (1.48 * _INCHES + 0.11 * lines) * rows + 0.4)
-        for at, axes in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
-            axes.set_axis_off()
-            if at < len(tiles):
-                axes.imshow(_picture(tiles[at]), interpolation="lanczos")
-                said = "\n".join(shortened(line, 30) for line in captions[at])
-                axes.text(0, -0.015, said, size=6, va="top", transform=axes.transAxes)
+        width, height = _INCHES + _GAP, 1.5 * _INCHES + _GAP + _LINE * lines
+        size = columns * width + _GAP, rows * height + _TITLE
+        figure.set_layout_engine("none")
+        figure.set_size_inches(size)
+        for at, (tile, caption) in enumerate(zip(tiles, captions, strict=True)):
+            row, column = divmod(at, columns)
+            top = size[1] - _TITLE - row * height
+            left, bottom, wide, high = np.divide(
+                [_GAP + column * width, top - 1.5 * _INCHES, _INCHES, 1.5 * _INCHES], size * 2
+            )
+            (axes := figure.add_axes((left, bottom, wide, high))).set_axis_off()
+            axes.imshow(_picture(tile), interpolation="lanczos")
+            said = "\n".join(shortened(line, 27) for line in caption)
+            axes.text(0, -0.015, said, size=6, va="top", transform=axes.transAxes)
 
     return Chart(title, lambda: captions, draw)
 

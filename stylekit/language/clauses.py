@@ -155,9 +155,8 @@ def _with_exceptions(clauses: list[Clause]) -> list[Clause]:
     """ "No black except the shoes" says nothing of shoes."""
     kept = clauses[:1]
     for before, clause in pairwise(clauses):
-        is_of_all = before.only_describes and (before.denial or before.is_of_every_piece)
         if (
-            is_of_all
+            before.only_describes
             and clause.denial in ("except", "besides")
             and clause.garment
             and not clause.descriptions

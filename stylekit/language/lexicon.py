@@ -138,7 +138,7 @@ class Lexicon:
                     break
                 return found
         forms = phrase, (*start, last.removesuffix("s")), (*start, last + "s")
-        return [*(more[form] for form in forms if form in more)][:1]
+        return next(([more[form]] for form in forms if form in more), [])
 
     def _garments(self) -> Iterator[Garment]:
         worn = [

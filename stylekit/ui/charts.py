@@ -85,7 +85,7 @@ def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
     """A thin period has a hollow point, a faint interval and a dotted line."""
     traces = []
     for number, (feature, colour) in enumerate(zip(features, colours_of(features), strict=True)):
-        points, name = trends.series(feature), _literal(feature.title)
+        points, name = trends.series(feature), _literal(trends.label(feature))
         x = [at + nudge(number, len(features)) for at in range(len(points))]
         told = [
             f"{_literal(p.period)}: {p.outfits:,} of {p.total:,} ({p.low:.0%} to {p.high:.0%})"

@@ -1,5 +1,6 @@
 """The controls of a report's draft, and its preview. Every change is kept at once."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,9 +9,18 @@ import streamlit as st
 
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
 from stylekit.drafts import Drafts, logo_of
-from stylekit.ui import address, text, uploads
+from stylekit.ui import address, text, theme, uploads
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+# A text area is sent only when it is left, or on Ctrl+Enter, so a reload would lose it.
+_KEEP_NOTES = """
+window.keepsNotes ??= addEventListener("input", ({ target }) => {
+  if (!target.matches?.("[class*=st-key-notes] textarea")) return
+  clearTimeout(target.timer)
+  const keys = { key: "Enter", ctrlKey: true, bubbles: true }
+  target.timer = setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)), 400)
+}) ?? true"""
+_LAST_EDIT_SECONDS = 0.4
 
 
 def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft:
@@ -24,9 +34,12 @@ def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft
             f"{name}-{hash(drafts.key)}", getattr(draft, name), lambda new: change(**{name: new})
         )
 
-    st.text_input("Title", max_chars=LONGEST_TITLE, placeholder=usual_title, **field("title"))
-    st.text_input("Your name", max_chars=LONGEST_TITLE, **field("author"))
+    st.text_input(
+        "Title", max_chars=LONGEST_TITLE, placeholder=usual_title, live=True, **field("title")
+    )
+    st.text_input("Your name", max_chars=LONGEST_TITLE, live=True, **field("author"))
     if draft.logo:
+        st.html(f'<img class="logo" alt="Your logo" src="data:image/png;base64,{draft.logo}">')
         st.button("Remove the logo", on_click=lambda: change(logo=""))
     elif file := st.file_uploader("Your logo", key=uploads.key("logo"), max_upload_size=20):
         with text.errors_in_place():
@@ -34,6 +47,7 @@ def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft
             uploads.clear_widgets()
             st.rerun()
     st.text_area("Notes", max_chars=LONGEST_NOTES, height=150, **field("notes"))
+    theme.run("notes", _KEEP_NOTES)
     st.pills(
         "Sections",
         sections,
@@ -54,8 +68,13 @@ def download(
     make: Callable[[], str], name: str, key: str, label: str = "Download the report"
 ) -> None:
     """`make` runs at the click, after any text that was still being typed has been kept."""
+
+    def made() -> str:
+        time.sleep(_LAST_EDIT_SECONDS)  # the click also sends that text, which another thread keeps
+        return make()
+
     st.download_button(
-        label, make, name, "text/html", key, on_click="ignore", icon=":material/download:"
+        label, made, name, "text/html", key, on_click="ignore", icon=":material/download:"
     )
 
 

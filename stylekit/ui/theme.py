@@ -11,13 +11,13 @@ def apply() -> None:
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
     st.html(_HERE / "theme.css")
-    _run("history", (_HERE / "history.js").read_text(encoding="utf-8"))
+    run("history", (_HERE / "history.js").read_text(encoding="utf-8"))
 
 
 def scroll_up_on_change(name: str, view: object, target: str) -> None:
     """Streamlit keeps the scroll position, which would open a new view halfway down."""
     # Even if the target is in sight: a page that is still growing drags any offset along with it.
-    _run(
+    run(
         name,
         f"const views = window.views ??= {{}}, view = '{hash(repr(view))}';"
         f"const target = document.querySelector('{target}');"
@@ -27,6 +27,6 @@ def scroll_up_on_change(name: str, view: object, target: str) -> None:
     )
 
 
-def _run(name: str, script: str) -> None:
+def run(name: str, script: str) -> None:
     with st.container(key=f"script-{name}"):
         st.html(f"<script>{{\n{script}\n}}</script>", unsafe_allow_javascript=True)

@@ -6,7 +6,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from stylekit import Collection
+from stylekit.albums import Album
 from stylekit.core.regions import Part
+from stylekit.drafts import Drafts
 from tests.e2e.browsing import button, choose, images, link, menu, settle, sources
 from tests.library import stock_list
 from tests.support import wait_until
@@ -72,12 +74,14 @@ def test_a_report_keeps_its_draft_and_albums_are_compared_and_followed(app, page
     page.get_by_label("Notes").fill("<b>Dear Ann</b>")
     tiles = page.locator("[class*=st-key-suggestion-] img")
     swapped = tiles.first.get_attribute("src")
-    page.get_by_label("Title").click()
+    album = Album.of_folder(Collection("library"), "clients/first")
+    wait_until(lambda: Drafts(album).load().notes, 30)  # with the cursor still in them
     settle(page)
     button(page, "Swap").first.click()
     expect(tiles.first).not_to_have_attribute("src", swapped)
-    page.goto(f"{app}/report?collection=library&album=clients/first/")
-    report = downloaded(page, "Download the report").read_text(encoding="utf-8")
+    page.goto(f"{app}/albums?collection=library&album=clients/first/")
+    report = downloaded(page, "Download the summary").read_text(encoding="utf-8")
+    link(page, "Edit it").click()
     assert "&lt;b&gt;Dear Ann" in report
     assert (tiles.first.get_attribute("src") in report, swapped in report) == (True, False)
     link(page, "Back to the album").click()
