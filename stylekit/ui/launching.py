@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit import config, net_util, url_util
 from streamlit.web.server.server_util import get_url
 
-from stylekit.ui import ownership
+from stylekit.ui import ownership, session
 from stylekit.ui.ownership import LOCAL
 
 _EVERY_ADDRESS = {"", "0.0.0.0", "::"}
@@ -35,6 +35,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
             print(
                 "  Everyone is a visitor, and sees what `stylekit share` has shared.\n", flush=True
             )
+        else:
+            threading.Thread(target=session.prepare_first_screen, daemon=True).start()
         if not st.get_option("server.headless"):
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         yield

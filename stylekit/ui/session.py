@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from typing import NoReturn, TypeVar
@@ -37,13 +38,25 @@ def open_collection(name: str) -> Collection:
     """Shared by all tabs, so that a large one is loaded once."""
     if not (safety.is_owner() or is_shared(name)):
         raise StylekitError("There is no collection of this name.")
-    with _opening:
-        key = name, not safety.is_owner()
-        if key not in _opened or not _opened[key].exists:
-            _opened[key] = Collection(name, for_visitors=key[1])
-        collection = _opened[key]
+    collection = _open(name, for_visitors=not safety.is_owner())
     collection.tidy()
     return collection
+
+
+def _open(name: str, for_visitors: bool) -> Collection:
+    with _opening:
+        if (key := (name, for_visitors)) not in _opened or not _opened[key].exists:
+            _opened[key] = Collection(name, for_visitors=for_visitors)
+        return _opened[key]
+
+
+def prepare_first_screen() -> None:
+    """While the browser starts. A problem is left for the page to tell."""
+    with suppress(StylekitError):
+        lookbook = _open(Collection.names()[0], for_visitors=False).lookbook()
+        for style in lookbook.by_share:
+            lookbook.tiles(lookbook.gallery(style)[:3])
+            lookbook.palette(style)
 
 
 def collection_of(view: View) -> Collection:
