@@ -14,7 +14,7 @@ from stylekit.core.pieces import phrase_for, pieces_of
 from stylekit.core.wording import shared
 from stylekit.lookbook import Lookbook
 from stylekit.photos.decoding import decode
-from stylekit.searching import Query, Results
+from stylekit.searching import Query, Results, another_style_for
 from stylekit.sentences import LONGEST_SENTENCE, Sentence
 from stylekit.ui import (
     address,
@@ -69,11 +69,10 @@ def search(lookbook: Lookbook, query: Query) -> Results:
         return Results(lookbook, query)
 
 
-def toward(outfit: Outfit) -> dict[str, Any]:
-    lookbook = scope.collection.lookbook()
+def toward(outfit: Outfit, piece: str) -> dict[str, Any]:
+    lookbook = scope.lookbook
     styles = {style.name: style for style in lookbook.by_share}
-    others = [style for style in styles.values() if style != lookbook.style_of(outfit.theta)]
-    style = lookbook.style(view.toward) or next(iter(others), lookbook.styles[0])
+    style = lookbook.style(view.toward) or another_style_for(lookbook, outfit, piece)
     styles[style.name] = style
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         shown = address.control(
@@ -94,7 +93,9 @@ def how_to_use(outfit: Outfit, piece: str) -> tuple[str, Query]:
     st.segmented_control(
         text.plain(f"The {phrase_for(outfit, piece)}"), uses, required=True, wrap=True, **shown
     )
-    return use, Query(view.text, outfit, piece, **toward(outfit) if use.startswith("Keep") else {})
+    return use, Query(
+        view.text, outfit, piece, **toward(outfit, piece) if use.startswith("Keep") else {}
+    )
 
 
 def show_matches(outfit: Outfit) -> Sentence | None:

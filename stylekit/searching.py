@@ -28,7 +28,7 @@ MOST_LISTED = 100_000
 _PER_SPREAD = 0.05  # puts a sentence's scores on the scale of a photo's cosines
 _SURENESS = 6.0  # standard deviations of look that a factor of e in the nets' chance is worth
 _SURENESS_BESIDE_TEXT = 1.5
-_CHUNK = 500
+_CHUNK, _GLANCE = 500, 12
 _SAME_PIECE, _SAME_WORDS, _PER_LEANING = 2.0, 1.5, 0.2  # beside 1 for the style
 _KEPT_GROUPS = ("colour", "pattern", "material")
 
@@ -94,6 +94,10 @@ class Results:
 
     @property
     def notices(self) -> list[str]:
+        if self.full and (style := self.query.toward) and self.query.amount > 0.5:
+            is_there = (self.lookbook.holdings.leading[self.rows(_GLANCE)] == style.column).any()
+            leaning = f"Such a piece is seldom worn in {style.name} here. These lean that way."
+            return self.sentence.notices + [leaning] * (not is_there)
         if self.full:
             return self.sentence.notices
         closest = "No outfit here meets every condition. These meet some."
@@ -222,6 +226,14 @@ class Results:
         return (
             amount * there + (1 - amount) / 2 * roots @ np.sqrt(outfit.theta) + _SAME_WORDS * kept
         )
+
+
+def another_style_for(lookbook: Lookbook, outfit: Outfit, piece: str) -> Style:
+    """The one in which such a piece is worn most, besides the outfit's own."""
+    rows = Results(lookbook, Query(outfit=outfit, piece=piece)).rows(2 * _GLANCE)
+    shares = lookbook.theta[rows].sum(0)
+    shares[outfit.theta.argmax()] = -1
+    return lookbook.styles[int(shares.argmax())]
 
 
 def piece_vector(outfit: Outfit, region: str) -> Vector:

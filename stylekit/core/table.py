@@ -90,7 +90,10 @@ class Table:
         return len(self.lines)
 
     def column(self, name: str) -> Column | None:
-        return next((c for c in self.columns if folded(c.name) == folded(name)), None)
+        """ "Price" also finds "Price (EUR)", if nothing else could be meant."""
+        found = [own for own in self.columns if folded(own.name) == folded(name)]
+        found = found or [own for own in self.columns if _bare(own.name) == folded(name)]
+        return found[0] if len(found) == 1 else None
 
     def cells(self, row: int) -> dict[str, Value | None]:
         return {column.name: column.value(row) for column in self.columns}
@@ -128,7 +131,7 @@ class Table:
 
     def _called(self, names: Iterable[str], kinds: Iterable[str]) -> Column | None:
         """With or without a unit after it, as in "Price (EUR)"."""
-        bare = {folded(re.sub(r"[(\[].*", "", c.name)): c for c in self._for_clients(kinds)[::-1]}
+        bare = {_bare(c.name): c for c in self._for_clients(kinds)[::-1]}
         return next((bare[name] for name in names if name in bare), None)
 
     def _for_clients(self, kinds: Iterable[str]) -> list[Column]:
@@ -138,6 +141,10 @@ class Table:
             if column.kind in kinds and column.name != self.key
             if not _NOT_FOR_CLIENTS.search(column.name.casefold())
         ]
+
+
+def _bare(name: str) -> str:
+    return folded(re.sub(r"[(\[].*", "", name))
 
 
 def folded(name: str) -> str:

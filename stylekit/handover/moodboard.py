@@ -33,7 +33,7 @@ def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
         rows, lines = max(1, -(-len(tiles) // columns)), max(map(len, captions), default=0)
         width, height = _INCHES + _GAP, 1.5 * _INCHES + _GAP + _LINE * lines
         size = columns * width + _GAP, rows * height + _TITLE
-        figure.set_layout_engine("none")
+        figure.set_layout_engine(None)
         figure.set_size_inches(size)
         for at, (tile, caption) in enumerate(zip(tiles, captions, strict=True)):
             row, column = divmod(at, columns)

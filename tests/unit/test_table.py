@@ -221,3 +221,9 @@ def test_the_count_behind_a_value_is_what_choosing_it_gives(shop, field):
 )
 def test_amounts_as_they_are_written_round_the_world(cell, number):
     assert cells_of(read(f"photo;price\n12;{cell}"))[0] == [number]
+
+
+def test_a_unit_in_the_header_is_the_currency_and_no_part_of_the_name(stylist):
+    stylist.attach_table(("t", "photo;Price (€)\n0010;5,5\n0020;20".encode()))
+    (hit,) = stylist.search(where="price<10")
+    assert hit.tile.about.price == "€5.50"
