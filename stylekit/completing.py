@@ -25,6 +25,7 @@ _HALVES = ("upper", "lower")
 _SIMILAR_PIECES = 3  # for each outfit that is shown
 _FEWEST_PAIRS, _MOST_PAIRS = 1000, 20_000
 _VARIED = 0.35
+_LEAST_ALIKE = 0.5  # a cosine that few pieces of another article reach
 
 
 def how_it_is_worn(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
@@ -36,6 +37,7 @@ def how_it_is_worn(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
     rows = np.fromiter(islice(whole, _SIMILAR_PIECES * count), np.int64)
     vectors = lookbook.holdings.piece_search(results.piece).vectors(rows)
     same_piece = vectors @ piece_vector(query.outfit, results.piece)
+    rows, same_piece = rows[same_piece >= _LEAST_ALIKE], same_piece[same_piece >= _LEAST_ALIKE]
     looks = unpack_looks(lookbook.looks[rows])
     return results.hits(rows[rank_matches(0 * same_piece, same_piece, looks, _VARIED, count)])
 
