@@ -128,7 +128,7 @@ def _deliver(found: Comparison | Trends, draft: Draft, as_json: bool, out: Path 
 
 
 def _write_page(out: Path, page: str) -> None:
-    if out.suffix.casefold() not in (".html", ".htm"):
+    if out.suffix.casefold() not in ("", ".html", ".htm"):
         raise StylekitError("A report's name ends in .html. For a PDF, print it from a browser.")
     _write(out, page.encode())
 

@@ -1,5 +1,7 @@
 """What a sentence is taken to mean, and what it finds among the sample's real words."""
 
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +10,8 @@ import pytest
 from stylekit import Collection, Teacher
 from stylekit.browse.conditions import Condition
 from stylekit.core.vocabulary import load_vocabulary
+from stylekit.errors import StylekitError
+from stylekit.language.clauses import GRAMMAR
 from stylekit.language.describing import Context
 from stylekit.language.lexicon import entries, lexicon_of, phrase_of
 from stylekit.language.parsing import parse
@@ -156,3 +160,19 @@ def test_the_edge_of_jeans_under_a_top_comes_last_and_in_a_shop_is_not_for_sale(
 def test_a_typo_and_another_currency_are_pointed_out():
     notices = parse("blak jakcet under $20", replace(CONTEXT, currency="£")).notices
     assert [notice[-9:] for notice in notices] == [" “black”?", "“jacket”?", "are in £."]
+
+
+def test_any_jumble_of_words_is_searched_or_refused_clearly(shop):
+    words = [
+        *LEXICON.offered[::6],
+        *GRAMMAR,
+        *'; " = < - / 150 1.2.3 acme price style all optional İ 👗'.split(),
+    ]
+    chance = random.Random(0)
+    for _ in range(150):
+        with suppress(StylekitError):
+            results = shop.search(" ".join(chance.choices(words, k=chance.randint(1, 9))))
+            hits = results[:3]
+            assert [hit.fit for hit in hits] == (["full"] * results.full + ["partial"] * 3)[
+                : len(hits)
+            ]
