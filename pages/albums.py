@@ -102,8 +102,8 @@ def show_trend(album: Album, side: Side) -> None:
                     width=190,
                     **shown,
                 )
-            if trend:
-                with takeaway.menu(f"time-{side.key}"):
+            if trend and (box := takeaway.menu(f"time-{side.key}")):
+                with box:
                     takeaway.chart(stacked_chart(album, trend), f"time-{side.key}")
     if trend:
         chart = charts.shares_over_time(album, trend)
@@ -128,11 +128,12 @@ def offer_more(scope: Scope, album: Album, side: Side) -> None:
         if not view.versus:
             other = WHOLE_COLLECTION * (view.album == WHOLE_COLLECTION)
             address.button(view.to(CompareView, versus=other), "Compare")
-        with takeaway.menu(side.key, "Chart and tables"):
-            if album.slices:
-                takeaway.chart(pie_chart(album), f"pie-{side.key}")
-            if album.stored:
-                takeaway.tables(album.stored, None, album.title, side.key)
+        if box := takeaway.menu(side.key, "Chart and tables"):
+            with box:
+                if album.slices:
+                    takeaway.chart(pie_chart(album), f"pie-{side.key}")
+                if album.stored:
+                    takeaway.tables(album.stored, None, album.title, side.key)
 
 
 def draft_of(album: Album, is_owner: bool) -> Draft:
@@ -153,8 +154,10 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
         grids.gallery(tiles, view, f"suggested-{number}", lambda tile: text.note(tile.reason))
         if not tiles:
             st.caption("Nothing there fits this. Try another source.")
-    if every := [tile for tiles in suggestions.values() for tile in tiles]:
-        with takeaway.menu("suggestions"):
+    if (every := [tile for tiles in suggestions.values() for tile in tiles]) and (
+        box := takeaway.menu("suggestions")
+    ):
+        with box:
             takeaway.gallery(every, f"Suggestions for {album.title}", "suggestions")
 
 

@@ -110,8 +110,9 @@ def show(found: Comparison) -> None:
     st.caption(text.plain(" ".join([*found.notices, "Click a row for its photos."])))
     with st.container(horizontal=True, vertical_alignment="center"):
         rows = findings.of_kind(found, view)
-        with takeaway.menu("comparison"):
-            takeaway.chart(comparison_chart(found, rows), "comparison")
+        if box := takeaway.menu("comparison"):
+            with box:
+                takeaway.chart(comparison_chart(found, rows), "comparison")
         findings.offer_report(view)
     findings.table(found, rows, view)
 

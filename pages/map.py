@@ -58,8 +58,9 @@ chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):
     st.plotly_chart(charts.outfit_map(drawn, view.area), key="chart", config=charts.MAP_CONFIG)
     pointing.follow(scope, view)
-    with takeaway.menu("map"):
-        takeaway.chart(map_chart(drawn), "map")
+    if box := takeaway.menu("map"):
+        with box:
+            takeaway.chart(map_chart(drawn), "map")
 if view.area:
     with selection:
         show_selection(chosen)

@@ -149,8 +149,9 @@ def match_album_and_source(outfit: Outfit, alike: float) -> None:
     with shown:
         found = scope.similar(outfit, on_page.stop, alike)[on_page]
         grids.gallery(found, view, "matches", caption, 4)
-        with takeaway.menu("results"):
-            takeaway.gallery(found, "Matches", "results")
+        if box := takeaway.menu("results"):
+            with box:
+                takeaway.gallery(found, "Matches", "results")
         if not found:
             st.info("There is no other outfit here to compare with.")
 

@@ -66,10 +66,11 @@ def show_outfits(rows: Rows, mix: Mix, key: str, columns: int = 6) -> None:
         return text.shares([(style, tile.outfit.theta[style.column]) for style in mix])
 
     grids.gallery(tiles := scope.tiles(rows), view_of(mix), key, caption, columns)
-    with takeaway.menu(key):
-        takeaway.gallery(
-            tiles, (" to " if key == "walk" else " with ").join(s.name for s in mix), key
-        )
+    if box := takeaway.menu(key):
+        with box:
+            takeaway.gallery(
+                tiles, (" to " if key == "walk" else " with ").join(s.name for s in mix), key
+            )
 
 
 def show_blend(mix: Mix) -> None:

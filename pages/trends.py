@@ -65,8 +65,9 @@ def show_chart(found: Trends) -> None:
     st.plotly_chart(charts.trend_lines(found, lines), key="trend", config=charts.CONFIG)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Shares of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.")
-        with takeaway.menu("trend"):
-            takeaway.chart(trend_chart(found, lines), "trend")
+        if box := takeaway.menu("trend"):
+            with box:
+                takeaway.chart(trend_chart(found, lines), "trend")
         findings.offer_report(view)
 
 
@@ -82,8 +83,9 @@ def show_changes(found: Trends) -> None:
     st.caption(text.plain(" ".join([found.method, *found.notices, "Click a row for its photos."])))
     with st.container(horizontal=True, vertical_alignment="center"):
         rows = findings.of_kind(found, view)
-        with takeaway.menu("changes"):
-            takeaway.chart(comparison_chart(found, rows), "changes")
+        if box := takeaway.menu("changes"):
+            with box:
+                takeaway.chart(comparison_chart(found, rows), "changes")
     findings.table(found, rows, view)
 
 

@@ -115,5 +115,6 @@ def _photos(found: Found, row: Difference, view: Showing) -> None:
             text.heading(found.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
             grids.gallery(tiles := album.tiles(indices[on_page]), view, f"behind-{side}")
         every += tiles
-    with takeaway.menu("behind"):
-        takeaway.gallery(every, row.feature.title, "behind")
+    if box := takeaway.menu("behind"):
+        with box:
+            takeaway.gallery(every, row.feature.title, "behind")

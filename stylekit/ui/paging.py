@@ -20,8 +20,8 @@ def gallery(
     on_page = turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
     with shown:
         grids.gallery(tiles := scope.tiles(rows[on_page]), view, key, columns=columns)
-    if tiles:
-        with takeaway.menu(key):
+    if tiles and (box := takeaway.menu(key)):
+        with box:
             takeaway.gallery(tiles, title, key, takeaway.listing(scope.lookbook, rows))
             takeaway.tables(scope.lookbook, rows, title, key)
 

@@ -93,8 +93,8 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
         )
         with shown:
             grids.grid(list(cells), f"{side.key}-{slice_id(album, part)}")
-        if picked:
-            with takeaway.menu(f"slice-{side.key}"):
+        if picked and (box := takeaway.menu(f"slice-{side.key}")):
+            with box:
                 book = album.stored
                 listed = takeaway.listing(book, book.shown[part.members]) if book else None
                 takeaway.gallery(

@@ -41,10 +41,11 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
             st.subheader("These meet only some")
             _grid(partial, results, view, "partial", columns)
     title = "; ".join(wish.label for wish in results.sentence.wishes) or view.text or "Matches"
-    with takeaway.menu("results"):
-        takeaway.gallery(
-            [hit.tile for hit in hits], title, "results", lambda: results.listed(on_page.stop)
-        )
+    if box := takeaway.menu("results"):
+        with box:
+            takeaway.gallery(
+                [hit.tile for hit in hits], title, "results", lambda: results.listed(on_page.stop)
+            )
     if view.page > 1:
         theme.scroll_up_on_change("results", view.at_start(page=view.page), ".st-key-results li")
 
@@ -73,8 +74,10 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
             for hit in hits
         )
         grids.grid(list(cells), f"with-{region}", 4)
-    if every := [hit.tile for hits in (worn, *found.values()) for hit in hits]:
-        with takeaway.menu("with"):
+    if (every := [hit.tile for hits in (worn, *found.values()) for hit in hits]) and (
+        box := takeaway.menu("with")
+    ):
+        with box:
             takeaway.gallery(every, "Goes with", "with")
     if not found:
         st.caption("There are no other pieces here to go with it.")

@@ -19,8 +19,12 @@ _CHART_FORMS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its number
 _TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
 
 
-def menu(key: str, title: str = "Download") -> DeltaGenerator:
-    return st.popover(title, icon=":material/download:", type="tertiary", key=f"download-{key}")
+def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
+    """None while it is closed, since its buttons would slow every turn of a page."""
+    box = st.popover(
+        title, icon=":material/download:", type="tertiary", key=f"download-{key}", on_change="rerun"
+    )
+    return box if box.open else None
 
 
 def chart(drawn: Chart, key: str) -> None:
