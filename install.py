@@ -3,6 +3,7 @@
 python3 install.py
 """
 
+import compileall
 import importlib.util
 import os
 import platform
@@ -62,6 +63,8 @@ def main() -> None:
             print(f"Could not get torch from {CPU_TORCH}. Taking PyPI's, with 4 GB of CUDA.")
     if not pip_install("-e", "."):
         sys.exit("The installation failed. Pip says why above.")
+    # As pip does for a wheel, or else the first start would wait for it.
+    compileall.compile_dir(CHECKOUT / "stylekit", quiet=1)
 
 
 if __name__ == "__main__":
