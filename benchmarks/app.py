@@ -23,7 +23,7 @@ from benchmarks.synthetic import give_tiles, planted_collection
 from stylekit import Collection
 from stylekit.locations import bundled
 
-STARTS, MOVES, LARGE = 5, 12, 100_000
+STARTS, ROUNDS, MOVES, LARGE = 5, 5, 8, 100_000
 SLIDER_IMAGES, PAGE_IMAGES = 12, 24
 
 ONE_LINE = "import streamlit as st; st.title('Ready')"
@@ -167,33 +167,30 @@ def main(browser: Browser, scratch: Path) -> None:
     give_tiles("large", LARGE, tiles)
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
     slider = "input[type=range]"
-    with serving(scratch / "slider.py") as (url, _):
-        moves, turns = (
-            [response(page, f"{url}/?images={count}", slider, "ArrowRight", ".value")]
-            for count in (SLIDER_IMAGES, PAGE_IMAGES)
-        )
-    maps = []
-    with serving(bundled("app.py")) as (url, _):
-        for collection in (sample, large):
-            first, second = collection.lookbook().best_pair()
+    with serving(scratch / "slider.py") as (plain, _), serving(bundled("app.py")) as (url, _):
+
+        def bare_slider(images: int) -> float:
+            return response(page, f"{plain}/?images={images}", slider, "ArrowRight", ".value")
+
+        def ours_of(collection: Collection) -> tuple[float, float]:
+            lookbook = collection.lookbook()
+            (first, second), style = lookbook.best_pair(), lookbook.by_share[0]
             mix = f"{url}/mix?collection={collection.name}&mix={first.id}-80_{second.id}-20"
-            moves.append(response(page, mix, slider, "ArrowRight", ".ends"))
-            maps.append(
-                [collection.name, *map_times(page, f"{url}/map?collection={collection.name}")]
-            )
-            style = collection.lookbook().by_share[0]
             gallery = f"{url}/?collection={collection.name}&style={style.id}"
+            turn = "[aria-label='Next page']", "Enter", ".st-key-grid-gallery img"
             pages = min(MOVES, (style.size - 1) // PAGE_IMAGES)
-            turns.append(
-                response(
-                    page,
-                    gallery,
-                    "[aria-label='Next page']",
-                    "Enter",
-                    ".st-key-grid-gallery img",
-                    pages,
-                )
+            return response(page, mix, slider, "ArrowRight", ".ends"), response(
+                page, gallery, *turn, pages
             )
+
+        # By turns, since a machine's speed drifts.
+        rounds = [
+            [(bare_slider(SLIDER_IMAGES), bare_slider(PAGE_IMAGES)), *map(ours_of, (sample, large))]
+            for _ in range(ROUNDS)
+        ]
+        moves, turns = np.median(rounds, axis=0).T
+        names = sample.name, large.name
+        maps = [[name, *map_times(page, f"{url}/map?collection={name}")] for name in names]
     rows = [
         [name, *(f"{t:.0f}" for t in times), times[2] / times[1], times[2] / times[0]]
         for name, times in (("slider move, 12 photos", moves), ("page turn, 24 photos", turns))
