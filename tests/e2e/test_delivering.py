@@ -9,7 +9,7 @@ from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.core.regions import Part
 from stylekit.drafts import Drafts
-from tests.e2e.browsing import button, choose, images, link, menu, settle, sources
+from tests.e2e.browsing import button, card, choose, images, link, menu, settle, sources
 from tests.library import stock_list
 from tests.support import wait_until
 
@@ -24,7 +24,7 @@ def downloaded(page, name):
 def test_a_table_captions_and_narrows_a_search_whose_chips_can_be_changed(app, page):
     library = Collection("library")
     page.goto(f"{app}/collections?collection=library")
-    page.get_by_text("Table of names").click()
+    card(page, "library").get_by_text("Table of names").click()
     file = {"name": "stock.csv", "mimeType": "text/csv", "buffer": stock_list(library.folder)}
     page.locator("[class*=st-key-table] input[type=file]").set_input_files(file)
     expect(page.get_by_text("110 of 111 rows found")).to_be_visible()
