@@ -9,7 +9,17 @@ from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.core.regions import Part
 from stylekit.drafts import Drafts
-from tests.e2e.browsing import button, card, choose, images, link, menu, settle, sources
+from tests.e2e.browsing import (
+    button,
+    card,
+    choose,
+    images,
+    link,
+    menu,
+    open_options,
+    settle,
+    sources,
+)
 from tests.library import stock_list
 from tests.support import wait_until
 
@@ -46,7 +56,7 @@ def test_a_table_captions_and_narrows_a_search_whose_chips_can_be_changed(app, p
     without = sources(page, "matches")
     link(page, "Flip no sunglasses").click()
     wait_until(lambda: not set(sources(page, "matches")) & set(without), 30)
-    button(page, "Download").click()
+    open_options(page, button(page, "Download"))
     assert min(Image.open(downloaded(page, "moodboard")).size) > 1000
 
 
