@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state.common import user_key_from_element_id
 
 from stylekit.ui import safety
 from stylekit.ui.views import CollectionsView, View
@@ -83,7 +84,7 @@ def control(key: str, value: object, changed: Callable[[Any], View]) -> dict[str
 def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments for a widget whose value is kept elsewhere."""
     # Setting it needlessly would undo a key press that is still on its way.
-    if key not in st.session_state or st.session_state[key] != value:
+    if key not in st.session_state or st.session_state[key] != value or not _is_drawn(key):
         st.session_state[key] = value
     shown = st.session_state.setdefault(_SHOWN, {})
     shown[key] = value
@@ -95,3 +96,14 @@ def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict
             on_change(new)
 
     return {"key": key, "on_change": tell}
+
+
+def _is_drawn(key: str) -> bool:
+    """Whether the browser had the widget when it last asked.
+
+    A value is sent only in the run that sets it. A widget that appears after a later run would
+    show its default, and report that as the user's choice.
+    """
+    context = get_script_run_ctx()
+    reported = context.session_state.get_widget_states() if context else []
+    return any(user_key_from_element_id(widget.id) == key for widget in reported)

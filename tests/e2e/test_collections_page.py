@@ -1,6 +1,7 @@
 """The Collections page, in Chromium."""
 
 import os
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -100,6 +101,26 @@ def test_clicking_on_removes_nothing_more_and_a_removal_can_be_undone(app, folde
     page.get_by_role("textbox", name="Name", exact=True).fill("first")
     button(page, "Find its styles").click()
     expect(first).to_contain_text("4 outfits")
+
+
+def test_a_click_before_the_controls_have_loaded_changes_no_setting(app, page):
+    library, held = Collection("library"), []
+    library.set_sources(["clients"])
+    library.set_shared(True)
+    scripts = re.compile(r"/(Selectbox|Multiselect|Checkbox)\.")
+    page.route(scripts, lambda route: held.append(route))
+    page.goto(f"{app}/collections")
+    expect(card(page, "Sample")).to_contain_text("Table of names")
+    page.get_by_role("tab", name="Drop in photos").click()
+    expect(page).to_have_url(re.compile("adding=Drop"))
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_visible()
+    assert held
+    page.unroute(scripts)  # which lets them through
+    settle(page)
+    button(page, "Add the photos").click()
+    expect(page.get_by_text("Drag some photos in first")).to_be_visible()
+    settle(page)
+    assert (library.sources(), library.shared) == (["clients"], True)
 
 
 def test_dropped_photos_become_a_collection(app, page, photos):
