@@ -2,6 +2,7 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.pipeline.reading import read_batch
 from stylekit.sample import shipped
+from stylekit.searching import Query, Results
 from stylekit.vision import colour, nets, wearer
 from stylekit.vision.analyser import get_analyser, nets_version
 from stylekit.vision.card import CARD
@@ -252,15 +254,18 @@ def test_a_sharp_and_busy_scene_behind_the_wearer_is_not_read_as_clothes(ccp):
 
 
 def test_a_pieces_nearest_are_of_its_own_article(outfits):
-    pairs = [
-        (outfit.analysis.pieces["lower"].astype(float), photo.tags() & {"pants", "jeans"})
-        for photo, outfit in zip(MASKED, outfits, strict=True)
-        if "lower" in outfit.analysis.pieces
-    ]
-    vectors, has_legs = np.array([v for v, _ in pairs]), np.array([bool(tags) for _, tags in pairs])
-    nearest = np.argsort(vectors @ vectors.T)[:, -2]
-    assert 0.2 < has_legs.mean() < 0.8
-    assert (has_legs[nearest] == has_legs).mean() > 0.8
+    def has_legs(photo):
+        return bool(photo.tags() & {"pants", "jeans"})
+
+    lookbook, pairs = Collection().lookbook(), []
+    for photo, outfit in zip(MASKED, outfits, strict=True):
+        if "lower" in outfit.analysis.pieces:
+            hits = Results(lookbook, Query(outfit=outfit, piece="lower"))[:20]
+            found = (CcpPhoto(int(Path(hit.path).stem)) for hit in hits)
+            pairs += [(has_legs(photo), has_legs(other)) for other in found if other.has_tags]
+    asked, found = np.array(pairs).T
+    assert found[asked].mean() > 0.8
+    assert found[~asked].mean() < 0.2
 
 
 def test_our_text_tower_gives_the_vectors_of_transformers():
