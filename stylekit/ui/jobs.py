@@ -115,6 +115,11 @@ def _running_jobs(state_when_drawn: list[tuple[str, bool, int]]) -> None:
     for title, job in list(_jobs.items()):
         if job.is_alive():
             with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-                line = f"{title}: {job.stage}, {job.share:.0%}{job.time_left()}"
-                st.progress(job.share, text.plain(line))
-                st.button("Cancel", f"cancel {title}", on_click=job.cancelled.set)
+                doing = f"{job.stage}, {job.share:.0%}{job.time_left()}"
+                is_stopping = job.cancelled.is_set()  # which waits for the step that is under way
+                st.progress(
+                    job.share, text.plain(f"{title}: {'Stopping' if is_stopping else doing}")
+                )
+                st.button(
+                    "Cancel", f"cancel {title}", on_click=job.cancelled.set, disabled=is_stopping
+                )
