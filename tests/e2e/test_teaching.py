@@ -59,6 +59,7 @@ def test_the_map_shows_a_photo_and_teaches_from_a_lasso(app, page):
     page.mouse.up()
     expect(page.get_by_role("dialog").get_by_text("Find matches")).to_be_visible()
     page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)
     box = page.locator(".js-plotly-plot").bounding_box()
     page.mouse.move(box["x"] + 2, box["y"] + 12)
