@@ -115,7 +115,7 @@ def show_trend(album: Album, side: Side) -> None:
 def offer_more(scope: Scope, album: Album, side: Side) -> None:
     def summary() -> str:
         draft = draft_of(album, is_owner)
-        source = scope.source or (scope.supplied_as(draft) or scope).source
+        source = scope.supplied_as(draft).source
         return album_report(album, advise(album, source, draft) if source else {}, draft=draft)
 
     is_owner = safety.is_owner()
@@ -145,8 +145,9 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
     if not supply.choose(view, scope, "Suggest outfits from", "Choose a source"):
         st.caption("No source of suggestions is shared.")
-    if not scope.source and (kept := draft_of(album, safety.is_owner()).source):
-        st.caption(text.plain(f"Its summary has the suggestions that you chose from {kept[0]}."))
+    if (draft := draft_of(album, safety.is_owner())).sources and draft.source != view.supply:
+        kept = f"those that you chose from {draft.source[0]}" if draft.source else "none"
+        st.caption(text.plain(f"For suggestions, its summary has {kept}. Edit it to change that."))
     elif safety.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     for number, (title, tiles) in enumerate(suggestions.items()):

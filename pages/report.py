@@ -11,8 +11,9 @@ from stylekit.browse.tiles import Tile
 from stylekit.core.draft import Draft
 from stylekit.drafts import Drafts
 from stylekit.report import SECTIONS, album_report, report_file_name, title_for
+from stylekit.scope import Scope
 from stylekit.ui import address, dialog, drafting, grids, safety, session, supply, text
-from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView, View
+from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView
 
 safety.require_owner()
 view = address.read(ReportView)
@@ -29,11 +30,15 @@ def suggestions(draft: Draft) -> dict[str, list[Tile]]:
     return advise(album, scope.source, draft) if scope.source else {}
 
 
-def keep_source(new: View) -> View:
-    source = (new.source, new.source_folder, *new.source_where) if new.source else ()
-    if source != drafts.load().source:
-        change(lambda draft: replace(draft, source=source))
-    return new
+def with_kept_source() -> tuple[ReportView, Scope]:
+    """An older view, as Back gives, or one from another page, must not undo a choice."""
+    draft = drafts.load()
+    if view.step == len(draft.sources) and (new := draft.supplied_from(view.supply)) != draft:
+        drafts.save(draft := new)
+    supplied, step = scope.supplied_as(draft), len(draft.sources)
+    name, folder, *where = draft.source if supplied.source else ("", "")
+    kept = replace(view, source=name, source_folder=folder, source_where=tuple(where), step=step)
+    return kept, supplied
 
 
 def show_suggestion(tile: Tile, heading: str, draft: Draft) -> None:
@@ -57,7 +62,7 @@ def show_suggestion(tile: Tile, heading: str, draft: Draft) -> None:
 
 
 def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
-    supply.choose(view, scope, "Suggest outfits from", "Choose a source", keep_source)
+    supply.choose(view, scope, "Suggest outfits from", "Choose a source")
     if not scope.source:
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     elif scope.stock and scope.stock.table and not view.source_where:
@@ -78,11 +83,7 @@ def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
         )
 
 
-if view.source:
-    keep_source(view)
-elif kept := scope.supplied_as(drafts.load()):
-    name, folder, *where = drafts.load().source
-    scope, view = kept, replace(view, source=name, source_folder=folder, source_where=tuple(where))
+view, scope = with_kept_source()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Report for {text.plain(album.title)}")
     if view.album == WHOLE_COLLECTION:  # or else the bar above has it

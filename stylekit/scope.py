@@ -40,11 +40,14 @@ class Scope:
         selection, under = Selection(source.folder).where(*conditions), self.collection.lookbook()
         return replace(self, source=Album.of(source.collection, selection, under))
 
-    def supplied_as(self, draft: Draft) -> "Scope | None":
-        """By the source of a report's draft, if that is still offered."""
+    def supplied_as(self, draft: Draft) -> "Scope":
+        """By the source of a report's draft, once it has chosen, and while that is offered."""
+        if not draft.sources:
+            return self
         offered = self.sources() if draft.source else []
         kept = (s for s in offered if (s.collection.name, printable(s.folder)) == draft.source[:2])
-        return next((self.supplied_by(source, *draft.source[2:]) for source in kept), None)
+        supplied = (self.supplied_by(source, *draft.source[2:]) for source in kept)
+        return next(supplied, replace(self, source=None))
 
     @property
     def stock(self) -> Lookbook | None:

@@ -90,12 +90,12 @@ def report(
     }
     given["logo"] = logo and logo_of(logo.read_bytes())
     draft = replace(Drafts(album).load(), **{k: v for k, v in given.items() if v is not None})
-    source = None
+    source: Album | None
     if suggest_from:
         other, stock = source_called(suggest_from, collection, selection)
         source = Album.of(other, stock.where(*suggest_where or []), collection.lookbook())
-    elif scope := Scope(collection, selection).supplied_as(draft):
-        source = scope.source
+    else:
+        source = Scope(collection, selection).supplied_as(draft).source
     _write_page(
         out, album_report(album, advise(album, source, draft) if source else {}, draft=draft)
     )

@@ -15,7 +15,7 @@ class Draft:
     logo: str = ""  # a PNG, in base64
     notes: str = ""
     hidden: tuple[str, ...] = ()  # sections
-    source: tuple[str, ...] = ()  # of its suggestions: a collection, a folder and conditions
+    sources: tuple[tuple[str, ...], ...] = ()  # each that was chosen, in order
     pins: tuple[tuple[str, ...], ...] = ()  # a digest, its heading and its reason
     changes: tuple[tuple[str, ...], ...] = ()  # "drop" or "swap", and a digest, in order
 
@@ -34,6 +34,17 @@ class Draft:
             return tuple(map(frozen, value)) if isinstance(value, list) else value
 
         return cls(**{name: frozen(value) for name, value in saved.items()})
+
+    @property
+    def source(self) -> tuple[str, ...]:
+        """Of its suggestions: a collection, a folder and conditions."""
+        return self.sources[-1] if self.sources else ()
+
+    def supplied_from(self, source: tuple[str, ...]) -> Self:
+        """A source that is come back to has the filter that it had."""
+        if source[:2] != self.source[:2] and not source[2:]:
+            source = next((own for own in self.sources[::-1] if own[:2] == source), source)
+        return self if source == self.source else replace(self, sources=(*self.sources, source))
 
     def is_pinned(self, digest: str) -> bool:
         return any(pin[0] == digest for pin in self.pins)

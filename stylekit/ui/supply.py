@@ -1,6 +1,5 @@
 """Choosing the source that an album is supplied from, and narrowing it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -11,21 +10,15 @@ from stylekit.ui import address, filters, session
 from stylekit.ui.views import View, Words
 
 
-def choose(
-    view: View,
-    scope: Scope,
-    title: str,
-    otherwise: str,
-    told: Callable[[View], View] = lambda new: new,
-) -> bool:
-    """False if none is offered. `told` hears of another source."""
+def choose(view: View, scope: Scope, title: str, otherwise: str) -> bool:
+    """False if none is offered."""
     if not (offered := scope.sources(session.open_collection)):
         return False
     chosen, sources = session.named_source(view, offered), {own.name: own for own in offered}
 
     def changed(name: str | None) -> View:
         own, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
-        return told(replace(view, source=own, source_folder=printable(folder), source_where=()))
+        return replace(view, source=own, source_folder=printable(folder), source_where=())
 
     def narrowed(where: Words) -> View:
         return replace(view, source_where=where)

@@ -47,6 +47,11 @@ class View:
         ]
         return self.PATH, self.collection, self.album, query
 
+    @property
+    def supply(self) -> Words:
+        """As a report's draft keeps it."""
+        return (self.source, self.source_folder, *self.source_where) if self.source else ()
+
     def at_start(self, **changed: Any) -> Self:
         """With other outfits, which begin on their first page."""
         pages = {field.name: 1 for field in fields(self) if field.name.endswith("page")}
@@ -186,6 +191,8 @@ class TrendsView(View):
 @dataclass(frozen=True)
 class ReportView(View):
     PATH = "report"
+
+    step: int = 0  # the sources that its draft had had when this view was made
 
 
 @dataclass(frozen=True)
