@@ -12,14 +12,23 @@ from stylekit.drafts import Drafts, logo_of
 from stylekit.ui import address, text, theme, uploads
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-# A text area is sent only when it is left, or on Ctrl+Enter, so a reload would lose it.
+# A text area is sent only when it is left, or on Ctrl+Enter, so Back or a reload would lose it.
 _KEEP_NOTES = """
-window.keepsNotes ??= addEventListener("input", ({ target }) => {
-  if (!target.matches?.("[class*=st-key-notes] textarea")) return
-  clearTimeout(target.timer)
+if (!window.keepsNotes) {
+  window.keepsNotes = true
+  let notes, timer
   const keys = { key: "Enter", ctrlKey: true, bubbles: true }
-  target.timer = setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)), 400)
-}) ?? true"""
+  const send = () => {
+    notes?.dispatchEvent(new KeyboardEvent("keydown", keys))
+    notes = timer = null
+  }
+  addEventListener("input", ({ target }) => {
+    if (!target.matches?.("[class*=st-key-notes] textarea")) return
+    notes = target
+    timer ??= setTimeout(send, 600)
+  })
+  addEventListener("popstate", send, true)
+}"""
 _LAST_EDIT_SECONDS = 0.4
 
 

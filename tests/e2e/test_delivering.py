@@ -103,3 +103,31 @@ def test_a_report_keeps_its_draft_and_albums_are_compared_and_followed(app, page
     page.locator("a.difference").first.click()
     page.locator("[class*=st-key-grid-behind] img").first.click()
     expect(link(page.get_by_role("dialog"), "Find matches")).to_be_visible()
+
+
+def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
+    library = Collection("library")
+    library.set_sources(["lookbook"])
+    drafts = Drafts(Album.of_folder(library, "clients/first"))
+    page.goto(f"{app}/albums?collection=library&album=clients/first/&source=Sample")
+    link(page, "Edit it").click()
+    open_options(page, button(page, "Filter the source"))
+    page.locator(".st-key-facets-source a.chip").first.click()
+    wait_until(lambda: len(drafts.load().source) == 3, 30)
+    chosen = drafts.load().source
+    page.keyboard.press("Escape")
+    choose(page, "Suggest outfits from", "library / lookbook")
+    assert drafts.load().source == ("library", "lookbook")
+    choose(page, "Suggest outfits from", "Sample")
+    assert drafts.load().source == chosen
+    for _ in range(3):
+        page.go_back()
+        settle(page)
+    page.get_by_label("Notes").press_sequentially("Start with the boots.", delay=50)
+    page.go_back()
+    wait_until(lambda: drafts.load().notes.startswith("Start"), 30)
+    choose(page, "Suggest outfits from", "library / lookbook")
+    expect(page.get_by_text("has those that you chose from Sample")).to_be_visible()
+    link(page, "Edit it").click()
+    expect(page.get_by_role("combobox", name="Suggest outfits from")).to_have_value("Sample")
+    assert (drafts.load().source, drafts.load().notes) == (chosen, "Start with the boots.")
