@@ -61,19 +61,19 @@ def _filling(album: Album, source: Album, gap: Gap, taken: Flags) -> Iterator[Ti
     region = gap.piece.words[0].region
     reason = f"{gap.piece.name.capitalize()}: {gap.why}."
     for tile in album.new_to_it(source, indices[best(in_style.astype(int), len(indices))], taken):
-        if region == "global" or is_in_full_view(tile.outfit, region):
+        if region in _regions_offered(tile):
             yield replace(tile, reason=reason)
 
 
 def _reason(wardrobe: Wardrobe, tile: Tile) -> str:
     """Its styles, a piece that ties it to the wardrobe, and one that it would add."""
     album, outfit = wardrobe.album, tile.outfit
-    seen = {"global", *(region for region in pieces_of(outfit) if is_in_full_view(outfit, region))}
+    seen = _regions_offered(tile)
     words = {word for word in outfit.words if word.region in seen}
     own = [(piece, n) for piece, n in wardrobe.counts.items() if set(piece.words) <= words]
     own.sort(key=lambda pair: (-len(pair[0].words), -pair[1]))
     known = [f"Echoes your {piece.name} ({count(n, 'outfit')})." for piece, n in own if n > 1]
-    new = [f"New to you: {piece.name}." for piece, n in own if not n]
+    new = [f"New to you: {piece.name}." for piece, _ in own if piece in wardrobe.lacks]
     mixture = [
         (s, share) for s, share in album.lookbook.mixture(outfit.theta)[:2] if share >= BLEND
     ]
@@ -81,6 +81,11 @@ def _reason(wardrobe: Wardrobe, tile: Tile) -> str:
     is_main = len(mixture) == 1 and mixture[0][0] in album.dominant
     tie = ", one of your main styles" * (is_main and not known)
     return " ".join([f"{styles}{tie}."] * bool(styles) + known[:1] + new[:1])
+
+
+def _regions_offered(tile: Tile) -> set[str]:
+    outfit, is_for_sale = tile.outfit, bool(tile.about.price)
+    return {"global", *(r for r in pieces_of(outfit) if is_in_full_view(outfit, r, is_for_sale))}
 
 
 def _pinned(source: Album, digest: str) -> list[Tile]:

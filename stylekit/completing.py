@@ -10,7 +10,6 @@ from stylekit.browse.among import Among
 from stylekit.browse.matching import CANDIDATES, rank_matches
 from stylekit.collection import Collection
 from stylekit.core.looks import unpack_looks
-from stylekit.core.outfit import Outfit
 from stylekit.core.pieces import is_in_full_view, is_whole_figure, pieces_of, region_called
 from stylekit.core.ranking import Rows
 from stylekit.core.regions import Part
@@ -62,17 +61,20 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         vectors = search.vectors(rows)
         scores = affinity.scores(vector, vectors)
         ranked = rows[rank_matches(scores, 0 * scores, vectors, 0, len(rows))]
-        shown = (row for row in ranked if _can_complete(source.outfit(row), region, given))
+        shown = (row for row in ranked if _can_complete(source, row, region, given))
         rows = np.fromiter(islice(shown, count), np.int64)
         hits = zip(rows.tolist(), source.tiles(rows), strict=True)
         found[region] = [Hit(row, tile, [], [], region) for row, tile in hits]
     return {region: hits for region, hits in found.items() if hits}
 
 
-def _can_complete(outfit: Outfit, region: str, given: str) -> bool:
+def _can_complete(source: Lookbook, row: int, region: str, given: str) -> bool:
     """A dress is offered once, as a bottom, and not for a top."""
+    outfit, is_for_sale = source.outfit(row), bool(source.about(row).price)
     is_dress = pieces_of(outfit).get(region, Part.DRESS) == Part.DRESS
-    return is_in_full_view(outfit, region) and not (is_dress and "upper" in (region, given))
+    return is_in_full_view(outfit, region, is_for_sale) and not (
+        is_dress and "upper" in (region, given)
+    )
 
 
 def affinity_of(lookbook: Lookbook, given: str, other: str) -> Affinity:

@@ -15,7 +15,7 @@ from stylekit.core.copies import Copies
 from stylekit.core.dates import Taken
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Flags, Rows
-from stylekit.core.table import EMPTY, UNLISTED, Table, Value
+from stylekit.core.table import EMPTY, UNLISTED, About, Table, Value
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.holdings import Holdings
@@ -104,6 +104,9 @@ class Shown:
     def outfit(self, row: int) -> Outfit:
         return self.holdings.outfit(row)
 
+    def about(self, row: int) -> About:
+        return self.table.about(self.records[row]) if self.table else UNLISTED
+
     def tiles(self, rows: Rows) -> list[Tile]:
         images = self.holdings.images
         with self._database.snapshot():  # or else each query would lock the file anew
@@ -114,7 +117,7 @@ class Shown:
         found = []
         for row, outfit, photo, own in zip(rows, outfits, stored, paths, strict=True):
             files = tuple(File(path, self.digests[at].decode()) for path, at in own)
-            about = self.table.about(self.records[row]) if self.table else UNLISTED
+            about = self.about(row)
             favourite = any(file.digest in loved for file in files)
             found.append(
                 Tile(outfit, photo or images.thumbnail(outfit), self.name, files, favourite, about)

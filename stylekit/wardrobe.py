@@ -21,6 +21,15 @@ _LEAST_REFERENCE = 100
 _GAP_SHARE, _GAP_LIFT, _FEWEST_IN_STYLE = 0.1, 1.15, 15
 _STYLES, _GAPS_PER_STYLE = 3, 2
 _TELLING = ("colour", "pattern", "material")
+# People, like the nets, call one of these by another's name.
+_NEAR_COLOURS = (
+    {"blue", "light blue", "navy", "teal"},
+    {"black", "navy"},
+    {"green", "olive", "teal"},
+    {"red", "burgundy"},
+    {"beige", "camel"},
+    {"camel", "brown"},
+)
 
 
 class Piece(NamedTuple):
@@ -70,6 +79,16 @@ class Wardrobe:
     def counts(self) -> dict[Piece, int]:
         return dict(zip(self._pieces, self._worn.sum(0).tolist(), strict=True))
 
+    @cached_property
+    def lacks(self) -> set[Piece]:
+        """Whoever has navy jeans is not told that they have no blue ones."""
+        had = {
+            (piece.words[0], name)
+            for piece, outfits in self.counts.items()
+            for name in (_near(piece.words[-1].name) if outfits else ())
+        }
+        return {own for own in self._pieces if (own.words[0], own.words[-1].name) not in had}
+
     def signatures(self, most: int = 6) -> list[Signature]:
         """What it wears again and again, each in a photo of its own where there is one."""
         counts, found, used = self._worn.sum(0), list[Signature](), set[int]()
@@ -92,11 +111,12 @@ class Wardrobe:
         worn, top = wearing(reference, self._pieces), leading(reference.theta[:_MOST_READ])
         among = "in street photos" if reference.name == shipped.NAME else "that we have"
         overall, found = worn.mean(0), list[Gap]()
+        lacks = np.array([piece in self.lacks for piece in self._pieces])
         for style in self.album.dominant[:_STYLES]:
             if (top == style.column).sum() < _FEWEST_IN_STYLE:
                 continue
             shares = worn[top == style.column].mean(0)
-            lacked = ~self._worn.any(0) & (shares >= _GAP_SHARE) & (shares >= _GAP_LIFT * overall)
+            lacked = lacks & (shares >= _GAP_SHARE) & (shares >= _GAP_LIFT * overall)
             for at in best(distinction(shares, overall) * lacked, int(lacked.sum())):
                 piece = self._pieces[at]
                 is_new = all(piece.words[0] != gap.piece.words[0] for gap in found)
@@ -134,6 +154,10 @@ class Wardrobe:
             if sample.lookbook().model.nets == book.model.nets
             else None
         )
+
+
+def _near(name: str) -> set[str]:
+    return {name}.union(*(colours for colours in _NEAR_COLOURS if name in colours))
 
 
 def pieces_in(vocabulary: list[Word]) -> list[Piece]:

@@ -73,14 +73,13 @@ def phrase_for(outfit: Outfit, region: str) -> str:
     return " ".join([*colours[:1], *(kinds[:1] or [region])])
 
 
-def is_in_full_view(outfit: Outfit, region: str) -> bool:
-    """Not the edge of the jeans under the shirt that a shop's photo is of."""
+def is_in_full_view(outfit: Outfit, region: str, is_for_sale: bool = False) -> bool:
+    """Not the edge of the jeans under a shirt, nor the shoes under a dress that has a price."""
     seen, parts = outfit.analysis.areas(), pieces_of(outfit)
     area = seen[parts.get(region, Part.DRESS)]
     is_covered = region == "upper" and 2 * area < seen[Part.OUTER]
-    return (is_whole_figure(outfit) and not is_covered) or area >= max(
-        seen[p] for p in parts.values()
-    )
+    is_largest = area >= max(seen[part] for part in parts.values())
+    return is_largest or (is_whole_figure(outfit) and not is_covered and not is_for_sale)
 
 
 def is_whole_figure(outfit: Outfit) -> bool:

@@ -79,3 +79,10 @@ def test_goes_with_stays_within_its_conditions(shop, stylekit):
     lines = json_lines(stylekit("search", "library", "--photo", photo, *options)[1])
     assert {line["role"] for line in lines} == {"worn", "completes"}
     assert len({line["path"] for line in lines if line["path"].startswith("lookbook/")}) == 12
+
+
+def test_a_photo_with_a_price_is_offered_only_for_its_main_piece(shop):
+    query = Query(outfit=shop.search("trousers")[:1][0].tile.outfit, piece="lower")
+    assert "shoes" not in completions(shop.lookbook(), query, 4)
+    shop.detach_table()
+    assert "shoes" in completions(shop.lookbook(), query, 4)
