@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 SIDE_COLOURS = "#c8553d", "#2f6f8f"
 
+FEWEST_ROWS = 6  # that are shown of a comparison, clear or not
+
 _ROWS_DRAWN, _MOST_TICKS = 15, 12
 
 
@@ -95,7 +97,7 @@ def comparison_chart(
 ) -> Chart:
     """The clearest differences. Its numbers are those of every row."""
     every = compared.rows if rows is None else rows
-    drawn = every[: min(_ROWS_DRAWN, max(6, sum(row.is_finding for row in every)))]
+    drawn = every[: min(_ROWS_DRAWN, max(FEWEST_ROWS, sum(row.is_finding for row in every)))]
 
     def draw(figure: "Figure") -> None:
         figure.set_size_inches(8, 1.7 + 0.36 * len(drawn))

@@ -7,7 +7,7 @@ from html import escape
 from stylekit.browse.surveys import Difference, Feature
 from stylekit.comparing import Comparison
 from stylekit.core.draft import BLANK, Draft
-from stylekit.handover.charts import comparison_chart, trend_chart
+from stylekit.handover.charts import FEWEST_ROWS, comparison_chart, trend_chart
 from stylekit.handover.page import Page, section
 from stylekit.handover.pictures import Chart
 from stylekit.trending import Trends
@@ -59,7 +59,7 @@ def _image(chart: Chart) -> str:
 
 def _table(found: Comparison | Trends) -> str:
     sides, lines = order_of(found), []
-    for row in found.findings[:_LISTED] or found.rows[:5]:
+    for row in found.findings[:_LISTED] or found.rows[:FEWEST_ROWS]:
         among = f" <small>{row.among}</small>" * bool(row.among)
         shares = (f"{row.share(side):.0%} <small>{row.tally(side)}</small>" for side in sides)
         cells = escape(row.feature.title) + among, *shares, row.gap, row.certainty
