@@ -7,7 +7,7 @@ from stylekit.core.text import printable
 from stylekit.errors import AmbiguousError
 from stylekit.tables.attaching import TableReport
 from stylekit.tables.sheets import MOST_MEGABYTES, MOST_ROWS
-from stylekit.ui import address, text, uploads
+from stylekit.ui import address, jobs, text, uploads
 
 _NOTES = "table notes"
 
@@ -68,6 +68,8 @@ def _describe(collection: Collection, report: TableReport, key: str) -> None:
         (collection.name, table.file_name), report.notes
     ):
         st.info(text.plain(note))
+    if report.rows_without_photo and jobs.is_running(collection.name):
+        st.info("Its photos are still being read. Rows will find theirs as that goes on.")
     lone = [(f"Row {line}", cell, why) for line, cell, why in report.rows_without_photo]
     lone += [("Photo", printable(path), "no row") for path in report.photos_without_row]
     if lone:
