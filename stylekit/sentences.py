@@ -189,7 +189,7 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
 
 
 def _values(lookbook: Lookbook) -> dict[Phrase, Condition]:
-    """The table's categories, and the styles: a found one only as in "Rocker style"."""
+    """The table's categories, and the styles: a found one only as in "Edgy style"."""
     found: dict[Phrase, Condition] = {}
     for column in lookbook.table.columns[::-1] if lookbook.table else []:
         if column.kind == "category" and len(column.values) <= _MOST_VALUES:

@@ -69,6 +69,7 @@ def labels_of(photo: Photo, seen: Example) -> Labels:
     ours = {label for label, numbers in _ours().items() if photo.number in numbers}
     labels = {question.garment: set(tags) for question in load_vocabulary().questions}
     labels["arms"] |= ours
+    labels["shoes"] |= ours
     for garment in ("lower", "dress"):
         labels[garment] |= {label for label in ours if label.startswith(_OF_A_SKIRT)}
     if {"coat", "blazer"} & tags and photo.number % 8 == 0:  # a few, to keep the balance

@@ -1,4 +1,4 @@
-"""Fit the projection that makes a piece's vector, and the directions that colour gives a look.
+"""Fit the projection that makes a piece's vector, and the mapping of a grey photo's look.
 
 python -m training.vectors
 """
@@ -20,7 +20,7 @@ from training.fitting import Example, cached, on_every_core, stack
 from training.lens import differences
 from training.phrases import text_vectors
 
-GREY_PHOTOS, GREY_AXES = 200, 24
+GREY_AXES, GREY_RIDGE = 128, 0.3
 PIECES = ("outer", "upper", "dress", "lower", "hosiery", "shoes", "bag", "hat")
 BLOCK_WEIGHTS = (0.7, 0, 0, 1.4)  # of the pooled vector, and of each tap's mean token
 NAMES_WEIGHT = 2.8
@@ -43,10 +43,17 @@ def greyed(examples: list[Labelled]) -> list[Example]:
     return [pair for pair in on_every_core(look, examples, "Grey photos") if pair]
 
 
-def grey_axes(examples: list[Labelled]) -> dict[str, Tensor]:
-    pairs = cached("grey", lambda: greyed(examples[:: len(examples) // GREY_PHOTOS]))
-    axes = torch.linalg.svd(stack(pairs, "grey") - stack(pairs, "own"), full_matrices=False)[2]
-    return {"grey.axes": axes[:GREY_AXES].T, "grey.usual": stack(pairs, "own").mean(0)}
+def grey_mapping(examples: list[Labelled]) -> dict[str, Tensor]:
+    """Ridge regression of what colour adds on the grey look, at a reduced rank."""
+    pairs = cached("grey", lambda: greyed(examples))
+    grey = stack(pairs, "grey")
+    lost, centred = stack(pairs, "own") - grey, grey - grey.mean(0)
+    spread = centred.T @ centred + GREY_RIDGE * torch.eye(grey.shape[1])
+    weights = torch.linalg.solve(spread, centred.T @ lost)
+    moves = torch.linalg.svd(centred @ weights, full_matrices=False)[2][:GREY_AXES]
+    axes = weights @ moves.T
+    offset = lost.mean(0) - grey.mean(0) @ axes @ moves
+    return {"grey.axes": axes, "grey.moves": moves, "grey.offset": offset}
 
 
 def piece_axes(examples: list[Labelled]) -> dict[str, Tensor]:
@@ -82,7 +89,7 @@ def main() -> None:
     torch.manual_seed(0)
     firsts = {example.photo: example for example in reversed(training_examples())}
     examples = list(firsts.values())
-    arrays = grey_axes(examples) | piece_axes(examples)
+    arrays = grey_mapping(examples) | piece_axes(examples)
     save_file({name: array.half().contiguous() for name, array in arrays.items()}, VECTORS_FILE)
 
 

@@ -36,7 +36,7 @@ class Condition(NamedTuple):
             return cls(FAVOURITE, "=", "yes")
         if not (found := _FORM.fullmatch(text.strip())):
             raise StylekitError(
-                f"{text!r} is not a condition. Write such as folder=clients/first, style=Rocker, "
+                f"{text!r} is not a condition. Write such as folder=clients/first, style=Edgy, "
                 "word=lower:skirt, taken>=2023 or price<1500."
             )
         field = FAVOURITE if folded(found[1]) == "favourites" else folded(found[1])

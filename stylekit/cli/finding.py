@@ -20,7 +20,7 @@ from stylekit.selecting import unknown_values
 
 Where = Annotated[
     list[str] | None,
-    Option(help="Such as folder=a/b, style=Rocker, word=lower:skirt, taken>=2023 or price<150."),
+    Option(help="Such as folder=a/b, style=Edgy, word=lower:skirt, taken>=2023 or price<150."),
 ]
 
 _LONE_SHOWN, _USUAL_COUNT = 50, 12

@@ -146,8 +146,9 @@ class Lexicon:
             for word in self.vocabulary
             if word.group == "accessory" or (word.group == "article" and word.region != "global")
         ]
+        heels = [word for word in self.vocabulary if word.group == "heel"]
         for label, names in ({w.name: [w.name] for w in worn} | self._file["garments"]).items():
-            words = frozenset(word for word in worn if word.name in names)
+            words = frozenset(word for word in worn + heels if word.name in names)
             lesser = frozenset(w for w in words if label in names and w.name != label)
             yield Garment(label, words, tuple(sorted({word.region for word in words})), lesser)
         yield from map(self.in_region, self._file["regions"].values())

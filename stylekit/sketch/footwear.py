@@ -21,12 +21,14 @@ class Last(NamedTuple):
 CLOSED = "-3.8,4! -4.4,11 1.4,18 8,21.4 13.4,20.6 10.4,14 4.2,4.4! 0.6,7"
 FLAT_SOLE = "-4.6,10! -4.4,14.6! -1.6,16.6! 2,19.6 8,22.6 13.8,21.8! 13.4,19!"
 PUMP = "-3.5,4.4! -4,9 -0.6,14 3,19.6 8,21.6 14,22! 8.2,13.4! 4.4,14.4 0,10.6"
+THIN_HEEL = "-4,8! -0.8,13! -2,15 -2.2,21! -3.2,21!"
+HEELS = {"boots": "-4.6,9! 0,14! -0.6,20! -4,19!", "sandals": THIN_HEEL}
 LASTS = {
     "boots": Last(
         "-5.4,-21! -3.9,0 -4.6,9 -0.4,15 3,19.8 8,21.8 13.8,21.2 9.6,13.6 4.8,5.6 3.9,-3 4.9,-21!",
-        "-4.6,9! 0,14! -0.6,20! -4,19!",
+        FLAT_SOLE,
     ),
-    "heels": Last(PUMP, "-4,8! -0.8,13! -2,15 -2.2,21! -3.2,21!"),
+    "heels": Last(PUMP, THIN_HEEL),
     "wedges": Last(PUMP, "-4,8! -3.6,21! 4,23.6 14,24! 14,21!", ("-2.9,1.4 0,2.2 3,1.4",)),
     "flats": Last("-3.6,7! -3.4,12 2,17.8 7.6,21 12.4,20.4 8.8,14.4! 5,15.6 0,12"),
     "sandals": Last(
@@ -71,9 +73,9 @@ def draw_hosiery(sheet: Sheet, hosiery: Garment) -> None:
 def draw_shoes(sheet: Sheet, shoes: Garment) -> None:
     fabric = shoes.fabric
     last = LASTS.get(shoes.article, PLAIN_SHOE)
-    if last.sole:
+    if under := HEELS.get(shoes.article, last.sole) if shoes.word("heel") else last.sole:
         sole = SOLE_COLOURS.get(shoes.article)
-        sheet.trim(Fabric(sole) if sole else fabric.deepened(0.3), *on_feet(last.sole))
+        sheet.trim(Fabric(sole) if sole else fabric.deepened(0.3), *on_feet(under))
     seams = [line for seam in last.seams for line in on_feet(seam)]
     sheet.cloth(fabric, *on_feet(last.upper), seams=seams)
     sheet.lines(

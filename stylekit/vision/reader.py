@@ -87,7 +87,7 @@ class OutfitReader:
         seen |= see_garments(self.siglip, parsing, garments)
         look, parts = seen["look"][POOLED], set(garments.worn.values())
         if not subject.is_alone and light.is_monochrome(image):  # a black shoe on white is no such
-            look, parts = self.vectors.without_colour(look), set()
+            look, parts = self.vectors.as_in_colour(look), set()
         lit = replace(parsing, pixels=light.in_daylight(parsing.pixels, image, sighting.wearer))
         pixels = {part: colour.split(colour.pixels_of(lit, part)) for part in parts}
         worn = garments.worn.items()

@@ -40,8 +40,8 @@ class Vectors:
         small = np.concatenate([looks / np.linalg.norm(looks), _KIND_WEIGHT * kinds])
         return (127 * small / np.linalg.norm(small)).round().astype(np.int8)
 
-    def without_colour(self, look: Vector) -> Vector:
-        """An average outfit's, along the directions in which a look moves when colour goes."""
-        axes = self._weights["grey.axes"]
-        look = look - axes @ (axes.T @ (look - self._weights["grey.usual"]))
+    def as_in_colour(self, look: Vector) -> Vector:
+        """A grey photo's, moved by as much as such looks lose when their colour goes."""
+        weights = self._weights
+        look = look + look @ weights["grey.axes"] @ weights["grey.moves"] + weights["grey.offset"]
         return look / np.linalg.norm(look)

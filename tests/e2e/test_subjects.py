@@ -91,6 +91,21 @@ def test_a_black_and_white_or_sepia_photo_has_no_colour(cases):
         assert "black and white" in photo.outfit.caveats[0]
 
 
+def test_grey_photos_keep_their_originals_looks(photos):
+    originals = list(Collection().describe(photos[:8]))
+    greys = describe(*(Image.open(path).convert("L") for path in photos[:8]))
+    own, grey = (
+        np.array([photo.outfit.analysis.look for photo in each], float)
+        for each in (originals, greys)
+    )
+    assert (own * grey).sum(1).mean() > 0.915
+
+
+def test_heeled_boots_and_sandals_are_told_from_flat_ones(ccp):
+    read = describe(*(CcpPhoto(number).image() for number in (645, 1545, 255, 261)))
+    assert [names(photo.outfit, "heel") for photo in read] == [{"heeled"}, {"heeled"}, set(), set()]
+
+
 def test_a_piece_is_nearest_to_itself_in_another_photo(ccp):
     images = [CcpPhoto(number).image() for number in (45, 755, 15)]
     *others, mirrored = (

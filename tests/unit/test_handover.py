@@ -94,7 +94,7 @@ def test_pins_drops_and_swaps_change_only_their_own_place_and_are_kept_per_clien
 
 def test_signatures_are_worn_and_gaps_are_not():
     sample = Collection()
-    album = Album.of(sample, sample.select("style=Rocker", "word!=boots", "word=lower:skirt"))
+    album = Album.of(sample, sample.select("style=Edgy", "word!=boots", "word=lower:skirt"))
     worn = [set(tile.outfit.words) for tile in album.tiles(np.arange(len(album)))]
     wardrobe = Wardrobe(album)
     assert wardrobe.signatures()[0].piece.name == "black skirt"
@@ -103,6 +103,13 @@ def test_signatures_are_worn_and_gaps_are_not():
         assert set(piece.words) <= set(tile.outfit.words)
     assert any("boots" in gap.piece.name for gap in wardrobe.gaps)
     assert not any(set(gap.piece.words) <= own for gap in wardrobe.gaps for own in worn)
+
+
+def test_a_wardrobe_does_not_lack_what_it_has_in_a_near_shade():
+    sample = Collection()
+    album = Album.of(sample, sample.select("word=lower:jeans", "word=lower:navy"))
+    lacks = {piece.name for piece in Wardrobe(album).lacks}
+    assert ("red jeans" in lacks, "light blue jeans" in lacks) == (True, False)
 
 
 def test_a_logo_loses_its_metadata():

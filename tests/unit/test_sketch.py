@@ -77,6 +77,13 @@ def test_rival_words_are_drawn_differently(region, group):
     assert len({drawn(word) for word in words}) == len(words)
 
 
+@pytest.mark.parametrize("article", ["boots", "sandals"])
+def test_a_heel_is_drawn(article):
+    flat, swatches = [Word("shoes", "article", article)], {"shoes": CLOTH}
+    heeled = [*flat, Word("shoes", "heel", "heeled")]
+    assert draw_outfit(heeled, swatches) != draw_outfit(flat, swatches)
+
+
 def test_each_print_and_material_differs_from_plain_cloth():
     for word in WORDS:
         shows = word.group in ("pattern", "material") and word.region != "global"
