@@ -17,6 +17,7 @@ _DIMENSIONS = 128
 _FITTED_ON, _CHUNK = 20_000, 10_000
 _SHORTLIST = 2000  # by the short vectors; the full ones then decide
 _SHARE_OF_LOOKS, _SHARE_OF_PIECES = 0.2, 0.015  # of the allowed rows, which are read
+_FEWEST_LOOKS, _FEWEST_PIECES = 40_000, 20_000
 
 
 class LookSearch:
@@ -41,7 +42,8 @@ class LookSearch:
     def nearest(self, vector: Vector, count: int, among: Among) -> Rows:
         shortlist = max(_SHORTLIST, 4 * count)
         if self._cells and len(among) > max(FEWEST_INDEXED, 4 * shortlist):
-            query, budget = (vector @ self._axes).astype("f4"), _budget(among, _SHARE_OF_LOOKS)
+            query = (vector @ self._axes).astype("f4")
+            budget = max(_FEWEST_LOOKS, int(_SHARE_OF_LOOKS * len(among)))
             rows = np.sort(self._cells.nearest(query, shortlist, among.flags, budget))
         else:
             rows = among.rows
@@ -84,14 +86,11 @@ class PieceSearch:
         if len(among) <= FEWEST_INDEXED // 4:
             rows = among.rows[self.has[among.rows]]
             return rows[best(self.vectors(rows) @ vector, count)]
-        return self.cells.nearest(vector, count, among.flags, _budget(among, _SHARE_OF_PIECES))
+        budget = max(_FEWEST_PIECES, int(_SHARE_OF_PIECES * len(among)))
+        return self.cells.nearest(vector, count, among.flags, budget)
 
     def vectors(self, rows: Rows) -> Vector:
         """Unit vectors, or zeros for an outfit without the piece."""
         found = np.zeros((len(rows), self.cells.codes.shape[1]), np.float32)
         found[self.has[rows]] = self.cells.codes[self._entry_of[rows[self.has[rows]]]] / 127
         return found
-
-
-def _budget(among: Among, share: float) -> int:
-    return max(FEWEST_INDEXED, int(share * len(among)))

@@ -17,6 +17,8 @@ COUNT = 12_000
 def small_index(monkeypatch):
     for module in (cells, nearest):
         monkeypatch.setattr(module, "FEWEST_INDEXED", 3000)
+    for name in ("_FEWEST_LOOKS", "_FEWEST_PIECES"):
+        monkeypatch.setattr(nearest, name, 3000)
     monkeypatch.setattr(nearest, "_SHORTLIST", 400)
     monkeypatch.setattr(nearest, "_SHARE_OF_LOOKS", 0.4)  # a few cells are coarser than many
     monkeypatch.setattr(cells, "_PER_CELL", 120)
