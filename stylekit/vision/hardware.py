@@ -1,6 +1,8 @@
 """Choosing the device and the number format that the backbones run in."""
 
+import ctypes
 import os
+import platform
 from dataclasses import dataclass
 
 import torch
@@ -54,3 +56,9 @@ def choose_hardware(device: str = "auto") -> Hardware:
         return Hardware(torch.device("cuda:0" if name == "cuda" else name), torch.float16)
     int8 = name == "cpu" and CPU_HAS.get("avx2")
     return Hardware(torch.device("cpu"), torch.int8 if int8 else torch.float32)
+
+
+def return_freed_memory() -> None:
+    """glibc would keep up to 400 MB that loading the weights has used and freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

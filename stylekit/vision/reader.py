@@ -17,7 +17,7 @@ from stylekit.vision import colour, light
 from stylekit.vision.areas import POOLED, see_body, see_garments
 from stylekit.vision.attributes import WordReader
 from stylekit.vision.garments import find_garments
-from stylekit.vision.hardware import Hardware, choose_hardware
+from stylekit.vision.hardware import Hardware, choose_hardware, return_freed_memory
 from stylekit.vision.parser import OutfitParser, Parsing
 from stylekit.vision.questions import Questions
 from stylekit.vision.subject import find_subject
@@ -34,6 +34,7 @@ def load_reader(device: str = "auto") -> "OutfitReader":
     with _loading:
         if hardware not in _loaded:
             _loaded[hardware] = OutfitReader(hardware)
+            return_freed_memory()
         return _loaded[hardware]
 
 
