@@ -27,7 +27,9 @@ if (!window.keepsNotes) {
     notes = target
     timer ??= setTimeout(send, 600)
   })
-  addEventListener("popstate", send, true)
+  // Back itself comes too late, but the hand that reaches for it does not.
+  for (const type of ["pointermove", "pointerdown", "wheel"]) addEventListener(type, send, true)
+  addEventListener("keydown", ({ key }) => ["Alt", "Meta"].includes(key) && send(), true)
 }"""
 _LAST_EDIT_SECONDS = 0.4
 
