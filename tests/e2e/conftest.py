@@ -87,6 +87,7 @@ def page(browser):
             foreign.append(request.url)
 
     browser.on("request", note)
+    tab.on("pageerror", lambda error: print(error.stack))
     yield tab
     failed = failures(tab).count()
     print(tab.url, tab.locator("body").inner_text()[:2000])  # pytest shows it if the test failed

@@ -115,6 +115,7 @@ def test_rename_favourite_and_leave_out(app, page):
     settle(page)
     unwanted = sources(page, "gallery")[1]
     images(page, "gallery").nth(1).click()
+    settle(page)
     button(dialog, "Leave this photo out").click()
     expect(button(page, "Undo")).to_be_in_viewport()
     settle(page)
@@ -123,6 +124,7 @@ def test_rename_favourite_and_leave_out(app, page):
     wait_until(lambda: unwanted in sources(page, "gallery"), 30)
     settle(page)
     images(page, "gallery").nth(1).click()
+    settle(page)
     button(dialog, "Leave this photo out").click()
     wait_until(lambda: unwanted not in sources(page, "gallery"), 30)
     menu(page, "Albums")
@@ -135,7 +137,8 @@ def test_rename_favourite_and_leave_out(app, page):
     expect(page.locator(".heart").first).to_be_visible()
     menu(page, "Collections")
     page.get_by_text("1 photo left out").click()
-    button(page, "Bring back").click()
+    settle(page)
+    button(page, "Bring back").press("Enter")  # a click can miss while the list unfolds
     wait_until(lambda: not library.left_out(), 30)
 
 
