@@ -1,7 +1,8 @@
 """The one object that pages, the command line and scripts talk to."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,8 +28,8 @@ from stylekit.pipeline.describing import (
 )
 from stylekit.progress import Progress, quiet
 from stylekit.selecting import column_called, with_album
-from stylekit.store.table import delete_table, put_table
-from stylekit.tables.attaching import TableReport, read_table, report_on, table_file
+from stylekit.store.table import put_table, restore_table, set_table_aside, table_set_aside
+from stylekit.tables.attaching import TableReport, checked_roles, read_table, report_on, table_file
 from stylekit.upkeep import Upkeep
 
 if TYPE_CHECKING:
@@ -57,27 +58,54 @@ class Collection(Upkeep):
         return with_album(self.lookbook(), selection)
 
     def attach_table(
-        self, file: str | os.PathLike[str] | tuple[str, bytes], **answers: Any
+        self,
+        file: str | os.PathLike[str] | tuple[str, bytes],
+        roles: Mapping[str, str | None] | None = None,
+        **answers: Any,
     ) -> TableReport:
-        """A CSV or Excel file, as a path or (name, content), in place of any earlier table.
+        """Attach a CSV or Excel file, as a path or (name, content), in place of any earlier table.
 
-        `answers` are `key`, `sheet`, `decimal` and `dates`, for a file that leaves them open.
+        `roles` are as for `set_roles`. `answers` are `key`, `sheet`, `decimal` and `dates`, for a
+        file that leaves them open.
         """
+        self._home.folder_to_write()
         name, data = file if isinstance(file, tuple) else table_file(Path(file).expanduser())
         report = read_table(printable(name), data, self._files.named(), **answers)
-        put_table(self._home.folder, report.table)
-        return report
+        chosen = checked_roles(report.table, roles or {})
+        put_table(self._home.folder_to_write(), report.table)
+        self._edits.choose_each("roles", chosen)
+        edits = self._edits.state()
+        return replace(report, table=report.table.as_chosen(edits.roles, edits.captions))
 
     def table_report(self) -> TableReport | None:
-        """For the photos that it has now."""
+        """Say how the table pairs with the photos that the collection has now, if it has one."""
         table = self._holdings().listing.table
-        return report_on(table, self._files.named()) if table else None
+        if table is None:
+            return None
+        edits = self._edits.state()
+        return report_on(table.as_chosen(edits.roles, edits.captions), self._files.named())
 
     def detach_table(self) -> None:
-        delete_table(self._home.folder)
+        """Take the table away. `restore_table` undoes that for some days."""
+        set_table_aside(self._home.folder_to_write())
+
+    def restore_table(self) -> None:
+        """Bring back the table that was last taken away or replaced."""
+        restore_table(self._home.folder_to_write())
+
+    def previous_table(self) -> str | None:
+        """Return the file name of the table that `restore_table` would bring back."""
+        table = table_set_aside(self._home.folder)
+        return None if table is None else table.file_name
+
+    def set_roles(self, roles: Mapping[str, str | None]) -> None:
+        """Give columns their roles, as in {"price": "VK"}. None leaves a role empty."""
+        if (table := self.lookbook().table) is None:
+            raise StylekitError(f"{self.name!r} has no table. Attach one first.")
+        self._edits.choose_each("roles", checked_roles(table, roles))
 
     def set_captions(self, columns: Iterable[str]) -> None:
-        """The columns of the table that are shown under the tiles."""
+        """Choose the columns of the table that are shown under the tiles."""
         names = [column_called(self.lookbook(), name).name for name in columns]
         self._edits.choose("captions", "", names)
 

@@ -125,7 +125,7 @@ def _suggestions(suggestions: Mapping[str, Sequence[Tile]], page: Page) -> str:
 
 
 def _offer(tile: Tile) -> str:
-    _, name, price, link = tile.about
+    name, price, link = tile.about.name, tile.about.price, tile.about.link
     named = escape(name or "See it online" * bool(link))
     named = (
         f'<a href="{escape(link)}" target="_blank" rel="noopener noreferrer">{named}</a>'

@@ -136,7 +136,7 @@ class Sentence:
     def _met(self) -> list[Bits]:
         """In a shop, the jeans under a shirt are not what is for sale."""
         book, met = self._lookbook, [wish.met_by(self._having) for wish in self.wishes]
-        is_shop = book.table and book.table.price_column
+        is_shop = book.table and book.table.role("price")
         return [
             own & ~book.holdings.hem_only if is_shop and wish.wants_a_bottom else own
             for wish, own in zip(self.wishes, met, strict=True)
@@ -181,8 +181,8 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
 
     table = lookbook.table
     fields = frozenset([*BUILT_IN, *map(field_of, table.columns if table else [])])
-    column = table.price_column if table else None
-    price = (field_of(column), column.unit.format("").strip()) if column else ("", "")
+    column = table.role("price") if table else None
+    price = (field_of(column), column.unit) if column else ("", "")
     return Context(
         lexicon_of(tuple(lookbook.words)), fields, _values(lookbook), *price, is_unread, about
     )

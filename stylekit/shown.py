@@ -1,7 +1,6 @@
 """Which outfits and files of a collection a selection shows. Outfits are rows of its fit."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -74,9 +73,7 @@ class Shown:
     def table(self) -> Table | None:
         if not (table := self.holdings.listing.table):
             return None
-        usual = [column.name for column in (table.name_column, table.price_column) if column]
-        chosen = usual if self._edits.captions is None else self._edits.captions
-        table = replace(table, captions=tuple(c.name for c in map(table.column, chosen) if c))
+        table = table.as_chosen(self._edits.roles, self._edits.captions)
         return table.as_visitors_see_it() if self._edits.for_visitors else table
 
     @cached_property
@@ -139,12 +136,16 @@ class Shown:
 
     def cells(self, path: str) -> dict[str, Value | None]:
         """A file's row of the table, by column. Empty if it has none."""
+        record = self.record_of(path)
+        return self.table.cells(record) if self.table and record != EMPTY else {}
+
+    def record_of(self, path: str) -> int:
+        """Return a file's row of the table, the first that meets the selection, or EMPTY."""
         if not self.table:
-            return {}
+            return EMPTY
         listing, chosen = self.holdings.listing, self._entries
         entries = [e for e in listing.entries_at(path) if chosen is not None and chosen[e]]
-        record = listing.entries.records[entries[0]] if entries else listing.record_at(path)
-        return {} if record == EMPTY else self.table.cells(record)
+        return listing.entries.records[entries[0]] if entries else listing.record_at(path)
 
     def picture_at(self, path: str) -> str | None:
         return Files(self._database).picture_at(path)

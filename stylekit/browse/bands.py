@@ -24,17 +24,14 @@ def bands_of(numbers: NDArray[np.float64], column: Column) -> Bands:
     values, value_of = np.unique(numbers, return_inverse=True)
     if len(values) <= _FEW_VALUES:
         own = list(map(whole_if_so, values.tolist()))
-        return Bands(list(map(column.shown, own)), list(zip(own, own, strict=True)), value_of)
+        return Bands(list(map(column.format, own)), list(zip(own, own, strict=True)), value_of)
     cuts = np.quantile(numbers, np.arange(1, _BANDS) / _BANDS)
     step = 10 ** np.floor(np.log10(max(np.ptp(cuts), np.ptp(values) / 1000) / _BANDS))
     edges = sorted({whole_if_so(round(round(cut / step) * step, 10)) for cut in cuts.tolist()})
     limits = list(pairwise([None, *edges, None]))
     labels = [
-        f"under {column.shown(high)}"
-        if low is None
-        else f"from {column.shown(low)}"
-        if high is None
-        else f"{column.shown(low)} to {column.shown(high)}"
-        for low, high in limits
+        f"under {column.format(edges[0])}",
+        *(f"{column.format(low)} to {column.format(high)}" for low, high in pairwise(edges)),
+        f"from {column.format(edges[-1])}",
     ]
     return Bands(labels, limits, np.searchsorted(edges, numbers, side="right"))

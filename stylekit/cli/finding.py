@@ -13,10 +13,12 @@ from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.completing import completions, how_it_is_worn
 from stylekit.core.pieces import only_piece, phrase_for
+from stylekit.core.roles import ROLES
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.searching import Hit, Query, Results
 from stylekit.selecting import unknown_values
+from stylekit.store.removed import KEPT_DAYS
 
 Where = Annotated[
     list[str] | None,
@@ -34,22 +36,35 @@ def table(
     decimal: Annotated[Literal["point", "comma"] | None, Option(help="As in 1.234.")] = None,
     dates: Annotated[Literal["day-first", "month-first"] | None, Option(help="01/02/2024.")] = None,
     caption: Annotated[list[str] | None, Option(help="A column to show under tiles.")] = None,
+    role: Annotated[
+        list[str] | None, Option(help=f"ROLE=COLUMN, for {', '.join(ROLES)}. ROLE= is none.")
+    ] = None,
     remove: Annotated[bool, Option("--remove", help="Take the table away.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Bring back the table before.")] = False,
 ) -> None:
     """Attach a CSV or Excel file with a row per photo, in place of any earlier one."""
-    collection = Collection(name)
+    collection, roles = Collection(name), _roles_in(role or [])
     if remove:
         collection.detach_table()
-        say(f"{collection.name} has no table now.")
+        say(f"{collection.name} has no table now. --undo brings it back, for {KEPT_DAYS} days.")
         return
+    if undo:
+        collection.restore_table()
+    key = roles.pop("photo", key)
+    if key and not file:
+        raise StylekitError("To pair the photos by another column, give the file again.")
+    if roles and not file:
+        collection.set_roles(roles)
     answers = {"key": key, "sheet": sheet, "decimal": decimal, "dates": dates}
-    if not (
-        report := collection.attach_table(file, **answers) if file else collection.table_report()
-    ):
+    report = collection.attach_table(file, roles, **answers) if file else collection.table_report()
+    if not report:
         raise StylekitError(f"{collection.name} has no table. Give a file to attach.")
     show(report)
     for column in report.table.columns:
-        show(column.name, "names the photo" if column.name == report.table.key else column.kind)
+        kind = "names the photo" if column.name == report.table.key else column.kind
+        show(column.name, kind, *(f"the {r}" for r, c in report.table.roles.items() if c is column))
+    if empty := [role for role in ROLES if not report.table.role(role)]:
+        say(f"No column is the {', '.join(empty)}. Choose one with --role {empty[0]}=COLUMN.")
     rows = [
         f"Row {line} has no photo: {cell!r}, {why}" for line, cell, why in report.rows_without_photo
     ]
@@ -62,6 +77,16 @@ def table(
         say(note)
     if caption:
         collection.set_captions(caption)
+
+
+def _roles_in(options: Iterable[str]) -> dict[str, str]:
+    roles = {}
+    for option in options:
+        role, sign, column = option.partition("=")
+        if not sign:
+            raise StylekitError(f"Write --role as ROLE=COLUMN, such as price=VK, not {option!r}.")
+        roles[role.strip().casefold()] = column.strip()
+    return roles
 
 
 def search(

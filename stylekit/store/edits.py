@@ -1,7 +1,7 @@
 """What the user has typed and marked. It holds on to pictures and styles, not to files or fits."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -14,7 +14,7 @@ from stylekit.store.models import stored_model
 from stylekit.store.pictures import Pictures
 
 Mark = Literal["favourite", "left_out", "not_copy"]
-Choice = Literal["captions", "draft", "letterhead"]
+Choice = Literal["captions", "roles", "draft", "letterhead"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class EditState:
     left_out: list[str]
     not_copies: list[str]
     captions: list[str] | None  # columns of the table; None until the user has chosen
+    roles: dict[str, str]  # the column that the user chose for a role, or "" for none
     for_visitors: bool = False
 
 
@@ -34,7 +35,8 @@ class Edits:
 
     def state(self) -> EditState:
         marks = self.marked("left_out"), self.marked("not_copy")
-        return EditState(self.style_names(), *marks, self.choices("captions").get(""))
+        captions = self.choices("captions").get("")
+        return EditState(self.style_names(), *marks, captions, self.choices("roles"))
 
     def choices(self, kind: Choice) -> dict[str, Any]:
         """By what each is about, the latest last."""
@@ -46,6 +48,12 @@ class Edits:
             query = "DELETE FROM edits WHERE kind = ? AND json_extract(value, '$[0]') = ?"
             self._database.rows(query, kind, about)
             self._add(kind, value=json.dumps([about, value]))
+
+    def choose_each(self, kind: Choice, values: Mapping[str, object]) -> None:
+        """Keep several choices of one kind, all or none."""
+        with self._database.transaction():
+            for about, value in values.items():
+                self.choose(kind, about, value)
 
     def style_names(self) -> dict[int, str]:
         query = "SELECT style, value FROM edits WHERE kind = 'name' ORDER BY style"

@@ -23,6 +23,7 @@ from stylekit.store.shelf import (
     saved_name,
     sole_writer,
 )
+from stylekit.store.table import delete_overdue_table
 
 
 class Home:
@@ -48,6 +49,12 @@ class Home:
         """False once it has been removed or made again, by this program or another."""
         return self._database.is_on_disk() if self._database else is_collection(self.folder)
 
+    def folder_to_write(self) -> Path:
+        """Return its folder, unless it was removed: the next one of its name would get the file."""
+        if not self.is_current:
+            raise StylekitError(f"{self.name!r} has been removed or repaired. Open it again.")
+        return self.folder
+
     @property
     def photo_folder(self) -> Path | None:
         """It is in the backup too, so that a damaged collection still knows it."""
@@ -64,6 +71,7 @@ class Home:
                 self._checked_backup = state
                 backup.keep_current(self.open())
                 save_name(self.folder, self.name)
+            delete_overdue_table(self.folder)
             if overdue(self.open()):
                 with self.writing() as database:
                     purge(database)

@@ -13,6 +13,7 @@ from stylekit.store.database import Database, close_all
 from stylekit.store.disk import writing_to
 from stylekit.store.migrations import migrate
 from stylekit.store.shelf import DATABASE, DROPPED, damaged, is_collection, sole_writer
+from stylekit.store.table import delete_table
 
 _PATIENCE_SECONDS = 600  # for another program that is migrating it
 
@@ -24,6 +25,7 @@ def open_database(folder: Path) -> Database:
             folder.mkdir(parents=True, exist_ok=True)
         with sole_writer(folder, _PATIENCE_SECONDS):
             if not is_collection(folder):
+                delete_table(folder)  # 0.2.0 could attach one to a removed collection of this name
                 with new_database(folder):
                     pass
     if not (folder / DATABASE).exists():

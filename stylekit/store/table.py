@@ -1,6 +1,7 @@
 """The user's table: one file beside the database, and a copy of it in the backup."""
 
 import json
+import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -11,46 +12,66 @@ from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 from stylekit.core.table import Column, Table
-from stylekit.errors import UnwritableError
+from stylekit.errors import StylekitError, UnwritableError
 from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.removed import KEPT_DAYS
 from stylekit.store.shelf import BACKUP
 
-_FILE = "table.zlib"
+_FILE, _SET_ASIDE = "table.zlib", "table.previous.zlib"
 
 
 def put_table(folder: Path, table: Table) -> None:
-    columns = [[c.name, c.kind, c.values, c.unit] for c in table.columns]
+    """Store a table. The one that it replaces is set aside."""
+    columns = [[c.name, c.kind, c.values, c.unit, c.texts] for c in table.columns]
     about = json.dumps([table.file_name, table.key, columns]).encode()
     arrays: dict[str, NDArray[Any]] = {
         "about": np.frombuffer(about, np.uint8),
         "codes": np.stack([column.codes for column in table.columns]),
         "lines": table.lines,
     }
-    data = zlib.compress(save(arrays), 1)  # whose checksum also shows any damage
-    for path in _places(folder)[::-1]:
-        write_whole(path, data)
+    _replace(folder, zlib.compress(save(arrays), 1))  # whose checksum also shows any damage
 
 
 def stored_table(folder: Path) -> Table | None:
-    """A damaged copy is written again from the other."""
+    """Read the table, if there is one. A damaged copy is written again from the other."""
     for path, other in (_places(folder), _places(folder)[::-1]):
         with suppress(OSError, zlib.error):
-            arrays = load(zlib.decompress(data := path.read_bytes()))
+            table = _parse(data := path.read_bytes())
             if not other.exists() or other.stat().st_size < len(data) or other.parent == folder:
                 with suppress(UnwritableError):
                     write_whole(other, data)
-            file_name, key, described = json.loads(arrays["about"].tobytes())
-            columns = [
-                Column(name, kind, values, codes, unit)
-                for (name, kind, values, unit), codes in zip(
-                    described, arrays["codes"], strict=True
-                )
-            ]
-            return Table(file_name, columns, key, arrays["lines"])
+            return table
     return None
 
 
+def set_table_aside(folder: Path) -> None:
+    """Take the table away, and keep it for some days."""
+    _replace(folder, None)
+
+
+def table_set_aside(folder: Path) -> Table | None:
+    """Read the table that was last taken away or replaced, while it is kept."""
+    with suppress(OSError, zlib.error):
+        return _parse((folder / _SET_ASIDE).read_bytes())
+    return None
+
+
+def restore_table(folder: Path) -> None:
+    """Bring back the table that was set aside, and set aside any that is there."""
+    if table_set_aside(folder) is None:
+        raise StylekitError(f"No table was taken away or replaced in the last {KEPT_DAYS} days.")
+    _replace(folder, (folder / _SET_ASIDE).read_bytes())
+
+
+def delete_overdue_table(folder: Path) -> None:
+    """Delete the table that was set aside, once its days are up."""
+    path = folder / _SET_ASIDE
+    if path.exists() and time.time() > path.stat().st_mtime + KEPT_DAYS * 24 * 3600:
+        path.unlink()
+
+
 def delete_table(folder: Path) -> None:
+    """Delete both copies of the table."""
     with writing_to(folder):
         for path in _places(folder)[::-1]:
             path.unlink(missing_ok=True)
@@ -62,6 +83,27 @@ def table_state(folder: Path) -> object:
         found = _places(folder)[0].stat()
         return found.st_ino, found.st_mtime_ns, found.st_size
     return None
+
+
+def _replace(folder: Path, data: bytes | None) -> None:
+    if stored_table(folder) is not None:
+        write_whole(folder / _SET_ASIDE, (folder / _FILE).read_bytes())
+    if data is None:
+        delete_table(folder)
+        return
+    for path in _places(folder)[::-1]:
+        write_whole(path, data)
+
+
+def _parse(data: bytes) -> Table:
+    arrays = load(zlib.decompress(data))
+    file_name, key, described = json.loads(arrays["about"].tobytes())
+    columns = []
+    for (name, kind, values, unit, *texts), codes in zip(described, arrays["codes"], strict=True):
+        if not texts:  # 0.2.0 kept a template such as "${}", and took an accountant's dash for one
+            unit = unit.replace("{}", "").strip(" -")
+        columns.append(Column(name, kind, values, codes, unit, *texts))
+    return Table(file_name, columns, key, arrays["lines"])
 
 
 def _places(folder: Path) -> tuple[Path, Path]:

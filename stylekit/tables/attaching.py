@@ -1,12 +1,13 @@
 """From a file to a table, by finding the column that names the photos."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from stylekit.core.roles import ROLES
 from stylekit.core.table import Table, folded
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError, StylekitError
@@ -97,6 +98,23 @@ def read_table(
     return replace(report, notes=recogniser.notes + report.notes)
 
 
+def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, str]:
+    """Return the exact column name, or "", for each role that the user gave. Refuse a bad one."""
+    checked = {}
+    for typed, name in roles.items():
+        role = next((role for role in ROLES if role == folded(typed)), None)
+        if role is None:
+            raise StylekitError(f"There is no role {typed!r}. There are: {', '.join(ROLES)}.")
+        column = table.column(name) if name else None
+        if name and not column:
+            names = ", ".join(repr(column.name) for column in table.columns)
+            raise StylekitError(f"That table has no column {name!r}. It has {names}.")
+        if column and (why := column.refusal_of(role)):
+            raise StylekitError(f"{column.name!r} cannot be the {role}: it {why}.")
+        checked[str(role)] = column.name if column else ""
+    return checked
+
+
 def report_on(
     table: Table, files: Sequence[tuple[str, str]], photos: Photos | None = None
 ) -> TableReport:
@@ -111,7 +129,7 @@ def report_on(
             why = (
                 "several photos have that name; add its folder" if named[code] else "no such photo"
             )
-            lone.append((int(table.lines[row]), key.shown(key.value(row)), why))
+            lone.append((int(table.lines[row]), key.text(row), why))
     alone = sorted(files[file][0] for file in np.flatnonzero(rows_of_file == 0).tolist())
     several = int((rows_of_file > 1).sum())
     note = (

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from stylekit.core.units import CURRENCY
+
 Mark = Literal["point", "comma"]
 
-_SIGN = (
-    r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪₫₱₦฿￥]|%|Rs\.?|kr\.?|zł|Kč|Ft|Fr\.|lei|円|元|(?i:USD|EUR|GBP|INR|CHF"
-    r"|JPY|CNY|RMB|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED|SGD|HKD|KRW|TRY|euros?))"
-)
+_SIGN = f"(?:{CURRENCY}|%)"
 _MINUS = "[-\u2212\u2013]"
 _AMOUNT = re.compile(
     rf"(?P<minus>{_MINUS}|\((?=.*\)$))? ?(?P<before>{_SIGN})? ?(?P<late>{_MINUS})?"
@@ -65,13 +64,10 @@ def marks_shown(amounts: Iterable[Amount]) -> set[Mark]:
     return {amount.marks[0] for amount in amounts if len(amount.marks) == 1}
 
 
-def unit_of(sign: str) -> str:
-    """The same wherever the file put it."""
-    if sign in ("%", "円", "元"):
-        return "{}" + sign
-    if sign.startswith(("kr", "zł", "Kč", "Ft", "lei", "euro")):
-        return "{} " + sign
-    return f"{sign}{' ' * (sign[-1].isalpha() or sign[-1] == '.')}{{}}" if sign else ""
+def typed_number(text: str) -> float | None:
+    """Read an amount that a user typed. No price has three decimals, so 1.500 is 1500."""
+    amount = amount_in(text.strip())
+    return max(amount.value("point"), amount.value("comma"), key=abs) if amount else None
 
 
 def whole_if_so(number: float) -> int | float:

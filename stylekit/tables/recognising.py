@@ -7,20 +7,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from stylekit.core.table import EMPTY, WEB_ADDRESS, Column, Kind, Value, folded
+from stylekit.core.table import EMPTY, WEB_ADDRESS, Column, Kind, Value
+from stylekit.core.units import is_currency, with_unit
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError
+from stylekit.tables.codes import holds_codes, is_about_dates
 from stylekit.tables.days import Order, day_of_number, days_in
-from stylekit.tables.numbers import Amount, Mark, amount_in, marks_shown, unit_of, whole_if_so
-from stylekit.tables.sheets import Cell, Number, Sheet, text_of
+from stylekit.tables.formats import Number
+from stylekit.tables.numbers import Amount, Mark, amount_in, marks_shown, whole_if_so
+from stylekit.tables.sheets import Cell, Sheet, text_of
 
-_BLANKS = {"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "null", "nan"}
-_BLANKS_AMONG_NUMBERS = {"na", "none", "?", "."}
+_BLANKS = {"", "-", "--", "\u2013", "\u2014", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN"}
+_BLANKS_AMONG_NUMBERS = {"na", "n/a", "none", "null", "nan", "?", "."}
 _MOSTLY = 0.7
 _FEW_VALUES = 12
-_CODE = re.compile(r"0\d+|\d{16,}")
-_OF_DATES = re.compile(r"\b(date|datum|fecha|day|added|created|updated|released|launched)\b")
 _SIGN_IN_NAME = re.compile(r"[(\[] ?(\S{1,3}) ?[)\]]$")
 
 
@@ -44,38 +46,53 @@ class Recogniser:
         numbers = [cell for cell in cells if isinstance(cell, Number) or cell in self._amounts[at]]
         if at == self.key:
             pass
-        elif _OF_DATES.search(folded(name)) and all(day_of_number(text_of(c)) for c in cells):
+        elif is_about_dates(name) and all(day_of_number(text_of(cell)) for cell in cells):
             kind, read = "date", {cell: day_of_number(text_of(cell)) for cell in cells}
-        elif self._mostly(at, numbers) and (own := self._unit(at)) is not None:
-            kind, read, unit = "number", self._numbers(at), own
+        elif self._mostly(at, numbers) and (shared := self._unit(at)) is not None:
+            kind, read, unit = "number", self._numbers(at), shared
         elif self._mostly(at, list(self._days[at])):
             kind, read = "date", self._dates(at)
         elif self._mostly(at, [cell for cell in cells if WEB_ADDRESS.fullmatch(text_of(cell))]):
             kind = "link"
         elif len(cells) <= max(_FEW_VALUES, cells.total() / 3) and len(cells) < cells.total():
             kind, read = "category", _commonest_spellings(cells)
-        if kind in ("number", "date"):
-            cells = Counter({c: n for c, n in cells.items() if not _is_blank_number(c)})
-            self._note_strays(at, kind, [cell for cell in cells if cell not in read])
-        values: dict[Value, int] = {}
-        code_of = {c: values.setdefault(read.get(c, text_of(c)), len(values)) for c in cells}
-        codes = np.array([code_of.get(cell, EMPTY) for cell in self.sheet.cells(at)], np.int32)
-        return Column(name, kind, list(values), codes, unit)
+        if kind not in ("number", "date"):
+            places: dict[Value, int] = {}
+            code_of = {c: places.setdefault(read.get(c, _shown(c)), len(places)) for c in cells}
+            return Column(name, kind, list(places), self._codes(at, code_of))
+        filled = [cell for cell in cells if not _is_blank_number(cell)]
+        self._note_strays(at, kind, [cell for cell in filled if cell not in read])
+        values = [read.get(cell, _shown(cell)) for cell in filled]
+        texts = [self._text(at, *pair, unit) for pair in zip(filled, values, strict=True)]
+        codes = self._codes(at, {cell: code for code, cell in enumerate(filled)})
+        return Column(name, kind, values, codes, unit, texts)
+
+    def _codes(self, at: int, code_of: Mapping[Cell, int]) -> NDArray[np.int32]:
+        return np.array([code_of.get(cell, EMPTY) for cell in self.sheet.cells(at)], np.int32)
+
+    def _text(self, at: int, cell: Cell, value: Value, unit: str) -> str:
+        """Return a cell as the sheet shows it, with the currency that only its column states."""
+        if isinstance(value, str):
+            return _shown(cell)
+        has_unit = cell.unit if isinstance(cell, Number) else self._amounts[at][cell].sign
+        return with_unit(value, unit) if is_currency(unit) and not has_unit else _shown(cell)
 
     @cached_property
     def _distinct(self) -> list[Counter[Cell]]:
         every = (Counter(self.sheet.cells(at)) for at in range(len(self.sheet.header)))
         return [
-            Counter({c: n for c, n in cells.items() if text_of(c).casefold() not in _BLANKS})
+            Counter({c: n for c, n in cells.items() if text_of(c) not in _BLANKS})
             for cells in every
         ]
 
     @cached_property
     def _texts(self) -> list[list[str]]:
-        return [
-            [cell for cell in cells if isinstance(cell, str) and at != self.key]
-            for at, cells in enumerate(self._distinct)
-        ]
+        """Each column's typed cells that may be numbers or dates."""
+        found = []
+        for at, (name, cells) in enumerate(zip(self.sheet.header, self._distinct, strict=True)):
+            typed = [cell for cell in cells if isinstance(cell, str)]
+            found.append([] if at == self.key or holds_codes(name, typed) else typed)
+        return found
 
     @cached_property
     def _amounts(self) -> list[dict[str, Amount]]:
@@ -91,18 +108,18 @@ class Recogniser:
         return sum(cells[cell] for cell in some) >= _MOSTLY * filled
 
     def _unit(self, at: int) -> str | None:
-        """None for a column of codes, or of amounts that cannot be compared."""
+        """Return the unit that a column's numbers share, or None if they cannot be compared."""
         name, cells = self.sheet.header[at], self._distinct[at]
-        if any(map(_CODE.fullmatch, self._texts[at])):
-            return None
+        if not self._texts[at] and any(isinstance(cell, str) for cell in cells):
+            return None  # some of its cells are codes
         signs = {amount.sign for amount in self._amounts[at].values()}
-        signs = (signs | {cell.sign for cell in cells if isinstance(cell, Number)}) - {""}
+        signs = (signs | {cell.unit for cell in cells if isinstance(cell, Number)}) - {""}
         if len(signs) > 1:
             mixed = " and ".join(sorted(signs))
             self.notes.append(f"{name!r} mixes {mixed}, so it is kept as text and not compared.")
             return None
         in_name = (found := _SIGN_IN_NAME.search(name)) and amount_in(f"{found[1]} 1")
-        return unit_of(signs.pop() if signs else in_name.sign if in_name else "")
+        return signs.pop() if signs else in_name.sign if in_name else ""
 
     def _numbers(self, at: int) -> dict[Cell, Value]:
         mark = self._mark(at)
@@ -165,11 +182,15 @@ class Recogniser:
         return f"{text_of(cell)!r}, in row {line} of {self.sheet.header[at]!r},"
 
 
+def _shown(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else cell.text
+
+
 def _is_blank_number(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.casefold() in _BLANKS_AMONG_NUMBERS
 
 
 def _commonest_spellings(cells: Counter[Cell]) -> dict[Cell, Value]:
     """NIKE and Nike are one brand."""
-    usual = {text_of(cell).casefold(): text_of(cell) for cell, _ in cells.most_common()[::-1]}
-    return {cell: usual[text_of(cell).casefold()] for cell in cells}
+    usual = {_shown(cell).casefold(): _shown(cell) for cell, _ in cells.most_common()[::-1]}
+    return {cell: usual[_shown(cell).casefold()] for cell in cells}

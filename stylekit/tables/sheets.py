@@ -10,11 +10,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from stylekit.core.table import folded
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
+from stylekit.tables.formats import Number, formatted
 
 MOST_MEGABYTES, MOST_ROWS, MOST_COLUMNS = 100, 1_000_000, 200
 
@@ -22,15 +23,6 @@ _MOST_UNPACKED = 500_000_000
 _TOP = 30  # the rows among which the header is
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAVE_AGAIN = "Save it as an Excel workbook (.xlsx) or as CSV UTF-8."
-_CURRENCY_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"([^"]+)"|([$€£¥₹%])(?!-)')
-
-
-class Number(NamedTuple):
-    """A cell that the spreadsheet itself holds as a number."""
-
-    value: float
-    sign: str = ""  # of a currency, or %
-
 
 Cell = str | Number
 Row = tuple[int, list[Cell]]  # with its number in the file
@@ -137,15 +129,12 @@ def _old_workbook(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
 
 
 def _typed(value: object, form: str) -> Cell:
-    """As the spreadsheet shows it, where its format adds zeros or a sign."""
+    """Return a workbook's cell as text, or as a number under its format."""
     if isinstance(value, date):
         return f"{value:%Y-%m-%d}"
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else _tidy(str(value))
-    if re.fullmatch("00+", form):
-        return f"{value:0{len(form)}.0f}"
-    sign = "".join(next(iter(_CURRENCY_IN_FORMAT.findall(form)), ())).strip()
-    return Number(round(100 * value, 10) if sign == "%" else value, sign)
+    return formatted(value, form)
 
 
 def _tidy(cell: str) -> str:

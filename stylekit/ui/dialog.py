@@ -96,11 +96,11 @@ def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
 
 
 def _record(lookbook: Lookbook, path: str) -> None:
-    cells, columns = lookbook.cells(path), lookbook.table.columns if lookbook.table else []
+    record, columns = lookbook.record_of(path), lookbook.table.columns if lookbook.table else []
     lines = [
         f"<dt>{escape(column.name)}</dt><dd>{text.web_link(shown)}</dd>"
         for column in columns
-        if (shown := column.shown(cells.get(column.name)))
+        if (shown := column.text(record))
     ]
     if lines:
         st.html(f'<dl class="words cells">{"".join(lines)}</dl>')

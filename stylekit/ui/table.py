@@ -1,13 +1,19 @@
-"""Attaching the user's table to a collection, and choosing its captions."""
+"""Attaching the user's table to a collection, and choosing its roles and captions."""
+
+from functools import partial
 
 import streamlit as st
 
 from stylekit.collection import Collection
+from stylekit.core.roles import PURPOSES, ROLES, Role
+from stylekit.core.table import EMPTY, Table
 from stylekit.core.text import printable
 from stylekit.errors import AmbiguousError
+from stylekit.lookbook import Lookbook
+from stylekit.store.removed import KEPT_DAYS
 from stylekit.tables.attaching import TableReport
 from stylekit.tables.sheets import MOST_MEGABYTES, MOST_ROWS
-from stylekit.ui import address, jobs, text, uploads
+from stylekit.ui import address, grids, jobs, text, uploads
 
 _NOTES = "table notes"
 
@@ -20,6 +26,14 @@ def manage(collection: Collection, key: str) -> None:
         report = collection.table_report()
         if report:
             _describe(collection, report, key)
+        if previous := collection.previous_table():
+            st.button(
+                text.plain(f"Bring back {previous}"),
+                f"restore-table-{key}",
+                icon=":material/undo:",
+                help=f"A table that is taken away or replaced is kept for {KEPT_DAYS} days.",
+                on_click=collection.restore_table,
+            )
         label = "Replace it with a CSV or Excel file" if report else "Attach a CSV or Excel file"
         file = st.file_uploader(
             label, key=uploads.key(f"table-{key}"), max_upload_size=MOST_MEGABYTES
@@ -35,7 +49,7 @@ def _attach(collection: Collection, file: tuple[str, bytes], key: str) -> None:
     answers: dict[str, str] = {}
     while True:
         try:
-            report = collection.attach_table(file, **answers)
+            report = collection.attach_table(file, None, **answers)
             break
         except AmbiguousError as doubt:
             titles = {
@@ -78,6 +92,40 @@ def _describe(collection: Collection, report: TableReport, key: str) -> None:
             hide_index=True,
             height=min(200, 38 + 35 * len(lone)),
         )
+    choices, example = st.columns([3, 1], gap="medium")
+    with choices:
+        _choose_roles(collection, table, key)
+        _choose_captions(collection, table, key)
+    with example:
+        _show_example(collection.lookbook())
+    st.button("Take the table away", f"detach-{key}", on_click=collection.detach_table)
+
+
+def _choose_roles(collection: Collection, table: Table, key: str) -> None:
+    st.caption("Clients see the title, price and link. Choose any role that is still empty.")
+    with st.grid(3, min_column_width=130, gap="xsmall"):
+        for role in ROLES:
+            names = [column.name for column in table.columns if not column.refusal_of(role)]
+            column = table.role(role)
+            st.selectbox(
+                role.capitalize(),
+                names,
+                None,
+                placeholder="None",
+                help=PURPOSES[role],
+                **address.showing(
+                    f"role-{role}-{key}-{hash(tuple(names))}",
+                    column.name if column else None,
+                    partial(_set_role, collection, role),
+                ),
+            )
+
+
+def _set_role(collection: Collection, role: Role, name: str | None) -> None:
+    collection.set_roles({role: name})
+
+
+def _choose_captions(collection: Collection, table: Table, key: str) -> None:
     names = [column.name for column in table.columns]
     st.multiselect(
         "Caption the tiles with",
@@ -85,7 +133,19 @@ def _describe(collection: Collection, report: TableReport, key: str) -> None:
         help="Visitors see these columns, and no others.",
         select_all=False,
         **address.showing(
-            f"captions-{key}-{hash(tuple(names))}", list(table.captions), collection.set_captions
+            f"captions-{key}-{hash(tuple(names))}",
+            [column.name for column in table.captions],
+            collection.set_captions,
         ),
     )
-    st.button("Take the table away", f"detach-{key}", on_click=collection.detach_table)
+
+
+def _show_example(lookbook: Lookbook) -> None:
+    """Show one of the table's photos with what its roles say of it."""
+    listed = lookbook.by_path[lookbook.records[lookbook.by_path] != EMPTY]
+    for tile in lookbook.tiles(listed[:1]):
+        about = tile.about
+        said = "".join(map(text.note, filter(None, [about.name, about.price, about.link])))
+        with st.container(key="table-example", gap="xxsmall"):
+            st.caption("As a client sees it")
+            st.html(grids.picture(tile) + (said or text.note("No title, price or link")))

@@ -67,7 +67,7 @@ def test_a_table_as_people_save_it_reads_as_a_clean_one(saved):
 
 
 def test_a_workbooks_currency_is_shown():
-    assert read(workbook()).table.about(0).price == "€1,299.50"
+    assert read(workbook()).table.as_chosen({}).about(0).price == "1,299.50 €"
 
 
 @pytest.mark.parametrize(
