@@ -10,7 +10,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -20,6 +20,19 @@ from stylekit.vision.int8_kernels import RUN_PAIRS, ZERO_POINT, Floats
 _TOKENS, _VECTORS, _OUTPUTS = 4, 2, 8
 _WIDTH = _VECTORS * _OUTPUTS
 _BYTES, _SHORTS, _INTS = (ir.VectorType(ir.IntType(bits), 256 // bits) for bits in (8, 16, 32))
+
+
+def numba_targets_avx2() -> bool:
+    """Return whether Numba may emit AVX2. If not, compiling this kernel aborts the process.
+
+    It can differ from what the processor has. Numba turns `ENABLE_AVX` off for one that it takes
+    for a `nocona`, as on some virtual machines, and the NUMBA_CPU_* variables override its choice.
+    """
+    features = config.CPU_FEATURES  # type: ignore[attr-defined]
+    if features is None:
+        features = codegen.get_host_cpu_features()  # without AVX, unless `ENABLE_AVX`
+    flags = features.split(",")
+    return "+avx2" in flags and not {"-avx", "-avx2"}.intersection(flags)
 
 
 class Avx2Product:

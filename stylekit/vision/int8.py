@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from stylekit.vision import int8_kernels as kernels
-from stylekit.vision.avx2_product import Avx2Product
+from stylekit.vision.avx2_product import Avx2Product, numba_targets_avx2
 from stylekit.vision.blocks import Affine, Attend, BlockWeights
 from stylekit.vision.hardware import CPU_HAS
 from stylekit.vision.onednn import Int8Product
@@ -49,7 +49,7 @@ class Int8Linear:
         rounded, scales = round_weights(balanced)
         self.product = (
             Int8Product(rounded, scales, kernels.ZERO_POINT)
-            if _HAS_VNNI
+            if _HAS_VNNI or not numba_targets_avx2()
             else Avx2Product(rounded.numpy(), scales.numpy())
         )
         self.has_norm = norm is not None
