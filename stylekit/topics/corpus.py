@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils import check_array
+
+from stylekit.topics.frames import check_same_rows
 
 Counts = Mapping[str, Any]  # language -> (outfits, words), sparse or dense
 
@@ -26,6 +29,7 @@ class Corpus:
         heights = {matrix.shape[0] for matrix in matrices.values()}
         if len(heights) != 1:
             raise ValueError("Give at least one language, and one row per outfit in every one.")
+        check_same_rows(counts)
         given = {language: matrix.shape[1] for language, matrix in matrices.items()}
         sizes = dict(sizes or given)
         if not given.items() <= sizes.items():
@@ -78,9 +82,16 @@ def in_languages(counts: Any, sizes: Mapping[str, int] | None) -> Counts:
 
 
 def _checked(language: str, matrix: Any) -> sparse.csr_array:
+    matrix = check_array(  # which also reads a frame's nullable and sparse columns
+        matrix,
+        accept_sparse="csr",
+        ensure_all_finite=False,
+        ensure_min_samples=0,
+        ensure_min_features=0,
+    )
     counts = sparse.csr_array(matrix)
     values = counts.data
     whole = values.dtype.kind != "f" or np.all(np.isfinite(values) & (values == values.round()))
-    if counts.ndim != 2 or not whole or np.any(values < 0):
+    if not whole or np.any(values < 0):
         raise ValueError(f"{language!r} must be an outfits x words matrix of whole counts from 0.")
     return counts.astype(np.int32)

@@ -5,19 +5,23 @@ import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
+from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from stylekit.topics.chain import MOST_STYLES, Chain, Mapper
 from stylekit.topics.corpus import Corpus, in_languages
+from stylekit.topics.frames import WordNames, check_word_names, word_names
 from stylekit.topics.inference import draw_styles, infer_theta, log_likelihood
 
 Outcome = tuple[float, Chain, NDArray[np.float64]]  # likelihood, chain, mean word counts
+Seed = int | np.random.RandomState | np.random.Generator | None
 
 _TRIAL_OUTFITS = 6000
 _SWEEPS_PER_SAMPLE = 5
@@ -30,6 +34,7 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     With a single language it is plain LDA, the paper's MonoLDA. `X` holds counts, sparse or
     dense: a mapping of language -> (outfits, words), or one matrix, which cross-validation needs.
+    After a fit on data frames with string column names, other names or another order are refused.
 
     Parameters
     ----------
@@ -37,8 +42,9 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     n_sweeps : Gibbs sweeps per chain. Samples from the second half are averaged.
     n_chains : chains to try; the likeliest is kept. On more than 6,000 outfits they run on a
         subsample, and one chain then goes on from the best over all outfits, for half as many.
-    n_jobs : threads. The result does not depend on it.
-    random_state : the seed. The same seed gives the same result.
+    n_jobs : threads. None is 1, -1 is all cores, -2 all but one. The result does not depend on it.
+    random_state : an integer gives the same result each time. A RandomState or a Generator is
+        drawn from at each fit, and so is NumPy's global state for None.
     alpha, beta : the Dirichlet priors of theta and phi, or their first values if learned.
     learn_priors : whether to learn an alpha per style and a beta per language.
     languages : for one matrix, language -> its number of columns, from the left.
@@ -47,6 +53,8 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     ----------
     phi_ : language -> (styles, words); each row sums to 1.
     components_ : (styles, all words), the same side by side.
+    word_names_ : language -> its column names, for each language that was given with names.
+    feature_names_in_ : (all words,), the same side by side, if every language has names.
     alpha_ : (styles,)
     beta_ : language -> float
     log_likelihood_ : log p(words, styles) of the kept chain, averaged over its samples.
@@ -56,14 +64,15 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     alpha_: NDArray[np.float32]
     beta_: dict[str, float]
     log_likelihood_: float
+    word_names_: WordNames = MappingProxyType({})
 
     def __init__(
         self,
         n_styles: int = 25,
         n_sweeps: int = 200,
         n_chains: int = 1,
-        n_jobs: int = 2,
-        random_state: int | None = 0,
+        n_jobs: int | None = 2,
+        random_state: Seed = 0,
         alpha: float = 0.1,
         beta: float = 0.01,
         learn_priors: bool = True,
@@ -96,7 +105,8 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         corpus = Corpus.from_counts(counts := in_languages(X, self.languages))
         if not len(corpus.words):
             raise ValueError("There are no words to find styles in.")
-        random = np.random.default_rng(self.random_state)
+        names = word_names(X, corpus.sizes)
+        random, threads = _generator(self.random_state), self._threads()
         trial = corpus
         n_chains = self.n_chains if start is None else 1
         if n_chains > 1 and len(corpus) > _TRIAL_OUTFITS:
@@ -109,7 +119,7 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             nonlocal swept
             word_counts, likelihoods = [], []
             for left in reversed(range(sweeps)):
-                chain.sweep(mapper, 1 if mapper is map else self.n_jobs)
+                chain.sweep(mapper, 1 if mapper is map else threads)
                 warm = left < 0.9 * sweeps
                 if self.learn_priors and warm and left % _SWEEPS_PER_PRIOR_UPDATE == 0:
                     chain.learn_priors()
@@ -124,10 +134,11 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         priors = np.full(self.n_styles, self.alpha, float), np.full(len(counts), self.beta, float)
         first = None if start is None else self._styles_from(start, corpus, random)
         chains = [Chain(trial, *priors, own, first) for own in random.spawn(n_chains)]
-        with ThreadPoolExecutor(self.n_jobs) as pool:
+        with ThreadPoolExecutor(threads) as pool:
             runs = pool.map(run, chains) if n_chains > 1 else [run(chains[0], mapper=pool.map)]
             likelihood, best, word_counts = max(runs, key=lambda result: result[0])
             self._keep(likelihood, best, word_counts)
+            self.word_names_ = names
             if trial is not corpus:
                 theta, phi = self._infer(corpus), self._phi_by_word()
                 styles = draw_styles(corpus.starts, corpus.words, phi, theta, random)
@@ -168,13 +179,23 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def n_features_in_(self) -> int:
         return self.components_.shape[1]
 
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        if self.word_names_.keys() != self.phi_.keys():
+            raise AttributeError("feature_names_in_ needs a fit on columns that all have names.")
+        return np.array([name for words in self.word_names_.values() for name in words], object)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As NumPy's .npz, with nothing pickled."""
+        """Write NumPy's .npz, with nothing pickled. A RandomState or Generator becomes None."""
         check_is_fitted(self, "phi_")
-        about = [self.get_params(), self.beta_, self.log_likelihood_]
+        parameters = self.get_params()
+        if isinstance(self.random_state, np.random.RandomState | np.random.Generator):
+            parameters["random_state"] = None
+        names = json.dumps(dict(self.word_names_))
+        about = [parameters, self.beta_, self.log_likelihood_]
         text = json.dumps(about, default=lambda number: number.item())
         with Path(path).open("wb") as file:
-            np.savez(file, *self.phi_.values(), alpha=self.alpha_, about=text)
+            np.savez(file, *self.phi_.values(), alpha=self.alpha_, about=text, word_names=names)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -183,6 +204,7 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             model = cls(**parameters)
             model.phi_ = {language: saved[f"arr_{at}"] for at, language in enumerate(beta)}
             model.alpha_, model.beta_, model.log_likelihood_ = saved["alpha"], beta, likelihood
+            model.word_names_ = json.loads(str(saved.get("word_names", "{}")))
         return model
 
     def __sklearn_tags__(self) -> Tags:
@@ -198,12 +220,24 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def _corpus(self, X: Any) -> Corpus:
         check_is_fitted(self, "phi_", msg="Call fit first.")
         sizes = {language: phi.shape[1] for language, phi in self.phi_.items()}
-        return Corpus.from_counts(in_languages(X, sizes), sizes)
+        corpus = Corpus.from_counts(counts := in_languages(X, sizes), sizes)
+        names = word_names(X, sizes)
+        for language in counts:
+            check_word_names(language, names.get(language), self.word_names_.get(language))
+        return corpus
+
+    def _threads(self) -> int:
+        # Joblib would lower a positive number in a worker, where processes cannot start.
+        if self.n_jobs is not None and self.n_jobs > 0:
+            return self.n_jobs
+        return effective_n_jobs(self.n_jobs)
 
     def _check_settings(self) -> None:
         if not 1 <= self.n_styles <= MOST_STYLES:
             raise ValueError(f"n_styles must be from 1 to {MOST_STYLES}.")
-        for name in ("n_sweeps", "n_chains", "n_jobs", "alpha", "beta"):
+        if self.n_jobs == 0:
+            raise ValueError("n_jobs must not be 0. Give None for one thread, or -1 for all cores.")
+        for name in ("n_sweeps", "n_chains", "alpha", "beta"):
             if not getattr(self, name) > 0:
                 raise ValueError(f"{name} must be above 0.")
 
@@ -213,7 +247,8 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         if theta.shape != (len(corpus), self.n_styles):
             raise ValueError("start must have a row per outfit and a column per style.")
         any_word = np.ones((sum(corpus.sizes.values()), self.n_styles), np.float32)
-        return draw_styles(corpus.starts, corpus.words, any_word, theta.astype(np.float32), random)
+        theta = np.asarray(theta, np.float32)
+        return draw_styles(corpus.starts, corpus.words, any_word, theta, random)
 
     def _keep(self, likelihood: float, chain: Chain, word_counts: NDArray[np.float64]) -> None:
         self.log_likelihood_ = likelihood
@@ -234,6 +269,15 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             starts = corpus.starts[first : first + _OUTFITS_PER_TASK + 1]
             return infer_theta(starts, corpus.words, phi, alpha)
 
-        with ThreadPoolExecutor(self.n_jobs) as pool:
+        with ThreadPoolExecutor(self._threads()) as pool:
             firsts = range(0, max(1, len(corpus)), _OUTFITS_PER_TASK)
             return np.concatenate(list(pool.map(infer_from, firsts)))
+
+
+def _generator(random_state: Seed) -> np.random.Generator:
+    """Return a new generator, seeded by the integer or by a draw from the given state."""
+    if random_state is None:
+        random_state = check_random_state(None)
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return np.random.default_rng(int.from_bytes(random_state.bytes(16)))
+    return np.random.default_rng(random_state)

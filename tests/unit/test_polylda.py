@@ -1,7 +1,10 @@
 import itertools
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
@@ -192,3 +195,89 @@ def test_a_saved_model_loads_without_pickle_and_gives_the_same(planted, tmp_path
     assert loaded.score(planted.counts) == model.score(planted.counts)
     with pytest.raises(NotFittedError):
         clone(loaded).transform(planted.counts)
+
+
+@pytest.fixture(scope="module")
+def frames(planted):
+    return {
+        language: pd.DataFrame(counts[:200].toarray()).add_prefix(language)
+        for language, counts in planted.counts.items()
+    }
+
+
+def quick_phi(counts, **settings):
+    return PolyLDA(3, 10, **settings).fit(counts).components_
+
+
+@pytest.mark.parametrize(
+    ("n_jobs", "threads"),
+    [(None, 1), (-1, joblib.cpu_count()), (-2, max(1, joblib.cpu_count() - 1)), (-9999, 1)],
+)
+def test_n_jobs_counts_as_in_scikit_learn(frames, n_jobs, threads, monkeypatch):
+    expected, pools = PolyLDA(3, 10).fit_transform(frames), []
+    monkeypatch.setattr(
+        polylda, "ThreadPoolExecutor", lambda size: pools.append(size) or ThreadPoolExecutor(size)
+    )
+    np.testing.assert_array_equal(PolyLDA(3, 10, n_jobs=n_jobs).fit_transform(frames), expected)
+    assert set(pools) == {threads}
+    with pytest.raises(ValueError, match="n_jobs"):
+        quick_phi(frames, n_jobs=0)
+
+
+@pytest.mark.parametrize("make", [np.random.RandomState, np.random.default_rng])
+def test_a_random_state_is_drawn_from_and_does_not_stop_a_save(frames, make, tmp_path):
+    model = PolyLDA(3, 10, n_chains=2, random_state=make(1))
+    first = model.fit(frames).components_
+    np.testing.assert_array_equal(first, quick_phi(frames, n_chains=2, random_state=make(1)))
+    assert not np.allclose(first, model.fit(frames).components_)
+    model.save(tmp_path / "model")
+    assert PolyLDA.load(tmp_path / "model").score(frames) == model.score(frames)
+
+
+def test_no_seed_follows_numpys_global_state(frames):
+    np.random.seed(1)
+    first, second = (quick_phi(frames, random_state=None) for _ in range(2))
+    np.random.seed(1)
+    np.testing.assert_array_equal(quick_phi(frames, random_state=None), first)
+    assert not np.allclose(first, second)
+
+
+@pytest.mark.parametrize("fit_on_one_frame", [False, True])
+def test_columns_must_be_those_of_the_fit_even_after_loading(frames, fit_on_one_frame, tmp_path):
+    whole = pd.concat(frames.values(), axis=1)
+    fitted = PolyLDA(3, 10, languages={name: frame.shape[1] for name, frame in frames.items()})
+    fitted.fit(whole if fit_on_one_frame else frames).save(tmp_path / "model")
+    for model in fitted, PolyLDA.load(tmp_path / "model"):
+        assert model.feature_names_in_.tolist() == whole.columns.tolist()
+        np.testing.assert_array_equal(model.transform(whole), model.transform(frames))
+        reordered = frames["lower"].iloc[:, ::-1]
+        for counts in whole.iloc[:, ::-1], frames | {"lower": reordered}, {"lower": reordered}:
+            for method in model.transform, model.score, model.perplexity:
+                with pytest.raises(ValueError, match="feature names of"):
+                    method(counts)
+        with pytest.raises(ValueError, match=r"'shoes'.*\['clogs'\].*\['shoes3'\]"):
+            model.transform({"shoes": frames["shoes"].rename(columns={"shoes3": "clogs"})})
+        np.testing.assert_array_equal(
+            model.transform({"lower": reordered[model.word_names_["lower"]]}),
+            model.transform({"lower": frames["lower"]}),
+        )
+
+
+def test_names_on_one_side_only_warn_and_a_new_fit_forgets_them(frames):
+    model = PolyLDA(3, 10).fit(frame := frames["upper"])
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        model.transform(frame.to_numpy())
+    assert not hasattr(model.fit(frame.to_numpy()), "feature_names_in_")
+    with pytest.warns(UserWarning, match="fitted without feature names"):
+        model.transform(frame)
+
+
+def test_frames_whose_rows_differ_in_order_are_refused(frames):
+    with pytest.raises(ValueError, match="same index"):
+        quick_phi(frames | {"lower": frames["lower"].iloc[::-1]})
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "int64[pyarrow]", pd.SparseDtype(int, 0)])
+def test_a_frames_number_type_does_not_matter(frames, dtype):
+    frame = frames["upper"]
+    np.testing.assert_array_equal(quick_phi(frame.astype(dtype)), quick_phi(frame.to_numpy()))
