@@ -5,11 +5,14 @@ import os
 import re
 import threading
 import warnings
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from wcwidth import iter_graphemes, wcswidth
 
 from stylekit.core.spreadsheets import csv_bytes
 from stylekit.errors import StylekitError
@@ -20,11 +23,7 @@ if TYPE_CHECKING:
 INK, FAINT = "#26221f", "#8a8279"
 FORMS = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
 
-# DejaVu comes with Matplotlib. The others add the scripts that it lacks, where they are installed.
-_FONTS = (
-    "DejaVu Sans", "Noto Sans CJK JP", "Hiragino Sans", "Arial Unicode MS", "Microsoft YaHei",
-    "Malgun Gothic", "Nirmala UI", "Segoe UI Emoji",
-)  # fmt: skip
+_TITLE_COLUMNS_PER_INCH = 11.25
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name may hold dollar signs
     "svg.fonttype": "none",
@@ -50,14 +49,20 @@ class Chart:
     def file(self, form: str, titled: bool = True) -> bytes:
         if form == "csv":
             return csv_bytes(self.numbers())
-        from matplotlib import rc_context
+        from matplotlib import rc_context, rcParams
         from matplotlib.figure import Figure
 
-        with _drawing, rc_context(_STYLE | {"font.family": _fonts()}), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+        from stylekit.handover.fonts import font_families, make_legible
+
+        with _drawing, rc_context(_STYLE), warnings.catch_warnings():
+            rcParams["font.family"] = font_families()
             self.draw(figure := Figure((8, 4.5), layout="constrained"))
             if titled:
-                figure.suptitle(shortened(self.title, 90), fontsize=12)
+                columns = int(_TITLE_COLUMNS_PER_INCH * figure.get_figwidth())
+                figure.suptitle(shortened(self.title, columns), fontsize=12)
+            make_legible(figure, transliterate=form != "svg")
+            if form == "svg":  # whose viewer may have the glyph
+                warnings.filterwarnings("ignore", "Glyph .* missing")
             figure.savefig(out := io.BytesIO(), format=form, dpi=200, metadata={"Date": None})
         return out.getvalue()
 
@@ -72,17 +77,15 @@ class Chart:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut the text to `most` columns, between whole characters. Chinese and emoji take two."""
+    characters = list(iter_graphemes(text))
+    ends = list(accumulate(max(1, wcswidth(character)) for character in characters))
+    if not ends or ends[-1] <= most:
+        return text
+    return "".join(characters[: bisect_left(ends, most)]) + "…"
 
 
 def file_name(title: str, ending: str) -> str:
     """One that every system takes."""
     stem = re.sub(r'[\\/:*?"<>|\s.]+', " ", title).strip()[-75:].strip()
     return f"{stem or 'Latent Look'}.{ending}"
-
-
-@cache
-def _fonts() -> list[str]:
-    from matplotlib.font_manager import get_font_names
-
-    return [*(name for name in _FONTS if name in get_font_names()), "sans-serif"]
