@@ -120,8 +120,7 @@ class Album:
     @property
     def title(self) -> str:
         """Its name, with the conditions that narrow it."""
-        conditions = self.stored.selection.conditions if self.stored else ()
-        return ", ".join([self.name, *(own.label for own in conditions)])
+        return ", ".join([self.name, *(self.stored.selection.labels if self.stored else ())])
 
     def cells(self, field: str) -> tuple[Column, Rows]:
         """A column of the user's table, and each outfit's code in it."""

@@ -10,7 +10,7 @@ from PIL import Image
 
 from stylekit import searching
 from stylekit.browse.folders import EVERYTHING
-from stylekit.browse.selection import WHOLE, Selection
+from stylekit.browse.selection import WHOLE, Selection, Where
 from stylekit.browse.tiles import Tile
 from stylekit.core.dates import Taken, surest
 from stylekit.core.outfit import Outfit
@@ -37,8 +37,6 @@ if TYPE_CHECKING:
 
     from stylekit.frames import Arrays
 
-Where = Selection | str | Iterable[str]  # or conditions
-
 
 class Collection(Upkeep):
     """A named set of photos, with their analyses, their styles and the user's edits.
@@ -48,14 +46,8 @@ class Collection(Upkeep):
     """
 
     def select(self, *conditions: Where) -> Selection:
-        """From conditions such as "folder=clients/first" or "price<1500"."""
-        selection = WHOLE
-        for own in conditions:
-            if isinstance(own, Selection):
-                selection = own.where(*selection.conditions)
-            else:
-                selection = selection.where(*[own] if isinstance(own, str) else own)
-        return with_album(self.lookbook(), selection)
+        """Return the outfits that meet all of these, such as "folder=clients" or "price<1500"."""
+        return with_album(self.lookbook(), Selection.of(*conditions))
 
     def attach_table(
         self,

@@ -6,11 +6,11 @@ from itertools import takewhile
 import numpy as np
 
 from stylekit.albums import Album
-from stylekit.browse.selection import WHOLE
+from stylekit.browse.selection import WHOLE, Where
 from stylekit.browse.shares import least_told
 from stylekit.browse.surveys import NO_GROUP, Difference, Feature, Survey
 from stylekit.browse.tiles import Tile
-from stylekit.collection import Collection, Where
+from stylekit.collection import Collection
 from stylekit.core.ranking import Flags, Rows, best
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError

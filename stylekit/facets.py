@@ -42,8 +42,8 @@ def is_ordered(lookbook: Lookbook, field: str) -> bool:
 
 def facets_of(collection: Collection, selection: Selection, field: str) -> list[Facet]:
     """Counted under the other fields' conditions, since a second brand adds to the first."""
-    others = tuple(c for c in selection.conditions if c.field != field or field == WORD)
-    book = collection.lookbook(replace(selection, conditions=others))
+    others = tuple(f for f in selection.filters if f[0].field != field or field == WORD)
+    book = collection.lookbook(replace(selection, filters=others))
 
     def facet(title: str, value: str, count: int) -> Facet:
         return Facet(title, (Condition(field, "=", value),), int(count))
@@ -88,12 +88,23 @@ def facets_of(collection: Collection, selection: Selection, field: str) -> list[
 
 
 def toggled(selection: Selection, facet: Facet) -> Selection:
-    """With it or, if it is there, without. A range takes the place of any other."""
+    """Return the Filter's selection with a facet or, if it is there, without.
+
+    A range takes the place of any other choice for its field.
+    """
     chosen, new = selection.conditions, facet.conditions
     if set(new) <= set(chosen):
-        return replace(selection, conditions=tuple(own for own in chosen if own not in new))
+        return selection.album.where(*(c for c in chosen if c not in new))
     kept = (c for c in chosen if c.field != new[0].field or not (c.orders or new[0].orders))
-    return replace(selection, conditions=(*kept, *new))
+    return selection.album.where(*kept, *new)
+
+
+def with_limits(selection: Selection, field: str, low: str, high: str) -> Selection:
+    """Return the Filter's selection with new limits on a field. An empty one stays as it was."""
+    new = [Condition(field, sign, limit) for sign, limit in ((">=", low), ("<=", high)) if limit]
+    replaced = {(field, condition.operator[0]) for condition in new}
+    kept = (c for c in selection.conditions if (c.field, c.operator[0]) not in replaced)
+    return selection.album.where(*kept, *new)
 
 
 def _cells(book: Lookbook, column: Column) -> tuple[Rows, Rows]:

@@ -1,7 +1,7 @@
 """A lookbook as tidy tables and labelled arrays."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,6 @@ from stylekit.core.table import EMPTY, Column
 from stylekit.core.wording import key_of
 from stylekit.lookbook import Lookbook
 from stylekit.store.edits import Edits
-
-Form = Literal["csv", "parquet"]
 
 _PIECES = ("outer", "upper", "lower", "hosiery", "shoes", "bag", "hat", "accessory")
 _CHUNK = 5000
@@ -87,8 +85,10 @@ def arrays_of(lookbook: Lookbook) -> Arrays:
     )
 
 
-def file_of(frame: pd.DataFrame, form: Form) -> bytes:
-    """In CSV, text that a spreadsheet would run gets a leading apostrophe."""
+def file_of(frame: pd.DataFrame, form: str) -> bytes:
+    """Write a table as jsonl, parquet or csv, in which a formula gets a leading apostrophe."""
+    if form == "jsonl":
+        return frame.to_json(orient="records", lines=True).encode() if len(frame) else b""
     if form == "parquet":
         return frame.to_parquet(index=False)
     texts = frame.select_dtypes("string").apply(lambda cells: cells.map(cell_of))

@@ -7,7 +7,7 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.browse.matching import DEFAULT_ALIKE, candidates, rank_matches
-from stylekit.browse.selection import WHOLE, Selection
+from stylekit.browse.selection import WHOLE, Selection, Where
 from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
 from stylekit.core.draft import Draft
@@ -35,18 +35,19 @@ class Scope:
         album = self.within if isinstance(self.within, Selection) else None
         return sources_for(self.collection, album, open_collection)
 
-    def supplied_by(self, source: Source, *conditions: str) -> "Scope":
-        """`source` is one of its `sources`, which `conditions` narrow."""
-        selection, under = Selection(source.folder).where(*conditions), self.collection.lookbook()
-        return replace(self, source=Album.of(source.collection, selection, under))
+    def supplied_by(self, source: Source, *conditions: Where) -> "Scope":
+        """Return it with one of its `sources`, which `conditions` narrow."""
+        selection = Selection(source.folder) & Selection.of(*conditions)
+        album = Album.of(source.collection, selection, self.collection.lookbook())
+        return replace(self, source=album)
 
-    def supplied_as(self, draft: Draft) -> "Scope":
-        """By the source of a report's draft, once it has chosen, and while that is offered."""
+    def supplied_as(self, draft: Draft, *conditions: str) -> "Scope":
+        """Return it with a draft's source, while that is offered, narrowed by `conditions`."""
         if not draft.sources:
             return self
         offered = self.sources() if draft.source else []
         kept = (s for s in offered if (s.collection.name, printable(s.folder)) == draft.source[:2])
-        supplied = (self.supplied_by(source, *draft.source[2:]) for source in kept)
+        supplied = (self.supplied_by(source, draft.source[2:], conditions) for source in kept)
         return next(supplied, replace(self, source=None))
 
     @property

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from stylekit.browse.conditions import (
+    ANSWERS,
     BUILT_IN,
     FAVOURITE,
     FOLDER,
@@ -15,12 +16,12 @@ from stylekit.browse.conditions import (
     TAKEN,
     WORD,
     Condition,
-    alternatives,
     cells_meeting,
     dates_meeting,
     field_of,
 )
-from stylekit.browse.selection import Selection
+from stylekit.browse.folders import is_within
+from stylekit.browse.selection import AnyOf, Selection
 from stylekit.core.mixtures import NO_STYLE
 from stylekit.core.ranking import Flags
 from stylekit.core.table import EMPTY, Column
@@ -34,15 +35,15 @@ from stylekit.store.edits import Edits
 from stylekit.styles.corrections import word_at
 
 _OF_OUTFITS = (STYLE, WORD, TAKEN)  # the rest are of files
-_ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
 def narrow(whole: Lookbook, selection: Selection) -> Lookbook:
-    conditions = [*selection.conditions, *[Condition(FAVOURITE, "=", "yes")] * selection.favourites]
+    """Return the lookbook that shows only a selection of the whole one."""
+    filters = (selection.where("favourite=yes") if selection.favourites else selection).filters
     listing = whole.holdings.listing
-    hearts = [own for own in conditions if own.field == FAVOURITE]
-    worn = [own for own in conditions if own.field in _OF_OUTFITS]
-    filed = [own for own in conditions if own.field not in (FAVOURITE, *_OF_OUTFITS)]
+    hearts = [any_of for any_of in filters if any_of[0].field == FAVOURITE]
+    worn = [any_of for any_of in filters if any_of[0].field in _OF_OUTFITS]
+    filed = [any_of for any_of in filters if any_of[0].field not in (FAVOURITE, *_OF_OUTFITS)]
     selected, entries = np.ones(len(whole.theta), bool), None
     if filed or selection.folder:
         entries = listing.in_folder(selection.folder)
@@ -63,12 +64,18 @@ def meeting(lookbook: Lookbook, condition: Condition) -> Flags:
 
 
 def with_album(whole: Lookbook, selection: Selection) -> Selection:
-    """A condition that names one folder makes it the album, as a client's folder is."""
-    folders = [own for own in selection.conditions if own[:2] == (FOLDER, "=")]
-    if selection.folder or len(folders) != 1:
+    """Make the deepest folder that a filter names alone the album, as a client's folder is."""
+    if selection.folder:
         return selection
-    rest = tuple(own for own in selection.conditions if own not in folders)
-    return Selection(folder_called(whole, folders[0].value), selection.favourites, rest)
+    named = {
+        any_of: folder_called(whole, any_of[0].value)
+        for any_of in selection.filters
+        if len(any_of) == 1 and any_of[0][:2] == (FOLDER, "=")
+    }
+    album = max(named.values(), key=len, default="")
+    implied = [any_of for any_of, folder in named.items() if is_within(f"{album}/", folder)]
+    filters = tuple(any_of for any_of in selection.filters if any_of not in implied)
+    return Selection(album, selection.favourites, filters)
 
 
 def folder_called(lookbook: Lookbook, typed: str) -> str:
@@ -98,8 +105,8 @@ def unknown_values(lookbook: Lookbook) -> list[str]:
     found = []
     for own in lookbook.selection.conditions:
         if own.operator == "=" and own.field not in BUILT_IN:
-            column = column_called(lookbook, own.field)
-            if not cells_meeting(column, own).any():
+            column, met = _cells_meeting(lookbook, own)
+            if not met.any():
                 near = get_close_matches(own.value, list(map(str, column.values[:10_000])), 1)
                 hint = "".join(f" Did you mean {value!r}?" for value in near)
                 found.append(f"No row has {own.value!r} under {column.name!r}.{hint}")
@@ -113,9 +120,14 @@ def words_called(text: str, vocabulary: Sequence[Word]) -> list[Word]:
     return anywhere or [word_at(text, vocabulary)]
 
 
-def _all(conditions: Sequence[Condition], meets: Callable[[Condition], Flags]) -> Flags:
-    groups = (np.any([meets(own) for own in group], 0) for group in alternatives(conditions))
-    return np.all(list(groups), 0)
+def _all(filters: Sequence[AnyOf], meets: Callable[[Condition], Flags]) -> Flags:
+    return np.all([np.any(list(map(meets, any_of)), 0) for any_of in filters], 0)
+
+
+def _cells_meeting(lookbook: Lookbook, condition: Condition) -> tuple[Column, Flags]:
+    column = column_called(lookbook, condition.field)
+    assert lookbook.table
+    return column, cells_meeting(lookbook.table, column, condition)
 
 
 def _entries_meeting(lookbook: Lookbook, condition: Condition) -> Flags:
@@ -123,8 +135,8 @@ def _entries_meeting(lookbook: Lookbook, condition: Condition) -> Flags:
     if condition.field == FOLDER:
         folder = folder_called(lookbook, condition.value)
         return listing.in_folder(folder) == _is_wanted(condition)
-    column = column_called(lookbook, condition.field)
-    return cells_meeting(column, condition)[np.append(column.codes, EMPTY)[listing.entries.records]]
+    column, met = _cells_meeting(lookbook, condition)
+    return met[np.append(column.codes, EMPTY)[listing.entries.records]]
 
 
 def _outfits_meeting(lookbook: Lookbook, condition: Condition, folder: str = "") -> Flags:
@@ -137,10 +149,10 @@ def _outfits_meeting(lookbook: Lookbook, condition: Condition, folder: str = "")
         words = words_called(condition.value, lookbook.words)
         return np.any([lookbook.has_word(word) for word in words], 0) == is_wanted
     if condition.field == FAVOURITE:
-        if value not in _ANSWERS:
+        if value not in ANSWERS:
             raise StylekitError("Write favourite=yes or favourite=no.")
         rows = lookbook.rows_of(Edits(lookbook.holdings.database).marked("favourite"))
-        if _ANSWERS[value] == is_wanted:
+        if ANSWERS[value] == is_wanted:
             return np.isin(np.arange(len(lookbook.theta)), rows)
         return ~lookbook.copies.of(rows)
     if not (style := lookbook.style_called(value)) and value not in ("none", FITS_NONE.casefold()):

@@ -9,10 +9,11 @@ from stylekit.albums import Album
 from stylekit.browse import periods
 from stylekit.browse.conditions import TAKEN, field_of
 from stylekit.browse.periods import Step
+from stylekit.browse.selection import Where
 from stylekit.browse.shares import wilson
 from stylekit.browse.surveys import Difference, Feature, Survey
 from stylekit.browse.tiles import Tile
-from stylekit.collection import Collection, Where
+from stylekit.collection import Collection
 from stylekit.comparing import FEWEST_TOLD, size_notices, typical_first
 from stylekit.core.ranking import Rows
 from stylekit.core.table import folded

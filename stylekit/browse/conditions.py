@@ -8,14 +8,16 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.table import Column, folded
+from stylekit.core.table import Column, Table, folded
+from stylekit.core.units import is_currency
 from stylekit.core.wording import REGION_TITLES
 from stylekit.errors import StylekitError
 from stylekit.tables.days import days_in
-from stylekit.tables.numbers import amount_in
+from stylekit.tables.numbers import amount_in, typed_number
 
 FOLDER, STYLE, WORD, TAKEN, FAVOURITE = BUILT_IN = "folder", "style", "word", "taken", "favourite"
 IN_TABLE = "table."  # before a column whose name is one of those
+ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 _FORM = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -49,11 +51,8 @@ class Condition(NamedTuple):
     def label(self) -> str:
         """For people."""
         if self.field == FAVOURITE:
-            return (
-                "favourites"
-                if (self.operator == "=") == (self.value == "yes")
-                else "not favourites"
-            )
+            is_yes = ANSWERS.get(self.value.casefold()) is not False
+            return "favourites" if is_yes == (self.operator == "=") else "not favourites"
         if self.field == WORD:
             region, _, word = self.value.rpartition(":")
             where = (
@@ -83,21 +82,14 @@ def field_of(column: Column) -> str:
     return IN_TABLE * (name in (*BUILT_IN, "favourites") or name.startswith(IN_TABLE)) + name
 
 
-def alternatives(conditions: Sequence[Condition]) -> list[list[Condition]]:
-    """Each list needs one met. An outfit has one brand, so two brands mean either."""
-    groups: dict[object, list[Condition]] = {}
-    for own in conditions:
-        is_choice = own.operator == "=" and own.field != WORD
-        groups.setdefault(own.field if is_choice else own, []).append(own)
-    return list(groups.values())
-
-
-def cells_meeting(column: Column, condition: Condition) -> NDArray[np.bool_]:
-    """A flag for each of its values, and a last one for an empty cell."""
+def cells_meeting(table: Table, column: Column, condition: Condition) -> NDArray[np.bool_]:
+    """Return a flag for each of a column's values, and a last one for an empty cell."""
     if condition.operator == "!=":
-        return ~cells_meeting(column, condition.opposite)
+        return ~cells_meeting(table, column, condition.opposite)
     wanted = " ".join(condition.value.casefold().split())
-    if not condition.orders:
+    is_price = column is table.role("price")
+    number = _number_typed(condition.value, column, is_price) if column.kind == "number" else None
+    if not condition.orders and number is None:
         same = np.array([*(str(v).casefold() == wanted for v in column.values), not wanted])
         if same.any() or column.kind not in ("number", "date"):
             return same
@@ -105,10 +97,19 @@ def cells_meeting(column: Column, condition: Condition) -> NDArray[np.bool_]:
         return dates_meeting([*map(str, column.values), ""], condition)
     if column.kind != "number":
         raise StylekitError(f"{column.name!r} holds neither numbers nor dates. Use = or != on it.")
-    if not (amount := amount_in(condition.value)):
+    if number is None:
         raise StylekitError(f"{condition.value!r} is not a number, so {condition} cannot be told.")
     compare = _ORDER.get(condition.operator, operator.eq)
-    return np.append(compare(column.numbers, amount.value("point")), False)
+    return np.append(compare(column.numbers, number), False)
+
+
+def _number_typed(text: str, column: Column, is_price: bool) -> float | None:
+    """Read 1.500 as a sentence does, as 1500, unless the column holds measures such as 0.4 kg."""
+    amount, numbers = amount_in(text), column.numbers[~np.isnan(column.numbers)]
+    places = 2 if is_price or is_currency(column.unit) else 0
+    if amount and not np.allclose(numbers, numbers.round(places), rtol=0):
+        return amount.value("point")
+    return typed_number(text)
 
 
 def dates_meeting(dates: Sequence[str], condition: Condition) -> NDArray[np.bool_]:

@@ -176,7 +176,7 @@ def similar(
 @program.command()
 def export(
     name: Name,
-    form: Annotated[Format, Option("--format")] = Format.JSONL,
+    form: Annotated[Format | None, Option("--format", help="jsonl, or csv with --tidy.")] = None,
     where: Where = None,
     tidy: Annotated[Literal["outfits", "words"] | None, Option(help="A row for each.")] = None,
 ) -> None:
@@ -190,7 +190,7 @@ def export(
         if form is Format.PARQUET and sys.stdout.isatty():
             raise StylekitError("Parquet is not text. Send it to a file: add > outfits.parquet")
         frame = collection.to_dataframe(selection, tidy == "words")
-        sys.stdout.buffer.write(file_of(frame, "parquet" if form is Format.PARQUET else "csv"))
+        sys.stdout.buffer.write(file_of(frame, (form or Format.CSV).value))
     elif form is Format.CSV:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
         exporting.write_csv(readings, lookbook, sys.stdout)

@@ -43,10 +43,8 @@ def compare(
     out: Out = None,
 ) -> None:
     """List the styles, words and colours that differ between two selections, the clearest first."""
-    sides = ([*(where or []), *(own or [])] for own in (a, b))
-    found = Comparison.of(
-        Collection(name), next(sides), next(sides), Collection(other) if other else None
-    )
+    both, second = where or [], Collection(other) if other else None
+    found = Comparison.of(Collection(name), [both, a or []], [both, b or []], second)
     _deliver(found, Drafts(*found.albums, kind="comparison").load(), as_json, out)
 
 
@@ -95,7 +93,9 @@ def report(
         other, stock = source_called(suggest_from, collection, selection)
         source = Album.of(other, stock.where(*suggest_where or []), collection.lookbook())
     else:
-        source = Scope(collection, selection).supplied_as(draft).source
+        source = Scope(collection, selection).supplied_as(draft, *suggest_where or []).source
+        if suggest_where and source is None:
+            raise StylekitError("--suggest-where narrows a source. Name one with --suggest-from.")
     _write_page(
         out, album_report(album, advise(album, source, draft) if source else {}, draft=draft)
     )

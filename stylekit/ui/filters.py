@@ -1,7 +1,6 @@
 """The one control that narrows a selection, and the chips that show what it holds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from html import escape
 
 import streamlit as st
@@ -10,7 +9,7 @@ from stylekit.browse.conditions import Condition
 from stylekit.browse.selection import Selection
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
-from stylekit.facets import facets_of, fields_of, is_ordered, toggled
+from stylekit.facets import facets_of, fields_of, is_ordered, toggled, with_limits
 from stylekit.ui import address, text
 from stylekit.ui.views import View, Words
 
@@ -78,15 +77,9 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
             st.form(f"range {key} {field}", border=False),
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
         ):
-            limits = {
-                sign: st.text_input(title).strip()
-                for sign, title in ((">=", "From"), ("<=", "Up to"))
-            }
+            low, high = (st.text_input(title).strip() for title in ("From", "Up to"))
             if not st.form_submit_button("Apply"):
                 return
-        others = tuple(own for own in selection.conditions if own.field != field)
-        new = replace(selection, conditions=others).where(
-            *(Condition(field, *own) for own in limits.items() if own[1])
-        )
+        new = with_limits(selection, field, low, high)
         collection.lookbook(new)  # which refuses a bad limit
         address.go(view_for(new))
