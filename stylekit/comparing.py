@@ -6,7 +6,9 @@ from itertools import takewhile
 import numpy as np
 
 from stylekit.albums import Album
-from stylekit.browse.selection import WHOLE, Where
+from stylekit.browse.conditions import BUILT_IN, FOLDER
+from stylekit.browse.folders import is_within
+from stylekit.browse.selection import WHOLE, Selection, Where
 from stylekit.browse.shares import least_told
 from stylekit.browse.surveys import NO_GROUP, Difference, Feature, Survey
 from stylekit.browse.tiles import Tile
@@ -14,7 +16,10 @@ from stylekit.collection import Collection
 from stylekit.core.ranking import Flags, Rows, best
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.selecting import unknown_values
+from stylekit.facets import is_ordered
+from stylekit.lookbook import Lookbook
+from stylekit.sample import shipped
+from stylekit.selecting import unknown_values, with_album
 
 FEWEST_TOLD = 20  # outfits in a group
 
@@ -98,6 +103,15 @@ class Comparison:
             else "No difference is clear of chance."
         )
 
+    @cached_property
+    def printable_sides(self) -> list[int]:
+        """The sides whose photos may be handed over. A side that could be anyone's is not."""
+        return [
+            side
+            for side in (0, 1)
+            if not (self.is_rest[side] or _is_broader(self.albums[side], self.albums[1 - side]))
+        ]
+
     def behind(self, feature: Feature, side: int) -> Rows:
         """The indices in that side's album of the outfits that have it."""
         start, album = len(self.albums[0]) * side, self.albums[side]
@@ -128,6 +142,32 @@ def _in_both(a: Album, b: Album) -> tuple[Flags, Flags]:
         one, two = (a.stored.copies.original[own.shown] for own in (a.stored, b.stored))
         return np.isin(one, two), np.isin(two, one)
     return a.held_by(b), b.held_by(a)
+
+
+def _is_broader(album: Album, other: Album) -> bool:
+    """Tell whether `other` is picked out, as a client is, by something that `album` leaves open."""
+    if not album.stored or album.stored.name == shipped.NAME:
+        return False
+    selection = with_album(album.stored, album.stored.selection)
+    if not other.stored:
+        return not selection.folder
+    others = with_album(other.stored, other.stored.selection)
+    if other.stored.name != album.stored.name:
+        # A client may have a collection of their own, and a folder in this one too.
+        holds_other = other.held_by(Album.shown_by(album.stored.whole)).any()
+        return not selection.folder and bool(others.folder or holds_other)
+    if others.folder != selection.folder and is_within(f"{others.folder}/", selection.folder):
+        return True
+    return not _names_picked(other.stored, others) <= _names_picked(album.stored, selection)
+
+
+def _names_picked(lookbook: Lookbook, selection: Selection) -> set[str]:
+    """Return the fields in which a selection picks names: the folder, and columns of text."""
+    fields = {c.field for c in selection.conditions if c.operator == "="} - set(BUILT_IN)
+    picked = {field for field in fields if not is_ordered(lookbook, field)}
+    if selection.folder or any(c[:2] == (FOLDER, "=") for c in selection.conditions):
+        picked.add(FOLDER)
+    return picked
 
 
 def _names(a: Album, b: Album, is_rest: tuple[bool, bool]) -> list[str]:

@@ -45,6 +45,8 @@ class Trends:
     So in `rows`, and for `behind`, side 0 is the later.
     """
 
+    printable_sides = (0, 1)  # both are of one album
+
     def __init__(self, album: Album, along: str = "", step: Step | None = None) -> None:
         if not len(album):
             raise StylekitError(f"{album.title} has no outfits.")

@@ -76,7 +76,9 @@ def _photos(found: Comparison | Trends, row: Difference, page: Page) -> str:
     sides = order_of(found)
     said = [f"{escape(found.names[side])}: {row.share(side):.0%}" for side in sides]
     heading = f"{escape(row.feature.title)} <small>· {' · '.join(said)}</small>"
-    if len(shown := [side for side in sides if not _is_other_clients(found, side)]) == 1:
+    if not (shown := found.printable_sides):
+        return ""
+    if len(shown) == 1:
         tiles = found.photos(row.feature, shown[0], 6)
         whose = f"<small>{escape(found.names[shown[0]])}</small>"
         return section(heading, page.row(tiles) + whose) * bool(tiles)
@@ -86,8 +88,3 @@ def _photos(found: Comparison | Trends, row: Difference, page: Page) -> str:
         for side in sides
     )
     return section(heading, f'<div class="sides">{"".join(halves)}</div>')
-
-
-def _is_other_clients(found: Comparison | Trends, side: int) -> bool:
-    """The rest of a collection was not chosen photo by photo, and may hold anyone's."""
-    return isinstance(found, Comparison) and found.is_rest[side]

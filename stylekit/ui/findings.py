@@ -114,7 +114,10 @@ def _photos(found: Found, row: Difference, view: Showing) -> None:
         with column:
             text.heading(found.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
             grids.gallery(tiles := album.tiles(indices[on_page]), view, f"behind-{side}")
-        every += tiles
-    if box := takeaway.menu("behind"):
+        if side in found.printable_sides:
+            every += tiles
+    if every and (box := takeaway.menu("behind")):
         with box:
+            if len(found.printable_sides) == 1:
+                st.caption(text.plain(f"Only those of {found.names[found.printable_sides[0]]}."))
             takeaway.gallery(every, row.feature.title, "behind")
