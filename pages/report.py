@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,14 @@ from stylekit.advice import advise
 from stylekit.browse.tiles import Tile
 from stylekit.core.draft import Draft
 from stylekit.drafts import Drafts
-from stylekit.report import SECTIONS, album_report, report_file_name, title_for
+from stylekit.report import (
+    SECTIONS,
+    album_report,
+    lines_of,
+    reason_key,
+    report_file_name,
+    title_for,
+)
 from stylekit.scope import Scope
 from stylekit.ui import address, dialog, drafting, grids, safety, session, supply, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView
@@ -41,13 +49,11 @@ def with_kept_source() -> tuple[ReportView, Scope]:
     return kept, supplied
 
 
-def show_suggestion(tile: Tile, heading: str, draft: Draft) -> None:
+def show_suggestion(tile: Tile, draft: Draft) -> None:
     digest = tile.outfit.digest
-    is_pinned = draft.is_pinned(digest)
+    is_pinned = digest in draft.pins
     actions: dict[str, Callable[[Draft], Draft]] = {
-        "Pinned" if is_pinned else "Pin": lambda d: (
-            d.unpin(digest) if is_pinned else d.pin(digest, heading, tile.reason)
-        ),
+        "Pinned" if is_pinned else "Pin": lambda d: d.unpin(digest) if is_pinned else d.pin(digest),
         "Swap": lambda d: d.swap(digest),
         "Drop": lambda d: d.drop(digest),
     }
@@ -74,13 +80,27 @@ def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
         with st.grid(4, min_column_width=160, gap="small"):
             for tile in tiles:
                 with st.container(key=f"suggestion-{tile.outfit.digest}", gap="xxsmall"):
-                    show_suggestion(tile, heading, draft)
+                    show_suggestion(tile, draft)
     if draft.changes:
         st.button(
             "Bring back what was dropped or swapped",
             on_click=change,
             args=(lambda d: replace(d, changes=()),),
         )
+
+
+def edit_lines(found: dict[str, list[Tile]], draft: Draft) -> None:
+    def keep(key: str, is_kept: bool) -> None:
+        change(lambda draft: draft.strike(key, not is_kept))
+
+    st.caption("We read these from the photos, and can be wrong. Untick any to leave it out.")
+    tiles = {reason_key(tile): tile for some in found.values() for tile in some}
+    for key, line in lines_of(album, found).items():
+        label = f"Under {tiles[key].description}: {line}" if key in tiles else line
+        shown = address.showing(
+            f"line {key} {hash(drafts.key)}", key not in draft.struck, partial(keep, key)
+        )
+        st.checkbox(text.plain(label), **shown)
 
 
 view, scope = with_kept_source()
@@ -98,9 +118,13 @@ with settings:
     )
 with content:
     advice = suggestions(current)
-    editing, page = st.tabs(["Suggestions", "Preview"], key="report-tab", on_change="rerun")
+    tabs = ["Suggestions", "Lines", "Preview"]
+    editing, lines, page = st.tabs(tabs, key="report-tab", on_change="rerun")
     with editing:
         edit_suggestions(advice, current)
+    if lines.open:
+        with lines:
+            edit_lines(advice, current)
     if page.open:
         with page:
             drafting.preview(album_report(album, advice, draft=current))

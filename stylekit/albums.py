@@ -29,7 +29,7 @@ from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.selecting import column_called
+from stylekit.selecting import column_called, narrow, with_album
 from stylekit.tables.days import days_in
 
 if TYPE_CHECKING:
@@ -121,6 +121,23 @@ class Album:
     def title(self) -> str:
         """Its name, with the conditions that narrow it."""
         return ", ".join([self.name, *(self.stored.selection.labels if self.stored else ())])
+
+    @cached_property
+    def unfiltered(self) -> "Album":
+        """All the outfits of its folder, whatever filter or hearts it is seen through."""
+        if not self.stored:
+            return self
+        folder = Selection(with_album(self.stored, self.stored.selection).folder)
+        if folder == self.stored.selection:
+            return self
+        return Album.shown_by(narrow(self.stored.whole, folder), self.lookbook)
+
+    def probabilities(self) -> NDArray[np.float32]:
+        """Return the nets' probability of each word of `vocabulary`, as (outfits, words)."""
+        if self.stored:
+            return self.stored.holdings.probabilities(self.stored.shown)
+        tiles = self.tiles(np.arange(len(self)))
+        return np.array([tile.outfit.analysis.probabilities for tile in tiles], np.float32)
 
     def cells(self, field: str) -> tuple[Column, Rows]:
         """A column of the user's table, and each outfit's code in it."""

@@ -11,13 +11,16 @@ from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
 from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Flags, best, distinction
+from stylekit.core.recall import HINT, is_surely_absent, measured_recalls
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import UNREMARKABLE
+from stylekit.core.wording import UNREMARKABLE, label
 from stylekit.sample import shipped
 
 _MOST_READ, _FOR_PALETTE = 20_000, 150
 _LEAST_REFERENCE = 100
+_MOST_FOR_GAPS = 5000  # more outfits than this are no one wardrobe
+_LEAST_RECALL = 0.8  # or we would offer what the photos plainly show
 _GAP_SHARE, _GAP_LIFT, _FEWEST_IN_STYLE = 0.1, 1.15, 15
 _STYLES, _GAPS_PER_STYLE = 3, 2
 _TELLING = ("colour", "pattern", "material")
@@ -44,16 +47,32 @@ class Signature(NamedTuple):
     outfits: int
     tile: Tile
 
+    @property
+    def key(self) -> str:
+        """What a draft strikes it by."""
+        return f"signature {self.piece.name}"
+
 
 class Gap(NamedTuple):
+    """A piece that is telling of one of an album's styles, and that we did not see in it."""
+
     piece: Piece
     style: Style
     share: float  # of the style's outfits that have it
     among: str  # which outfits those are
+    is_sure: bool  # that no photo of the album has it
 
     @property
-    def why(self) -> str:
-        return f"in {self.share:.0%} of {self.style.name} outfits {self.among}, and none of yours"
+    def key(self) -> str:
+        """What a draft strikes it by. Another colour of the article is the same line."""
+        return f"gap {self.piece.words[0].name}"
+
+    @property
+    def sentence(self) -> str:
+        """What is said of it, which claims an absence only if that is sure."""
+        outfits = f"about {5 * round(20 * self.share)}% of {self.style.name} outfits {self.among}"
+        ending = ", and in none of your photos." if self.is_sure else "."
+        return f"{self.piece.name.capitalize()}: in {outfits}{ending}"
 
 
 class Wardrobe:
@@ -79,16 +98,6 @@ class Wardrobe:
     def counts(self) -> dict[Piece, int]:
         return dict(zip(self._pieces, self._worn.sum(0).tolist(), strict=True))
 
-    @cached_property
-    def lacks(self) -> set[Piece]:
-        """Whoever has navy jeans is not told that they have no blue ones."""
-        had = {
-            (piece.words[0], name)
-            for piece, outfits in self.counts.items()
-            for name in (_near(piece.words[-1].name) if outfits else ())
-        }
-        return {own for own in self._pieces if (own.words[0], own.words[-1].name) not in had}
-
     def signatures(self, most: int = 6) -> list[Signature]:
         """What it wears again and again, each in a photo of its own where there is one."""
         counts, found, used = self._worn.sum(0), list[Signature](), set[int]()
@@ -105,18 +114,22 @@ class Wardrobe:
 
     @cached_property
     def gaps(self) -> list[Gap]:
-        """Pieces that are telling of its main styles, and in none of its photos."""
-        if not (reference := self._reference):
+        """Pieces that are telling of its main styles, and of which no photo gives a hint.
+
+        All the photos of its folder count, even under a filter.
+        """
+        everything = self.album.unfiltered
+        if not 0 < len(everything) <= _MOST_FOR_GAPS or not (reference := self._reference):
             return []
         worn, top = wearing(reference, self._pieces), leading(reference.theta[:_MOST_READ])
         among = "in street photos" if reference.name == shipped.NAME else "that we have"
         overall, found = worn.mean(0), list[Gap]()
-        lacks = np.array([piece in self.lacks for piece in self._pieces])
+        unseen = np.array([self._is_unseen(piece) for piece in self._pieces])
         for style in self.album.dominant[:_STYLES]:
             if (top == style.column).sum() < _FEWEST_IN_STYLE:
                 continue
             shares = worn[top == style.column].mean(0)
-            lacked = lacks & (shares >= _GAP_SHARE) & (shares >= _GAP_LIFT * overall)
+            lacked = unseen & (shares >= _GAP_SHARE) & (shares >= _GAP_LIFT * overall)
             for at in best(distinction(shares, overall) * lacked, int(lacked.sum())):
                 piece = self._pieces[at]
                 is_new = all(piece.words[0] != gap.piece.words[0] for gap in found)
@@ -125,8 +138,37 @@ class Wardrobe:
                     and self._could_show(piece)
                     and sum(g.style == style for g in found) < _GAPS_PER_STYLE
                 ):
-                    found.append(Gap(piece, style, float(shares[at]), among))
+                    is_sure = self.is_surely_absent(piece.words[0])
+                    found.append(Gap(piece, style, float(shares[at]), among, is_sure))
         return found
+
+    def _is_unseen(self, piece: Piece) -> bool:
+        """Tell whether the nets seldom miss an article, and hint at none in a near shade."""
+        article, detail = piece.words[0], piece.words[-1]
+        if self._recalls.get(article.name, 0) < _LEAST_RECALL:
+            return False
+        near = (self._hints.get(detail._replace(name=name)) for name in _near(detail.name))
+        return not any((self._hints[article] & hints).any() for hints in near if hints is not None)
+
+    def is_surely_absent(self, article: Word) -> bool:
+        """Tell whether no photo has an article. The recall of colours and cloths is unmeasured."""
+        recall, reference = self._recalls.get(article.name), self._reference
+        if not (recall and reference) or self._hints[article].any():
+            return False
+        worn = wearing(reference, [Piece(article.name, (article,))])[:, 0]
+        theta, everything = reference.theta[:_MOST_READ], self.album.unfiltered
+        usual = float(everything.theta.mean(0) @ (worn @ theta / theta.sum(0).clip(min=1e-9)))
+        return is_surely_absent(recall, usual, len(everything))
+
+    @cached_property
+    def _hints(self) -> dict[Word, Flags]:
+        """For each word, the photos of the unfiltered album that give at least a hint of it."""
+        everything = self.album.unfiltered
+        return dict(zip(everything.vocabulary, everything.probabilities().T >= HINT, strict=True))
+
+    @property
+    def _recalls(self) -> dict[str, float]:
+        return measured_recalls(self.album.lookbook.model.nets)
 
     def _could_show(self, piece: Piece) -> bool:
         """Photos that are cut off at the waist do not lack boots, nor grey ones a colour."""
@@ -146,7 +188,7 @@ class Wardrobe:
     def _reference(self) -> Album | None:
         """The whole collection if that is much more, or else the sample. No photo of it shows."""
         book = self.album.lookbook.whole
-        if len(book.shown) >= max(_LEAST_REFERENCE, 5 * len(self.album)):
+        if len(book.shown) >= max(_LEAST_REFERENCE, 5 * len(self.album.unfiltered)):
             return Album.shown_by(book)
         sample = Collection()
         return (
@@ -162,13 +204,13 @@ def _near(name: str) -> set[str]:
 
 def pieces_in(vocabulary: list[Word]) -> list[Piece]:
     """A dress is counted once, as the bottom."""
-    found = [Piece(w.name, (w,)) for w in vocabulary if w.group == "accessory"]
+    found = [Piece(label(w), (w,)) for w in vocabulary if w.group == "accessory"]
     for article in (w for w in vocabulary if w.group == "article" and w.region != "global"):
         if article.region == "upper" and article._replace(region="lower") in vocabulary:
             continue
-        found.append(Piece(article.name, (article,)))
+        found.append(Piece(label(article), (article,)))
         found += [
-            Piece(f"{word.name} {article.name}", (article, word))
+            Piece(f"{label(word)} {label(article)}", (article, word))
             for word in vocabulary
             if word.region == article.region and word.group in _TELLING
             if word.name not in UNREMARKABLE and (word.name, article.name) != ("denim", "jeans")

@@ -30,6 +30,13 @@ class Tile:
     reason: str = ""  # for which it is suggested
 
     @property
+    def description(self) -> str:
+        """What it shows, for those who cannot see it. The table's word comes before the nets'."""
+        if self.about.category:
+            return self.about.name or self.about.category
+        return ", ".join(pieces(self.outfit.words)) or "outfit"
+
+    @property
     def sketch(self) -> str:
         return draw_outfit(self.outfit.words, self.outfit.analysis.swatches)
 

@@ -16,8 +16,9 @@ class Draft:
     notes: str = ""
     hidden: tuple[str, ...] = ()  # sections
     sources: tuple[tuple[str, ...], ...] = ()  # each that was chosen, in order
-    pins: tuple[tuple[str, ...], ...] = ()  # a digest, its heading and its reason
+    pins: tuple[str, ...] = ()  # digests
     changes: tuple[tuple[str, ...], ...] = ()  # "drop" or "swap", and a digest, in order
+    struck: tuple[str, ...] = ()  # the keys of the lines that are left out
 
     def __post_init__(self) -> None:
         if (
@@ -33,7 +34,9 @@ class Draft:
         def frozen(value: Any) -> Any:
             return tuple(map(frozen, value)) if isinstance(value, list) else value
 
-        return cls(**{name: frozen(value) for name, value in saved.items()})
+        # 0.2.0 kept each pin with the heading and the reason that it had then.
+        pins = [pin if isinstance(pin, str) else pin[0] for pin in saved.get("pins", [])]
+        return cls(**{name: frozen(value) for name, value in (saved | {"pins": pins}).items()})
 
     @property
     def source(self) -> tuple[str, ...]:
@@ -46,15 +49,17 @@ class Draft:
             source = next((own for own in self.sources[::-1] if own[:2] == source), source)
         return self if source == self.source else replace(self, sources=(*self.sources, source))
 
-    def is_pinned(self, digest: str) -> bool:
-        return any(pin[0] == digest for pin in self.pins)
-
-    def pin(self, digest: str, heading: str, reason: str) -> Self:
-        """It stays when the source is narrowed, or the album or its styles change."""
-        return replace(self, pins=(*self.unpin(digest).pins, (digest, heading, reason)))
+    def pin(self, digest: str) -> Self:
+        """Keep a suggestion when the source is narrowed, or the album or its styles change."""
+        return replace(self, pins=(*self.unpin(digest).pins, digest))
 
     def unpin(self, digest: str) -> Self:
-        return replace(self, pins=tuple(pin for pin in self.pins if pin[0] != digest))
+        return replace(self, pins=tuple(pin for pin in self.pins if pin != digest))
+
+    def strike(self, key: str, on: bool = True) -> Self:
+        """Leave one of `report.lines_of` out, or bring it back."""
+        others = tuple(struck for struck in self.struck if struck != key)
+        return replace(self, struck=(*others, key) if on else others)
 
     def drop(self, digest: str) -> Self:
         return replace(self.unpin(digest), changes=(*self.changes, ("drop", digest)))

@@ -7,7 +7,6 @@ from pathlib import Path
 from stylekit.browse.tiles import Tile
 from stylekit.core.draft import Draft
 from stylekit.core.text import printable
-from stylekit.core.wording import pieces
 from stylekit.sample import shipped
 
 
@@ -22,7 +21,7 @@ class Page:
         figures = []
         for tile, caption in zip(tiles, captions or [""] * len(tiles), strict=True):
             self._collections.add(tile.collection)
-            about = escape(", ".join(pieces(tile.outfit.words)) or "outfit")
+            about = escape(tile.description)
             caption = " · ".join(filter(None, [caption, "Sketch" * (not tile.photo)]))
             image = f'<img alt="{about}" src="{tile.data_url}">'
             figures.append(f"<figure>{image}<figcaption>{caption}</figcaption></figure>")

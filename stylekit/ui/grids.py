@@ -8,7 +8,6 @@ import streamlit as st
 
 from stylekit.browse.tiles import Tile
 from stylekit.core.style import Style
-from stylekit.core.wording import pieces
 from stylekit.lookbook import Lookbook
 from stylekit.ui import address
 from stylekit.ui.views import View
@@ -16,7 +15,7 @@ from stylekit.ui.views import View
 
 def picture(tile: Tile) -> str:
     """HTML. Its text says all that a sighted user sees on it."""
-    about = ", ".join(pieces(tile.outfit.words)) or "outfit"
+    about = tile.description
     marks = {
         "sketch": ("sketch", "sketch") * (not tile.photo),
         "heart": ("♥", "favourite") * tile.favourite,

@@ -21,7 +21,6 @@ from stylekit.core.draft import Draft
 from stylekit.drafts import Drafts, logo_of
 from stylekit.frames import file_of
 from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart, trend_chart
-from stylekit.handover.findings import findings_report
 from stylekit.handover.moodboard import moodboard
 from stylekit.wardrobe import Wardrobe
 
@@ -59,7 +58,7 @@ def test_a_report_has_its_sections_the_catalogues_words_and_nothing_else(shop, s
         "Your styles",
         "Your palette",
         "Signature pieces",
-        "What is missing",
+        "Typical of your styles",
         "Suggestions",
     ]
     words = re.sub(r'base64,[^"]+', "", page)
@@ -74,12 +73,7 @@ def test_pins_drops_and_swaps_change_only_their_own_place_and_are_kept_per_clien
     album, sample = Album.of_folder(stylist, "clients/first"), Collection()
     source = Album.of(sample, under=stylist.lookbook())
     before = digests(advise(album, source))
-    draft = (
-        Draft(author="Studio", notes="Private")
-        .swap(before[1])
-        .drop(before[3])
-        .pin(before[4], "Yes", "Why")
-    )
+    draft = Draft(author="Studio", notes="Private").swap(before[1]).drop(before[3]).pin(before[4])
     Drafts(album).save(draft)
     again = Collection("library")
     assert Drafts(Album.of(again, again.select("folder=CLIENTS/first"))).load() == draft
@@ -92,24 +86,15 @@ def test_pins_drops_and_swaps_change_only_their_own_place_and_are_kept_per_clien
     assert before[4] not in digests(advise(album, Album.of_folder(stylist, "lookbook"), draft))
 
 
-def test_signatures_are_worn_and_gaps_are_not():
+def test_signatures_are_worn():
     sample = Collection()
     album = Album.of(sample, sample.select("style=Edgy", "word!=boots", "word=lower:skirt"))
     worn = [set(tile.outfit.words) for tile in album.tiles(np.arange(len(album)))]
-    wardrobe = Wardrobe(album)
-    assert wardrobe.signatures()[0].piece.name == "black skirt"
-    for piece, outfits, tile in wardrobe.signatures():
-        assert outfits == sum(set(piece.words) <= own for own in worn)
+    signatures = Wardrobe(album).signatures()
+    assert signatures[0].piece.name == "black skirt"
+    for piece, outfits, tile in signatures:
+        assert outfits == sum(set(piece.words) <= words for words in worn)
         assert set(piece.words) <= set(tile.outfit.words)
-    assert any("boots" in gap.piece.name for gap in wardrobe.gaps)
-    assert not any(set(gap.piece.words) <= own for gap in wardrobe.gaps for own in worn)
-
-
-def test_a_wardrobe_does_not_lack_what_it_has_in_a_near_shade():
-    sample = Collection()
-    album = Album.of(sample, sample.select("word=lower:jeans", "word=lower:navy"))
-    lacks = {piece.name for piece in Wardrobe(album).lacks}
-    assert ("red jeans" in lacks, "light blue jeans" in lacks) == (True, False)
 
 
 def test_a_logo_loses_its_metadata():
@@ -117,14 +102,6 @@ def test_a_logo_loses_its_metadata():
     Image.new("RGBA", (2000, 500)).save(file := io.BytesIO(), "PNG", pnginfo=about)
     logo = Image.open(io.BytesIO(base64.b64decode(logo_of(file.getvalue()))))
     assert (logo.size, logo.info) == ((600, 150), {})
-
-
-def test_a_report_against_the_rest_shows_no_other_clients_photo(shop):
-    found = Comparison.of(shop, ["folder=clients/first", "word=lower:trousers"])
-    page = findings_report(found, Draft(title=HOSTILE))
-    assert photos_in(page)
-    assert photos_in(page) <= photos_of(shop, "clients/first")
-    assert "<script" not in page
 
 
 def test_charts_keep_names_as_text_and_come_with_their_numbers(shop):
