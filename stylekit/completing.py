@@ -64,7 +64,9 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         shown = (row for row in ranked if _can_complete(source, row, region, given))
         rows = np.fromiter(islice(shown, count), np.int64)
         hits = zip(rows.tolist(), source.tiles(rows), strict=True)
-        found[region] = [Hit(row, tile, [], [], region) for row, tile in hits]
+        found[region] = [
+            Hit(row, tile, [], [], region, sentence.parsed.unchecked) for row, tile in hits
+        ]
     return {region: hits for region, hits in found.items() if hits}
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.browse.cells import Codes
+from stylekit.browse.cells import Codes, load_index, save_index
 from stylekit.browse.listing import Listing
 from stylekit.browse.nearest import LookSearch, PieceSearch
 from stylekit.browse.search import StyleSearch
@@ -17,6 +17,7 @@ from stylekit.core.looks import unpack_looks
 from stylekit.core.mixtures import leading
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Bits, Flags, Rows
+from stylekit.core.regions import Part
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.store.analyses import Analyses
@@ -28,6 +29,10 @@ from stylekit.store.table import stored_table
 from stylekit.styles.scheme import Scheme
 
 _SOME = 400
+_EDGES_FILE = "search.edges"
+_UNREAD = -1
+_WORTH_SAVING = 2000  # masks, which take about a second to read
+_TRACE_OF_HAIR = 0.02  # beside the bottom's area
 
 
 class Holdings:
@@ -93,6 +98,31 @@ class Holdings:
         )
         return self.wearing(w for w in words if w.group == "sleeve") & ~self.wearing(below)
 
+    def top_edge_only(self, among: Bits) -> Bits:
+        """Find the photos of a bottom, cut below the head so that only the edge of a top shows.
+
+        This takes each photo's mask, so only those `among` are read, and each of them once.
+        """
+        asked = np.unpackbits(among, count=len(self.fit.digests)).view(bool)
+        verdicts = self._top_edges
+        unread = np.flatnonzero(asked & (verdicts == _UNREAD))
+        with self.database.snapshot():
+            for row in unread.tolist():
+                analysis = self.analyses.get(self.fit.digests[row].decode())
+                verdicts[row] = bool(analysis and _is_cut_above_waist(analysis.areas()))
+        if len(unread) >= _WORTH_SAVING and self.fit.folder:
+            save_index(self.fit.folder / _EDGES_FILE, {"tops": verdicts})
+        return np.packbits(asked & (verdicts == 1))
+
+    @cached_property
+    def _top_edges(self) -> NDArray[np.int8]:
+        """For each outfit, 1, 0 or _UNREAD. Rows that came after the file was saved are unread."""
+        verdicts = np.full(len(self.fit.digests), _UNREAD, np.int8)
+        if self.fit.folder and (saved := load_index(self.fit.folder / _EDGES_FILE)):
+            known = saved["tops"][: len(verdicts)]
+            verdicts[: len(known)] = known
+        return verdicts
+
     @cached_property
     def column_of(self) -> dict[Word, int]:
         return {word: column for column, word in enumerate(self.fit.model.words)}
@@ -136,3 +166,10 @@ class Holdings:
             search = StyleSearch.build(theta)
             search.save(folder)
         return search
+
+
+def _is_cut_above_waist(areas: list[int]) -> bool:
+    """Tell from a mask's areas that it has no head, and over twice as much bottom as top."""
+    top = areas[Part.OUTER] + areas[Part.UPPER] + areas[Part.DRESS]
+    bottom = areas[Part.LOWER] + areas[Part.HOSIERY]
+    return 2 * top < bottom and areas[Part.HAIR] + areas[Part.HAT] < _TRACE_OF_HAIR * bottom

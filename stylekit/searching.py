@@ -1,9 +1,10 @@
 """Finding outfits by a sentence, a photo, one piece of it, or these together."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import operator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from stylekit.browse.tiles import Tile, strip
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.pieces import region_called
-from stylekit.core.ranking import Rows, best
+from stylekit.core.ranking import Flags, Rows, best
 from stylekit.core.style import Style
 from stylekit.core.wording import REGION_TITLES, shared
 from stylekit.errors import StylekitError
@@ -48,25 +49,30 @@ class Query:
 @dataclass(frozen=True)
 class Hit:
     row: int
-    tile: Tile
+    tile: Tile = field(compare=False)  # its arrays have no single truth value
     shares: list[str]
     lacks: list[str]
     region: str = ""  # of the piece that it is offered for
+    unchecked: list[str] = field(default_factory=list)  # numbers and denials not understood
 
     @property
     def fit(self) -> Literal["full", "partial"]:
-        return "partial" if self.lacks else "full"
+        return "partial" if self.lacks or self.unchecked else "full"
 
     @property
     def path(self) -> str:
         return self.tile.files[0].path if self.tile.files else ""
 
     def to_json(self) -> dict[str, Any]:
-        return {"path": self.path, "fit": self.fit, "shares": self.shares, "lacks": self.lacks}
+        verdict = {"shares": self.shares, "lacks": self.lacks, "unchecked": self.unchecked}
+        return {"path": self.path, "fit": self.fit, **verdict}
 
 
-class Results:
-    """Those that meet every condition, and then those that meet some. Slice it for `Hit`s."""
+class Results(Sequence[Hit]):
+    """The `Hit`s that meet every condition, and then those that meet some.
+
+    None counts as `full` if the sentence has a number or a denial that could not be checked.
+    """
 
     def __init__(self, lookbook: Lookbook, query: Query) -> None:
         self.lookbook, self.query, outfit = lookbook, query, query.outfit
@@ -85,12 +91,14 @@ class Results:
             self._among = Among(self._among.flags & lookbook.holdings.piece_search(self.piece).has)
         elif query.text.strip() and not (self.sentence or outfit):
             self._among = Among(np.zeros_like(self._among.flags))
-        self._full = self._asked.meeting_all(self._among)
-        self.full = len(self._full)
+        self._full = self._asked.meeting_all(self._among)  # of what was understood
+        self.unchecked = self.sentence.parsed.unchecked
+        self.full = 0 if self.unchecked else len(self._full)
 
     @cached_property
     def partial(self) -> int:
-        return int(np.count_nonzero(self._nearness)) if self._asked.wishes else 0
+        near = int(np.count_nonzero(self._nearness)) if self._asked.wishes else 0
+        return len(self._full) - self.full + near
 
     @property
     def notices(self) -> list[str]:
@@ -98,9 +106,11 @@ class Results:
             is_there = (self.lookbook.holdings.leading[self.rows(_GLANCE)] == style.column).any()
             leaning = f"Such a piece is seldom worn in {style.name} here. These lean that way."
             return self.sentence.notices + [leaning] * (not is_there)
-        if self.full:
+        if self.full or (self.unchecked and not (self.sentence or self.query.outfit)):
             return self.sentence.notices
         closest = "No outfit here meets every condition. These meet some."
+        if self.unchecked and len(self._full):
+            closest = "These go by the rest of the sentence, so none is called a full match."
         return [*self.sentence.notices, closest if self.partial else "Nothing here fits."]
 
     def __len__(self) -> int:
@@ -109,8 +119,33 @@ class Results:
     def __iter__(self) -> Iterator[Hit]:
         return (hit for row in self.rows(len(self)) for hit in self.hits(np.array([row])))
 
-    def __getitem__(self, part: slice) -> list[Hit]:
-        return self.hits(self.rows(len(self) if part.stop is None else part.stop)[part])
+    def __reversed__(self) -> Iterator[Hit]:
+        return (hit for row in self.rows(len(self))[::-1] for hit in self.hits(np.array([row])))
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Hit: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+
+    def __getitem__(self, index: SupportsIndex | slice) -> Hit | list[Hit]:
+        if not isinstance(index, slice):
+            if not -len(self) <= (place := operator.index(index)) < len(self):
+                raise IndexError(f"There is no result {place}: there are {len(self):,}.")
+            return self[place : place + 1 or None][0]
+        # Counting the partial matches takes time, which the first page of full ones can spare.
+        is_early = (index.step or 1) > 0 and (index.start or 0) >= 0 and index.stop is not None
+        length = self.full if is_early and 0 <= index.stop <= self.full else len(self)
+        places = np.arange(*index.indices(length))
+        return self.hits(self.rows(places.max(initial=-1) + 1)[places])
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Return a hit's place. The inherited method would rank anew for each place."""
+        rows = self.rows(len(self))
+        for place in range(len(rows))[start:stop]:
+            if isinstance(value, Hit) and rows[place] == value.row and self[place] == value:
+                return place
+        raise ValueError("That is not among these results.")
 
     def _repr_html_(self) -> str:
         return strip((hit.tile for hit in self[:12]), " ".join(self.notices))
@@ -125,7 +160,8 @@ class Results:
     def listed(self, count: int) -> list[list[str]]:
         """A header and the first `count`. With conditions, all that meet them, up to a limit."""
         rows = self.rows(max(count, min(self.full, MOST_LISTED) * bool(self.sentence.wishes)))
-        lacks = ("; ".join(self._asked.verdict(row)[1]) for row in rows.tolist())
+        unchecked = [f"not checked: {text}" for text in self.unchecked]
+        lacks = ("; ".join(self._asked.verdict(row)[1] + unchecked) for row in rows.tolist())
         found = zip(self.lookbook.first_paths(rows), lacks, strict=True)
         return [
             ["path", "fit", "lacks"],
@@ -148,20 +184,23 @@ class Results:
             if asked and self._asked is self.sentence:
                 words = [w for w in asked.words if w.region == self.piece or not self.piece]
                 shares = list(dict.fromkeys(shares + shared(words, tile.outfit.words)))
-            found.append(Hit(row, tile, shares, lacks, self.piece))
+            found.append(Hit(row, tile, shares, lacks, self.piece, self.unchecked))
         return found
 
     def _levels(self) -> Iterator[Among]:
-        """A bottom that is in full view comes before one whose edge shows under a top."""
+        """Yield the outfits in groups, the best first. Each group is ranked by itself.
+
+        A bottom that is in full view comes before one whose edge shows under a top, and what the
+        table files under "summer" comes first for a summer dress.
+        """
+        levels = [self._full]
         if self.piece == "lower" or any(wish.wants_a_bottom for wish in self._asked.wishes):
-            edge = np.unpackbits(self.lookbook.holdings.hem_only, count=len(self._full.flags)).view(
-                bool
-            )
-            yield Among(self._full.flags & ~edge)
-            yield Among(self._full.flags & edge)
-        else:
-            yield self._full
-        if self.partial:
+            edge = np.unpackbits(self.lookbook.holdings.hem_only, count=len(self._full.flags))
+            levels = _split(levels, ~edge.view(bool))
+        if not self.query.outfit and (preferred := self.sentence.preferred) is not None:
+            levels = _split(levels, preferred)
+        yield from levels
+        if self._asked.wishes:
             for points in np.flatnonzero(np.bincount(self._nearness)[1:])[::-1]:
                 yield Among(self._nearness == points + 1)
 
@@ -226,6 +265,10 @@ class Results:
         return (
             amount * there + (1 - amount) / 2 * roots @ np.sqrt(outfit.theta) + _SAME_WORDS * kept
         )
+
+
+def _split(levels: list[Among], first: Flags) -> list[Among]:
+    return [Among(level.flags & half) for level in levels for half in (first, ~first)]
 
 
 def another_style_for(lookbook: Lookbook, outfit: Outfit, piece: str) -> Style:

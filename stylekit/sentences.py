@@ -12,16 +12,27 @@ from stylekit.browse.among import Among
 from stylekit.browse.conditions import BUILT_IN, STYLE, Condition, field_of
 from stylekit.browse.nearest import Vector
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import Bits, Rows, Theta
+from stylekit.core.ranking import Bits, Flags, Rows, Theta
+from stylekit.core.table import Column, Table
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.language.clauses import GRAMMAR
+from stylekit.language.departments import Departments, read_departments
 from stylekit.language.describing import CLOTHES, Context
-from stylekit.language.lexicon import Phrase, entries, lexicon_of, phrase_of
+from stylekit.language.lexicon import (
+    Description,
+    Lexicon,
+    Phrase,
+    entries,
+    lexicon_of,
+    listed,
+    phrase_of,
+)
 from stylekit.language.parsing import Parsed, parse
 from stylekit.language.relevance import PROMPT, is_about_clothes
 from stylekit.language.wishes import MET, Term, Words, bits_of
 from stylekit.lookbook import Lookbook
+from stylekit.products import Products, is_shop, products_of
 from stylekit.selecting import meeting
 from stylekit.vision.analyser import get_analyser, nets_version, require_current_nets
 
@@ -32,6 +43,8 @@ _ENOUGH = 24  # outfits that meet it, to show what it looks like without the tex
 _TYPICAL, _UNLIKE = 0.3, 0.6  # beside 1 for the text
 _MOST_VALUES = 5000
 _BRANDS = ("brand", "label", "designer", "marke", "marque", "marca")
+_OCCASIONS = ("season", "saison", "usage", "occasion")
+_COLOURS = ("colour", "color", "base colour", "basecolour", "farbe", "couleur", "colore", "kleur")
 
 
 class Sentence:
@@ -42,7 +55,8 @@ class Sentence:
             raise StylekitError(f"Describe the outfit in up to {LONGEST_SENTENCE} characters.")
         self._lookbook, self._bits = lookbook, dict[Term, Bits]()
         self.parsed = parsed = parse(text, _context(lookbook, tuple(about))) if text else Parsed()
-        self.wishes, self.unlike, self.notices = parsed.wishes, parsed.unlike, parsed.notices
+        self.wishes, self.notices = parsed.wishes, parsed.notices
+        self.unlike = parsed.unlike + [part.denied for part in parsed.unclear if part.denied]
         rest = ", ".join(parsed.like)
         if (
             rest
@@ -61,6 +75,18 @@ class Sentence:
     def meeting_all(self, among: Among) -> Among:
         bits = np.bitwise_and.reduce(self._met, initial=255) if self.wishes else None
         return among if bits is None else Among(self._flags(bits) & among.flags)
+
+    @cached_property
+    def preferred(self) -> Flags | None:
+        """The outfits that the table files under a season or a mood in `like`, if it has one."""
+        book, said = self._lookbook, f" {' '.join(phrase_of(', '.join(self.like)))} "
+        conditions = [
+            Condition(field_of(column), "=", value)
+            for column in (_categorical(book.table) if self.like else [])
+            for value in _moods(field_of(column), tuple(map(str, column.values)))
+            if f" {' '.join(phrase_of(value))} " in said
+        ]
+        return np.any([meeting(book, c) for c in conditions], 0) if conditions else None
 
     def nearness(self) -> NDArray[np.uint8]:
         """Points for each outfit. 0 is for one that has nothing of what is asked for."""
@@ -134,23 +160,39 @@ class Sentence:
 
     @cached_property
     def _met(self) -> list[Bits]:
-        """In a shop, the jeans under a shirt are not what is for sale."""
-        book, met = self._lookbook, [wish.met_by(self._having) for wish in self.wishes]
-        is_shop = book.table and book.table.role("price")
-        return [
-            own & ~book.holdings.hem_only if is_shop and wish.wants_a_bottom else own
-            for wish, own in zip(self.wishes, met, strict=True)
-        ]
+        """For each wish, the outfits that meet it.
+
+        In a shop a wish is of the product. Another piece in the photo counts against a denial,
+        and for a wish only if the product is asked for too, as the boots are in "dress and boots".
+        """
+        met = [w.met_by(self._having if w.is_wanted else self._wearing) for w in self.wishes]
+        garments = [at for at, wish in enumerate(self.wishes) if wish.wants_a_garment]
+        if self._products and len(garments) > 1:
+            is_asked_for = np.bitwise_or.reduce([met[at] for at in garments])
+            for at in garments:
+                met[at] = met[at] | (is_asked_for & self.wishes[at].met_by(self._wearing))
+        return met
+
+    @cached_property
+    def _products(self) -> Products | None:
+        return products_of(self._lookbook) if is_shop(self._lookbook) else None
 
     def _having(self, term: Term) -> Bits:
+        """Find the outfits that a term is true of. In a shop, it must be true of the product."""
         if term not in self._bits:
             book = self._lookbook
-            self._bits[term] = (
-                book.holdings.wearing(term)
-                if not isinstance(term, Condition)
-                else np.packbits(meeting(book, term))
-            )
+            if isinstance(term, Condition):
+                self._bits[term] = np.packbits(meeting(book, term))
+            elif self._products:
+                self._bits[term] = self._products.sold(term)
+            else:
+                self._bits[term] = book.holdings.wearing(term)
         return self._bits[term]
+
+    def _wearing(self, term: Term) -> Bits:
+        if self._products and not isinstance(term, Condition):
+            return self._products.worn(term)
+        return self._having(term)
 
     def _flags(self, bits: Bits) -> NDArray[np.bool_]:
         return np.unpackbits(bits, count=len(self._lookbook.theta)).view(bool)
@@ -183,17 +225,63 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
     fields = frozenset([*BUILT_IN, *map(field_of, table.columns if table else [])])
     column = table.role("price") if table else None
     price = (field_of(column), column.unit) if column else ("", "")
+    lexicon = lexicon_of(tuple(lookbook.words))
+    departments = _departments(table)
+    # "Women" alone is left to the departments, which know that unisex is for women too.
+    values = {name: c for name, c in _values(lookbook).items() if c not in departments or name[1:]}
     return Context(
-        lexicon_of(tuple(lookbook.words)), fields, _values(lookbook), *price, is_unread, about
+        lexicon,
+        fields,
+        values,
+        *price,
+        is_unread,
+        about,
+        numeric=_numeric(table),
+        departments=departments,
+        colours=_colours(table, lexicon),
+        is_shop=is_shop(lookbook),
     )
+
+
+def _categorical(table: Table | None) -> list[Column]:
+    columns = table.columns if table else []
+    return [c for c in columns if c.kind == "category" and len(c.values) <= _MOST_VALUES]
+
+
+def _departments(table: Table | None) -> Departments:
+    column = table.role("department") if table else None
+    if not column or len(column.values) > _MOST_VALUES:
+        return {}
+    return read_departments(field_of(column), tuple(map(str, column.values)))
+
+
+def _numeric(table: Table | None) -> dict[str, tuple[str, ...]]:
+    """Return the fields that a limit can name, each with its values if it is a category."""
+    columns = [c for c in table.columns if c is not table.role("price")] if table else []
+    found: dict[str, tuple[str, ...]] = {field_of(c): () for c in columns if c.kind == "number"}
+    for column in _categorical(table):
+        if numbers := tuple(value for value in map(str, column.values) if value.isdecimal()):
+            found[field_of(column)] = numbers
+    return {field: values for field, values in found.items() if field not in ("cost", "price")}
+
+
+def _colours(table: Table | None, lexicon: Lexicon) -> dict[Condition, Words]:
+    """Return the values of a colour column that are colours of ours, with our words for each."""
+    found = {}
+    for column in _categorical(table):
+        for value in map(str, column.values) if field_of(column) in _COLOURS else ():
+            for meaning in lexicon.read(phrase_of(value)):  # the last, as in "Dark Green"
+                if isinstance(meaning, Description) and meaning.group == "colour":
+                    condition = Condition(field_of(column), "=", value)
+                    found[condition] = meaning.words - meaning.second_best
+    return found
 
 
 def _values(lookbook: Lookbook) -> dict[Phrase, Condition]:
     """The table's categories, and the styles: a found one only as in "Edgy style"."""
     found: dict[Phrase, Condition] = {}
-    for column in lookbook.table.columns[::-1] if lookbook.table else []:
-        if column.kind == "category" and len(column.values) <= _MOST_VALUES:
-            found |= _phrases(field_of(column), tuple(map(str, column.values)))
+    for column in _categorical(lookbook.table)[::-1]:
+        found |= _phrases(field_of(column), tuple(map(str, column.values)))
     for style in lookbook.styles:
         is_own = style.origin == "taught" or style.id in lookbook.typed_names
         for said in [f"{style.name} style", *[style.name] * is_own]:
@@ -202,14 +290,32 @@ def _values(lookbook: Lookbook) -> dict[Phrase, Condition]:
 
 
 @lru_cache(maxsize=64)
+def _moods(field: str, values: tuple[str, ...]) -> frozenset[str]:
+    """Return the values of a column that name a season, an occasion or the like."""
+    if field in _BRANDS:
+        return frozenset()
+    named = (value for value in values if phrase_of(value))
+    return frozenset(
+        v for v in named if field in _OCCASIONS or set(phrase_of(v)) <= listed("moods")
+    )
+
+
+@lru_cache(maxsize=64)
 def _phrases(field: str, values: tuple[str, ...]) -> dict[Phrase, Condition]:
-    """A size such as M needs its column's name before it. A brand goes by its last word too."""
+    """Return the phrases that ask for each value of a column.
+
+    A size such as M needs its column's name, and so does a season or a mood: a shop files a dress
+    under one season, but a "summer dress" is a look. A brand goes by its last word too.
+    """
     common, found = {*entries()["ignored"].split(), *GRAMMAR, "yes"}, {}
+    moods = _moods(field, values)
     endings = Counter(phrase_of(value)[-1:] for value in values)
     for value in values:
         phrase, condition = phrase_of(value), Condition(field, "=", value)
         found[(*phrase_of(field), *phrase)] = condition
-        if len(value) > 2 and not value.isdigit() and value.casefold() not in common:
+        if value in moods:
+            found[(*phrase, *phrase_of(field))] = condition
+        elif len(value) > 2 and not value.isdigit() and value.casefold() not in common:
             found[phrase] = condition
         if field in _BRANDS and endings[phrase[-1:]] == 1 and len("".join(phrase[-1:])) > 4:
             found.setdefault(phrase[-1:], condition)

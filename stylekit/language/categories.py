@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stylekit.core.vocabulary import Word
 from stylekit.language.lexicon import (
+    KINDS,
     Description,
     Garment,
     Lexicon,
@@ -94,7 +95,5 @@ def _of_garment(garment: Garment, lexicon: Lexicon) -> Category:
 
 def _called(names: Sequence[str], lexicon: Lexicon) -> Words:
     return frozenset(
-        word
-        for word in lexicon.vocabulary
-        if word.group in ("article", "accessory") and word.name in names
+        word for word in lexicon.vocabulary if word.group in KINDS and word.name in names
     )

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import groupby, pairwise
 
 from stylekit.browse.conditions import Condition
-from stylekit.language.lexicon import Description, Garment, Meaning, Unread, entries
+from stylekit.language.lexicon import Description, Garment, Meaning, Unread, listed
 
 _DENIALS = "no not non never nothing none neither".split()
-_EXCEPTIONS = "without except excluding exclude minus sans avoid avoiding besides hate".split()
+_EXCEPTIONS = (
+    "without except excluding exclude minus sans avoid avoiding besides hate dislike".split()
+)
 _TWO_WORDS = {
     **dict.fromkeys(
         ["anything but", "everything but", "all but", "instead of", "rather than",
@@ -19,10 +20,12 @@ _TWO_WORDS = {
     **dict.fromkeys(["other than", "apart from", "aside from", "except for"], "except"),
     "nothing but": "all",
     "not only": ",",
+    "no more": "no",
     "head to": "all",
 }  # fmt: skip
 _JOINERS = ", and or nor but with in over under underneath on plus for at to from by".split()
-GRAMMAR = (*_DENIALS, *_EXCEPTIONS, *_JOINERS)
+DENIALS = (*_DENIALS, *_EXCEPTIONS)
+GRAMMAR = (*DENIALS, *_JOINERS)
 _OF_EVERY_PIECE = ("all", "only", "entirely", "completely")
 _OPTIONAL = ("optional", "optionally", "maybe", "perhaps")
 _SHADES = ("dark", "pale")  # colours of their own, unless another follows
@@ -71,12 +74,6 @@ def clauses_of(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
     return _with_afterthoughts(clauses), of_person
 
 
-@cache
-def _listed(name: str) -> frozenset[str]:
-    words = entries()[name].split()
-    return frozenset([*words, *(word + "s" for word in words)])
-
-
 def _joined(meanings: Sequence[Meaning]) -> list[Meaning]:
     joined: list[Meaning] = []
     for own in meanings:
@@ -117,16 +114,19 @@ def _cut(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
             last.condition = own
         elif isinstance(own, Unread):
             last.unread.append(own)
-        elif own in _listed("people"):
+        elif own in listed("people"):
             of_person, last.typed = True, []
             last.descriptions.clear()  # "black" or "skinny" would be of the person
             last.unread.clear()
-        elif own not in _listed("ignored") and own not in _OF_EVERY_PIECE:
+        elif own not in listed("ignored") and own not in _OF_EVERY_PIECE:
             last.unread.append(Unread(own))
         else:
             last.is_of_every_piece |= own in _OF_EVERY_PIECE
             last.has_article |= own in ("a", "an", "some")
             last.names_outfit |= own.removesuffix("s") in ("outfit", "look", "clothe", "clothing")
+    for clause in clauses:  # "no pictures" denies something, though "pictures" asks for nothing
+        if clause.denial and clause.is_empty:
+            clause.unread += [Unread(word) for word in clause.typed if word in listed("deniable")]
     *earlier, last = clauses
     before = [clause for clause in earlier if not clause.is_empty][-1:]
     if before and last.is_empty and last.denial in _DENIALS and not last.joiner:  # "heels: no"

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from stylekit.browse.conditions import Condition
 from stylekit.core.lessons import TAUGHT
+from stylekit.core.vocabulary import Word
 from stylekit.language.clauses import Clause
-from stylekit.language.lexicon import Description, Garment, Lexicon, Phrase
+from stylekit.language.departments import Departments
+from stylekit.language.lexicon import SUIT, Description, Garment, Lexicon, Phrase
 from stylekit.language.wishes import Way, Wish, Words, wish_of
 
 CLOTHES = ("outer", "upper", "lower")
@@ -25,6 +27,11 @@ class Context:
     currency: str = ""  # of that, if it says
     is_unread: Callable[[Words], bool] = lambda words: False
     about: tuple[str, ...] = CLOTHES  # the regions that a colour with no garment is of
+    # The fields with numbers, but for the price. A category, such as sizes, comes with its numbers.
+    numeric: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    departments: Departments = field(default_factory=dict)
+    colours: Mapping[Condition, Words] = field(default_factory=dict)  # of the table's colour column
+    is_shop: bool = False
 
 
 def wishes_of(clause: Clause, context: Context) -> tuple[list[Wish], str]:
@@ -48,7 +55,9 @@ def wishes_of(clause: Clause, context: Context) -> tuple[list[Wish], str]:
         ]
         return [wish for wish in wishes if wish], " ".join(left)
     fitting = that_fit([own for own in clause.descriptions if own not in taught], garment)
-    unfit = [own[0].label for own in clause.descriptions if own not in (*fitting, *taught)]
+    others = [either for either in clause.descriptions if either not in (*fitting, *taught)]
+    by_table = [] if clause.denial else [_colour_in_table(either, context) for either in others]
+    unfit = [either[0].label for either, wish in zip_longest(others, by_table) if not wish]
     kinds = [own.label for own in clause.unread if own.modifies] + unfit
     left = [
         *kinds,
@@ -60,7 +69,34 @@ def wishes_of(clause: Clause, context: Context) -> tuple[list[Wish], str]:
     if clause.denial and (kinds or taught):  # "no ripped jeans" allows other jeans
         return [], typed
     more = filter(None, (_described(either, clause, context) for either in taught))
-    return [_worn(fitting, garment, context), *more], "" if clause.denial else " ".join(left)
+    worn = _worn(fitting, garment, context)
+    if garment.label == SUIT:
+        worn = _with_matching_bottom(worn, context.lexicon.vocabulary)
+    return [worn, *more, *filter(None, by_table)], "" if clause.denial else " ".join(left)
+
+
+def _colour_in_table(either: list[Description], context: Context) -> Wish | None:
+    """Ask the table for a colour that the nets do not read, such as a bag's."""
+    words = frozenset().union(*(description.words for description in either))
+    conditions = [condition for condition, meant in context.colours.items() if meant <= words]
+    return wish_of(*conditions) if conditions else None
+
+
+def _with_matching_bottom(blazer: Wish, vocabulary: Sequence[Word]) -> Wish:
+    """Make a suit of a blazer: it has trousers or a skirt of the same colour."""
+    bottoms = frozenset(Word("lower", "article", name) for name in ("trousers", "skirt"))
+    colours = [word for word in vocabulary if word[:2] == ("outer", "colour")]
+    ways = tuple(
+        Way(
+            (*way.terms, bottoms, frozenset([colour]), frozenset([colour._replace(region="lower")]))
+        )
+        for way in blazer.ways
+        for colour in colours
+    )
+    unmatched = tuple((4, Way((*way.terms, bottoms))) for way in blazer.ways)
+    alone = tuple((3, way) for way in blazer.ways)
+    others = tuple((min(points, 2), way) for points, way in blazer.near)
+    return replace(blazer, ways=ways, near=unmatched + alone + others)
 
 
 def _ends_in_description(clause: Clause) -> bool:

@@ -15,22 +15,33 @@ from stylekit.locations import bundled
 
 Phrase = tuple[str, ...]
 
+KINDS = ("article", "accessory")  # the groups whose words say what a piece is
+SUIT = "suit"
+
 _LONGEST = 6  # words in a phrase
 # Alone, these mean something else.
 _TOO_PLAIN = "shirt V square boat flat full pullover crew scoop".split()
 _NOT_SINGULARS = "print pattern shade flat bright doc slide combat overall kick spot sneak".split()
 _SHORTHAND = {
     r"\bwith or without\b": ", optional ",
+    r"\bdo(?:es)?(?:n['\u2019]?t| not) (?:mind|care)\b": ", optional ",
+    r"\w+ do(?:es)?(?:n['\u2019]?t| not) matter\b": ",",
+    r"\b100 ?% ?(?=[a-z])": "",
+    r'(?<=\d)["\u201d]': " inch ",
+    r"\bup to(?= \d)": "upto",
+    r"(?<=\d) ?[-\u2013] ?(?=\d)": "-",
     r"(?<= )'?n'?(?= )": "and",
     r"\bw/o\b": " without ",
     r"\bw/": " with ",
     r"n['\u2019]t\b|(?<=\bdo)nt\b": " not ",
-    r"['\u2019]s\b": "",
+    r"(?<=\d)['\u2019](?=s\b)|['\u2019]s\b": "",
     r"(?<![^\s,])-(?=[^\W\d])": " no ",
-    r"\b(\w+)-free\b": r" no \1 ",
+    r"\b(logo|print|pattern|wrinkle|crease|leather|fur|wool) free\b": r"\1-free",
+    r"\b(\w+)-free\b": r", no \1, ",
     r"[&+]": " and ",
-    r"[/|]": " or ",
+    r"(?<!\d)/|/(?![\d-])|\|": " or ",
 }
+_TOKEN = re.compile(r"[a-z]*\d+(?:[.,/-]\d+)*[a-z\d%]*|[^\W\d]+|[,.!?()]")
 
 
 @dataclass(frozen=True)
@@ -66,12 +77,19 @@ def entries() -> dict[str, Any]:
     return tomllib.loads(bundled("assets", "search.toml").read_text(encoding="utf-8"))
 
 
+@cache
+def listed(name: str) -> frozenset[str]:
+    """Return the words of a list in search.toml, with their plurals."""
+    words = entries()[name].split()
+    return frozenset([*words, *(word + "s" for word in words)])
+
+
 @lru_cache(maxsize=1024)
 def phrase_of(text: str) -> Phrase:
     text = text.casefold()
     for short, long in _SHORTHAND.items():
         text = re.sub(short, long, text)
-    return tuple("," if token in ".!?()" else token for token in re.findall(r"\w+|[,.!?()]", text))
+    return tuple("," if token in ".!?()" else token for token in _TOKEN.findall(text))
 
 
 class Lexicon:
@@ -97,7 +115,7 @@ class Lexicon:
                 ]
 
     def read(self, tokens: Phrase, more: Mapping[Phrase, Condition] | None = None) -> list[Meaning]:
-        """The longest phrase first. `more` are the collection's own, which lose a tie."""
+        """The longest phrase first. `more` are the collection's own, which lose a tie to ours."""
         found: list[Meaning] = []
         while tokens:
             for length in range(min(_LONGEST, len(tokens)), 0, -1):
@@ -130,15 +148,18 @@ class Lexicon:
 
     def _meaning(self, phrase: Phrase, more: Mapping[Phrase, Condition]) -> list[Meaning]:
         *start, last = phrase
+        forms = phrase, (*start, last.removesuffix("s")), (*start, last + "s")
+        in_table: list[Meaning] = next(([more[form]] for form in forms if form in more), [])
         for form in dict.fromkeys(
             [last, last.removesuffix("s"), last.removesuffix("es"), last + "s"]
         ):
             if found := self._meanings.get((*start, form)):
                 if form == last + "s" and not start and last in _NOT_SINGULARS:
                     break
-                return found
-        forms = phrase, (*start, last.removesuffix("s")), (*start, last + "s")
-        return next(([more[form]] for form in forms if form in more), [])
+                # A shop's own "Flip Flops" or "Suits" is surer than our nearest words.
+                is_rough = isinstance(found[0], Unread) or form == SUIT
+                return in_table if is_rough and in_table else found
+        return in_table
 
     def _garments(self) -> Iterator[Garment]:
         worn = [
@@ -154,11 +175,11 @@ class Lexicon:
         yield from map(self.in_region, self._file["regions"].values())
 
     def _descriptions(self) -> Iterator[Description]:
-        listed: dict[str, list[str]] = {}
+        by_name: dict[str, list[str]] = {}
         for word in self.vocabulary:
             if word.group not in ("article", "accessory", TAUGHT) and word.name not in _TOO_PLAIN:
-                listed.setdefault(word.name, []).append(f"{word.group}:{word.name}")
-        for label, keys in (listed | self._file["descriptions"]).items():
+                by_name.setdefault(word.name, []).append(f"{word.group}:{word.name}")
+        for label, keys in (by_name | self._file["descriptions"]).items():
             words = frozenset(w for w in self.vocabulary if f"{w.group}:{w.name}" in keys)
             is_colour = f"colour:{label}" in keys
             lesser = frozenset(word for word in words if is_colour and word.name != label)

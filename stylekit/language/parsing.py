@@ -9,6 +9,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
 from stylekit.language.clauses import Clause, clauses_of
+from stylekit.language.departments import take_audience
 from stylekit.language.describing import Context, that_fit, wishes_of
 from stylekit.language.lexicon import (
     Description,
@@ -19,11 +20,13 @@ from stylekit.language.lexicon import (
     entries,
     phrase_of,
 )
-from stylekit.language.prices import take_limits
+from stylekit.language.prices import Limit, currency_in, take_limits
+from stylekit.language.unclear import Unclear, take_companions, take_foreign_denials, take_numbers
 from stylekit.language.wishes import Way, Wish, wish_of
 
 _OF_CLOTHES = "Search goes by the clothes alone, so the words about the person were left out."
 _PARTS = re.compile(r";|,(?= *[a-z][\w .]*[<>=!])", re.IGNORECASE)
+_MATTER_OF_DEGREE = re.compile(r"(too|very|so|overly)\b", re.IGNORECASE)  # "not too formal"
 _QUOTED = re.compile(
     r'\b(no|not|without) +["\u201c]([^"\u201d]*)["\u201d]|["\u201c]([^"\u201d]*)["\u201d]',
     re.IGNORECASE,
@@ -37,12 +40,25 @@ class Parsed:
     unlike: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     names_garment: bool = False
+    unclear: list[Unclear] = field(default_factory=list)
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The numbers and denials that no result is checked against, so that none fully matches."""
+        return [part.typed for part in self.unclear] + [
+            f"no {text}" for text in self.denied_by_look
+        ]
+
+    @property
+    def denied_by_look(self) -> list[str]:
+        """The firm denials, such as "no pockets", of things that the nets have no word for."""
+        return [text for text in self.unlike if not _MATTER_OF_DEGREE.match(text)]
 
     @property
     def parts(self) -> list[str]:
         """Joined by semicolons, they read as the same."""
         rest = [f'"{text}"' for text in self.like] + [f'not "{text}"' for text in self.unlike]
-        return [wish.text for wish in self.wishes] + rest
+        return [wish.text for wish in self.wishes] + rest + [part.typed for part in self.unclear]
 
 
 def parse(text: str, context: Context) -> Parsed:
@@ -53,28 +69,54 @@ def parse(text: str, context: Context) -> Parsed:
     for part in _PARTS.split(_QUOTED.sub(";", text)):
         if wish := _typed_condition(part.strip(), context):
             parsed.wishes.append(wish)
-            continue
-        part, limits = take_limits(part)
-        _add(
-            _readable(context.lexicon.read(phrase_of(part), context.values), context),
-            context,
-            parsed,
-        )
-        for typed, operator, value in limits:
-            sign = re.search("[$€£¥₹]", typed)
-            if sign and re.search("[$€£¥₹]", context.currency) and sign[0] not in context.currency:
-                parsed.notices.append(f"“{typed}” was left out: prices are in {context.currency}.")
-            elif context.price:
-                parsed.wishes.append(wish_of(Condition(context.price, operator, str(value))))
-            else:
-                parsed.notices.append(f"“{typed}” was left out: there is no table with a price.")
+        else:
+            _add_prose(part, context, parsed)
     parsed.wishes = list(
         {wish.text: wish for wish in _with_any_layer(parsed.wishes, context)}.values()
     )
+    parsed.unclear = list(dict.fromkeys(parsed.unclear))
+    parsed.notices += [part.notice for part in parsed.unclear]
+    parsed.notices += [
+        f"“no {text}” cannot be checked, and only changes the order."
+        for text in parsed.denied_by_look
+    ]
     parsed.like, parsed.unlike, parsed.notices = (
         list(dict.fromkeys(own)) for own in (parsed.like, parsed.unlike, parsed.notices)
     )
     return parsed
+
+
+def _add_prose(text: str, context: Context, parsed: Parsed) -> None:
+    """Read a part that is neither in quotes nor a typed condition."""
+    text, denials = take_foreign_denials(text, {word for name in context.values for word in name})
+    text, limits = take_limits(text, context.numeric)
+    text, companions = take_companions(text) if context.is_shop else (text, [])
+    meanings = _readable(context.lexicon.read(phrase_of(text), context.values), context)
+    meanings, numbers = take_numbers(meanings)
+    meanings, departments, audiences = take_audience(meanings, context.departments)
+    _add(meanings, context, parsed)
+    parsed.wishes += departments
+    parsed.unclear += [*denials, *companions, *numbers, *audiences]
+    for limit in limits:
+        _add_limit(limit, context, parsed)
+
+
+def _add_limit(limit: Limit, context: Context, parsed: Parsed) -> None:
+    typed_currency, currency = currency_in(limit.typed), currency_in(context.currency)
+    if not (column := limit.field or context.price):
+        reason = "there is no table with a price"
+    elif typed_currency and currency and typed_currency != currency:
+        reason = f"prices are in {context.currency}"
+    elif values := context.numeric.get(column):  # a category has no order, so each is asked for
+        if within := [Condition(column, "=", v) for v in values if limit.allows(int(v))]:
+            parsed.wishes.append(wish_of(*within))
+            return
+        reason = f"no row has such a {column}"
+    else:
+        conditions = (Condition(column, operator, str(value)) for operator, value in limit.bounds)
+        parsed.wishes += map(wish_of, conditions)
+        return
+    parsed.unclear.append(Unclear(limit.typed, f"“{limit.typed}” was left out: {reason}."))
 
 
 def _without_people(text: str, parsed: Parsed) -> str:

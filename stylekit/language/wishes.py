@@ -52,6 +52,14 @@ class Wish:
         return [term for way in self.ways for term in way.terms if isinstance(term, Condition)]
 
     @property
+    def wants_a_garment(self) -> bool:
+        terms = [way.terms[0] for way in self.ways]
+        return self.is_wanted and all(
+            isinstance(term, frozenset) and any(w.group in ("article", "accessory") for w in term)
+            for term in terms
+        )
+
+    @property
     def wants_a_bottom(self) -> bool:
         terms = [way.terms[0] for way in self.ways]
         is_below = all(

@@ -23,16 +23,18 @@ def show(sentence: Sentence, view: MatchView, vocabulary: Sequence[Word]) -> Non
             for w in sentence.wishes
         ),
         *((f"looks like “{own}”", "look", [f'not "{own}"']) for own in sentence.like),
-        *((f"unlike “{own}”", "look", [f'"{own}"']) for own in sentence.unlike),
+        *((f"unlike “{own}”", "look", [f'"{own}"']) for own in sentence.parsed.unlike),
+        *((f"not checked: “{part.typed}”", "look lacks", []) for part in sentence.parsed.unclear),
     ]
     drawn = []
     for at, (title, kind, opposite) in enumerate(chips):
         flipped, removed = (
             _saying(view, [*parts[:at], *own, *parts[at + 1 :]]) for own in (opposite, [])
         )
+        flip = address.link(flipped, "⇄", aria_label=f"Flip {title}", title="The opposite")
         drawn.append(
             f'<span class="chip wish {kind}">{escape(title)}'
-            f"{address.link(flipped, '⇄', aria_label=f'Flip {title}', title='The opposite')}"
+            f"{flip if opposite else ''}"
             f"{address.link(removed, '✕', aria_label=f'Remove {title}', title='Remove')}</span>"
         )
     with st.container(key="wishes", horizontal=True, vertical_alignment="center", gap="xsmall"):

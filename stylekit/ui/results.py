@@ -38,7 +38,7 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         if full:
             _grid(full, results, view, "matches", columns)
         if partial:
-            st.subheader("These meet only some")
+            st.subheader("Not fully checked" if results.unchecked else "These meet only some")
             _grid(partial, results, view, "partial", columns)
     title = "; ".join(wish.label for wish in results.sentence.wishes) or view.text or "Matches"
     if box := takeaway.menu("results"):

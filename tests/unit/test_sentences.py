@@ -76,7 +76,7 @@ def test_a_sentence_means_what_it_says_and_so_do_its_chips(line):
 def test_every_entry_of_the_lexicon_leads_to_words_of_the_vocabulary():
     for meant in (*entries()["synonyms"], *entries()["narrower"], *LEXICON.offered):
         for meaning in LEXICON.read(phrase_of(meant)):
-            assert meaning in ("no", "or", "and") or meaning.words, meant
+            assert meaning in ("no", "or", "and", "for", "any") or meaning.words, meant
 
 
 def worn(hit, region, *names):
