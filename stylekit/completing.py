@@ -16,6 +16,7 @@ from stylekit.core.regions import Part
 from stylekit.errors import StylekitError
 from stylekit.language.lexicon import lexicon_of
 from stylekit.lookbook import Lookbook
+from stylekit.products import is_shop, products_of
 from stylekit.searching import Hit, Query, Results, piece_vector
 from stylekit.sentences import Sentence
 
@@ -54,6 +55,8 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         search, affinity = source.holdings.piece_search(region), affinity_of(source, given, region)
         sentence = Sentence(query.text, source, [region if region != "bag" else "global"])
         flags = sentence.meeting_all(others).flags & search.has
+        if is_shop(source):
+            flags &= products_of(source).may_be_in(region)
         if region == "upper" or (region == "lower" and given == "upper"):
             for dress in lexicon_of(tuple(source.words)).in_region(region).unless:
                 flags &= ~source.has_word(dress)

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from stylekit.core.lessons import TAUGHT
-from stylekit.core.ranking import Bits
+from stylekit.core.ranking import Bits, Flags
 from stylekit.core.regions import REGIONS
 from stylekit.core.table import EMPTY
 from stylekit.core.vocabulary import Word
@@ -87,6 +87,15 @@ class Products:
             found |= wearing(there) & ~hidden
         accessories = (word for word in words if word.group == "accessory")
         return found | (wearing(accessories) & ~self._is_accessory)
+
+    def may_be_in(self, region: str) -> Flags:
+        """Flag the outfits whose category, if it is known, is of this region or is a "bag"."""
+        if region == "bag":
+            bags = entries()["garments"]["bag"]
+            fits = self._where(lambda category: any(word.name in bags for word in category.named))
+        else:
+            fits = self._product_in[region]
+        return np.unpackbits(fits | ~self._known, count=len(self._codes)).view(bool)
 
     def _where(self, holds: Callable[[Category], bool]) -> Bits:
         return np.packbits(np.array(list(map(holds, self._categories))).take(self._codes))

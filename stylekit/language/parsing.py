@@ -57,8 +57,13 @@ class Parsed:
     @property
     def parts(self) -> list[str]:
         """Joined by semicolons, they read as the same."""
+        return self.understood + [part.typed for part in self.unclear]
+
+    @property
+    def understood(self) -> list[str]:
+        """The parts that became conditions, or that rank by look."""
         rest = [f'"{text}"' for text in self.like] + [f'not "{text}"' for text in self.unlike]
-        return [wish.text for wish in self.wishes] + rest + [part.typed for part in self.unclear]
+        return [wish.text for wish in self.wishes] + rest
 
 
 def parse(text: str, context: Context) -> Parsed:

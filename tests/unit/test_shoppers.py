@@ -10,9 +10,11 @@ import pytest
 from PIL import Image
 
 from stylekit import Collection
+from stylekit.completing import completions
 from stylekit.core.regions import Part
 from stylekit.language.departments import read_departments
 from stylekit.language.parsing import parse
+from stylekit.searching import Query
 from tests.library import SETTINGS
 from tests.support import json_lines
 from tests.unit.fake import FakeAnalyser
@@ -191,6 +193,14 @@ def test_the_category_overrules_the_nets_and_other_pieces_are_not_for_sale(styli
     assert found("boots") == {n for n in seen["boots"] if n % 3} != seen["boots"]
     assert {n for n in found("top and boots") if n % 3 == 0} == seen["boots"] - found("boots")
     assert not found("top, no boots") & seen["boots"]
+
+
+def test_a_product_completes_an_outfit_only_as_what_its_category_says(stylist):
+    query = Query(outfit=Collection().search("coat")[0].tile.outfit, piece="outer")
+    attach(stylist, price=lambda n: n)
+    assert "lower" in completions(stylist.lookbook(), query, 4)
+    attach(stylist, price=lambda n: n, category=lambda n: "Tops")
+    assert set(completions(stylist.lookbook(), query, 4)) == {"upper"}
 
 
 def test_the_strip_of_a_top_above_a_product_is_not_that_top(home, folder, monkeypatch):
