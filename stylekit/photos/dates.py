@@ -38,7 +38,7 @@ def takeout_sidecars(name: str) -> list[str]:
 
 def takeout_date(photo: Path) -> Taken | None:
     for name in takeout_sidecars(photo.name):
-        with suppress(OSError, ValueError, LookupError, TypeError, OverflowError):
+        with suppress(OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             stamp = json.loads(photo.with_name(name).read_bytes())["photoTakenTime"]["timestamp"]
             if day := day_of_timestamp(int(stamp)):
                 return Taken(day, "takeout")

@@ -31,6 +31,14 @@ def loaded_path(path: bytes) -> str:
     return path.decode("utf-8", "surrogatepass")
 
 
+def stored_time(nanoseconds: int) -> int:
+    """Wrap a modification time into SQLite's 64 bits, which span only the years 1677 to 2262.
+
+    Times are only compared for equality, so wrapping tells a change where clamping would not.
+    """
+    return (nanoseconds + 2**63) % 2**64 - 2**63
+
+
 def stored_date(taken: Taken | None) -> str | None:
     return " ".join(taken) if taken else None
 

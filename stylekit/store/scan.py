@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from stylekit.photos.finding import Found, Listing
 from stylekit.store.database import Database
-from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path
+from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path, stored_time
 
 EMPTY_FOLDER = (
     "this folder is empty, as when a drive is not plugged in, so its photos are kept. If you "
@@ -101,7 +101,7 @@ class Scan:
     def _compare(self, folder: bytes, files: list[tuple[str, int, int]]) -> None:
         query = "SELECT path, size, modified FROM files WHERE folder = ?"
         known = set(self._database.rows(query, folder))
-        listed = {(folder + stored_path(name), size, modified) for name, size, modified in files}
+        listed = {(folder + stored_path(name), size, stored_time(at)) for name, size, at in files}
         self.total += len(files)
         if known == listed:
             return

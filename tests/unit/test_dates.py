@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 
 import pytest
@@ -12,7 +13,7 @@ from stylekit.core.dates import date_in_path
 from stylekit.photos.dates import takeout_date
 from stylekit.photos.decoding import decode
 from tests.library import tag
-from tests.support import json_lines
+from tests.support import json_lines, require
 
 SIDECAR = json.dumps({"photoTakenTime": {"timestamp": "1563105600"}})
 XMP = b'<x:xmpmeta><rdf:Description xmp:CreateDate="2003-03-03T10:00:00+02:00"/></x:xmpmeta>'
@@ -193,3 +194,36 @@ def test_dates_reach_exports_tiles_and_the_chart(home, tmp_path, photos, styleki
     assert Album.of(mine).trend.periods == ["2016", "2019", "2022", "2023"]
     said = {str(mine.date_of(tile)) for tile in mine.lookbook().tiles(mine.lookbook().shown)}
     assert {"14 June 2023, from the file's name", "2016, from a folder's name"} < said
+
+
+@pytest.mark.parametrize("seconds", [9_999_999_999, 2**63 // 10**9 + 1, -1, -2_000_000_000])
+def test_any_modification_time_is_scanned_and_a_change_to_it_is_seen(home, folder, seconds):
+    photo = min(folder.iterdir())
+    os.utime(photo, (0, seconds))
+    require(photo.stat().st_mtime == seconds, "this file system cannot hold that time")
+    mine = Collection.from_folder(folder)
+    assert (len(mine.lookbook().shown), mine.skipped()) == (4, [])
+    stages = []
+    mine.index(progress=lambda stage, done, total: stages.append(stage))
+    assert stages == ["Looking for photos"]
+    photo.write_bytes(bytes(photo.stat().st_size))
+    os.utime(photo, (0, seconds + 1))
+    mine.index()
+    assert [path for path, _ in mine.skipped()] == [photo.name]
+
+
+@pytest.mark.parametrize("stamp", ["2286:11:20 17:46:39", "9999:12:31 23:59:59", "0001:01:01"])
+def test_a_far_date_in_metadata_gives_way_to_the_next_source(stamp):
+    assert dated(DateTimeOriginal=stamp, xmp=XMP) == ("2003-03-03", "xmp")
+
+
+def test_far_dates_in_sidecars_and_names_are_no_dates_and_stop_no_scan(home, tmp_path, photos):
+    stamps = ['"9999999999"', "1e400", "NaN", "-99999999999", "9" * 5000, "[" * 100_000]
+    names = ["2286-11-20", "IMG_99991231", "2099-01-01", "img_1999999999999", "0000-00-00", "x"]
+    folder = tmp_path / "9999/12/31"
+    folder.mkdir(parents=True)
+    for photo, name, stamp in zip(photos, names, stamps, strict=False):
+        shutil.copyfile(photo, folder / f"{name}.jpg")
+        (folder / f"{name}.jpg.json").write_text(f'{{"photoTakenTime": {{"timestamp": {stamp}}}}}')
+    mine = Collection.from_folder(tmp_path / "9999")
+    assert [photo.taken for photo in mine.export()] == [None] * len(names)
