@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 import truststore
+from filelock import FileLock
 
 from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of
@@ -33,18 +34,14 @@ def download_photos(
             tarfile.open(fileobj=response, mode="r|gz") as archive,
         ):
             for member in archive:
+                progress(stage, len(manifest) - len(missing), len(manifest))  # which hears a cancel
                 path = PurePosixPath(member.name)
                 if path.parent.name != "photos" or path.name not in missing or not member.isfile():
                     continue
                 digest, size = manifest[path.name]
                 file = archive.extractfile(member)
                 if file and member.size == size and digest_of(data := file.read()) == digest:
-                    unfinished = folder / f".{path.name}"
-                    try:
-                        unfinished.write_bytes(data)
-                        unfinished.replace(folder / path.name)
-                    finally:
-                        unfinished.unlink(missing_ok=True)
+                    _save(folder / path.name, data)
                     missing.remove(path.name)
                     progress(stage, len(manifest) - len(missing), len(manifest))
     except (OSError, tarfile.TarError, http.client.HTTPException) as error:
@@ -57,3 +54,17 @@ def download_photos(
             f"{len(missing)} of the photos, such as {min(missing)}, were missing from the "
             "download or did not match their hashes, and were not kept. Try again later."
         )
+
+
+def _save(path: Path, data: bytes) -> None:
+    """Write a photo whole or not at all. What a kill left of it is written over.
+
+    The archive is never on disk, so that one partial photo is all that can be left.
+    """
+    unfinished = path.with_name(f".{path.name}")
+    with FileLock(path.parent.with_name(f".{path.parent.name}.lock")):  # two apps share the folder
+        try:
+            unfinished.write_bytes(data)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)

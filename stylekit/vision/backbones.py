@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress, quiet
+from stylekit.vision import partial_downloads
 
 _WEIGHTS_FILE = "model.safetensors"
 # Xet reports its progress from a thread of its own, where a cancel is lost.
@@ -46,19 +47,32 @@ class Backbone:
 
     def fetch(self, progress: Progress = quiet) -> Path:
         """The weights. The first time, the whole model is downloaded."""
-        return self.cached() or self.folder(progress) / _WEIGHTS_FILE
+        if weights := self.cached():
+            self._delete_partials_of(weights)
+            return weights
+        return self.folder(progress) / _WEIGHTS_FILE
 
     def folder(self, progress: Progress = quiet) -> Path:
         """With all its files. The weights come last, so that having them means having the rest."""
         for name in (*self.companions, _WEIGHTS_FILE):
             path = self.cached(name) or self._download(name, progress)
+            self._delete_partials_of(path)
         return path.parent
+
+    def _delete_partials_of(self, cached: Path) -> None:
+        """Delete what killed tries at this file left. The cache links it to a blob of its ETag."""
+        if cached.is_symlink():
+            partial_downloads.delete_abandoned(self.repo, cached.readlink().name)
 
     def _download(self, name: str, progress: Progress) -> Path:
         part = f"{self.megabytes} MB, once" if name == _WEIGHTS_FILE else name
         bar = _reporting_bar(f"Downloading {self.repo} from huggingface.co ({part})", progress)
         try:
             with _our_hub_settings():
+                if partial_downloads.any_in(self.repo):  # first, since the disk may need the room
+                    url = hub.hf_hub_url(self.repo, name, revision=self.revision)
+                    etag = hub.get_hf_file_metadata(url, token=False).etag
+                    partial_downloads.delete_abandoned(self.repo, etag)
                 return Path(
                     hub.hf_hub_download(
                         self.repo, name, revision=self.revision, tqdm_class=bar, token=False

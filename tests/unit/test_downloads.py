@@ -1,7 +1,10 @@
 """The weights, through the real hub client, from a loopback server that answers as the hub does."""
 
 import hashlib
+import os
 import resource
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,7 +17,8 @@ from stylekit import StylekitError
 from stylekit.progress import quiet
 from stylekit.sample.download import download_photos
 from stylekit.vision.card import CARD
-from tests.support import archive_of, hosting
+from tests.support import CHECKOUT, archive_of, hosting
+from tests.unit.killing import killed_by_writing
 from tests.unit.test_sample import LAYOUT, MANIFEST
 
 MODEL = replace(CARD.siglip, companions=("tokenizer.json",))
@@ -134,3 +138,92 @@ def test_a_full_disk_keeps_no_half_file(hub, tmp_path):
     ):
         download_photos(MANIFEST, tmp_path / "photos", quiet, url)
     assert [path.name for path in (tmp_path / "photos").iterdir()] == ["0001.jpg"]
+
+
+STALLING = """
+import sys
+from dataclasses import replace
+from stylekit.vision.card import CARD
+
+def stall(stage, done, total):
+    if done > 2_000_000:
+        print("halfway", flush=True)
+        sys.stdin.read()
+
+replace(CARD.siglip, companions=()).fetch(stall)
+"""
+
+
+@contextmanager
+def halfway_through_a_download():
+    """Run another process that has a part of the weights, and kill it at the end."""
+    variables = {"HF_ENDPOINT": constants.ENDPOINT, "HF_HUB_CACHE": constants.HF_HUB_CACHE}
+    with subprocess.Popen(
+        [sys.executable, "-c", STALLING],
+        cwd=CHECKOUT,
+        env=os.environ | variables | {"HF_HUB_OFFLINE": "0"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as process:
+        try:
+            assert process.stdout.readline().strip() == b"halfway"
+            yield
+        finally:
+            process.kill()
+
+
+def partial_files(tmp_path):
+    return set(tmp_path.glob("hub/*/blobs/*.incomplete"))
+
+
+def test_killed_downloads_do_not_pile_up_and_other_programs_files_stay(hub, tmp_path):
+    for _ in range(2):
+        with halfway_through_a_download():
+            pass
+        (ours,) = partial_files(tmp_path)
+    other_model = tmp_path / "hub/models--other--model/blobs" / ours.name
+    other_file = ours.with_name("0123abcd.00000000.incomplete")
+    resumable = ours.with_name(ours.name.partition(".")[0] + ".incomplete")
+    other_model.parent.mkdir(parents=True)
+    for path in (other_model, other_file, resumable):
+        path.write_bytes(b"theirs")
+    assert_whole()
+    assert partial_files(tmp_path) == {other_model, other_file, resumable}
+
+
+def test_a_live_download_is_spared_and_a_dead_one_goes_with_no_request(hub, tmp_path):
+    weights = MODEL.fetch()
+    blob = weights.resolve().rename(tmp_path / "set aside")
+    link = weights.readlink()
+    weights.unlink()
+    with halfway_through_a_download():
+        blob.rename(weights.parent / link)
+        weights.symlink_to(link)
+        hub.asked.clear()
+        assert_whole()
+        assert len(partial_files(tmp_path)) == 1
+    assert_whole()
+    assert (partial_files(tmp_path), hub.asked) == (set(), [])
+
+
+def test_killed_downloads_of_the_samples_photos_leave_nothing_in_the_end(tmp_path):
+    folder = tmp_path / "photos"
+    with hosting(archive_of(LAYOUT)) as url:
+        for _ in range(2):
+            assert killed_by_writing(50_000, lambda: download_photos(MANIFEST, folder, quiet, url))
+            assert len({path.name for path in folder.iterdir()} - set(MANIFEST)) == 1
+        download_photos(MANIFEST, folder, quiet, url)
+    assert {path.name for path in folder.iterdir()} == set(MANIFEST)
+
+
+def test_a_cancel_is_heard_before_the_archive_comes_to_its_photos(tmp_path):
+    reports = []
+
+    def cancel(stage, done, total):
+        reports.append(done)
+        if len(reports) > 1:
+            raise KeyboardInterrupt
+
+    with hosting(archive_of(LAYOUT)) as url, pytest.raises(KeyboardInterrupt):
+        download_photos(MANIFEST, tmp_path / "photos", cancel, url)
+    assert reports == [0, 0]
