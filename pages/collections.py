@@ -123,7 +123,7 @@ def show_actions(collection: Collection, key: str) -> None:
         if collection.has_styles:
             address.button(StylesView(name), "Browse", "primary")
         if not collection.is_sample and st.button("Rescan", f"rescan-{key}", disabled=busy):
-            jobs.start(name, lambda told: Collection(name).index(progress=told, provisional=True))
+            jobs.rescan(name)
             st.rerun()
         # A job changes these keys, which closes what is open.
         if collection.has_styles:
@@ -183,18 +183,26 @@ def show_remedies(collection: Collection, key: str, is_damaged: bool) -> None:
         offer_removal(collection, key)
 
 
-def show_contents(collection: Collection, key: str) -> None:
+def show_scan_state(collection: Collection) -> None:
     name = collection.name
+    state = "finished" if jobs.is_running(name) else collection.scan_state  # a job has its bar
+    place = st.empty()  # always there, so that the controls below keep their place
+    if state == "running":
+        place.info("Another run of Latent Look is scanning it.")
+    elif state == "stopped":
+        unfinished = "Not finished: Rescan carries on where it stopped."
+        place.warning(text.plain(unfinished if collection.folder else folder_unknown(name)))
+
+
+def show_contents(collection: Collection, key: str) -> None:
     origin = "Dropped in" if collection.holds_copies else collection.folder
     facts = ["Shipped with Latent Look" if collection.is_sample else str(origin or "")]
     if collection.has_styles:
         lookbook = collection.lookbook()
         borrowed = " borrowed from the sample" * (lookbook.model.origin == "borrowed")
         facts += [collection.tally(), count(len(lookbook.by_share), "style") + borrowed]
-    elif not jobs.is_running(name):
-        unfinished = "Not finished: Rescan carries on where it stopped"
-        facts.append(unfinished if collection.folder else folder_unknown(name))
     st.caption(text.plain(" · ".join(filter(None, facts))))
+    show_scan_state(collection)
     show_actions(collection, key)
     if collection.has_styles and not collection.is_sample:
         if lookbook.nets_notice:

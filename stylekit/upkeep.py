@@ -1,16 +1,19 @@
 """A collection's life in the store: opened, scanned, fitted, repaired and removed."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
+from stylekit.browse import notices
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.core.fit import Fit
-from stylekit.core.style import Settings
+from stylekit.core.style import Origin, Settings, StyleModel
+from stylekit.core.text import printable
 from stylekit.core.wording import NO_OUTFIT, count, tally
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.holdings import Holdings
@@ -44,10 +47,13 @@ from stylekit.store.shelf import (
     set_shared,
 )
 from stylekit.store.table import table_state
+from stylekit.store.unfinished import is_scanning, is_unfinished
 from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import nets_version, require_current_nets
 
 _SELECTIONS_KEPT = 6
+
+ScanState = Literal["finished", "running", "stopped"]
 
 
 class Upkeep:
@@ -121,6 +127,11 @@ class Upkeep:
     @property
     def has_styles(self) -> bool:
         return self._database.setting("fit") is not None
+
+    @property
+    def scan_state(self) -> ScanState:
+        """Whether its last scan is "finished", still "running", or "stopped" before its end."""
+        return self._scan_state(self._holdings().found.model if self.has_styles else None)
 
     @property
     def settings(self) -> Settings:
@@ -203,7 +214,9 @@ class Upkeep:
         if model := stored_model(self._database):
             require_current_nets(model)
         with self._home.writing() as database:
-            refit(database, self.images, settings or self.settings, progress)
+            # Styles of a part of the folder stay provisional, so that the scan's end replaces them.
+            origin: Origin = "provisional" if _is_partial(database) else "fitted"
+            refit(database, self.images, settings or self.settings, progress, origin)
 
     def fit_record(self) -> dict[str, Any]:
         """What it takes to repeat the last fit, and the lessons that are replayed on it."""
@@ -293,10 +306,27 @@ class Upkeep:
         state, held = self._state(), self._held
         if not held or held[0] != state:
             found = self._fit()
+            if not held:
+                self._warn_if_unfinished(found.model)
             scheme, folder = Scheme(found.model, self.lessons.all()), self._home.folder
             holdings = Holdings(self.name, self._database, self.images, scheme, found, folder)
             self._held = held = state, holdings
         return held[1]
+
+    def _scan_state(self, model: StyleModel | None) -> ScanState:
+        # Provisional styles are the only sign in a store that an earlier release wrote.
+        if model and model.origin != "provisional" and not is_unfinished(self._database):
+            return "finished"
+        return "running" if is_scanning(self._home.folder) else "stopped"
+
+    def _warn_if_unfinished(self, model: StyleModel) -> None:
+        """Log a warning, which reaches the standard error of every command and script."""
+        if (state := self._scan_state(model)) == "finished":
+            return
+        notice = notices.of_scan(self.name, is_running=state == "running")
+        if state == "stopped":
+            notice += " " + notices.how_to_carry_on(self.name, self.folder)
+        logging.getLogger(__name__).warning(printable(notice))
 
     def _fit(self) -> Fit:
         if not (fit := fit_to_browse(self._home, self.images)):
@@ -304,3 +334,11 @@ class Upkeep:
                 f"{self.name!r} has no styles yet. Wait for its scan, or index it again."
             )
         return fit
+
+
+def _is_partial(database: Database) -> bool:
+    """Return whether no scan of the collection has yet come to its end."""
+    model = stored_model(database)
+    if model and model.origin == "fitted":
+        return False
+    return is_unfinished(database) or bool(model and model.origin == "provisional")

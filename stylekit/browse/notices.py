@@ -1,9 +1,11 @@
 """What the user should know about a collection's styles. None is nothing to say."""
 
+import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 from stylekit.core.style import StyleModel
-from stylekit.core.wording import READ_AGAIN
+from stylekit.core.wording import READ_AGAIN, count
 from stylekit.vision.analyser import nets_version
 
 
@@ -11,9 +13,22 @@ def of_origin(model: StyleModel, photos: int) -> str | None:
     return {
         "borrowed": "These styles are borrowed. The collection is too small for "
         f"{model.settings.wish}, so it uses the sample's styles.",
-        "provisional": "These styles are provisional. They sort the "
-        f"{photos:,} photos read so far, and are found again as more are read.",
+        "provisional": "These styles are provisional. They sort only the "
+        f"{count(photos, 'photo')} read so far.",
     }.get(model.origin)
+
+
+def of_scan(name: str, is_running: bool) -> str:
+    """Say that a collection's scan is not finished."""
+    if is_running:
+        return f"{name!r} is still being scanned, so it may not show all its photos yet."
+    return f"The scan of {name!r} is not finished, so it may not show all its photos."
+
+
+def how_to_carry_on(name: str, folder: Path | None) -> str:
+    """Say how to finish a scan that has stopped, in the app or with a command."""
+    command = shlex.join(["stylekit", "index", str(folder or "FOLDER"), f"--name={name}"])
+    return f"To carry on, press Rescan on Collections, or run: {command}"
 
 
 def of_nets(model: StyleModel) -> str | None:

@@ -23,6 +23,7 @@ from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.images import Images
 from stylekit.store.scan import Scan
 from stylekit.store.shelf import name_in_use
+from stylekit.store.unfinished import set_unfinished
 from stylekit.vision.analyser import get_analyser, nets_version
 
 ANALYSING = "Analysing photos"
@@ -118,6 +119,8 @@ class Indexer:
             self._database.set_setting("folder", here)
             if self._database.setting("read_by") != self._analyses.nets:
                 self._database.set_setting("read_by", None)  # until this scan has finished
+            if self._scan.changed or self._scan.missing:
+                set_unfinished(self._database, True)  # until the styles have caught up
             backup.keep_current(self._database)
 
     def _unknown_files(self) -> Iterator[Found]:

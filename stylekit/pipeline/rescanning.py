@@ -15,6 +15,7 @@ from stylekit.progress import Progress
 from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
+from stylekit.store.unfinished import scanning, set_unfinished
 
 
 def rescan(
@@ -29,13 +30,14 @@ def rescan(
     """Without `folder` or `settings`, the collection's own. A damaged database is made again."""
 
     def run(path: Path) -> IndexReport:
-        with home.writing() as database:
+        with home.writing() as database, scanning(home.folder):
             model, images = stored_model(database), Images(database, path)
             wanted = settings or (model.settings if model else Settings())
             after_batch = Provisional(database, images, wanted, progress)
             indexer = Indexer(database, path, progress)
             report = indexer.run(device, scheduler, after_batch if provisional else None)
             update_fit(database, images, wanted, progress)
+            set_unfinished(database, False)
         home.tidy()
         return report
 

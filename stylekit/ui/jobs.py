@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from stylekit.collection import Collection
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
@@ -15,6 +16,7 @@ from stylekit.ui.views import CollectionsView, View
 from stylekit.vision.analyser import get_analyser
 
 _SECONDS_BEFORE_ESTIMATE = 4
+_SECONDS_TO_STOP = 5
 
 
 class _Cancelled(BaseException):
@@ -77,6 +79,24 @@ def start(title: str, work: Callable[[Progress], object]) -> None:
         raise StylekitError(f"{title} is being updated already. Wait for that, or cancel it.")
     _jobs[title] = job = Job(title, work)
     job.start()
+
+
+def rescan(name: str) -> None:
+    """Start a scan of a collection's folder, which carries on where any earlier one stopped."""
+
+    def scan(progress: Progress) -> str:
+        return " ".join(Collection(name).index(progress=progress, provisional=True).lost)
+
+    start(name, scan)
+
+
+def stop_all() -> None:
+    """Cancel every job, and give them a moment to save their work and delete partial downloads."""
+    running, deadline = list(_jobs.values()), time.monotonic() + _SECONDS_TO_STOP
+    for job in running:
+        job.cancelled.set()
+    for job in running:
+        job.join(max(0, deadline - time.monotonic()))
 
 
 def forget(title: str) -> None:

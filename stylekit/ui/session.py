@@ -10,6 +10,7 @@ from typing import NoReturn, TypeVar
 import streamlit as st
 
 from stylekit.albums import FAVOURITES, Album
+from stylekit.browse import notices
 from stylekit.browse.selection import WHOLE, Selection
 from stylekit.collection import Collection
 from stylekit.core.text import printable
@@ -65,9 +66,25 @@ def collection_of(view: View) -> Collection:
     if view.collection not in safety.visible_names():
         _end(view, "There is no collection of this name. Choose another above.")
     try:
-        return _with_outfits(view, open_collection(view.collection))
+        collection = open_collection(view.collection)
+        if collection.has_styles:
+            _show_unfinished_scan(collection)
+        return _with_outfits(view, collection)
     except (DamagedError, UnwritableError) as error:
         _end(view, safety.message_of(error))
+
+
+def _show_unfinished_scan(collection: Collection) -> None:
+    """Say if the scan has not come to its end, and let the owner carry it on."""
+    name, state = collection.name, collection.scan_state
+    place = st.empty()  # always there, so that the page below keeps its place
+    if state == "finished" or (safety.is_owner() and jobs.is_running(name)):  # which has a bar
+        return
+    with place.container(horizontal=True, vertical_alignment="center"):
+        st.warning(text.plain(notices.of_scan(name, is_running=state == "running")))
+        if state == "stopped" and safety.is_owner() and st.button("Finish the scan"):
+            jobs.rescan(name)
+            st.rerun()
 
 
 def _with_outfits(view: View, collection: Collection) -> Collection:
