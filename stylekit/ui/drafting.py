@@ -9,7 +9,7 @@ import streamlit as st
 
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
 from stylekit.drafts import Drafts, logo_of
-from stylekit.ui import address, text, theme, uploads
+from stylekit.ui import address, downloads, text, theme, uploads
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 # A text area is sent only when it is left, or on Ctrl+Enter, so Back or a reload would lose it.
@@ -84,9 +84,7 @@ def download(
         time.sleep(_LAST_EDIT_SECONDS)  # the click also sends that text, which another thread keeps
         return make()
 
-    st.download_button(
-        label, made, name, "text/html", key, on_click="ignore", icon=":material/download:"
-    )
+    downloads.offer(label, made, name, key, icon=":material/download:")
 
 
 def preview(page: str) -> None:

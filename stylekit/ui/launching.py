@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
 import streamlit as st
-from streamlit import config, net_util, url_util
+from streamlit import config, net_util, runtime, url_util
 from streamlit.web.server.server_util import get_url
 
-from stylekit.ui import ownership, session
+from stylekit.ui import downloads, garbage, jobs, ownership, session
 from stylekit.ui.ownership import LOCAL
 
 _EVERY_ADDRESS = {"", "0.0.0.0", "::"}
@@ -29,7 +29,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     named = [host for host in hosts if host not in LOCAL and "*" not in host]
     host = [*named, *own, "localhost"][0]
     url = get_url(f"[{host}]" if ":" in host else host)
-    with nullcontext() if shared else ownership.open_door():
+    downloads.keep_until_fetched(runtime.get_instance().media_file_mgr)
+    with garbage.collecting(), nullcontext() if shared else ownership.open_door():
         print(f"\n  Latent Look is at {url}\n", flush=True)
         if shared:
             print(
@@ -39,4 +40,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
             threading.Thread(target=session.prepare_first_screen, daemon=True).start()
         if not st.get_option("server.headless"):
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        yield
+        try:
+            yield
+        finally:
+            jobs.stop_all()

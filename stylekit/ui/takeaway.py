@@ -11,9 +11,9 @@ from stylekit.browse.tiles import Tile
 from stylekit.core.ranking import Rows
 from stylekit.core.spreadsheets import csv_bytes
 from stylekit.handover.moodboard import moodboard
-from stylekit.handover.pictures import FORMS, Chart, file_name
+from stylekit.handover.pictures import Chart, file_name
 from stylekit.lookbook import Lookbook
-from stylekit.ui import safety
+from stylekit.ui import downloads, safety
 
 _CHART_FORMS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its numbers as CSV"}
 _TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
@@ -87,5 +87,4 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
 
 
 def _offer(label: str, make: Callable[[], bytes], name: str, key: str) -> None:
-    kind = FORMS.get(name.rpartition(".")[2], "application/octet-stream")
-    st.download_button(label, make, name, kind, f"take-{key}", on_click="ignore", type="tertiary")
+    downloads.offer(label, make, name, f"take-{key}", look="tertiary")
