@@ -11,7 +11,7 @@ from stylekit.store.disk import writing_to
 
 _SETTING = "unfinished"
 # Not the writer's lock: looking at a lock takes it for a moment, which would turn a writer away.
-_LOCK = "scan.lock"
+_LOCK = ".scan.lock"
 
 
 def is_unfinished(database: Database) -> bool:
@@ -27,8 +27,8 @@ def set_unfinished(database: Database, unfinished: bool) -> None:
 @contextmanager
 def scanning(folder: Path) -> Iterator[None]:
     """Show other threads and processes that a scan is running. A kill frees the lock too."""
-    lock = FileLock(folder / _LOCK)
-    with writing_to(folder):
+    lock = FileLock(folder.with_suffix(_LOCK))
+    with writing_to(folder.parent):
         lock.acquire()
     try:
         yield
@@ -38,10 +38,10 @@ def scanning(folder: Path) -> Iterator[None]:
 
 def is_scanning(folder: Path) -> bool:
     """Return whether any process is scanning the collection that is stored in `folder`."""
-    if not (folder / _LOCK).exists():
+    if not folder.with_suffix(_LOCK).exists():
         return False
     try:
-        with FileLock(folder / _LOCK, timeout=0.1):  # which outlasts another reader's look
+        with FileLock(folder.with_suffix(_LOCK), timeout=0.1):  # outlasts another reader's look
             return False
     except Timeout:
         return True

@@ -21,7 +21,8 @@ LAYOUT = {
 
 
 def downloaded(folder):
-    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.name: path.read_bytes() for path in files}
 
 
 def test_the_sample_ships_small_and_is_installed_whole():
