@@ -54,14 +54,19 @@ def assign(
     return Fit(model, digests, FittedRecipe.of(model).theta(evidence), evidence, copies)
 
 
-def publish_indexed(database: Database, fit: Fit, previous: Fit | None = None) -> None:
+def publish_indexed(database: Database, fit: Fit) -> None:
+    index_fit(publish_fit(database, fit), fit)
+
+
+def publish_fit(database: Database, fit: Fit, previous: Fit | None = None) -> Path:
+    """Make a fit the current one, carry the lessons over to its nets, and return its folder."""
     with database.transaction():
         folder = publish(database, fit)
         if previous and previous.model.nets != fit.model.nets and Lessons(database).all():
             Lessons(database).rewrite(Carrier(previous, fit))
         Analyses(database, fit.model.nets).forget_other_nets()
         backup.keep_current(database)
-    _index(folder, fit)
+    return folder
 
 
 def reassign(database: Database, images: Images, model: StyleModel, progress: Progress) -> None:
@@ -87,11 +92,11 @@ def extend(
     new = assign(fit.model, digests, evidence, Copies.unknown(len(digests)), progress)
     append(database, fit, new, copies)
     if saved_rows(fit.folder) < _LEAST_INDEXED * len(everyone) and (grown := current_fit(database)):
-        _index(fit.folder, grown)
+        index_fit(fit.folder, grown)
 
 
-def _index(folder: Path, fit: Fit) -> None:
-    """They are made again when needed, so a fit is whole without them."""
+def index_fit(folder: Path, fit: Fit) -> None:
+    """Save a fit's search indexes. It is whole without them: they are made again when needed."""
     StyleSearch.build(fit.theta).save(folder)
     LookSearch(fit.evidence.looks, folder)
     with suppress(UnwritableError):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from stylekit.core.fit import Fit
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, Style
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.pipeline.assigning import assign, gather, publish_indexed
+from stylekit.pipeline.assigning import assign, gather, index_fit, publish_fit
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
@@ -29,7 +29,11 @@ def discover(
     progress: Progress,
     origin: Origin = "fitted",
 ) -> None:
-    """Publish new styles, or the sample's while there are too few outfits."""
+    """Publish new styles, or the sample's while there are too few outfits.
+
+    The user can go on teaching meanwhile. If they touch a style that the new fit has not kept,
+    styles are found once more with that one kept, as if the lesson had come first.
+    """
     nets, words = nets_version(), load_vocabulary().words
     digests, evidence, copies = gather(
         database, images, Analyses(database, nets), len(words), progress
@@ -40,19 +44,29 @@ def discover(
     may_grow = origin == "provisional" or (last and last.settings == settings)
     if len(rows) >= FEWEST_OUTFITS and not may_grow:
         settings.require_enough(len(rows))
-    keep: list[Style] = []
-    lessons = Lessons(database).all()
-    if len(rows) >= settings.fewest_outfits:
-        if previous and len(previous.index.rows_of(digests[rows])):
-            keep = styles_to_keep(previous.model, lessons, nets, settings)
-        model = find_styles(
-            nets, digests, evidence, rows, settings, previous, keep, origin, progress
-        )
-    elif origin == "provisional" and not len(rows):
+    if origin == "provisional" and not len(rows):
         return
-    else:
-        origin = origin if origin == "provisional" else "borrowed"
-        model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
-    fit = assign(model, digests, evidence, copies, progress)
-    fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taught_names(lessons))
-    publish_indexed(database, fit, previous)
+    has_enough = len(rows) >= settings.fewest_outfits
+
+    def must_keep() -> list[Style]:
+        if not (has_enough and previous and len(previous.index.rows_of(digests[rows]))):
+            return []
+        return styles_to_keep(previous.model, Lessons(database).all(), nets, settings)
+
+    while True:
+        keep = must_keep()
+        if has_enough:
+            model = find_styles(
+                nets, digests, evidence, rows, settings, previous, keep, origin, progress
+            )
+        else:
+            origin = origin if origin == "provisional" else "borrowed"
+            model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
+        fit = assign(model, digests, evidence, copies, progress)
+        taken = taught_names(Lessons(database).all())
+        fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taken)
+        with database.transaction():  # so that no lesson comes between the check and the new fit
+            if all(style in keep for style in must_keep()):
+                folder = publish_fit(database, fit, previous)
+                break
+    index_fit(folder, fit)

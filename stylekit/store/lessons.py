@@ -11,11 +11,12 @@ from typing import Any, get_args
 
 import numpy as np
 
-from stylekit.core.lessons import Change, Lesson, Notion, Scorer, Verdict
+from stylekit.core.lessons import FIRST_MADE_ID, Change, Lesson, Notion, Scorer, Verdict, styles_in
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.store import backup
 from stylekit.store.database import Database
+from stylekit.store.models import stored_model
 
 _TYPES = {kind.__name__: kind for kind in (*get_args(Change), Notion, Scorer)}
 _OWN = "FROM edits WHERE kind = 'lesson'"
@@ -45,7 +46,9 @@ class Lessons:
             if after != self.state:
                 raise StylekitError("The styles were changed elsewhere just now. Try again.")
             number = 1 + (self._database.value(f"SELECT max(style) {_OWN}") or 0)
-            self._put(lesson := Lesson(number, summary, changes))
+            lesson = Lesson(number, summary, changes)
+            self._require_styles(lesson)
+            self._put(lesson)
         return lesson
 
     def remove(self, number: int) -> None:
@@ -67,6 +70,16 @@ class Lessons:
                     f"INSERT INTO edits SELECT NULL, kind, ?, style, value {_OWN} AND picture = ?"
                 )
                 self._database.rows(query, heir, picture)
+
+    def _require_styles(self, lesson: Lesson) -> None:
+        """Refuse a lesson about a found style that a new fit has just replaced."""
+        found = {id_ for id_ in styles_in([lesson]) if 0 <= id_ < FIRST_MADE_ID}
+        model = stored_model(self._database) if found else None
+        if model and not found <= {style.id for style in model.styles}:
+            raise StylekitError(
+                "Styles were found again just now, and that one is no longer among them. "
+                "Nothing was changed."
+            )
 
     def _put(self, lesson: Lesson) -> None:
         rows: list[tuple[str | None, int, str]] = [
