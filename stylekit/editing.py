@@ -44,7 +44,7 @@ class Editor:
         self._began_after: str | None = None
 
     def merge(self, *styles: Style | str) -> Style:
-        """The first takes in the rest. It keeps a name that the user gave it."""
+        """Make one style of several, with the first's id and the first name that the user gave."""
         lookbook = self._begin()
         first, *rest = dict.fromkeys(_find(lookbook, style) for style in styles)
         if not rest:
@@ -55,7 +55,9 @@ class Editor:
             [np.concatenate([lookbook.gallery(s) for s in (first, *rest)])],
             [first, *rest],
         )
-        naming = Naming(first.name, "") if first.origin == "taught" else naming
+        named = next((s for s in (first, *rest) if s.id in lookbook.given_names), None)
+        if named and first.id not in lookbook.typed_names:  # which stays with its id
+            naming = Naming(named.name, "")
         merge = Merge([style.id for style in (first, *rest)], naming.name, naming.look_name)
         name = lookbook.typed_names.get(first.id, naming.name)
         self._record(
@@ -78,8 +80,10 @@ class Editor:
                 f"{style.name!r} cannot be split: its outfits do not make two groups of "
                 f"{FEWEST_IN_A_HALF} or more."
             )
-        both = _names(lookbook, parts, [style] * (style.origin != "taught"))
-        both[0] = Naming(style.name, "") if style.origin == "taught" else both[0]
+        keeps_name = style.id in lookbook.scheme.restyling.given_names
+        both = _names(lookbook, parts, [] if keeps_name else [style])
+        if keeps_name:
+            both[0] = Naming(style.name, "")
         new, colour = next(self._new_styles(lookbook))
         names, look_names = [own.name for own in both], [own.look_name for own in both]
         self._record(

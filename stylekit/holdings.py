@@ -66,6 +66,12 @@ class Holdings:
         """The column of each outfit's style, or NO_STYLE."""
         return leading(self.fit.theta)
 
+    @cached_property
+    def unrefined_leading(self) -> Rows:
+        """The same as `leading`, as it would be if no style had been refined."""
+        theta = self.scheme.unrefined_theta(self.found)
+        return self.leading if theta is None else leading(theta)
+
     def outfit(self, row: int) -> Outfit:
         digest = self.fit.digests[row].decode()
         analysis = self.analyses.get(digest)

@@ -33,6 +33,7 @@ from stylekit.styles.scheme import Scheme
 
 _TYPICAL = 40
 _NOTICEABLE = 0.05
+_MOST_WEIGHT = 100
 
 
 class Lookbook(Shown):
@@ -56,7 +57,7 @@ class Lookbook(Shown):
         )
         self.styles: list[Style] = self._measured_styles(top[top != NO_STYLE])
         restyling = self.scheme.restyling
-        ids = {s.id for s in (*self.styles, *restyling.hidden)} | restyling.absorbed
+        ids = {s.id for s in (*self.styles, *restyling.hidden)} | restyling.absorbed.keys()
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [
             name for id_, name in edits.names.items() if id_ not in ids and id_ < FIRST_MADE_ID
@@ -78,8 +79,13 @@ class Lookbook(Shown):
 
     @property
     def typed_names(self) -> dict[int, str]:
-        """By style id."""
+        """The names that the user gave by renaming, by style id."""
         return self._edits.names
+
+    @property
+    def given_names(self) -> dict[int, str]:
+        """All names that are the user's, typed or taught, by style id."""
+        return self.scheme.restyling.given_names | self.typed_names
 
     @property
     def hidden(self) -> list[Style]:
@@ -109,6 +115,25 @@ class Lookbook(Shown):
 
     def style(self, style_id: int | None) -> Style | None:
         return next((style for style in self.styles if style.id == style_id), None)
+
+    def successor(self, style_id: int | None) -> Style | None:
+        """Return the style of an id that was saved earlier, following any merges since."""
+        return None if style_id is None else self.style(self.scheme.restyling.successor(style_id))
+
+    def what_became_of(self, style_id: int | None) -> str:
+        """Say why an id that was saved earlier is no longer a style's. Empty if it still is."""
+        if style_id is None or self.style(style_id):
+            return ""
+        restyling = self.scheme.restyling
+        last_id = restyling.successor(style_id)
+        hidden = next((style for style in self.hidden if style.id == last_id), None)
+        if not (last := hidden or self.style(last_id)):
+            return "A style in this link is no longer in this collection."
+        if last_id == style_id:
+            return f"{last.name} is hidden."
+        name = self.typed_names.get(style_id, restyling.absorbed[style_id].name)
+        merged = "with another style" if name == last.name else f"into {last.name}"
+        return f"{name} has been merged {merged}{', and is hidden' if hidden else ''}."
 
     def former_name(self, style: Style) -> str | None:
         """The name that it was found with, if that is not true enough of its outfits here."""
@@ -176,9 +201,13 @@ class Lookbook(Shown):
         return [first, *(partner for partner, _ in self.partners(first)[:1])]
 
     def weights(self, by_id: Sequence[tuple[int, int]] | None) -> dict[Style, int]:
-        """A mix of the styles that are still there, or else of the pair that blends best."""
-        wanted = (by_id or ())[: mixing.MOST_MIXED]
-        mix = {style: weight for style_id, weight in wanted if (style := self.style(style_id))}
+        """Return a saved mix in today's styles, or else the pair that blends best."""
+        mix: dict[Style, int] = {}
+        for style_id, weight in (by_id or ())[: mixing.MOST_MIXED]:
+            if style := self.successor(style_id):
+                mix[style] = mix.get(style, 0) + weight
+        if (most := max(mix.values(), default=0)) > _MOST_WEIGHT:  # merged styles add up
+            mix = {style: round(weight * _MOST_WEIGHT / most) for style, weight in mix.items()}
         return mix if mix or by_id == () else dict.fromkeys(self.best_pair(), mixing.EVEN_WEIGHT)
 
     def any_blends(self, weights: Mapping[Style, float]) -> bool:
@@ -224,8 +253,11 @@ class Lookbook(Shown):
         if self._whole:
             names = [style.name for style in self._whole.styles]
         else:
-            true = [replace(style, name=self.galleries.true_name(style)) for style in styles]
-            names = distinct_names(true, self._edits.names)
+            unrefined = Galleries(
+                self._fit, self.shown, self.holdings.unrefined_leading[self.shown]
+            )
+            true = [replace(style, name=unrefined.true_name(style)) for style in styles]
+            names = distinct_names(true, self.typed_names, self.given_names)
         shares = self._styled_theta.sum(0) / max(1, len(self.styled))
         draw = partial(_drawn, self.holdings, self.galleries)  # which does not hold the lookbook
         sizes, percents = np.bincount(top, minlength=len(styles)), whole_percents(shares)

@@ -283,7 +283,7 @@ def _values(lookbook: Lookbook) -> dict[Phrase, Condition]:
     for column in _categorical(lookbook.table)[::-1]:
         found |= _phrases(field_of(column), tuple(map(str, column.values)))
     for style in lookbook.styles:
-        is_own = style.origin == "taught" or style.id in lookbook.typed_names
+        is_own = style.id in lookbook.given_names
         for said in [f"{style.name} style", *[style.name] * is_own]:
             found[phrase_of(said)] = Condition(STYLE, "=", style.name)
     return found

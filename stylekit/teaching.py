@@ -9,7 +9,6 @@ from stylekit.collection import Collection
 from stylekit.core.lessons import (
     TAUGHT,
     Change,
-    Notion,
     TaughtStyle,
     TaughtWord,
     Verdict,
@@ -26,7 +25,6 @@ from stylekit.examples import Example, outfits_of, verdicts_on
 from stylekit.lookbook import Lookbook
 from stylekit.notions import (
     first_notion,
-    learned,
     looks_of,
     of_gallery,
     require_some,
@@ -34,11 +32,10 @@ from stylekit.notions import (
     word_learner,
 )
 from stylekit.progress import Progress, quiet
+from stylekit.refining import members, notion_of, refinement, subject_of, widening
 from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.styles.learning import FEWEST_EXAMPLES
 from stylekit.vision.analyser import require_current_nets
-
-_STEP = 0.35  # of a bar
 
 
 class Teacher(Editor):
@@ -53,32 +50,20 @@ class Teacher(Editor):
         counter_examples: Sequence[Example] = (),
         progress: Progress = quiet,
     ) -> Style:
-        """A name that is in use refines that style."""
+        """Teach a style by its name and any photos. A name that is in use refines that style."""
         lookbook, name = self._begin(), clean_name(name)
         require_current_nets(lookbook.model)
         known = lookbook.style_called(name)
-        is_new = (
-            known and known.id not in lookbook.scheme.restyling.notions and _redefines(known, [])
-        )
-        if known and not (examples or counter_examples or is_new):
-            return known
         id_, colour = (known.id, known.colour) if known else next(self._new_styles(lookbook))
         new = self._verdicts(id_, examples, counter_examples, progress)
-        learner = style_learner(lookbook)
-        if notion := lookbook.scheme.restyling.notions.get(id_):
-            notion = learned(
-                learner, notion.cue, [*lookbook.scheme.verdicts(id_), *new], notion.bar
-            )
-        elif known and known.size and not _redefines(known, new):
-            notion = of_gallery(lookbook, known, [*lookbook.scheme.verdicts(id_), *new])
-        else:
-            notion = first_notion(learner, name, new, progress)
+        if known and not _redefines(lookbook, known, new):
+            self._refine(lookbook, known, new)
+            return self._style(id_)
+        notion = first_notion(style_learner(lookbook), name, new, progress)
         if not known and not any(v.yes for v in new):
             require_some(notion, lookbook, name)
         name = known.name if known else name
-        self._record(
-            _summary(name, bool(known), new), [TaughtStyle(id_, name, colour, notion), *new]
-        )
+        self._record(_summary(name, False, new), [TaughtStyle(id_, name, colour, notion), *new])
         return self._style(id_)
 
     def teach_word(
@@ -91,35 +76,43 @@ class Teacher(Editor):
         """For a detail that the vocabulary lacks. A word that was taught before is refined."""
         require_current_nets((lookbook := self._begin()).model)
         word = _word_called(lookbook, name)
-        known = lookbook.scheme.rewording.notions.get(word)
-        if known and not (examples or counter_examples):
-            return word
         new = self._verdicts(word, examples, counter_examples, progress)
-        learner = word_learner(lookbook)
-        if known:
-            notion = learned(learner, known.cue, [*lookbook.scheme.verdicts(word), *new], known.bar)
-        else:
-            notion = first_notion(learner, word.name, new, progress)
-        if not known and not any(v.yes for v in new):
+        if notion_of(lookbook, word):
+            self._refine(lookbook, word, new)
+            return word
+        notion = first_notion(word_learner(lookbook), word.name, new, progress)
+        if not any(v.yes for v in new):
             require_some(notion, lookbook, word.name)
-        summary = _summary(f"the word {word.name}", bool(known), new)
+        summary = _summary(f"the word {word.name}", False, new)
         self._record(summary, [TaughtWord(word, notion), *new])
         return word
 
+    def refine(
+        self,
+        taught: Style | Word,
+        examples: Sequence[Example] = (),
+        counter_examples: Sequence[Example] = (),
+        progress: Progress = quiet,
+    ) -> None:
+        """Say "Yes" or "Not this" of photos. An answer that was given already makes no lesson."""
+        require_current_nets((lookbook := self._begin()).model)
+        taught = _current(lookbook, taught)
+        new = self._verdicts(subject_of(taught), examples, counter_examples, progress)
+        self._refine(lookbook, taught, new)
+
     def widen(self, taught: Style | Word, steps: int = 1) -> None:
-        """Let more outfits into a taught style or word, or fewer with negative `steps`."""
+        """Let more outfits into a style or a taught word, or fewer with negative `steps`."""
         lookbook = self._begin()
-        about = taught if isinstance(taught, Word) else taught.id
-        if not (old := notion_of(lookbook, taught)):
-            raise StylekitError(f"{taught.name!r} was not taught. Give it an example first.")
-        learner = word_learner(lookbook) if isinstance(taught, Word) else style_learner(lookbook)
-        new = learned(learner, old.cue, lookbook.scheme.verdicts(about), old.bar - steps * _STEP)
-        change = (
-            TaughtWord(taught, new)
-            if isinstance(taught, Word)
-            else TaughtStyle(taught.id, taught.name, taught.colour, new)
-        )
-        self._record(f"Made {taught.name} {'wider' if steps > 0 else 'narrower'}", [change])
+        taught = _current(lookbook, taught)
+        if not steps:
+            return
+        if steps < 0 and not notion_of(lookbook, taught):
+            raise StylekitError(
+                f"{taught.name!r} was not taught, so it cannot be made narrower. Take out the "
+                "photos that are wrong, or split it."
+            )
+        summary = f"Made {taught.name} {'wider' if steps > 0 else 'narrower'}"
+        self._record(summary, [widening(lookbook, taught, steps)])
 
     def adopt(self, other: Collection, names: Sequence[str] = ()) -> list[str]:
         """Take these styles and words from another collection, or else all that it was taught.
@@ -149,10 +142,19 @@ class Teacher(Editor):
                 if not notion or own.origin != "taught":
                     notion = of_gallery(theirs, own, examples, still_in=1)
                 changes.append(TaughtStyle(about, own.name, colour, notion))
-            changes += [replace(verdict, picture="", about=about) for verdict in examples]
+            changes += [
+                replace(verdict, picture="", about=about, reach=None) for verdict in examples
+            ]
         taken = [own.name for own in wanted]
         self._record(f"Took {', '.join(taken)} from another collection", changes)
         return taken
+
+    def _refine(
+        self, lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
+    ) -> None:
+        if changes := refinement(lookbook, taught, verdicts):
+            name = f"the word {taught.name}" if isinstance(taught, Word) else taught.name
+            self._record(_summary(name, True, verdicts), changes)
 
     def _verdicts(
         self, about: int | Word, yes: Sequence[Example], no: Sequence[Example], progress: Progress
@@ -164,12 +166,6 @@ class Teacher(Editor):
 def taught_in(lookbook: Lookbook) -> list[Style | Word]:
     notions = lookbook.scheme.restyling.notions
     return [*(s for s in lookbook.styles if s.id in notions), *lookbook.scheme.rewording.notions]
-
-
-def notion_of(lookbook: Lookbook, taught: Style | Word) -> Notion | None:
-    if isinstance(taught, Word):
-        return lookbook.scheme.rewording.notions.get(taught)
-    return lookbook.scheme.restyling.notions.get(taught.id)
 
 
 def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
@@ -184,8 +180,8 @@ def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
 
 def least_sure(lookbook: Lookbook, taught: Style | Word, count: int) -> Rows:
     """The outfits nearest to its border, on which the user has given no verdict."""
-    about = taught if isinstance(taught, Word) else taught.id
-    judged = lookbook.rows_of(verdict.picture for verdict in lookbook.scheme.verdicts(about))
+    verdicts = lookbook.scheme.verdicts(subject_of(taught))
+    judged = lookbook.rows_of(verdict.picture for verdict in verdicts)
     rows = np.setdiff1d(lookbook.shown, judged)
     if isinstance(taught, Word):
         margin = lookbook.scheme.rewording.notions[taught].scorer(lookbook.looks)[rows]
@@ -196,10 +192,25 @@ def least_sure(lookbook: Lookbook, taught: Style | Word, count: int) -> Rows:
     return rows[best(-abs(margin), count)]
 
 
-def _redefines(found: Style, verdicts: Sequence[Verdict]) -> bool:
-    """Alone or with enough examples, a look's name means more than the gallery that we gave it."""
-    is_a_look = load_aesthetics().vector_of(found.name) is not None
-    return is_a_look and (not verdicts or len(looks_of(verdicts, True)) >= FEWEST_EXAMPLES)
+def _current(lookbook: Lookbook, taught: Style | Word) -> Style | Word:
+    """Return the style as this lookbook has it, or the word if it is still taught."""
+    if isinstance(taught, Style) and (style := lookbook.style(taught.id)):
+        return style
+    if isinstance(taught, Word) and notion_of(lookbook, taught):
+        return taught
+    raise StylekitError(f"{lookbook.name!r} has no style or taught word called {taught.name!r}.")
+
+
+def _redefines(lookbook: Lookbook, found: Style, verdicts: Sequence[Verdict]) -> bool:
+    """Tell whether the user is teaching a look whose name we had given to a found style.
+
+    They are if they give the name alone, or enough examples of which the style lacks some.
+    """
+    if notion_of(lookbook, found) or load_aesthetics().vector_of(found.name) is None:
+        return False
+    rows = lookbook.found.index.find([verdict.picture for verdict in verdicts if verdict.yes])
+    has_them_all = ((rows >= 0) & members(lookbook, found)[rows]).all()
+    return not verdicts or (len(looks_of(verdicts, True)) >= FEWEST_EXAMPLES and not has_them_all)
 
 
 def _called(lookbook: Lookbook, name: str) -> Style | Word:
@@ -232,9 +243,29 @@ def _summary(name: str, was_known: bool, verdicts: Sequence[Verdict]) -> str:
     )
 
 
-def drawn_from(before: Lookbook, after: Lookbook) -> str:
-    """A sentence on the styles that lost most of their outfits, if any did."""
-    names = [
-        s.name for s in before.by_share if (now := after.style(s.id)) and 2 * now.size < s.size
-    ]
+def effect_of(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    """Say what a lesson did: how many outfits came and went, and which styles it emptied."""
+    is_new = not (before.style(taught.id) if isinstance(taught, Style) else taught in before.words)
+    moved = "" if is_new else _came_and_went(before, after, taught)
+    return f"{moved} {_drawn_from(before, after, taught)}".strip()
+
+
+def _came_and_went(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    def pictures(lookbook: Lookbook) -> set[bytes]:
+        inside = members(lookbook, _current(lookbook, taught))
+        return set(lookbook.digests[lookbook.shown[inside[lookbook.shown]]].tolist())
+
+    then, now = pictures(before), pictures(after)
+    came, went = len(now - then), len(then - now)
+    if came:
+        return f"{count(came, 'outfit')} came in, and {f'{went:,}' if went else 'none'} went out."
+    if went:
+        return f"{count(went, 'outfit')} went out, and none came in."
+    return "No outfit came in or went out."
+
+
+def _drawn_from(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    """A sentence on the other styles that lost most of their outfits, if any did."""
+    others = (style for style in before.by_share if style.id != subject_of(taught))
+    names = [s.name for s in others if (now := after.style(s.id)) and 2 * now.size < s.size]
     return f"It took most of the outfits of {' and '.join(names)}." if names else ""

@@ -10,7 +10,7 @@ from stylekit.collection import Collection
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.styles.corrections import word_at
-from stylekit.teaching import Teacher, drawn_from, least_sure, outfits_with
+from stylekit.teaching import Teacher, effect_of, least_sure, outfits_with
 
 Name = Annotated[str, Argument(help="A collection's name.")]
 StyleName = Annotated[str, Argument(help="A style's name.")]
@@ -32,13 +32,15 @@ def teach(
     before = collection.lookbook()
     with progress_bar() as progress:
         given = style, example or [], others or [], progress
-        taught = teacher.teach_word(*given) if word else teacher.teach_style(*given)
+        known = None if word or example or others or not widen else before.style_called(style)
+        taught = known or (teacher.teach_word(*given) if word else teacher.teach_style(*given))
     if widen:
         teacher.widen(taught, widen)
-    if (lookbook := collection.lookbook()) is before:
+    lookbook = collection.lookbook()
+    if lookbook is before and not (example or others):
         say(f"{taught.name} is there already. To refine it, give --example or --not.")
-    elif taken := drawn_from(before, lookbook):
-        say(taken)
+    elif effect := effect_of(before, lookbook, taught):
+        say(effect)
     show(taught.name, count(len(outfits_with(lookbook, taught)), "outfit"))
     unsure = [lookbook.paths(row)[0] for row in least_sure(lookbook, taught, _UNSURE_SHOWN)]
     if unsure:

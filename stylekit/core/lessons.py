@@ -57,6 +57,7 @@ class Verdict:
     about: int | Word
     yes: bool
     look: Looks
+    reach: float | None = None  # a "yes" to a style also holds for looks within this cosine
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ def likeness(
     return products(looks, np.divide(vector, LOOK_SCALE, dtype=np.float32), rows)
 
 
+def cosines(looks: Looks, look: Looks) -> NDArray[np.float32]:
+    """Return the cosine of each packed look with one that is packed too."""
+    return likeness(looks, unpack_looks(look))
+
+
 def products(
     codes: NDArray[np.int8], vector: NDArray[np.float32], rows: Rows | None = None
 ) -> NDArray[np.float32]:

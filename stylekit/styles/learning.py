@@ -17,6 +17,7 @@ FEWEST_EXAMPLES = 3  # where the name tells nothing
 
 _DIMENSIONS, _NEIGHBOURS, _RIDGE = 96, 15, 0.01
 _STEEPNESS = 2.4  # log odds per standard deviation
+_WIDENING = 0.35  # of a bar, per step
 _DESCRIBES = 0.3  # the examples' least score by a name that has to do with them
 _SHRINKAGE = 8  # times the mean variance, that whitening leaves in every direction
 _MEANINGFUL = 0.019
@@ -66,6 +67,14 @@ class Learner(ABC):
         return Notion(
             Scorer((weights * LOOK_SCALE).astype("f4"), float(bias)), cue.astype("f4"), bar
         )
+
+    def widened(self, notion: Notion, steps: int) -> Notion:
+        """Lower the bar, or raise it with negative `steps`. The order of the outfits stays."""
+        weights, bias = notion.scorer.weights, notion.scorer.bias
+        low, middle = np.quantile(self._background @ weights / LOOK_SCALE, [0.16, 0.5])
+        lowered = steps * _WIDENING
+        scorer = Scorer(weights, bias + lowered * float(middle - low))
+        return Notion(scorer, notion.cue, notion.bar - lowered)
 
     @abstractmethod
     def _direction(self, cue: Vector, yes: Looks) -> Vector: ...

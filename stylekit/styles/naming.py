@@ -133,10 +133,15 @@ def _look_names(
     return names, clarity
 
 
-def distinct_names(styles: Sequence[Style], typed: Mapping[int, str]) -> list[str]:
-    """A found name gets a number where the user has given it to another style."""
+def distinct_names(
+    styles: Sequence[Style], typed: Mapping[int, str], given: Collection[int]
+) -> list[str]:
+    """Return the styles' names, with a number after any that another has a better right to.
+
+    A `typed` name comes first, then those of the ids in `given`, and then ours.
+    """
     names = {style.id: typed[style.id] for style in styles if style.id in typed}
-    for style in sorted(styles, key=lambda style: style.origin != "taught"):
+    for style in sorted(styles, key=lambda style: style.id not in given):
         taken = {name.casefold() for name in names.values()}
         names.setdefault(style.id, _numbered(style.name, taken))
     return [names[style.id] for style in styles]

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from stylekit.core.digests import DigestIndex, Digests
 from stylekit.core.lessons import Change, Hide, Merge, Notion, Split, TaughtStyle, Verdict, chance
-from stylekit.core.looks import Looks
-from stylekit.core.mixtures import NO_STYLE, evened_out, evened_part
+from stylekit.core.looks import Looks, cosines
+from stylekit.core.mixtures import NO_STYLE, evened_out, evened_part, leading
 from stylekit.core.ranking import Theta
 from stylekit.core.style import Style
 
 Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per outfit
 
 _PLACED = 0.85  # of a photo, that goes to the style in which the user put it
+_REACHED = 0.6  # of an outfit that follows such a photo, being very like it
 _ADRIFT = 0.75  # of an outfit in no style that is shown, past which it fits none
 _MOST_LOG_ODDS = 30
 
@@ -30,7 +31,8 @@ class Restyling:
         self._hidden: set[int] = set()
         self._placings: list[tuple[Verdict, set[int]]] = []  # with what has become of its style
         self.notions: dict[int, Notion] = {}  # the latest
-        self.absorbed: set[int] = set()  # by a merge
+        self.absorbed: dict[int, Style] = {}  # by a merge, as they were then
+        self._merged_into: dict[int, int] = {}
         for change in changes:
             self._replay(change)
         self.styles = [style for id_, style in self._styles.items() if id_ not in self._hidden]
@@ -40,6 +42,19 @@ class Restyling:
     @property
     def changes_theta(self) -> bool:
         return bool(self._steps or self._hidden or self._placings)
+
+    @property
+    def given_names(self) -> dict[int, str]:
+        """The names that the user taught, or that a merge or a split has kept for them, by id."""
+        # Any name of ours has a look's name to fall back on.
+        made = (style for style in self._styles.values() if style.origin != "found")
+        return {style.id: style.name for style in made if not style.look_name}
+
+    def successor(self, style_id: int) -> int:
+        """Return the id that a style goes by after all merges."""
+        while style_id in self._merged_into:
+            style_id = self._merged_into[style_id]
+        return style_id
 
     def theta(self, found: Theta, digests: Digests, looks: Looks) -> Theta:
         """The found styles have odds of 1 together, and each taught one has its own."""
@@ -57,6 +72,7 @@ class Restyling:
         theta += (lost / len(self.styles))[:, None]
         theta /= theta.sum(1, keepdims=True)
         theta[adrift] = evened_out(theta[adrift])
+        self._draw_neighbours(theta, looks)
         self._place(theta, digests)
         return theta
 
@@ -75,8 +91,8 @@ class Restyling:
                     first, name, styles[first].colour, firmness, look_name, "merged"
                 )
                 for id_ in rest:
-                    del styles[id_]
-                self.absorbed.update(rest)
+                    self.absorbed[id_] = styles.pop(id_)
+                    self._merged_into[id_] = first
                 self._follow(set(rest), first)
                 self._steps.append(change)
             case Split(style, new, names, look_names, colour) if style in styles:
@@ -95,7 +111,7 @@ class Restyling:
     def _follow(self, styles: set[int], heir: int) -> None:
         for verdict, own in self._placings:
             # A photo that is not in one style may well be in what that was merged with.
-            if own & styles and (verdict.yes or not styles <= self.absorbed):
+            if own & styles and (verdict.yes or not styles <= self.absorbed.keys()):
                 own.add(heir)
 
     def _take(self, step: TaughtStyle | Merge | Split, masses: Masses, looks: Looks) -> None:
@@ -109,6 +125,21 @@ class Restyling:
                 masses[new] = masses[style] * chance(scorer(looks))
                 masses[style] = masses[style] - masses[new]
 
+    def _draw_neighbours(self, theta: Theta, looks: Looks) -> None:
+        """Put the outfits within the reach of a "yes" in its style, unless it was taken back."""
+        latest = {(v.picture, v.about): v for v in self.verdicts}
+        for verdict, ids in self._placings:
+            if verdict.reach is None or not latest[verdict.picture, verdict.about].yes:
+                continue
+            if not (columns := self._columns(ids)):
+                continue
+            for row in np.flatnonzero(cosines(looks, verdict.look) >= verdict.reach):
+                if leading(theta[row]) not in columns:
+                    _give(theta[row], columns, _REACHED)
+
+    def _columns(self, ids: set[int]) -> list[int]:
+        return [column for column, style in enumerate(self.styles) if style.id in ids]
+
     def _place(self, theta: Theta, digests: Digests) -> None:
         """The user's word on a photo outweighs all else, and their last word the earlier ones."""
         pictures = [verdict.picture for verdict, _ in self._placings]
@@ -121,13 +152,25 @@ class Restyling:
                 or latest[verdict.picture, verdict.about] is not verdict
             ):
                 continue
-            columns = [column for column, style in enumerate(self.styles) if style.id in ids]
-            own = theta[row]
+            columns, mixture = self._columns(ids), theta[row]
             if verdict.about == NO_STYLE:
-                own[:] = evened_out(own)
+                mixture[:] = evened_out(mixture)
             elif columns and verdict.yes:
-                own *= 1 - _PLACED
-                own[columns[own[columns].argmax()]] += _PLACED
+                _give(mixture, columns, _PLACED)
             elif columns:
-                own[columns] = 0
-                own[:] = own / own.sum() if own.any() else 1 / len(own)
+                _take_away(mixture, columns)
+
+
+def _give(mixture: Theta, columns: Sequence[int], share: float) -> None:
+    """Move a share of one outfit to whichever of these styles it has most of, in place."""
+    mixture *= 1 - share
+    mixture[columns[int(mixture[columns].argmax())]] += share
+
+
+def _take_away(mixture: Theta, columns: Sequence[int]) -> None:
+    """Take these styles out of one outfit, in place. One that fitted no style still fits none."""
+    fitted_none = leading(mixture) == NO_STYLE
+    mixture[columns] = 0
+    mixture[:] = mixture / mixture.sum() if mixture.any() else 1 / len(mixture)
+    if fitted_none and leading(mixture) != NO_STYLE:
+        mixture[:] = evened_out(mixture)

@@ -9,7 +9,7 @@ from stylekit.core.analysis import Analysis
 from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
-from stylekit.core.lessons import Lesson, Verdict, changes_of
+from stylekit.core.lessons import Change, Lesson, Split, TaughtStyle, Verdict, changes_of
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Theta
@@ -36,6 +36,27 @@ class Scheme:
             theta=self.restyling.theta(fit.theta, fit.digests, fit.evidence.looks),
             evidence=self.rewording.evidence(fit.evidence, fit.digests),
         )
+
+    def unrefined_theta(self, fit: Fit) -> Theta | None:
+        """Return a fit's mixtures without the verdicts on photos, and with each first notion.
+
+        Styles are named by these, so that no refinement renames one. None if there is none.
+        """
+        changes = list(changes_of(self.lessons))
+        known = {style.id for style in self.model.styles}
+        kept: list[Change] = []
+        for change in changes:
+            match change:
+                case Verdict(about=int()):
+                    continue
+                case TaughtStyle(style) if style in known:
+                    continue
+                case TaughtStyle(style) | Split(new=style):
+                    known.add(style)
+            kept.append(change)
+        if len(kept) == len(changes):
+            return None
+        return Restyling(self.model.styles, kept).theta(fit.theta, fit.digests, fit.evidence.looks)
 
     def infer(self, evidence: Evidence, digests: Digests) -> Theta:
         """`evidence` has the model's words. The user's corrections do not move an outfit."""

@@ -12,7 +12,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.examples import Example
 from stylekit.lookbook import Lookbook
 from stylekit.notions import style_learner
-from stylekit.teaching import Teacher, drawn_from
+from stylekit.teaching import Teacher, effect_of
 from stylekit.ui import lessons, text, uploads
 from stylekit.ui.views import TeachView, View
 from stylekit.vision.analyser import get_analyser
@@ -45,8 +45,8 @@ def form(collection: Collection, view: View, examples: Callable[[], Sequence[Exa
                 taught = teach(name, chosen, (), uploads.progress_in(st.empty()))
             uploads.clear_widgets()
             if (after := collection.lookbook()) is not before:
-                lessons.done(collection, view_of(view, taught), drawn_from(before, after))
-            st.info(text.plain(f"{taught.name} is there already. Add photos to refine it."))
+                lessons.done(collection, view_of(view, taught), effect_of(before, after, taught))
+            st.info(text.plain(f"{taught.name} is there already. Add new photos to refine it."))
 
 
 def _warm_up(lookbook: Lookbook) -> None:
