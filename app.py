@@ -3,7 +3,19 @@
 import streamlit as st
 
 from stylekit.store import removed
-from stylekit.ui import address, jobs, menu, safety, text, theme, undo, uploads, views
+from stylekit.ui import (
+    address,
+    bookmarks,
+    callbacks,
+    jobs,
+    menu,
+    safety,
+    text,
+    theme,
+    undo,
+    uploads,
+    views,
+)
 from stylekit.ui.launching import lifespan
 from stylekit.ui.middleware import middleware
 
@@ -44,10 +56,12 @@ def main() -> None:
         st.info("Nothing is shared here yet. Its owner can share a collection on Collections.")
         st.stop()
     address.arrive(pages[page.title])
+    notice = bookmarks.follow(pages[page.title])
     view = address.read(pages[page.title])
     menu.show({title: page for title, page in pages.items() if title in PAGES}, view)
     jobs.show_progress(view)
     undo.show(view)
+    bookmarks.show(notice)
     theme.scroll_up_on_change("page", view.subject, ".brand")
     page.run()
 
@@ -58,6 +72,7 @@ def explain(error: Exception) -> bool:
     return True
 
 
+callbacks.catch_errors()
 # A callable, not a script: with a script, a server first opened at /mix would skip this file.
 app = st.App(main, lifespan=lifespan, middleware=middleware(), on_script_error=explain)
 

@@ -61,8 +61,6 @@ def overview() -> None:
     styles = sorted(lookbook.by_share, key=lambda style: -style.size)
     name = collection.name if whole else scope.album.name
     st.title(f"{count(len(styles), 'style')} in {text.plain(name)}")
-    if view.style is not None:
-        st.info("That style is no longer in this collection. These are the ones that it has now.")
     for notice in lookbook.notices:
         st.info(text.plain(notice))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

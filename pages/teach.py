@@ -1,13 +1,12 @@
 """Teaching a style or a word, refining it, and the list of all that was taught."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from html import escape
 
-import numpy as np
 import streamlit as st
 
-from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
 from stylekit.core.lessons import taught_word
 from stylekit.core.style import Style
@@ -15,11 +14,12 @@ from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.examples import Example, NamedPhoto
-from stylekit.teaching import Teacher, least_sure, notion_of, outfits_with, taught_in
+from stylekit.refining import notion_of
+from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
 from stylekit.ui import (
     address,
+    answers,
     dialog,
-    grids,
     lessons,
     paging,
     safety,
@@ -31,7 +31,7 @@ from stylekit.ui import (
 )
 from stylekit.ui.views import MapView, StylesView, TeachView
 
-UNSURE, PER_PAGE, CHANGES_SHOWN = 6, 18, 12
+PER_PAGE, CHANGES_SHOWN = 18, 12
 
 safety.require_owner()
 view = address.read(TeachView)
@@ -105,78 +105,74 @@ def list_changes() -> None:
         st.rerun()
 
 
-def refine(
-    taught: Style | Word, yes: Sequence[Example], no: Sequence[Example] = (), then: TeachView = view
-) -> None:
-    teach = teacher.teach_style if isinstance(taught, Style) else teacher.teach_word
-    teach(taught.name, yes, no, uploads.progress_in(st.empty()))
+def refine(taught: Style | Word, sheet: answers.Sheet, lesson: Callable[[], None]) -> None:
+    """Give a lesson about this style or word, and say how many outfits came and went."""
+    with sheet.lock:
+        before = collection.lookbook()
+        lesson()
+        after = collection.lookbook()
     uploads.clear_widgets()
-    lessons.done(collection, then)
+    if after is not before:
+        lessons.done(collection, view, effect_of(before, after, taught))
+    st.info("It has those photos already.")
 
 
-def add_examples(taught: Style | Word) -> None:
+def add_examples(taught: Style | Word, sheet: answers.Sheet) -> None:
     with st.form("more examples", border=False):
         files = st.file_uploader(
             "Photos that show it", accept_multiple_files=True, key=uploads.key("more")
         )
         if st.form_submit_button("Learn from these") and files:
-            refine(taught, [NamedPhoto(file.name, file.getvalue()) for file in files])
+            photos = [NamedPhoto(file.name, file.getvalue()) for file in files]
+            progress = uploads.progress_in(st.empty())
+            refine(taught, sheet, partial(teacher.refine, taught, photos, (), progress))
 
 
-def judge(taught: Style | Word, tiles: Sequence[Tile], key: str, is_question: bool) -> None:
-    with st.container(key=f"grid-{key}"), st.grid(UNSURE, min_column_width=140, gap="xsmall"):
-        for tile in tiles:
-            digest = tile.outfit.digest
-            # The others stay where the user can answer them next.
-            rest = tuple(own.outfit.digest for own in tiles if own is not tile)
-            then = replace(view, asking=rest) if is_question else view
-            with st.container(key=f"{key}-{digest}", gap="xxsmall"):
-                st.html(grids.opening(tile, view))
-                with st.container(horizontal=True, gap="xxsmall"):
-                    if is_question and st.button("Yes", f"yes {digest}", size="small"):
-                        refine(taught, [tile.outfit], [], then)
-                    if st.button("Not this", f"no {key} {digest}", size="small"):
-                        refine(taught, [], [tile.outfit], then)
+def ask(taught: Style | Word, sheet: answers.Sheet) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.subheader(text.plain(f"Is this {taught.name}?"), width="content")
+        if st.button("Next photos", size="small"):
+            sheet.turn(lookbook, taught)
+    st.caption("We are least sure of these. Next photos also brings the gallery up to date.")
+    questions, _ = sheet.lay_out(lookbook, taught)
+    answers.show_photos(scope, taught, questions, view, are_questions=True)
 
 
-def ask(taught: Style | Word) -> None:
-    waiting = [
-        row for digest in view.asking for row in lookbook.distinct(lookbook.rows_of([digest]))
-    ]
-    rows = list(dict.fromkeys([*waiting, *least_sure(lookbook, taught, UNSURE)]))[:UNSURE]
-    if rows:
-        st.subheader(text.plain(f"Is this {taught.name}?"))
-        st.caption("We are least sure of these. Each answer changes the gallery below.")
-        judge(taught, scope.tiles(np.array(rows)), "unsure", is_question=True)
+def show_gallery(taught: Style | Word, sheet: answers.Sheet) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.subheader("Its gallery", width="content")
+        if notion_of(lookbook, taught) and st.button("Narrower", size="small"):
+            refine(taught, sheet, partial(teacher.widen, taught, -1))
+        if st.button("Wider", size="small"):
+            refine(taught, sheet, partial(teacher.widen, taught, 1))
+    st.caption("These are the outfits that come nearest. Take out any that are wrong.")
+    _, gallery = sheet.lay_out(lookbook, taught)
+    shown = st.container()
+    on_page = paging.turn(
+        "page", len(gallery), PER_PAGE, view.page, lambda n: replace(view, page=n)
+    )
+    with shown:
+        answers.show_photos(scope, taught, gallery[on_page], view, are_questions=False)
+    if not len(gallery):
+        st.info("No outfit here is like it yet.")
 
 
 def show_taught(taught: Style | Word) -> None:
-    rows = outfits_with(lookbook, taught)
+    sheet = answers.open_sheet(collection, taught, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = taught.colour if isinstance(taught, Style) else "transparent"
-        text.heading(taught.name, colour, count(len(rows), "outfit"), level=1)
+        size = count(len(outfits_with(lookbook, taught)), "outfit")
+        text.heading(taught.name, colour, size, level=1)
         if isinstance(taught, Style):
             address.button(view.to(StylesView, style=taught.id), "See the style", "primary")
         elif st.button("Forget this word", f"forget {taught.name}"):
             teacher.forget_word(taught.name)
             lessons.done(collection, view.to(TeachView))
         with st.popover("Add examples", key=uploads.key("adding")), text.errors_in_place():
-            add_examples(taught)
+            add_examples(taught, sheet)
         address.button(view.to(TeachView), "Teach another")
-    ask(taught)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader("Its gallery", width="content")
-        for title, steps in (("Narrower", -1), ("Wider", 1)) * bool(notion_of(lookbook, taught)):
-            if st.button(title, size="small"):
-                teacher.widen(taught, steps)
-                lessons.done(collection, view)
-    st.caption("These are the outfits that come nearest. Take out any that are wrong.")
-    shown = st.container()
-    on_page = paging.turn("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
-    with shown:
-        judge(taught, scope.tiles(rows[on_page]), "taught", is_question=False)
-    if not len(rows):
-        st.info("No outfit here is like it yet.")
+    ask(taught, sheet)
+    show_gallery(taught, sheet)
 
 
 subject = lookbook.style(view.style) or (
@@ -187,6 +183,8 @@ with text.errors_in_place():
         show_taught(subject)
     else:
         st.title("Teach")
+        if view.word:
+            st.info(text.plain(f"No taught word is called {view.word!r}."))
         new, earlier = st.columns(2, gap="large")
         with new:
             start()

@@ -19,6 +19,7 @@ from stylekit.ui.views import CollectionsView, View
 Page = TypeVar("Page", bound=View)
 
 _NEXT, _WRITTEN, _SHOWN = "next view", "written view", "shown values"
+_TRANSLATION = "view translation"
 
 
 def read(page: type[Page]) -> Page:
@@ -28,7 +29,15 @@ def read(page: type[Page]) -> Page:
     known = next((name for name in names if name.casefold() == view.collection.casefold()), None)
     # One client's address must not open another's photos, but Collections shows none.
     unknown = names[0] if page is CollectionsView else view.collection or names[0]
-    return replace(view, collection=known or unknown)
+    view = replace(view, collection=known or unknown)
+    translation = st.session_state.get(_TRANSLATION)
+    return translation(view) if translation else view
+
+
+def translate(translation: Callable[[View], View] | None) -> None:
+    """Pass every view that is read through this function. The address itself stays as it is."""
+    # Writing it would add to the history, and Back could then never get past the old address.
+    st.session_state[_TRANSLATION] = translation
 
 
 def write(view: View) -> None:

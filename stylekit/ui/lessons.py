@@ -6,6 +6,7 @@ from typing import NoReturn
 import streamlit as st
 
 from stylekit.collection import Collection
+from stylekit.core.lessons import Lesson
 from stylekit.core.outfit import Outfit
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import GLOBAL_GROUPS
@@ -16,10 +17,14 @@ from stylekit.ui.views import StylesView, View
 
 
 def done(collection: Collection, then: View, more: str = "") -> NoReturn:
-    """After a lesson."""
+    """Go to a view that tells of the last lesson, and offers to undo it."""
     lesson = collection.lessons.all()[-1]
-    undo.offer(then, f"{lesson.summary}. {more}", partial(Teacher(collection).undo, lesson))
+    offer_undo(collection, lesson, then, more)
     address.go(then)
+
+
+def offer_undo(collection: Collection, lesson: Lesson, view: View, more: str = "") -> None:
+    undo.offer(view, f"{lesson.summary}. {more}", partial(Teacher(collection).undo, lesson))
 
 
 def offer_changes(collection: Collection, style: Style, view: View) -> None:

@@ -11,7 +11,8 @@ def apply() -> None:
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
     st.html(_HERE / "theme.css")
-    run("history", (_HERE / "history.js").read_text(encoding="utf-8"))
+    for name in ("history", "clicks"):
+        run(name, (_HERE / f"{name}.js").read_text(encoding="utf-8"))
 
 
 def scroll_up_on_change(name: str, view: object, target: str) -> None:

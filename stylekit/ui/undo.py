@@ -1,11 +1,11 @@
-"""The offer to take back what was just done."""
+"""The bar that offers to take back what was just done, or says why it could not be done."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
 
-from stylekit.ui import text
+from stylekit.ui import callbacks, text
 from stylekit.ui.views import View
 
 _KEY = "undo"
@@ -37,7 +37,10 @@ def show_in_dialog() -> None:
 
 
 def _offer() -> None:
-    if offered := st.session_state.get(_KEY):
+    if problem := callbacks.take_error():
+        st.error(text.plain(problem))
+        st.button("Dismiss", "dismiss the error")
+    elif offered := st.session_state.get(_KEY):
         st.markdown(text.plain(offered[1]))
         st.button("Undo", on_click=_take_back, args=(offered[2],))
 

@@ -111,7 +111,6 @@ class TeachView(View):
 
     style: int | None = None
     word: str = ""
-    asking: Words = ()  # the digests of the photos that still wait for a yes or a no
     page: int = 1
 
 
