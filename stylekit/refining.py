@@ -63,13 +63,15 @@ def refinement(
     """
     inside = members(lookbook, taught)
     rows = lookbook.found.index.find([verdict.picture for verdict in verdicts]).tolist()
-    surprises = [
-        verdict
-        for verdict, row in zip(verdicts, rows, strict=True)
-        if row < 0 or (lookbook.among.flags[row] and inside[row] != verdict.yes)
-    ]
+    earlier = {(v.picture, v.yes) for v in lookbook.scheme.verdicts(subject_of(taught))}
+
+    def is_surprise(verdict: Verdict, row: int) -> bool:
+        if row < 0:  # a photo from outside the collection
+            return (verdict.picture, verdict.yes) not in earlier
+        return bool(lookbook.among.flags[row] and inside[row] != verdict.yes)
+
+    surprises = [v for v, row in zip(verdicts, rows, strict=True) if is_surprise(v, row)]
     if not surprises:
-        earlier = {(v.picture, v.yes) for v in lookbook.scheme.verdicts(subject_of(taught))}
         return [] if all((v.picture, v.yes) in earlier for v in verdicts) else list(verdicts)
     if isinstance(taught, Word) or taught.origin == "taught":
         return [_teaching(taught, _relearned(lookbook, taught, verdicts, surprises)), *verdicts]

@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -110,6 +111,23 @@ def test_the_same_answer_twice_is_one_lesson_and_the_command_says_what_moved(sty
     assert "1 outfit went out, and none came in." in stylekit(*line)[2]
     assert "No outfit came in or went out." in stylekit(*line)[2]
     assert len(stylist.lessons.all()) == 1
+
+
+def test_a_photo_from_elsewhere_brings_its_likes_once_and_they_outlast_new_nets(
+    stylist, change_nets
+):
+    book, teacher = stylist.lookbook(), Teacher(stylist)
+    style, other = book.by_share[-1], book.by_share[0]
+    twin = book.outfit(book.gallery(other)[0])
+    for _ in range(2):
+        teacher.refine(style, [replace(twin, digest="0" * 32)])
+    assert len(stylist.lessons.all()) == 1
+    assert style.size < stylist.lookbook().style(style.id).size <= style.size + 3
+    change_nets()
+    stylist.index()
+    book = stylist.lookbook()
+    assert book.rows_of([twin.digest])[0] in book.gallery(book.style(style.id))
+    assert book.style(style.id).size < 2 * style.size
 
 
 def test_wider_only_adds_and_narrower_only_takes_away_after_answers(home):
@@ -230,13 +248,14 @@ def test_lessons_given_during_a_fit_take_effect(stylist):
     meddler.check()
 
 
+@pytest.mark.parametrize("settings", [Settings(6), Settings()], ids=["its own", "borrowed"])
 def test_lessons_given_between_the_provisional_fits_of_a_first_scan_take_effect(
-    home, photos, tmp_path, monkeypatch
+    home, photos, tmp_path, monkeypatch, settings
 ):
     monkeypatch.setattr(provisional, "_FIRST_PHOTOS", 40)
     folder = shutil.copytree(photos[0].parent, tmp_path / "new")
-    meddler = Meddler("new", 2)
-    Collection("new", create=True).index(folder, Settings(6), meddler, provisional=True)
+    meddler = Meddler("new", 2 if settings.n_styles else 1)
+    Collection("new", create=True).index(folder, settings, meddler, provisional=True)
     meddler.check()
 
 
