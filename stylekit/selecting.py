@@ -27,7 +27,7 @@ from stylekit.core.ranking import Flags
 from stylekit.core.table import EMPTY, Column
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import FITS_NONE, label
+from stylekit.core.wording import FITS_NONE, is_called
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.shown import Narrowing
@@ -116,7 +116,7 @@ def unknown_values(lookbook: Lookbook) -> list[str]:
 def words_called(text: str, vocabulary: Sequence[Word]) -> list[Word]:
     """With no region, it is the word in any."""
     name = text.strip().casefold()
-    anywhere = [w for w in vocabulary if name in (w.name.casefold(), label(w).casefold())]
+    anywhere = [w for w in vocabulary if name == w.name.casefold() or is_called(w, name)]
     return anywhere or [word_at(text, vocabulary)]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.table import Column, Table, folded
 from stylekit.core.units import is_currency
-from stylekit.core.wording import REGION_TITLES
+from stylekit.core.wording import REGION_TITLES, plain
 from stylekit.errors import StylekitError
 from stylekit.tables.days import days_in
 from stylekit.tables.numbers import amount_in, typed_number
@@ -60,7 +60,7 @@ class Condition(NamedTuple):
                 if region in REGION_TITLES and region != "global"
                 else ""
             )
-            return f"{'no ' * (self.operator == '!=')}{word}{where}"
+            return f"{'without: ' if self.operator == '!=' else ''}{plain(word)}{where}"
         signs = (
             _OF_DATES
             if _PERIOD.fullmatch(self.value) and (self.field == TAKEN or "-" in self.value)

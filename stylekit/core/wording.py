@@ -16,6 +16,31 @@ REGION_TITLES = {
 
 _GARMENT = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
 _NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"}
+# Terms of the trade that a client would misread, or not know.
+_PLAIN = {
+    "pullover": "no front opening",
+    "open": "worn open",
+    "full": "full skirt",
+    "straight": "straight cut",
+    "pencil": "pencil cut",
+    "skinny": "skinny fit",
+    "loose": "loose fit",
+    "cargo": "cargo pockets",
+    "flat drape": "no pleats or ruffles",
+    "translucent": "sheer",
+    "graphic": "graphic print",
+    "leopard": "leopard print",
+    "zebra": "zebra print",
+    "tribal": "tribal print",
+    "straight neck": "straight neckline",
+    "asymmetric neck": "asymmetric neckline",
+    "sweetheart neck": "sweetheart neckline",
+    "off-shoulder neck": "off the shoulder",
+    "high-rise": "high waist",
+    "low-rise": "low waist",
+    "vest": "waistcoat or gilet",
+    "tie": "necktie",
+}
 _MOST_TELLING = ("pattern", "material", "colour")
 UNREMARKABLE = ("plain", "cotton")
 NO_OUTFIT = "no outfit was found in it"
@@ -60,7 +85,17 @@ def fit_none(outfits: int) -> str:
 
 
 def label(word: Word) -> str:
-    """A word that can stand alone, such as "long sleeves" for (sleeve, long)."""
+    """Return a word as a client would say it, such as "no front opening" for (front, pullover)."""
+    return word.name if word.group == TAUGHT else plain(term(word))
+
+
+def plain(typed: str) -> str:
+    """Return the label of a `term`."""
+    return _PLAIN.get(typed, typed)
+
+
+def term(word: Word) -> str:
+    """Return a word as conditions name it, such as "long sleeves" for (sleeve, long)."""
     if word.group == "sleeve" and word.name != "sleeveless":
         return f"{word.name} sleeves"
     if word.group == "collar":
@@ -72,15 +107,20 @@ def label(word: Word) -> str:
     return word.name
 
 
+def is_called(word: Word, typed: str) -> bool:
+    """Tell whether some text is a word's label or its term, in any case."""
+    return typed.strip().casefold() in (label(word).casefold(), term(word).casefold())
+
+
 def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
     """Such as ["camel wool coat", "black boots"]."""
     phrases = []
     for region in REGION_TITLES:
         if not (own := [word for word in words if word.region == region != "global"]):
             continue
-        article = next((word.name for word in own if word.group == "article"), None)
+        article = next((label(word) for word in own if word.group == "article"), None)
         telling = [
-            word.name
+            label(word)
             for group in _MOST_TELLING
             for word in own
             if word.group == group and word.name not in UNREMARKABLE
@@ -91,7 +131,10 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
             phrases.append(" ".join([*reversed(telling[:per_piece]), noun]))
     if not phrases:  # a bag or a hat alone
         named = [
-            word.name for group in ("colour", "accessory") for word in words if word.group == group
+            label(word)
+            for group in ("colour", "accessory")
+            for word in words
+            if word.group == group
         ]
         phrases = [" ".join(named)] * any(word.group == "accessory" for word in words)
     return list(dict.fromkeys(phrases))
@@ -100,7 +143,7 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
 def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
     """What two outfits have in common, piece by piece, or else anywhere."""
     common = [word for word in query if word in other]
-    anywhere = [w.name for w in common if w.region == "global" and w.name not in UNREMARKABLE]
+    anywhere = [label(w) for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     worn = [word for word in common if word.region != "global"]
     taught = [word.name for word in common if word.group == TAUGHT]
     return list(dict.fromkeys(taught + (pieces(worn) or anywhere)))[:count]
@@ -116,4 +159,4 @@ def title_of(word: Word) -> str:
 
 def key_of(word: Word) -> str:
     """As a condition names it."""
-    return f"{word.region}:{label(word)}"
+    return f"{word.region}:{term(word)}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from stylekit.browse.conditions import Condition
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import label
+from stylekit.core.wording import term
 from stylekit.errors import StylekitError
 from stylekit.language.clauses import Clause, clauses_of
 from stylekit.language.departments import take_audience
@@ -227,7 +227,7 @@ def _with_any_layer(wishes: list[Wish], context: Context) -> list[Wish]:
 
 def phrase_asking_for(word: Word, outfit_words: Sequence[Word], lexicon: Lexicon) -> str | None:
     """Such as "black top", for a word of a photo. None if a sentence cannot say it."""
-    phrase = label(word)
+    phrase = term(word)
     if word.region != "global" and word.group != "article":
         noun = lexicon.in_region(word.region)
         phrase += " " + next((own.name for own in outfit_words if own in noun.unless), noun.label)

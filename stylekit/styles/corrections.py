@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import GLOBAL_GROUPS, Word
-from stylekit.core.wording import label
+from stylekit.core.wording import is_called, label
 from stylekit.errors import StylekitError
 
 _OTHER_HALF = {"upper": "lower", "lower": "upper"}
@@ -42,7 +42,7 @@ def word_at(text: str, vocabulary: Sequence[Word]) -> Word:
     """From such as "lower:skirt" or "upper:long sleeves"."""
     region, _, name = (part.strip().casefold() for part in text.partition(":"))
     own = [word for word in vocabulary if word.region == region]
-    found = [word for word in own if label(word).casefold() == name]
+    found = [word for word in own if is_called(word, name)]
     found = found or [word for word in own if word.name.casefold() == name]
     if len(found) != 1:
         meant = " or ".join(f"{region}:{label(word)}" for word in found)
