@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 
 from PIL import Image, ImageOps
@@ -21,19 +22,36 @@ class Drafts:
     """The draft of one kind of report on some albums. No other client's notes or pins are in it."""
 
     def __init__(self, *albums: Album, kind: str = "client") -> None:
-        self._edits = Edits(albums[0].lookbook.holdings.database)
-        self.key = json.dumps([kind, *map(_key_of, albums)])
+        self._database = albums[0].lookbook.holdings.database
+        self._subjects = [_subject_of(album) for album in albums]
+        self.key = json.dumps([kind, *self._subjects])
 
     def load(self) -> Draft:
-        kept = self._edits.choices("draft")
-        letterhead = self._edits.choices("letterhead").get("", {})
-        return Draft.from_json(kept.get(self.key, {}) | letterhead)
+        """Return the draft as it is kept now, or a blank one with the letterhead."""
+        edits = Edits(self._database)
+        kept = {self._under_todays_name(key): kept for key, kept in edits.choices("draft").items()}
+        return Draft.from_json(kept.get(self.key, {}) | edits.choices("letterhead").get("", {}))
 
     def save(self, draft: Draft) -> None:
-        """The name and logo are kept once, for all the collection's reports."""
-        own = asdict(draft)
-        self._edits.choose("letterhead", "", {name: own.pop(name) for name in ("author", "logo")})
-        self._edits.choose("draft", self.key, own)
+        """Keep a draft. Its name and logo are kept once, for all the collection's reports."""
+        fields, edits = asdict(draft), Edits(self._database)
+        edits.choose("letterhead", "", {name: fields.pop(name) for name in ("author", "logo")})
+        edits.choose("draft", self.key, fields)
+
+    def update(self, change: Callable[[Draft], Draft]) -> None:
+        """Change the draft in one step, so that two edits at once cannot undo each other."""
+        with self._database.transaction():
+            self.save(change(self.load()))
+
+    def _under_todays_name(self, key: str) -> str:
+        """Return a kept key as it is today: a collection can be restored under another name."""
+        kind, *subjects = json.loads(key)
+        if isinstance(subjects[0], list) and isinstance(self._subjects[0], list):
+            then = subjects[0][0]
+            for subject in subjects:
+                if subject[0] == then:
+                    subject[0] = self._subjects[0][0]
+        return json.dumps([kind, *subjects])
 
 
 def logo_of(data: bytes) -> str:
@@ -50,10 +68,13 @@ def logo_of(data: bytes) -> str:
     return base64.b64encode(file.getvalue()).decode()
 
 
-def _key_of(album: Album) -> object:
-    """Uploads are known by their first picture, so that more can be added."""
+def _subject_of(album: Album) -> str | list[object]:
+    """Return what names an album in a draft's key, which `store.folder_moves` reads too.
+
+    Uploads are known by their first picture, so that more can be added.
+    """
     if not album.stored:
         return album.digests[0].decode()
-    own = with_album(album.stored, album.stored.selection)
-    conditions = sorted(str(condition).casefold() for condition in own.conditions)
-    return album.stored.name, own.folder, own.favourites, conditions
+    selection = with_album(album.stored, album.stored.selection)
+    conditions = sorted(str(condition).casefold() for condition in selection.conditions)
+    return [album.stored.name, selection.folder, selection.favourites, conditions]

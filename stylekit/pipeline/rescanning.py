@@ -12,6 +12,7 @@ from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.provisional import Provisional
 from stylekit.pipeline.updating import update_fit
 from stylekit.progress import Progress
+from stylekit.store.folder_moves import following_folder_moves
 from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
@@ -35,7 +36,8 @@ def rescan(
             wanted = settings or (model.settings if model else Settings())
             after_batch = Provisional(database, images, wanted, progress)
             indexer = Indexer(database, path, progress)
-            report = indexer.run(device, scheduler, after_batch if provisional else None)
+            with following_folder_moves(database):
+                report = indexer.run(device, scheduler, after_batch if provisional else None)
             update_fit(database, images, wanted, progress)
             set_unfinished(database, False)
         home.tidy()

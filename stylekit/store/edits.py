@@ -49,6 +49,11 @@ class Edits:
             self._database.rows(query, kind, about)
             self._add(kind, value=json.dumps([about, value]))
 
+    def forget(self, kind: Choice) -> None:
+        """Delete every choice of one kind."""
+        with self._editing():
+            self._database.rows("DELETE FROM edits WHERE kind = ?", kind)
+
     def choose_each(self, kind: Choice, values: Mapping[str, object]) -> None:
         """Keep several choices of one kind, all or none."""
         with self._database.transaction():
