@@ -5,6 +5,7 @@ import streamlit as st
 from stylekit.store import removed
 from stylekit.ui import (
     address,
+    autosave,
     bookmarks,
     callbacks,
     jobs,
@@ -74,7 +75,13 @@ def explain(error: Exception) -> bool:
 
 callbacks.catch_errors()
 # A callable, not a script: with a script, a server first opened at /mix would skip this file.
-app = st.App(main, lifespan=lifespan, middleware=middleware(), on_script_error=explain)
+app = st.App(
+    main,
+    routes=[autosave.ROUTE],
+    lifespan=lifespan,
+    middleware=middleware(),
+    on_script_error=explain,
+)
 
 if __name__ == "__main__":
     app.run()

@@ -30,10 +30,6 @@ album = scope.album
 drafts = Drafts(album)
 
 
-def change(how: Callable[[Draft], Draft]) -> None:
-    drafts.save(how(drafts.load()))
-
-
 def suggestions(draft: Draft) -> dict[str, list[Tile]]:
     return advise(album, scope.source, draft) if scope.source else {}
 
@@ -41,8 +37,9 @@ def suggestions(draft: Draft) -> dict[str, list[Tile]]:
 def with_kept_source() -> tuple[ReportView, Scope]:
     """An older view, as Back gives, or one from another page, must not undo a choice."""
     draft = drafts.load()
-    if view.step == len(draft.sources) and (new := draft.supplied_from(view.supply)) != draft:
-        drafts.save(draft := new)
+    if view.step == len(draft.sources) and draft.supplied_from(view.supply) != draft:
+        drafts.update(lambda kept: kept.supplied_from(view.supply))
+        draft = drafts.load()
     supplied, step = scope.supplied_as(draft), len(draft.sources)
     name, folder, *where = draft.source if supplied.source else ("", "")
     kept = replace(view, source=name, source_folder=folder, source_where=tuple(where), step=step)
@@ -62,7 +59,12 @@ def show_suggestion(tile: Tile, draft: Draft) -> None:
         for label, how in actions.items():
             kind: Any = "primary" if label == "Pinned" else "secondary"
             st.button(
-                label, f"{label} {digest}", on_click=change, args=(how,), size="small", type=kind
+                label,
+                f"{label} {digest}",
+                on_click=drafts.update,
+                args=(how,),
+                size="small",
+                type=kind,
             )
     st.html(grids.caption_of(tile) + text.note(tile.reason))
 
@@ -84,14 +86,14 @@ def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
     if draft.changes:
         st.button(
             "Bring back what was dropped or swapped",
-            on_click=change,
+            on_click=drafts.update,
             args=(lambda d: replace(d, changes=()),),
         )
 
 
 def edit_lines(found: dict[str, list[Tile]], draft: Draft) -> None:
     def keep(key: str, is_kept: bool) -> None:
-        change(lambda draft: draft.strike(key, not is_kept))
+        drafts.update(lambda draft: draft.strike(key, not is_kept))
 
     st.caption("We read these from the photos, and can be wrong. Untick any to leave it out.")
     tiles = {reason_key(tile): tile for some in found.values() for tile in some}

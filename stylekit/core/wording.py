@@ -129,14 +129,9 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
         if article or telling:
             noun = article or _GARMENT.get(region, region)
             phrases.append(" ".join([*reversed(telling[:per_piece]), noun]))
-    if not phrases:  # a bag or a hat alone
-        named = [
-            label(word)
-            for group in ("colour", "accessory")
-            for word in words
-            if word.group == group
-        ]
-        phrases = [" ".join(named)] * any(word.group == "accessory" for word in words)
+    if not phrases and (accessories := [word for word in words if word.group == "accessory"]):
+        colours = [word for word in words if word.group == "colour"]  # of a bag or a hat alone
+        phrases = [" ".join(map(label, colours + accessories))]
     return list(dict.fromkeys(phrases))
 
 

@@ -9,28 +9,9 @@ import streamlit as st
 
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
 from stylekit.drafts import Drafts, logo_of
-from stylekit.ui import address, downloads, text, theme, uploads
+from stylekit.ui import address, autosave, downloads, text, uploads
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-# A text area is sent only when it is left, or on Ctrl+Enter, so Back or a reload would lose it.
-_KEEP_NOTES = """
-if (!window.keepsNotes) {
-  window.keepsNotes = true
-  let notes, timer
-  const keys = { key: "Enter", ctrlKey: true, bubbles: true }
-  const send = () => {
-    notes?.dispatchEvent(new KeyboardEvent("keydown", keys))
-    notes = timer = null
-  }
-  addEventListener("input", ({ target }) => {
-    if (!target.matches?.("[class*=st-key-notes] textarea")) return
-    notes = target
-    timer ??= setTimeout(send, 600)
-  })
-  // Back itself comes too late, but the hand that reaches for it does not.
-  for (const type of ["pointermove", "pointerdown", "wheel"]) addEventListener(type, send, true)
-  addEventListener("keydown", ({ key }) => ["Alt", "Meta"].includes(key) && send(), true)
-}"""
 _LAST_EDIT_SECONDS = 0.4
 
 
@@ -38,17 +19,12 @@ def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft
     draft = drafts.load()
 
     def change(**changed: Any) -> None:
-        drafts.save(replace(drafts.load(), **changed))
+        drafts.update(lambda draft: replace(draft, **changed))
 
-    def field(name: str) -> dict[str, Any]:
-        return address.showing(
-            f"{name}-{hash(drafts.key)}", getattr(draft, name), lambda new: change(**{name: new})
-        )
-
-    st.text_input(
-        "Title", max_chars=LONGEST_TITLE, placeholder=usual_title, live=True, **field("title")
-    )
-    st.text_input("Your name", max_chars=LONGEST_TITLE, live=True, **field("author"))
+    with autosave.field(drafts, "title") as shown:
+        st.text_input("Title", max_chars=LONGEST_TITLE, placeholder=usual_title, live=True, **shown)
+    with autosave.field(drafts, "author") as shown:
+        st.text_input("Your name", max_chars=LONGEST_TITLE, live=True, **shown)
     if draft.logo:
         st.html(f'<img class="logo" alt="Your logo" src="data:image/png;base64,{draft.logo}">')
         st.button("Remove the logo", on_click=lambda: change(logo=""))
@@ -57,8 +33,9 @@ def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft
             change(logo=logo_of(file.getvalue()))
             uploads.clear_widgets()
             st.rerun()
-    st.text_area("Notes", max_chars=LONGEST_NOTES, height=150, **field("notes"))
-    theme.run("notes", _KEEP_NOTES)
+    with autosave.field(drafts, "notes") as shown:
+        st.text_area("Notes", max_chars=LONGEST_NOTES, height=150, **shown)
+    autosave.listen()
     st.pills(
         "Sections",
         sections,
@@ -81,7 +58,7 @@ def download(
     """`make` runs at the click, after any text that was still being typed has been kept."""
 
     def made() -> str:
-        time.sleep(_LAST_EDIT_SECONDS)  # the click also sends that text, which another thread keeps
+        time.sleep(_LAST_EDIT_SECONDS)  # the last keys may still be on their way
         return make()
 
     downloads.offer(label, made, name, key, icon=":material/download:")

@@ -133,4 +133,4 @@ def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
     link(page, "Edit it").click()
     expect(page.get_by_role("combobox", name="Suggest outfits from")).to_have_value("Sample")
     assert drafts.load().source == chosen
-    assert drafts.load().notes.startswith("Start")  # though they were typed with no pause
+    assert drafts.load().notes == "Start with the boots, and then find a coat."

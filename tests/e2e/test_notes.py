@@ -1,0 +1,48 @@
+"""What is typed into a report is kept, however slow the app is."""
+
+import sys
+
+from playwright.sync_api import expect
+
+from stylekit import Collection
+from stylekit.albums import Album
+from stylekit.drafts import Drafts
+from tests.e2e.browsing import settle
+from tests.support import CHECKOUT, wait_until
+
+SLOW_APP = """
+import sys, time
+from streamlit.web import cli
+from stylekit.ui import drafting
+
+def slowly(*arguments, save=drafting.Drafts.save):
+    time.sleep(0.5)
+    save(*arguments)
+
+def later(*arguments, edit=drafting.edit):
+    time.sleep(0.9)
+    return edit(*arguments)
+
+drafting.Drafts.save, drafting.edit = slowly, later
+cli.main(["run", *sys.argv[1:]])
+"""
+SENTENCES = ["Start with the boots. ", "Then find a coat, ", "in camel or grey. ", "No scarf yet."]
+
+
+def test_notes_are_whole_through_slow_reruns_and_a_reload(stylist, serve, page):
+    command = [sys.executable, "-c", SLOW_APP, CHECKOUT / "app.py"]
+    server = serve(command=command, env={"PYTHONPATH": str(CHECKOUT)})
+    page.goto(f"{server.url}/report?collection=library&album=clients/first/")
+    box, drafts = page.get_by_label("Notes"), Drafts(Album.of_folder(stylist, "clients/first"))
+    for sentence in SENTENCES:
+        box.press_sequentially(sentence, delay=40)
+        page.wait_for_timeout(700)  # a pause starts a rerun, which the next words run into
+    settle(page)
+    expect(box).to_have_value("".join(SENTENCES), timeout=1000)
+    page.get_by_label("Title").press_sequentially("For spring")
+    page.reload()
+    wait_until(lambda: drafts.load().title == "For spring", 10)
+    expect(box).to_have_value("".join(SENTENCES))
+    Collection("library").remove()
+    box.press("!")
+    wait_until(page.locator("[data-unsaved*='Not kept']").count, 10)
