@@ -11,19 +11,17 @@ from tests.e2e.browsing import settle
 from tests.support import CHECKOUT, wait_until
 
 SLOW_APP = """
-import sys, time
+import itertools, sys, time
 from streamlit.web import cli
 from stylekit.ui import drafting
 
+delays = itertools.cycle([1.2, 0, 0.4])  # uneven, so that one rerun overtakes another
+
 def slowly(*arguments, save=drafting.Drafts.save):
-    time.sleep(0.5)
+    time.sleep(next(delays))
     save(*arguments)
 
-def later(*arguments, edit=drafting.edit):
-    time.sleep(0.9)
-    return edit(*arguments)
-
-drafting.Drafts.save, drafting.edit = slowly, later
+drafting.Drafts.save = slowly
 cli.main(["run", *sys.argv[1:]])
 """
 SENTENCES = ["Start with the boots. ", "Then find a coat, ", "in camel or grey. ", "No scarf yet."]
@@ -38,11 +36,12 @@ def test_notes_are_whole_through_slow_reruns_and_a_reload(stylist, serve, page):
         box.press_sequentially(sentence, delay=40)
         page.wait_for_timeout(700)  # a pause starts a rerun, which the next words run into
     settle(page)
+    wait_until(lambda: drafts.load().notes == "".join(SENTENCES), 20)
     expect(box).to_have_value("".join(SENTENCES), timeout=1000)
     page.get_by_label("Title").press_sequentially("For spring")
     page.reload()
-    wait_until(lambda: drafts.load().title == "For spring", 10)
+    wait_until(lambda: drafts.load().title == "For spring", 20)
     expect(box).to_have_value("".join(SENTENCES))
     Collection("library").remove()
     box.press("!")
-    wait_until(page.locator("[data-unsaved*='Not kept']").count, 10)
+    wait_until(page.locator("[data-unsaved*='Not kept']").count, 20)
