@@ -118,8 +118,8 @@ def search(
     results = Results(lookbook, query)
     for hint in unknown_values(lookbook):
         say(hint)
-    if results.sentence:
-        say(f"Understood: {'; '.join(results.sentence.parsed.parts)}")
+    if understood := results.sentence.parsed.understood:
+        say(f"Understood: {'; '.join(understood)}")
     hits: Iterable[Hit]
     if goes_with:
         hits = _going_with(lookbook, query, count or _USUAL_COUNT)
@@ -127,8 +127,10 @@ def search(
         hits = results[: count or _USUAL_COUNT]
     else:
         hits = results.by_path(count)
-    for notice in results.notices if not goes_with else [] if hits else ["Nothing here fits."]:
+    for notice in results.sentence.notices if goes_with else results.notices:
         say(notice)
+    if goes_with and not hits:
+        say("Nothing here fits.")
     for hit in hits:
         role = "worn" if hit.region == results.piece else "completes"
         own = (
