@@ -2,8 +2,8 @@
 
 python -m benchmarks.progress_bar [--busy PROCESSES] [--rounds N] [--seconds S]
 
-Each server scans CCP while its tab is open and closed by turns. The second server collects
-garbage after every rerun, as Streamlit does by default.
+Two servers scan CCP by turns, each with its tab closed and then open. The second collects garbage
+after every rerun, as Streamlit does by default.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from stylekit.locations import bundled, datasets
 from stylekit.store.files import Files
 from stylekit.store.home import Home
 
-NAME, FIRST_PHOTOS, WARM_UP_PHOTOS = "street", 12, 32
+NAME, FIRST_PHOTOS = "street", 12
 PATIENCE_MILLISECONDS = 600_000
 
 
@@ -54,61 +54,75 @@ def prepare_rescan(scratch: Path) -> None:
         shutil.copyfile(photo, folder / photo.name)
 
 
-def watch(page: Page, files: Files, server: psutil.Process, seconds: float) -> list[float]:
-    """Return the photos read, the seconds passed and the server's CPU seconds, over `seconds`.
+class Rescan:
+    """A server that is rescanning. It is suspended between its turns."""
 
-    Photos are stored 16 at a time, so the window runs from one such commit to another.
-    """
-
-    def next_commit() -> list[float]:
-        before = len(files)
-        while len(files) == before:
-            page.wait_for_timeout(50)
-        return [len(files), time.perf_counter(), sum(server.cpu_times()[:2])]
-
-    start = next_commit()
-    page.wait_for_timeout(1000 * seconds)
-    return np.subtract(next_commit(), start).tolist()
-
-
-def measure(browser: Browser, rounds: int, seconds: float) -> list[object]:
-    """Rescan in a new server, and return a row of the table."""
-    files, windows = Files(Home(NAME).open()), []
-    with serving(bundled("app.py")) as (url, pid), browser.new_page() as page:
-        server = psutil.Process(pid)
-        page.set_default_timeout(PATIENCE_MILLISECONDS)
-        page.goto(f"{url}/collections")
+    def __init__(self, page: Page, url: str, pid: int) -> None:
+        self.page, self.url, self.server = page, f"{url}/collections", psutil.Process(pid)
+        self.files = Files(Home(NAME).open())
+        self.turns: list[list[list[float]]] = []
+        page.goto(self.url)
         page.get_by_role("button", name="Rescan").click()
         page.get_by_text("Analysing photos").wait_for()
-        for _ in range(rounds):
-            page.goto("about:blank")
-            while len(files) < WARM_UP_PHOTOS:
-                time.sleep(0.1)
-            closed = watch(page, files, server, seconds)
-            page.goto(f"{url}/collections")
-            page.get_by_text("Analysing photos").wait_for()
-            windows.append([closed, watch(page, files, server, seconds)])
-            print("Photos, seconds, CPU seconds:", np.round(windows[-1], 1).tolist(), flush=True)
-        gigabytes = server.memory_info().rss / 1e9
-    photos, wall, cpu = np.sum(windows, axis=0).T
-    closed_rate, open_rate = photos / wall
-    cpu_per_photo = (f"{milliseconds:.0f}" for milliseconds in 1000 * cpu / photos)
-    return [closed_rate, open_rate, closed_rate / open_rate, *cpu_per_photo, gigabytes]
+        page.goto("about:blank")
+        self._next_commit()  # by which the nets are loaded
+        self.server.suspend()
+
+    def take_turn(self, seconds: float) -> None:
+        """Watch the scan with its tab closed, and then with it open."""
+        self.server.resume()
+        closed = self._watch(seconds)
+        self.page.goto(self.url)
+        self.page.get_by_text("Analysing photos").wait_for()
+        self.turns.append([closed, self._watch(seconds)])
+        self.page.goto("about:blank")
+        self.server.suspend()
+
+    def figures(self) -> list[object]:
+        """Return its row of the table."""
+        photos, wall, cpu = np.sum(self.turns, axis=0).T
+        closed, opened = photos / wall
+        cpu_per_photo = (f"{milliseconds:.0f}" for milliseconds in 1000 * cpu / photos)
+        return [
+            closed,
+            opened,
+            closed / opened,
+            *cpu_per_photo,
+            self.server.memory_info().rss / 1e9,
+        ]
+
+    def _watch(self, seconds: float) -> list[float]:
+        """Return the photos, seconds and CPU seconds from one commit to a later one."""
+        start = self._next_commit()
+        self.page.wait_for_timeout(1000 * seconds)
+        return np.subtract(self._next_commit(), start).tolist()
+
+    def _next_commit(self) -> list[float]:
+        before = len(self.files)
+        while len(self.files) == before:
+            self.page.wait_for_timeout(50)
+        return [len(self.files), time.perf_counter(), sum(self.server.cpu_times()[:2])]
 
 
 def main(browser: Browser, scratch: Path, options: argparse.Namespace) -> None:
     prepare_rescan(scratch)
-    rows = []
-    for name, variables in {
-        "ours": {},
-        "a collection after every rerun": {"STREAMLIT_RUNNER_POST_SCRIPT_GC": "true"},
-    }.items():
-        shutil.copytree(scratch / "first home", scratch / name)
-        os.environ.update(variables, STYLEKIT_HOME=str(scratch / name))
+    page, rescans = browser.new_page(), {}
+    page.set_default_timeout(PATIENCE_MILLISECONDS)
+    with ExitStack() as stack:
+        for name, after_every_rerun in (("Ours", False), ("Streamlit's default", True)):
+            shutil.copytree(scratch / "first home", scratch / name)
+            os.environ["STYLEKIT_HOME"] = str(scratch / name)
+            if after_every_rerun:
+                os.environ["STREAMLIT_RUNNER_POST_SCRIPT_GC"] = "true"
+            rescans[name] = Rescan(page, *stack.enter_context(serving(bundled("app.py"))))
         with busy_machine(options.busy):
-            rows.append([name, *measure(browser, options.rounds, options.seconds)])
+            for _ in range(options.rounds):
+                for name, rescan in rescans.items():
+                    rescan.take_turn(options.seconds)
+                    print(name, np.round(rescan.turns[-1], 1).tolist(), file=sys.stderr)
+        rows = [[name, *rescan.figures()] for name, rescan in rescans.items()]
     header = ["", "photos/s, closed", "open", "times slower", "CPU ms/photo, closed", "open", "GB"]
-    show(f"A scan with its tab closed and open, beside {options.busy} busy processes", header, rows)
+    show(f"A scan's tab closed and open, at a load of {os.getloadavg()[1]:.0f}", header, rows)
 
 
 if __name__ == "__main__":
