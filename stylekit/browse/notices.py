@@ -14,7 +14,7 @@ def of_origin(model: StyleModel, photos: int) -> str | None:
         "borrowed": "These styles are borrowed. The collection is too small for "
         f"{model.settings.wish}, so it uses the sample's styles.",
         "provisional": "These styles are provisional. They sort only the "
-        f"{count(photos, 'photo')} read so far.",
+        f"first {count(photos, 'photo')} of a scan that is not finished.",
     }.get(model.origin)
 
 

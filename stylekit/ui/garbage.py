@@ -1,9 +1,9 @@
 """Collect the server's garbage now and then, in place of Streamlit's `runner.postScriptGC`.
 
-A full collection holds the GIL while it visits every object, and torch brings half a million.
+A full collection holds the GIL while it visits every object, and torch brings very many.
 Streamlit makes one after every rerun, so a progress bar that ticks each second starves its own
 scan on a busy machine. Python's own collector is not enough either: it counts objects, not bytes,
-so it would leave the arrays of replaced lookbooks in memory for a long time.
+so large arrays that are caught in a cycle could stay for a long time.
 """
 
 import gc

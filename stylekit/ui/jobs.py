@@ -40,7 +40,7 @@ class Job(threading.Thread):
             self.work = lambda progress: None  # which lets go of any photos that it held
             self.finished = True
         except _Cancelled:
-            self.outcome = "Stopped. What was done so far is kept."
+            self.outcome = "Stopped before it had finished. What was done so far is kept."
         except (StylekitError, OSError) as error:
             self.outcome = str(error)
         except Exception:
@@ -70,6 +70,12 @@ _jobs: dict[str, Job] = {}
 
 def is_running(title: str) -> bool:
     return title in _jobs and _jobs[title].is_alive()
+
+
+def can_carry_on(title: str) -> bool:
+    """Return whether a job was cancelled before its end, and so is shown with "Carry on"."""
+    job = _jobs.get(title)
+    return bool(job and job.cancelled.is_set() and not job.finished)
 
 
 def start(title: str, work: Callable[[Progress], object]) -> None:
@@ -119,7 +125,7 @@ def show_progress(view: View) -> None:
             if here and job.outcome and not job.is_alive():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.warning(text.plain(f"{title}: {job.outcome}"))
-                    if job.cancelled.is_set() and not job.finished:
+                    if can_carry_on(title):
                         again = title, job.work
                         st.button("Carry on", f"resume {title}", on_click=start, args=again)
                     st.button("Dismiss", f"dismiss {title}", on_click=forget, args=(title,))

@@ -78,7 +78,8 @@ def _show_unfinished_scan(collection: Collection) -> None:
     """Say if the scan has not come to its end, and let the owner carry it on."""
     name, state = collection.name, collection.scan_state
     place = st.empty()  # always there, so that the page below keeps its place
-    if state == "finished" or (safety.is_owner() and jobs.is_running(name)):  # which has a bar
+    is_said_above = safety.is_owner() and (jobs.is_running(name) or jobs.can_carry_on(name))
+    if state == "finished" or is_said_above:
         return
     with place.container(horizontal=True, vertical_alignment="center"):
         st.warning(text.plain(notices.of_scan(name, is_running=state == "running")))
