@@ -18,7 +18,7 @@ from stylekit.core.ranking import Rows, best
 from stylekit.core.style import Style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count, label
+from stylekit.core.wording import count, is_called
 from stylekit.editing import Editor
 from stylekit.errors import StylekitError
 from stylekit.examples import Example, outfits_of, verdicts_on
@@ -222,7 +222,7 @@ def _called(lookbook: Lookbook, name: str) -> Style | Word:
 
 def _word_called(lookbook: Lookbook, name: str, may_be_ours: bool = False) -> Word:
     name = clean_name(name)
-    same = [word for word in lookbook.words if label(word).casefold() == name.casefold()]
+    same = [word for word in lookbook.words if is_called(word, name)]
     if same and same[0].group != TAUGHT and not may_be_ours:
         raise StylekitError(
             f"{name!r} is a word already. Correct it on a photo where it is wrong, or choose "

@@ -195,7 +195,7 @@ class Upkeep:
             if why := why_not_a_photo(name, data):
                 refused.append((name, why))
             else:
-                keep_copy(self._home.folder / DROPPED, name, data)
+                keep_copy(self._home.folder_to_write() / DROPPED, name, data)
         if not (self._home.folder / DROPPED).exists():
             self._home.delete_if_unused()
             raise StylekitError(f"There is no photo to add. {not_added(refused)}")
@@ -263,6 +263,7 @@ class Upkeep:
         return is_shared(self.name)
 
     def set_shared(self, on: bool = True) -> None:
+        self._home.folder_to_write()
         set_shared(self.name, on)
 
     def tidy(self) -> None:

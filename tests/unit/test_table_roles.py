@@ -161,3 +161,5 @@ def test_a_removed_collection_takes_no_table(stylist, folder):
     with pytest.raises(StylekitError, match="removed"):
         stylist.attach_table(("costs.csv", COSTS))
     assert Collection.from_folder(folder, "library").lookbook().table is None
+    with pytest.raises(StylekitError, match="removed"):
+        stylist.set_shared()  # which would share the new one
