@@ -13,10 +13,10 @@ import numpy as np
 from benchmarks.common import show
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.browse.tiles import Tile
+from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.ranking import Rows
+from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
-from stylekit.wardrobe import Wardrobe
 from training.ccp import ccp_photos
 from training.recall import tags_of_words
 

@@ -10,9 +10,10 @@ from scipy.stats import false_discovery_control
 
 from benchmarks.common import show
 from stylekit import Collection
-from stylekit.browse.shares import FINDING
-from stylekit.browse.surveys import NO_GROUP, Difference, Survey
+from stylekit.comparing.statistics import FINDING
+from stylekit.comparing.survey import Difference, Survey
 from stylekit.core.ranking import Rows
+from stylekit.filters.periods import NO_GROUP
 
 SPLITS, PLANTS, GROUP, POINTS = 200, 600, 300, 0.15
 METHODS = ("Ours", "Unweighted Benjamini-Hochberg", "No correction")

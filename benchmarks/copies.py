@@ -18,7 +18,7 @@ from scipy.sparse.csgraph import connected_components
 from benchmarks.common import show
 from benchmarks.reposts import KINDS, repost
 from stylekit import Collection
-from stylekit.copies.finding import Photos, find_copies
+from stylekit.copies.detect import Photos, find_copies
 from stylekit.copies.neighbours import Whitening
 from stylekit.core.copies import Copies
 from stylekit.core.looks import Looks, pack_looks, unpack_looks

@@ -15,15 +15,15 @@ from stylekit import Collection
 from stylekit.core.analysis import Analysis
 from stylekit.core.copies import Copies
 from stylekit.core.evidence import Evidence
-from stylekit.photos.finding import Found
+from stylekit.photos.walk import Found
 from stylekit.pipeline.assigning import assign, publish_indexed
 from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files
+from stylekit.store.layout import folder_of
 from stylekit.store.pictures import Pictures
-from stylekit.store.shelf import folder_of
 
 KEPT, NOISE = 0.8, 0.6  # their squares sum to 1, so the spread stays the same
 FOLDERS = 1000

@@ -14,7 +14,7 @@ from benchmarks.common import in_fresh_process, seconds, show
 from benchmarks.synthetic import STYLES, give_tiles, planted_collection
 from stylekit import Collection, Settings
 from stylekit.photos.decoding import decode
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from stylekit.vision.analyser import get_analyser
 from training.ccp import ccp_photos
 

@@ -25,8 +25,8 @@ from benchmarks.app import serving
 from benchmarks.common import show
 from stylekit import Collection, Settings
 from stylekit.locations import bundled, datasets
+from stylekit.store.collection_folder import Home
 from stylekit.store.files import Files
-from stylekit.store.home import Home
 
 NAME, FIRST_PHOTOS = "street", 12
 PATIENCE_MILLISECONDS = 600_000

@@ -14,12 +14,12 @@ import numpy as np
 
 from benchmarks.common import cache, seconds, show
 from benchmarks.crowds import crowd
-from stylekit import Collection, Selection, sentences
-from stylekit.browse.nearest import LookSearch
-from stylekit.browse.search import StyleSearch
+from stylekit import Collection, Selection
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import best
-from stylekit.searching import Query, Results
+from stylekit.index.hnsw import StyleSearch
+from stylekit.index.nearest import LookSearch
+from stylekit.searching import Query, Results, sentence
 
 RESULTS, QUERIES = 20, 40
 PIECES = ("outer", "upper", "lower", "shoes")
@@ -61,7 +61,7 @@ def timed(
     give_tiles(collection, set().union(*found))
     for query in queries:
         if is_new:
-            sentences.encoded.cache_clear()
+            sentence.encoded.cache_clear()
         times.append(seconds(call, query))
     return 1000 * float(np.median(times)), found
 

@@ -16,7 +16,7 @@ from stylekit.core.ranking import Theta
 from stylekit.evaluation.baselines import lensed_kmeans
 from stylekit.lookbook import Lookbook
 from stylekit.styles.fitting import fit_styles, stabilities
-from stylekit.styles.pairing import agreement
+from stylekit.styles.matching import agreement
 from stylekit.styles.phrases import phrases_of
 
 SEEDS = range(5)

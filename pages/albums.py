@@ -6,12 +6,12 @@ import streamlit as st
 
 from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
-from stylekit.browse.conditions import TAKEN
-from stylekit.browse.tiles import Tile
+from stylekit.albums.drafts import Drafts
 from stylekit.core.draft import BLANK, Draft
 from stylekit.core.wording import NO_OUTFIT, count
-from stylekit.drafts import Drafts
+from stylekit.filters.conditions import TAKEN
 from stylekit.handover.charts import pie_chart, stacked_chart
+from stylekit.lookbook.tiles import Tile
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
 from stylekit.ui import (

@@ -5,17 +5,17 @@ from typing import get_args
 
 import streamlit as st
 
-from stylekit.browse.folders import EVERYTHING
 from stylekit.collection import Collection
 from stylekit.core.style import MOST_STYLES
 from stylekit.core.text import printable
 from stylekit.core.wording import count, folder_unknown
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
+from stylekit.filters.folders import EVERYTHING
 from stylekit.photos.dropped import not_added
-from stylekit.photos.finding import typed_folder
+from stylekit.photos.walk import typed_folder
 from stylekit.progress import Progress
 from stylekit.store import removed
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from stylekit.ui import address, grids, jobs, safety, sample_photos, session, table, text, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from stylekit.albums import FAVOURITES, Album
+from stylekit.albums.drafts import Drafts
 from stylekit.comparing import Comparison
-from stylekit.drafts import Drafts
 from stylekit.errors import StylekitError
 from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
 from stylekit.scope import Scope

@@ -6,9 +6,9 @@ import streamlit as st
 
 from stylekit.core.ranking import Rows
 from stylekit.core.wording import count
-from stylekit.examples import MOST_EXAMPLES
 from stylekit.handover.charts import map_chart
 from stylekit.maps import Map
+from stylekit.teaching.examples import MOST_EXAMPLES
 from stylekit.ui import (
     address,
     charts,

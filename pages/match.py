@@ -6,16 +6,16 @@ from typing import Any, get_args
 import streamlit as st
 from PIL import Image
 
-from stylekit.browse.matching import ALIKE_STEPS, CANDIDATES
-from stylekit.browse.tiles import Tile
 from stylekit.core.analysis import turned
 from stylekit.core.outfit import Outfit
 from stylekit.core.pieces import phrase_for, pieces_of
 from stylekit.core.wording import shared
+from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
 from stylekit.photos.decoding import decode
 from stylekit.searching import Query, Results, another_style_for
-from stylekit.sentences import LONGEST_SENTENCE, Sentence
+from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 from stylekit.ui import (
     address,
     chips,

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit.browse.mixing import EVEN_WEIGHT, MOST_MIXED
-from stylekit.browse.tiles import Tile
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.core.wording import count
+from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
+from stylekit.lookbook.tiles import Tile
 from stylekit.ui import address, dialog, grids, session, takeaway, text
 from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView

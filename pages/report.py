@@ -8,9 +8,9 @@ from typing import Any
 import streamlit as st
 
 from stylekit.advice import advise
-from stylekit.browse.tiles import Tile
+from stylekit.albums.drafts import Drafts
 from stylekit.core.draft import Draft
-from stylekit.drafts import Drafts
+from stylekit.lookbook.tiles import Tile
 from stylekit.report import (
     SECTIONS,
     album_report,

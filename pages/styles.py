@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from stylekit.browse.mixing import EVEN_WEIGHT
-from stylekit.browse.selection import WHOLE
 from stylekit.core.style import Style
 from stylekit.core.wording import FITS_NONE, SHAKY, count, fit_none, key_of, title_of
+from stylekit.filters.selection import WHOLE
+from stylekit.lookbook.mixing import EVEN_WEIGHT
 from stylekit.sample import shipped
 from stylekit.ui import (
     address,

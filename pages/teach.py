@@ -13,9 +13,9 @@ from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.examples import Example, NamedPhoto
-from stylekit.refining import notion_of
 from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
+from stylekit.teaching.examples import Example, NamedPhoto
+from stylekit.teaching.refining import notion_of
 from stylekit.ui import (
     address,
     answers,

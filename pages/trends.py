@@ -5,12 +5,12 @@ from html import escape
 
 import streamlit as st
 
-from stylekit.browse.surveys import Feature
+from stylekit.albums.drafts import Drafts
 from stylekit.comparing import FEWEST_TOLD
-from stylekit.drafts import Drafts
+from stylekit.comparing.survey import Feature
+from stylekit.comparing.trends import Trends, axes_of
 from stylekit.errors import StylekitError
 from stylekit.handover.charts import comparison_chart, trend_chart
-from stylekit.trending import Trends, axes_of
 from stylekit.ui import address, charts, dialog, findings, safety, session, takeaway, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, TrendsView
 

@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from stylekit.browse.selection import Selection
     from stylekit.collection import Collection
     from stylekit.comparing import Comparison
+    from stylekit.comparing.trends import Trends
     from stylekit.core.style import Settings
     from stylekit.errors import StylekitError
+    from stylekit.filters.selection import Selection
     from stylekit.teaching import Teacher
     from stylekit.topics.polylda import PolyLDA
-    from stylekit.trending import Trends
 
 __all__ = [
     "Collection",
@@ -27,9 +27,9 @@ __all__ = [
 _MODULES = {
     "Collection": "collection",
     "Comparison": "comparing",
-    "Trends": "trending",
+    "Trends": "comparing.trends",
     "PolyLDA": "topics.polylda",
-    "Selection": "browse.selection",
+    "Selection": "filters.selection",
     "Settings": "core.style",
     "StylekitError": "errors",
     "Teacher": "teaching",

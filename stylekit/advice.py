@@ -7,16 +7,16 @@ from itertools import islice
 import numpy as np
 
 from stylekit.albums import Album
-from stylekit.browse.mixing import BLEND
-from stylekit.browse.tiles import Tile
+from stylekit.albums.wardrobe import Gap, Wardrobe, wearing
 from stylekit.core.draft import BLANK, Draft
 from stylekit.core.pieces import is_in_full_view, pieces_of
 from stylekit.core.ranking import Flags, best
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
-from stylekit.language.categories import articles_in_category
-from stylekit.selecting import narrow
-from stylekit.wardrobe import Gap, Wardrobe, wearing
+from stylekit.filters.fields import narrow
+from stylekit.lookbook.mixing import BLEND
+from stylekit.lookbook.tiles import Tile
+from stylekit.searching.categories import articles_in_category
 
 FOR_GAPS, PINNED = "Typical pieces", "Chosen for you"
 

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any
 from PIL import Image
 
 from stylekit import searching
-from stylekit.browse.folders import EVERYTHING
-from stylekit.browse.selection import WHOLE, Selection, Where
-from stylekit.browse.tiles import Tile
 from stylekit.core.dates import Taken, surest
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
 from stylekit.core.text import clean_name, printable
 from stylekit.core.wording import NO_OUTFIT
 from stylekit.errors import StylekitError
+from stylekit.filters.fields import column_called, with_album
+from stylekit.filters.folders import EVERYTHING
+from stylekit.filters.selection import WHOLE, Selection, Where
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
 from stylekit.pipeline.describing import (
     Query,
     describe,
@@ -27,7 +28,6 @@ from stylekit.pipeline.describing import (
     describe_stored,
 )
 from stylekit.progress import Progress, quiet
-from stylekit.selecting import column_called, with_album
 from stylekit.store.table import put_table, restore_table, set_table_aside, table_set_aside
 from stylekit.tables.attaching import TableReport, checked_roles, read_table, report_on, table_file
 from stylekit.upkeep import Upkeep
@@ -35,7 +35,7 @@ from stylekit.upkeep import Upkeep
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from stylekit.frames import Arrays
+    from stylekit.lookbook.frames import Arrays
 
 
 class Collection(Upkeep):
@@ -161,13 +161,13 @@ class Collection(Upkeep):
 
     def to_dataframe(self, where: Where = WHOLE, words: bool = False) -> "DataFrame":
         """A row per outfit or, with `words`, per outfit and word."""
-        from stylekit import frames  # browsing starts without pandas
+        from stylekit.lookbook import frames  # browsing starts without pandas
 
         return (frames.word_frame if words else frames.outfit_frame)(self._narrowed(where))
 
     def to_arrays(self, where: Where = WHOLE) -> "Arrays":
         """Theta, phi, the words and the vectors, with their labels."""
-        from stylekit import frames
+        from stylekit.lookbook import frames
 
         return frames.arrays_of(self._narrowed(where))
 

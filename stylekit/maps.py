@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stylekit.browse.projection import SIDE, Places, inside, places_of
 from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Rows, best
 from stylekit.core.style import Style
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.projection import SIDE, Places, inside, places_of
 
 _LABEL_CELLS = 10  # to a side
 _LABEL = 110, 36  # its width and height

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from stylekit.albums import Album
-from stylekit.browse.selection import WHOLE
-from stylekit.browse.summary import Slice
-from stylekit.browse.tiles import Tile
+from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import BLANK, Draft
 from stylekit.core.wording import FITS_NONE, count, fit_none, slice_count
+from stylekit.filters.selection import WHOLE
+from stylekit.handover.figures import file_name
 from stylekit.handover.page import Page, section
-from stylekit.handover.pictures import file_name
-from stylekit.wardrobe import Wardrobe
+from stylekit.lookbook.summary import Slice
+from stylekit.lookbook.tiles import Tile
 
 SECTIONS = {
     "pie": "Your styles",

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from stylekit.albums import Album
-from stylekit.browse.matching import DEFAULT_ALIKE, candidates, rank_matches
-from stylekit.browse.selection import WHOLE, Selection, Where
-from stylekit.browse.tiles import Tile
+from stylekit.albums.sources import Source, sources_for
 from stylekit.collection import Collection
 from stylekit.core.draft import Draft
 from stylekit.core.looks import likeness, unpack_looks
@@ -16,8 +14,10 @@ from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
+from stylekit.filters.selection import WHOLE, Selection, Where
+from stylekit.index.reranking import DEFAULT_ALIKE, candidates, rank_matches
 from stylekit.lookbook import Lookbook
-from stylekit.sources import Source, sources_for
+from stylekit.lookbook.tiles import Tile
 
 _SAME_STYLE_ALIKE = 0.1
 

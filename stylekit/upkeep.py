@@ -9,34 +9,31 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from stylekit.browse import notices
-from stylekit.browse.selection import WHOLE, Selection
 from stylekit.core.fit import Fit
 from stylekit.core.style import Origin, Settings, StyleModel
 from stylekit.core.text import printable
 from stylekit.core.wording import NO_OUTFIT, count, tally
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
-from stylekit.holdings import Holdings
-from stylekit.lookbook import Lookbook
+from stylekit.filters.fields import narrow
+from stylekit.filters.selection import WHOLE, Selection
+from stylekit.lookbook import Lookbook, notices
+from stylekit.lookbook.snapshot import Holdings
 from stylekit.photos.dropped import not_added, why_not_a_photo
-from stylekit.photos.finding import typed_folder
+from stylekit.photos.walk import typed_folder
 from stylekit.pipeline.indexing import IndexReport
 from stylekit.pipeline.rescanning import rescan
 from stylekit.pipeline.updating import fit_to_browse, refit, whole_fit
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.sample.installing import open_sample
-from stylekit.selecting import narrow
 from stylekit.store import removed
+from stylekit.store.collection_folder import Home
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
 from stylekit.store.fits import fit_state
-from stylekit.store.home import Home
 from stylekit.store.images import Images
-from stylekit.store.lessons import Lessons
-from stylekit.store.models import stored_model
-from stylekit.store.shelf import (
+from stylekit.store.layout import (
     DROPPED,
     collection_names,
     folder_of,
@@ -46,6 +43,8 @@ from stylekit.store.shelf import (
     name_in_use,
     set_shared,
 )
+from stylekit.store.lessons import Lessons
+from stylekit.store.models import stored_model
 from stylekit.store.table import table_state
 from stylekit.store.unfinished import is_scanning, is_unfinished
 from stylekit.styles.scheme import Scheme

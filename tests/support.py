@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 
 CHECKOUT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "stylekit"]

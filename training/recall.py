@@ -7,7 +7,7 @@ It reads the sample's index, so run training.sample first.
 
 import numpy as np
 
-from stylekit.core.recall import HINT, RECALL_FILE
+from stylekit.albums.absence import HINT, RECALL_FILE
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.sample import shipped
 from training.ccp import CcpPhoto, ccp_photos

@@ -10,19 +10,19 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from stylekit.browse.matching import DEFAULT_ALIKE
 from stylekit.cli import exporting
-from stylekit.cli.delivering import compare, report, trends
-from stylekit.cli.finding import Where, search, table
 from stylekit.cli.lessons import COMMANDS, Name
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
+from stylekit.cli.reports import compare, report, trends
+from stylekit.cli.search import Where, search, table
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.core.style import Settings
 from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared
 from stylekit.errors import StylekitError
+from stylekit.index.reranking import DEFAULT_ALIKE
 from stylekit.locations import bundled
-from stylekit.photos.finding import typed_folder
+from stylekit.photos.walk import typed_folder
 from stylekit.sample import shipped
 
 _SKIPPED_SHOWN = 50
@@ -185,7 +185,7 @@ def export(
     selection = collection.select(where or [])
     readings, lookbook = collection.export(selection), collection.lookbook(selection)
     if tidy or form is Format.PARQUET:
-        from stylekit.frames import file_of
+        from stylekit.lookbook.frames import file_of
 
         if form is Format.PARQUET and sys.stdout.isatty():
             raise StylekitError("Parquet is not text. Send it to a file: add > outfits.parquet")

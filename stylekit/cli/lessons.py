@@ -7,9 +7,8 @@ from typer import Argument, Option
 from stylekit.cli.printing import print_style
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
-from stylekit.core.wording import count
+from stylekit.core.wording import count, word_at
 from stylekit.errors import StylekitError
-from stylekit.styles.corrections import word_at
 from stylekit.teaching import Teacher, effect_of, least_sure, outfits_with
 
 Name = Annotated[str, Argument(help="A collection's name.")]

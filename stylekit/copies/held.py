@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.copies.comparing import same_picture
 from stylekit.copies.neighbours import Whitening, cosines_of, neighbours
+from stylekit.copies.verify import same_picture
 from stylekit.core.looks import Looks, pack_looks
 
 _LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.analysis import ACCEPTED, Analysis
-from stylekit.core.pictured import Pictured
+from stylekit.core.notebook import Pictured
 from stylekit.core.vocabulary import Word
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from stylekit.core.pictured import Pictured
+from stylekit.core.notebook import Pictured
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 

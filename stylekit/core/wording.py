@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
+from stylekit.errors import StylekitError
 
 REGION_TITLES = {
     "outer": "Outer layer",
@@ -155,3 +156,18 @@ def title_of(word: Word) -> str:
 def key_of(word: Word) -> str:
     """As a condition names it."""
     return f"{word.region}:{term(word)}"
+
+
+def word_at(text: str, vocabulary: Sequence[Word]) -> Word:
+    """From such as "lower:skirt" or "upper:long sleeves"."""
+    region, _, name = (part.strip().casefold() for part in text.partition(":"))
+    own = [word for word in vocabulary if word.region == region]
+    found = [word for word in own if is_called(word, name)]
+    found = found or [word for word in own if word.name.casefold() == name]
+    if len(found) != 1:
+        meant = " or ".join(f"{region}:{label(word)}" for word in found)
+        hint = (
+            f"It could be {meant}." if found else "Give a region and a word, such as lower:skirt."
+        )
+        raise StylekitError(f"Cannot tell which word {text!r} is. {hint}")
+    return found[0]

@@ -14,7 +14,7 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
 from stylekit.core.looks import Looks
-from stylekit.styles.grouping import clustering, evened
+from stylekit.styles.clustering import clustering, evened
 from stylekit.styles.lens import Lens
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.card import CARD

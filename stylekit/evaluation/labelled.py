@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.copies.finding import find_copies
+from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
 from stylekit.core.digests import DIGEST
 from stylekit.core.evidence import Evidence
@@ -17,7 +17,7 @@ from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
 from stylekit.photos.decoding import decode
-from stylekit.photos.finding import find_photos
+from stylekit.photos.walk import find_photos
 from stylekit.pipeline.copies import stored_photos
 from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import Progress

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from stylekit.browse.matching import DEFAULT_ALIKE, rank_matches
 from stylekit.core.evidence import Evidence
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import best
@@ -21,6 +20,7 @@ from stylekit.errors import StylekitError
 from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, lensed_kmeans, soft_kmeans, soft_spectral
 from stylekit.evaluation.labelled import Labelled
+from stylekit.index.reranking import DEFAULT_ALIKE, rank_matches
 from stylekit.progress import Progress, quiet
 from stylekit.styles.fitting import fit_styles, paper_sampler
 from stylekit.styles.recipes import Recipe

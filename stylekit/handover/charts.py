@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from stylekit.albums import OTHER_COLOUR, Album
-from stylekit.browse.shares import wilson
-from stylekit.browse.surveys import Difference, Feature
-from stylekit.browse.trends import Trend
+from stylekit.albums.timeline import Trend
 from stylekit.comparing import FEWEST_TOLD, Comparison
+from stylekit.comparing.statistics import wilson
+from stylekit.comparing.survey import Difference, Feature
+from stylekit.comparing.trends import Trends
 from stylekit.core.colours import free_colours
 from stylekit.core.wording import FITS_NONE, count
-from stylekit.handover.pictures import FAINT, INK, Chart, shortened
+from stylekit.handover.figures import FAINT, INK, Chart, shortened
 from stylekit.maps import Map
-from stylekit.trending import Trends
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

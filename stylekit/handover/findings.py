@@ -4,13 +4,13 @@ import base64
 from collections.abc import Callable, Sequence
 from html import escape
 
-from stylekit.browse.surveys import Difference, Feature
 from stylekit.comparing import Comparison
+from stylekit.comparing.survey import Difference, Feature
+from stylekit.comparing.trends import Trends
 from stylekit.core.draft import BLANK, Draft
 from stylekit.handover.charts import FEWEST_ROWS, comparison_chart, trend_chart
+from stylekit.handover.figures import Chart
 from stylekit.handover.page import Page, section
-from stylekit.handover.pictures import Chart
-from stylekit.trending import Trends
 
 SECTIONS = {
     "chart": "At a glance",

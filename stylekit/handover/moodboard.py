@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from stylekit.browse.tiles import Tile
 from stylekit.core.wording import pieces
-from stylekit.handover.pictures import Chart, shortened
+from stylekit.handover.figures import Chart, shortened
+from stylekit.lookbook.tiles import Tile
 from stylekit.photos.thumbnails import TILE_SIZE
 
 if TYPE_CHECKING:

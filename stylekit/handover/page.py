@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-from stylekit.browse.tiles import Tile
 from stylekit.core.draft import Draft
 from stylekit.core.text import printable
+from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 
 

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stylekit.browse.nearest import LookSearch
-from stylekit.browse.search import StyleSearch, saved_rows
-from stylekit.copies.finding import find_copies
+from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
 from stylekit.core.copies import UNCOMPARED, Copies
 from stylekit.core.digests import Digests
@@ -15,6 +13,8 @@ from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
 from stylekit.core.style import StyleModel
 from stylekit.errors import UnwritableError
+from stylekit.index.hnsw import StyleSearch, saved_rows
+from stylekit.index.nearest import LookSearch
 from stylekit.pipeline.copies import extend_points, pass_marks_on, save_points, stored_photos
 from stylekit.progress import Progress
 from stylekit.store import backup

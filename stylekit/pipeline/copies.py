@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
-from stylekit.copies.finding import Photos, find_copies
+from stylekit.copies.detect import Photos, find_copies
 from stylekit.copies.neighbours import DIMENSIONS, Points, Whitening
 from stylekit.core.copies import Copies
 from stylekit.core.digests import DigestIndex, Digests

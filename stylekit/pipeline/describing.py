@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from stylekit.browse.tiles import Tile, strip
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
+from stylekit.lookbook.tiles import Tile, strip
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress

@@ -15,7 +15,7 @@ from stylekit.store.edits import first_free_id
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
-from stylekit.styles.finding import find_styles
+from stylekit.styles.discover import find_styles
 from stylekit.styles.lineage import continue_styles
 from stylekit.styles.succession import styles_to_keep, taught_names
 from stylekit.vision.analyser import nets_version

@@ -11,7 +11,7 @@ from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError
 from stylekit.locations import shelf
 from stylekit.photos.dates import takeout_date
-from stylekit.photos.finding import Found, list_folders
+from stylekit.photos.walk import Found, list_folders
 from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.recognising import Recogniser
 from stylekit.pipeline.workers import cluster_workers, local_workers
@@ -21,8 +21,8 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.images import Images
+from stylekit.store.layout import name_in_use
 from stylekit.store.scan import Scan
-from stylekit.store.shelf import name_in_use
 from stylekit.store.unfinished import set_unfinished
 from stylekit.vision.analyser import get_analyser, nets_version
 

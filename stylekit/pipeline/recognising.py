@@ -7,8 +7,8 @@ from pathlib import Path
 from stylekit.core.reading import Reading
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos.decoding import Photo, decode, digest_of
-from stylekit.photos.finding import Found
 from stylekit.photos.thumbnails import make_tile, same_tile
+from stylekit.photos.walk import Found
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits

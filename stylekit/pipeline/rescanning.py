@@ -7,13 +7,13 @@ from pathlib import Path
 from stylekit.core.style import Settings
 from stylekit.core.wording import folder_unknown
 from stylekit.errors import DamagedError, StylekitError
-from stylekit.photos.finding import typed_folder
+from stylekit.photos.walk import typed_folder
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.provisional import Provisional
 from stylekit.pipeline.updating import update_fit
 from stylekit.progress import Progress
+from stylekit.store.collection_folder import Home
 from stylekit.store.folder_moves import following_folder_moves
-from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
 from stylekit.store.unfinished import scanning, set_unfinished

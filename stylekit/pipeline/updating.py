@@ -7,10 +7,10 @@ from stylekit.core.style import Origin, Settings, StyleModel
 from stylekit.errors import DamagedFitError
 from stylekit.progress import Progress, quiet
 from stylekit.store.analyses import Analyses
+from stylekit.store.collection_folder import Home
 from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
 from stylekit.store.fits import current_fit, extent_of
-from stylekit.store.home import Home
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
 from stylekit.vision.analyser import nets_version

@@ -12,7 +12,7 @@ from stylekit.core.evidence import Evidence
 from stylekit.core.fit import Fit
 from stylekit.core.lessons import styles_in
 from stylekit.errors import DamagedError, DamagedFitError
-from stylekit.photos.finding import Found
+from stylekit.photos.walk import Found
 from stylekit.sample import shipped
 from stylekit.store import backup
 from stylekit.store.analyses import Analyses
@@ -20,12 +20,12 @@ from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
+from stylekit.store.layout import sole_writer
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.pictures import Pictures
 from stylekit.store.recovery import is_sound, recover
-from stylekit.store.shelf import sole_writer
 from stylekit.styles.carrying import Carrier
 from stylekit.styles.succession import taught_names
 
@@ -79,7 +79,7 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
     """After damage, the styles that the store had. In a new edition, their ids and colours."""
     if not (kept := stored_model(database)):
         return fit
-    from stylekit.styles.finding import find_styles  # a first start does without Numba
+    from stylekit.styles.discover import find_styles  # a first start does without Numba
     from stylekit.styles.lineage import continue_styles
     from stylekit.styles.recipes import FittedRecipe
 

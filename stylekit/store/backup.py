@@ -7,9 +7,9 @@ from typing import Any
 
 from stylekit.store.database import Database
 from stylekit.store.disk import write_whole
+from stylekit.store.layout import BACKUP
 from stylekit.store.models import parse_model, put_model, stored_model
 from stylekit.store.schema import FORMAT_VERSION
-from stylekit.store.shelf import BACKUP
 
 EDITS, MODEL = "edits.json", "styles.safetensors"
 EDITS_QUERY = "SELECT kind, picture, style, value FROM edits ORDER BY id"

@@ -11,7 +11,7 @@ from typing import Any
 
 from stylekit.errors import StylekitError
 from stylekit.store.disk import not_saved, read_only
-from stylekit.store.shelf import DATABASE, damaged
+from stylekit.store.layout import DATABASE, damaged
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)

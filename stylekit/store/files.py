@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from stylekit.core.dates import Taken, date_in_path, real_day
-from stylekit.photos.finding import Found
+from stylekit.photos.walk import Found
 from stylekit.store.database import Database
 
 TRY_AGAIN = -1  # stands for the modification time of a file whose problem may pass

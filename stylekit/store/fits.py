@@ -21,8 +21,8 @@ from stylekit.errors import DamagedFitError
 from stylekit.store.copies import put_copies, stored_copies
 from stylekit.store.database import Database
 from stylekit.store.disk import write_at, writing_to
+from stylekit.store.layout import damaged
 from stylekit.store.models import put_model, stored_model
-from stylekit.store.shelf import damaged
 
 Column = tuple[str, tuple[int, ...]]  # its type, and the shape of a row
 

@@ -10,7 +10,7 @@ from stylekit.core.text import printable
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import loaded_path, stored_path
-from stylekit.store.shelf import saved_name
+from stylekit.store.layout import saved_name
 
 Landmarks = list[tuple[str, int]]  # some of a folder's pictures, each with its depth below it
 

@@ -10,7 +10,7 @@ from safetensors.numpy import load, load_file, save
 
 from stylekit.core.style import StyleModel
 from stylekit.store.database import Database
-from stylekit.store.shelf import damaged
+from stylekit.store.layout import damaged
 
 UNPARSABLE = (SafetensorError, OSError, ValueError, KeyError, EOFError)
 

@@ -11,8 +11,8 @@ from stylekit.errors import StylekitError
 from stylekit.store import schema
 from stylekit.store.database import Database, close_all
 from stylekit.store.disk import writing_to
+from stylekit.store.layout import DATABASE, DROPPED, damaged, is_collection, sole_writer
 from stylekit.store.migrations import migrate
-from stylekit.store.shelf import DATABASE, DROPPED, damaged, is_collection, sole_writer
 from stylekit.store.table import delete_table
 
 _PATIENCE_SECONDS = 600  # for another program that is migrating it

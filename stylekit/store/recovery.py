@@ -10,11 +10,11 @@ from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.images import Images
+from stylekit.store.layout import DATABASE, DROPPED, damaged
 from stylekit.store.migrations import FORMAT_1_EDITS
 from stylekit.store.models import UNPARSABLE, has_model, put_model, read_model_folder, stored_model
 from stylekit.store.opening import new_database
 from stylekit.store.schema import FORMAT_VERSION
-from stylekit.store.shelf import DATABASE, DROPPED, damaged
 
 KEPT_ASIDE = "damaged.sqlite"
 

@@ -13,7 +13,7 @@ from stylekit.core.text import LONGEST_NAME
 from stylekit.locations import shelf
 from stylekit.store.database import close_all
 from stylekit.store.disk import writing_to
-from stylekit.store.shelf import DATABASE, folder_of, save_name, saved_name, sole_writer
+from stylekit.store.layout import DATABASE, folder_of, save_name, saved_name, sole_writer
 
 KEPT_DAYS = 7
 

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 
-from stylekit.photos.finding import Found, Listing
+from stylekit.photos.walk import Found, Listing
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path, stored_time
 

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from stylekit.core.table import Column, Table
 from stylekit.errors import StylekitError, UnwritableError
 from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.layout import BACKUP
 from stylekit.store.removed import KEPT_DAYS
-from stylekit.store.shelf import BACKUP
+from stylekit.tables.table import Column, Table
 
 _FILE, _SET_ASIDE = "table.zlib", "table.previous.zlib"
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from stylekit.progress import Progress, quiet
-from stylekit.styles.grouping import cluster, clustering
+from stylekit.styles.clustering import cluster, clustering
 from stylekit.styles.lens import Points
 
 _CANDIDATES = (*range(2, 13), 14, 16, 18, 20, 22, 25, 30, 40, 50)

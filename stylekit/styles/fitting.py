@@ -12,10 +12,10 @@ from stylekit.core.style import Settings
 from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress, quiet
 from stylekit.styles.choosing import choose_number
-from stylekit.styles.grouping import Groups, centres, clustering, consensus, evened
+from stylekit.styles.clustering import Groups, centres, clustering, consensus, evened
 from stylekit.styles.lens import Lens
 from stylekit.styles.look_words import LookWords
-from stylekit.styles.pairing import overlaps
+from stylekit.styles.matching import overlaps
 from stylekit.styles.recipes import LOOK, FittedRecipe, Recipe
 from stylekit.topics.polylda import PolyLDA
 

@@ -11,8 +11,8 @@ from stylekit.core.fit import Fit
 from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
+from stylekit.styles.matching import predecessors
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
-from stylekit.styles.pairing import predecessors
 
 
 def continue_styles(

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stylekit.core.roles import ROLES
-from stylekit.core.table import Table, folded
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError, StylekitError
-from stylekit.tables.days import Order
+from stylekit.tables.column_types import Recogniser
+from stylekit.tables.dates import Order
 from stylekit.tables.numbers import Mark
 from stylekit.tables.pairing import Name, Photos
-from stylekit.tables.recognising import Recogniser
+from stylekit.tables.roles import ROLES
 from stylekit.tables.sheets import Sheet, read_sheets, require_small, text_of
+from stylekit.tables.table import Table, folded
 
 _TRIED_ROWS = 20_000
 

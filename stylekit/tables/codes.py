@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from stylekit.core.table import folded
+from stylekit.tables.table import folded
 
 _OF_DATES = re.compile(r"\b(date|datum|fecha|day|added|created|updated|released|launched)\b")
 _OF_MONEY = re.compile(r"price|cost|cogs|margin|rrp|preis|prix|precio|prezzo|[$€£¥₹]")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from stylekit.core.units import CURRENCY
+from stylekit.tables.units import CURRENCY
 
 Mark = Literal["point", "comma"]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from stylekit.core.table import WEB_ADDRESS
 from stylekit.core.text import printable
+from stylekit.tables.table import WEB_ADDRESS
 
 _ENDING = re.compile(r"\.(?:jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|gif|bmp|jxl)$")
 

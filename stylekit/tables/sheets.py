@@ -12,10 +12,10 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from stylekit.core.table import folded
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.tables.formats import Number, formatted
+from stylekit.tables.table import folded
 
 MOST_MEGABYTES, MOST_ROWS, MOST_COLUMNS = 100, 1_000_000, 200
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
 from stylekit.core.digests import DIGEST, Digests
 from stylekit.core.lessons import Lesson
@@ -15,9 +14,10 @@ from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.refining import members, subject_of
+from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.teaching import Teacher, effect_of, least_sure, outfits_with
+from stylekit.teaching.refining import members, subject_of
 from stylekit.ui import callbacks, grids, lessons
 from stylekit.ui.views import TeachView
 

@@ -19,7 +19,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from stylekit.drafts import Drafts
+from stylekit.albums.drafts import Drafts
 from stylekit.errors import StylekitError
 from stylekit.ui import theme
 

@@ -6,14 +6,14 @@ from html import escape
 import plotly.graph_objects as go
 
 from stylekit.albums import OTHER_COLOUR, Album
-from stylekit.browse.projection import SIDE
-from stylekit.browse.surveys import Feature
-from stylekit.browse.trends import Trend
+from stylekit.albums.timeline import Trend
+from stylekit.comparing.survey import Feature
+from stylekit.comparing.trends import Trends
 from stylekit.core.mixtures import NO_STYLE
 from stylekit.core.wording import count
 from stylekit.handover.charts import colours_of, nudge, stacks_of, widths_of
+from stylekit.lookbook.projection import SIDE
 from stylekit.maps import Map
-from stylekit.trending import Trends
 
 CONFIG = {"displayModeBar": False}
 

@@ -8,9 +8,9 @@ import streamlit as st
 from stylekit.core.outfit import Outfit
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import label
-from stylekit.language.lexicon import lexicon_of
-from stylekit.language.parsing import phrase_asking_for
-from stylekit.sentences import Sentence
+from stylekit.searching.lexicon import lexicon_of
+from stylekit.searching.parsing import phrase_asking_for
+from stylekit.searching.sentence import Sentence
 from stylekit.ui import address, text
 from stylekit.ui.views import MatchView
 

@@ -7,9 +7,9 @@ from html import escape
 
 import streamlit as st
 
-from stylekit.browse.tiles import Tile
 from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.ui import address, details, grids, lessons, safety, session, text, theme, undo
 from stylekit.ui.views import MatchView, View

@@ -14,7 +14,7 @@ import streamlit as st
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileKind
 
-from stylekit.handover.pictures import FORMS
+from stylekit.handover.figures import FORMS
 
 KEPT_SECONDS = 60
 

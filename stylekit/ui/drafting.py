@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
-from stylekit.drafts import Drafts, logo_of
 from stylekit.ui import address, autosave, downloads, text, uploads
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

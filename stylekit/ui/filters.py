@@ -5,11 +5,11 @@ from html import escape
 
 import streamlit as st
 
-from stylekit.browse.conditions import Condition
-from stylekit.browse.selection import Selection
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
-from stylekit.facets import facets_of, fields_of, is_ordered, toggled, with_limits
+from stylekit.filters.conditions import Condition
+from stylekit.filters.facets import facets_of, fields_of, is_ordered, toggled, with_limits
+from stylekit.filters.selection import Selection
 from stylekit.ui import address, text
 from stylekit.ui.views import View, Words
 

@@ -7,13 +7,13 @@ from typing import get_args
 
 import streamlit as st
 
-from stylekit.browse.surveys import Difference, Feature
+from stylekit.albums.drafts import Drafts
 from stylekit.comparing import Comparison
-from stylekit.drafts import Drafts
+from stylekit.comparing.survey import Difference, Feature
+from stylekit.comparing.trends import Trends
 from stylekit.handover.charts import SIDE_COLOURS
+from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
-from stylekit.handover.pictures import file_name
-from stylekit.trending import Trends
 from stylekit.ui import address, drafting, grids, paging, safety, takeaway, text
 from stylekit.ui.views import CompareView, Kinds, TrendsView
 

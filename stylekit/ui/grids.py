@@ -6,9 +6,9 @@ from html import escape
 
 import streamlit as st
 
-from stylekit.browse.tiles import Tile
 from stylekit.core.style import Style
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
 from stylekit.ui import address
 from stylekit.ui.views import View
 

@@ -3,8 +3,8 @@
 import streamlit as st
 from PIL import Image
 
-from stylekit.browse.tiles import Tile
 from stylekit.collection import Collection
+from stylekit.lookbook.tiles import Tile
 from stylekit.photos.thumbnails import make_tile
 from stylekit.ui import address, grids, text, uploads
 from stylekit.ui.views import MatchView

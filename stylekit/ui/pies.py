@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from stylekit.albums import Album
-from stylekit.browse.summary import Slice
 from stylekit.core.wording import FITS_NONE, count, fit_none, slice_count
+from stylekit.lookbook.summary import Slice
 from stylekit.scope import Scope
 from stylekit.ui import address, charts, grids, paging, takeaway, text
 from stylekit.ui.views import OTHER_SLICE, UNSTYLED_SLICE, AlbumsView, StylesView

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from stylekit.browse.projection import SIDE
 from stylekit.core.ranking import Rows
 from stylekit.core.wording import FITS_NONE
+from stylekit.lookbook.projection import SIDE
 from stylekit.scope import Scope
 from stylekit.ui import address
 from stylekit.ui.views import MOST_CORNERS, Corners, MapView

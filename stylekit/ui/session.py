@@ -10,15 +10,15 @@ from typing import NoReturn, TypeVar
 import streamlit as st
 
 from stylekit.albums import FAVOURITES, Album
-from stylekit.browse import notices
-from stylekit.browse.selection import WHOLE, Selection
+from stylekit.albums.sources import Source
 from stylekit.collection import Collection
 from stylekit.core.text import printable
 from stylekit.core.wording import count
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
+from stylekit.filters.selection import WHOLE, Selection
+from stylekit.lookbook import notices
 from stylekit.scope import Scope
-from stylekit.sources import Source
-from stylekit.store.shelf import is_shared
+from stylekit.store.layout import is_shared
 from stylekit.ui import address, filters, jobs, safety, text, uploads
 from stylekit.ui.views import (
     UPLOADS,

@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 
 from stylekit.collection import Collection
-from stylekit.core.roles import PURPOSES, ROLES, Role
-from stylekit.core.table import EMPTY, Table
 from stylekit.core.text import printable
 from stylekit.errors import AmbiguousError
 from stylekit.lookbook import Lookbook
 from stylekit.store.removed import KEPT_DAYS
 from stylekit.tables.attaching import TableReport
+from stylekit.tables.roles import PURPOSES, ROLES, Role
 from stylekit.tables.sheets import MOST_MEGABYTES, MOST_ROWS
+from stylekit.tables.table import EMPTY, Table
 from stylekit.ui import address, grids, jobs, text, uploads
 
 _NOTES = "table notes"

@@ -7,12 +7,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from stylekit.browse.tiles import Tile
 from stylekit.core.ranking import Rows
 from stylekit.core.spreadsheets import csv_bytes
+from stylekit.handover.figures import Chart, file_name
 from stylekit.handover.moodboard import moodboard
-from stylekit.handover.pictures import Chart, file_name
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
 from stylekit.ui import downloads, safety
 
 _CHART_FORMS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its numbers as CSV"}
@@ -69,7 +69,7 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
     """For the owner, since they name files."""
 
     def file(kind: str, form: Any) -> bytes:
-        from stylekit import frames  # browsing starts without pandas
+        from stylekit.lookbook import frames  # browsing starts without pandas
 
         make = frames.word_frame if kind == "words" else frames.outfit_frame
         return frames.file_of(make(lookbook, rows), form)

@@ -9,10 +9,10 @@ from stylekit.collection import Collection
 from stylekit.core.style import Style
 from stylekit.core.text import LONGEST_NAME
 from stylekit.core.vocabulary import Word
-from stylekit.examples import Example
 from stylekit.lookbook import Lookbook
-from stylekit.notions import style_learner
 from stylekit.teaching import Teacher, effect_of
+from stylekit.teaching.examples import Example
+from stylekit.teaching.probes import style_learner
 from stylekit.ui import lessons, text, uploads
 from stylekit.ui.views import TeachView, View
 from stylekit.vision.analyser import get_analyser

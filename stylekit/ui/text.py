@@ -7,12 +7,12 @@ from html import escape
 
 import streamlit as st
 
-from stylekit.browse.galleries import Telling
 from stylekit.core.style import Style
-from stylekit.core.table import WEB_ADDRESS
 from stylekit.core.text import printable
 from stylekit.core.wording import REGION_TITLES, label
 from stylekit.errors import StylekitError
+from stylekit.lookbook.galleries import Telling
+from stylekit.tables.table import WEB_ADDRESS
 from stylekit.ui import safety
 
 _WORD_JOINER = "\u2060"

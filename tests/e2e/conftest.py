@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from stylekit import Collection
 from stylekit.locations import datasets, shelf
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.e2e.browsing import failures
 from tests.e2e.server import Server
 from tests.library import SETTINGS, fill_library

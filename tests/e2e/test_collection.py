@@ -5,9 +5,9 @@ import tarfile
 import numpy as np
 
 from stylekit import Collection
-from stylekit.browse.matching import ALIKE_STEPS
 from stylekit.core.vocabulary import Word
-from stylekit.sentences import read_sentence
+from stylekit.index.reranking import ALIKE_STEPS
+from stylekit.searching.sentence import read_sentence
 from tests.support import CHECKOUT, exported
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection, Settings
 from stylekit.store import removed
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.e2e.browsing import (
     button,
     card,

@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
 from stylekit import Collection, Selection
 from stylekit.albums import Album
-from stylekit.copies import finding
-from stylekit.copies.comparing import same_picture
+from stylekit.copies import detect
+from stylekit.copies.verify import same_picture
 from stylekit.core.regions import Part
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
@@ -60,7 +60,7 @@ def test_a_better_copy_takes_over_and_only_new_photos_are_compared(reposts, tmp_
     assert shown(reposts) - DIFFERENT == {"reposts/mirrored.jpg"}
     compared = []
     monkeypatch.setattr(
-        finding, "same_picture", lambda a, b: compared.append(a) or same_picture(a, b)
+        detect, "same_picture", lambda a, b: compared.append(a) or same_picture(a, b)
     )
     (folder / ORIGINAL).write_bytes(away.read_bytes())
     reposts.index()

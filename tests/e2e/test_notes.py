@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.drafts import Drafts
+from stylekit.albums.drafts import Drafts
 from tests.e2e.browsing import settle
 from tests.support import CHECKOUT, wait_until
 

@@ -11,7 +11,7 @@ from stylekit.core.regions import REGIONS
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.styles.fitting import fit_styles
-from stylekit.styles.pairing import pair_styles
+from stylekit.styles.matching import pair_styles
 
 WORDS = load_vocabulary().words
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from stylekit.browse.among import Among
-from stylekit.browse.folders import Folders
-from stylekit.browse.matching import rank_matches
-from stylekit.browse.mixing import blend_counts, mix_relevance, walk
-from stylekit.browse.search import StyleSearch
-from stylekit.browse.summary import summarise
-from stylekit.browse.trends import trend
+from stylekit.albums.timeline import trend
 from stylekit.core.ranking import best
+from stylekit.filters.folders import Folders
+from stylekit.index.hnsw import StyleSearch
+from stylekit.index.mask import Among
+from stylekit.index.reranking import rank_matches
+from stylekit.lookbook.mixing import blend_counts, mix_relevance, walk
+from stylekit.lookbook.summary import summarise
 from tests.support import contents
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.language.categories import articles_in_category
-from stylekit.language.lexicon import entries
+from stylekit.searching.categories import articles_in_category
+from stylekit.searching.lexicon import entries
 
 WORDS = load_vocabulary().words
 # A category, some words that it can mean, and some that it cannot.

@@ -11,11 +11,11 @@ from PIL import Image
 
 from stylekit import Collection, StylekitError
 from stylekit.albums import Album
-from stylekit.browse.selection import WHOLE, Selection
+from stylekit.albums.sources import Source, sources_for
+from stylekit.filters.selection import WHOLE, Selection
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
-from stylekit.sources import Source, sources_for
-from stylekit.store.shelf import folder_of, save_name
+from stylekit.store.layout import folder_of, save_name
 
 FIRST = Selection("clients/first")
 

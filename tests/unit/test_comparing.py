@@ -10,10 +10,11 @@ from PIL import Image
 from scipy.stats import binomtest, fisher_exact
 
 from stylekit import Collection, Comparison, StylekitError, Trends
-from stylekit.browse import periods, shares
-from stylekit.browse.surveys import Survey
-from stylekit.core.table import Column
+from stylekit.comparing import statistics
+from stylekit.comparing.survey import Survey
 from stylekit.core.vocabulary import Word
+from stylekit.filters import periods
+from stylekit.tables.table import Column
 from tests.support import CHECKOUT, json_lines
 
 BOOTS = Word("shoes", "article", "boots")
@@ -39,9 +40,9 @@ def test_intervals_and_tests_agree_with_scipy():
     random = np.random.default_rng(0)
     totals = random.integers(1, 200, (60, 2))
     counts = random.binomial(totals, random.random((60, 1)))
-    lows, highs = shares.wilson(counts[:, 0], totals[:, 0])
+    lows, highs = statistics.wilson(counts[:, 0], totals[:, 0])
     for count, total, low, high, p in zip(
-        counts, totals, lows, highs, shares.fisher(counts, totals), strict=True
+        counts, totals, lows, highs, statistics.fisher(counts, totals), strict=True
     ):
         interval = binomtest(count[0], total[0]).proportion_ci(method="wilson")
         assert (low, high) == pytest.approx(interval, abs=1e-4)
@@ -51,7 +52,7 @@ def test_intervals_and_tests_agree_with_scipy():
         )
         assert p == pytest.approx(min(1, 2 * min(less, more) - (less + more - 1)))
     # Newcombe's (1998) first example.
-    interval = shares.newcombe(np.array([[56, 48]]), np.array([[70, 80]]))
+    interval = statistics.newcombe(np.array([[56, 48]]), np.array([[70, 80]]))
     assert np.ravel(interval) == pytest.approx([0.0524, 0.3339], abs=1e-4)
 
 

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 
 from stylekit import Collection
+from stylekit.albums.sources import sources_for
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import updating
-from stylekit.sources import sources_for
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.support import contents, in_store
 from tests.unit.fake import FakeAnalyser
 

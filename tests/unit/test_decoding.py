@@ -11,9 +11,9 @@ from PIL import ExifTags, Image, ImageCms, ImageDraw, PngImagePlugin
 
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos.decoding import decode
-from stylekit.photos.finding import find_photos
 from stylekit.photos.headers import read_header
 from stylekit.photos.thumbnails import TILE_SIZE, make_tile
+from stylekit.photos.walk import find_photos
 
 # How a camera would have stored the upright picture, for each EXIF orientation.
 STORED = {

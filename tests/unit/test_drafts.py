@@ -6,8 +6,8 @@ import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
+from stylekit.albums.drafts import Drafts
 from stylekit.core.draft import Draft
-from stylekit.drafts import Drafts
 
 
 def drafts(collection, *where):

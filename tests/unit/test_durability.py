@@ -14,7 +14,7 @@ from stylekit import Collection
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.support import exported
 from tests.unit.killing import dies, killed_by_writing
 

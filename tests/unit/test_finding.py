@@ -5,7 +5,7 @@ import pytest
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.errors import StylekitError
-from stylekit.photos.finding import find_photos, typed_folder
+from stylekit.photos.walk import find_photos, typed_folder
 
 
 def make(folder, *names):

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from stylekit import Collection
+from stylekit.albums.sources import sources_for
 from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
 from stylekit.sample import shipped
-from stylekit.sentences import read_sentence
-from stylekit.sources import sources_for
-from stylekit.store.shelf import folder_of
+from stylekit.searching.sentence import read_sentence
+from stylekit.store.layout import folder_of
 from tests.support import contents, exported, in_store
 
 

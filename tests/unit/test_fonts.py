@@ -8,7 +8,7 @@ import pytest
 from anyascii import anyascii
 from PIL import Image
 
-from stylekit.handover.pictures import Chart, shortened
+from stylekit.handover.figures import Chart, shortened
 
 # Matplotlib gives this warning whenever it draws a box.
 pytestmark = pytest.mark.filterwarnings("error:Glyph .* missing")

@@ -8,7 +8,7 @@ import pytest
 from stylekit import Collection, Teacher
 from stylekit.advice import advise
 from stylekit.albums import Album
-from stylekit.drafts import Drafts
+from stylekit.albums.drafts import Drafts
 from stylekit.report import album_report
 from tests.support import CHECKOUT
 

@@ -15,14 +15,14 @@ from PIL import Image, PngImagePlugin
 from stylekit import Collection, Comparison, Settings, Trends
 from stylekit.advice import advise
 from stylekit.albums import Album
-from stylekit.browse.conditions import Condition
-from stylekit.browse.selection import Selection
+from stylekit.albums.drafts import Drafts, logo_of
+from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import Draft
-from stylekit.drafts import Drafts, logo_of
-from stylekit.frames import file_of
+from stylekit.filters.conditions import Condition
+from stylekit.filters.selection import Selection
 from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart, trend_chart
 from stylekit.handover.moodboard import moodboard
-from stylekit.wardrobe import Wardrobe
+from stylekit.lookbook.frames import file_of
 
 HOSTILE = "=$a$ <script>"
 

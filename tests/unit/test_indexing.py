@@ -6,7 +6,7 @@ from PIL import Image
 
 from stylekit import Collection, StylekitError
 from stylekit.locations import shelf
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.support import contents, exported
 
 

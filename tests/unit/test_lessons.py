@@ -11,8 +11,8 @@ from PIL import Image
 from stylekit import Collection, Settings, StylekitError, Teacher
 from stylekit.core.vocabulary import Word
 from stylekit.sample import shipped
+from stylekit.store.layout import folder_of
 from stylekit.store.opening import open_database
-from stylekit.store.shelf import folder_of
 from tests.support import exported
 
 KILT = Word("lower", "article", "kilt")

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from stylekit import Collection, Selection
-from stylekit.browse import projection
+from stylekit.lookbook import projection
 from stylekit.maps import Map
 
 

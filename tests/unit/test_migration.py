@@ -21,8 +21,8 @@ from stylekit.core.dates import Taken
 from stylekit.errors import StylekitError
 from stylekit.photos import decoding
 from stylekit.store import migrations
+from stylekit.store.layout import folder_of, sole_writer
 from stylekit.store.schema import FORMAT_VERSION
-from stylekit.store.shelf import folder_of, sole_writer
 from tests.library import tag
 from tests.support import exported, in_store
 from tests.unit.killing import dies

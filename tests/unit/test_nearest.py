@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from stylekit.browse import cells, nearest
-from stylekit.browse.among import Among
-from stylekit.browse.nearest import LookSearch, PieceSearch
 from stylekit.core.looks import pack_looks, unpack_looks
 from stylekit.core.ranking import best
+from stylekit.index import ivf, nearest
+from stylekit.index.mask import Among
+from stylekit.index.nearest import LookSearch, PieceSearch
 from stylekit.sample import shipped
 
 COUNT = 12_000
@@ -15,13 +15,13 @@ COUNT = 12_000
 
 @pytest.fixture(autouse=True)
 def small_index(monkeypatch):
-    for module in (cells, nearest):
+    for module in (ivf, nearest):
         monkeypatch.setattr(module, "FEWEST_INDEXED", 3000)
     for name in ("_FEWEST_LOOKS", "_FEWEST_PIECES"):
         monkeypatch.setattr(nearest, name, 3000)
     monkeypatch.setattr(nearest, "_SHORTLIST", 400)
     monkeypatch.setattr(nearest, "_SHARE_OF_LOOKS", 0.4)  # a few cells are coarser than many
-    monkeypatch.setattr(cells, "_PER_CELL", 120)
+    monkeypatch.setattr(ivf, "_PER_CELL", 120)
 
 
 @pytest.fixture(scope="module")

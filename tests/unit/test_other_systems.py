@@ -10,7 +10,7 @@ import pytest
 
 from stylekit import Collection, StylekitError
 from stylekit.core.style import Settings
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.support import in_store, require
 
 

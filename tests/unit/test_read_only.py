@@ -9,7 +9,7 @@ import pytest
 
 from stylekit import Collection
 from stylekit.errors import StylekitError
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.support import contents, exported, require
 
 

@@ -11,10 +11,10 @@ from stylekit import Collection, Settings, StylekitError, Teacher
 from stylekit.core.lessons import Hide, TaughtStyle
 from stylekit.core.looks import cosines
 from stylekit.core.vocabulary import Word
-from stylekit.examples import verdicts_on
-from stylekit.notions import of_gallery
 from stylekit.pipeline import provisional
 from stylekit.teaching import least_sure, outfits_with
+from stylekit.teaching.examples import verdicts_on
+from stylekit.teaching.probes import of_gallery
 from stylekit.ui import bookmarks, views
 from tests.support import in_store
 

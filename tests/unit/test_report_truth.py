@@ -9,13 +9,13 @@ import pytest
 from stylekit import Collection, Comparison, Selection
 from stylekit.advice import advise
 from stylekit.albums import Album
+from stylekit.albums.absence import HINT, is_surely_absent, measured_recalls
+from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import Draft
-from stylekit.core.recall import HINT, is_surely_absent, measured_recalls
 from stylekit.core.vocabulary import Word
 from stylekit.handover.findings import findings_report
 from stylekit.report import album_report, lines_of
 from stylekit.vision.card import CARD
-from stylekit.wardrobe import Wardrobe
 from tests.unit.test_handover import HOSTILE, photos_in, photos_of
 
 SECOND = Selection("clients/second")

@@ -7,8 +7,8 @@ from stylekit.photos.decoding import digest_of
 from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.sample.download import download_photos
+from stylekit.store.layout import folder_of
 from stylekit.store.opening import open_database
-from stylekit.store.shelf import folder_of
 from tests.support import archive_of, free_port, hosting
 
 FILES = {"0001.jpg": b"first" * 9000, "0002.jpg": b"second" * 9000}

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from stylekit import Collection, Selection
-from stylekit.browse.conditions import Condition
-from stylekit.facets import with_limits
+from stylekit.filters.conditions import Condition
+from stylekit.filters.facets import with_limits
 from tests.support import json_lines
 from tests.unit.test_handover import photos_in, photos_of
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from stylekit import Collection, Teacher
-from stylekit.browse.conditions import Condition
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
-from stylekit.language.clauses import GRAMMAR
-from stylekit.language.describing import Context
-from stylekit.language.lexicon import entries, lexicon_of, phrase_of
-from stylekit.language.parsing import parse
+from stylekit.filters.conditions import Condition
+from stylekit.searching.clauses import GRAMMAR
+from stylekit.searching.interpreting import Context
+from stylekit.searching.lexicon import entries, lexicon_of, phrase_of
+from stylekit.searching.parsing import parse
 from tests.support import json_lines
 
 LEXICON = lexicon_of(tuple(load_vocabulary().words))

@@ -12,9 +12,9 @@ from PIL import Image
 from stylekit import Collection
 from stylekit.completing import completions
 from stylekit.core.regions import Part
-from stylekit.language.departments import read_departments
-from stylekit.language.parsing import parse
 from stylekit.searching import Query
+from stylekit.searching.departments import read_departments
+from stylekit.searching.parsing import parse
 from tests.library import SETTINGS
 from tests.support import json_lines
 from tests.unit.fake import FakeAnalyser

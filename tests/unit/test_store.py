@@ -14,10 +14,10 @@ from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
+from stylekit.store.layout import folder_of, sole_writer
 from stylekit.store.opening import open_database
 from stylekit.store.purging import GRACE_DAYS
 from stylekit.store.schema import FORMAT_VERSION
-from stylekit.store.shelf import folder_of, sole_writer
 from tests.support import contents, exported, in_store
 from tests.unit.killing import killed_by_writing
 

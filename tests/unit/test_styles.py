@@ -14,8 +14,8 @@ from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.styles.choosing import choose_number
 from stylekit.styles.fitting import FULL, fit_styles
 from stylekit.styles.lens import unit
+from stylekit.styles.matching import agreement
 from stylekit.styles.naming import Naming, name_styles
-from stylekit.styles.pairing import agreement
 from stylekit.styles.phrases import phrases_of
 from stylekit.styles.recipes import FittedRecipe
 

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 from stylekit import Collection, Selection, StylekitError
-from stylekit.facets import facets_of, toggled
-from stylekit.store.shelf import folder_of
+from stylekit.filters.facets import facets_of, toggled
+from stylekit.store.layout import folder_of
 from stylekit.tables.attaching import read_table
 from tests.support import json_lines
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from stylekit import Collection, StylekitError
-from stylekit.store.shelf import folder_of
+from stylekit.store.layout import folder_of
 from tests.support import json_lines, run
 from tests.unit.test_table import read
 

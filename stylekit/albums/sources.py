@@ -1,0 +1,76 @@
+"""Where suggestions may come from: only what the user has marked, since the rest may be clients."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from stylekit.collection import Collection
+from stylekit.core.text import printable
+from stylekit.errors import StylekitError
+from stylekit.filters.conditions import FOLDER, Condition
+from stylekit.filters.fields import with_album
+from stylekit.filters.folders import EVERYTHING
+from stylekit.filters.selection import WHOLE, Selection
+
+
+class Source(NamedTuple):
+    collection: Collection
+    folder: str = EVERYTHING
+
+    @property
+    def name(self) -> str:
+        return " / ".join([self.collection.name, *[printable(self.folder)] * bool(self.folder)])
+
+    def holds(self, other: "Source") -> bool:
+        """By their place on disk, since a client's folder may be a collection of its own too."""
+        outer, inner = (Path(s.collection.folder or "", s.folder) for s in (self, other))
+        return inner.is_relative_to(outer)
+
+
+def sources_for(
+    collection: Collection,
+    album: Selection | None,
+    open_collection: Callable[[str], Collection] = Collection,
+) -> list[Source]:
+    """For an album of `collection`, or for uploads if it is None.
+
+    A folder that contains the album is not among them: it also holds the album's siblings.
+    """
+    offered, nets = [], collection.lookbook().model.nets
+    for name in Collection.names():
+        with suppress(StylekitError):  # a collection that cannot be opened has nothing to offer
+            other = open_collection(name)
+            if (folders := other.sources()) and other.lookbook().model.nets == nets:
+                offered += [Source(other, folder) for folder in folders]
+    if album is None:
+        return offered
+    own = Source(collection, with_album(collection.lookbook(), album).folder)
+    return [source for source in offered if _may_supply(source, own, album)]
+
+
+def _may_supply(source: Source, own: Source, album: Selection) -> bool:
+    if album.favourites:  # they are spread over it, so only the whole collection contains them
+        return not source.holds(own)
+    return not (source.holds(own) or own.holds(source))
+
+
+def source_called(
+    name: str, collection: Collection, album: Selection
+) -> tuple[Collection, Selection]:
+    """All that may supply an album from a collection that the user names.
+
+    That is its marked folders or, if it is another collection with none marked, all of it.
+    """
+    other = collection if name.casefold() == collection.name.casefold() else Collection(name)
+    own = Source(collection, album.folder)
+    folders = other.sources() or [EVERYTHING]
+    safe = [folder for folder in folders if _may_supply(Source(other, folder), own, album)]
+    if not safe:
+        raise StylekitError(
+            f"{other.name!r} holds this album, and so may hold other clients. On Collections, mark "
+            "a folder beside the album as a source, or name another collection."
+        )
+    if len(safe) == 1 or EVERYTHING in safe:
+        return other, Selection(min(safe))
+    return other, WHOLE.where(*(Condition(FOLDER, "=", folder) for folder in safe))

@@ -1,1 +1,0 @@
-"""Search, mixes, summaries and trends. Arrays in, rankings out."""

@@ -1,0 +1,186 @@
+"""What sets two albums apart, and which of it is more than chance."""
+
+from functools import cached_property
+from itertools import takewhile
+
+import numpy as np
+
+from stylekit.albums import Album
+from stylekit.collection import Collection
+from stylekit.comparing.statistics import least_told
+from stylekit.comparing.survey import Difference, Feature, Survey
+from stylekit.core.ranking import Flags, Rows, best
+from stylekit.core.wording import count
+from stylekit.errors import StylekitError
+from stylekit.filters.conditions import BUILT_IN, FOLDER
+from stylekit.filters.facets import is_ordered
+from stylekit.filters.fields import unknown_values, with_album
+from stylekit.filters.folders import is_within
+from stylekit.filters.periods import NO_GROUP
+from stylekit.filters.selection import WHOLE, Selection, Where
+from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
+from stylekit.sample import shipped
+
+FEWEST_TOLD = 20  # outfits in a group
+
+
+class Comparison:
+    """Both albums are under the same styles. No outfit counts on both sides, nor a near copy.
+
+    One that holds the other is taken without it, so the whole collection stands for the rest.
+    """
+
+    def __init__(self, a: Album, b: Album) -> None:
+        if not (len(a) and len(b)):
+            empty = b if len(a) else a
+            hints = unknown_values(empty.stored) if empty.stored else []
+            raise StylekitError(" ".join([f"{empty.title} has no outfits to compare.", *hints]))
+        self.albums, self.notices = (a, b), list[str]()
+        in_b, in_a = _in_both(a, b)
+        if in_b.all() and in_a.all():
+            raise StylekitError("Both sides hold the same outfits. Narrow one of them.")
+        self.is_rest = bool(in_a.all()), bool(in_b.all())
+        out = in_b & ~in_b.all(), in_a & ~in_a.all()
+        self.names = _names(a, b, self.is_rest)
+        if in_b.any() and not any(self.is_rest):
+            self.notices.append(
+                f"Left out, for being on both sides: {count(int(in_b.sum()), 'outfit')}."
+            )
+        group_of = np.concatenate([np.where(own, NO_GROUP, side) for side, own in enumerate(out)])
+        # Taught words follow the nets' own, and two collections may have different ones.
+        words = [
+            x
+            for x, _ in takewhile(
+                lambda pair: pair[0] == pair[1], zip(a.vocabulary, b.vocabulary, strict=False)
+            )
+        ]
+        bits = np.vstack([album.word_bits()[:, : -(-len(words) // 8)] for album in (a, b)])
+        self.survey = Survey(
+            a.lookbook.styles, np.vstack([a.theta, b.theta]), words, bits, group_of, 2
+        )
+        self.sizes: list[int] = self.survey.sizes.tolist()
+        self.notices += size_notices(*self.sizes)
+        if b.stored and b.stored.name != a.lookbook.name:
+            self.notices.append(f"Both are read under the styles of {a.lookbook.name}.")
+
+    @classmethod
+    def of(
+        cls,
+        collection: Collection,
+        a: Where = WHOLE,
+        b: Where = WHOLE,
+        other: Collection | None = None,
+    ) -> "Comparison":
+        """`b` is of the `other` collection, if one is given. Without either, it is the rest."""
+        first, other = Album.of(collection, collection.select(a)), other or collection
+        under = collection.lookbook()
+        return cls(first, Album.of(other, other.select(b), under))
+
+    @cached_property
+    def rows(self) -> list[Difference]:
+        """The clearest first."""
+        return self.survey.differences([0], [1])
+
+    @property
+    def title(self) -> str:
+        title = " against ".join(self.names)
+        a, b = self.albums
+        lead = f"In {a.name}, " * (a.name == b.name and a.name not in title)
+        return lead + title if lead else title[0].upper() + title[1:]
+
+    @property
+    def findings(self) -> list[Difference]:
+        return [row for row in self.rows if row.is_finding]
+
+    @property
+    def verdict(self) -> str:
+        if min(self.sizes) < FEWEST_TOLD and not self.findings:
+            return "These groups are too small to tell."
+        found = len(self.findings)
+        return (
+            f"{count(found, 'difference')} {'is' if found == 1 else 'are'} clear."
+            if found
+            else "No difference is clear of chance."
+        )
+
+    @cached_property
+    def printable_sides(self) -> list[int]:
+        """The sides whose photos may be handed over. A side that could be anyone's is not."""
+        return [
+            side
+            for side in (0, 1)
+            if not (self.is_rest[side] or _is_broader(self.albums[side], self.albums[1 - side]))
+        ]
+
+    def behind(self, feature: Feature, side: int) -> Rows:
+        """The indices in that side's album of the outfits that have it."""
+        start, album = len(self.albums[0]) * side, self.albums[side]
+        flags = self.survey.has(feature) & (self.survey.group_of == side)
+        return typical_first(album, feature, np.flatnonzero(flags) - start)
+
+    def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
+        return self.albums[side].tiles(self.behind(feature, side)[:most])
+
+
+def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
+    if feature.word:
+        return album.surest_first([feature.word], indices)
+    return indices[best(album.theta[indices, feature.column], len(indices))]
+
+
+def size_notices(first: int, second: int) -> list[str]:
+    sizes, least = f"With {first:,} and {second:,} outfits", least_told(first, second)
+    if min(first, second) < FEWEST_TOLD:
+        return [f"{sizes}, the groups are too small to tell anything but a glaring difference."]
+    missed = f"{sizes}, a difference of under about {100 * least:.0f} points may well be missed."
+    return [missed] * (least >= 0.05)
+
+
+def _in_both(a: Album, b: Album) -> tuple[Flags, Flags]:
+    """Which of each album's outfits the other has too."""
+    if a.stored and b.stored and a.stored.name == b.stored.name:
+        one, two = (a.stored.copies.original[own.shown] for own in (a.stored, b.stored))
+        return np.isin(one, two), np.isin(two, one)
+    return a.held_by(b), b.held_by(a)
+
+
+def _is_broader(album: Album, other: Album) -> bool:
+    """Tell whether `other` is picked out, as a client is, by something that `album` leaves open."""
+    if not album.stored or album.stored.name == shipped.NAME:
+        return False
+    selection = with_album(album.stored, album.stored.selection)
+    if not other.stored:
+        return not selection.folder
+    others = with_album(other.stored, other.stored.selection)
+    if other.stored.name != album.stored.name:
+        # A client may have a collection of their own, and a folder in this one too.
+        holds_other = other.held_by(Album.shown_by(album.stored.whole)).any()
+        return not selection.folder and bool(others.folder or holds_other)
+    if others.folder != selection.folder and is_within(f"{others.folder}/", selection.folder):
+        return True
+    return not _names_picked(other.stored, others) <= _names_picked(album.stored, selection)
+
+
+def _names_picked(lookbook: Lookbook, selection: Selection) -> set[str]:
+    """Return the fields in which a selection picks names: the folder, and columns of text."""
+    fields = {c.field for c in selection.conditions if c.operator == "="} - set(BUILT_IN)
+    picked = {field for field in fields if not is_ordered(lookbook, field)}
+    if selection.folder or any(c[:2] == (FOLDER, "=") for c in selection.conditions):
+        picked.add(FOLDER)
+    return picked
+
+
+def _names(a: Album, b: Album, is_rest: tuple[bool, bool]) -> list[str]:
+    def short(album: Album) -> str:
+        return album.title.removeprefix(f"{album.name}, ") if a.name == b.name else album.title
+
+    names = [
+        f"the rest of {own.title}" if rest else short(own)
+        for own, rest in zip((a, b), is_rest, strict=True)
+    ]
+    return (
+        names
+        if len(set(names)) == 2
+        else [f"{name} ({side})" for name, side in zip(names, "AB", strict=True)]
+    )

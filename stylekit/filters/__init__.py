@@ -1,0 +1,1 @@
+"""Selections of outfits, their conditions, and the fields that those can name."""

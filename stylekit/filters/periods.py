@@ -1,0 +1,108 @@
+"""Putting outfits in the steps of time, or of any column that has an order."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from stylekit.core.ranking import Rows
+from stylekit.errors import StylekitError
+from stylekit.filters.bands import bands_of
+from stylekit.tables.table import Column
+
+Step = Literal["month", "season", "year"]
+
+MOST_PERIODS = 150
+
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_SEASONS = ("Winter", "Spring", "Summer", "Autumn")  # from December, as in the north
+_SCALES = (
+    "resort|cruise spring|ss summer pre-fall|pf autumn|fall|aw|fw winter",
+    "jan(uary)? feb(ruary)? mar(ch)? apr(il)? may june? july? aug(ust)? sept?(ember)? "
+    "oct(ober)? nov(ember)? dec(ember)?",
+    "q1|h1 q2|h2 q3 q4",
+    "xxs xs s|small m|medium l|large xl xxl|2xl xxxl|3xl",
+    "low|budget mid|medium high|premium luxury",
+)
+
+
+class Periods(NamedTuple):
+    labels: list[str]  # in order, with the empty ones between
+    of: Rows  # each outfit's, or NO_GROUP
+    step: Step | None = None
+
+
+def of_dates(days: Sequence[str | None], step: Step | None = None) -> Periods:
+    """An outfit that has only a year is in no month or season."""
+    years = np.array([int(day[:4]) if day else 0 for day in days], int)
+    months = np.array([int(day[5:7] or 0) if day else 0 for day in days], int)
+    span = int(np.ptp((12 * years + months)[years > 0])) if years.any() else 0
+    is_coarse = span > 60 or 2 * (months > 0).sum() < (years > 0).sum()
+    step = step or ("year" if is_coarse else "season" if span > 15 else "month")
+    numbers = {
+        "year": years,
+        "month": 12 * years + months - 1,
+        "season": (12 * years + months) // 3,
+    }[step]
+    known = (years if step == "year" else months) > 0
+    every = range(numbers[known].min(), numbers[known].max() + 1) if known.any() else range(0)
+    if len(every) > MOST_PERIODS:
+        raise StylekitError(
+            f"That is {len(every)} {step}s. Take longer steps, or narrow the dates."
+        )
+    return Periods(
+        [_label(n, step) for n in every], np.where(known, numbers - every.start, NO_GROUP), step
+    )
+
+
+def of_column(column: Column, codes: Rows) -> Periods:
+    """Of numbers, or of categories that have an order."""
+    period_of = np.full(len(codes), NO_GROUP)
+    if column.kind == "number":
+        numbers = np.append(column.numbers, np.nan)[codes]
+        bands = bands_of(numbers[~np.isnan(numbers)], column)
+        period_of[~np.isnan(numbers)] = bands.of
+        return Periods(bands.labels, period_of)
+    if (order := order_of(column)) is None:
+        raise StylekitError(
+            f"{column.name!r} has no order that we know. Compare two of its values."
+        )
+    used = [code for code in order if code in codes]
+    for period, code in enumerate(used):
+        period_of[codes == code] = period
+    return Periods([str(column.values[code]) for code in used], period_of)
+
+
+def order_of(column: Column) -> list[int] | None:
+    """Its codes, if it holds seasons (SS24 too), months, quarters, sizes or numbered steps."""
+    if len(column.values) > MOST_PERIODS:
+        return None
+    texts = [str(value).casefold() for value in column.values]
+    for scale in _SCALES:
+        if all(places := [_place(text, scale.split()) for text in texts]):
+            return sorted(range(len(texts)), key=lambda code: places[code] or ())
+    numbers = [list(map(int, re.findall(r"\d{1,9}", text))) for text in texts]
+    is_series = all(numbers) and len({re.sub(r"\d+", "", text) for text in texts}) == 1
+    return sorted(range(len(texts)), key=numbers.__getitem__) if is_series else None
+
+
+def _place(text: str, scale: list[str]) -> tuple[int, int] | None:
+    year = re.search(r"(?<!\d)(\d{4}|\d\d)(?:/\d+)?(?!\d)", text)
+    name = text.replace(year[0], "") if year else text
+    name = re.sub(r"^(\w)/(\w)$", r"\1\2", name.strip(" '-_\u2019")).split("/")[0]
+    number = int(year[1]) if year else 0
+    number += 0 if number > 99 or not year else 1900 if number >= 70 else 2000
+    return next(((number, at) for at, own in enumerate(scale) if re.fullmatch(own, name)), None)
+
+
+def _label(number: int, step: Step) -> str:
+    if step == "month":
+        return f"{_MONTHS[number % 12]} {number // 12}"
+    if step == "year":
+        return str(number)
+    year, season = divmod(number, 4)
+    return f"{_SEASONS[season]} {year}" if season else f"Winter {year - 1}/{year % 100:02}"
+
+
+NO_GROUP = -1

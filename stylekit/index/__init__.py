@@ -1,0 +1,1 @@
+"""Nearest neighbours among outfits and pieces, and the reranking of what is found."""

@@ -1,0 +1,127 @@
+"""A lookbook as tidy tables and labelled arrays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from stylekit.core.looks import unpack_looks
+from stylekit.core.ranking import Rows, Theta
+from stylekit.core.regions import REGIONS
+from stylekit.core.spreadsheets import beside, cell_of
+from stylekit.core.wording import key_of
+from stylekit.lookbook import Lookbook
+from stylekit.store.edits import Edits
+from stylekit.tables.table import EMPTY, Column
+
+_PIECES = ("outer", "upper", "lower", "hosiery", "shoes", "bag", "hat", "accessory")
+_CHUNK = 5000
+
+
+@dataclass(frozen=True)
+class Arrays:
+    """A row for each of `paths`. `phi` is of the styles as they were found, before any lesson."""
+
+    paths: list[str]
+    styles: list[str]
+    theta: Theta  # (outfits, styles)
+    words: list[str]
+    worn: NDArray[np.bool_]  # (outfits, words)
+    looks: NDArray[np.float32]  # (outfits, 768)
+    pieces: dict[str, NDArray[np.float32]]  # region -> (outfits, 128), with zeros for no piece
+    phi: dict[str, pd.DataFrame]  # language -> styles by words
+
+
+def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
+    """A row per outfit, in the order of `rows` or else of the paths. Near copies count once."""
+    rows = lookbook.by_path if rows is None else rows
+    frame = _basics(lookbook, rows)
+    hearts = lookbook.rows_of(Edits(lookbook.holdings.database).marked("favourite"))
+    frame["favourite"] = lookbook.copies.of(hearts)[rows]
+    names = [f"share: {style.name}" for style in lookbook.styles]
+    shares = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
+    return _with_table(pd.concat([frame, shares], axis=1), lookbook, rows)
+
+
+def word_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
+    """A row per outfit and word."""
+    rows = lookbook.by_path if rows is None else rows
+    found = [np.empty((3, 0))]
+    for start in range(0, len(rows), _CHUNK):
+        own = rows[start : start + _CHUNK]
+        outfits, words = np.nonzero(lookbook.galleries.indicators(own))
+        found.append(
+            np.array([start + outfits, words, lookbook.holdings.probabilities(own)[outfits, words]])
+        )
+    outfits, words, chances = np.hstack(found)
+    said = pd.DataFrame(lookbook.words, columns=["region", "group", "word"]).iloc[words.astype(int)]
+    parts = (
+        _basics(lookbook, rows).iloc[outfits.astype(int)],
+        said.assign(probability=chances.round(4)),
+    )
+    frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return _with_table(frame, lookbook, rows[outfits.astype(int)])
+
+
+def arrays_of(lookbook: Lookbook) -> Arrays:
+    rows, model = lookbook.by_path, lookbook.model
+    shown = {style.id: style.name for style in lookbook.styles}
+    found, phi = [shown.get(style.id, style.name) for style in model.styles], {}
+    for language in (*REGIONS, "look"):
+        if (table := model.arrays.get(f"phi.{language}")) is not None:
+            words = [key_of(word) for word in model.words if word.region == language]
+            phi[language] = pd.DataFrame(table, found, words or None)
+    return Arrays(
+        lookbook.first_paths(rows),
+        list(shown.values()),
+        lookbook.theta[rows],
+        list(map(key_of, lookbook.words)),
+        lookbook.galleries.indicators(rows),
+        unpack_looks(lookbook.looks[rows]),
+        {region: lookbook.holdings.piece_search(region).vectors(rows) for region in _PIECES},
+        phi,
+    )
+
+
+def file_of(frame: pd.DataFrame, form: str) -> bytes:
+    """Write a table as jsonl, parquet or csv, in which a formula gets a leading apostrophe."""
+    if form == "jsonl":
+        return frame.to_json(orient="records", lines=True).encode() if len(frame) else b""
+    if form == "parquet":
+        return frame.to_parquet(index=False)
+    texts = frame.select_dtypes("string").apply(lambda cells: cells.map(cell_of))
+    safe = frame.assign(**{str(name): texts[name] for name in texts}).rename(columns=cell_of)
+    return safe.to_csv(index=False).encode("utf-8-sig")
+
+
+def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
+    names = np.array([*(style.name for style in lookbook.styles), None])
+    dates = [lookbook.dates[at] for at in np.searchsorted(lookbook.shown, rows).tolist()]
+    paths = lookbook.first_paths(rows)
+    columns = {
+        "path": paths,
+        "folder": [path.rpartition("/")[0] for path in paths],
+        "style": names[lookbook.holdings.leading[rows]],
+        "taken": [taken.when if taken else None for taken in dates],
+    }
+    return pd.DataFrame(columns, dtype="string")
+
+
+def _with_table(frame: pd.DataFrame, lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
+    if not lookbook.table:
+        return frame
+    columns, records = lookbook.table.columns, lookbook.records[rows]
+    names = beside(list(frame.columns), (column.name for column in columns))
+    own = {name: _cells(column, records) for name, column in zip(names, columns, strict=True)}
+    return pd.concat([frame, pd.DataFrame(own)], axis=1)
+
+
+def _cells(column: Column, records: Rows) -> Any:
+    """A column of numbers with some text in it stays text, so that nothing is lost."""
+    kind = "string"
+    if column.kind == "number" and not np.isnan(column.numbers).any():
+        kind = "Int64" if all(isinstance(value, int) for value in column.values) else "Float64"
+    values = list(map(str, column.values)) if kind == "string" else column.values
+    return pd.array([*values, None], kind)[np.append(column.codes, EMPTY)[records]]

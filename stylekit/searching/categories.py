@@ -1,0 +1,99 @@
+"""Which of our garments a shop's category, such as "Casual Shoes", stands for."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from stylekit.core.vocabulary import Word
+from stylekit.searching.lexicon import (
+    KINDS,
+    Description,
+    Garment,
+    Lexicon,
+    Phrase,
+    Unread,
+    entries,
+    lexicon_of,
+    phrase_of,
+)
+from stylekit.searching.requirements import Words
+
+_LEVELS = re.compile(r"[>\u203a\u00bb\u2192\\:]| [-\u2013] ")
+_LIST_ITEMS = re.compile(r"[,;&+/|]|\b(?:and|or)\b")
+_AFTER_THE_NOUN = re.compile(r"\(.*|\b(?:with|without|for|in|by|under)\b.*")
+
+
+class Category(NamedTuple):
+    """What a category says of its products. Both sets are empty if it says nothing we know."""
+
+    named: Words = frozenset()  # each product can be called one of these
+    possible: Words = frozenset()  # those, and what shops file with them, as polos with T-shirts
+
+
+def articles_in_category(category: str, vocabulary: Sequence[Word]) -> frozenset[Word]:
+    """Return the article and accessory words that a category can mean, or none if it is unclear.
+
+    An article comes in each region that it covers, and in the global one.
+    """
+    return read_category(category, lexicon_of(tuple(vocabulary))).possible
+
+
+@lru_cache(maxsize=8192)
+def read_category(category: str, lexicon: Lexicon) -> Category:
+    """Read the most specific level of a path such as "Clothing > Dresses > Maxi"."""
+    for level in reversed(_LEVELS.split(category.casefold().replace("_", " "))):
+        items = [_read_item(item, lexicon) for item in _LIST_ITEMS.split(level)]
+        if garments := [item for item in items if item is not None]:
+            if not all(item.named for item in garments):  # as in "Bags & Gifts"
+                return Category()
+            return Category(
+                frozenset().union(*(item.named for item in garments)),
+                frozenset().union(*(item.possible for item in garments)),
+            )
+    return Category()
+
+
+def _read_item(text: str, lexicon: Lexicon) -> Category | None:
+    """Read one noun phrase by its last noun. Return None if it has none, as "Women" or "Maxi"."""
+    tokens = phrase_of(_AFTER_THE_NOUN.sub("", text))
+    skipped = entries()["category_fillers"].split()
+    while tokens and tokens[-1] in skipped:
+        tokens = tokens[:-1]
+    for start in range(len(tokens)):
+        if listed := _listed_category(tokens[start:], lexicon):
+            return listed
+        meanings = lexicon.read(tokens[start:])
+        garments = [meaning for meaning in meanings if isinstance(meaning, Garment)]
+        is_one_phrase = not any(isinstance(meaning, str) for meaning in meanings)
+        if len(garments) == 1 and meanings[-1] is garments[0] and is_one_phrase:
+            return _of_garment(garments[0], lexicon)
+    meanings = [meaning for meaning in lexicon.read(tokens) if not isinstance(meaning, Unread)]
+    while meanings and isinstance(meanings[-1], Description):  # as in "Jeans skinny"
+        meanings.pop()
+    if not meanings:
+        return None
+    return _of_garment(meanings[-1], lexicon) if isinstance(meanings[-1], Garment) else Category()
+
+
+def _listed_category(phrase: Phrase, lexicon: Lexicon) -> Category | None:
+    """Look up a phrase that means something else as a category than in a sentence."""
+    listed, text = entries()["categories"], " ".join(phrase)
+    forms = (text, text.removesuffix("s"), text.removesuffix("es"), text + "s")
+    if (entry := next((listed[form] for form in forms if form in listed), None)) is None:
+        return None
+    named = _called(entry["is"], lexicon)
+    return Category(named, named | _called(entry.get("also", []), lexicon))
+
+
+def _of_garment(garment: Garment, lexicon: Lexicon) -> Category:
+    if listed := _listed_category(phrase_of(garment.label), lexicon):
+        return listed
+    possible = _called([word.name for word in garment.words - garment.unless], lexicon)
+    return Category(_called([garment.label], lexicon) or possible, possible)
+
+
+def _called(names: Sequence[str], lexicon: Lexicon) -> Words:
+    return frozenset(
+        word for word in lexicon.vocabulary if word.group in KINDS and word.name in names
+    )

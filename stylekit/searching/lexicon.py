@@ -1,0 +1,191 @@
+"""The phrases that a sentence can hold, from assets/search.toml and the vocabulary."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from stylekit.core.lessons import TAUGHT
+from stylekit.core.vocabulary import Word
+from stylekit.filters.conditions import Condition
+from stylekit.locations import bundled
+from stylekit.searching.requirements import Words
+
+Phrase = tuple[str, ...]
+
+KINDS = ("article", "accessory")  # the groups whose words say what a piece is
+SUIT = "suit"
+
+_LONGEST = 6  # words in a phrase
+# Alone, these mean something else.
+_TOO_PLAIN = "shirt V square boat flat full pullover crew scoop".split()
+_NOT_SINGULARS = "print pattern shade flat bright doc slide combat overall kick spot sneak".split()
+_SHORTHAND = {
+    r"\bwith or without\b": ", optional ",
+    r"\bdo(?:es)?(?:n['\u2019]?t| not) (?:mind|care)\b": ", optional ",
+    r"\w+ do(?:es)?(?:n['\u2019]?t| not) matter\b": ",",
+    r"\b100 ?% ?(?=[a-z])": "",
+    r'(?<=\d)["\u201d]': " inch ",
+    r"\bup to(?= \d)": "upto",
+    r"(?<=\d) ?[-\u2013] ?(?=\d)": "-",
+    r"(?<= )'?n'?(?= )": "and",
+    r"\bw/o\b": " without ",
+    r"\bw/": " with ",
+    r"n['\u2019]t\b|(?<=\bdo)nt\b": " not ",
+    r"(?<=\d)['\u2019](?=s\b)|['\u2019]s\b": "",
+    r"(?<![^\s,])-(?=[^\W\d])": " no ",
+    r"\b(logo|print|pattern|wrinkle|crease|leather|fur|wool) free\b": r"\1-free",
+    r"\b(\w+)-free\b": r", no \1, ",
+    r"[&+]": " and ",
+    r"(?<!\d)/|/(?![\d-])|\|": " or ",
+}
+_TOKEN = re.compile(r"[a-z]*\d+(?:[.,/-]\d+)*[a-z\d%]*|[^\W\d]+|[,.!?()]")
+
+
+@dataclass(frozen=True)
+class Garment:
+    label: str
+    words: Words
+    regions: tuple[str, ...]
+    second_best: Words = frozenset()
+    unless: Words = frozenset()
+
+
+@dataclass(frozen=True)
+class Description:
+    label: str
+    group: str
+    words: Words
+    second_best: Words = frozenset()
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Text that only the look can tell. If it `modifies`, the garment after it is of that kind."""
+
+    label: str
+    modifies: bool = True
+
+
+Meaning = Garment | Description | Unread | Condition | str  # a str is a word as it was typed
+
+
+@cache
+def entries() -> dict[str, Any]:
+    return tomllib.loads(bundled("assets", "search.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """Return the words of a list in search.toml, with their plurals."""
+    words = entries()[name].split()
+    return frozenset([*words, *(word + "s" for word in words)])
+
+
+@lru_cache(maxsize=1024)
+def phrase_of(text: str) -> Phrase:
+    text = text.casefold()
+    for short, long in _SHORTHAND.items():
+        text = re.sub(short, long, text)
+    return tuple("," if token in ".!?()" else token for token in _TOKEN.findall(text))
+
+
+class Lexicon:
+    def __init__(self, vocabulary: Sequence[Word]) -> None:
+        self.vocabulary, self._file = vocabulary, entries()
+        self._meanings: dict[Phrase, list[Meaning]] = {}
+        named: list[Garment | Description] = [*self._descriptions(), *self._garments()]
+        self._meanings |= {phrase_of(own.label): [own] for own in named}
+        self.offered = [own.label for own in named if own.label not in self._file["unread"]]
+        rewritten = {
+            phrase_of(said): [Unread(said, False)] * (kind == "narrower")
+            + self.read(phrase_of(meant))
+            for kind in ("synonyms", "narrower")
+            for meant, sayings in self._file[kind].items()
+            for said in sayings
+        }
+        self._meanings |= rewritten
+        for word in vocabulary:  # the user's own come before ours
+            if word.group == TAUGHT:
+                self.offered.insert(0, word.name)
+                self._meanings[phrase_of(word.name)] = [
+                    Description(word.name, TAUGHT, frozenset([word]))
+                ]
+
+    def read(self, tokens: Phrase, more: Mapping[Phrase, Condition] | None = None) -> list[Meaning]:
+        """The longest phrase first. `more` are the collection's own, which lose a tie to ours."""
+        found: list[Meaning] = []
+        while tokens:
+            for length in range(min(_LONGEST, len(tokens)), 0, -1):
+                if meanings := self._meaning(tokens[:length], more or {}):
+                    break
+            found, tokens = [*found, *(meanings or tokens[:1])], tokens[length:]
+        return found
+
+    def respelled(self, token: str) -> str | None:
+        """A word of ours that it is but for one letter left out, or two swapped."""
+        for word, *rest in self._meanings if len(token) > 3 and token != "back" else ():
+            dropped = (word[:at] + word[at + 1 :] for at in range(1, len(word)))
+            swapped = (
+                word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+                for at in range(1, len(word) - 1)
+            )
+            if not rest and token in (*dropped, *swapped):
+                return word
+        return None
+
+    def in_region(self, region: str) -> Garment:
+        """Any piece there. A dress is neither a top nor a bottom."""
+        (label,) = (name for name, own in self._file["regions"].items() if own == region)
+        own = [word for word in self.vocabulary if word.region == region]
+        whole = frozenset(
+            w for w in own if w.group == "article" and w.name in self._file["one_piece"]
+        )
+        telling = frozenset(word for word in own if word.group in ("article", "colour", "pattern"))
+        return Garment(label, telling, (region,), unless=whole)
+
+    def _meaning(self, phrase: Phrase, more: Mapping[Phrase, Condition]) -> list[Meaning]:
+        *start, last = phrase
+        forms = phrase, (*start, last.removesuffix("s")), (*start, last + "s")
+        in_table: list[Meaning] = next(([more[form]] for form in forms if form in more), [])
+        for form in dict.fromkeys(
+            [last, last.removesuffix("s"), last.removesuffix("es"), last + "s"]
+        ):
+            if found := self._meanings.get((*start, form)):
+                if form == last + "s" and not start and last in _NOT_SINGULARS:
+                    break
+                # A shop's own "Flip Flops" or "Suits" is surer than our nearest words.
+                is_rough = isinstance(found[0], Unread) or form == SUIT
+                return in_table if is_rough and in_table else found
+        return in_table
+
+    def _garments(self) -> Iterator[Garment]:
+        worn = [
+            word
+            for word in self.vocabulary
+            if word.group == "accessory" or (word.group == "article" and word.region != "global")
+        ]
+        heels = [word for word in self.vocabulary if word.group == "heel"]
+        for label, names in ({w.name: [w.name] for w in worn} | self._file["garments"]).items():
+            words = frozenset(word for word in worn + heels if word.name in names)
+            lesser = frozenset(w for w in words if label in names and w.name != label)
+            yield Garment(label, words, tuple(sorted({word.region for word in words})), lesser)
+        yield from map(self.in_region, self._file["regions"].values())
+
+    def _descriptions(self) -> Iterator[Description]:
+        by_name: dict[str, list[str]] = {}
+        for word in self.vocabulary:
+            if word.group not in ("article", "accessory", TAUGHT) and word.name not in _TOO_PLAIN:
+                by_name.setdefault(word.name, []).append(f"{word.group}:{word.name}")
+        for label, keys in (by_name | self._file["descriptions"]).items():
+            words = frozenset(w for w in self.vocabulary if f"{w.group}:{w.name}" in keys)
+            is_colour = f"colour:{label}" in keys
+            lesser = frozenset(word for word in words if is_colour and word.name != label)
+            yield Description(label, keys[0].partition(":")[0], words, lesser)
+
+
+@lru_cache(maxsize=4)
+def lexicon_of(vocabulary: tuple[Word, ...]) -> Lexicon:
+    return Lexicon(vocabulary)

@@ -1,0 +1,271 @@
+"""Teaching a collection styles and words. Each call is one lesson, which can be undone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from stylekit.collection import Collection
+from stylekit.core.lessons import (
+    TAUGHT,
+    Change,
+    TaughtStyle,
+    TaughtWord,
+    Verdict,
+    taught_word,
+)
+from stylekit.core.ranking import Rows, best
+from stylekit.core.style import Style
+from stylekit.core.text import clean_name
+from stylekit.core.vocabulary import Word
+from stylekit.core.wording import count, is_called
+from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
+from stylekit.progress import Progress, quiet
+from stylekit.styles.aesthetics import load_aesthetics
+from stylekit.teaching.editing import Editor
+from stylekit.teaching.examples import Example, outfits_of, verdicts_on
+from stylekit.teaching.learners import FEWEST_EXAMPLES
+from stylekit.teaching.probes import (
+    first_notion,
+    looks_of,
+    of_gallery,
+    require_some,
+    style_learner,
+    word_learner,
+)
+from stylekit.teaching.refining import members, notion_of, refinement, subject_of, widening
+from stylekit.vision.analyser import require_current_nets
+
+
+class Teacher(Editor):
+    """teacher = Teacher(collection)
+    teacher.teach_style("Techwear", ["a.jpg", "b.jpg"])
+    """
+
+    def teach_style(
+        self,
+        name: str,
+        examples: Sequence[Example] = (),
+        counter_examples: Sequence[Example] = (),
+        progress: Progress = quiet,
+    ) -> Style:
+        """Teach a style by its name and any photos. A name that is in use refines that style."""
+        lookbook, name = self._begin(), clean_name(name)
+        require_current_nets(lookbook.model)
+        known = lookbook.style_called(name)
+        id_, colour = (known.id, known.colour) if known else next(self._new_styles(lookbook))
+        new = self._verdicts(id_, examples, counter_examples, progress)
+        if known and not _redefines(lookbook, known, new):
+            self._refine(lookbook, known, new)
+            return self._style(id_)
+        notion = first_notion(style_learner(lookbook), name, new, progress)
+        if not known and not any(v.yes for v in new):
+            require_some(notion, lookbook, name)
+        name = known.name if known else name
+        self._record(_summary(name, False, new), [TaughtStyle(id_, name, colour, notion), *new])
+        return self._style(id_)
+
+    def teach_word(
+        self,
+        name: str,
+        examples: Sequence[Example] = (),
+        counter_examples: Sequence[Example] = (),
+        progress: Progress = quiet,
+    ) -> Word:
+        """For a detail that the vocabulary lacks. A word that was taught before is refined."""
+        require_current_nets((lookbook := self._begin()).model)
+        word = _word_called(lookbook, name)
+        new = self._verdicts(word, examples, counter_examples, progress)
+        if notion_of(lookbook, word):
+            self._refine(lookbook, word, new)
+            return word
+        notion = first_notion(word_learner(lookbook), word.name, new, progress)
+        if not any(v.yes for v in new):
+            require_some(notion, lookbook, word.name)
+        summary = _summary(f"the word {word.name}", False, new)
+        self._record(summary, [TaughtWord(word, notion), *new])
+        return word
+
+    def refine(
+        self,
+        taught: Style | Word,
+        examples: Sequence[Example] = (),
+        counter_examples: Sequence[Example] = (),
+        progress: Progress = quiet,
+    ) -> None:
+        """Say "Yes" or "Not this" of photos. An answer that was given already makes no lesson."""
+        require_current_nets((lookbook := self._begin()).model)
+        taught = _current(lookbook, taught)
+        new = self._verdicts(subject_of(taught), examples, counter_examples, progress)
+        self._refine(lookbook, taught, new)
+
+    def widen(self, taught: Style | Word, steps: int = 1) -> None:
+        """Let more outfits into a style or a taught word, or fewer with negative `steps`."""
+        lookbook = self._begin()
+        taught = _current(lookbook, taught)
+        if not steps:
+            return
+        if steps < 0 and not notion_of(lookbook, taught):
+            raise StylekitError(
+                f"{taught.name!r} was not taught, so it cannot be made narrower. Take out the "
+                "photos that are wrong, or split it."
+            )
+        summary = f"Made {taught.name} {'wider' if steps > 0 else 'narrower'}"
+        self._record(summary, [widening(lookbook, taught, steps)])
+
+    def adopt(self, other: Collection, names: Sequence[str] = ()) -> list[str]:
+        """Take these styles and words from another collection, or else all that it was taught.
+
+        They mean here just what they mean there. No photo comes with them.
+        """
+        lookbook, theirs = self._begin(), other.lookbook()
+        if other.name == self.collection.name:
+            raise StylekitError("Choose another collection to take them from.")
+        if theirs.model.nets != lookbook.model.nets:
+            raise StylekitError("The two collections were read by different nets. Rescan both.")
+        wanted = list(dict.fromkeys(_called(theirs, name) for name in names)) or taught_in(theirs)
+        if not wanted:
+            raise StylekitError(f"{other.name!r} has not been taught any style or word.")
+        fresh, changes = self._new_styles(lookbook), list[Change]()
+        for own in wanted:
+            about: int | Word
+            if isinstance(own, Word):
+                about, examples = _word_called(lookbook, own.name), theirs.scheme.verdicts(own)
+                changes.append(TaughtWord(about, theirs.scheme.rewording.notions[own]))
+            else:
+                known, examples = lookbook.style_called(own.name), theirs.scheme.verdicts(own.id)
+                if known and known.origin == "found" and known.id not in lookbook.typed_names:
+                    known = None  # it has the name by chance, and gives way
+                about, colour = (known.id, known.colour) if known else next(fresh)
+                notion = theirs.scheme.restyling.notions.get(own.id)
+                if not notion or own.origin != "taught":
+                    notion = of_gallery(theirs, own, examples, still_in=1)
+                changes.append(TaughtStyle(about, own.name, colour, notion))
+            changes += [
+                replace(verdict, picture="", about=about, reach=None) for verdict in examples
+            ]
+        taken = [own.name for own in wanted]
+        self._record(f"Took {', '.join(taken)} from another collection", changes)
+        return taken
+
+    def _refine(
+        self, lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
+    ) -> None:
+        if changes := refinement(lookbook, taught, verdicts):
+            name = f"the word {taught.name}" if isinstance(taught, Word) else taught.name
+            self._record(_summary(name, True, verdicts), changes)
+
+    def _verdicts(
+        self, about: int | Word, yes: Sequence[Example], no: Sequence[Example], progress: Progress
+    ) -> list[Verdict]:
+        outfits = outfits_of(self.collection, [*yes, *no], progress)
+        return verdicts_on(self.collection, about, outfits[: len(yes)], outfits[len(yes) :])
+
+
+def taught_in(lookbook: Lookbook) -> list[Style | Word]:
+    notions = lookbook.scheme.restyling.notions
+    return [*(s for s in lookbook.styles if s.id in notions), *lookbook.scheme.rewording.notions]
+
+
+def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
+    """The surest first."""
+    if isinstance(taught, Style):
+        return lookbook.gallery(taught)
+    rows = lookbook.shown[lookbook.has_word(taught)[lookbook.shown]]
+    return rows[
+        best(lookbook.scheme.rewording.notions[taught].scorer(lookbook.looks[rows]), len(rows))
+    ]
+
+
+def least_sure(lookbook: Lookbook, taught: Style | Word, count: int) -> Rows:
+    """The outfits nearest to its border, on which the user has given no verdict."""
+    verdicts = lookbook.scheme.verdicts(subject_of(taught))
+    judged = lookbook.rows_of(verdict.picture for verdict in verdicts)
+    rows = np.setdiff1d(lookbook.shown, judged)
+    if isinstance(taught, Word):
+        margin = lookbook.scheme.rewording.notions[taught].scorer(lookbook.looks)[rows]
+    else:
+        theta = lookbook.theta[rows].clip(min=1e-9)
+        margin = np.log(theta[:, taught.column] / np.delete(theta, taught.column, 1).max(1))
+        margin[np.isin(rows, lookbook.unstyled)] = np.inf  # every style is level in those
+    return rows[best(-abs(margin), count)]
+
+
+def _current(lookbook: Lookbook, taught: Style | Word) -> Style | Word:
+    """Return the style as this lookbook has it, or the word if it is still taught."""
+    if isinstance(taught, Style) and (style := lookbook.style(taught.id)):
+        return style
+    if isinstance(taught, Word) and notion_of(lookbook, taught):
+        return taught
+    raise StylekitError(f"{lookbook.name!r} has no style or taught word called {taught.name!r}.")
+
+
+def _redefines(lookbook: Lookbook, found: Style, verdicts: Sequence[Verdict]) -> bool:
+    """Tell whether the user is teaching a look whose name we had given to a found style.
+
+    They are if they give the name alone, or enough examples of which the style lacks some.
+    """
+    if notion_of(lookbook, found) or load_aesthetics().vector_of(found.name) is None:
+        return False
+    rows = lookbook.found.index.find([verdict.picture for verdict in verdicts if verdict.yes])
+    has_them_all = ((rows >= 0) & members(lookbook, found)[rows]).all()
+    return not verdicts or (len(looks_of(verdicts, True)) >= FEWEST_EXAMPLES and not has_them_all)
+
+
+def _called(lookbook: Lookbook, name: str) -> Style | Word:
+    word = _word_called(lookbook, name, may_be_ours=True)
+    if found := lookbook.style_called(name) or (word in lookbook.words and word):
+        return found
+    raise StylekitError(f"{lookbook.name!r} has no style or taught word called {name!r}.")
+
+
+def _word_called(lookbook: Lookbook, name: str, may_be_ours: bool = False) -> Word:
+    name = clean_name(name)
+    same = [word for word in lookbook.words if is_called(word, name)]
+    if same and same[0].group != TAUGHT and not may_be_ours:
+        raise StylekitError(
+            f"{name!r} is a word already. Correct it on a photo where it is wrong, or choose "
+            "another name."
+        )
+    return next((word for word in same if word.group == TAUGHT), taught_word(name))
+
+
+def _summary(name: str, was_known: bool, verdicts: Sequence[Verdict]) -> str:
+    yes, no = (len(looks_of(verdicts, side)) for side in (True, False))
+    given = [f"yes to {count(yes, 'photo')}"] * bool(yes) + [f"no to {count(no, 'photo')}"] * bool(
+        no
+    )
+    if was_known and given:
+        return f"Refined {name}: {' and '.join(given)}"
+    return (
+        f"Taught {name} with {count(yes + no, 'photo')}" if given else f"Taught {name} by its name"
+    )
+
+
+def effect_of(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    """Say what a lesson did: how many outfits came and went, and which styles it emptied."""
+    is_new = not (before.style(taught.id) if isinstance(taught, Style) else taught in before.words)
+    moved = "" if is_new else _came_and_went(before, after, taught)
+    return f"{moved} {_drawn_from(before, after, taught)}".strip()
+
+
+def _came_and_went(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    def pictures(lookbook: Lookbook) -> set[bytes]:
+        inside = members(lookbook, _current(lookbook, taught))
+        return set(lookbook.digests[lookbook.shown[inside[lookbook.shown]]].tolist())
+
+    then, now = pictures(before), pictures(after)
+    came, went = len(now - then), len(then - now)
+    if came:
+        return f"{count(came, 'outfit')} came in, and {f'{went:,}' if went else 'none'} went out."
+    if went:
+        return f"{count(went, 'outfit')} went out, and none came in."
+    return "No outfit came in or went out."
+
+
+def _drawn_from(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    """A sentence on the other styles that lost most of their outfits, if any did."""
+    others = (style for style in before.by_share if style.id != subject_of(taught))
+    names = [s.name for s in others if (now := after.style(s.id)) and 2 * now.size < s.size]
+    return f"It took most of the outfits of {' and '.join(names)}." if names else ""

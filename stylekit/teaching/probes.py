@@ -1,0 +1,119 @@
+"""From a name, a gallery and verdicts to a notion, against a collection's own outfits."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.lessons import Notion, Verdict
+from stylekit.core.looks import LOOK_SIZE, Looks
+from stylekit.core.style import Style
+from stylekit.core.wording import count
+from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
+from stylekit.progress import Progress
+from stylekit.sample import shipped
+from stylekit.styles.aesthetics import load_aesthetics, prompts
+from stylekit.teaching.learners import (
+    FEWEST_EXAMPLES,
+    Learner,
+    StyleLearner,
+    Vector,
+    WordLearner,
+    is_a_look,
+)
+from stylekit.vision.analyser import get_analyser
+
+_MOST_BACKGROUND, _LEAST_BACKGROUND = 2100, 200
+_STILL_IN = 0.8  # of a found style's gallery, by its first notion
+
+
+def style_learner(lookbook: Lookbook) -> StyleLearner:
+    return _style_learner(_background(lookbook))
+
+
+def word_learner(lookbook: Lookbook) -> WordLearner:
+    return _word_learner(_background(lookbook))
+
+
+def _background(lookbook: Lookbook) -> bytes:
+    """A collection that is too small to tell what is usual is joined by some of the sample."""
+    looks = lookbook.looks[lookbook.shown[:_MOST_BACKGROUND]]
+    if len(looks) < _LEAST_BACKGROUND:
+        looks = np.vstack([looks, shipped.looks()[: _LEAST_BACKGROUND - len(looks)]])
+    return looks.tobytes()
+
+
+@lru_cache(maxsize=1)
+def _style_learner(looks: bytes) -> StyleLearner:
+    return StyleLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), shipped.looks())
+
+
+@lru_cache(maxsize=1)
+def _word_learner(looks: bytes) -> WordLearner:
+    return WordLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), shipped.looks())
+
+
+def looks_of(verdicts: Sequence[Verdict], yes: bool) -> Looks:
+    """Each once, by the last verdict on it."""
+    latest = {verdict.look.tobytes(): verdict for verdict in verdicts}
+    return np.array([v.look for v in latest.values() if v.yes == yes], np.int8).reshape(
+        -1, LOOK_SIZE
+    )
+
+
+def learned(
+    learner: Learner, cue: Vector, verdicts: Sequence[Verdict], bar: float | None = None
+) -> Notion:
+    return learner.learn(cue, looks_of(verdicts, True), looks_of(verdicts, False), bar)
+
+
+def first_notion(
+    learner: Learner, name: str, verdicts: Sequence[Verdict], progress: Progress
+) -> Notion:
+    named, yes = _text_vector(name, learner, progress), looks_of(verdicts, True)
+    is_listed = load_aesthetics().vector_of(name) is not None
+    if isinstance(learner, StyleLearner) and not (
+        len(yes) or is_listed or is_a_look(named, shipped.looks())
+    ):
+        raise StylekitError(
+            f"We cannot tell what {name!r} looks like. Give {FEWEST_EXAMPLES} photos or more."
+        )
+    cue = learner.cue_of_name(named)
+    if 0 < len(yes) < FEWEST_EXAMPLES and not learner.describes(cue, yes):
+        raise StylekitError(
+            f"{count(len(yes), 'example')} {'is' if len(yes) == 1 else 'are'} too few, since "
+            f"{name!r} does not describe what we see there. Give {FEWEST_EXAMPLES} different "
+            "photos or more. Nothing was changed."
+        )
+    return learned(learner, cue, verdicts)
+
+
+def of_gallery(
+    lookbook: Lookbook, style: Style, verdicts: Sequence[Verdict], still_in: float = _STILL_IN
+) -> Notion:
+    if not style.size:
+        raise StylekitError(f"{style.name!r} has no outfits to learn from.")
+    learner = style_learner(lookbook)
+    cue = learner.cue_of_gallery(lookbook.looks[lookbook.gallery(style)[:_MOST_BACKGROUND]])
+    share = still_in * style.size / max(len(lookbook.shown), _LEAST_BACKGROUND)
+    return learned(learner, cue, verdicts, learner.bar_for_share(cue, share))
+
+
+def _text_vector(name: str, learner: Learner, progress: Progress) -> NDArray[np.float32]:
+    aesthetics = load_aesthetics()
+    if isinstance(learner, StyleLearner) and (listed := aesthetics.vector_of(name)) is not None:
+        return listed
+    get_analyser().fetch(progress)
+    texts = (
+        [f"an outfit: {name}.", f"a photo of {name}."]
+        if isinstance(learner, WordLearner)
+        else prompts(name)
+    )
+    return get_analyser().encode_text(texts).mean(0) - aesthetics.common
+
+
+def require_some(notion: Notion, lookbook: Lookbook, name: str) -> None:
+    if not (notion.scorer(lookbook.looks)[lookbook.shown] >= 0).any():
+        raise StylekitError(f"Nothing here looks like {name!r}. Give some example photos.")

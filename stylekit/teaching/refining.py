@@ -1,0 +1,185 @@
+"""Works out what a "Yes" or a "Not this" changes, and keeps that change small and one-way."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from stylekit.core.lessons import (
+    Change,
+    Notion,
+    Scorer,
+    TaughtStyle,
+    TaughtWord,
+    Verdict,
+    changes_of,
+)
+from stylekit.core.looks import cosines
+from stylekit.core.mixtures import leading
+from stylekit.core.ranking import Flags, Rows
+from stylekit.core.style import Style
+from stylekit.core.vocabulary import Word
+from stylekit.lookbook import Lookbook
+from stylekit.styles.restyling import Restyling
+from stylekit.teaching.learners import FEWEST_EXAMPLES, Learner
+from stylekit.teaching.probes import learned, looks_of, of_gallery, style_learner, word_learner
+
+MOST_NEIGHBOURS = 3  # that follow one photo into a found style
+MOST_FOLLOWERS = 5  # that follow one photo into or out of what was taught
+
+_VERY_ALIKE = 0.84  # the cosine of two looks; under one pair in 1,000 of the sample reaches it
+_FIRST_WIDENING = 0.2  # of a found style's size
+_STEP_SIZES = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16)
+_MOST_SHIFT, _BISECTIONS = 32.0, 14  # of a bias, in log odds
+
+
+def subject_of(taught: Style | Word) -> int | Word:
+    """Return what verdicts and lessons call it by: a style's id, or the word itself."""
+    return taught if isinstance(taught, Word) else taught.id
+
+
+def notion_of(lookbook: Lookbook, taught: Style | Word) -> Notion | None:
+    if isinstance(taught, Word):
+        return lookbook.scheme.rewording.notions.get(taught)
+    return lookbook.scheme.restyling.notions.get(taught.id)
+
+
+def members(lookbook: Lookbook, taught: Style | Word) -> Flags:
+    """Return, for every row of the fit, whether it is in the style or has the word."""
+    if isinstance(taught, Word):
+        return lookbook.has_word(taught)
+    return lookbook.holdings.leading == taught.column
+
+
+def refinement(
+    lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
+) -> list[Change]:
+    """Return the changes that carry out the verdicts, or none if they all hold already.
+
+    A verdict that agrees with where its photo is only keeps it there. Of the others, a "Yes" may
+    bring a few outfits along. A "Not this" may take a few out of a taught style or word, which
+    learns from it, and takes nothing else out of any other style.
+    """
+    inside = members(lookbook, taught)
+    rows = lookbook.found.index.find([verdict.picture for verdict in verdicts]).tolist()
+    earlier = {(v.picture, v.yes) for v in lookbook.scheme.verdicts(subject_of(taught))}
+
+    def is_surprise(verdict: Verdict, row: int) -> bool:
+        if row < 0:  # a photo from outside the collection
+            return (verdict.picture, verdict.yes) not in earlier
+        return bool(lookbook.among.flags[row] and inside[row] != verdict.yes)
+
+    surprises = [v for v, row in zip(verdicts, rows, strict=True) if is_surprise(v, row)]
+    if not surprises:
+        return [] if all((v.picture, v.yes) in earlier for v in verdicts) else list(verdicts)
+    if isinstance(taught, Word) or taught.origin == "taught":
+        return [_teaching(taught, _relearned(lookbook, taught, verdicts, surprises)), *verdicts]
+    outside = np.setdiff1d(lookbook.shown[~inside[lookbook.shown]], rows)
+    return [_reaching(lookbook, v, outside) if v.yes and v in surprises else v for v in verdicts]
+
+
+def widening(lookbook: Lookbook, taught: Style | Word, steps: int) -> Change:
+    """Return the change that lets more outfits in, or fewer with negative `steps`."""
+    notion = notion_of(lookbook, taught)
+    if not notion:
+        assert isinstance(taught, Style)
+        # A notion adds to what was found, so the first one must be strict.
+        notion = of_gallery(lookbook, taught, lookbook.scheme.verdicts(taught.id))
+        outside = lookbook.shown[~members(lookbook, taught)[lookbook.shown]]
+        trial, allowed = _Trial(lookbook, taught, []), math.ceil(_FIRST_WIDENING * taught.size)
+        notion = _shifted_until(notion, trial, outside, inside=False, exceptions=allowed)
+        steps -= 1
+    return _teaching(taught, _learner(lookbook, taught).widened(notion, steps))
+
+
+class _Trial:
+    """Tells which outfits would be in, with some new verdicts and another notion."""
+
+    def __init__(
+        self, lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
+    ) -> None:
+        self._found, self._taught = lookbook.found, taught
+        self._changes = [*changes_of(lookbook.scheme.lessons), *verdicts]
+
+    def __call__(self, notion: Notion, rows: Rows) -> Flags:
+        found, taught = self._found, self._taught
+        looks = found.evidence.looks[rows]
+        if isinstance(taught, Word):
+            return notion.scorer(looks) >= 0
+        restyling = Restyling(found.model.styles, [*self._changes, _teaching(taught, notion)])
+        theta = restyling.theta(found.theta[rows], found.digests[rows], looks)
+        return leading(theta) == taught.column
+
+
+def _relearned(
+    lookbook: Lookbook,
+    taught: Style | Word,
+    verdicts: Sequence[Verdict],
+    surprises: Sequence[Verdict],
+) -> Notion:
+    """Step towards the notion that all verdicts give, as far as few outfits follow each photo."""
+    old = notion_of(lookbook, taught)
+    assert old
+    every = [*lookbook.scheme.verdicts(subject_of(taught)), *verdicts]
+    target = learned(_learner(lookbook, taught), old.cue, every, old.bar)
+    yes, no = len(looks_of(surprises, True)), len(looks_of(verdicts, False))
+    may_come = MOST_FOLLOWERS * yes
+    # Several new examples at once say what it is like, and so also what it is not like.
+    may_go = MOST_FOLLOWERS * (no + yes if yes >= FEWEST_EXAMPLES else no)
+    rows = np.setdiff1d(lookbook.shown, lookbook.rows_of(verdict.picture for verdict in every))
+    trial = _Trial(lookbook, taught, verdicts)
+    was_in = trial(old, rows)
+    for size in _STEP_SIZES:
+        weights = old.scorer.weights + size * (target.scorer.weights - old.scorer.weights)
+        bias = old.scorer.bias + size * (target.scorer.bias - old.scorer.bias)
+        notion = replace(old, scorer=Scorer(weights.astype(np.float32), bias))
+        if not (may_come and may_go):
+            stays_in = not may_go
+            strays = (was_in == stays_in) & (trial(notion, rows) != stays_in)
+            notion = _shifted_until(notion, trial, rows[strays], stays_in)
+        is_in = trial(notion, rows)
+        if (is_in & ~was_in).sum() <= may_come and (was_in & ~is_in).sum() <= may_go:
+            return notion
+    return old
+
+
+def _shifted_until(
+    notion: Notion, trial: _Trial, rows: Rows, inside: bool, exceptions: int = 0
+) -> Notion:
+    """Move the notion's bias by the least that puts `rows` inside, or outside, but for a few."""
+
+    def shifted(amount: float) -> Notion:
+        bias = notion.scorer.bias + (amount if inside else -amount)
+        return replace(notion, scorer=Scorer(notion.scorer.weights, bias))
+
+    if not len(rows):
+        return notion
+    too_little, enough = 0.0, _MOST_SHIFT
+    for _ in range(_BISECTIONS):
+        middle = (too_little + enough) / 2
+        if (trial(shifted(middle), rows) != inside).sum() <= exceptions:
+            enough = middle
+        else:
+            too_little = middle
+    return shifted(enough)
+
+
+def _reaching(lookbook: Lookbook, verdict: Verdict, outside: Rows) -> Verdict:
+    """Let a "Yes" also hold for the few outfits of `outside` that are very like its photo."""
+    nearest = np.sort(cosines(lookbook.looks, verdict.look)[outside])[::-1]
+    if not len(nearest) or nearest[0] < _VERY_ALIKE:
+        return verdict
+    border = nearest[MOST_NEIGHBOURS - 1 : MOST_NEIGHBOURS + 1]  # the last one in, the first out
+    between = float(border.mean()) if len(nearest) > MOST_NEIGHBOURS else 0.0
+    return replace(verdict, reach=max(_VERY_ALIKE, between))
+
+
+def _learner(lookbook: Lookbook, taught: Style | Word) -> Learner:
+    return word_learner(lookbook) if isinstance(taught, Word) else style_learner(lookbook)
+
+
+def _teaching(taught: Style | Word, notion: Notion) -> Change:
+    if isinstance(taught, Word):
+        return TaughtWord(taught, notion)
+    return TaughtStyle(taught.id, taught.name, taught.colour, notion)
