@@ -16,8 +16,7 @@ from sklearn.preprocessing import normalize
 
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import person_free_pictures, top_of
-from stylekit.core.analysis import ACCEPTED, Analysis
-from stylekit.core.regions import Part
+from stylekit.core.analysis import ACCEPTED, Analysis, Part
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation.labelled import whole_photo_vectors
 from stylekit.locations import datasets

@@ -20,7 +20,7 @@ from benchmarks.reposts import KINDS, repost
 from stylekit import Collection
 from stylekit.copies.detect import Photos, find_copies
 from stylekit.copies.neighbours import Whitening
-from stylekit.core.copies import Copies
+from stylekit.core.fit import Copies
 from stylekit.core.looks import Looks, pack_looks, unpack_looks
 from stylekit.core.reading import Reading
 from stylekit.locations import datasets

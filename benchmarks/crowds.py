@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from stylekit import Collection
 from stylekit.core.analysis import Analysis
-from stylekit.core.copies import Copies
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Copies, Evidence
 from stylekit.photos.walk import Found
 from stylekit.pipeline.assigning import assign, publish_indexed
 from stylekit.progress import quiet

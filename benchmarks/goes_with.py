@@ -18,8 +18,7 @@ from PIL import Image, ImageFilter, ImageOps
 from benchmarks.common import analyse, show, with_interval
 from stylekit import Collection
 from stylekit.completing import learn_affinity
-from stylekit.core.analysis import Analysis
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Analysis, Part
 from stylekit.styles.lens import unit
 from training.ccp import ccp_photos
 

@@ -14,7 +14,7 @@ from PIL import Image
 from benchmarks.common import analyse, cache, show
 from benchmarks.styles import evidence_of
 from benchmarks.teaching import Folders
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.evaluation import metrics, protocol
 from stylekit.evaluation.baselines import embed, lensed_kmeans, soft_kmeans
 from stylekit.evaluation.labelled import read_labelled

@@ -11,8 +11,7 @@ from benchmarks.attributes import share
 from benchmarks.common import analyse, show
 from benchmarks.fashionpedia import said
 from benchmarks.styles import evidence_of
-from stylekit.core.analysis import turned
-from stylekit.core.regions import REGIONS
+from stylekit.core.analysis import REGIONS, turned
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode

@@ -12,7 +12,7 @@ from PIL import Image, ImageFilter
 from sklearn.datasets import load_sample_images
 
 from benchmarks.common import cache
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 from stylekit.photos.thumbnails import jpeg_bytes
 from training.boxes import box_around
 from training.ccp import CcpPhoto

@@ -16,7 +16,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted, top_of
 from stylekit.core.analysis import Analysis
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Evidence
 from stylekit.core.looks import pack_looks
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary

@@ -7,8 +7,7 @@ import streamlit as st
 from PIL import Image
 
 from stylekit.core.analysis import turned
-from stylekit.core.outfit import Outfit
-from stylekit.core.pieces import phrase_for, pieces_of
+from stylekit.core.outfit import Outfit, phrase_for, pieces_of
 from stylekit.core.wording import shared
 from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
 from stylekit.lookbook import Lookbook

@@ -9,7 +9,7 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.albums.wardrobe import Gap, Wardrobe, wearing
 from stylekit.core.draft import BLANK, Draft
-from stylekit.core.pieces import is_in_full_view, pieces_of
+from stylekit.core.outfit import is_in_full_view, pieces_of
 from stylekit.core.ranking import Flags, best
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Rows, best
-from stylekit.core.style import Style
+from stylekit.core.style import Style, leading
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.projection import SIDE, Places, inside, places_of
 

@@ -5,7 +5,7 @@ import torch
 from numpy.typing import NDArray
 from torchvision.ops import masks_to_boxes
 
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 
 
 def box_around(mask: NDArray[np.bool_]) -> Box:

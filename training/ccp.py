@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.io import loadmat
 
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.errors import StylekitError
 from stylekit.locations import datasets
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 
-from stylekit.core.boxes import Box, outfit_frame
+from stylekit.core.analysis import Box, outfit_frame
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.vision.backdrop import paint_out
 from stylekit.vision.card import CARD, Grid

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 from stylekit.core.vocabulary import BODY, Question, load_vocabulary
 from stylekit.vision.areas import see_body, see_garments
 from stylekit.vision.colour import pixels_of

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 from stylekit.locations import datasets
 
 Labels = dict[str, set[str]]  # garment -> "group word", any of which may be right

@@ -4,8 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.core.boxes import WHOLE_PHOTO, Box
-from stylekit.core.regions import GARMENTS, Part
+from stylekit.core.analysis import GARMENTS, WHOLE_PHOTO, Box, Part
 from stylekit.vision.heads import load_head, silhouette_head
 from training.ccp import CcpPhoto, part_of
 from training.crops import View, views

@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from stylekit.core.boxes import WHOLE_PHOTO, Box
+from stylekit.core.analysis import WHOLE_PHOTO, Box
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.framing import cut

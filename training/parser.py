@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.vision.backdrop import join_tokens
 from stylekit.vision.heads import parser_head, silhouette_head
 from training.crops import painted, staged_crops, view_crops

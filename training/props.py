@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 
 
 def with_prop(

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 from torchvision.transforms import InterpolationMode, v2
 
-from stylekit.core.boxes import WHOLE_PHOTO, Box
-from stylekit.core.regions import GARMENTS, Part
+from stylekit.core.analysis import GARMENTS, WHOLE_PHOTO, Box, Part
 from training.boxes import box_around
 from training.ccp import ccp_photos
 from training.props import with_heap, with_prop

@@ -8,8 +8,7 @@ import torch
 from safetensors.torch import save_file
 from sklearn.linear_model import LogisticRegression
 
-from stylekit.core.analysis import turned
-from stylekit.core.boxes import WHOLE_PHOTO
+from stylekit.core.analysis import WHOLE_PHOTO, turned
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid

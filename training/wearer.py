@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 from torchvision.ops import box_iou
 
-from stylekit.core.boxes import WHOLE_PHOTO
+from stylekit.core.analysis import WHOLE_PHOTO
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid

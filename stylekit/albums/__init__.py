@@ -14,10 +14,9 @@ from stylekit.collection import Collection
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import Taken, date_in_path
 from stylekit.core.looks import pack_looks
-from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.ranking import Flags, Rows, Theta, best
 from stylekit.core.reading import Reading
-from stylekit.core.style import Style
+from stylekit.core.style import NO_STYLE, Style, leading
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError

@@ -8,9 +8,8 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.albums.absence import HINT, is_surely_absent, measured_recalls
 from stylekit.collection import Collection
-from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Flags, best, distinction
-from stylekit.core.style import Style
+from stylekit.core.style import Style, leading
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE, label
 from stylekit.lookbook.palettes import common_colours

@@ -10,9 +10,8 @@ from typing import TextIO
 
 from PIL import Image
 
-from stylekit.core.analysis import empty_mask
+from stylekit.core.analysis import REGIONS, empty_mask
 from stylekit.core.reading import Reading
-from stylekit.core.regions import REGIONS
 from stylekit.core.spreadsheets import beside, cell_of
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError

@@ -12,7 +12,7 @@ from stylekit.cli.lessons import Name
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.completing import completions, how_it_is_worn
-from stylekit.core.pieces import only_piece, phrase_for
+from stylekit.core.outfit import only_piece, phrase_for
 from stylekit.errors import StylekitError
 from stylekit.filters.fields import unknown_values
 from stylekit.lookbook import Lookbook

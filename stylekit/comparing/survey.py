@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.comparing import statistics
-from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Flags, Rows, Theta
-from stylekit.core.style import Style
+from stylekit.core.style import Style, leading
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import key_of, title_of
 from stylekit.filters.periods import NO_GROUP

@@ -7,12 +7,11 @@ import numpy as np
 
 from stylekit.collection import Collection
 from stylekit.completing.affinity import Affinity
+from stylekit.core.analysis import Part
 from stylekit.core.looks import unpack_looks
-from stylekit.core.pieces import is_in_full_view, is_whole_figure, pieces_of, region_called
-from stylekit.core.ranking import Rows
-from stylekit.core.regions import Part
+from stylekit.core.outfit import is_in_full_view, is_whole_figure, pieces_of, region_called
+from stylekit.core.ranking import Among, Rows
 from stylekit.errors import StylekitError
-from stylekit.index.mask import Among
 from stylekit.index.reranking import CANDIDATES, rank_matches
 from stylekit.lookbook import Lookbook
 from stylekit.searching import Hit, Query, Results, piece_vector

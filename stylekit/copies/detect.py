@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from stylekit.copies.neighbours import Points, earlier_neighbours
 from stylekit.copies.verify import field_of, same_picture
-from stylekit.core.copies import UNCOMPARED, Copies
+from stylekit.core.fit import UNCOMPARED, Copies
 from stylekit.core.ranking import Rows
 from stylekit.core.reading import Quality
 from stylekit.photos.quality import merit_of

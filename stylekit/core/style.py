@@ -1,14 +1,63 @@
-"""Styles, the model that they come from, and what the user asked of it."""
+"""Styles, their colours and mixtures, and the model that they come from."""
 
+import colorsys
+import itertools
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.notebook import Pictured
+from stylekit.core.ranking import Rows, Theta
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
+
+_COLOURS = (
+    "#c8553d", "#2f6f8f", "#d9a441", "#5b8c5a", "#8e5ea2", "#d77a9b", "#3aa6a0", "#9c6b3f",
+    "#5c6bc0", "#a3a93c", "#e08a4c", "#a23b5a", "#6fa8d6", "#2e7d62", "#b494d6", "#c9a98a",
+)  # fmt: skip
+
+
+def free_colours(taken: Iterable[str]) -> Iterator[str]:
+    used = set(taken)
+    return (colour for colour in map(_colour, itertools.count()) if colour not in used)
+
+
+def _colour(number: int) -> str:
+    if number < len(_COLOURS):
+        return _COLOURS[number]
+    golden_turns = number * 0.618034 % 1
+    shade = colorsys.hls_to_rgb(golden_turns, (0.38, 0.52, 0.66)[number % 3], 0.42)
+    return "#" + bytes(round(255 * channel) for channel in shade).hex()
+
+
+NO_STYLE = -1
+
+_TRACE = 0.02  # of its mixture, which an outfit that fits no style keeps
+
+
+def leading(theta: Theta) -> Rows:
+    """The column of each outfit's style, or NO_STYLE where none stands out."""
+    if not theta.size:
+        return np.zeros(len(theta), np.int64)
+    number = theta.shape[-1]
+    least = max(1 / number + _TRACE, min(0.25, 4 / number))
+    return np.where(theta.max(-1) >= least, theta.argmax(-1), NO_STYLE)
+
+
+def evened_out(theta: Theta) -> Theta:
+    """So that no style leads, while the nearest can still be told."""
+    return _TRACE * theta + (1 - _TRACE) / theta.shape[-1]
+
+
+def evened_part(theta: Theta) -> Theta:
+    """For each outfit, what `evened_out` gave to every style, or 0."""
+    least = theta.min(1)
+    return least * (least * theta.shape[1] > 1 - 1.001 * _TRACE)
+
 
 Origin = Literal["fitted", "provisional", "borrowed"]
 MOST_STYLES = 200

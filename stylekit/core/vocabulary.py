@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from stylekit.core.regions import REGIONS
+from stylekit.core.analysis import REGIONS
 from stylekit.locations import bundled
 
 NEITHER = "neither"

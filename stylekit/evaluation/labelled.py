@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
-from stylekit.core.digests import DIGEST
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import DIGEST, Evidence
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError

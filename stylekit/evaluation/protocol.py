@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Evidence
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import best
 from stylekit.core.style import MOST_STYLES, Settings

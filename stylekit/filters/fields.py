@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from stylekit.core.mixtures import NO_STYLE
 from stylekit.core.ranking import Flags
+from stylekit.core.style import NO_STYLE
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import FITS_NONE, is_called, word_at

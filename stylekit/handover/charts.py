@@ -11,7 +11,7 @@ from stylekit.comparing import FEWEST_TOLD, Comparison
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature
 from stylekit.comparing.trends import Trends
-from stylekit.core.colours import free_colours
+from stylekit.core.style import free_colours
 from stylekit.core.wording import FITS_NONE, count
 from stylekit.handover.figures import FAINT, INK, Chart, shortened
 from stylekit.maps import Map

@@ -9,8 +9,7 @@ import hnswlib
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.ranking import Rows, Theta, best
-from stylekit.index.mask import Among
+from stylekit.core.ranking import Among, Rows, Theta, best
 
 # hnswlib's graph breaks up among equal or nearly equal points. So it holds one point for each
 # cell of a fine grid, and the outfits of the cells that it finds are ranked exactly.

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.looks import Looks, likeness
-from stylekit.core.ranking import Rows, best
+from stylekit.core.ranking import Among, Rows, best
 from stylekit.index.ivf import FEWEST_INDEXED, Cells, Codes, load_index, save_index
-from stylekit.index.mask import Among
 
 Vector = NDArray[np.float32]
 

@@ -9,15 +9,13 @@ from numpy.typing import NDArray
 
 from stylekit.core.lessons import FIRST_MADE_ID
 from stylekit.core.looks import unpack_looks
-from stylekit.core.mixtures import NO_STYLE, leading
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Rows, Theta, best
-from stylekit.core.style import Style
+from stylekit.core.ranking import Among, Rows, Theta, best
+from stylekit.core.style import NO_STYLE, Style, leading
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.index.mask import Among
 from stylekit.index.nearest import Vector
 from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
 from stylekit.lookbook import mixing, notices

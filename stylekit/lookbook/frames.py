@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from stylekit.core.analysis import REGIONS
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import Rows, Theta
-from stylekit.core.regions import REGIONS
 from stylekit.core.spreadsheets import beside, cell_of
 from stylekit.core.wording import key_of
 from stylekit.lookbook import Lookbook

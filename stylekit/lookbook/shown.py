@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stylekit.core.copies import Copies
 from stylekit.core.dates import Taken
+from stylekit.core.fit import Copies
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Flags, Rows
+from stylekit.core.ranking import Among, Flags, Rows
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.filters.folders import Folders
 from stylekit.filters.selection import WHOLE, Selection
-from stylekit.index.mask import Among
 from stylekit.lookbook.snapshot import Holdings
 from stylekit.lookbook.tiles import File, Tile
 from stylekit.store.edits import Edits, EditState

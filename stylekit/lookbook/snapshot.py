@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.analysis import Part
 from stylekit.core.fit import Fit
 from stylekit.core.looks import unpack_looks
-from stylekit.core.mixtures import leading
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Bits, Flags, Rows
-from stylekit.core.regions import Part
+from stylekit.core.style import leading
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.filters.listing import Listing

@@ -3,8 +3,7 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
-from stylekit.core.analysis import Analysis
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Analysis, Part
 
 _SIDE = 900
 _TINT, _DIMMED = 0.07, 0.5  # a stronger tint would contradict the colour words beside it

@@ -7,10 +7,7 @@ import numpy as np
 
 from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
-from stylekit.core.copies import UNCOMPARED, Copies
-from stylekit.core.digests import Digests
-from stylekit.core.evidence import Evidence
-from stylekit.core.fit import Fit
+from stylekit.core.fit import UNCOMPARED, Copies, Digests, Evidence, Fit
 from stylekit.core.style import StyleModel
 from stylekit.errors import UnwritableError
 from stylekit.index.hnsw import StyleSearch, saved_rows

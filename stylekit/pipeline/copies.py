@@ -9,9 +9,7 @@ from safetensors.numpy import load_file, save
 
 from stylekit.copies.detect import Photos, find_copies
 from stylekit.copies.neighbours import DIMENSIONS, Points, Whitening
-from stylekit.core.copies import Copies
-from stylekit.core.digests import DigestIndex, Digests
-from stylekit.core.fit import Fit
+from stylekit.core.fit import Copies, DigestIndex, Digests, Fit
 from stylekit.core.looks import LOOK_SIZE, Looks, pack_looks
 from stylekit.core.ranking import Rows
 from stylekit.core.reading import Reading

@@ -7,9 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from stylekit.core.analysis import ACCEPTED
-from stylekit.core.copies import Copies
-from stylekit.core.evidence import Evidence
-from stylekit.core.fit import Fit
+from stylekit.core.fit import Copies, Evidence, Fit
 from stylekit.core.lessons import styles_in
 from stylekit.errors import DamagedError, DamagedFitError
 from stylekit.photos.walk import Found

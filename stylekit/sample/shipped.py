@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import Analysis
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Analysis, Box
 from stylekit.core.looks import unpack_looks
 from stylekit.core.style import StyleModel
 from stylekit.locations import bundled, datasets

@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.looks import unpack_looks
-from stylekit.core.outfit import Outfit
-from stylekit.core.pieces import region_called
-from stylekit.core.ranking import Flags, Rows, best
+from stylekit.core.outfit import Outfit, region_called
+from stylekit.core.ranking import Among, Flags, Rows, best
 from stylekit.core.style import Style
 from stylekit.core.wording import REGION_TITLES, shared
 from stylekit.errors import StylekitError
-from stylekit.index.mask import Among
 from stylekit.index.nearest import Vector
 from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
 from stylekit.lookbook import Lookbook

@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from stylekit.core.analysis import REGIONS
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.ranking import Bits, Flags
-from stylekit.core.regions import REGIONS
 from stylekit.core.vocabulary import Word
 from stylekit.lookbook import Lookbook
 from stylekit.searching.categories import Category, read_category

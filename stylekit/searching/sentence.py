@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import Bits, Flags, Rows, Theta
+from stylekit.core.ranking import Among, Bits, Flags, Rows, Theta
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import BUILT_IN, STYLE, Condition, field_of
 from stylekit.filters.fields import meeting
-from stylekit.index.mask import Among
 from stylekit.index.nearest import Vector
 from stylekit.lookbook import Lookbook
 from stylekit.searching.clauses import GRAMMAR

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import PIECE_SIZE, Analysis
-from stylekit.core.boxes import Box
-from stylekit.core.digests import DIGEST, Digests
-from stylekit.core.evidence import Evidence
+from stylekit.core.analysis import PIECE_SIZE, Analysis, Box
+from stylekit.core.fit import DIGEST, Digests, Evidence
 from stylekit.core.ranking import Rows
 from stylekit.progress import Progress, quiet
 from stylekit.store.database import Database

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from stylekit.core.copies import UNCOMPARED, Copies
-from stylekit.core.digests import DigestIndex, Digests
+from stylekit.core.fit import UNCOMPARED, Copies, DigestIndex, Digests
 from stylekit.core.ranking import Rows
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits

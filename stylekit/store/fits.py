@@ -12,9 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.copies import Copies
-from stylekit.core.evidence import Evidence
-from stylekit.core.fit import Fit
+from stylekit.core.fit import Copies, Evidence, Fit
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.style import StyleModel
 from stylekit.errors import DamagedFitError

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.analysis import turned
-from stylekit.core.digests import DIGEST, Digests
+from stylekit.core.fit import DIGEST, Digests
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Fingerprint, Quality
 from stylekit.errors import StylekitError

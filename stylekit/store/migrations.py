@@ -10,9 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stylekit.core.copies import Copies
-from stylekit.core.evidence import Evidence
-from stylekit.core.fit import Fit
+from stylekit.core.fit import Copies, Evidence, Fit
 from stylekit.store import schema
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, parent_of

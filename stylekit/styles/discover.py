@@ -6,13 +6,10 @@ from importlib.metadata import version
 
 import numpy as np
 
-from stylekit.core.digests import Digests, checksum_of
-from stylekit.core.evidence import Evidence
-from stylekit.core.fit import Fit
-from stylekit.core.mixtures import leading
+from stylekit.core.fit import Digests, Evidence, Fit, checksum_of
 from stylekit.core.ranking import Rows
 from stylekit.core.release import VERSION
-from stylekit.core.style import Origin, Settings, Style, StyleModel
+from stylekit.core.style import Origin, Settings, Style, StyleModel, leading
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.progress import Progress, quiet
 from stylekit.styles.fitting import FREE, Kept, fit_styles, stabilities

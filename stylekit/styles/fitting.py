@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Evidence
 from stylekit.core.looks import Looks
 from stylekit.core.ranking import Rows, Theta
 from stylekit.core.style import Settings

@@ -6,11 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.core.colours import free_colours
 from stylekit.core.fit import Fit
-from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Rows
-from stylekit.core.style import Style
+from stylekit.core.style import Style, free_colours, leading
 from stylekit.styles.matching import predecessors
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import Evidence
 from stylekit.core.ranking import Flags, Rows, best, distinction
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from stylekit.core.evidence import Evidence
-from stylekit.core.mixtures import evened_out
-from stylekit.core.regions import REGIONS
-from stylekit.core.style import StyleModel
+from stylekit.core.analysis import REGIONS
+from stylekit.core.fit import Evidence
+from stylekit.core.style import StyleModel, evened_out
 from stylekit.core.vocabulary import Word
 from stylekit.styles.look_words import LookWords
 from stylekit.topics.polylda import PolyLDA

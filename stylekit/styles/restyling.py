@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.digests import DigestIndex, Digests
+from stylekit.core.fit import DigestIndex, Digests
 from stylekit.core.lessons import Change, Hide, Merge, Notion, Split, TaughtStyle, Verdict, chance
 from stylekit.core.looks import Looks, cosines
-from stylekit.core.mixtures import NO_STYLE, evened_out, evened_part, leading
 from stylekit.core.ranking import Theta
-from stylekit.core.style import Style
+from stylekit.core.style import NO_STYLE, Style, evened_out, evened_part, leading
 
 Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per outfit
 

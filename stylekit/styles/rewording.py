@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.analysis import ACCEPTED, OUTDONE
-from stylekit.core.digests import DigestIndex, Digests
-from stylekit.core.evidence import Evidence
+from stylekit.core.fit import DigestIndex, Digests, Evidence
 from stylekit.core.lessons import TAUGHT, Change, Notion, TaughtWord, Verdict, chance
 from stylekit.core.looks import Looks
 from stylekit.core.vocabulary import Word

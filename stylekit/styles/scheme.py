@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from stylekit.core.analysis import Analysis
-from stylekit.core.digests import DIGEST, Digests
-from stylekit.core.evidence import Evidence
-from stylekit.core.fit import Fit
+from stylekit.core.fit import DIGEST, Digests, Evidence, Fit
 from stylekit.core.lessons import Change, Lesson, Split, TaughtStyle, Verdict, changes_of
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import Outfit

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from stylekit.collection import Collection
-from stylekit.core.colours import free_colours
 from stylekit.core.lessons import (
     FIRST_MADE_ID,
     Change,
@@ -17,9 +16,8 @@ from stylekit.core.lessons import (
     TaughtWord,
     styles_in,
 )
-from stylekit.core.mixtures import NO_STYLE
 from stylekit.core.ranking import Rows
-from stylekit.core.style import MOST_STYLES, Style
+from stylekit.core.style import MOST_STYLES, NO_STYLE, Style, free_colours
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError

@@ -16,9 +16,8 @@ from stylekit.core.lessons import (
     changes_of,
 )
 from stylekit.core.looks import cosines
-from stylekit.core.mixtures import leading
 from stylekit.core.ranking import Flags, Rows
-from stylekit.core.style import Style
+from stylekit.core.style import Style, leading
 from stylekit.core.vocabulary import Word
 from stylekit.lookbook import Lookbook
 from stylekit.styles.restyling import Restyling

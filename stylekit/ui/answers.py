@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from stylekit.collection import Collection
-from stylekit.core.digests import DIGEST, Digests
+from stylekit.core.fit import DIGEST, Digests
 from stylekit.core.lessons import Lesson
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word

@@ -9,7 +9,7 @@ from stylekit.albums import OTHER_COLOUR, Album
 from stylekit.albums.timeline import Trend
 from stylekit.comparing.survey import Feature
 from stylekit.comparing.trends import Trends
-from stylekit.core.mixtures import NO_STYLE
+from stylekit.core.style import NO_STYLE
 from stylekit.core.wording import count
 from stylekit.handover.charts import colours_of, nudge, stacks_of, widths_of
 from stylekit.lookbook.projection import SIDE

@@ -7,10 +7,9 @@ from html import escape
 import streamlit as st
 from PIL import Image
 
+from stylekit.core.analysis import PART_COLOURS, Part
 from stylekit.core.lessons import TAUGHT
-from stylekit.core.outfit import Outfit
-from stylekit.core.pieces import phrase_for, pieces_of
-from stylekit.core.regions import PART_COLOURS, Part
+from stylekit.core.outfit import Outfit, phrase_for, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, label
 from stylekit.lookbook.tiles import Tile

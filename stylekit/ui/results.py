@@ -8,7 +8,7 @@ from html import escape
 import streamlit as st
 
 from stylekit.completing import completions, how_it_is_worn
-from stylekit.core.pieces import PLURALS, phrase_for
+from stylekit.core.outfit import PLURALS, phrase_for
 from stylekit.core.wording import count, pieces
 from stylekit.scope import Scope
 from stylekit.searching import Hit, Query, Results

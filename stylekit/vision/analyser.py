@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.analysis import Analysis
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Analysis, Box
 from stylekit.core.style import StyleModel
 from stylekit.core.wording import READ_AGAIN
 from stylekit.errors import StylekitError

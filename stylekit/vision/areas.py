@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.regions import GARMENTS, Part
+from stylekit.core.analysis import GARMENTS, Part
 from stylekit.vision.encoders import Siglip
 from stylekit.vision.garments import TOPS, Garments, cover_of
 from stylekit.vision.parser import Parsing

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from stylekit.core.analysis import ACCEPTED, OUTDONE
-from stylekit.core.regions import Part
+from stylekit.core.analysis import ACCEPTED, OUTDONE, Part
 from stylekit.core.vocabulary import ARMS, BODY, GLOBAL_GROUPS, Question, Word
 from stylekit.vision import colour
 from stylekit.vision.areas import Vector

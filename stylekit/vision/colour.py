@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from stylekit.core.analysis import OUTDONE
-from stylekit.core.regions import Part
+from stylekit.core.analysis import OUTDONE, Part
 from stylekit.vision.parser import Parsing
 
 Colours = NDArray[np.uint8]  # (pixels, 3)

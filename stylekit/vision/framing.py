@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 from stylekit.vision.card import Grid
 
 

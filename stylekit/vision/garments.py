@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.vision.card import CARD
 from stylekit.vision.layers import RIVAL_OF_A_DRESS
 from stylekit.vision.parser import Parsing

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
 

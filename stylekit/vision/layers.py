@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.vision.colour import distance, pixels_of
 from stylekit.vision.parser import Parsing
 

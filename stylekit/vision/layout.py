@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.core.regions import GARMENTS, Part
+from stylekit.core.analysis import GARMENTS, Part
 from stylekit.vision.colour import distance, pixels_of
 from stylekit.vision.parser import Parsing
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 
 _SMALL = (64, 64)
 _NO_HUE = 5  # levels of 255, which JPEG's own noise stays under

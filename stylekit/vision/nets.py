@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.analysis import Analysis
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Analysis, Box
 from stylekit.progress import Progress
 from stylekit.vision.accelerator import Accelerator
 from stylekit.vision.backbones import Backbone

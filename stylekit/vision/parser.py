@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
-from stylekit.core.boxes import Box, outfit_frame
+from stylekit.core.analysis import Box, outfit_frame
 from stylekit.vision.backdrop import join_tokens, paint_out
 from stylekit.vision.card import CARD
 from stylekit.vision.edges import snap_to_edges

@@ -10,9 +10,7 @@ import torch
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.analysis import Analysis, empty_mask, turned
-from stylekit.core.boxes import Box
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Analysis, Box, Part, empty_mask, turned
 from stylekit.vision import colour, light
 from stylekit.vision.areas import POOLED, see_body, see_garments
 from stylekit.vision.attributes import WordReader

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stylekit.core.analysis import ACCEPTED
-from stylekit.core.regions import GARMENTS, Part
+from stylekit.core.analysis import ACCEPTED, GARMENTS, Part
 from stylekit.core.vocabulary import ARMS, BODY
 from stylekit.vision import layout
 from stylekit.vision.garments import find_garments

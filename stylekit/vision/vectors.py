@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from stylekit.core.analysis import PIECE_SIZE
-from stylekit.core.regions import Part
+from stylekit.core.analysis import PIECE_SIZE, Part
 from stylekit.core.vocabulary import BODY
 from stylekit.vision.areas import Vector
 from stylekit.vision.card import CARD

@@ -8,8 +8,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from stylekit.core.analysis import turned
-from stylekit.core.boxes import WHOLE_PHOTO, Box
+from stylekit.core.analysis import WHOLE_PHOTO, Box, turned
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid

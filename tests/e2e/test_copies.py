@@ -11,7 +11,7 @@ from stylekit import Collection, Selection
 from stylekit.albums import Album
 from stylekit.copies import detect
 from stylekit.copies.verify import same_picture
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.photos.thumbnails import make_tile
 from stylekit.scope import Scope
 from training.boxes import box_around

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from tests.e2e.browsing import (
     button,
     card,

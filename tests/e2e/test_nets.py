@@ -12,8 +12,7 @@ from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_images
 
 from stylekit import Collection, StylekitError
-from stylekit.core.analysis import ACCEPTED
-from stylekit.core.regions import Part
+from stylekit.core.analysis import ACCEPTED, Part
 from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.evaluation.baselines import embed
 from stylekit.pipeline.reading import read_batch

@@ -5,9 +5,9 @@ import pytest
 
 from benchmarks.planted import plant
 from stylekit import Collection
-from stylekit.core.evidence import Evidence
+from stylekit.core.analysis import REGIONS
+from stylekit.core.fit import Evidence
 from stylekit.core.looks import pack_looks
-from stylekit.core.regions import REGIONS
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.styles.fitting import fit_styles

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from stylekit import Collection
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.core.wording import pieces
 from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from stylekit.core.boxes import WHOLE_PHOTO
+from stylekit.core.analysis import WHOLE_PHOTO
 from stylekit.sample import shipped
 from stylekit.vision.card import CARD
 

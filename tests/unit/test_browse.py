@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from stylekit.albums.timeline import trend
-from stylekit.core.ranking import best
+from stylekit.core.ranking import Among, best
 from stylekit.filters.folders import Folders
 from stylekit.index.hnsw import StyleSearch
-from stylekit.index.mask import Among
 from stylekit.index.reranking import rank_matches
 from stylekit.lookbook.mixing import blend_counts, mix_relevance, walk
 from stylekit.lookbook.summary import summarise

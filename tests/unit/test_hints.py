@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from training.hints import garment_loss
 
 SIDE = 20

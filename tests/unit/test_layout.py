@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stylekit.core.boxes import WHOLE_PHOTO, Box
-from stylekit.core.regions import Part
+from stylekit.core.analysis import WHOLE_PHOTO, Box, Part
 from stylekit.vision import layout, light
 from stylekit.vision.parser import Parsing
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from stylekit.core.looks import pack_looks, unpack_looks
-from stylekit.core.ranking import best
+from stylekit.core.ranking import Among, best
 from stylekit.index import ivf, nearest
-from stylekit.index.mask import Among
 from stylekit.index.nearest import LookSearch, PieceSearch
 from stylekit.sample import shipped
 

@@ -5,8 +5,8 @@ import pytest
 
 from stylekit import Collection, StylekitError
 from stylekit.completing import completions, how_it_is_worn
-from stylekit.core.pieces import pieces_of
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
+from stylekit.core.outfit import pieces_of
 from stylekit.searching import Query
 from tests.support import json_lines
 

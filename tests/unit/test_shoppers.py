@@ -11,7 +11,7 @@ from PIL import Image
 
 from stylekit import Collection
 from stylekit.completing import completions
-from stylekit.core.regions import Part
+from stylekit.core.analysis import Part
 from stylekit.searching import Query
 from stylekit.searching.departments import read_departments
 from stylekit.searching.parsing import parse

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from stylekit import Collection
-from stylekit.core.boxes import Box
+from stylekit.core.analysis import Box
 from stylekit.core.looks import pack_looks
 from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of

@@ -5,9 +5,8 @@ import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.core.evidence import Evidence
-from stylekit.core.mixtures import NO_STYLE, leading
-from stylekit.core.style import Settings
+from stylekit.core.fit import Evidence
+from stylekit.core.style import NO_STYLE, Settings, leading
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.store.edits import Edits
 from stylekit.styles.aesthetics import load_aesthetics
