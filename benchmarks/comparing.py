@@ -13,7 +13,7 @@ from stylekit import Collection
 from stylekit.comparing.statistics import FINDING
 from stylekit.comparing.survey import Difference, Survey
 from stylekit.core.ranking import Rows
-from stylekit.filters.periods import NO_GROUP
+from stylekit.filters.buckets import NO_GROUP
 
 SPLITS, PLANTS, GROUP, POINTS = 200, 600, 300, 0.15
 METHODS = ("Ours", "Unweighted Benjamini-Hochberg", "No correction")

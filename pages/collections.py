@@ -10,7 +10,7 @@ from stylekit.core.style import MOST_STYLES
 from stylekit.core.text import printable
 from stylekit.core.wording import count, folder_unknown
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
-from stylekit.filters.folders import EVERYTHING
+from stylekit.filters.listing import EVERYTHING
 from stylekit.photos.dropped import not_added
 from stylekit.photos.walk import typed_folder
 from stylekit.progress import Progress

@@ -16,7 +16,7 @@ from stylekit.core.text import clean_name, printable
 from stylekit.core.wording import NO_OUTFIT
 from stylekit.errors import StylekitError
 from stylekit.filters.fields import column_called, with_album
-from stylekit.filters.folders import EVERYTHING
+from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection, Where
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile

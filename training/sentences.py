@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from stylekit.searching.relevance import PROBE_FILE, PROMPT
+from stylekit.searching.sentence import PROBE_FILE, PROMPT
 from stylekit.vision.analyser import get_analyser
 
 

@@ -22,7 +22,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import TAKEN, field_of
 from stylekit.filters.fields import column_called, narrow, with_album
-from stylekit.filters.folders import EVERYTHING
+from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.mixing import BLEND, mix_relevance

@@ -10,7 +10,7 @@ from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import FOLDER, Condition
 from stylekit.filters.fields import with_album
-from stylekit.filters.folders import EVERYTHING
+from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection
 
 

@@ -12,7 +12,7 @@ from stylekit.core.ranking import Flags, best, distinction
 from stylekit.core.style import Style, leading
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE, label
-from stylekit.lookbook.palettes import common_colours
+from stylekit.lookbook.summary import common_colours
 from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 

@@ -12,11 +12,11 @@ from stylekit.comparing.survey import Difference, Feature, Survey
 from stylekit.core.ranking import Flags, Rows, best
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.filters.buckets import NO_GROUP
 from stylekit.filters.conditions import BUILT_IN, FOLDER
 from stylekit.filters.facets import is_ordered
 from stylekit.filters.fields import unknown_values, with_album
-from stylekit.filters.folders import is_within
-from stylekit.filters.periods import NO_GROUP
+from stylekit.filters.listing import is_within
 from stylekit.filters.selection import WHOLE, Selection, Where
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile

@@ -12,7 +12,7 @@ from stylekit.core.ranking import Flags, Rows, Theta
 from stylekit.core.style import Style, leading
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import key_of, title_of
-from stylekit.filters.periods import NO_GROUP
+from stylekit.filters.buckets import NO_GROUP
 
 Kind = Literal["style", "word", "colour"]
 

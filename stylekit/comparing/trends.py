@@ -13,9 +13,9 @@ from stylekit.comparing.survey import Difference, Feature, Survey
 from stylekit.core.ranking import Rows
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.filters import periods
+from stylekit.filters import buckets
+from stylekit.filters.buckets import Step
 from stylekit.filters.conditions import TAKEN, field_of
-from stylekit.filters.periods import Step
 from stylekit.filters.selection import Where
 from stylekit.lookbook.tiles import Tile
 from stylekit.tables.table import folded
@@ -53,9 +53,9 @@ class Trends:
         self.album, self.along = album, folded(along) or next(iter(album.date_fields), TAKEN)
         column, codes = (None, None) if self.along == TAKEN else album.cells(self.along)
         if column and codes is not None and column.kind != "date":
-            found = periods.of_column(column, codes)
+            found = buckets.of_column(column, codes)
         else:
-            found = periods.of_dates(album.days(self.along), step)
+            found = buckets.of_dates(album.days(self.along), step)
         self.periods, self.step = found.labels, found.step
         if len(np.unique(found.of[found.of >= 0])) < 2:
             what = f"{found.step}s" if found.step else "values"
@@ -157,7 +157,7 @@ def axes_of(album: Album) -> dict[str, str]:
     ordered = (
         column
         for column in (table.columns if table else [])
-        if column.kind == "number" or (column.kind == "category" and periods.order_of(column))
+        if column.kind == "number" or (column.kind == "category" and buckets.order_of(column))
     )
     return album.date_fields | {field_of(column): column.name for column in ordered}
 

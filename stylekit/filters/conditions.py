@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from stylekit.core.wording import REGION_TITLES, plain
 from stylekit.errors import StylekitError
 from stylekit.tables.dates import days_in
-from stylekit.tables.numbers import amount_in, typed_number
+from stylekit.tables.numbers import amount_in, is_currency, typed_number
 from stylekit.tables.table import Column, Table, folded
-from stylekit.tables.units import is_currency
 
 FOLDER, STYLE, WORD, TAKEN, FAVOURITE = BUILT_IN = "folder", "style", "word", "taken", "favourite"
 IN_TABLE = "table."  # before a column whose name is one of those

@@ -9,7 +9,7 @@ from stylekit.collection import Collection
 from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
 from stylekit.core.wording import FITS_NONE, key_of, title_of
-from stylekit.filters.bands import bands_of
+from stylekit.filters.buckets import bands_of
 from stylekit.filters.conditions import FAVOURITE, FOLDER, STYLE, TAKEN, WORD, Condition, field_of
 from stylekit.filters.fields import column_called, meeting
 from stylekit.filters.selection import Selection

@@ -26,7 +26,7 @@ from stylekit.filters.conditions import (
     dates_meeting,
     field_of,
 )
-from stylekit.filters.folders import is_within
+from stylekit.filters.listing import is_within
 from stylekit.filters.selection import AnyOf, Selection
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.shown import Narrowing

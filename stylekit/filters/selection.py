@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from stylekit.filters.conditions import FAVOURITE, FOLDER, WORD, Condition
-from stylekit.filters.folders import EVERYTHING, is_within
+from stylekit.filters.listing import EVERYTHING, is_within
 
 AnyOf = tuple[Condition, ...]  # of which one must hold
 

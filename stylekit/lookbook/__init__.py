@@ -20,10 +20,9 @@ from stylekit.index.nearest import Vector
 from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
 from stylekit.lookbook import mixing, notices
 from stylekit.lookbook.galleries import Galleries
-from stylekit.lookbook.palettes import common_colours
 from stylekit.lookbook.shown import Narrowing, Shown
 from stylekit.lookbook.snapshot import Holdings
-from stylekit.lookbook.summary import whole_percents
+from stylekit.lookbook.summary import common_colours, whole_percents
 from stylekit.lookbook.tiles import Tile, strip
 from stylekit.store.edits import EditState
 from stylekit.styles.naming import distinct_names

@@ -12,7 +12,7 @@ from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Among, Flags, Rows
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
-from stylekit.filters.folders import Folders
+from stylekit.filters.listing import Folders
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook.snapshot import Holdings
 from stylekit.lookbook.tiles import File, Tile

@@ -21,7 +21,7 @@ from stylekit.store.database import Database
 from stylekit.store.fits import append, current_fit, extent_of, publish
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
-from stylekit.styles.carrying import Carrier
+from stylekit.styles.lineage import Carrier
 from stylekit.styles.recipes import FittedRecipe
 
 _STAGE = "Sorting outfits into styles"

@@ -16,8 +16,7 @@ from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.styles.discover import find_styles
-from stylekit.styles.lineage import continue_styles
-from stylekit.styles.succession import styles_to_keep, taught_names
+from stylekit.styles.lineage import continue_styles, styles_to_keep, taught_names
 from stylekit.vision.analyser import nets_version
 
 

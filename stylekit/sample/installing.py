@@ -24,8 +24,7 @@ from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.pictures import Pictures
 from stylekit.store.recovery import is_sound, recover
-from stylekit.styles.carrying import Carrier
-from stylekit.styles.succession import taught_names
+from stylekit.styles.lineage import Carrier, taught_names
 
 _PATIENCE_SECONDS = 60
 

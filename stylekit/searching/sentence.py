@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import Among, Bits, Flags, Rows, Theta
@@ -15,6 +16,7 @@ from stylekit.errors import StylekitError
 from stylekit.filters.conditions import BUILT_IN, STYLE, Condition, field_of
 from stylekit.filters.fields import meeting
 from stylekit.index.nearest import Vector
+from stylekit.locations import bundled
 from stylekit.lookbook import Lookbook
 from stylekit.searching.clauses import GRAMMAR
 from stylekit.searching.departments import Departments, read_departments
@@ -30,10 +32,19 @@ from stylekit.searching.lexicon import (
 )
 from stylekit.searching.parsing import Parsed, parse
 from stylekit.searching.products import Products, is_shop, products_of
-from stylekit.searching.relevance import PROMPT, is_about_clothes
 from stylekit.searching.requirements import MET, Term, Words, bits_of
 from stylekit.tables.table import Column, Table
 from stylekit.vision.analyser import get_analyser, nets_version, require_current_nets
+
+PROBE_FILE = bundled("assets", "sentences.safetensors")
+PROMPT = "an outfit: {}."
+
+
+def is_about_clothes(vector: NDArray[np.float32]) -> bool:
+    """`vector` is of the text in PROMPT."""
+    probe = load_file(PROBE_FILE)
+    return bool(vector @ probe["weights"] + probe["bias"][0] >= 0)
+
 
 LONGEST_SENTENCE = 300
 

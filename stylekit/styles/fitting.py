@@ -11,12 +11,10 @@ from stylekit.core.ranking import Rows, Theta
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress, quiet
-from stylekit.styles.choosing import choose_number
-from stylekit.styles.clustering import Groups, centres, clustering, consensus, evened
+from stylekit.styles.clustering import Groups, centres, choose_number, clustering, consensus, evened
 from stylekit.styles.lens import Lens
-from stylekit.styles.look_words import LookWords
 from stylekit.styles.matching import overlaps
-from stylekit.styles.recipes import LOOK, FittedRecipe, Recipe
+from stylekit.styles.recipes import LOOK, FittedRecipe, LookWords, Recipe
 from stylekit.topics.polylda import PolyLDA
 
 FREE = -1  # an outfit that may join any new style

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from stylekit.tables.units import CURRENCY, is_currency
+from stylekit.tables.numbers import CURRENCY, is_currency
 
 # The parts of a format, after ECMA-376 part 1, section 18.8.31.
 _TOKEN = re.compile(

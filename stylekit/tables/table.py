@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.tables.numbers import is_currency, with_unit
 from stylekit.tables.roles import ROLES, Role, role_named
-from stylekit.tables.units import is_currency, with_unit
 
 Kind = Literal["number", "date", "category", "text", "link"]
 Value = str | int | float

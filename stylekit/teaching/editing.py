@@ -27,7 +27,7 @@ from stylekit.styles.lens import Lens
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 from stylekit.teaching.corrections import corrected
 from stylekit.teaching.examples import Example, outfits_of, verdicts_on
-from stylekit.teaching.splitting import halves
+from stylekit.teaching.learners import halves
 
 FEWEST_STYLES, FEWEST_IN_A_HALF = 2, 3
 

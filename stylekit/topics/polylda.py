@@ -16,8 +16,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from stylekit.topics.chain import MOST_STYLES, Chain, Mapper
-from stylekit.topics.corpus import Corpus, in_languages
-from stylekit.topics.frames import WordNames, check_word_names, word_names
+from stylekit.topics.corpus import Corpus, WordNames, check_word_names, in_languages, word_names
 from stylekit.topics.inference import draw_styles, infer_theta, log_likelihood
 
 Outcome = tuple[float, Chain, NDArray[np.float64]]  # likelihood, chain, mean word counts

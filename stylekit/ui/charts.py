@@ -12,8 +12,7 @@ from stylekit.comparing.trends import Trends
 from stylekit.core.style import NO_STYLE
 from stylekit.core.wording import count
 from stylekit.handover.charts import colours_of, nudge, stacks_of, widths_of
-from stylekit.lookbook.projection import SIDE
-from stylekit.maps import Map
+from stylekit.maps import SIDE, Map
 
 CONFIG = {"displayModeBar": False}
 

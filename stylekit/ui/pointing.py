@@ -8,7 +8,7 @@ import streamlit as st
 
 from stylekit.core.ranking import Rows
 from stylekit.core.wording import FITS_NONE
-from stylekit.lookbook.projection import SIDE
+from stylekit.maps import SIDE
 from stylekit.scope import Scope
 from stylekit.ui import address
 from stylekit.ui.views import MOST_CORNERS, Corners, MapView

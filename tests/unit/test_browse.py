@@ -3,7 +3,7 @@ import pytest
 
 from stylekit.albums.timeline import trend
 from stylekit.core.ranking import Among, best
-from stylekit.filters.folders import Folders
+from stylekit.filters.listing import Folders
 from stylekit.index.hnsw import StyleSearch
 from stylekit.index.reranking import rank_matches
 from stylekit.lookbook.mixing import blend_counts, mix_relevance, walk

@@ -13,7 +13,7 @@ from stylekit import Collection, Comparison, StylekitError, Trends
 from stylekit.comparing import statistics
 from stylekit.comparing.survey import Survey
 from stylekit.core.vocabulary import Word
-from stylekit.filters import periods
+from stylekit.filters import buckets
 from stylekit.tables.table import Column
 from tests.support import CHECKOUT, json_lines
 
@@ -133,7 +133,7 @@ def test_a_trend_lists_what_rises_and_keeps_its_thin_and_empty_periods(street):
 
 
 def test_december_is_in_the_next_years_winter_and_a_bare_year_in_no_season():
-    found = periods.of_dates(["2022-12-05", "2023-02-28", "2023-06-01", "2023", None], "season")
+    found = buckets.of_dates(["2022-12-05", "2023-02-28", "2023-06-01", "2023", None], "season")
     assert found.labels == ["Winter 2022/23", "Spring 2023", "Summer 2023"]
     assert found.of.tolist() == [0, 0, 2, -1, -1]
 
@@ -150,7 +150,7 @@ def test_december_is_in_the_next_years_winter_and_a_bare_year_in_no_season():
 )
 def test_categories_are_put_in_their_own_order(ordered):
     column = Column("c", "category", sorted(ordered.split())[::-1], np.arange(0))
-    assert [column.values[code] for code in periods.order_of(column)] == ordered.split()
+    assert [column.values[code] for code in buckets.order_of(column)] == ordered.split()
 
 
 def test_the_example_goes_from_a_folder_to_a_chart(stylist, tmp_path, monkeypatch):

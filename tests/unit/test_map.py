@@ -5,17 +5,16 @@ import shutil
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from stylekit import Collection, Selection
-from stylekit.lookbook import projection
+from stylekit import Collection, Selection, maps
 from stylekit.maps import Map
 
 
 def test_styles_lie_together_and_a_new_photo_moves_no_other(stylist, photos, tmp_path, monkeypatch):
-    monkeypatch.setattr(projection, "_LANDMARKS", 80)
+    monkeypatch.setattr(maps, "_LANDMARKS", 80)
     drawn = Map(stylist.lookbook())
     nearest = NearestNeighbors(n_neighbors=1).fit(drawn.places).kneighbors()[1][:, 0]
     assert (drawn.columns[nearest] == drawn.columns).mean() > 0.8
-    monkeypatch.setattr(projection, "_project", None)  # which is not needed again
+    monkeypatch.setattr(maps, "_project", None)  # which is not needed again
     folder = shutil.copytree(stylist.folder, tmp_path / "moved")
     shutil.copy(photos[150], folder)
     stylist.index(folder)

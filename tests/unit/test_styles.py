@@ -10,7 +10,7 @@ from stylekit.core.style import NO_STYLE, Settings, leading
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.store.edits import Edits
 from stylekit.styles.aesthetics import load_aesthetics
-from stylekit.styles.choosing import choose_number
+from stylekit.styles.clustering import choose_number
 from stylekit.styles.fitting import FULL, fit_styles
 from stylekit.styles.lens import unit
 from stylekit.styles.matching import agreement
