@@ -20,9 +20,8 @@ from stylekit.progress import quiet
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.files import Files
+from stylekit.store.files import Files, Pictures
 from stylekit.store.layout import folder_of
-from stylekit.store.pictures import Pictures
 
 KEPT, NOISE = 0.8, 0.6  # their squares sum to 1, so the spread stays the same
 FOLDERS = 1000

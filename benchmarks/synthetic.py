@@ -18,10 +18,9 @@ from stylekit.photos.decoding import digest_of
 from stylekit.photos.walk import Found
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.files import Files
+from stylekit.store.files import Files, Pictures
 from stylekit.store.images import Images
 from stylekit.store.layout import folder_of
-from stylekit.store.pictures import Pictures
 from stylekit.vision.analyser import nets_version
 
 STYLES, ALPHA, BETA = 25, 0.1, 0.05

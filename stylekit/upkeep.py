@@ -45,8 +45,8 @@ from stylekit.store.layout import (
 )
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
+from stylekit.store.scan import is_scanning, is_unfinished
 from stylekit.store.table import table_state
-from stylekit.store.unfinished import is_scanning, is_unfinished
 from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import nets_version, require_current_nets
 

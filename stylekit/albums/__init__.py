@@ -32,7 +32,7 @@ from stylekit.tables.dates import days_in
 from stylekit.tables.table import EMPTY, Column
 
 if TYPE_CHECKING:
-    from stylekit.copies.held import Held
+    from stylekit.copies.detect import Held
 
 FAVOURITES = "Favourites"
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
@@ -221,7 +221,7 @@ class Album:
 
     @cached_property
     def _held(self) -> "Held":
-        from stylekit.copies.held import Held  # browsing starts without Numba
+        from stylekit.copies.detect import Held  # browsing starts without Numba
 
         return Held(self.looks(), lambda index: self.tiles(np.array([index]))[0].photo)
 

@@ -22,9 +22,8 @@ from stylekit.index.nearest import LookSearch, PieceSearch
 from stylekit.lookbook.tiles import Tile, strip
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.files import Files
+from stylekit.store.files import Files, Pictures
 from stylekit.store.images import Images
-from stylekit.store.pictures import Pictures
 from stylekit.store.table import stored_table
 from stylekit.styles.scheme import Scheme
 

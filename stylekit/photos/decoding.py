@@ -5,6 +5,7 @@ import hashlib
 import io
 import math
 import os
+import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,8 +22,34 @@ from stylekit.photos.colour import differs_from_srgb, in_srgb
 from stylekit.photos.dates import embedded_date
 from stylekit.photos.formats import FORMATS, refuse_raw
 from stylekit.photos.headers import Header, read_header
-from stylekit.photos.memory import DECODING, DECODING_BYTES
 from stylekit.photos.pixels import read_pixels
+
+# With the nets loaded, this keeps the program under 2.5 GB.
+DECODING_BYTES = 1_100_000_000
+
+
+class Budget:
+    def __init__(self, total: int) -> None:
+        self._total = self._free = total
+        self._turn, self._changed = threading.Lock(), threading.Condition()
+
+    @contextmanager
+    def holding(self, wanted: int) -> Iterator[None]:
+        """Waits until that much is free. Small requests do not overtake a large one."""
+        wanted = min(wanted, self._total)
+        with self._turn, self._changed:
+            self._changed.wait_for(lambda: self._free >= wanted)
+            self._free -= wanted
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._free += wanted
+                self._changed.notify_all()
+
+
+DECODING = Budget(DECODING_BYTES)
+
 
 MOST_PIXELS = 250_000_000
 MOST_MEGABYTES = 500

@@ -8,9 +8,41 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stylekit.errors import StylekitError
-from stylekit.photos import bundles
 from stylekit.photos.dates import takeout_sidecars
 from stylekit.photos.formats import format_of, is_photo_type
+
+EXPORT_THEM = (
+    "this library holds no original that can be read: they may be in the cloud, or the system may "
+    "keep other programs out. In its own app, export the photos to a folder, and add that"
+)
+
+# Apple Photos, iPhoto, Aperture, Lightroom and Capture One, and where each keeps its originals.
+_LIBRARIES = (".photoslibrary", ".photolibrary", ".migratedphotolibrary", ".aplibrary",
+              ".lrlibrary", ".cocatalog")  # fmt: skip
+_ORIGINALS = ("[Oo]riginals", "Masters", "*/originals")
+_CACHE_SUFFIXES = (".lrdata", ".lrcat-data", ".app", ".imovielibrary", ".fcpbundle")
+_CACHES = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx", "$recycle.bin",
+           "system volume information", "lost+found", "captureone", "ipod photo cache",
+           "node_modules", "site-packages"}  # fmt: skip
+
+
+def is_cache(name: str) -> bool:
+    return (name := name.lower()) in _CACHES or name.endswith(_CACHE_SUFFIXES)
+
+
+def system_folders() -> list[Path]:
+    """Those that macOS and Windows hide in a home folder, and fill with caches."""
+    return [Path.home().resolve() / name for name in ("Library", "AppData")]
+
+
+def is_library(folder: Path) -> bool:
+    return folder.name.lower().endswith(_LIBRARIES)
+
+
+def originals_in(library: Path) -> list[Path]:
+    """Its folders of originals that hold any file."""
+    found = (folder for pattern in _ORIGINALS for folder in library.glob(pattern))
+    return [folder for folder in found if any(names for _, _, names in os.walk(folder))]
 
 
 class Found(NamedTuple):
@@ -55,7 +87,7 @@ def find_photos(folder: Path, skip: Path | None = None) -> Iterator[Found]:
 def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
     """`folder` and every folder below it, but for `skip`. Each comes once, whatever links to it."""
     top = folder.resolve()
-    seen = {*top.parents, *bundles.system_folders(), *([skip] if skip else [])} - {top}
+    seen = {*top.parents, *system_folders(), *([skip] if skip else [])} - {top}
     # Links wait until last, so that a folder is known by its own path where it has one.
     waiting = [(False, "", top)]
     while waiting:
@@ -64,7 +96,7 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
             continue
         seen.add(real)
         try:
-            listing, below = (_list_library if bundles.is_library(real) else _list)(real, path)
+            listing, below = (_list_library if is_library(real) else _list)(real, path)
         except OSError as error:
             if not path:
                 raise StylekitError(f"Cannot read the folder {real}: {error.strerror}.") from error
@@ -79,9 +111,9 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
 def _list_library(library: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
     originals = []
     with suppress(PermissionError):
-        originals = bundles.originals_in(library)
+        originals = originals_in(library)
     below = [(at.relative_to(library).as_posix(), at.resolve()) for at in originals]
-    return Listing(path, [], None if below else bundles.EXPORT_THEM), below
+    return Listing(path, [], None if below else EXPORT_THEM), below
 
 
 def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
@@ -100,7 +132,7 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
                         files.append((name, status.st_size, status.st_mtime_ns))
                     elif name.endswith(".json"):
                         sidecars.add(name)
-                elif not bundles.is_cache(name) and (real := _folder_at(entry)):
+                elif not is_cache(name) and (real := _folder_at(entry)):
                     below.append((name, real))
             except OSError:
                 if entry.is_symlink():

@@ -16,9 +16,8 @@ from stylekit.pipeline.copies import extend_points, pass_marks_on, save_points, 
 from stylekit.progress import Progress
 from stylekit.store import backup
 from stylekit.store.analyses import Analyses
-from stylekit.store.copies import stored_copies
 from stylekit.store.database import Database
-from stylekit.store.fits import append, current_fit, extent_of, publish
+from stylekit.store.fits import append, current_fit, extent_of, publish, stored_copies
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
 from stylekit.styles.lineage import Carrier

@@ -17,8 +17,7 @@ from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.files import Files
-from stylekit.store.pictures import Pictures
+from stylekit.store.files import Files, Pictures
 from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import get_analyser, require_current_nets
 

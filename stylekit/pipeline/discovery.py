@@ -9,9 +9,9 @@ from stylekit.pipeline.assigning import assign, gather, index_fit, publish_fit
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
-from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
+from stylekit.store.fits import different_outfits
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model

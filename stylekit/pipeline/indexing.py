@@ -22,8 +22,7 @@ from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.images import Images
 from stylekit.store.layout import name_in_use
-from stylekit.store.scan import Scan
-from stylekit.store.unfinished import set_unfinished
+from stylekit.store.scan import Scan, set_unfinished
 from stylekit.vision.analyser import get_analyser, nets_version
 
 ANALYSING = "Analysing photos"

@@ -12,9 +12,8 @@ from stylekit.photos.walk import Found
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
-from stylekit.store.files import Files
+from stylekit.store.files import Files, Pictures
 from stylekit.store.images import Images
-from stylekit.store.pictures import Pictures
 
 _TRIES_PER_MISSING_FILE = 10
 

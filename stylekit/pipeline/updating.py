@@ -8,9 +8,8 @@ from stylekit.errors import DamagedFitError
 from stylekit.progress import Progress, quiet
 from stylekit.store.analyses import Analyses
 from stylekit.store.collection_folder import Home
-from stylekit.store.copies import different_outfits
 from stylekit.store.database import Database
-from stylekit.store.fits import current_fit, extent_of
+from stylekit.store.fits import current_fit, different_outfits, extent_of
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
 from stylekit.vision.analyser import nets_version

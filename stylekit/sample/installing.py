@@ -16,13 +16,12 @@ from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
-from stylekit.store.files import TRY_AGAIN, Files
+from stylekit.store.files import TRY_AGAIN, Files, Pictures
 from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
 from stylekit.store.layout import sole_writer
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
-from stylekit.store.pictures import Pictures
 from stylekit.store.recovery import is_sound, recover
 from stylekit.styles.lineage import Carrier, taught_names
 

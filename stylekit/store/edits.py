@@ -9,9 +9,9 @@ from typing import Any, Literal
 from stylekit.core.lessons import FIRST_MADE_ID, styles_in
 from stylekit.store import backup
 from stylekit.store.database import Database
+from stylekit.store.files import Pictures
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
-from stylekit.store.pictures import Pictures
 
 Mark = Literal["favourite", "left_out", "not_copy"]
 Choice = Literal["captions", "roles", "draft", "letterhead"]

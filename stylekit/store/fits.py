@@ -1,4 +1,4 @@
-"""A fit's rows, as files that are only ever appended to. The database says how many count."""
+"""A fit on disk: its rows, in files that are only appended to, and its near copies."""
 
 import math
 import os
@@ -12,15 +12,55 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.fit import Copies, Evidence, Fit
+from stylekit.core.fit import UNCOMPARED, Copies, DigestIndex, Digests, Evidence, Fit
 from stylekit.core.looks import LOOK_SIZE
+from stylekit.core.ranking import Rows
 from stylekit.core.style import StyleModel
 from stylekit.errors import DamagedFitError
-from stylekit.store.copies import put_copies, stored_copies
 from stylekit.store.database import Database
 from stylekit.store.disk import write_at, writing_to
+from stylekit.store.edits import Edits
+from stylekit.store.files import Pictures
 from stylekit.store.layout import damaged
 from stylekit.store.models import put_model, stored_model
+
+_QUERY = "SELECT picture, original, rank FROM copies"
+
+
+def stored_copies(database: Database, digests: Digests, compared: bool) -> Copies:
+    """With a row for each of `digests`."""
+    copies = Copies.unknown(len(digests))
+    if stored := database.rows(_QUERY):
+        pictures, originals, ranks = map(np.array, zip(*stored, strict=True))
+        rows = DigestIndex(digests).find(pictures)
+        here = rows >= 0
+        _, firsts, group = np.unique(originals[here], return_index=True, return_inverse=True)
+        copies.original[rows[here]], copies.rank[rows[here]] = (
+            rows[here][firsts][group],
+            ranks[here],
+        )
+    copies.rank[:] = copies.rank.clip(min=0) if compared else UNCOMPARED
+    return copies
+
+
+def put_copies(database: Database, digests: Digests, copies: Copies) -> None:
+    """In place of those stored. Only what differs is written."""
+    rows = np.flatnonzero(np.bincount(copies.original)[copies.original] > 1)
+    columns = digests[rows].astype(str), digests[copies.original[rows]].astype(str)
+    wanted = set(zip(*(c.tolist() for c in (*columns, copies.rank[rows])), strict=True))
+    stored = set(database.rows(_QUERY))
+    database.run_many("DELETE FROM copies WHERE picture = ?", [row[:1] for row in stored - wanted])
+    database.run_many("INSERT INTO copies VALUES (?, ?, ?)", wanted - stored)
+
+
+def different_outfits(database: Database, digests: Digests, copies: Copies) -> Rows:
+    """The rows that styles are found in: present, not left out, and with near copies once."""
+    index, edits = DigestIndex(digests), Edits(database).state()
+    copies = copies.parted(index.rows_of(edits.not_copies))
+    wanted = ~copies.of(index.rows_of(edits.left_out))
+    wanted[index.rows_of(Pictures(database).gone())] = False
+    return copies.best_of(np.flatnonzero(wanted))
+
 
 Column = tuple[str, tuple[int, ...]]  # its type, and the shape of a row
 

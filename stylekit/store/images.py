@@ -18,8 +18,7 @@ from stylekit.photos.decoding import Photo, decode
 from stylekit.photos.quality import quality_of
 from stylekit.photos.thumbnails import make_tile
 from stylekit.store.database import Database
-from stylekit.store.files import Files
-from stylekit.store.pictures import Pictures
+from stylekit.store.files import Files, Pictures
 
 
 class Images:

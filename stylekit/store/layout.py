@@ -1,10 +1,13 @@
-"""Where each collection's folder is, and who may write to it."""
+"""Where each collection's folder is, and who may write to it or see it."""
 
 import hashlib
+import os
 import re
+import secrets
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -111,3 +114,17 @@ def damaged(folder: Path, what: str = "Its database is damaged") -> DamagedError
         f"{name!r} needs repair. {what}. Press Repair on Collections, or run: stylekit repair "
         f"{shlex.quote(name)}"
     )
+
+
+@cache
+def owner_key() -> str:
+    """It is kept, so that an open tab outlasts a restart. A read-only store gets one for a run."""
+    path, key = shelf().parent / "owner.key", secrets.token_hex(16)
+    with suppress(OSError, ValueError):
+        if len(saved := path.read_text(encoding="ascii")) == len(key):
+            return saved
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(key)
+    return key

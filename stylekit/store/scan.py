@@ -1,10 +1,15 @@
-"""What has changed in the folder since the last scan."""
+"""What has changed in the folder since the last scan, and whether that scan finished."""
 
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from stylekit.photos.walk import Found, Listing
 from stylekit.store.database import Database
+from stylekit.store.disk import writing_to
 from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path, stored_time
 
 EMPTY_FOLDER = (
@@ -131,3 +136,43 @@ class Scan:
         ):
             self._note_changed(rows)
             last = rows[-1][0]
+
+
+_SETTING = "unfinished"
+# Not the writer's lock: looking at a lock takes it for a moment, which would turn a writer away.
+_LOCK = ".scan.lock"
+
+
+def is_unfinished(database: Database) -> bool:
+    """Return whether a scan has found changes that the styles do not show yet."""
+    return bool(database.setting(_SETTING))
+
+
+def set_unfinished(database: Database, unfinished: bool) -> None:
+    if is_unfinished(database) != unfinished:
+        database.set_setting(_SETTING, unfinished)
+
+
+@contextmanager
+def scanning(folder: Path) -> Iterator[None]:
+    """Show other threads and processes that a scan is running. A kill frees the lock too."""
+    lock = FileLock(folder.with_suffix(_LOCK))
+    with writing_to(folder.parent):
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_scanning(folder: Path) -> bool:
+    """Return whether any process is scanning the collection that is stored in `folder`."""
+    if not folder.with_suffix(_LOCK).exists():
+        return False
+    try:
+        with FileLock(folder.with_suffix(_LOCK), timeout=0.1):  # outlasts another reader's look
+            return False
+    except Timeout:
+        return True
+    except OSError:  # a read-only store
+        return False

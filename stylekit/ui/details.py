@@ -13,8 +13,7 @@ from stylekit.core.outfit import Outfit, phrase_for, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, label
 from stylekit.lookbook.tiles import Tile
-from stylekit.photos.overlay import draw_regions, outline
-from stylekit.photos.thumbnails import jpeg_bytes
+from stylekit.photos.thumbnails import draw_regions, jpeg_bytes, outline
 from stylekit.scope import Scope
 from stylekit.ui import address, session, text
 from stylekit.ui.views import MatchView, StylesView, View

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from stylekit.store.owner_key import owner_key
+from stylekit.store.layout import owner_key
 
 LOCAL = {"localhost", "127.0.0.1", "::1"}
 

@@ -45,7 +45,7 @@ def test_a_number_of_styles_that_cannot_be_met_is_never_ignored_in_silence(home,
 def test_a_large_folder_gets_provisional_styles_and_then_its_final_ones(
     home, folder, photos, monkeypatch, provisional
 ):
-    monkeypatch.setattr("stylekit.pipeline.provisional._FIRST_PHOTOS", 5)
+    monkeypatch.setattr("stylekit.pipeline.rescanning._FIRST_PHOTOS", 5)
     monkeypatch.setattr(indexing, "_PHOTOS_PER_COMMIT", 5)
     for photo in photos[4:20]:
         shutil.copy(photo, folder)
@@ -136,7 +136,7 @@ def test_after_the_nets_change_it_browses_as_before_and_is_read_again_with_every
 def test_a_slow_machine_gets_its_first_styles_by_the_clock_and_keeps_a_name(
     home, folder, photos, monkeypatch
 ):
-    monkeypatch.setattr("stylekit.pipeline.provisional._FIRST_SECONDS", -1)
+    monkeypatch.setattr("stylekit.pipeline.rescanning._FIRST_SECONDS", -1)
     for photo in photos[4:60]:
         shutil.copy(photo, folder)
     mine, sizes = Collection("mine", create=True), set()

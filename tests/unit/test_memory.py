@@ -9,8 +9,7 @@ from PIL import Image
 from stylekit import Collection
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos import decoding
-from stylekit.photos.decoding import NO_MEMORY, decode
-from stylekit.photos.memory import Budget
+from stylekit.photos.decoding import NO_MEMORY, Budget, decode
 from tests.unit.fake import FakeAnalyser
 
 

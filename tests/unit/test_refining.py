@@ -11,7 +11,7 @@ from stylekit import Collection, Settings, StylekitError, Teacher
 from stylekit.core.lessons import Hide, TaughtStyle
 from stylekit.core.looks import cosines
 from stylekit.core.vocabulary import Word
-from stylekit.pipeline import provisional
+from stylekit.pipeline import rescanning
 from stylekit.teaching import least_sure, outfits_with
 from stylekit.teaching.examples import verdicts_on
 from stylekit.teaching.probes import of_gallery
@@ -252,7 +252,7 @@ def test_lessons_given_during_a_fit_take_effect(stylist):
 def test_lessons_given_between_the_provisional_fits_of_a_first_scan_take_effect(
     home, photos, tmp_path, monkeypatch, settings
 ):
-    monkeypatch.setattr(provisional, "_FIRST_PHOTOS", 40)
+    monkeypatch.setattr(rescanning, "_FIRST_PHOTOS", 40)
     folder = shutil.copytree(photos[0].parent, tmp_path / "new")
     meddler = Meddler("new", 2 if settings.n_styles else 1)
     Collection("new", create=True).index(folder, settings, meddler, provisional=True)

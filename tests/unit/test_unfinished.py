@@ -15,7 +15,7 @@ from tests.unit.killing import dies
 
 @pytest.fixture(autouse=True)
 def early_styles(monkeypatch):
-    monkeypatch.setattr("stylekit.pipeline.provisional._FIRST_PHOTOS", 5)
+    monkeypatch.setattr("stylekit.pipeline.rescanning._FIRST_PHOTOS", 5)
     monkeypatch.setattr(indexing, "_PHOTOS_PER_COMMIT", 5)
 
 
