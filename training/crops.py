@@ -10,12 +10,12 @@ from PIL import Image, ImageOps
 
 from stylekit.core.analysis import Box, outfit_frame
 from stylekit.photos.thumbnails import jpeg_bytes
-from stylekit.vision.backdrop import paint_out
 from stylekit.vision.card import CARD, Grid
 from stylekit.vision.encoders import Dino, Siglip
 from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import load_head, silhouette_head
+from stylekit.vision.parser import paint_out
 from stylekit.vision.wearer import WearerFinder
 from training.boxes import box_around
 from training.ccp import CcpPhoto, ccp_photos

@@ -14,8 +14,8 @@ from stylekit.vision.areas import see_body, see_garments
 from stylekit.vision.colour import pixels_of
 from stylekit.vision.garments import TOPS, find_garments
 from stylekit.vision.hardware import choose_hardware
-from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import OutfitParser
+from stylekit.vision.redrawing import settle_layers
 from stylekit.vision.subject import laid_out
 from training.ccp import CcpPhoto
 from training.colour import PIXELS_PER_GARMENT

@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from stylekit.core.analysis import Part
-from stylekit.vision.backdrop import join_tokens
 from stylekit.vision.heads import parser_head, silhouette_head
+from stylekit.vision.parser import join_tokens
 from training.crops import painted, staged_crops, view_crops
 from training.fitting import Example, drop_channels, fit, stack
 from training.hints import REACH_WEIGHT, garment_loss, hinted, reach_loss, with_silhouettes

@@ -13,7 +13,7 @@ from stylekit.vision.areas import POOLED, see_body
 from stylekit.vision.encoders import Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.parser import OutfitParser
-from stylekit.vision.vectors import VECTORS_FILE
+from stylekit.vision.reader import VECTORS_FILE
 from stylekit.vision.wearer import WearerFinder
 from training.examples import Labelled, training_examples
 from training.fitting import Example, cached, on_every_core, stack

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from stylekit.sketch.accessories import LEATHER, neutral_against
+from stylekit.sketch.canvas import Sheet
 from stylekit.sketch.colours import GOLD
 from stylekit.sketch.costume import Costume
 from stylekit.sketch.curves import pair, shape, whole
 from stylekit.sketch.fabrics import Fabric
 from stylekit.sketch.figure import STONE
-from stylekit.sketch.sheet import Sheet
 
 _WHITE = Fabric("#f3f0e9")
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from math import inf
 
+from stylekit.sketch.canvas import Sheet
 from stylekit.sketch.colours import GOLD
 from stylekit.sketch.costume import ONE_PIECES, Garment
 from stylekit.sketch.curves import Point, Profile, Shape, pair, shape, value_at, whole
 from stylekit.sketch.figure import CROTCH, HIP, KNEE, LEG_CENTRE, TORSO, WAIST
-from stylekit.sketch.sheet import Sheet
 
 # Half the width of a trouser leg, from thigh to hem.
 STRAIGHT_LEG: Profile = ((176, 9.7), (KNEE, 8), (236, 7.2), (272, 6.8))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from stylekit.core.vocabulary import Word
-from stylekit.sketch import accessories, attire, bottoms, footwear, outerwear, tops
+from stylekit.sketch import accessories, attire, bottoms, outerwear, tops
+from stylekit.sketch.canvas import Sheet
 from stylekit.sketch.costume import Costume, Swatches, read_outfit
 from stylekit.sketch.curves import value_at
 from stylekit.sketch.figure import BENT_ARM, HANGING_ARM, TORSO, draw_hanging_arm, draw_mannequin
-from stylekit.sketch.sheet import Sheet
 
 
 def draw_outfit(words: Iterable[Word], swatches: Swatches) -> str:
@@ -50,13 +50,13 @@ def _draw_lower_half(sheet: Sheet, costume: Costume) -> None:
         outerwear.outer_hem(costume.outer) if costume.outer else 0,
     )
     if costume.hosiery:
-        footwear.draw_hosiery(sheet, costume.hosiery)
+        accessories.draw_hosiery(sheet, costume.hosiery)
     boots_outside = bottoms.hugs_ankles(costume.lower)
     if costume.shoes and not boots_outside:
-        footwear.draw_shoes(sheet, costume.shoes)
+        accessories.draw_shoes(sheet, costume.shoes)
     bottoms.draw_bottom(sheet, costume.lower, covered_to)
     if costume.shoes and boots_outside:
-        footwear.draw_shoes(sheet, costume.shoes)
+        accessories.draw_shoes(sheet, costume.shoes)
 
 
 def _draw_upper_half(sheet: Sheet, costume: Costume) -> None:

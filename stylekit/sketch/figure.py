@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from stylekit.sketch.canvas import Sheet
 from stylekit.sketch.curves import Point, Profile, Shape, moved, pair, shape, value_at, whole
-from stylekit.sketch.sheet import Sheet
 
 STONE, STONE_SHADOW = "#b7b4ae", "#a29f99"
 

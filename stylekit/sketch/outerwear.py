@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from stylekit.sketch.accessories import draw_belt
+from stylekit.sketch.canvas import Sheet
 from stylekit.sketch.colours import mix
 from stylekit.sketch.costume import Garment
 from stylekit.sketch.curves import Point, Shape, mirrored, moved, pair, shape, value_at, whole
 from stylekit.sketch.fabrics import Fabric
 from stylekit.sketch.figure import HIP, TORSO, WAIST
-from stylekit.sketch.sheet import Sheet
-from stylekit.sketch.sleeves import draw_sleeve
-from stylekit.sketch.tops import draw_hood, ribbing
+from stylekit.sketch.tops import draw_hood, draw_sleeve, ribbing
 
 
 class Cut(NamedTuple):

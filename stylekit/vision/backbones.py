@@ -1,20 +1,52 @@
-"""The pretrained backbones: where they come from and how they reach this machine."""
+"""The pretrained backbones: where they come from and how they reach this machine.
+
+The hub's client writes each try to `blobs/<etag>.<random>.incomplete`, and never resumes or deletes
+an earlier try's file. It holds `.locks/<repo>/<etag>.lock` for as long as it writes.
+"""
 
 import io
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub import constants
+from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.utils import WeakFileLock
 from tqdm import tqdm
 
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress, quiet
-from stylekit.vision import partial_downloads
+
+
+def any_in(repo: str) -> bool:
+    """Return whether the cache holds a partial download of any of a model's files."""
+    return bool(_partial_files(repo))
+
+
+def delete_abandoned(repo: str, etag: str | None) -> None:
+    """Delete the partial downloads of one file, unless a live process is downloading it."""
+    files = [path for path in _partial_files(repo) if path.name.partition(".")[0] == etag]
+    if not files:
+        return
+    lock = Path(constants.HF_HUB_CACHE, ".locks", _folder_name(repo), f"{etag}.lock")
+    # A lock that is held times out with an OSError. A cache that is read-only raises one too.
+    with suppress(OSError), WeakFileLock(lock, timeout=0.1):
+        for path in files:
+            path.unlink(missing_ok=True)
+
+
+def _partial_files(repo: str) -> list[Path]:
+    """List them, without `<etag>.incomplete`, which another program's older client can resume."""
+    return list(Path(constants.HF_HUB_CACHE, _folder_name(repo), "blobs").glob("*.*.incomplete"))
+
+
+def _folder_name(repo: str) -> str:
+    return repo_folder_name(repo_id=repo, repo_type="model")
+
 
 _WEIGHTS_FILE = "model.safetensors"
 # Xet reports its progress from a thread of its own, where a cancel is lost.
@@ -62,17 +94,17 @@ class Backbone:
     def _delete_partials_of(self, cached: Path) -> None:
         """Delete what killed tries at this file left. The cache links it to a blob of its ETag."""
         if cached.is_symlink():
-            partial_downloads.delete_abandoned(self.repo, cached.readlink().name)
+            delete_abandoned(self.repo, cached.readlink().name)
 
     def _download(self, name: str, progress: Progress) -> Path:
         part = f"{self.megabytes} MB, once" if name == _WEIGHTS_FILE else name
         bar = _reporting_bar(f"Downloading {self.repo} from huggingface.co ({part})", progress)
         try:
             with _our_hub_settings():
-                if partial_downloads.any_in(self.repo):  # first, since the disk may need the room
+                if any_in(self.repo):  # first, since the disk may need the room
                     url = hub.hf_hub_url(self.repo, name, revision=self.revision)
                     etag = hub.get_hf_file_metadata(url, token=False).etag
-                    partial_downloads.delete_abandoned(self.repo, etag)
+                    delete_abandoned(self.repo, etag)
                 return Path(
                     hub.hf_hub_download(
                         self.repo, name, revision=self.revision, tqdm_class=bar, token=False

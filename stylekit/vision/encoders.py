@@ -15,13 +15,14 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from stylekit.vision.attention import HEAD_WIDTH, attend
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.blocks import (
+    HEAD_WIDTH,
     Affine,
     BlockWeights,
     FloatBlock,
     Linear,
+    attend,
     normalise,
 )
 from stylekit.vision.card import CARD

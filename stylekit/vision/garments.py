@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from stylekit.core.analysis import Part
 from stylekit.vision.card import CARD
-from stylekit.vision.layers import RIVAL_OF_A_DRESS
 from stylekit.vision.parser import Parsing
+from stylekit.vision.redrawing import RIVAL_OF_A_DRESS
 
 TOPS = [Part.OUTER, Part.UPPER, Part.DRESS]
 # The least share of the wearer that a part must take. Smaller scraps are the parser's slips.

@@ -1,22 +1,93 @@
-"""Parsing the wearer's outfit into parts."""
+"""Parsing the wearer's outfit into parts, with the scenery painted out.
+
+One mean-field step with a local bilateral kernel: a pixel takes its class from those cells
+around it that are near and of a like colour.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
+from torch.nn import functional
 
 from stylekit.core.analysis import Box, outfit_frame
-from stylekit.vision.backdrop import join_tokens, paint_out
 from stylekit.vision.card import CARD
-from stylekit.vision.edges import snap_to_edges
 from stylekit.vision.encoders import Dino, Pixels, Siglip
 from stylekit.vision.framing import cut, nearest_grid
 from stylekit.vision.hardware import Hardware
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
+
+_LEAST_COVER = 0.06
+
+
+def paint_out(pixels: Tensor, silhouette_logits: Tensor) -> tuple[Pixels, Tensor]:
+    """The outfit on plain grey, and a flag for each patch that shows some of it.
+
+    `pixels` is (height, width, 3) and `silhouette_logits` is (1, height / 2, width / 2).
+    """
+    logits = functional.interpolate(silhouette_logits[None], scale_factor=2, mode="bilinear")[0]
+    # Erring outwards: a sliver of street does less harm than a hole in a coat.
+    opacity = (2 * logits + 1).sigmoid()
+    painted = CARD.backdrop_grey + opacity[0, ..., None] * (pixels.float() - CARD.backdrop_grey)
+    cover = functional.avg_pool2d(opacity, Siglip.backbone.patch).flatten()
+    kept = cover >= cover.max().clamp(max=_LEAST_COVER)
+    return painted.round().to(torch.uint8).cpu().numpy(), kept
+
+
+def join_tokens(dino: Tensor, siglip: Tensor, kept: Tensor) -> Tensor:
+    """Both backbones' tokens side by side, with zeros where SigLIP kept none."""
+    joined = dino.new_zeros(len(dino), dino.shape[1] + siglip.shape[1])
+    joined[:, : dino.shape[1]] = dino
+    joined[kept, dino.shape[1] :] = siglip[: int(kept.sum())]
+    return joined
+
+
+_COLOUR_SPREAD = 18.0
+_DISTANCE_SPREAD = 0.9
+
+
+@numba.njit(nogil=True, cache=True)
+def snap_to_edges(
+    belief: NDArray[np.float32], coarse: NDArray[np.uint8], pixels: NDArray[np.uint8]
+) -> NDArray[np.uint8]:
+    """A class per pixel. `belief` (h, w, classes) and its argmax `coarse` are at half size."""
+    rows, columns, classes = belief.shape
+    mask = np.empty((2 * rows, 2 * columns), np.uint8)
+    colours = np.zeros((rows, columns, 3), np.float32)
+    for y in range(2 * rows):
+        for x in range(2 * columns):
+            for channel in range(3):
+                colours[y // 2, x // 2, channel] += pixels[y, x, channel] / 4
+    votes = np.empty(classes, np.float32)
+    for y in range(2 * rows):
+        for x in range(2 * columns):
+            top, bottom = max(y // 2 - 1, 0), min(y // 2 + 2, rows)
+            left, right = max(x // 2 - 1, 0), min(x // 2 + 2, columns)
+            mask[y, x] = own = coarse[y // 2, x // 2]
+            rivals = 0
+            for row in range(top, bottom):
+                for column in range(left, right):
+                    rivals += coarse[row, column] != own
+            if not rivals:
+                continue
+            votes[:] = 0
+            for row in range(top, bottom):
+                for column in range(left, right):
+                    unlike = 0.0
+                    for channel in range(3):
+                        unlike += (colours[row, column, channel] - pixels[y, x, channel]) ** 2
+                    far = (row + 0.25 - y / 2) ** 2 + (column + 0.25 - x / 2) ** 2
+                    weight = np.exp(-far / (2 * _DISTANCE_SPREAD**2))
+                    weight /= 1 + unlike / (3 * _COLOUR_SPREAD**2)
+                    for part in range(classes):
+                        votes[part] += weight * belief[row, column, part]
+            mask[y, x] = votes.argmax()
+    return mask
 
 
 @dataclass(frozen=True)

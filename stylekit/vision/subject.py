@@ -6,11 +6,11 @@ import numpy as np
 
 from stylekit.core.analysis import ACCEPTED, GARMENTS, Part
 from stylekit.core.vocabulary import ARMS, BODY
-from stylekit.vision import layout
+from stylekit.vision import redrawing
 from stylekit.vision.garments import find_garments
-from stylekit.vision.layers import settle_layers
 from stylekit.vision.parser import Parsing
 from stylekit.vision.questions import Questions, Seen
+from stylekit.vision.redrawing import settle_layers
 
 _NOBODY = 0.02  # the share of skin and hair below which clothes are taken to be unworn
 _SOMEBODY, _DESPITE_SOMEBODY = 0.1, 0.95  # a tan sandal is parsed as skin
@@ -35,7 +35,7 @@ def find_subject(
     if kinds["other"] >= ACCEPTED or kind == "other":
         return None
     if kind != "outfit" and kinds[kind] >= (_DESPITE_SOMEBODY if bare > _SOMEBODY else ACCEPTED):
-        return Subject(layout.alone(parsing, Part[kind.upper()]), is_alone=True)
+        return Subject(redrawing.alone(parsing, Part[kind.upper()]), is_alone=True)
     if kinds["outfit"] <= kinds["other"]:
         return None
     sleeves, _ = questions.likeliest(questions.find(ARMS, "sleeve"), seen)
@@ -46,19 +46,19 @@ def find_subject(
     name, chance = questions.likeliest(whole := questions.find(BODY, "article"), seen)
     if name in whole.words and chance >= ACCEPTED:
         return Subject(
-            layout.worn_as(parsing, Part[whole.worn_as[name].upper()]), named=(name, chance)
+            redrawing.worn_as(parsing, Part[whole.worn_as[name].upper()]), named=(name, chance)
         )
     unworn = questions.kind("unworn", seen)
     kind = max(unworn, key=unworn.__getitem__)
     if bare < _NOBODY and kind != "outfit" and unworn[kind] >= _ONE_GARMENT:
-        return Subject(layout.alone(parsing, Part[kind.upper()]), is_alone=True)
+        return Subject(redrawing.alone(parsing, Part[kind.upper()]), is_alone=True)
     if not garments.shows_legs:
         return Subject(parsing)
     pieces, chance = questions.likeliest(questions.find(BODY, "layout"), seen)
-    if chance < _DESPITE_A_COAT and pieces != "one piece" and layout.is_a_covered_dress(parsing):
+    if chance < _DESPITE_A_COAT and pieces != "one piece" and redrawing.is_a_covered_dress(parsing):
         return Subject(parsing)
     return Subject(laid_out(parsing, pieces))
 
 
 def laid_out(parsing: Parsing, pieces: str) -> Parsing:
-    return (layout.in_one_piece if pieces == "one piece" else layout.in_two_pieces)(parsing)
+    return (redrawing.in_one_piece if pieces == "one piece" else redrawing.in_two_pieces)(parsing)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from stylekit.vision.accelerator import Accelerator
+from stylekit.vision.nets import Accelerator
 
 CUDA_FULL = "CUDA out of memory. Tried to allocate 20.00 MiB."
 MPS_FULL = "MPS backend out of memory (MPS allocated: 8.9 GB)"

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from stylekit.core.analysis import WHOLE_PHOTO, Box, Part
-from stylekit.vision import layout, light
+from stylekit.vision import light, redrawing
 from stylekit.vision.parser import Parsing
 
 WHITE, RED = (240, 240, 240), (190, 30, 40)
@@ -27,15 +27,15 @@ def rows_of(parsing):
 @pytest.mark.parametrize("waist", [30, 36, 42])
 def test_a_dress_that_is_two_pieces_is_cut_where_its_colour_changes(waist):
     parsed = figure((waist, Part.DRESS, WHITE), (100 - waist, Part.DRESS, RED))
-    assert rows_of(layout.in_two_pieces(parsed)) == {Part.UPPER: waist, Part.LOWER: 100 - waist}
+    assert rows_of(redrawing.in_two_pieces(parsed)) == {Part.UPPER: waist, Part.LOWER: 100 - waist}
 
 
 def test_two_pieces_that_are_a_dress_are_joined_and_a_top_over_one_is_not():
-    assert rows_of(layout.in_one_piece(figure((40, Part.UPPER, RED), (60, Part.LOWER, RED)))) == {
-        Part.DRESS: 100
-    }
+    assert rows_of(
+        redrawing.in_one_piece(figure((40, Part.UPPER, RED), (60, Part.LOWER, RED)))
+    ) == {Part.DRESS: 100}
     layered = figure((40, Part.UPPER, WHITE), (60, Part.DRESS, RED))
-    assert rows_of(layout.in_one_piece(layered)) == rows_of(layered)
+    assert rows_of(redrawing.in_one_piece(layered)) == rows_of(layered)
 
 
 def test_half_of_a_lamps_tint_is_taken_out_and_the_clothes_own_is_left():
@@ -61,4 +61,4 @@ def test_a_face_is_enough_colour_for_a_photo_of_black_and_white_clothes():
 def test_a_dress_counts_as_covered_only_if_it_is_sure_and_much_is_over_it(coat, certainty, kept):
     parsed = figure((coat, Part.OUTER, WHITE), (100 - coat, Part.DRESS, RED))
     parsed.certainty[Part.DRESS] = certainty
-    assert layout.is_a_covered_dress(parsed) == kept
+    assert redrawing.is_a_covered_dress(parsed) == kept
