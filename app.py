@@ -17,8 +17,8 @@ from stylekit.ui import (
     uploads,
     views,
 )
-from stylekit.ui.launching import lifespan
 from stylekit.ui.middleware import middleware
+from stylekit.ui.server import lifespan
 
 PAGES: dict[str, type[views.View]] = {
     "Styles": views.StylesView,

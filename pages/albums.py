@@ -18,12 +18,12 @@ from stylekit.ui import (
     address,
     charts,
     dialog,
+    downloads,
     drafting,
     grids,
     safety,
     session,
     supply,
-    takeaway,
     text,
     uploads,
 )
@@ -102,9 +102,9 @@ def show_trend(album: Album, side: Side) -> None:
                     width=190,
                     **shown,
                 )
-            if trend and (box := takeaway.menu(f"time-{side.key}")):
+            if trend and (box := downloads.menu(f"time-{side.key}")):
                 with box:
-                    takeaway.chart(stacked_chart(album, trend), f"time-{side.key}")
+                    downloads.chart(stacked_chart(album, trend), f"time-{side.key}")
     if trend:
         chart = charts.shares_over_time(album, trend)
         st.plotly_chart(chart, key=f"trend-{side.key}", config=charts.CONFIG)
@@ -128,12 +128,12 @@ def offer_more(scope: Scope, album: Album, side: Side) -> None:
         if not view.versus:
             other = WHOLE_COLLECTION * (view.album == WHOLE_COLLECTION)
             address.button(view.to(CompareView, versus=other), "Compare")
-        if box := takeaway.menu(side.key, "Chart and tables"):
+        if box := downloads.menu(side.key, "Chart and tables"):
             with box:
                 if album.slices:
-                    takeaway.chart(pie_chart(album), f"pie-{side.key}")
+                    downloads.chart(pie_chart(album), f"pie-{side.key}")
                 if album.stored:
-                    takeaway.tables(album.stored, None, album.title, side.key)
+                    downloads.tables(album.stored, None, album.title, side.key)
 
 
 def draft_of(album: Album, is_owner: bool) -> Draft:
@@ -156,10 +156,10 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
         if not tiles:
             st.caption("Nothing there fits this. Try another source.")
     if (every := [tile for tiles in suggestions.values() for tile in tiles]) and (
-        box := takeaway.menu("suggestions")
+        box := downloads.menu("suggestions")
     ):
         with box:
-            takeaway.gallery(every, f"Suggestions for {album.title}", "suggestions")
+            downloads.gallery(every, f"Suggestions for {album.title}", "suggestions")
 
 
 def choose_albums() -> None:

@@ -16,7 +16,7 @@ from stylekit.photos.walk import typed_folder
 from stylekit.progress import Progress
 from stylekit.store import removed
 from stylekit.store.layout import folder_of
-from stylekit.ui import address, grids, jobs, safety, sample_photos, session, table, text, uploads
+from stylekit.ui import address, grids, jobs, safety, session, table, text, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 
 LEFT_OUT_SHOWN, FOLDERS_SHOWN = 24, 3
@@ -219,7 +219,7 @@ def show_contents(collection: Collection, key: str) -> None:
         table.manage(collection, key)
     show_exceptions(collection, key)
     if collection.is_sample:
-        sample_photos.offer_download()
+        jobs.offer_sample_photos()
 
 
 def show_removed(gone: removed.Removed, key: str) -> None:

@@ -12,7 +12,7 @@ from stylekit.comparing import Comparison
 from stylekit.errors import StylekitError
 from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
 from stylekit.scope import Scope
-from stylekit.ui import address, dialog, filters, findings, safety, session, takeaway, text
+from stylekit.ui import address, dialog, downloads, filters, findings, safety, session, text
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CompareView, View, Words
 
 view = address.read(CompareView)
@@ -110,9 +110,9 @@ def show(found: Comparison) -> None:
     st.caption(text.plain(" ".join([*found.notices, "Click a row for its photos."])))
     with st.container(horizontal=True, vertical_alignment="center"):
         rows = findings.of_kind(found, view)
-        if box := takeaway.menu("comparison"):
+        if box := downloads.menu("comparison"):
             with box:
-                takeaway.chart(comparison_chart(found, rows), "comparison")
+                downloads.chart(comparison_chart(found, rows), "comparison")
         findings.offer_report(view)
     findings.table(found, rows, view)
 

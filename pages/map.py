@@ -13,11 +13,11 @@ from stylekit.ui import (
     address,
     charts,
     dialog,
-    paging,
+    downloads,
+    grids,
     pointing,
     safety,
     session,
-    takeaway,
     teaching,
     text,
 )
@@ -38,7 +38,7 @@ def show_selection(rows: Rows) -> None:
                 if len(spread) < len(rows):
                     st.caption(f"It learns from {len(spread)} of them, evenly spread.")
                 teaching.form(scope.collection, view, lambda: list(map(lookbook.outfit, spread)))
-    paging.gallery(scope, rows, view, "selected", "From the map", columns=4)
+    grids.paged_gallery(scope, rows, view, "selected", "From the map", columns=4)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,9 +58,9 @@ chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):
     st.plotly_chart(charts.outfit_map(drawn, view.area), key="chart", config=charts.MAP_CONFIG)
     pointing.follow(scope, view)
-    if box := takeaway.menu("map"):
+    if box := downloads.menu("map"):
         with box:
-            takeaway.chart(map_chart(drawn), "map")
+            downloads.chart(map_chart(drawn), "map")
 if view.area:
     with selection:
         show_selection(chosen)

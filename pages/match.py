@@ -17,16 +17,13 @@ from stylekit.searching import Query, Results, another_style_for
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 from stylekit.ui import (
     address,
-    chips,
     details,
     dialog,
+    downloads,
     grids,
-    paging,
-    people,
     results,
     session,
     supply,
-    takeaway,
     text,
     uploads,
 )
@@ -120,7 +117,7 @@ def show_matches(outfit: Outfit) -> Sentence | None:
         )
         found = search(lookbook, query)
         if view.text.strip():
-            chips.show(found.sentence, view, lookbook.words)
+            results.show_chips(found.sentence, view, lookbook.words)
     if use == "Pieces like it":
         supply.choose(view, scope, "Look in", "The photos that are open")
     if use == "Goes with":
@@ -142,15 +139,15 @@ def match_album_and_source(outfit: Outfit, alike: float) -> None:
         return text.note(f"Shares {common}" if common else "No piece in common")
 
     shown, most = st.container(), len(scope.album) + len(scope.source or ()) - 1
-    on_page = paging.turn(
+    on_page = grids.turn_page(
         "page", min(most, CANDIDATES), RESULTS, view.page, lambda n: replace(view, page=n)
     )
     with shown:
         found = scope.similar(outfit, on_page.stop, alike)[on_page]
         grids.gallery(found, view, "matches", caption, 4)
-        if box := takeaway.menu("results"):
+        if box := downloads.menu("results"):
             with box:
-                takeaway.gallery(found, "Matches", "results")
+                downloads.gallery(found, "Matches", "results")
         if not found:
             st.info("There is no other outfit here to compare with.")
 
@@ -161,7 +158,7 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
     query, found = st.columns([1, 2.3], gap="medium")
     with query:
         if image and tile.outfit.analysis.others:
-            tile = people.choose(tile, image, view, scope.collection)
+            tile = details.choose_person(tile, image, view, scope.collection)
         outfit, sentence = tile.outfit, None
         details.show_portrait(tile, image, view, "query", view)
         for caveat in outfit.caveats:
@@ -170,7 +167,7 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
         sentence = show_matches(outfit)
     with query:
         details.show_words(
-            outfit, None if sentence is None else chips.of_photo(outfit, sentence, view)
+            outfit, None if sentence is None else results.chips_of_photo(outfit, sentence, view)
         )
         details.show_mixture(outfit, scope, view)
 
@@ -190,7 +187,7 @@ def match_sentence() -> None:
     above = st.container()
     found = search(scope.lookbook, Query(view.text, alike=how_alike()))
     with above:
-        chips.show(found.sentence, view, scope.lookbook.words)
+        results.show_chips(found.sentence, view, scope.lookbook.words)
     results.show(found, view, 2 * RESULTS, 6)
 
 

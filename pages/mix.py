@@ -9,7 +9,7 @@ from stylekit.core.style import Style
 from stylekit.core.wording import count
 from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
 from stylekit.lookbook.tiles import Tile
-from stylekit.ui import address, dialog, grids, session, takeaway, text
+from stylekit.ui import address, dialog, downloads, grids, session, text
 from stylekit.ui.slider import blend_slider
 from stylekit.ui.views import MixView
 
@@ -66,9 +66,9 @@ def show_outfits(rows: Rows, mix: Mix, key: str, columns: int = 6) -> None:
         return text.shares([(style, tile.outfit.theta[style.column]) for style in mix])
 
     grids.gallery(tiles := scope.tiles(rows), view_of(mix), key, caption, columns)
-    if box := takeaway.menu(key):
+    if box := downloads.menu(key):
         with box:
-            takeaway.gallery(
+            downloads.gallery(
                 tiles, (" to " if key == "walk" else " with ").join(s.name for s in mix), key
             )
 

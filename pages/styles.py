@@ -7,18 +7,7 @@ from stylekit.core.wording import FITS_NONE, SHAKY, count, fit_none, key_of, tit
 from stylekit.filters.selection import WHOLE
 from stylekit.lookbook.mixing import EVEN_WEIGHT
 from stylekit.sample import shipped
-from stylekit.ui import (
-    address,
-    dialog,
-    grids,
-    lessons,
-    paging,
-    safety,
-    sample_photos,
-    session,
-    text,
-    theme,
-)
+from stylekit.ui import address, dialog, grids, jobs, safety, session, teaching, text, theme
 from stylekit.ui.views import CollectionsView, MapView, MixView, StylesView, TeachView
 
 view = address.read(StylesView)
@@ -72,7 +61,7 @@ def overview() -> None:
         if whole and safety.is_owner():
             address.button(view.to(TeachView), "Teach a style or word", "small")
     if collection.is_sample:
-        sample_photos.offer_download()
+        jobs.offer_sample_photos()
     st.html(f'<ul class="cards">{"".join(map(card, styles))}</ul>')
     if len(lookbook.unstyled):
         address.button(
@@ -138,7 +127,7 @@ def gallery(style: Style) -> None:
             ),
         )
         st.caption(count(len(rows), "outfit"), width="content")
-    paging.gallery(scope, rows, view, "gallery", style.name)
+    grids.paged_gallery(scope, rows, view, "gallery", style.name)
     if not len(rows) and (chosen or view.where):
         st.info("No outfit of this style meets all of those. Take one away.")
     elif not len(rows):
@@ -155,7 +144,7 @@ def one_style(style: Style) -> None:
         if safety.is_owner() and whole:
             rename(style)
             address.button(view.to(TeachView, style=style.id), "Refine")
-            lessons.offer_changes(collection, style, view)
+            teaching.offer_changes(collection, style, view)
     st.html(text.note(subtitle(style)))
     about, photos = st.columns([1, 3], gap="medium")
     with about, st.container(key="about"):
@@ -171,7 +160,7 @@ def unstyled() -> None:
     st.caption(
         "They are unlike every style, or a little of many, so no gallery or pie counts them."
     )
-    paging.gallery(scope, rows, view, "unstyled", FITS_NONE, columns=8)
+    grids.paged_gallery(scope, rows, view, "unstyled", FITS_NONE, columns=8)
 
 
 if chosen_style := lookbook.style(view.style):

@@ -20,8 +20,7 @@ from stylekit.ui import (
     address,
     answers,
     dialog,
-    lessons,
-    paging,
+    grids,
     safety,
     session,
     teaching,
@@ -76,7 +75,7 @@ def list_taught() -> None:
     for style in lookbook.hidden:
         if st.button(text.plain(f"Show {style.name} again"), f"show {style.id}"):
             teacher.show_again(style)
-            lessons.done(collection, view)
+            teaching.done(collection, view)
 
 
 def adopt() -> None:
@@ -90,7 +89,7 @@ def adopt() -> None:
             if not source:
                 raise StylekitError("Choose a collection first.")
             teacher.adopt(session.open_collection(source))
-            lessons.done(collection, view)
+            teaching.done(collection, view)
 
 
 def list_changes() -> None:
@@ -113,7 +112,7 @@ def refine(taught: Style | Word, sheet: answers.Sheet, lesson: Callable[[], None
         after = collection.lookbook()
     uploads.clear_widgets()
     if after is not before:
-        lessons.done(collection, view, effect_of(before, after, taught))
+        teaching.done(collection, view, effect_of(before, after, taught))
     st.info("It has those photos already.")
 
 
@@ -148,7 +147,7 @@ def show_gallery(taught: Style | Word, sheet: answers.Sheet) -> None:
     st.caption("These are the outfits that come nearest. Take out any that are wrong.")
     _, gallery = sheet.lay_out(lookbook, taught)
     shown = st.container()
-    on_page = paging.turn(
+    on_page = grids.turn_page(
         "page", len(gallery), PER_PAGE, view.page, lambda n: replace(view, page=n)
     )
     with shown:
@@ -167,7 +166,7 @@ def show_taught(taught: Style | Word) -> None:
             address.button(view.to(StylesView, style=taught.id), "See the style", "primary")
         elif st.button("Forget this word", f"forget {taught.name}"):
             teacher.forget_word(taught.name)
-            lessons.done(collection, view.to(TeachView))
+            teaching.done(collection, view.to(TeachView))
         with st.popover("Add examples", key=uploads.key("adding")), text.errors_in_place():
             add_examples(taught, sheet)
         address.button(view.to(TeachView), "Teach another")

@@ -11,7 +11,7 @@ from stylekit.comparing.survey import Feature
 from stylekit.comparing.trends import Trends, axes_of
 from stylekit.errors import StylekitError
 from stylekit.handover.charts import comparison_chart, trend_chart
-from stylekit.ui import address, charts, dialog, findings, safety, session, takeaway, text
+from stylekit.ui import address, charts, dialog, downloads, findings, safety, session, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, TrendsView
 
 MOST_LINES, MOVERS = 6, 8
@@ -65,9 +65,9 @@ def show_chart(found: Trends) -> None:
     st.plotly_chart(charts.trend_lines(found, lines), key="trend", config=charts.CONFIG)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Shares of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.")
-        if box := takeaway.menu("trend"):
+        if box := downloads.menu("trend"):
             with box:
-                takeaway.chart(trend_chart(found, lines), "trend")
+                downloads.chart(trend_chart(found, lines), "trend")
         findings.offer_report(view)
 
 
@@ -83,9 +83,9 @@ def show_changes(found: Trends) -> None:
     st.caption(text.plain(" ".join([found.method, *found.notices, "Click a row for its photos."])))
     with st.container(horizontal=True, vertical_alignment="center"):
         rows = findings.of_kind(found, view)
-        if box := takeaway.menu("changes"):
+        if box := downloads.menu("changes"):
             with box:
-                takeaway.chart(comparison_chart(found, rows), "changes")
+                downloads.chart(comparison_chart(found, rows), "changes")
     findings.table(found, rows, view)
 
 

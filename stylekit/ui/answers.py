@@ -18,7 +18,7 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.teaching import Teacher, effect_of, least_sure, outfits_with
 from stylekit.teaching.refining import members, subject_of
-from stylekit.ui import callbacks, grids, lessons
+from stylekit.ui import callbacks, grids, teaching
 from stylekit.ui.views import TeachView
 
 QUESTIONS = 6
@@ -147,7 +147,7 @@ def _tell_outcome(sheet: Sheet) -> bool:
     """Put what came of the last answers in the bar. Return whether there was anything to tell."""
     outcome, error = sheet.outcome, sheet.error
     if outcome:
-        lessons.offer_undo(sheet.collection, outcome[0], sheet.view, outcome[1])
+        teaching.offer_undo(sheet.collection, outcome[0], sheet.view, outcome[1])
     if error:
         callbacks.report(error)
     # Only now, since Streamlit can end a run at any of its calls.

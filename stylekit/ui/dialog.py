@@ -11,7 +11,7 @@ from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
-from stylekit.ui import address, details, grids, lessons, safety, session, text, theme, undo
+from stylekit.ui import address, details, grids, safety, session, teaching, text, theme, undo
 from stylekit.ui.views import MatchView, View
 
 _MORE = 6
@@ -80,7 +80,7 @@ def _edits(tile: Tile, view: View, scope: Scope) -> None:
         message += "It stays on your disk, and Collections can bring it back."
         _gone(view, message, partial(collection.set_left_out, digest, False))
     if tile.collection == scope.collection.name:
-        lessons.offer_corrections(collection, tile.outfit, view)
+        teaching.offer_corrections(collection, tile.outfit, view)
     if digest in collection.not_copies():
         st.button(
             "It is a copy after all",

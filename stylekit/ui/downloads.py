@@ -1,4 +1,4 @@
-"""Offer a download that is made at the click, and keep it until the browser has fetched it.
+"""Downloads of what is on the screen. Each is made at the click, and kept until fetched.
 
 Such a download takes two requests. The first names the button's callable, which makes the file,
 and the second fetches that file. Streamlit sweeps its media store after every rerun of any tab,
@@ -7,14 +7,22 @@ as soon as its page starts to rerun. `keep_until_fetched` makes both go by the c
 """
 
 import time
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileKind
 
-from stylekit.handover.figures import FORMS
+from stylekit.core.ranking import Rows
+from stylekit.core.spreadsheets import csv_bytes
+from stylekit.handover.figures import FORMS, Chart, file_name
+from stylekit.handover.moodboard import moodboard
+from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
+from stylekit.ui import safety
 
 KEPT_SECONDS = 60
 
@@ -67,3 +75,78 @@ def _unused_entries(store: MediaFileManager) -> dict[str, object]:
         for file_id in shown.values():
             entries.pop(file_id, None)
     return entries
+
+
+_CHART_FORMS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its numbers as CSV"}
+_TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
+
+
+def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
+    """None while it is closed, since its buttons would slow every turn of a page."""
+    box = st.popover(
+        title, icon=":material/download:", type="tertiary", key=f"download-{key}", on_change="rerun"
+    )
+    return box if box.open else None
+
+
+def chart(drawn: Chart, key: str) -> None:
+    for form, label in _CHART_FORMS.items():
+        _offer(label, partial(drawn.file, form), file_name(drawn.title, form), f"{key}-{form}")
+
+
+def gallery(
+    tiles: Sequence[Tile],
+    title: str,
+    key: str,
+    listed: Callable[[], Iterable[Sequence[object]]] | None = None,
+) -> None:
+    """`listed` gives a header and rows, in place of the tiles' own files."""
+
+    def own() -> Iterable[Sequence[object]]:
+        return [
+            ["collection", "path"],
+            *([t.collection, t.files[0].path] for t in tiles if t.files),
+        ]
+
+    board = partial(moodboard(tiles, title).file, "png")
+    _offer(
+        "These photos as a moodboard", board, file_name(f"{title} moodboard", "png"), f"{key}-board"
+    )
+    if safety.is_owner() and (
+        listed or any(tile.files for tile in tiles)
+    ):  # a visitor sees no file's name
+        _offer(
+            "The list of files",
+            lambda: csv_bytes((listed or own)()),
+            file_name(f"{title} files", "csv"),
+            f"{key}-list",
+        )
+
+
+def listing(lookbook: Lookbook, rows: Rows) -> Callable[[], Iterable[Sequence[object]]]:
+    return lambda: [["path"], *zip(lookbook.first_paths(rows))]
+
+
+def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
+    """For the owner, since they name files."""
+
+    def file(kind: str, form: Any) -> bytes:
+        from stylekit.lookbook import frames  # browsing starts without pandas
+
+        make = frames.word_frame if kind == "words" else frames.outfit_frame
+        return frames.file_of(make(lookbook, rows), form)
+
+    for kind, label in _TABLES.items() if safety.is_owner() else ():
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+            st.caption(label, width=170)
+            for form, name in (("csv", "CSV"), ("parquet", "Parquet")):
+                _offer(
+                    name,
+                    partial(file, kind, form),
+                    file_name(f"{title} {kind}", form),
+                    f"{key}-{kind}-{form}",
+                )
+
+
+def _offer(label: str, make: Callable[[], bytes], name: str, key: str) -> None:
+    offer(label, make, name, f"take-{key}", look="tertiary")

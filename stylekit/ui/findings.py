@@ -14,7 +14,7 @@ from stylekit.comparing.trends import Trends
 from stylekit.handover.charts import SIDE_COLOURS
 from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
-from stylekit.ui import address, drafting, grids, paging, safety, takeaway, text
+from stylekit.ui import address, downloads, drafting, grids, safety, text
 from stylekit.ui.views import CompareView, Kinds, TrendsView
 
 Found = Comparison | Trends
@@ -36,7 +36,7 @@ def table(found: Found, rows: Sequence[Difference], view: Showing) -> None:
     """A click on a row opens its photos below it."""
     sides, shown = order_of(found), st.container(gap="xsmall")
     rows = rows[
-        paging.turn(
+        grids.turn_page(
             "page", len(rows), _PER_PAGE, view.page, lambda n: replace(view, page=n, row="")
         )
     ]
@@ -102,7 +102,7 @@ def _line(row: Difference, sides: Sequence[int], widest: float, view: Showing) -
 def _photos(found: Found, row: Difference, view: Showing) -> None:
     behind = {side: found.behind(row.feature, side) for side in order_of(found)}
     columns, every = st.columns(2, gap="medium"), []
-    on_page = paging.turn(
+    on_page = grids.turn_page(
         "photos",
         max(map(len, behind.values())),
         _PHOTOS,
@@ -116,8 +116,8 @@ def _photos(found: Found, row: Difference, view: Showing) -> None:
             grids.gallery(tiles := album.tiles(indices[on_page]), view, f"behind-{side}")
         if side in found.printable_sides:
             every += tiles
-    if every and (box := takeaway.menu("behind")):
+    if every and (box := downloads.menu("behind")):
         with box:
             if len(found.printable_sides) == 1:
                 st.caption(text.plain(f"Only those of {found.names[found.printable_sides[0]]}."))
-            takeaway.gallery(every, row.feature.title, "behind")
+            downloads.gallery(every, row.feature.title, "behind")

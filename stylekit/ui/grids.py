@@ -1,4 +1,4 @@
-"""Grids of outfits. Every tile is a link."""
+"""Grids of outfits, and their pages. Every tile is a link."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,11 +6,13 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
-from stylekit.ui import address
-from stylekit.ui.views import View
+from stylekit.scope import Scope
+from stylekit.ui import address, downloads
+from stylekit.ui.views import MapView, StylesView, View
 
 
 def picture(tile: Tile) -> str:
@@ -67,3 +69,29 @@ def emblem(lookbook: Lookbook, style: Style) -> str:
     """The sketch of a style's most typical outfit, as HTML."""
     sketches = (Tile(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
     return "".join(map(picture, sketches)) or '<span class="tile"></span>'
+
+
+PER_PAGE = 24
+
+
+def paged_gallery(
+    scope: Scope, rows: Rows, view: StylesView | MapView, key: str, title: str, columns: int = 6
+) -> None:
+    shown = st.container()
+    on_page = turn_page("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
+    with shown:
+        gallery(tiles := scope.tiles(rows[on_page]), view, key, columns=columns)
+    if tiles and (box := downloads.menu(key)):
+        with box:
+            downloads.gallery(tiles, title, key, downloads.listing(scope.lookbook, rows))
+            downloads.tables(scope.lookbook, rows, title, key)
+
+
+def turn_page(key: str, count: int, per_page: int, page: int, at: Callable[[int], View]) -> slice:
+    """Draws the control, and returns what is on the page. `at` gives the view of another one."""
+    pages = max(1, -(-count // per_page))
+    page = min(max(1, page), pages)
+    if pages > 1:
+        with st.container(horizontal_alignment="center"):
+            st.pagination(pages, **address.control(key, page, at))
+    return slice((page - 1) * per_page, page * per_page)

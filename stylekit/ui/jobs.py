@@ -1,6 +1,7 @@
-"""Long jobs run in their own threads, so browsing goes on and a closed tab stops nothing."""
+"""The offer to download the sample's photos, while sketches stand in for them."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from stylekit.collection import Collection
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
+from stylekit.sample import shipped
 from stylekit.ui import safety, text
 from stylekit.ui.views import CollectionsView, View
 from stylekit.vision.analyser import get_analyser
@@ -149,3 +151,26 @@ def _running_jobs(state_when_drawn: list[tuple[str, bool, int]]) -> None:
                 st.button(
                     "Cancel", f"cancel {title}", on_click=job.cancelled.set, disabled=is_stopping
                 )
+
+
+def offer_sample_photos() -> None:
+    folder, manifest = shipped.photo_folder(), shipped.manifest()
+    if folder.is_dir() and manifest.keys() <= {path.name for path in folder.iterdir()}:
+        return
+    from stylekit.sample.download import ARCHIVE, REPOSITORY, download_photos
+
+    megabytes = sum(size for _, size in manifest.values()) / 1e6
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.caption(
+            text.plain(
+                "The sample's outfits are shown as sketches, drawn from what the nets read. The "
+                f"photos ({megabytes:.0f} MB) come from {REPOSITORY}: {shipped.CREDIT}."
+            )
+        )
+        busy = is_running(shipped.NAME)
+        if safety.is_owner() and st.button(
+            "Download the photos", icon=":material/download:", disabled=busy
+        ):
+            url = os.environ.get("STYLEKIT_SAMPLE_URL", ARCHIVE)
+            start(shipped.NAME, lambda progress: download_photos(manifest, folder, progress, url))
+            st.rerun()

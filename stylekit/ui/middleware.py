@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
-from stylekit.ui import ownership
+from stylekit.ui import safety
 from stylekit.ui.safety import BROWSER_COOKIE
 
 _KNOCK, _KNOCKED = Path(__file__).with_name("knock.html"), "latent_look_knocked"
@@ -40,7 +40,7 @@ def _find_owner(app: ASGIApp) -> ASGIApp:
     async def finding(scope: Scope, receive: Receive, send: Send) -> None:
         answer = None
         if (
-            ownership.door_port
+            safety.door_port
             and scope["type"] == "http"
             and _opens_a_page(request := HTTPConnection(scope))
         ):
@@ -53,12 +53,12 @@ def _find_owner(app: ASGIApp) -> ASGIApp:
 
 def _way_to_a_pass(request: HTTPConnection) -> Response | None:
     site = request.headers.get("host", "")
-    if ownership.is_key(request.query_params.get("owner", "")):
+    if safety.is_key(request.query_params.get("owner", "")):
         plain = request.url.remove_query_params("owner")
-        return RedirectResponse(str(plain), headers={"set-cookie": ownership.pass_cookie(site)})
-    if ownership.has_pass(request.cookies, site) or _KNOCKED in request.cookies:
+        return RedirectResponse(str(plain), headers={"set-cookie": safety.pass_cookie(site)})
+    if safety.has_pass(request.cookies, site) or _KNOCKED in request.cookies:
         return None
-    page = _KNOCK.read_text(encoding="utf-8").replace("DOOR_PORT", str(ownership.door_port))
+    page = _KNOCK.read_text(encoding="utf-8").replace("DOOR_PORT", str(safety.door_port))
     return HTMLResponse(page.replace("KNOCKED", _KNOCKED), headers={"cache-control": "no-store"})
 
 

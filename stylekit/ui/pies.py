@@ -10,7 +10,7 @@ from stylekit.albums import Album
 from stylekit.core.wording import FITS_NONE, count, fit_none, slice_count
 from stylekit.lookbook.summary import Slice
 from stylekit.scope import Scope
-from stylekit.ui import address, charts, grids, paging, takeaway, text
+from stylekit.ui import address, charts, downloads, grids, text
 from stylekit.ui.views import OTHER_SLICE, UNSTYLED_SLICE, AlbumsView, StylesView
 
 PREVIEW, PER_PAGE = 6, 18
@@ -85,7 +85,9 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
         shown, on_page = st.container(), slice(PREVIEW)
         if picked:
             key, members = f"page {side.key}", len(part.members)
-            on_page = paging.turn(key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n))
+            on_page = grids.turn_page(
+                key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n)
+            )
         tiles = album.tiles(part.members[on_page])
         cells = (
             grids.captioned(tile, side.view) + text.note(f"{share:.0%} of this outfit")
@@ -93,11 +95,11 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
         )
         with shown:
             grids.grid(list(cells), f"{side.key}-{slice_id(album, part)}")
-        if picked and (box := takeaway.menu(f"slice-{side.key}")):
+        if picked and (box := downloads.menu(f"slice-{side.key}")):
             with box:
                 book = album.stored
-                listed = takeaway.listing(book, book.shown[part.members]) if book else None
-                takeaway.gallery(
+                listed = downloads.listing(book, book.shown[part.members]) if book else None
+                downloads.gallery(
                     tiles, f"{album.title}, {album.label(part)[0]}", f"slice-{side.key}", listed
                 )
     if len(album.unstyled) and not picked:
@@ -115,6 +117,8 @@ def show_unstyled(album: Album, side: Side) -> None:
     shown, on_page = st.container(), slice(PREVIEW)
     if is_picked:
         key = f"page {side.key}"
-        on_page = paging.turn(key, len(indices), PER_PAGE, side.own.page, lambda n: side.at(page=n))
+        on_page = grids.turn_page(
+            key, len(indices), PER_PAGE, side.own.page, lambda n: side.at(page=n)
+        )
     with shown:
         grids.gallery(album.tiles(indices[on_page]), side.view, f"{side.key}-unstyled")

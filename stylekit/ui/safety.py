@@ -1,17 +1,92 @@
-"""Who may see and do what."""
+"""Who may see and do what: telling the owner's browser from a visitor's.
+
+A proxy can make any request look local, so nothing in a request is believed. The owner has a pass,
+in a cookie. It comes from the *door*: a second port on loopback, which a proxy does not forward.
+"""
+
+import hmac
+import socket
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from urllib.parse import urlsplit
 
 import streamlit as st
 
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
-from stylekit.ui import ownership
+from stylekit.store.layout import owner_key
+
+LOCAL = {"localhost", "127.0.0.1", "::1"}
+
+door_port: int | None = None  # while the app is served to others there is none, and no owner
+
+
+def has_pass(cookies: Mapping[str, str], site: str) -> bool:
+    """`site` is the host and port in the browser's address bar."""
+    name, value = _pass_for(site)
+    return hmac.compare_digest(cookies.get(name, "").encode(), value.encode())
+
+
+def pass_cookie(site: str) -> str:
+    return "{}={}; HttpOnly; Path=/; SameSite=Lax".format(*_pass_for(site))
+
+
+def is_key(offered: str) -> bool:
+    return hmac.compare_digest(offered.encode(), owner_key().encode())
+
+
+@contextmanager
+def open_door() -> Iterator[None]:
+    global door_port
+    is_ipv6 = st.get_option("server.address") == "::1"
+
+    class Server(ThreadingTCPServer):
+        address_family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
+        daemon_threads = True
+
+    with Server(("::1" if is_ipv6 else "127.0.0.1", 0), _Door) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        door_port = server.server_address[1]
+        try:
+            yield
+        finally:
+            server.shutdown()
+
+
+def _pass_for(site: str) -> tuple[str, str]:
+    """Browsers send a cookie to every port of a host, so each site has its own."""
+    site = site.lower()
+    value = hmac.new(owner_key().encode(), site.encode(), "sha256").hexdigest()
+    return f"latent_look_owner_{site.rpartition(':')[2].strip(']')}", value
+
+
+class _Door(BaseHTTPRequestHandler):
+    def do_GET(self) -> None:
+        """Only for the app's own page, since any site can make a browser knock."""
+        origin = self.headers.get("Origin", "")
+        site = urlsplit(origin)
+        own = site.hostname in LOCAL and (site.port or 80) == st.get_option("server.port")
+        self.send_response(204 if own else 403)
+        if own:
+            self.send_header("Set-Cookie", pass_cookie(site.netloc))
+            self.send_header("Access-Control-Allow-Origin", origin)
+            self.send_header("Access-Control-Allow-Credentials", "true")
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Nothing for the terminal."""
+
 
 BROWSER_COOKIE = "latent_look_browser"
 
 
 def is_owner() -> bool:
     site = st.context.headers.get("origin", "").partition("//")[2]
-    return bool(ownership.door_port) and ownership.has_pass(st.context.cookies, site)
+    return bool(door_port) and has_pass(st.context.cookies, site)
 
 
 def visible_names() -> list[str]:

@@ -8,7 +8,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
-from stylekit.ui import downloads, garbage
+from stylekit.ui import downloads, server
 from tests.support import wait_until
 
 
@@ -50,13 +50,13 @@ def test_cycles_that_python_would_leave_are_collected(monkeypatch):
         def __init__(self):
             self.itself = self
 
-    monkeypatch.setattr(garbage, "_SHORTEST_PAUSE_SECONDS", 0.01)
-    monkeypatch.setattr(garbage, "_IDLE_CPU_SECONDS", 0)
+    monkeypatch.setattr(server, "_SHORTEST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(server, "_IDLE_CPU_SECONDS", 0)
     gc.disable()
     try:
         cycle = weakref.ref(Cycle())
         assert cycle()
-        with garbage.collecting():
+        with server.collecting():
             wait_until(lambda: cycle() is None)
     finally:
         gc.enable()
