@@ -30,7 +30,7 @@ def album_of(sample: Album, indices: Rows) -> Album:
         sample,
         stored=None,
         theta=sample.theta[indices],
-        word_bits=lambda: book.evidence.word_bits[rows],
+        word_bits=lambda: book.features.word_bits[rows],
         tiles=lambda some: [Tile(book.outfit(row), None) for row in rows[some]],
     )
 

@@ -15,7 +15,7 @@ import platformdirs
 
 from stylekit.core.analysis import Analysis
 from stylekit.evaluation.presentation import table
-from stylekit.photos.decoding import Source
+from stylekit.photos.decoding import PhotoFile
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 
@@ -27,7 +27,7 @@ def cache(name: str) -> Path:
     return folder
 
 
-def analyse(sources: Sequence[Source], device: str = "cpu") -> list[Analysis | None]:
+def analyse(sources: Sequence[PhotoFile], device: str = "cpu") -> list[Analysis | None]:
     """Through the shipped pipeline. None for a photo that it rejects."""
     with local_workers(device) as workers:
         size = workers.batch_size

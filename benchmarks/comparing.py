@@ -33,7 +33,7 @@ def main() -> None:
     book, random = Collection().lookbook(), np.random.default_rng(0)
     theta, bits, everyone = (
         book.theta[book.shown],
-        book.evidence.word_bits[book.shown],
+        book.features.word_bits[book.shown],
         len(book.shown),
     )
 

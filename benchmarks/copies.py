@@ -18,7 +18,7 @@ from scipy.sparse.csgraph import connected_components
 from benchmarks.common import show
 from benchmarks.reposts import KINDS, repost
 from stylekit import Collection
-from stylekit.copies.detect import Photos, find_copies
+from stylekit.copies.detect import PhotoAccess, find_copies
 from stylekit.copies.neighbours import Whitening
 from stylekit.core.fit import Copies
 from stylekit.core.looks import Looks, pack_looks, unpack_looks
@@ -48,7 +48,7 @@ def ours(readings: Sequence[Reading], crowd: Looks, crowd_tiles: Sequence[bytes]
     known.rank[count:] = 0
     wearers = [reading.analysis.wearer for reading in readings if reading.analysis]
     looks = np.vstack([looks_of(readings), crowd])
-    photos = Photos(
+    photos = PhotoAccess(
         Whitening.fit(looks)(looks),
         np.ones(total, bool),
         lambda row: readings[row].thumbnail if row < count else crowd_tiles[row % len(crowd_tiles)],

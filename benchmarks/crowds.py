@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from stylekit import Collection
 from stylekit.core.analysis import Analysis
-from stylekit.core.fit import Copies, Evidence
-from stylekit.photos.walk import Found
+from stylekit.core.fit import Copies, Features
+from stylekit.photos.walk import FoundFile
 from stylekit.pipeline.assigning import assign, publish_indexed
 from stylekit.progress import quiet
 from stylekit.sample import shipped
@@ -50,7 +50,7 @@ def crowd(count: int, models: Sequence[Analysis]) -> Collection:
         return collection
     model, random = shipped.model(), np.random.default_rng(0)
     digests = np.array([f"{number:032x}" for number in range(count)], "S32")
-    evidence, looks = Evidence.empty(count, len(model.words)), Spread([a.look for a in models])
+    features, looks = Features.empty(count, len(model.words)), Spread([a.look for a in models])
     regions = {region for analysis in models for region in analysis.pieces}
     spreads = {r: Spread([a.pieces[r] for a in models if r in a.pieces]) for r in sorted(regions)}
     with closing(Database(folder_of(name))) as database:
@@ -70,15 +70,15 @@ def crowd(count: int, models: Sequence[Analysis]) -> Collection:
                     chosen, looks.near([a.look for a in chosen], random).astype("f2"), strict=True
                 )
             ]
-            evidence[start : start + _CHUNK] = Evidence.of(made)
+            features[start : start + _CHUNK] = Features.of(made)
             names = digests[start : start + _CHUNK].astype(str).tolist()
             with database.transaction():
                 for number, digest in enumerate(names, start):
                     Pictures(database).add(digest, 1)
-                    Files(database).put(Found(f"{number % FOLDERS}/{number}.jpg"), digest)
+                    Files(database).put(FoundFile(f"{number % FOLDERS}/{number}.jpg"), digest)
                 Analyses(database, model.nets).put(dict(zip(names, made, strict=True)))
         copies = Copies(np.arange(count, dtype=np.int32), np.zeros(count, np.int32))
-        publish_indexed(database, assign(model, digests, evidence, copies, quiet))
+        publish_indexed(database, assign(model, digests, features, copies, quiet))
     return collection
 
 

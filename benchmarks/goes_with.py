@@ -19,7 +19,7 @@ from benchmarks.common import analyse, show, with_interval
 from stylekit import Collection
 from stylekit.completing import learn_affinity
 from stylekit.core.analysis import Analysis, Part
-from stylekit.styles.lens import unit
+from stylekit.styles.lens import unit_vectors
 from training.ccp import ccp_photos
 
 CHOICES = 4
@@ -100,7 +100,9 @@ def main() -> None:
     def by_look(is_centred: bool, question: Question, offered: list[Analysis]) -> Scores:
         assert question.rest
         looks = np.array([analysis.look for analysis in offered], np.float32)
-        return unit(looks - is_centred * looks.mean(0)) @ (question.rest.look - is_centred * usual)
+        return unit_vectors(looks - is_centred * looks.mean(0)) @ (
+            question.rest.look - is_centred * usual
+        )
 
     methods = {
         "Ours, from one piece, as the app asks": partial(by_pieces, 1),

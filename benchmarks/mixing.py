@@ -80,13 +80,13 @@ def main() -> None:
     scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for number, seed in itertools.product((PAPERS_STYLES, len(labels)), protocol.SEEDS):
         runs = {
-            name: (method(data.evidence), method(mixed))
+            name: (method(data.features), method(mixed))
             for name, method in protocol.word_methods(data, number, seed).items()
         }
         plain = soft_kmeans(data.siglip, number, seed)
-        lensed = lensed_kmeans(data.evidence.looks[data.found], number, seed)
+        lensed = lensed_kmeans(data.features.looks[data.found], number, seed)
         runs["k-means, SigLIP 2"] = plain(data.siglip), plain(whole)
-        runs[protocol.LENSED] = lensed(data.evidence.looks), lensed(mixed.looks)
+        runs[protocol.LENSED] = lensed(data.features.looks), lensed(mixed.looks)
         for name, (known, tested) in runs.items():
             styles = metrics.precision_table(known, data.labels).argmax(1)
             each = [

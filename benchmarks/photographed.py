@@ -11,7 +11,7 @@ from benchmarks.attributes import share
 from benchmarks.common import analyse, show
 from benchmarks.fashionpedia import said
 from benchmarks.styles import evidence_of
-from stylekit.core.analysis import REGIONS, turned
+from stylekit.core.analysis import REGIONS, rotated
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode
@@ -73,7 +73,10 @@ def sideways_and_grey() -> None:
     images, upright = [decode(path).image for path in paths], analyse(paths)
     turns = [1 + 2 * (number % 2) for number in range(len(paths))]
     found = analyse(
-        [jpeg_bytes(turned(image, 4 - turn), 92) for image, turn in zip(images, turns, strict=True)]
+        [
+            jpeg_bytes(rotated(image, 4 - turn), 92)
+            for image, turn in zip(images, turns, strict=True)
+        ]
     )
     grey = analyse([jpeg_bytes(image.convert("L"), 92) for image in images])
     fitted = FittedRecipe.of(shipped.model())

@@ -25,7 +25,7 @@ from benchmarks.app import serving
 from benchmarks.common import show
 from stylekit import Collection, Settings
 from stylekit.locations import bundled, datasets
-from stylekit.store.collection_folder import Home
+from stylekit.store.collection_folder import CollectionFolder
 from stylekit.store.files import Files
 
 NAME, FIRST_PHOTOS = "street", 12
@@ -59,7 +59,7 @@ class Rescan:
 
     def __init__(self, page: Page, url: str, pid: int) -> None:
         self.page, self.url, self.server = page, f"{url}/collections", psutil.Process(pid)
-        self.files = Files(Home(NAME).open())
+        self.files = Files(CollectionFolder(NAME).open())
         self.turns: list[list[list[float]]] = []
         page.goto(self.url)
         page.get_by_role("button", name="Rescan").click()

@@ -16,7 +16,7 @@ from benchmarks.common import cache, seconds, show
 from benchmarks.crowds import crowd
 from stylekit import Collection, Selection
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import best
+from stylekit.core.ranking import top_k
 from stylekit.index.hnsw import StyleSearch
 from stylekit.index.nearest import LookSearch
 from stylekit.searching import Query, Results, sentence
@@ -33,10 +33,10 @@ punk; pastel colours; tailored trousers; rainy day"""
 
 
 def without_indexes(collection: Collection) -> Collection:
-    holdings = collection.lookbook().holdings
-    holdings.look_search = LookSearch(holdings.fit.evidence.looks)
-    holdings.style_search = StyleSearch.exact(holdings.fit.theta)
-    for search in map(holdings.piece_search, PIECES):
+    snapshot = collection.lookbook().snapshot
+    snapshot.look_search = LookSearch(snapshot.fit.features.looks)
+    snapshot.style_search = StyleSearch.exact(snapshot.fit.theta)
+    for search in map(snapshot.piece_search, PIECES):
         search.cells = replace(search.cells, centres=search.cells.centres[:1])  # one is read whole
     return collection
 
@@ -44,9 +44,9 @@ def without_indexes(collection: Collection) -> Collection:
 def give_tiles(collection: Collection, rows: set[int]) -> None:
     """Only the outfits that are found get a thumbnail, since a million would take 20 GB."""
     (model,), book = Collection().lookbook().tiles(np.array([0])), collection.lookbook()
-    with book.holdings.database.transaction():
+    with book.snapshot.database.transaction():
         for row in rows:
-            book.holdings.images.put_thumbnail(book.digests[row].decode(), model.photo or b"-")
+            book.snapshot.images.put_thumbnail(book.digests[row].decode(), model.photo or b"-")
 
 
 def timed(
@@ -112,7 +112,7 @@ def main(outfits: str = "1000000") -> None:
     header = ["filter", "query", f"recall@{RESULTS}", "ours, ms", "exact, ms", "times faster"]
     show(f"{int(outfits):,} outfits", header, rows)
     floats = unpack_looks(ours.lookbook().looks)
-    scan = min(seconds(lambda: best(floats @ floats[0], RESULTS)) for _ in range(5))
+    scan = min(seconds(lambda: top_k(floats @ floats[0], RESULTS)) for _ in range(5))
     print(f"One scan of the looks as float32 ({floats.nbytes / 1e9:.1f} GB): {1000 * scan:.0f} ms")
 
 

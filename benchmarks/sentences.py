@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from benchmarks.common import cache, show, with_interval
 from stylekit import Collection
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import best
+from stylekit.core.ranking import top_k
 from stylekit.evaluation.baselines import embed
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode
@@ -70,7 +70,7 @@ def precisions(
     book = collection.lookbook()
     assert collection.folder
     paths = [file.path for file in collection.export() if Path(file.path).name in labels]
-    rows = book.holdings.fit.index.find([book.picture_at(path) or "" for path in paths])
+    rows = book.snapshot.fit.index.find([book.picture_at(path) or "" for path in paths])
     vectors = {
         "Whole-photo SigLIP 2": whole_photos(name, [collection.folder / path for path in paths]),
         "SigLIP 2 on the clothes alone": unpack_looks(book.looks[rows]) * (rows >= 0)[:, None],
@@ -92,7 +92,7 @@ def precisions(
         texts = get_analyser().encode_text([prompt.format(text) for prompt in PROMPTS])
         for method, seen in vectors.items():
             for prompt, vector in zip((*PROMPTS, "mean"), (*texts, texts.mean(0)), strict=True):
-                own[f"{method}: {prompt}"] = right[judged][best(seen[judged] @ vector, AT)].mean()
+                own[f"{method}: {prompt}"] = right[judged][top_k(seen[judged] @ vector, AT)].mean()
         found.append(own)
     collection.detach_table()
     return found

@@ -28,21 +28,21 @@ def agreed(thetas: Sequence[Theta]) -> str:
 
 
 def rows_for(lookbook: Lookbook, asked: int | None) -> Iterator[list[object]]:
-    evidence, words = lookbook.found.evidence[lookbook.shown], lookbook.model.words
-    everyone, start, fits = np.arange(len(evidence)), time.perf_counter(), []
+    features, words = lookbook.found.features[lookbook.shown], lookbook.model.words
+    everyone, start, fits = np.arange(len(features)), time.perf_counter(), []
     for settings in (Settings(asked, seed) for seed in SEEDS):
-        fits.append(fit_styles(evidence, everyone, words, settings))
-        stabilities(fits[-1], evidence, everyone, settings)
+        fits.append(fit_styles(features, everyone, words, settings))
+        stabilities(fits[-1], features, everyone, settings)
     spent = (time.perf_counter() - start) / len(SEEDS)
     numbers = [len(fitted.lda.alpha_) for fitted in fits]
     name = f"{lookbook.name}, {asked or 'chosen number'}"
-    yield [name, "Latent Look", numbers, agreed([own.theta(evidence) for own in fits]), spent]
+    yield [name, "Latent Look", numbers, agreed([own.theta(features) for own in fits]), spent]
     parts = (
         np.sort(np.random.default_rng(s).permutation(everyone)[len(everyone) // 10 :])
         for s in SEEDS
     )
     fewer = [
-        fit_styles(evidence, rows, words, Settings(asked, s)).theta(evidence)
+        fit_styles(features, rows, words, Settings(asked, s)).theta(features)
         for s, rows in enumerate(parts)
     ]
     yield [
@@ -52,10 +52,10 @@ def rows_for(lookbook: Lookbook, asked: int | None) -> Iterator[list[object]]:
         agreed(fewer),
         "",
     ]
-    counts, start = fits[0].recipe.counts(evidence, everyone), time.perf_counter()
+    counts, start = fits[0].recipe.counts(features, everyone), time.perf_counter()
     PolyLDA(numbers[0], 200, 8).fit(counts)
     yield [name, "the sampler alone: 8 chains from chance", "", "", time.perf_counter() - start]
-    clusters = [lensed_kmeans(evidence.looks, numbers[0], seed)(evidence.looks) for seed in SEEDS]
+    clusters = [lensed_kmeans(features.looks, numbers[0], seed)(features.looks) for seed in SEEDS]
     yield [name, "k-means through our lens", "", agreed(clusters), ""]
 
 

@@ -16,7 +16,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted, top_of
 from stylekit.core.analysis import Analysis
-from stylekit.core.fit import Evidence
+from stylekit.core.fit import Features
 from stylekit.core.looks import pack_looks
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
@@ -47,11 +47,11 @@ def intervals(data: Labelled) -> None:
 
 def ablation(data: Labelled) -> None:
     words, number = load_vocabulary().words, len(data.names)
-    rows, whole = np.unique(data.original[data.found]).astype(np.int64), data.evidence
-    unmasked = Evidence(whole.word_bits, pack_looks(data.siglip))
+    rows, whole = np.unique(data.original[data.found]).astype(np.int64), data.features
+    unmasked = Features(whole.word_bits, pack_looks(data.siglip))
 
-    def ours(evidence: Evidence, seed: int) -> Vectors:
-        return fit_styles(evidence, rows, words, Settings(number, seed)).theta(evidence)
+    def ours(features: Features, seed: int) -> Vectors:
+        return fit_styles(features, rows, words, Settings(number, seed)).theta(features)
 
     def with_other(name: str, stand_in: object, seed: int) -> Vectors:
         with mock.patch(f"stylekit.styles.fitting.{name}", stand_in):
@@ -68,7 +68,7 @@ def ablation(data: Labelled) -> None:
         "without the lens": partial(with_other, "Lens.fit", Lens.plain),
         "without evening its axes": partial(with_other, "evened", lambda lens, *_: lens),
         "without look words": attributes_alone,
-        "without attribute words": partial(ours, Evidence(0 * whole.word_bits, whole.looks)),
+        "without attribute words": partial(ours, Features(0 * whole.word_bits, whole.looks)),
         "k-means, whole photos through our lens": lambda seed: lensed_kmeans(
             unmasked.looks, number, seed
         )(unmasked.looks),
@@ -104,18 +104,18 @@ def half_body() -> None:
     show(f"The top 40% of {len(photos)} people", ["method", "has the whole outfit's style"], rows)
 
 
-def evidence_of(analyses: Sequence[Analysis | None]) -> Evidence:
+def evidence_of(analyses: Sequence[Analysis | None]) -> Features:
     found = np.flatnonzero([analysis is not None for analysis in analyses])
-    evidence = Evidence.empty(len(analyses), len(load_vocabulary().words))
-    evidence[found] = Evidence.of([analysis for analysis in analyses if analysis])
-    return evidence
+    features = Features.empty(len(analyses), len(load_vocabulary().words))
+    features[found] = Features.of([analysis for analysis in analyses if analysis])
+    return features
 
 
 def scenery() -> None:
     photos, scenes = [photo for photo in ccp_photos("test") if photo.has_mask], backgrounds()
     files = [pasted(photo, scene) for photo in photos for scene in scenes]
-    evidence, words = evidence_of(analyse(files)), load_vocabulary().words
-    rows = np.flatnonzero(evidence.looks.any(1))
+    features, words = evidence_of(analyse(files)), load_vocabulary().words
+    rows = np.flatnonzero(features.looks.any(1))
     images = [Image.open(io.BytesIO(file)) for file in files]
     whole = np.vstack([embed("siglip", images[i : i + 8]) for i in range(0, len(images), 8)])
 
@@ -131,8 +131,8 @@ def scenery() -> None:
 
     runs = defaultdict(list)
     for seed in protocol.SEEDS:
-        fitted = fit_styles(evidence, rows, words, Settings(SCENERY_STYLES, seed))
-        runs[protocol.OURS].append(measure(fitted.theta(evidence)))
+        fitted = fit_styles(features, rows, words, Settings(SCENERY_STYLES, seed))
+        runs[protocol.OURS].append(measure(fitted.theta(features)))
         runs["k-means, SigLIP 2"].append(measure(soft_kmeans(whole, SCENERY_STYLES, seed)(whole)))
     header = ["outfits with one top style on all 4", "photos in their outfit's usual style"]
     show(

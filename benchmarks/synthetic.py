@@ -15,7 +15,7 @@ from stylekit.core.analysis import Analysis
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.photos.decoding import digest_of
-from stylekit.photos.walk import Found
+from stylekit.photos.walk import FoundFile
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
@@ -60,7 +60,7 @@ def planted_collection(name: str, count: int, folder: Path | None = None) -> Col
                 analysis = Analysis(model.wearer, model.mask_png, model.swatches, words, look)
                 Pictures(database).add(digest, 1)
                 analyses.put({digest: analysis})
-                files.put(_touch(folder, path) if folder else Found(path), digest)
+                files.put(_touch(folder, path) if folder else FoundFile(path), digest)
     database.close()
     return collection
 
@@ -76,7 +76,7 @@ def _digest(number: int) -> str:
     return digest_of(str(number).encode())
 
 
-def _touch(folder: Path, path: str) -> Found:
+def _touch(folder: Path, path: str) -> FoundFile:
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     (folder / path).touch()
-    return Found(path, 0, (folder / path).stat().st_mtime_ns)
+    return FoundFile(path, 0, (folder / path).stat().st_mtime_ns)

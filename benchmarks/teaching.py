@@ -158,7 +158,7 @@ def details() -> None:
             word = Teacher(street).teach_word(name, list(map(lookbook.outfit, shown)))
             taught, rest = street.lookbook(), np.delete(np.arange(len(truth)), shown)
             scores = (
-                taught.scheme.rewording.notions[word].scorer(lookbook.looks),
+                taught.scheme.word_edits.probes[word].scorer(lookbook.looks),
                 centred @ centred[shown].mean(0),
             )
             said = taught.has_word(word)[rest]

@@ -6,9 +6,9 @@ from typing import Any, get_args
 import streamlit as st
 from PIL import Image
 
-from stylekit.core.analysis import turned
+from stylekit.core.analysis import rotated
 from stylekit.core.outfit import Outfit, phrase_for, pieces_of
-from stylekit.core.wording import shared
+from stylekit.core.wording import shared_phrases
 from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
@@ -135,7 +135,7 @@ def show_matches(outfit: Outfit) -> Sentence | None:
 
 def match_album_and_source(outfit: Outfit, alike: float) -> None:
     def caption(tile: Tile) -> str:
-        common = ", ".join(shared(outfit.words, tile.outfit.words))
+        common = ", ".join(shared_phrases(outfit.words, tile.outfit.words))
         return text.note(f"Shares {common}" if common else "No piece in common")
 
     shown, most = st.container(), len(scope.album) + len(scope.source or ()) - 1
@@ -175,7 +175,7 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
 def match_upload(batch: uploads.Batch) -> None:
     photo, data = batch.read(scope.collection)[0], batch.uploads[0].data
     if photo.outfit:
-        image = turned(decode(data).image, photo.outfit.analysis.turn) if data else None
+        image = rotated(decode(data).image, photo.outfit.analysis.turn) if data else None
         match_outfit(Tile(photo.outfit, photo.thumbnail), image)
     elif photo.reason:
         st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))

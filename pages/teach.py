@@ -15,7 +15,7 @@ from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
 from stylekit.teaching.examples import Example, NamedPhoto
-from stylekit.teaching.refining import notion_of
+from stylekit.teaching.refining import probe_of
 from stylekit.ui import (
     address,
     answers,
@@ -140,7 +140,7 @@ def ask(taught: Style | Word, sheet: answers.Sheet) -> None:
 def show_gallery(taught: Style | Word, sheet: answers.Sheet) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader("Its gallery", width="content")
-        if notion_of(lookbook, taught) and st.button("Narrower", size="small"):
+        if probe_of(lookbook, taught) and st.button("Narrower", size="small"):
             refine(taught, sheet, partial(teacher.widen, taught, -1))
         if st.button("Wider", size="small"):
             refine(taught, sheet, partial(teacher.widen, taught, 1))
@@ -175,7 +175,7 @@ def show_taught(taught: Style | Word) -> None:
 
 
 subject = lookbook.style(view.style) or (
-    taught_word(view.word) if taught_word(view.word) in lookbook.scheme.rewording.notions else None
+    taught_word(view.word) if taught_word(view.word) in lookbook.scheme.word_edits.probes else None
 )
 with text.errors_in_place():
     if subject:

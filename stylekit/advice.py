@@ -10,7 +10,7 @@ from stylekit.albums import Album
 from stylekit.albums.wardrobe import Gap, Wardrobe, wearing
 from stylekit.core.draft import BLANK, Draft
 from stylekit.core.outfit import is_in_full_view, pieces_of
-from stylekit.core.ranking import Flags, best
+from stylekit.core.ranking import Flags, top_k
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.filters.fields import narrow
@@ -59,10 +59,10 @@ def _filling(album: Album, source: Album, gap: Gap, taken: Flags) -> Iterator[Ti
     """Yield the source's photos of a gap's piece, those in its style first."""
     indices = np.flatnonzero(wearing(source, [gap.piece], len(source)))
     indices = source.surest_first(
-        gap.piece.words, indices[best(source.theta[indices, gap.style.column], len(indices))]
+        gap.piece.words, indices[top_k(source.theta[indices, gap.style.column], len(indices))]
     )
     in_style = source.theta[indices, gap.style.column] >= 0.5
-    for tile in album.new_to_it(source, indices[best(in_style.astype(int), len(indices))], taken):
+    for tile in album.new_to_it(source, indices[top_k(in_style.astype(int), len(indices))], taken):
         if set(gap.piece.words) <= _words_offered(tile):
             yield replace(tile, reason=gap.sentence)
 

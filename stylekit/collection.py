@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PIL import Image
 
 from stylekit import searching
-from stylekit.core.dates import Taken, surest
+from stylekit.core.dates import PhotoDate, most_reliable
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
 from stylekit.core.text import clean_name, printable
@@ -21,7 +21,7 @@ from stylekit.filters.selection import WHOLE, Selection, Where
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.pipeline.describing import (
-    Query,
+    PhotoInput,
     describe,
     describe_again,
     describe_person,
@@ -71,7 +71,7 @@ class Collection(Upkeep):
 
     def table_report(self) -> TableReport | None:
         """Say how the table pairs with the photos that the collection has now, if it has one."""
-        table = self._holdings().listing.table
+        table = self._snapshot().listing.table
         if table is None:
             return None
         edits = self._edits.state()
@@ -103,7 +103,7 @@ class Collection(Upkeep):
 
     def describe(
         self,
-        photos: Sequence[Query],
+        photos: Sequence[PhotoInput],
         device: str = "auto",
         progress: Progress = quiet,
         afresh: bool = False,
@@ -113,13 +113,13 @@ class Collection(Upkeep):
         A photo of the collection is described as it was stored, unless `afresh`.
         """
         return describe(
-            photos, self._holdings().scheme, None if afresh else self._database, device, progress
+            photos, self._snapshot().scheme, None if afresh else self._database, device, progress
         )
 
     def search(
         self,
         text: str = "",
-        photo: Query | Outfit | None = None,
+        photo: PhotoInput | Outfit | None = None,
         piece: str = "",
         where: Where = WHOLE,
         **more: Any,
@@ -130,7 +130,9 @@ class Collection(Upkeep):
             self._narrowed(where), searching.Query(text, outfit, piece, **more)
         )
 
-    def outfit_in(self, photo: Query, device: str = "auto", progress: Progress = quiet) -> Outfit:
+    def outfit_in(
+        self, photo: PhotoInput, device: str = "auto", progress: Progress = quiet
+    ) -> Outfit:
         """A file, its content, or a path as `export` gives it."""
         if not isinstance(photo, bytes) and not Path(photo).exists():
             lookbook = self.lookbook()
@@ -145,18 +147,18 @@ class Collection(Upkeep):
 
     def describe_again(self, photos: Sequence[Reading]) -> list[Reading]:
         """What any collection's `describe` gave, under this one's styles. The nets do not run."""
-        return describe_again(photos, self._holdings().scheme, self._database)
+        return describe_again(photos, self._snapshot().scheme, self._database)
 
     def describe_person(self, outfit: Outfit, image: Image.Image, number: int) -> Outfit | None:
         """Of `outfit.analysis.others[number]`, in its upright photo. None if that is no outfit."""
-        return describe_person(outfit, image, number, self._holdings().scheme)
+        return describe_person(outfit, image, number, self._snapshot().scheme)
 
     def export(self, selection: Selection = WHOLE) -> Iterator[Reading]:
         """Every photo file of the selection, copies included; of the whole, failures too."""
         lookbook = self.lookbook(selection)
         paths = None
         if selection != WHOLE:
-            paths = set(map(lookbook.holdings.listing.path, lookbook.entries.tolist()))
+            paths = set(map(lookbook.snapshot.listing.path, lookbook.entries.tolist()))
         return describe_stored(self._database, lookbook.scheme, lookbook.copy_of, paths)
 
     def to_dataframe(self, where: Where = WHOLE, words: bool = False) -> "DataFrame":
@@ -171,9 +173,9 @@ class Collection(Upkeep):
 
         return frames.arrays_of(self._narrowed(where))
 
-    def date_of(self, tile: Tile) -> Taken | None:
+    def date_of(self, tile: Tile) -> PhotoDate | None:
         """The surest that any of a tile's files has."""
-        return surest(self._files.date_of(file.path) for file in tile.files)
+        return most_reliable(self._files.date_of(file.path) for file in tile.files)
 
     def rename_style(self, style_id: int, name: str | None) -> None:
         """Give a style your own name. None gives it back the name that it was found with."""

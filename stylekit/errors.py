@@ -9,7 +9,7 @@ class UnreadablePhotoError(StylekitError):
     """A file that cannot be read as a photo. The message is the reason."""
 
 
-class PassingError(UnreadablePhotoError):
+class TransientError(UnreadablePhotoError):
     """The reason lay in the machine or the drive, so the photo is tried again."""
 
 

@@ -15,7 +15,7 @@ def bundled(*parts: str) -> Path:
     return root.joinpath(*parts)
 
 
-def shelf() -> Path:
+def collections_folder() -> Path:
     """The folder that holds all collections."""
     chosen = os.environ.get("STYLEKIT_HOME") or platformdirs.user_data_dir(_APP_NAME, False)
     return Path(chosen).expanduser().resolve() / "collections"

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from safetensors.numpy import load_file, save
 
 from stylekit.core.fit import Fit
-from stylekit.core.ranking import Rows, best
-from stylekit.core.style import Style, leading
+from stylekit.core.ranking import Rows, top_k
+from stylekit.core.style import Style, leading_style
 from stylekit.errors import UnwritableError
 from stylekit.lookbook import Lookbook
 from stylekit.store.disk import write_whole
@@ -37,11 +37,11 @@ def places_of(fit: Fit) -> Places:
     # Digests are random, so the first rows are a fair sample.
     if not len(known) or 2 * landmarks < min(_LANDMARKS, len(fit.digests)):
         known, landmarks = known[:0], min(_LANDMARKS, len(fit.digests))
-    lens = Lens.fit(fit.evidence.looks[:landmarks])
+    lens = Lens.fit(fit.features.looks[:landmarks])
 
     def points(rows: slice) -> NDArray[np.float32]:
         """With theta, so that a style's outfits lie together."""
-        return np.hstack([lens(fit.evidence.looks[rows]), np.sqrt(fit.theta[rows])], dtype="f4")
+        return np.hstack([lens(fit.features.looks[rows]), np.sqrt(fit.theta[rows])], dtype="f4")
 
     marks = points(slice(landmarks))
     places = [known if len(known) else _project(marks)]
@@ -86,7 +86,7 @@ class Map:
     def __init__(self, lookbook: Lookbook) -> None:
         self.lookbook, self.rows = lookbook, lookbook.shown
         self.places: Places = places_of(lookbook.found)[self.rows]
-        self.columns = leading(lookbook.theta[self.rows])
+        self.columns = leading_style(lookbook.theta[self.rows])
 
     def labels(self) -> dict[Style, tuple[float, float]]:
         """A place for each style's name. One that would cover another moves down."""
@@ -111,7 +111,7 @@ class Map:
         chosen = inside(self.places, np.reshape(corners, (-1, 2)).astype(float))
         rows, places = self.rows[chosen], self.places[chosen]
         return (
-            rows[best(-np.linalg.norm(places - places.mean(0), axis=1), len(rows))]
+            rows[top_k(-np.linalg.norm(places - places.mean(0), axis=1), len(rows))]
             if len(rows)
             else rows
         )

@@ -9,7 +9,7 @@ from stylekit.albums import Album
 from stylekit.albums.sources import Source, sources_for
 from stylekit.collection import Collection
 from stylekit.core.draft import Draft
-from stylekit.core.looks import likeness, unpack_looks
+from stylekit.core.looks import cosine_similarity, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
@@ -103,7 +103,7 @@ class Scope:
         origins = [(pool, index) for pool in pools for index in range(len(pool))]
         looks = np.vstack([pool.looks() for pool in pools])
         same_style = np.sqrt(np.vstack([pool.theta for pool in pools])) @ np.sqrt(outfit.theta)
-        same_look = likeness(looks, outfit.analysis.look)
+        same_look = cosine_similarity(looks, outfit.analysis.look)
         rows = candidates(same_style, same_look, count)
         ranked = rank_matches(
             same_style[rows], same_look[rows], unpack_looks(looks[rows]), alike, 3 * count

@@ -17,7 +17,7 @@ from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.filters.fields import narrow
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import Lookbook, notices
-from stylekit.lookbook.snapshot import Holdings
+from stylekit.lookbook.snapshot import Snapshot
 from stylekit.photos.dropped import not_added, why_not_a_photo
 from stylekit.photos.walk import typed_folder
 from stylekit.pipeline.indexing import IndexReport
@@ -27,7 +27,7 @@ from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.sample.installing import open_sample
 from stylekit.store import removed
-from stylekit.store.collection_folder import Home
+from stylekit.store.collection_folder import CollectionFolder
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import Files
@@ -67,7 +67,11 @@ class Upkeep:
         """
         self._for_visitors = for_visitors
         self.is_sample = folder_of(name) == folder_of(shipped.NAME)
-        self._home = Home(shipped.NAME, open_sample) if self.is_sample else Home(name)
+        self._home = (
+            CollectionFolder(shipped.NAME, open_sample)
+            if self.is_sample
+            else CollectionFolder(name)
+        )
         self.name = self._home.name
         if not (create or self.is_sample or is_collection(self._home.folder)):
             raise StylekitError(
@@ -75,7 +79,7 @@ class Upkeep:
                 f"There are: {', '.join(self.names())}."
             )
         self._lookbook: tuple[object, Lookbook, Callable[..., Lookbook]] | None = None
-        self._held: tuple[object, Holdings] | None = None
+        self._held: tuple[object, Snapshot] | None = None
         # One that is damaged or cannot be written can still be repaired or removed.
         with suppress(DamagedError, UnwritableError):
             self._home.open()
@@ -130,7 +134,7 @@ class Upkeep:
     @property
     def scan_state(self) -> ScanState:
         """Whether its last scan is "finished", still "running", or "stopped" before its end."""
-        return self._scan_state(self._holdings().found.model if self.has_styles else None)
+        return self._scan_state(self._snapshot().found.model if self.has_styles else None)
 
     @property
     def settings(self) -> Settings:
@@ -226,7 +230,7 @@ class Upkeep:
     def lookbook(self, selection: Selection = WHOLE) -> Lookbook:
         """The collection as it is now, to browse. It is reused until something changes."""
         edits = replace(self._edits.state(), for_visitors=self._for_visitors)
-        state = self._holdings(), edits
+        state = self._snapshot(), edits
         if not self._lookbook or self._lookbook[0] != state:
             whole = Lookbook(*state)
             kept = lru_cache(_SELECTIONS_KEPT)(lambda selection, _: narrow(whole, selection))
@@ -301,7 +305,7 @@ class Upkeep:
         own = database.setting("scans"), self.lessons.state, table_state(self._home.folder)
         return database, fit_state(database), own
 
-    def _holdings(self) -> Holdings:
+    def _snapshot(self) -> Snapshot:
         """A heart does not replay the lessons."""
         state, held = self._state(), self._held
         if not held or held[0] != state:
@@ -309,8 +313,8 @@ class Upkeep:
             if not held:
                 self._warn_if_unfinished(found.model)
             scheme, folder = Scheme(found.model, self.lessons.all()), self._home.folder
-            holdings = Holdings(self.name, self._database, self.images, scheme, found, folder)
-            self._held = held = state, holdings
+            snapshot = Snapshot(self.name, self._database, self.images, scheme, found, folder)
+            self._held = held = state, snapshot
         return held[1]
 
     def _scan_state(self, model: StyleModel | None) -> ScanState:

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import save_file
 from sklearn.linear_model import LogisticRegression
 
-from stylekit.core.analysis import WHOLE_PHOTO, turned
+from stylekit.core.analysis import WHOLE_PHOTO, rotated
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid
@@ -34,7 +34,7 @@ def make_examples() -> list[Example]:
             else stage.photo(number % len(stage.photos), random).image
         )
         turn = int(random.choice([1, 2, 3], p=[0.4, 0.2, 0.4])) * (seed % 2)
-        image = turned(image, -turn % 4)
+        image = rotated(image, -turn % 4)
         grid = nearest_grid(image.size, WHOLE_PHOTO, CARD.photo_grids)
         tokens = dino([cut(image, WHOLE_PHOTO, grid, dino.backbone.patch)])[0]
         return {

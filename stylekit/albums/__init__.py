@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from stylekit.albums.timeline import Trend, trend
 from stylekit.collection import Collection
 from stylekit.core.analysis import ACCEPTED
-from stylekit.core.dates import Taken, date_in_path
+from stylekit.core.dates import PhotoDate, date_in_path
 from stylekit.core.looks import pack_looks
-from stylekit.core.ranking import Flags, Rows, Theta, best
+from stylekit.core.ranking import Flags, Rows, Theta, top_k
 from stylekit.core.reading import Reading
-from stylekit.core.style import NO_STYLE, Style, leading
+from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
@@ -32,7 +32,7 @@ from stylekit.tables.dates import days_in
 from stylekit.tables.table import EMPTY, Column
 
 if TYPE_CHECKING:
-    from stylekit.copies.detect import Held
+    from stylekit.copies.detect import CopyChecker
 
 FAVOURITES = "Favourites"
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
@@ -50,7 +50,7 @@ class Album:
     theta: Theta
     looks: Callable[[], NDArray[np.int8]]
     word_bits: Callable[[], NDArray[np.uint8]]  # of `vocabulary`
-    dates: Callable[[], list[Taken | None]]
+    dates: Callable[[], list[PhotoDate | None]]
     tiles: Callable[[Rows], list[Tile]]  # at these indices
     stored: Lookbook | None = None  # that shows just these, unless they are uploads
 
@@ -77,7 +77,7 @@ class Album:
             own.digests[rows],
             theta,
             lambda: own.looks[rows],
-            lambda: own.evidence.word_bits[rows],
+            lambda: own.features.word_bits[rows],
             lambda: own.dates,
             at,
             own,
@@ -134,7 +134,7 @@ class Album:
     def probabilities(self) -> NDArray[np.float32]:
         """Return the nets' probability of each word of `vocabulary`, as (outfits, words)."""
         if self.stored:
-            return self.stored.holdings.probabilities(self.stored.shown)
+            return self.stored.snapshot.probabilities(self.stored.shown)
         tiles = self.tiles(np.arange(len(self)))
         return np.array([tile.outfit.analysis.probabilities for tile in tiles], np.float32)
 
@@ -168,7 +168,7 @@ class Album:
     @cached_property
     def unstyled(self) -> Rows:
         """The indices of the outfits that fit no style, and so are in no slice."""
-        return np.flatnonzero(leading(self.theta) == NO_STYLE)
+        return np.flatnonzero(leading_style(self.theta) == NO_STYLE)
 
     @cached_property
     def _styled(self) -> Rows:
@@ -203,10 +203,10 @@ class Album:
         """The first few hundred are put in the order of the nets' confidence in these words."""
         if not (self.stored and len(some := indices[:200])):
             return indices
-        holdings = self.stored.holdings
-        chances = holdings.probabilities(self.stored.shown[some])
-        sureness = chances[:, [holdings.column_of[word] for word in words]].prod(1)
-        return np.concatenate([some[best(sureness, len(some))], indices[len(some) :]])
+        snapshot = self.stored.snapshot
+        chances = snapshot.probabilities(self.stored.shown[some])
+        sureness = chances[:, [snapshot.column_of[word] for word in words]].prod(1)
+        return np.concatenate([some[top_k(sureness, len(some))], indices[len(some) :]])
 
     def holds(self, tile: Tile) -> bool:
         """Whether the album has this picture, from any collection, or a near copy of it."""
@@ -220,10 +220,10 @@ class Album:
         return held
 
     @cached_property
-    def _held(self) -> "Held":
-        from stylekit.copies.detect import Held  # browsing starts without Numba
+    def _held(self) -> "CopyChecker":
+        from stylekit.copies.detect import CopyChecker  # browsing starts without Numba
 
-        return Held(self.looks(), lambda index: self.tiles(np.array([index]))[0].photo)
+        return CopyChecker(self.looks(), lambda index: self.tiles(np.array([index]))[0].photo)
 
     def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Tile]]:
         """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
@@ -240,7 +240,7 @@ class Album:
         taken, found = np.zeros(len(source), bool) if taken is None else taken, {}
         for title, weights in wishes.items():
             fitting = source._styled[source.theta[source._styled][:, list(weights)].min(1) >= BLEND]
-            ranked = fitting[best(mix_relevance(source.theta[fitting], weights), len(fitting))]
+            ranked = fitting[top_k(mix_relevance(source.theta[fitting], weights), len(fitting))]
             found[title] = self.new_to_it(source, ranked, taken)
         return found
 

@@ -22,7 +22,7 @@ class Drafts:
     """The draft of one kind of report on some albums. No other client's notes or pins are in it."""
 
     def __init__(self, *albums: Album, kind: str = "client") -> None:
-        self._database = albums[0].lookbook.holdings.database
+        self._database = albums[0].lookbook.snapshot.database
         self._subjects = [_subject_of(album) for album in albums]
         self.key = json.dumps([kind, *self._subjects])
 

@@ -8,8 +8,8 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.albums.absence import HINT, is_surely_absent, measured_recalls
 from stylekit.collection import Collection
-from stylekit.core.ranking import Flags, best, distinction
-from stylekit.core.style import Style, leading
+from stylekit.core.ranking import Flags, top_k, weighted_lift
+from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE, label
 from stylekit.lookbook.summary import common_colours
@@ -91,7 +91,7 @@ class Wardrobe:
         }
         shares = wearing(self.album, [Piece(name, (word,)) for word, name in named.items()]).mean(0)
         names = list(named.values())
-        return [(names[at], float(shares[at])) for at in best(shares, int((shares > 0).sum()))]
+        return [(names[at], float(shares[at])) for at in top_k(shares, int((shares > 0).sum()))]
 
     @cached_property
     def counts(self) -> dict[Piece, int]:
@@ -100,7 +100,7 @@ class Wardrobe:
     def signatures(self, most: int = 6) -> list[Signature]:
         """What it wears again and again, each in a photo of its own where there is one."""
         counts, found, used = self._worn.sum(0), list[Signature](), set[int]()
-        for at in best(counts * [len(piece.words) > 1 for piece in self._pieces], len(counts)):
+        for at in top_k(counts * [len(piece.words) > 1 for piece in self._pieces], len(counts)):
             piece = self._pieces[at]
             if len(found) == most or counts[at] < 2 or len(piece.words) < 2:
                 break
@@ -120,7 +120,7 @@ class Wardrobe:
         everything = self.album.unfiltered
         if not 0 < len(everything) <= _MOST_FOR_GAPS or not (reference := self._reference):
             return []
-        worn, top = wearing(reference, self._pieces), leading(reference.theta[:_MOST_READ])
+        worn, top = wearing(reference, self._pieces), leading_style(reference.theta[:_MOST_READ])
         among = "in street photos" if reference.name == shipped.NAME else "that we have"
         overall, found = worn.mean(0), list[Gap]()
         unseen = np.array([self._is_unseen(piece) for piece in self._pieces])
@@ -129,7 +129,7 @@ class Wardrobe:
                 continue
             shares = worn[top == style.column].mean(0)
             lacked = unseen & (shares >= _GAP_SHARE) & (shares >= _GAP_LIFT * overall)
-            for at in best(distinction(shares, overall) * lacked, int(lacked.sum())):
+            for at in top_k(weighted_lift(shares, overall) * lacked, int(lacked.sum())):
                 piece = self._pieces[at]
                 is_new = all(piece.words[0] != gap.piece.words[0] for gap in found)
                 if (

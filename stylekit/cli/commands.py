@@ -18,7 +18,7 @@ from stylekit.cli.search import Where, search, table
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.core.style import Settings
-from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared
+from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared_phrases
 from stylekit.errors import StylekitError
 from stylekit.index.reranking import DEFAULT_ALIKE
 from stylekit.locations import bundled
@@ -167,7 +167,7 @@ def similar(
     lookbook = source.lookbook()
     for row in lookbook.similar(reading.outfit, count, alike):
         other = lookbook.outfit(row)
-        common = ", ".join(shared(reading.outfit.words, other.words))
+        common = ", ".join(shared_phrases(reading.outfit.words, other.words))
         for path in lookbook.paths(row)[:1]:
             style = lookbook.style_of(other.theta)
             show(path, style.name if style else FITS_NONE, common)

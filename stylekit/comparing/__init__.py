@@ -7,9 +7,9 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
-from stylekit.comparing.statistics import least_told
+from stylekit.comparing.statistics import min_detectable_effect
 from stylekit.comparing.survey import Difference, Feature, Survey
-from stylekit.core.ranking import Flags, Rows, best
+from stylekit.core.ranking import Flags, Rows, top_k
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.filters.buckets import NO_GROUP
@@ -126,11 +126,11 @@ class Comparison:
 def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
     if feature.word:
         return album.surest_first([feature.word], indices)
-    return indices[best(album.theta[indices, feature.column], len(indices))]
+    return indices[top_k(album.theta[indices, feature.column], len(indices))]
 
 
 def size_notices(first: int, second: int) -> list[str]:
-    sizes, least = f"With {first:,} and {second:,} outfits", least_told(first, second)
+    sizes, least = f"With {first:,} and {second:,} outfits", min_detectable_effect(first, second)
     if min(first, second) < FEWEST_TOLD:
         return [f"{sizes}, the groups are too small to tell anything but a glaring difference."]
     missed = f"{sizes}, a difference of under about {100 * least:.0f} points may well be missed."

@@ -57,6 +57,6 @@ def q_values(p: Floats, pooled: Floats) -> Floats:
     return np.maximum(p, false_discovery_control((p / weights).clip(max=1)))
 
 
-def least_told(first: int, second: int) -> float:
+def min_detectable_effect(first: int, second: int) -> float:
     """Roughly the smallest difference in a common word that groups of these sizes would show."""
     return 2 * (1 / max(first, 1) + 1 / max(second, 1)) ** 0.5

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stylekit.comparing import statistics
 from stylekit.core.ranking import Flags, Rows, Theta
-from stylekit.core.style import Style, leading
+from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import key_of, title_of
 from stylekit.filters.buckets import NO_GROUP
@@ -111,7 +111,7 @@ class Survey:
         groups: int,
     ) -> None:
         self._vocabulary, self._bytes = vocabulary, np.ascontiguousarray(word_bits.T)
-        self._leading, self.group_of, self._groups = leading(theta), group_of, groups
+        self._leading, self.group_of, self._groups = leading_style(theta), group_of, groups
         self.sizes = self._count(np.ones(len(group_of), bool))
         self._framing = self._uneven_framing()
         every = [

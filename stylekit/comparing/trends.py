@@ -18,7 +18,7 @@ from stylekit.filters.buckets import Step
 from stylekit.filters.conditions import TAKEN, field_of
 from stylekit.filters.selection import Where
 from stylekit.lookbook.tiles import Tile
-from stylekit.tables.table import folded
+from stylekit.tables.table import normalised_name
 
 _CHARTED = 4
 
@@ -50,7 +50,10 @@ class Trends:
     def __init__(self, album: Album, along: str = "", step: Step | None = None) -> None:
         if not len(album):
             raise StylekitError(f"{album.title} has no outfits.")
-        self.album, self.along = album, folded(along) or next(iter(album.date_fields), TAKEN)
+        self.album, self.along = (
+            album,
+            normalised_name(along) or next(iter(album.date_fields), TAKEN),
+        )
         column, codes = (None, None) if self.along == TAKEN else album.cells(self.along)
         if column and codes is not None and column.kind != "date":
             found = buckets.of_column(column, codes)

@@ -10,7 +10,7 @@ from stylekit.completing.affinity import Affinity
 from stylekit.core.analysis import Part
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import is_in_full_view, is_whole_figure, pieces_of, region_called
-from stylekit.core.ranking import Among, Rows
+from stylekit.core.ranking import RowMask, Rows
 from stylekit.errors import StylekitError
 from stylekit.index.reranking import CANDIDATES, rank_matches
 from stylekit.lookbook import Lookbook
@@ -34,7 +34,7 @@ def how_it_is_worn(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
     rows = results.rows(min(results.full, max(CANDIDATES, _SIMILAR_PIECES * count)))
     whole = (row for row in rows if is_whole_figure(lookbook.outfit(row)))
     rows = np.fromiter(islice(whole, _SIMILAR_PIECES * count), np.int64)
-    vectors = lookbook.holdings.piece_search(results.piece).vectors(rows)
+    vectors = lookbook.snapshot.piece_search(results.piece).vectors(rows)
     same_piece = vectors @ piece_vector(query.outfit, results.piece)
     rows, same_piece = rows[same_piece >= _LEAST_ALIKE], same_piece[same_piece >= _LEAST_ALIKE]
     looks = unpack_looks(lookbook.looks[rows])
@@ -51,7 +51,7 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
     for region in _COMPLETING:
         if region == given or (is_dress and region in _HALVES):
             continue
-        search, affinity = source.holdings.piece_search(region), affinity_of(source, given, region)
+        search, affinity = source.snapshot.piece_search(region), affinity_of(source, given, region)
         sentence = Sentence(query.text, source, [region if region != "bag" else "global"])
         flags = sentence.meeting_all(others).flags & search.has
         if is_shop(source):
@@ -59,7 +59,9 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         if region == "upper" or (region == "lower" and given == "upper"):
             for dress in lexicon_of(tuple(source.words)).in_region(region).unless:
                 flags &= ~source.has_word(dress)
-        rows = search.nearest(affinity.direction(vector), max(CANDIDATES, 3 * count), Among(flags))
+        rows = search.nearest(
+            affinity.direction(vector), max(CANDIDATES, 3 * count), RowMask(flags)
+        )
         vectors = search.vectors(rows)
         scores = affinity.scores(vector, vectors)
         ranked = rows[rank_matches(scores, 0 * scores, vectors, 0, len(rows))]
@@ -93,11 +95,11 @@ def affinity_of(lookbook: Lookbook, given: str, other: str) -> Affinity:
 
 
 def learn_affinity(lookbook: Lookbook, rows: Rows, given: str, other: str) -> Affinity:
-    one, two = (lookbook.holdings.piece_search(own).vectors(rows) for own in (given, other))
+    one, two = (lookbook.snapshot.piece_search(own).vectors(rows) for own in (given, other))
     pairs = one.any(1) & two.any(1) & (one != two).any(1)  # a dress is no pair
     return Affinity.fit(one[pairs], two[pairs])
 
 
 def _with_both(lookbook: Lookbook, *regions: str) -> Rows:
-    one, two = (lookbook.holdings.piece_search(region).has for region in regions)
+    one, two = (lookbook.snapshot.piece_search(region).has for region in regions)
     return np.flatnonzero(one & two & lookbook.among.flags)

@@ -7,7 +7,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.copies.neighbours import Points, Whitening, cosines_of, earlier_neighbours, neighbours
+from stylekit.copies.neighbours import (
+    WhitenedLooks,
+    Whitening,
+    cosines_of,
+    earlier_neighbours,
+    neighbours,
+)
 from stylekit.copies.verify import field_of, same_picture
 from stylekit.core.fit import UNCOMPARED, Copies
 from stylekit.core.looks import Looks, pack_looks
@@ -21,17 +27,19 @@ _STAGE = "Looking for copies"
 
 
 @dataclass(frozen=True)
-class Photos:
+class PhotoAccess:
     """What is known of some outfits' photos, by row."""
 
-    points: Points
+    points: WhitenedLooks
     has_tile: NDArray[np.bool_]
     tile: Callable[[int], bytes | None]
     wearer: Callable[[int], Edges]
     quality: Callable[[int], Quality | None]  # None if the file is out of reach
 
 
-def find_copies(photos: Photos, known: Copies | None = None, progress: Progress = quiet) -> Copies:
+def find_copies(
+    photos: PhotoAccess, known: Copies | None = None, progress: Progress = quiet
+) -> Copies:
     """Only the outfits that `known` has not compared cost any time."""
     known = known or Copies.unknown(len(photos.points))
     # An earlier grouping stands where there is no tile to check it by.
@@ -58,12 +66,12 @@ def find_copies(photos: Photos, known: Copies | None = None, progress: Progress 
     return Copies(original, rank)
 
 
-def _are_copies(photos: Photos, first: int, second: int) -> bool:
+def _are_copies(photos: PhotoAccess, first: int, second: int) -> bool:
     tile, other = photos.tile(first), photos.tile(second)
     return bool(tile and other and same_picture(tile, other))
 
 
-def _best_first(photos: Photos, members: Rows) -> Rows:
+def _best_first(photos: PhotoAccess, members: Rows) -> Rows:
     tiles = {row: tile for row in members.tolist() if (tile := photos.tile(row))}
     reference = next(iter(tiles.values()))
 
@@ -79,7 +87,7 @@ _LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
 _SUSPECT, _BLOCK = 0.5, 2048
 
 
-class Held:
+class CopyChecker:
     def __init__(self, looks: Looks, tile: Callable[[int], bytes | None]) -> None:
         self._points, self._tile = Whitening.of_sample()(looks), tile
 

@@ -13,7 +13,7 @@ from stylekit.core.looks import Looks, unpack_looks
 from stylekit.core.ranking import Rows
 from stylekit.sample import shipped
 
-Points = NDArray[np.int8]  # whitened unit vectors, times _POINT_SCALE
+WhitenedLooks = NDArray[np.int8]  # whitened unit vectors, times _POINT_SCALE
 Cosines = NDArray[np.float32]
 
 DIMENSIONS = 128
@@ -52,7 +52,7 @@ class Whitening:
         variances, axes = linalg.eigh(covariance, subset_by_index=largest)
         return cls(mean, np.ascontiguousarray(axes / np.sqrt(variances), np.float32))
 
-    def __call__(self, looks: Looks) -> Points:
+    def __call__(self, looks: Looks) -> WhitenedLooks:
         points = np.empty((len(looks), DIMENSIONS), np.int8)
         for start in range(0, len(looks), _OTHERS):
             some = (unpack_looks(looks[start : start + _OTHERS]) - self.mean) @ self.axes
@@ -61,11 +61,11 @@ class Whitening:
         return points
 
 
-def cosines_of(points: Points, others: Points) -> Cosines:
+def cosines_of(points: WhitenedLooks, others: WhitenedLooks) -> Cosines:
     return np.divide(points, _POINT_SCALE**2, dtype=np.float32) @ others.astype(np.float32).T
 
 
-def earlier_neighbours(points: Points, first: int) -> Iterator[tuple[int, Rows]]:
+def earlier_neighbours(points: WhitenedLooks, first: int) -> Iterator[tuple[int, Rows]]:
     """Each index from `first` on, with the nearest indices before it, the nearest first.
 
     The search is exact, so a larger collection loses no copy to an approximate index.
@@ -80,7 +80,7 @@ def earlier_neighbours(points: Points, first: int) -> Iterator[tuple[int, Rows]]
         yield from ((index, own[own >= 0]) for index, own in enumerate(nearest, start))
 
 
-def neighbours(point: Points, others: Points) -> Rows:
+def neighbours(point: WhitenedLooks, others: WhitenedLooks) -> Rows:
     """The indices among `others` that are nearest to one point."""
     cosines = cosines_of(point, others)
     close = np.flatnonzero(cosines > _LEAST_COSINE)

@@ -127,7 +127,7 @@ class Analysis:
         return mask
 
 
-def turned(image: Image.Image, turn: int) -> Image.Image:
+def rotated(image: Image.Image, turn: int) -> Image.Image:
     return image.rotate(90 * turn, expand=True) if turn else image
 
 

@@ -57,7 +57,7 @@ _SEASON = re.compile(
 )
 
 
-class Taken(NamedTuple):
+class PhotoDate(NamedTuple):
     when: str  # "2023-06-14" or "2023"
     source: str  # a key of SOURCES
 
@@ -83,26 +83,26 @@ def day_of_timestamp(seconds: int) -> str | None:
     return real_day(day.year, day.month, day.day)
 
 
-def surest(dates: Iterable[Taken | None]) -> Taken | None:
+def most_reliable(dates: Iterable[PhotoDate | None]) -> PhotoDate | None:
     order = list(SOURCES)
     return min(filter(None, dates), key=lambda taken: order.index(taken.source), default=None)
 
 
-def date_in_path(path: str) -> Taken | None:
+def date_in_path(path: str) -> PhotoDate | None:
     """In the file's name, or else in that of its nearest dated folder."""
     folder, _, name = path.lower().rpartition("/")
     stem = PurePosixPath(name).stem
     stamp = _MILLISECONDS.match(stem)
     if day := day_of_timestamp(int(stamp[1]) // 1000) if stamp else _day_in(stem):
-        return Taken(day, "name")
+        return PhotoDate(day, "name")
     return _date_of_folder(folder)
 
 
 @lru_cache(maxsize=1024)
-def _date_of_folder(folder: str) -> Taken | None:
+def _date_of_folder(folder: str) -> PhotoDate | None:
     for name in reversed(_NESTED_DAY.sub(r"\1-\2-\3", folder).split("/")):
         if when := _day_in(name) or _year_in(name):
-            return Taken(when, "folder")
+            return PhotoDate(when, "folder")
     return None
 
 

@@ -44,33 +44,33 @@ def checksum_of(digests: Digests) -> str:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Features:
     """A row per outfit."""
 
     word_bits: NDArray[np.uint8]  # set for each accepted word, packed
     looks: Looks
 
     @classmethod
-    def empty(cls, outfits: int, words: int) -> "Evidence":
+    def empty(cls, outfits: int, words: int) -> "Features":
         word_bits = np.zeros((outfits, -(-words // 8)), np.uint8)
         return cls(word_bits, np.zeros((outfits, LOOK_SIZE), np.int8))
 
     @classmethod
-    def pack(cls, probabilities: ArrayLike, looks: ArrayLike) -> "Evidence":
+    def pack(cls, probabilities: ArrayLike, looks: ArrayLike) -> "Features":
         accepted = np.asarray(probabilities) >= ACCEPTED
         return cls(np.packbits(accepted, axis=1), pack_looks(np.asarray(looks)))
 
     @classmethod
-    def of(cls, analyses: Sequence[Analysis]) -> "Evidence":
+    def of(cls, analyses: Sequence[Analysis]) -> "Features":
         return cls.pack([a.probabilities for a in analyses], [a.look for a in analyses])
 
     def __len__(self) -> int:
         return len(self.word_bits)
 
-    def __getitem__(self, rows: slice | Rows) -> "Evidence":
-        return Evidence(self.word_bits[rows], self.looks[rows])
+    def __getitem__(self, rows: slice | Rows) -> "Features":
+        return Features(self.word_bits[rows], self.looks[rows])
 
-    def __setitem__(self, rows: slice | Rows, other: "Evidence") -> None:
+    def __setitem__(self, rows: slice | Rows, other: "Features") -> None:
         self.word_bits[rows], self.looks[rows] = other.word_bits, other.looks
 
     def indicators(self, words: int) -> NDArray[np.bool_]:
@@ -142,13 +142,13 @@ class Fit:
     model: StyleModel
     digests: Digests
     theta: Theta
-    evidence: Evidence
+    features: Features
     copies: Copies
     folder: Path | None = None  # of its files, once it is stored
 
     def subset(self, rows: Rows) -> "Fit":
         copies = self.copies.moved(rows, np.arange(len(rows)), len(rows))
-        return Fit(self.model, self.digests[rows], self.theta[rows], self.evidence[rows], copies)
+        return Fit(self.model, self.digests[rows], self.theta[rows], self.features[rows], copies)
 
     @cached_property
     def index(self) -> DigestIndex:

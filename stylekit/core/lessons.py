@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.looks import Looks, likeness
+from stylekit.core.looks import Looks, cosine_similarity
 from stylekit.core.vocabulary import Word
 
 FIRST_MADE_ID = 1_000_000  # of the user's styles, so that a fit in progress cannot take the same
@@ -21,16 +21,16 @@ class Scorer:
     bias: float
 
     def __call__(self, looks: Looks) -> NDArray[np.float32]:
-        return likeness(looks, self.weights) + np.float32(self.bias)
+        return cosine_similarity(looks, self.weights) + np.float32(self.bias)
 
 
 @dataclass(frozen=True, eq=False)
-class Notion:
+class LinearProbe:
     """What was learned, with what it takes to learn on."""
 
     scorer: Scorer
-    cue: NDArray[np.float32]  # the direction that its name, or its first gallery, points in
-    bar: float  # in standard deviations of the collection's scores
+    prior: NDArray[np.float32]  # the direction that its name, or its first gallery, points in
+    threshold: float  # in standard deviations of the collection's scores
 
 
 @dataclass(frozen=True)
@@ -40,17 +40,17 @@ class TaughtStyle:
     style: int
     name: str
     colour: str
-    notion: Notion
+    probe: LinearProbe
 
 
 @dataclass(frozen=True)
 class TaughtWord:
     word: Word
-    notion: Notion | None  # None forgets it
+    probe: LinearProbe | None  # None forgets it
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Label:
     """A photo is, or is not, in a style; or has, or has not, a word."""
 
     picture: str  # empty for an example from another collection
@@ -83,7 +83,7 @@ class Hide:
     on: bool = True
 
 
-Change = TaughtStyle | TaughtWord | Verdict | Merge | Split | Hide
+Change = TaughtStyle | TaughtWord | Label | Merge | Split | Hide
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def styles_in(lessons: Sequence[Lesson]) -> set[int]:
     ids: set[int] = set()
     for change in changes_of(lessons):
         match change:
-            case TaughtStyle(style) | Hide(style) | Verdict(about=int(style)):
+            case TaughtStyle(style) | Hide(style) | Label(about=int(style)):
                 ids.add(style)
             case Merge(styles):
                 ids.update(styles)
@@ -117,6 +117,6 @@ def taught_word(name: str) -> Word:
     return Word("global", TAUGHT, name)
 
 
-def chance(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
+def sigmoid(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
     """SciPy's expit, whose import would add a quarter of a second to the first screen."""
     return (np.tanh(log_odds / 2) / 2 + 0.5).astype(np.float32)

@@ -19,24 +19,24 @@ def unpack_looks(looks: NDArray[np.int8]) -> NDArray[np.float32]:
     return np.divide(looks, LOOK_SCALE, dtype=np.float32)
 
 
-def likeness(
+def cosine_similarity(
     looks: Looks, vector: NDArray[np.floating], rows: Rows | None = None
 ) -> NDArray[np.float32]:
     """The cosine of each packed look, or of those at `rows`, with a unit vector."""
-    return products(looks, np.divide(vector, LOOK_SCALE, dtype=np.float32), rows)
+    return dot_products(looks, np.divide(vector, LOOK_SCALE, dtype=np.float32), rows)
 
 
 def cosines(looks: Looks, look: Looks) -> NDArray[np.float32]:
     """Return the cosine of each packed look with one that is packed too."""
-    return likeness(looks, unpack_looks(look))
+    return cosine_similarity(looks, unpack_looks(look))
 
 
-def products(
+def dot_products(
     codes: NDArray[np.int8], vector: NDArray[np.float32], rows: Rows | None = None
 ) -> NDArray[np.float32]:
     """In chunks that stay in the processor's cache."""
     if rows is not None and 2 * len(rows) > len(codes):
-        return products(codes, vector)[rows]
+        return dot_products(codes, vector)[rows]
     step = _CHUNK // codes.shape[1]
     starts = range(0, max(1, len(codes if rows is None else rows)), step)
     chunks = (

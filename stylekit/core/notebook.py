@@ -6,7 +6,7 @@ from typing import Any, Self
 _DRAW = "_draw"
 
 
-class Pictured:
+class NotebookDisplay:
     """The drawing is no field of the value, so it is not compared, copied or pickled."""
 
     def drawn_by(self, draw: Callable[[Self], str]) -> Self:

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.analysis import ACCEPTED, Analysis, Part
-from stylekit.core.notebook import Pictured
+from stylekit.core.notebook import NotebookDisplay
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import REGION_TITLES, pieces
+from stylekit.core.wording import REGION_TITLES, piece_phrases
 from stylekit.errors import StylekitError
 
 
 @dataclass(frozen=True)
-class Outfit(Pictured):
+class Outfit(NotebookDisplay):
     digest: str
     analysis: Analysis
     theta: NDArray[np.float32]
@@ -121,7 +121,7 @@ def only_piece(outfit: Outfit | None) -> str:
 def phrase_for(outfit: Outfit, region: str) -> str:
     """Such as "red leather jacket"."""
     if region in REGION_TITLES:
-        named = pieces([word for word in outfit.words if word.region == region])
+        named = piece_phrases([word for word in outfit.words if word.region == region])
         return named[0] if named else TITLES[region].lower()
     worn = [word.name for word in outfit.words if word.group == "accessory"]
     kinds = [name for name in worn if name in _ACCESSORIES.get(region, worn)]

@@ -12,7 +12,7 @@ Bits = NDArray[np.uint8]  # flags, packed
 Theta = NDArray[np.float32]
 
 
-def best(scores: NDArray[Any], count: int) -> Rows:
+def top_k(scores: NDArray[Any], count: int) -> Rows:
     """The indices of the highest scores, the highest first; among equals, the earliest."""
     if not 0 < count < len(scores):
         return np.argsort(-scores, kind="stable")[:count]
@@ -20,12 +20,14 @@ def best(scores: NDArray[Any], count: int) -> Rows:
     return enough[np.argsort(-scores[enough], kind="stable")[:count]]
 
 
-def distinction(share: NDArray[np.floating], overall: NDArray[np.floating]) -> NDArray[np.floating]:
+def weighted_lift(
+    share: NDArray[np.floating], overall: NDArray[np.floating]
+) -> NDArray[np.floating]:
     """Probability weighed with lift: high for what is common here and rare elsewhere."""
     return share * np.log((share + 1e-3) / (overall + 1e-3))
 
 
-class Among:
+class RowMask:
     """A flag for each row of a fit."""
 
     def __init__(self, flags: Flags) -> None:

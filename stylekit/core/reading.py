@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from stylekit.core.analysis import Analysis
-from stylekit.core.dates import Taken
+from stylekit.core.dates import PhotoDate
 from stylekit.core.outfit import Outfit
 
 
@@ -35,7 +35,7 @@ class Reading:
     analysis: Analysis | None = None
     outfit: Outfit | None = None  # the analysis, once it has been given its styles
     copy_of: str | None = None  # in an export: the path that is shown in its place
-    taken: Taken | None = None  # in an export by any means, and otherwise by its own metadata
+    taken: PhotoDate | None = None  # in an export by any means, and otherwise by its own metadata
     # These are known only where the file was at hand.
     fingerprint: Fingerprint | None = None
     image_size: tuple[int, int] | None = None

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.notebook import Pictured
+from stylekit.core.notebook import NotebookDisplay
 from stylekit.core.ranking import Rows, Theta
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
@@ -39,7 +39,7 @@ NO_STYLE = -1
 _TRACE = 0.02  # of its mixture, which an outfit that fits no style keeps
 
 
-def leading(theta: Theta) -> Rows:
+def leading_style(theta: Theta) -> Rows:
     """The column of each outfit's style, or NO_STYLE where none stands out."""
     if not theta.size:
         return np.zeros(len(theta), np.int64)
@@ -48,13 +48,13 @@ def leading(theta: Theta) -> Rows:
     return np.where(theta.max(-1) >= least, theta.argmax(-1), NO_STYLE)
 
 
-def evened_out(theta: Theta) -> Theta:
+def flattened(theta: Theta) -> Theta:
     """So that no style leads, while the nearest can still be told."""
     return _TRACE * theta + (1 - _TRACE) / theta.shape[-1]
 
 
-def evened_part(theta: Theta) -> Theta:
-    """For each outfit, what `evened_out` gave to every style, or 0."""
+def flattened_part(theta: Theta) -> Theta:
+    """For each outfit, what `flattened` gave to every style, or 0."""
     least = theta.min(1)
     return least * (least * theta.shape[1] > 1 - 1.001 * _TRACE)
 
@@ -69,7 +69,7 @@ _STORED = ("id", "name", "colour", "stability", "look_name")
 
 
 @dataclass(frozen=True)
-class Style(Pictured):
+class Style(NotebookDisplay):
     """A fit stores the fields up to `look_name`. A lookbook measures the rest on what it shows."""
 
     id: int  # stays with the style through refits

@@ -87,10 +87,10 @@ def fit_none(outfits: int) -> str:
 
 def label(word: Word) -> str:
     """Return a word as a client would say it, such as "no front opening" for (front, pullover)."""
-    return word.name if word.group == TAUGHT else plain(term(word))
+    return word.name if word.group == TAUGHT else label_of_term(term(word))
 
 
-def plain(typed: str) -> str:
+def label_of_term(typed: str) -> str:
     """Return the label of a `term`."""
     return _PLAIN.get(typed, typed)
 
@@ -113,7 +113,7 @@ def is_called(word: Word, typed: str) -> bool:
     return typed.strip().casefold() in (label(word).casefold(), term(word).casefold())
 
 
-def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
+def piece_phrases(words: Sequence[Word], per_piece: int = 2) -> list[str]:
     """Such as ["camel wool coat", "black boots"]."""
     phrases = []
     for region in REGION_TITLES:
@@ -136,13 +136,13 @@ def pieces(words: Sequence[Word], per_piece: int = 2) -> list[str]:
     return list(dict.fromkeys(phrases))
 
 
-def shared(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
+def shared_phrases(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
     """What two outfits have in common, piece by piece, or else anywhere."""
     common = [word for word in query if word in other]
     anywhere = [label(w) for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     worn = [word for word in common if word.region != "global"]
     taught = [word.name for word in common if word.group == TAUGHT]
-    return list(dict.fromkeys(taught + (pieces(worn) or anywhere)))[:count]
+    return list(dict.fromkeys(taught + (piece_phrases(worn) or anywhere)))[:count]
 
 
 def folder_unknown(name: str) -> str:

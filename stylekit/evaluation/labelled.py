@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
-from stylekit.core.fit import DIGEST, Evidence
+from stylekit.core.fit import DIGEST, Features
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
@@ -37,7 +37,7 @@ class Labelled:
 
     names: list[str]
     labels: NDArray[np.bool_]
-    evidence: Evidence
+    features: Features
     found: NDArray[np.bool_]
     original: NDArray[np.int32]
     siglip: Vectors
@@ -75,22 +75,22 @@ def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
     own_labels = [{path.split("/")[0] for path in paths} for paths in copies.values()]
     names = sorted(set().union(*own_labels))
     store = Analyses(database, nets_version())
-    evidence = Evidence.empty(len(copies), len(load_vocabulary().words))
+    features = Features.empty(len(copies), len(load_vocabulary().words))
     found = np.zeros(len(copies), bool)
     for row, digest in enumerate(copies):
         if analysis := store.get(digest):
             found[row] = True
-            evidence[row : row + 1] = Evidence.of([analysis])
+            features[row : row + 1] = Features.of([analysis])
     if len(names) < 2 or found.sum() < _FEWEST_PHOTOS:
         raise StylekitError(f"Only {found.sum()} different outfits were found, which is too few.")
     files = {digest: folder / paths[0] for digest, paths in copies.items()}
     digests, images = np.array(list(copies), DIGEST), Images(database, folder)
-    points = Whitening.fit(evidence.looks)(evidence.looks)
+    points = Whitening.fit(features.looks)(features.looks)
     photos = stored_photos(images, store, digests, points, images.have_thumbnails(digests))
     return Labelled(
         [printable(name) for name in names],
         np.array([[name in own for name in names] for own in own_labels]),
-        evidence,
+        features,
         found,
         find_copies(photos, progress=progress).original,
         whole_photo_vectors("siglip", files, database.folder, progress),

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from stylekit.core.fit import Evidence
+from stylekit.core.fit import Features
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import best
+from stylekit.core.ranking import top_k
 from stylekit.core.style import MOST_STYLES, Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
@@ -39,41 +39,41 @@ _POOL = 100
 _FEWEST_MIXED = 3
 
 
-def indicators(evidence: Evidence) -> Vectors:
-    return normalize(evidence.indicators(len(load_vocabulary().words)).astype(np.float32))
+def indicators(features: Features) -> Vectors:
+    return normalize(features.indicators(len(load_vocabulary().words)).astype(np.float32))
 
 
 def word_methods(
     data: Labelled, n_styles: int, seed: int
-) -> dict[str, Callable[[Evidence], Vectors]]:
+) -> dict[str, Callable[[Features], Vectors]]:
     """The methods that read words, fitted, as functions to memberships."""
     words, rows = load_vocabulary().words, np.unique(data.original[data.found]).astype(np.int64)
     paper = Recipe(words, None)
 
-    def one_language(evidence: Evidence) -> dict[str, Any]:
-        counts = paper.counts(evidence, np.arange(len(evidence)))
+    def one_language(features: Features) -> dict[str, Any]:
+        counts = paper.counts(features, np.arange(len(features)))
         return {"all": sparse.hstack(list(counts.values()))}
 
-    mono = paper_sampler(n_styles, seed).fit(one_language(data.evidence[rows]))
-    kmeans = soft_kmeans(indicators(data.evidence), n_styles, seed)
+    mono = paper_sampler(n_styles, seed).fit(one_language(data.features[rows]))
+    kmeans = soft_kmeans(indicators(data.features), n_styles, seed)
     return {
-        OURS: fit_styles(data.evidence, rows, words, Settings(n_styles, seed)).theta,
+        OURS: fit_styles(data.features, rows, words, Settings(n_styles, seed)).theta,
         "PolyLDA, paper's recipe": fit_styles(
-            data.evidence, rows, words, Settings(n_styles, seed, "paper")
+            data.features, rows, words, Settings(n_styles, seed, "paper")
         ).theta,
-        "MonoLDA": lambda evidence: mono.transform(one_language(evidence)),
-        "k-means, attribute indicators": lambda evidence: kmeans(indicators(evidence)),
+        "MonoLDA": lambda features: mono.transform(one_language(features)),
+        "k-means, attribute indicators": lambda features: kmeans(indicators(features)),
     }
 
 
 def memberships(data: Labelled, n_styles: int, seed: int) -> dict[str, Vectors]:
-    methods, looks = word_methods(data, n_styles, seed), unpack_looks(data.evidence.looks)
-    return {name: method(data.evidence) for name, method in methods.items()} | {
+    methods, looks = word_methods(data, n_styles, seed), unpack_looks(data.features.looks)
+    return {name: method(data.features) for name, method in methods.items()} | {
         "k-means, ResNet-50": soft_kmeans(data.resnet, n_styles, seed)(data.resnet),
         "k-means, SigLIP 2": soft_kmeans(data.siglip, n_styles, seed)(data.siglip),
         "spectral, SigLIP 2": soft_spectral(data.siglip, n_styles, seed),
         "k-means, our look vector": soft_kmeans(looks, n_styles, seed)(looks),
-        LENSED: lensed_kmeans(data.evidence.looks[data.found], n_styles, seed)(data.evidence.looks),
+        LENSED: lensed_kmeans(data.features.looks[data.found], n_styles, seed)(data.features.looks),
     }
 
 
@@ -117,12 +117,12 @@ def evaluate(
 
 def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str, float]]:
     queries = np.random.default_rng(0).permutation(len(data.labels))[:_MOST_QUERIES]
-    accepted, looks = indicators(data.evidence), unpack_looks(data.evidence.looks)
+    accepted, looks = indicators(data.features), unpack_looks(data.features.looks)
     descriptors, roots = np.hstack([data.resnet, accepted]) / np.sqrt(2), np.sqrt(fitted[OURS])
 
     def nearest(vectors: Vectors, query: int, count: int = _RESULTS) -> NDArray[np.int64]:
         others = np.flatnonzero(data.original != data.original[query])
-        return others[best((vectors @ vectors[query])[others], count)]
+        return others[top_k((vectors @ vectors[query])[others], count)]
 
     def as_the_app_does(alike: float, query: int) -> NDArray[np.int64]:
         pool = np.union1d(nearest(roots, query, _POOL), nearest(looks, query, _POOL))

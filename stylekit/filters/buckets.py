@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.ranking import Rows
 from stylekit.errors import StylekitError
-from stylekit.tables.numbers import whole_if_so
+from stylekit.tables.numbers import int_if_whole
 from stylekit.tables.table import Column
 
 _BANDS, _FEW_VALUES = 6, 24
@@ -26,11 +26,11 @@ def bands_of(numbers: NDArray[np.float64], column: Column) -> Bands:
     """About as many fall in each. A few different values are a band each."""
     values, value_of = np.unique(numbers, return_inverse=True)
     if len(values) <= _FEW_VALUES:
-        own = list(map(whole_if_so, values.tolist()))
+        own = list(map(int_if_whole, values.tolist()))
         return Bands(list(map(column.format, own)), list(zip(own, own, strict=True)), value_of)
     cuts = np.quantile(numbers, np.arange(1, _BANDS) / _BANDS)
     step = 10 ** np.floor(np.log10(max(np.ptp(cuts), np.ptp(values) / 1000) / _BANDS))
-    edges = sorted({whole_if_so(round(round(cut / step) * step, 10)) for cut in cuts.tolist()})
+    edges = sorted({int_if_whole(round(round(cut / step) * step, 10)) for cut in cuts.tolist()})
     limits = list(pairwise([None, *edges, None]))
     labels = [
         f"under {column.format(edges[0])}",

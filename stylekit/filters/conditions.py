@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.wording import REGION_TITLES, plain
+from stylekit.core.wording import REGION_TITLES, label_of_term
 from stylekit.errors import StylekitError
 from stylekit.tables.dates import days_in
 from stylekit.tables.numbers import amount_in, is_currency, typed_number
-from stylekit.tables.table import Column, Table, folded
+from stylekit.tables.table import Column, Table, normalised_name
 
 FOLDER, STYLE, WORD, TAKEN, FAVOURITE = BUILT_IN = "folder", "style", "word", "taken", "favourite"
 IN_TABLE = "table."  # before a column whose name is one of those
@@ -33,14 +33,16 @@ class Condition(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        if folded(text) in (FAVOURITE, "favourites"):
+        if normalised_name(text) in (FAVOURITE, "favourites"):
             return cls(FAVOURITE, "=", "yes")
         if not (found := _FORM.fullmatch(text.strip())):
             raise StylekitError(
                 f"{text!r} is not a condition. Write such as folder=clients/first, style=Edgy, "
                 "word=lower:skirt, taken>=2023 or price<1500."
             )
-        field = FAVOURITE if folded(found[1]) == "favourites" else folded(found[1])
+        field = (
+            FAVOURITE if normalised_name(found[1]) == "favourites" else normalised_name(found[1])
+        )
         return cls(field, found[2].replace("==", "="), found[3].strip())
 
     def __str__(self) -> str:
@@ -59,7 +61,7 @@ class Condition(NamedTuple):
                 if region in REGION_TITLES and region != "global"
                 else ""
             )
-            return f"{'without: ' if self.operator == '!=' else ''}{plain(word)}{where}"
+            return f"{'without: ' if self.operator == '!=' else ''}{label_of_term(word)}{where}"
         signs = (
             _OF_DATES
             if _PERIOD.fullmatch(self.value) and (self.field == TAKEN or "-" in self.value)
@@ -77,7 +79,7 @@ class Condition(NamedTuple):
 
 
 def field_of(column: Column) -> str:
-    name = folded(column.name)
+    name = normalised_name(column.name)
     return IN_TABLE * (name in (*BUILT_IN, "favourites") or name.startswith(IN_TABLE)) + name
 
 

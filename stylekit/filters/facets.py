@@ -54,7 +54,7 @@ def facets_of(collection: Collection, selection: Selection, field: str) -> list[
     elif field == WORD:
         shown = np.packbits(book.among.flags)
         counts = (
-            np.bitwise_count(book.holdings.wearing([word]) & shown).sum() for word in book.words
+            np.bitwise_count(book.snapshot.wearing([word]) & shown).sum() for word in book.words
         )
         found = [facet(title_of(w), key_of(w), n) for w, n in zip(book.words, counts, strict=True)]
     elif field == FAVOURITE:
@@ -109,7 +109,7 @@ def with_limits(selection: Selection, field: str, low: str, high: str) -> Select
 
 def _cells(book: Lookbook, column: Column) -> tuple[Rows, Rows]:
     """The picture and the code of each entry that has a value."""
-    _, rows, records = (own[book.entries] for own in book.holdings.listing.entries)
+    _, rows, records = (own[book.entries] for own in book.snapshot.listing.entries)
     codes = np.append(column.codes, EMPTY)[records]
     return book.copies.original[rows[codes != EMPTY]].astype(np.int64), codes[codes != EMPTY]
 
@@ -145,7 +145,7 @@ def _bands(book: Lookbook, column: Column) -> list[Facet]:
 
 def _folders(book: Lookbook) -> dict[str, int]:
     """Those inside the album, and no other client's."""
-    listing, album = book.holdings.listing, book.selection.folder
+    listing, album = book.snapshot.listing, book.selection.folder
     parents, parent_of = listing.parents
     pictures = book.copies.original[listing.entries.rows[book.entries]].astype(np.int64)
     steps, found = [parent.split("/")[:-1] for parent in parents], dict[str, int]()

@@ -39,7 +39,7 @@ _OF_OUTFITS = (STYLE, WORD, TAKEN)  # the rest are of files
 def narrow(whole: Lookbook, selection: Selection) -> Lookbook:
     """Return the lookbook that shows only a selection of the whole one."""
     filters = (selection.where("favourite=yes") if selection.favourites else selection).filters
-    listing = whole.holdings.listing
+    listing = whole.snapshot.listing
     hearts = [any_of for any_of in filters if any_of[0].field == FAVOURITE]
     worn = [any_of for any_of in filters if any_of[0].field in _OF_OUTFITS]
     filed = [any_of for any_of in filters if any_of[0].field not in (FAVOURITE, *_OF_OUTFITS)]
@@ -59,7 +59,7 @@ def meeting(lookbook: Lookbook, condition: Condition) -> Flags:
     if condition.field in (FAVOURITE, *_OF_OUTFITS):
         return _outfits_meeting(lookbook, condition, lookbook.selection.folder)
     entries = lookbook.entries[_entries_meeting(lookbook, condition)[lookbook.entries]]
-    return lookbook.copies.of(lookbook.holdings.listing.entries.rows[entries])
+    return lookbook.copies.of(lookbook.snapshot.listing.entries.rows[entries])
 
 
 def with_album(whole: Lookbook, selection: Selection) -> Selection:
@@ -130,7 +130,7 @@ def _cells_meeting(lookbook: Lookbook, condition: Condition) -> tuple[Column, Fl
 
 
 def _entries_meeting(lookbook: Lookbook, condition: Condition) -> Flags:
-    listing = lookbook.holdings.listing
+    listing = lookbook.snapshot.listing
     if condition.field == FOLDER:
         folder = folder_called(lookbook, condition.value)
         return listing.in_folder(folder) == _is_wanted(condition)
@@ -140,7 +140,7 @@ def _entries_meeting(lookbook: Lookbook, condition: Condition) -> Flags:
 
 def _outfits_meeting(lookbook: Lookbook, condition: Condition, folder: str = "") -> Flags:
     if condition.field == TAKEN:
-        dates = lookbook.holdings.listing.dates(lookbook.copies.original, folder)
+        dates = lookbook.snapshot.listing.dates(lookbook.copies.original, folder)
         days, day_of = np.unique([t.when if t else "" for t in dates], return_inverse=True)
         return dates_meeting(days.tolist(), condition)[day_of][lookbook.copies.original]
     is_wanted, value = _is_wanted(condition), condition.value.casefold()
@@ -150,14 +150,14 @@ def _outfits_meeting(lookbook: Lookbook, condition: Condition, folder: str = "")
     if condition.field == FAVOURITE:
         if value not in ANSWERS:
             raise StylekitError("Write favourite=yes or favourite=no.")
-        rows = lookbook.rows_of(Edits(lookbook.holdings.database).marked("favourite"))
+        rows = lookbook.rows_of(Edits(lookbook.snapshot.database).marked("favourite"))
         if ANSWERS[value] == is_wanted:
             return np.isin(np.arange(len(lookbook.theta)), rows)
         return ~lookbook.copies.of(rows)
     if not (style := lookbook.style_called(value)) and value not in ("none", FITS_NONE.casefold()):
         names = ", ".join(style.name for style in lookbook.styles)
         raise StylekitError(f"There is no style called {condition.value!r}. There are: {names}.")
-    return (lookbook.holdings.leading == (style.column if style else NO_STYLE)) == is_wanted
+    return (lookbook.snapshot.leading == (style.column if style else NO_STYLE)) == is_wanted
 
 
 def _is_wanted(condition: Condition) -> bool:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.dates import SOURCES, Taken
+from stylekit.core.dates import SOURCES, PhotoDate
 from stylekit.core.fit import Fit
 from stylekit.core.ranking import Flags, Rows
 from stylekit.store.files import Files
-from stylekit.tables.pairing import Photos
+from stylekit.tables.pairing import PhotoNames
 from stylekit.tables.table import EMPTY, Table
 
 EVERYTHING = ""
@@ -59,7 +59,7 @@ class Entries(NamedTuple):
     records: Rows  # of the table, or EMPTY
 
 
-class Listing:
+class FileIndex:
     """Each part is read when it is first needed, which for a large collection takes seconds."""
 
     def __init__(self, files: Files, fit: Fit, read_table: Callable[[], Table | None]) -> None:
@@ -100,13 +100,13 @@ class Listing:
         folders, folder_of = self.parents
         return np.array([is_within(own, folder) for own in folders], bool)[folder_of]
 
-    def dates(self, picture_of: NDArray[np.int32], folder: str) -> list[Taken | None]:
+    def dates(self, picture_of: NDArray[np.int32], folder: str) -> list[PhotoDate | None]:
         """Of each picture: the surest that its files in a folder have. `picture_of` is by row."""
         taken, doubt = self._taken
         dated = np.flatnonzero(self.in_folder(folder) & (doubt < len(SOURCES)))
         dated = dated[np.argsort(doubt[dated], kind="stable")]
         pictures, firsts = np.unique(picture_of[self.entries.rows[dated]], return_index=True)
-        found: list[Taken | None] = [None] * len(picture_of)
+        found: list[PhotoDate | None] = [None] * len(picture_of)
         for picture, entry in zip(pictures.tolist(), dated[firsts].tolist(), strict=True):
             found[picture] = taken[entry]
         return found
@@ -128,7 +128,7 @@ class Listing:
         """By file."""
         records: list[list[int]] = [[] for _ in self._files]
         if self.table and (key := self.table.column(self.table.key)):
-            partners = [*Photos(self._files).partners(map(str, key.values)), []]
+            partners = [*PhotoNames(self._files).partners(map(str, key.values)), []]
             for record, code in enumerate(key.codes.tolist()):
                 for file in partners[code]:
                     records[file].append(record)
@@ -143,7 +143,7 @@ class Listing:
         return list(number), by_file[self.entries.files]
 
     @cached_property
-    def _taken(self) -> tuple[list[Taken | None], Rows]:
+    def _taken(self) -> tuple[list[PhotoDate | None], Rows]:
         by_path, order = {file.path: file.taken for file in self._store}, list(SOURCES)
         taken = [by_path.get(self._files[file][0]) for file in self.entries.files.tolist()]
         return taken, np.array([order.index(t.source) if t else len(order) for t in taken], int)

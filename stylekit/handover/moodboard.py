@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from stylekit.core.wording import pieces
+from stylekit.core.wording import piece_phrases
 from stylekit.handover.figures import Chart, shortened
 from stylekit.lookbook.tiles import Tile
 from stylekit.photos.thumbnails import TILE_SIZE
@@ -25,7 +25,8 @@ def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
     """With the captions that the user chose, and no file's name."""
     tiles = tiles[:MOST_TILES]
     captions = [
-        tile.about.caption[:3] if tile.photo else pieces(tile.outfit.words, 1)[:3] for tile in tiles
+        tile.about.caption[:3] if tile.photo else piece_phrases(tile.outfit.words, 1)[:3]
+        for tile in tiles
     ]
 
     def draw(figure: "Figure") -> None:

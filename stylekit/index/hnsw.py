@@ -9,7 +9,7 @@ import hnswlib
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.ranking import Among, Rows, Theta, best
+from stylekit.core.ranking import RowMask, Rows, Theta, top_k
 
 # hnswlib's graph breaks up among equal or nearly equal points. So it holds one point for each
 # cell of a fine grid, and the outfits of the cells that it finds are ranked exactly.
@@ -76,7 +76,7 @@ class StyleSearch:
                 return cls(theta, graph, np.frombuffer(cells, "<i4"))
         return None
 
-    def nearest(self, theta: Theta, count: int, among: Among) -> Rows:
+    def nearest(self, theta: Theta, count: int, among: RowMask) -> Rows:
         """The `count` nearest rows, the nearest first."""
         root, allowed = np.sqrt(theta), among.flags
         cells = _SPARE_CELLS * count
@@ -93,12 +93,12 @@ class StyleSearch:
             rows, later = rows[allowed[rows]], later[allowed[later]]
             if len(rows) >= 2 * count:
                 rows = np.concatenate([rows, later])
-                return rows[best(self._roots[rows] @ root, count)]
+                return rows[top_k(self._roots[rows] @ root, count)]
             cells *= 4
         rows = among.rows
         is_narrow = 4 * len(rows) < len(self._roots)
         closeness = self._roots[rows] @ root if is_narrow else (self._roots @ root)[rows]
-        return rows[best(closeness, count)]
+        return rows[top_k(closeness, count)]
 
 
 def saved_rows(folder: Path) -> int:

@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from stylekit.core.looks import products
-from stylekit.core.ranking import Flags, Rows, best
+from stylekit.core.looks import dot_products
+from stylekit.core.ranking import Flags, Rows, top_k
 from stylekit.errors import UnwritableError
 from stylekit.store.disk import write_whole
 
 Codes = NDArray[np.int8]
-Arrays = dict[str, NDArray[Any]]
+IndexArrays = dict[str, NDArray[Any]]
 
 FEWEST_INDEXED = 20_000  # below this, reading everything is as quick
 
@@ -29,7 +29,7 @@ _CHUNK = 20_000
 
 
 @dataclass(frozen=True)
-class Cells:
+class IVFIndex:
     centres: NDArray[np.float32]
     starts: Rows  # cell k has the entries starts[k]:starts[k + 1]
     rows: NDArray[np.int32]  # of the fit, for each entry
@@ -70,22 +70,22 @@ class Cells:
 
         cells, budget = np.argsort(self.centres @ -query), max(budget, 4 * count)
         rows, scores = scan(self.codes, self.rows, self.starts, cells, allowed, query, budget)
-        return rows[best(scores, count)]
+        return rows[top_k(scores, count)]
 
     def nearest_exactly(self, query: NDArray[np.float32], count: int, allowed: Flags) -> Rows:
         entries = np.flatnonzero(allowed[self.rows])
-        scores = products(self.codes, query, entries)
-        return self.rows[entries[best(scores, count)]].astype(np.int64)
+        scores = dot_products(self.codes, query, entries)
+        return self.rows[entries[top_k(scores, count)]].astype(np.int64)
 
 
-def save_index(path: Path, arrays: Arrays) -> None:
+def save_index(path: Path, arrays: IndexArrays) -> None:
     """It is made again when needed, so a failure to write costs only time."""
     data = save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
     with suppress(UnwritableError):
         write_whole(path, zlib.crc32(data).to_bytes(4) + data)
 
 
-def load_index(path: Path) -> Arrays | None:
+def load_index(path: Path) -> IndexArrays | None:
     """None if it is missing or damaged, which the scan would not survive."""
     with suppress(OSError), path.open("rb") as file:
         checksum, data = file.read(4), file.read()

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.looks import Looks, likeness
-from stylekit.core.ranking import Among, Rows, best
-from stylekit.index.ivf import FEWEST_INDEXED, Cells, Codes, load_index, save_index
+from stylekit.core.looks import Looks, cosine_similarity
+from stylekit.core.ranking import RowMask, Rows, top_k
+from stylekit.index.ivf import FEWEST_INDEXED, Codes, IVFIndex, load_index, save_index
 
 Vector = NDArray[np.float32]
 
@@ -30,15 +30,17 @@ class LookSearch:
         saved = load_index(path)
         if saved and len(saved["rows"]) <= len(looks):
             self._axes, self._mean = saved.pop("axes"), saved.pop("mean")
-            self._cells = Cells(**saved)
+            self._cells = IVFIndex(**saved)
         else:
             self._fit_axes(looks[:: len(looks) // _FITTED_ON or 1].astype(np.float32))
         if len(new := np.arange(len(self._cells.rows) if self._cells else 0, len(looks))):
             codes = np.vstack([self._codes(looks[at : at + _CHUNK]) for at in new[::_CHUNK]])
-            self._cells = self._cells.with_more(codes, new) if self._cells else Cells.of(codes, new)
+            self._cells = (
+                self._cells.with_more(codes, new) if self._cells else IVFIndex.of(codes, new)
+            )
             save_index(path, vars(self._cells) | {"axes": self._axes, "mean": self._mean})
 
-    def nearest(self, vector: Vector, count: int, among: Among) -> Rows:
+    def nearest(self, vector: Vector, count: int, among: RowMask) -> Rows:
         shortlist = max(_SHORTLIST, 4 * count)
         if self._cells and len(among) > max(FEWEST_INDEXED, 4 * shortlist):
             query = (vector @ self._axes).astype("f4")
@@ -46,7 +48,7 @@ class LookSearch:
             rows = np.sort(self._cells.nearest(query, shortlist, among.flags, budget))
         else:
             rows = among.rows
-        return rows[best(likeness(self._looks, vector, rows), count)]
+        return rows[top_k(cosine_similarity(self._looks, vector, rows), count)]
 
     def _fit_axes(self, looks: Vector) -> None:
         """Principal components, scaled so that a code fills its byte."""
@@ -66,14 +68,14 @@ class PieceSearch:
         saved = load_index(path) if outfits >= FEWEST_INDEXED else None
         covered = int(saved.pop("covered")[0]) if saved else 0
         if saved and covered == outfits:
-            self.cells = Cells(**saved)
+            self.cells = IVFIndex(**saved)
         else:
             goes_on = saved and covered < outfits < 2 * covered
             rows, codes = read(covered if goes_on else 0)
             self.cells = (
-                Cells(**saved).with_more(codes, rows)
+                IVFIndex(**saved).with_more(codes, rows)
                 if saved and goes_on
-                else Cells.of(codes, rows)
+                else IVFIndex.of(codes, rows)
             )
             if outfits >= FEWEST_INDEXED:
                 save_index(path, vars(self.cells) | {"covered": np.array([outfits])})
@@ -81,10 +83,10 @@ class PieceSearch:
         self._entry_of[self.cells.rows] = np.arange(len(self.cells.rows))
         self.has = self._entry_of >= 0
 
-    def nearest(self, vector: Vector, count: int, among: Among) -> Rows:
+    def nearest(self, vector: Vector, count: int, among: RowMask) -> Rows:
         if len(among) <= FEWEST_INDEXED // 4:
             rows = among.rows[self.has[among.rows]]
-            return rows[best(self.vectors(rows) @ vector, count)]
+            return rows[top_k(self.vectors(rows) @ vector, count)]
         budget = max(_FEWEST_PIECES, int(_SHARE_OF_PIECES * len(among)))
         return self.cells.nearest(vector, count, among.flags, budget)
 

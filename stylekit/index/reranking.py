@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.ranking import Rows, best
+from stylekit.core.ranking import Rows, top_k
 
 DEFAULT_ALIKE = 0.4
 ALIKE_STEPS = (0.0, 0.2, DEFAULT_ALIKE, 0.7, 1.0)  # each of which changes the results
@@ -18,7 +18,7 @@ _REPEAT_PENALTY = 0.6
 def candidates(same_style: NDArray[np.float32], same_look: NDArray[np.float32], count: int) -> Rows:
     """The indices that are worth ranking."""
     pool = max(CANDIDATES, count)
-    return np.union1d(best(same_style, pool), best(same_look, pool))
+    return np.union1d(top_k(same_style, pool), top_k(same_look, pool))
 
 
 def rank_matches(
@@ -43,7 +43,7 @@ def rank_matches(
     return np.array(chosen, np.int64)
 
 
-def continued(first: Rows, count: int, nearest: Callable[[int], Rows]) -> Rows:
+def extend_with_nearest(first: Rows, count: int, nearest: Callable[[int], Rows]) -> Rows:
     """`first`, then the nearest of the rest, so that a later page repeats nothing."""
     if len(first) >= count:
         return first[:count]

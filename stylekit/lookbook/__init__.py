@@ -10,20 +10,20 @@ from numpy.typing import NDArray
 from stylekit.core.lessons import FIRST_MADE_ID
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Among, Rows, Theta, best
-from stylekit.core.style import NO_STYLE, Style, leading
+from stylekit.core.ranking import RowMask, Rows, Theta, top_k
+from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.index.nearest import Vector
-from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
+from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_nearest, rank_matches
 from stylekit.lookbook import mixing, notices
 from stylekit.lookbook.galleries import Galleries
 from stylekit.lookbook.shown import Narrowing, Shown
-from stylekit.lookbook.snapshot import Holdings
+from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.summary import common_colours, whole_percents
-from stylekit.lookbook.tiles import Tile, strip
+from stylekit.lookbook.tiles import Tile, html_strip
 from stylekit.store.edits import EditState
 from stylekit.styles.naming import distinct_names
 from stylekit.styles.scheme import Scheme
@@ -38,23 +38,23 @@ class Lookbook(Shown):
 
     def __init__(
         self,
-        holdings: Holdings,
+        snapshot: Snapshot,
         edits: EditState,
         narrowing: Narrowing | None = None,
         whole: "Lookbook | None" = None,
     ) -> None:
-        super().__init__(holdings, edits, narrowing)
-        self._whole, fit = whole, holdings.fit
-        self.model, self.found = holdings.found.model, holdings.found
-        top = holdings.leading[self.shown]
+        super().__init__(snapshot, edits, narrowing)
+        self._whole, fit = whole, snapshot.fit
+        self.model, self.found = snapshot.found.model, snapshot.found
+        top = snapshot.leading[self.shown]
         self.styled, self.unstyled = self.shown[top != NO_STYLE], self.shown[top == NO_STYLE]
         self._styled_theta = np.asfortranarray(self.theta[self.styled])  # mixes read it by column
         self.galleries: Galleries = Galleries(
             fit, self.shown, top, whole.galleries if whole else None
         )
         self.styles: list[Style] = self._measured_styles(top[top != NO_STYLE])
-        restyling = self.scheme.restyling
-        ids = {s.id for s in (*self.styles, *restyling.hidden)} | restyling.absorbed.keys()
+        style_edits = self.scheme.style_edits
+        ids = {s.id for s in (*self.styles, *style_edits.hidden)} | style_edits.absorbed.keys()
         # Names that the user gave to styles which a refit has since dissolved.
         self.spare_names = [
             name for id_, name in edits.names.items() if id_ not in ids and id_ < FIRST_MADE_ID
@@ -63,7 +63,7 @@ class Lookbook(Shown):
         self._palettes: dict[int, list[tuple[str, float]]] = {}
 
     def narrowed(self, narrowing: Narrowing) -> "Lookbook":
-        return Lookbook(self.holdings, self._edits, narrowing, self)
+        return Lookbook(self.snapshot, self._edits, narrowing, self)
 
     @property
     def whole(self) -> "Lookbook":
@@ -82,14 +82,14 @@ class Lookbook(Shown):
     @property
     def given_names(self) -> dict[int, str]:
         """All names that are the user's, typed or taught, by style id."""
-        return self.scheme.restyling.given_names | self.typed_names
+        return self.scheme.style_edits.given_names | self.typed_names
 
     @property
     def hidden(self) -> list[Style]:
         """The styles that the user has hidden. They have no column."""
         return [
             replace(s, name=self.typed_names.get(s.id, s.name))
-            for s in self.scheme.restyling.hidden
+            for s in self.scheme.style_edits.hidden
         ]
 
     @property
@@ -115,20 +115,20 @@ class Lookbook(Shown):
 
     def successor(self, style_id: int | None) -> Style | None:
         """Return the style of an id that was saved earlier, following any merges since."""
-        return None if style_id is None else self.style(self.scheme.restyling.successor(style_id))
+        return None if style_id is None else self.style(self.scheme.style_edits.successor(style_id))
 
     def what_became_of(self, style_id: int | None) -> str:
         """Say why an id that was saved earlier is no longer a style's. Empty if it still is."""
         if style_id is None or self.style(style_id):
             return ""
-        restyling = self.scheme.restyling
-        last_id = restyling.successor(style_id)
+        style_edits = self.scheme.style_edits
+        last_id = style_edits.successor(style_id)
         hidden = next((style for style in self.hidden if style.id == last_id), None)
         if not (last := hidden or self.style(last_id)):
             return "A style in this link is no longer in this collection."
         if last_id == style_id:
             return f"{last.name} is hidden."
-        name = self.typed_names.get(style_id, restyling.absorbed[style_id].name)
+        name = self.typed_names.get(style_id, style_edits.absorbed[style_id].name)
         merged = "with another style" if name == last.name else f"into {last.name}"
         return f"{name} has been merged {merged}{', and is hidden' if hidden else ''}."
 
@@ -144,12 +144,12 @@ class Lookbook(Shown):
 
     def style_of(self, theta: Theta) -> Style | None:
         """The one that leads in an outfit, unless it fits none."""
-        return None if (column := int(leading(theta))) == NO_STYLE else self.styles[column]
+        return None if (column := int(leading_style(theta))) == NO_STYLE else self.styles[column]
 
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
         """Those that an outfit has a noticeable share of, the largest first, if it fits any."""
         count = max(1, int((theta >= _NOTICEABLE).sum())) if self.style_of(theta) else 0
-        columns = best(theta, count)
+        columns = top_k(theta, count)
         return [(self.styles[k], float(theta[k])) for k in columns]
 
     def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
@@ -172,7 +172,7 @@ class Lookbook(Shown):
         if scheme.model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         if not (last := self._last_read) or last[0] is not scheme:
-            theta = scheme.infer(self.found.evidence[self.shown], self.digests[self.shown])
+            theta = scheme.infer(self.found.features[self.shown], self.digests[self.shown])
             self._last_read = last = scheme, theta
         return last[1]
 
@@ -214,7 +214,7 @@ class Lookbook(Shown):
     def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
         """The outfits with the highest weighted MixRelevance."""
         by_column = {style.column: weight for style, weight in weights.items()}
-        return self.styled[best(mixing.mix_relevance(self._styled_theta, by_column), count)]
+        return self.styled[top_k(mixing.mix_relevance(self._styled_theta, by_column), count)]
 
     def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
         return self.styled[mixing.walk(self._styled_theta, first.column, second.column, steps)]
@@ -224,7 +224,7 @@ class Lookbook(Shown):
         outfit: Outfit,
         count: int = 12,
         alike: float = DEFAULT_ALIKE,
-        among: Among | None = None,
+        among: RowMask | None = None,
     ) -> Rows:
         """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
         look = outfit.analysis.look.astype(np.float32)
@@ -232,18 +232,23 @@ class Lookbook(Shown):
         return self.matches(outfit.theta, look, count, alike, among)
 
     def matches(
-        self, theta: Theta, same_look: Vector, count: int, alike: float, among: Among | None = None
+        self,
+        theta: Theta,
+        same_look: Vector,
+        count: int,
+        alike: float,
+        among: RowMask | None = None,
     ) -> Rows:
         """`same_look` is the vector that their looks should be near."""
-        among, looks = self.among if among is None else among, self.holdings.look_search
-        by_style = self.holdings.style_search.nearest(theta, CANDIDATES, among)
+        among, looks = self.among if among is None else among, self.snapshot.look_search
+        by_style = self.snapshot.style_search.nearest(theta, CANDIDATES, among)
         rows = np.union1d(by_style, looks.nearest(same_look, CANDIDATES, among))
         vectors, same_style = (
             unpack_looks(self.looks[rows]),
             np.sqrt(self.theta[rows]) @ np.sqrt(theta),
         )
         first = rows[rank_matches(same_style, vectors @ same_look, vectors, alike, count)]
-        return continued(first, count, lambda more: looks.nearest(same_look, more, among))
+        return extend_with_nearest(first, count, lambda more: looks.nearest(same_look, more, among))
 
     def _measured_styles(self, top: Rows) -> list[Style]:
         styles = [replace(style, column=k) for k, style in enumerate(self._fit.model.styles)]
@@ -251,12 +256,12 @@ class Lookbook(Shown):
             names = [style.name for style in self._whole.styles]
         else:
             unrefined = Galleries(
-                self._fit, self.shown, self.holdings.unrefined_leading[self.shown]
+                self._fit, self.shown, self.snapshot.unrefined_leading[self.shown]
             )
             true = [replace(style, name=unrefined.true_name(style)) for style in styles]
             names = distinct_names(true, self.typed_names, self.given_names)
         shares = self._styled_theta.sum(0) / max(1, len(self.styled))
-        draw = partial(_drawn, self.holdings, self.galleries)  # which does not hold the lookbook
+        draw = partial(_drawn, self.snapshot, self.galleries)  # which does not hold the lookbook
         sizes, percents = np.bincount(top, minlength=len(styles)), whole_percents(shares)
         return [
             replace(
@@ -266,7 +271,7 @@ class Lookbook(Shown):
         ]
 
 
-def _drawn(holdings: Holdings, galleries: Galleries, style: Style) -> str:
-    outfits = map(holdings.outfit, galleries.of(style)[:6])
-    tiles = (Tile(outfit, holdings.images.thumbnail(outfit)) for outfit in outfits)
-    return strip(tiles, f"{style.name}, {count(style.size, 'outfit')}")
+def _drawn(snapshot: Snapshot, galleries: Galleries, style: Style) -> str:
+    outfits = map(snapshot.outfit, galleries.of(style)[:6])
+    tiles = (Tile(outfit, snapshot.images.thumbnail(outfit)) for outfit in outfits)
+    return html_strip(tiles, f"{style.name}, {count(style.size, 'outfit')}")

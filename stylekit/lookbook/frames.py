@@ -38,7 +38,7 @@ def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
     """A row per outfit, in the order of `rows` or else of the paths. Near copies count once."""
     rows = lookbook.by_path if rows is None else rows
     frame = _basics(lookbook, rows)
-    hearts = lookbook.rows_of(Edits(lookbook.holdings.database).marked("favourite"))
+    hearts = lookbook.rows_of(Edits(lookbook.snapshot.database).marked("favourite"))
     frame["favourite"] = lookbook.copies.of(hearts)[rows]
     names = [f"share: {style.name}" for style in lookbook.styles]
     shares = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
@@ -53,7 +53,7 @@ def word_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
         own = rows[start : start + _CHUNK]
         outfits, words = np.nonzero(lookbook.galleries.indicators(own))
         found.append(
-            np.array([start + outfits, words, lookbook.holdings.probabilities(own)[outfits, words]])
+            np.array([start + outfits, words, lookbook.snapshot.probabilities(own)[outfits, words]])
         )
     outfits, words, chances = np.hstack(found)
     said = pd.DataFrame(lookbook.words, columns=["region", "group", "word"]).iloc[words.astype(int)]
@@ -80,7 +80,7 @@ def arrays_of(lookbook: Lookbook) -> Arrays:
         list(map(key_of, lookbook.words)),
         lookbook.galleries.indicators(rows),
         unpack_looks(lookbook.looks[rows]),
-        {region: lookbook.holdings.piece_search(region).vectors(rows) for region in _PIECES},
+        {region: lookbook.snapshot.piece_search(region).vectors(rows) for region in _PIECES},
         phi,
     )
 
@@ -103,7 +103,7 @@ def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
     columns = {
         "path": paths,
         "folder": [path.rpartition("/")[0] for path in paths],
-        "style": names[lookbook.holdings.leading[rows]],
+        "style": names[lookbook.snapshot.leading[rows]],
         "taken": [taken.when if taken else None for taken in dates],
     }
     return pd.DataFrame(columns, dtype="string")

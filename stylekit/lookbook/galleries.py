@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.fit import Fit
-from stylekit.core.ranking import Flags, Rows, best, distinction
+from stylekit.core.ranking import Flags, Rows, top_k, weighted_lift
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE
@@ -19,7 +19,7 @@ _TELLING_SHARE, _TELLING_LIFT = 0.12, 1.2
 _PER_REGION = 5
 
 
-class Telling(NamedTuple):
+class TellingWord(NamedTuple):
     word: Word
     share: float  # of the style's outfits that have it
     overall: float  # of the collection's
@@ -38,16 +38,16 @@ class Galleries:
         """Those that its name is true of come first. Then theta decides, and telling words."""
         if style.column not in self._ordered:
             rows = self._members(style)
-            weights = distinction(self._shares(rows), self._overall_shares).astype(np.float32)
+            weights = weighted_lift(self._shares(rows), self._overall_shares).astype(np.float32)
             telling = np.einsum("ow,w->o", self.indicators(rows), weights)
             scores = self._fit.theta[rows, style.column] + 0.5 * telling / telling.max(initial=1e-6)
             scores += 2 * self.name_holds(style, rows)
-            self._ordered[style.column] = rows[best(scores, len(rows))]
+            self._ordered[style.column] = rows[top_k(scores, len(rows))]
         return self._ordered[style.column]
 
     def indicators(self, rows: Rows) -> Flags:
         """(rows, words)."""
-        word_bits = self._fit.evidence.word_bits[rows]
+        word_bits = self._fit.features.word_bits[rows]
         return np.unpackbits(word_bits, axis=1, count=len(self._words)).view(bool)
 
     def name_holds(self, style: Style, rows: Rows) -> Flags:
@@ -72,20 +72,20 @@ class Galleries:
     def words_in(self, style: Style) -> list[Word]:
         """Those that can narrow its gallery, the commonest first."""
         shares = self._shares(self._members(style))
-        return [self._words[column] for column in best(shares, int((shares > 0).sum()))]
+        return [self._words[column] for column in top_k(shares, int((shares > 0).sum()))]
 
-    def telling_words(self, style: Style) -> list[Telling]:
+    def telling_words(self, style: Style) -> list[TellingWord]:
         """The words that are common in this style and less so elsewhere, the most telling first."""
         shares, overall = self._shares(self._members(style)), self._overall_shares
-        scores = distinction(shares, overall) * (
+        scores = weighted_lift(shares, overall) * (
             (shares >= _TELLING_SHARE) & (shares >= _TELLING_LIFT * overall)
         )
         scores *= [word.name not in UNREMARKABLE for word in self._words]
-        telling: list[Telling] = []
-        for column in best(scores, int((scores > 0.02).sum())):
+        telling: list[TellingWord] = []
+        for column in top_k(scores, int((scores > 0.02).sum())):
             word = self._words[column]
             if sum(other.word.region == word.region for other in telling) < _PER_REGION:
-                telling.append(Telling(word, float(shares[column]), float(overall[column])))
+                telling.append(TellingWord(word, float(shares[column]), float(overall[column])))
         return telling
 
     def _members(self, style: Style) -> Rows:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.ranking import Rows, Theta, top_k
 
 BLEND = 0.2  # an outfit blends the styles of which it holds at least this much
 MOST_MIXED, EVEN_WEIGHT = 5, 50
@@ -41,7 +41,7 @@ def walk(theta: Theta, first: int, second: int, steps: int) -> Rows:
     chosen: list[int] = []
     # The middle has the fewest good outfits, so it chooses first.
     for share in sorted(np.linspace(0, 1, steps), key=lambda share: abs(share - 0.5)):
-        ranked = best(mix_relevance(theta, {first: 1 - share, second: share}), steps)
+        ranked = top_k(mix_relevance(theta, {first: 1 - share, second: share}), steps)
         chosen += [int(row) for row in ranked if row not in chosen][:1]
     rows = np.array(chosen, np.int64)
     return rows[np.argsort(theta[rows, second] / (theta[rows, first] + theta[rows, second]))]

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stylekit.core.dates import Taken
+from stylekit.core.dates import PhotoDate
 from stylekit.core.fit import Copies
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Among, Flags, Rows
+from stylekit.core.ranking import Flags, RowMask, Rows
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.filters.listing import Folders
 from stylekit.filters.selection import WHOLE, Selection
-from stylekit.lookbook.snapshot import Holdings
+from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.tiles import File, Tile
 from stylekit.store.edits import Edits, EditState
 from stylekit.store.files import Files
-from stylekit.tables.table import EMPTY, UNLISTED, About, Table, Value
+from stylekit.tables.table import EMPTY, UNLISTED, ProductInfo, Table, Value
 
 
 class Narrowing(NamedTuple):
@@ -34,24 +34,24 @@ class Narrowing(NamedTuple):
 class Shown:
     """The part of a `Lookbook` that needs no styles."""
 
-    def __init__(self, holdings: Holdings, edits: EditState, narrowing: Narrowing | None) -> None:
-        self.holdings, self._edits = holdings, edits
+    def __init__(self, snapshot: Snapshot, edits: EditState, narrowing: Narrowing | None) -> None:
+        self.snapshot, self._edits = snapshot, edits
         self._entries = narrowing.entries if narrowing else None
-        self._database, self._fit = holdings.database, (fit := holdings.fit)
-        self.name, self.selection = holdings.name, narrowing.selection if narrowing else WHOLE
-        self.scheme, self.words = holdings.scheme, fit.model.words
+        self._database, self._fit = snapshot.database, (fit := snapshot.fit)
+        self.name, self.selection = snapshot.name, narrowing.selection if narrowing else WHOLE
+        self.scheme, self.words = snapshot.scheme, fit.model.words
         self.digests, self.theta = fit.digests, fit.theta
-        self.evidence, self.looks = fit.evidence, fit.evidence.looks
+        self.features, self.looks = fit.features, fit.features.looks
         self.copies: Copies = (
             narrowing.copies if narrowing else fit.copies.parted(self.rows_of(edits.not_copies))
         )
-        self._selected = holdings.present & narrowing.selected if narrowing else holdings.present
+        self._selected = snapshot.present & narrowing.selected if narrowing else snapshot.present
         if narrowing and narrowing.kept is not None:
             best_ones = self.copies.best_of(np.flatnonzero(self._selected))
             self._selected &= self.copies.of(best_ones[narrowing.kept[best_ones]])
         self._wanted = ~self.copies.of(self.rows_of(edits.left_out)) & self._selected
         self.shown = self.distinct(np.arange(len(self.theta)))
-        self.among = Among(np.bincount(self.shown, minlength=len(self.theta)) > 0)
+        self.among = RowMask(np.bincount(self.shown, minlength=len(self.theta)) > 0)
 
     @property
     def has_older_copies(self) -> bool:
@@ -60,17 +60,17 @@ class Shown:
 
     @property
     def folders(self) -> Folders:
-        return self.holdings.listing.folders
+        return self.snapshot.listing.folders
 
     @cached_property
-    def dates(self) -> list[Taken | None]:
+    def dates(self) -> list[PhotoDate | None]:
         """Of each shown outfit: the surest that its files in the album have."""
-        known = self.holdings.listing.dates(self.copies.original, self.selection.folder)
+        known = self.snapshot.listing.dates(self.copies.original, self.selection.folder)
         return [known[picture] for picture in self.copies.original[self.shown].tolist()]
 
     @cached_property
     def table(self) -> Table | None:
-        if not (table := self.holdings.listing.table):
+        if not (table := self.snapshot.listing.table):
             return None
         table = table.as_chosen(self._edits.roles, self._edits.captions)
         return table.as_visitors_see_it() if self._edits.for_visitors else table
@@ -78,34 +78,34 @@ class Shown:
     @cached_property
     def entries(self) -> Rows:
         """Those of the listing that a shown outfit stands for."""
-        wanted = self._wanted[self.holdings.listing.entries.rows]
+        wanted = self._wanted[self.snapshot.listing.entries.rows]
         return np.flatnonzero(wanted if self._entries is None else wanted & self._entries)
 
     @cached_property
     def by_path(self) -> Rows:
         """The shown outfits, in the order of their files."""
-        rows = self.holdings.listing.entries.rows[self.entries]
+        rows = self.snapshot.listing.entries.rows[self.entries]
         rows = rows[self.among.flags[rows]]
         return rows[np.sort(np.unique(rows, return_index=True)[1])]
 
     @cached_property
     def records(self) -> Rows:
         """For each outfit, its row in the table, or else a near copy's, or EMPTY."""
-        _, rows, records = (own[self.entries] for own in self.holdings.listing.entries)
+        _, rows, records = (own[self.entries] for own in self.snapshot.listing.entries)
         rows, records = rows[records != EMPTY][::-1], records[records != EMPTY][::-1]
         own, of_picture = np.full((2, len(self.theta)), EMPTY)
         own[rows], of_picture[self.copies.original[rows]] = records, records  # the first is last
         return np.where(own == EMPTY, of_picture[self.copies.original], own)
 
     def outfit(self, row: int) -> Outfit:
-        return self.holdings.outfit(row)
+        return self.snapshot.outfit(row)
 
-    def about(self, row: int) -> About:
+    def about(self, row: int) -> ProductInfo:
         return self.table.about(self.records[row]) if self.table else UNLISTED
 
     def tiles(self, rows: Rows) -> list[Tile]:
-        images = self.holdings.images
-        with self._database.snapshot():  # or else each query would lock the file anew
+        images = self.snapshot.images
+        with self._database.read_transaction():  # or else each query would lock the file anew
             loved = set(Edits(self._database).marked("favourite"))
             outfits = [self.outfit(row) for row in rows]
             stored = [images.stored_thumbnail(outfit.digest) for outfit in outfits]
@@ -125,11 +125,11 @@ class Shown:
         paths = Files(self._database).paths_of(self.digests[row].decode())
         if (chosen := self._entries) is None:
             return paths
-        return [path for path in paths if chosen[self.holdings.listing.entries_at(path)].any()]
+        return [path for path in paths if chosen[self.snapshot.listing.entries_at(path)].any()]
 
     def first_paths(self, rows: Rows) -> list[str]:
         """A printable path for each of many shown outfits."""
-        listing, first = self.holdings.listing, np.zeros(len(self.theta), int)
+        listing, first = self.snapshot.listing, np.zeros(len(self.theta), int)
         first[listing.entries.rows[self.entries[::-1]]] = self.entries[::-1]
         return [printable(listing.path(entry)) for entry in first[rows].tolist()]
 
@@ -142,7 +142,7 @@ class Shown:
         """Return a file's row of the table, the first that meets the selection, or EMPTY."""
         if not self.table:
             return EMPTY
-        listing, chosen = self.holdings.listing, self._entries
+        listing, chosen = self.snapshot.listing, self._entries
         entries = [e for e in listing.entries_at(path) if chosen is not None and chosen[e]]
         return listing.entries.records[entries[0]] if entries else listing.record_at(path)
 
@@ -176,21 +176,21 @@ class Shown:
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
         rows = self._fit.index.rows_of([digest.encode() for digest in digests])
-        return rows[self.holdings.present[rows]]
+        return rows[self.snapshot.present[rows]]
 
     def distinct(self, rows: Rows) -> Rows:
         """Those that are selected and not left out, with near copies once."""
         return self.copies.best_of(rows[self._wanted[rows]])
 
     def has_word(self, word: Word) -> Flags:
-        return np.unpackbits(self.holdings.wearing([word]), count=len(self.theta)).view(bool)
+        return np.unpackbits(self.snapshot.wearing([word]), count=len(self.theta)).view(bool)
 
-    def others(self, outfit: Outfit) -> Among:
+    def others(self, outfit: Outfit) -> RowMask:
         """Those that are shown, but for this picture."""
         flags = self.among.flags.copy()
         for row in self.rows_of([outfit.digest]):
             flags[self.copies.group(row)] = False
-        return Among(flags)
+        return RowMask(flags)
 
     @cached_property
     def _shown_for(self) -> Rows:

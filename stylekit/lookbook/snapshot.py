@@ -12,14 +12,14 @@ from stylekit.core.fit import Fit
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Bits, Flags, Rows
-from stylekit.core.style import leading
+from stylekit.core.style import leading_style
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
-from stylekit.filters.listing import Listing
+from stylekit.filters.listing import FileIndex
 from stylekit.index.hnsw import StyleSearch
 from stylekit.index.ivf import Codes, load_index, save_index
 from stylekit.index.nearest import LookSearch, PieceSearch
-from stylekit.lookbook.tiles import Tile, strip
+from stylekit.lookbook.tiles import Tile, html_strip
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
@@ -34,7 +34,7 @@ _WORTH_SAVING = 2000  # masks, which take about a second to read
 _TRACE_OF_HAIR = 0.02  # beside the bottom's area
 
 
-class Holdings:
+class Snapshot:
     """`fit` is `found`, with the lessons of `scheme`."""
 
     def __init__(
@@ -49,7 +49,7 @@ class Holdings:
         self.name, self.database, self.images = name, database, images
         self.scheme, self.found, self.fit = scheme, found, scheme.applied(found)
         self.analyses = Analyses(database, found.model.nets)
-        self.listing = Listing(Files(database), found, partial(stored_table, folder))
+        self.listing = FileIndex(Files(database), found, partial(stored_table, folder))
         self._piece_searches: dict[str, PieceSearch] = {}
         self._by_word: dict[int, Bits] = {}
 
@@ -63,13 +63,13 @@ class Holdings:
     @cached_property
     def leading(self) -> Rows:
         """The column of each outfit's style, or NO_STYLE."""
-        return leading(self.fit.theta)
+        return leading_style(self.fit.theta)
 
     @cached_property
     def unrefined_leading(self) -> Rows:
-        """The same as `leading`, as it would be if no style had been refined."""
+        """The same as `leading_style`, as it would be if no style had been refined."""
         theta = self.scheme.unrefined_theta(self.found)
-        return self.leading if theta is None else leading(theta)
+        return self.leading if theta is None else leading_style(theta)
 
     def outfit(self, row: int) -> Outfit:
         digest = self.fit.digests[row].decode()
@@ -79,14 +79,14 @@ class Holdings:
         return self.scheme.outfit(digest, analysis, self.fit.theta[row]).drawn_by(self._drawn)
 
     def _drawn(self, outfit: Outfit) -> str:
-        return strip([Tile(outfit, self.images.thumbnail(outfit))])
+        return html_strip([Tile(outfit, self.images.thumbnail(outfit))])
 
     def wearing(self, words: Iterable[Word]) -> Bits:
         """A bit for each outfit, set if it has any of these words."""
         found = np.zeros(-(-len(self.fit.digests) // 8), np.uint8)
         for column in (self.column_of[word] for word in words if word in self.column_of):
             if column not in self._by_word:  # a byte's eight words cost the time of one
-                byte = np.ascontiguousarray(self.fit.evidence.word_bits[:, column // 8])
+                byte = np.ascontiguousarray(self.fit.features.word_bits[:, column // 8])
                 first = column - column % 8
                 self._by_word |= {first + bit: np.packbits(byte & (128 >> bit)) for bit in range(8)}
             found |= self._by_word[column]
@@ -111,7 +111,7 @@ class Holdings:
         asked = np.unpackbits(among, count=len(self.fit.digests)).view(bool)
         verdicts = self._top_edges
         unread = np.flatnonzero(asked & (verdicts == _UNREAD))
-        with self.database.snapshot():
+        with self.database.read_transaction():
             for row in unread.tolist():
                 analysis = self.analyses.get(self.fit.digests[row].decode())
                 verdicts[row] = bool(analysis and _is_cut_above_waist(analysis.areas()))
@@ -134,21 +134,21 @@ class Holdings:
 
     def probabilities(self, rows: Rows) -> NDArray[np.float32]:
         """(rows, words), with the user's own."""
-        digests, rewording = self.fit.digests[rows], self.scheme.rewording
+        digests, word_edits = self.fit.digests[rows], self.scheme.word_edits
         said = self.analyses.probabilities(digests)
-        if rewording.changes_words:
-            looks = self.fit.evidence.looks[rows][:, None]
-            said = np.array(list(map(rewording.probabilities, said, digests.astype(str), looks)))
+        if word_edits.changes_words:
+            looks = self.fit.features.looks[rows][:, None]
+            said = np.array(list(map(word_edits.probabilities, said, digests.astype(str), looks)))
         return said.astype(np.float32)
 
     @cached_property
     def some_looks(self) -> NDArray[np.float32]:
-        looks = self.fit.evidence.looks
+        looks = self.fit.features.looks
         return unpack_looks(looks[:: 1 + len(looks) // _SOME])
 
     @cached_property
     def look_search(self) -> LookSearch:
-        return LookSearch(self.fit.evidence.looks, self.fit.folder)
+        return LookSearch(self.fit.features.looks, self.fit.folder)
 
     def piece_search(self, region: str) -> PieceSearch:
         def read(first: int) -> tuple[Rows, Codes]:
@@ -164,7 +164,7 @@ class Holdings:
     @cached_property
     def style_search(self) -> StyleSearch:
         theta, folder = self.fit.theta, self.fit.folder
-        if self.scheme.restyling.changes_theta:  # the index is of the styles as they were found
+        if self.scheme.style_edits.changes_theta:  # the index is of the styles as they were found
             return StyleSearch.exact(theta)
         assert folder
         if not (search := StyleSearch.load(theta, folder)):

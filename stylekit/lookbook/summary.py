@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from stylekit.core.analysis import Swatches
-from stylekit.core.ranking import Rows, Theta, best
+from stylekit.core.ranking import Rows, Theta, top_k
 
 _MINOR_SHARE = 0.06
 _MOST_SLICES = 8
@@ -33,7 +33,7 @@ def summarise(theta: Theta) -> list[Slice]:
     influence = theta.sum(0, dtype=np.float64)
     shares, top = influence / influence.sum(), theta.argmax(1)
     minor = min(_MINOR_SHARE, 1 / len(shares), shares.max())
-    dominant = [int(style) for style in best(shares, _MOST_SLICES) if shares[style] >= minor]
+    dominant = [int(style) for style in top_k(shares, _MOST_SLICES) if shares[style] >= minor]
     groups: dict[int | None, list[int]] = {style: [style] for style in dominant}
     if rest := [style for style in np.flatnonzero(shares).tolist() if style not in dominant]:
         groups[None if rest[1:] else rest[0]] = rest
@@ -43,7 +43,7 @@ def summarise(theta: Theta) -> list[Slice]:
         groups.items(), sizes, whole_percents(sizes), strict=True
     ):
         parts, leads = theta[:, styles].sum(1, dtype=np.float64), np.isin(top, styles)
-        order = best(parts, len(parts))
+        order = top_k(parts, len(parts))
         needed = parts[order].cumsum() - parts[order] < _ACCOUNTED_FOR * parts.sum()
         members = order[needed | leads[order]]
         slices.append(Slice(style, size, percent, members, parts[members], int(leads.sum())))
@@ -58,7 +58,7 @@ def whole_percents(shares: ArrayLike) -> list[int]:
     exact *= 100 / exact.sum()
     percents = exact.astype(int)
     claims = exact - percents + ((exact > 0) & (percents == 0))
-    percents[best(claims, 100 - percents.sum())] += 1
+    percents[top_k(claims, 100 - percents.sum())] += 1
     return percents.tolist()
 
 

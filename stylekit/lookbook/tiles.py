@@ -7,9 +7,9 @@ from html import escape
 from typing import NamedTuple
 
 from stylekit.core.outfit import Outfit
-from stylekit.core.wording import pieces
+from stylekit.core.wording import piece_phrases
 from stylekit.sketch import draw_outfit
-from stylekit.tables.table import UNLISTED, About
+from stylekit.tables.table import UNLISTED, ProductInfo
 
 
 class File(NamedTuple):
@@ -26,7 +26,7 @@ class Tile:
     collection: str | None = None  # its name
     files: tuple[File, ...] = ()  # that it stands for in its selection, its own first
     favourite: bool = False
-    about: About = UNLISTED  # by the user's table
+    about: ProductInfo = UNLISTED  # by the user's table
     reason: str = ""  # for which it is suggested
 
     @property
@@ -34,7 +34,7 @@ class Tile:
         """What it shows, for those who cannot see it. The table's word comes before the nets'."""
         if self.about.category:
             return self.about.name or self.about.category
-        return ", ".join(pieces(self.outfit.words)) or "outfit"
+        return ", ".join(piece_phrases(self.outfit.words)) or "outfit"
 
     @property
     def sketch(self) -> str:
@@ -47,14 +47,14 @@ class Tile:
         return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
     def _repr_html_(self) -> str:
-        return strip([self])
+        return html_strip([self])
 
 
-def strip(tiles: Iterable[Tile], title: str = "") -> str:
+def html_strip(tiles: Iterable[Tile], title: str = "") -> str:
     """HTML, for a notebook."""
     figures = "".join(
         '<figure style="margin:0;width:120px;font-size:11px">'
-        f'<img width="120" src="{tile.data_url}">{escape(", ".join(pieces(tile.outfit.words)))}'
+        f'<img width="120" src="{tile.data_url}">{escape(tile.description)}'
         "</figure>"
         for tile in tiles
     )

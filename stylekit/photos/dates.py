@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from stylekit.core.dates import Taken, day_of_timestamp, real_day
+from stylekit.core.dates import PhotoDate, day_of_timestamp, real_day
 
 _DAY = re.compile(r"\s*(\d{4})(?:[-:/. ] ?(\d\d?)[-:/. ] ?(\d\d?)|(\d\d)(\d\d))")
 _XMP_FIELDS = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
@@ -16,12 +16,12 @@ _TAKEOUT_NAME = re.compile(r"(.*?)(?:-edited)?(\(\d+\))?(\.[^.]*)?", re.DOTALL)
 _LONGEST_TAKEOUT_STEM = 46
 
 
-def embedded_date(image: Image.Image) -> Taken | None:
+def embedded_date(image: Image.Image) -> PhotoDate | None:
     for source, stamp in _stamps(image):
         if (found := _DAY.match(stamp)) and (
             day := real_day(*map(int, filter(None, found.groups())))
         ):
-            return Taken(day, source)
+            return PhotoDate(day, source)
     return None
 
 
@@ -36,12 +36,12 @@ def takeout_sidecars(name: str) -> list[str]:
     return [f"{each}.json" for each in dict.fromkeys([*cut, *whole, stem + number])]
 
 
-def takeout_date(photo: Path) -> Taken | None:
+def takeout_date(photo: Path) -> PhotoDate | None:
     for name in takeout_sidecars(photo.name):
         with suppress(OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             stamp = json.loads(photo.with_name(name).read_bytes())["photoTakenTime"]["timestamp"]
             if day := day_of_timestamp(int(stamp)):
-                return Taken(day, "takeout")
+                return PhotoDate(day, "takeout")
     return None
 
 

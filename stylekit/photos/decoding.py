@@ -15,9 +15,9 @@ from typing import IO
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from stylekit.core.dates import Taken
+from stylekit.core.dates import PhotoDate
 from stylekit.core.reading import Fingerprint
-from stylekit.errors import PassingError, UnreadablePhotoError
+from stylekit.errors import TransientError, UnreadablePhotoError
 from stylekit.photos.colour import differs_from_srgb, in_srgb
 from stylekit.photos.dates import embedded_date
 from stylekit.photos.formats import FORMATS, refuse_raw
@@ -64,7 +64,7 @@ _UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 
-Source = Path | bytes
+PhotoFile = Path | bytes
 
 NO_MEMORY = "the machine ran out of memory; the next scan tries it again"
 
@@ -75,20 +75,20 @@ _WORKING_BYTES = 40_000_000  # for the reduced image and its conversions
 class Photo:
     image: Image.Image  # upright, sRGB, perhaps reduced, without metadata
     size: tuple[int, int]  # of the upright original
-    taken: Taken | None
+    taken: PhotoDate | None
     fingerprint: Fingerprint
     digest: str
     file_size: int
 
 
-def digest_of(source: Source) -> str:
+def digest_of(source: PhotoFile) -> str:
     """A picture is known by this, of the first file that it was seen in."""
     with _opened(source) as stream:
         return _digest(stream)
 
 
-def decode(source: Source) -> Photo:
-    """Raises `PassingError` where another try may succeed."""
+def decode(source: PhotoFile) -> Photo:
+    """Raises `TransientError` where another try may succeed."""
     with _opened(source) as stream:
         digest, size = _digest(stream), stream.seek(0, os.SEEK_END)
         if not size:
@@ -101,7 +101,7 @@ def decode(source: Source) -> Photo:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[IO[bytes]]:
+def _opened(source: PhotoFile) -> Iterator[IO[bytes]]:
     try:
         if isinstance(source, Path):
             refuse_raw(source.name)
@@ -111,7 +111,7 @@ def _opened(source: Source) -> Iterator[IO[bytes]]:
             stream.seek(0)
             yield stream
     except OSError as error:
-        raise PassingError(f"cannot read the file: {error.strerror}") from error
+        raise TransientError(f"cannot read the file: {error.strerror}") from error
 
 
 def _digest(stream: IO[bytes]) -> str:
@@ -131,7 +131,7 @@ def _explained() -> Iterator[None]:
         raise UnreadablePhotoError(f"not an image ({', '.join(FORMATS)})") from error
     except Exception as error:  # decoders raise anything from SyntaxError to struct.error
         if isinstance(error, MemoryError) or "memory" in str(error).lower():
-            raise PassingError(NO_MEMORY) from error
+            raise TransientError(NO_MEMORY) from error
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise  # the drive's; a damaged file can only ask for a place that is not there
         raise UnreadablePhotoError(f"the image is damaged or cut off: {error}") from error

@@ -45,7 +45,7 @@ def originals_in(library: Path) -> list[Path]:
     return [folder for folder in found if any(names for _, _, names in os.walk(folder))]
 
 
-class Found(NamedTuple):
+class FoundFile(NamedTuple):
     """`path` is relative to the folder, with forward slashes. A folder's ends in one."""
 
     path: str
@@ -67,7 +67,7 @@ def typed_folder(typed: str | os.PathLike[str]) -> Path:
     raise StylekitError(f"There is no folder at {bare}. If it is on a drive, plug the drive in.")
 
 
-class Listing(NamedTuple):
+class DirectoryListing(NamedTuple):
     """One folder, without the folders below it. `path` is "" for the top, or ends in a slash."""
 
     path: str
@@ -76,15 +76,15 @@ class Listing(NamedTuple):
     is_empty: bool = False  # of anything at all, as the mount point of an absent drive is
 
 
-def find_photos(folder: Path, skip: Path | None = None) -> Iterator[Found]:
+def find_photos(folder: Path, skip: Path | None = None) -> Iterator[FoundFile]:
     """Every candidate under `folder`, and each subfolder that cannot be read."""
     for listing in list_folders(folder, skip):
         if listing.problem:
-            yield Found(listing.path, problem=listing.problem)
-        yield from (Found(listing.path + name, size, at) for name, size, at in listing.files)
+            yield FoundFile(listing.path, problem=listing.problem)
+        yield from (FoundFile(listing.path + name, size, at) for name, size, at in listing.files)
 
 
-def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
+def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryListing]:
     """`folder` and every folder below it, but for `skip`. Each comes once, whatever links to it."""
     top = folder.resolve()
     seen = {*top.parents, *system_folders(), *([skip] if skip else [])} - {top}
@@ -102,21 +102,21 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[Listing]:
                 raise StylekitError(f"Cannot read the folder {real}: {error.strerror}.") from error
             gone = isinstance(error, FileNotFoundError)  # a link to a drive that is absent
             why = None if gone else f"cannot read this folder: {error.strerror}"
-            listing, below = Listing(path, [], why, is_empty=gone), []
+            listing, below = DirectoryListing(path, [], why, is_empty=gone), []
         yield listing
         for name, at in below:
             heapq.heappush(waiting, (at != real / name, f"{path}{name}/", at))
 
 
-def _list_library(library: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
+def _list_library(library: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Path]]]:
     originals = []
     with suppress(PermissionError):
         originals = originals_in(library)
     below = [(at.relative_to(library).as_posix(), at.resolve()) for at in originals]
-    return Listing(path, [], None if below else EXPORT_THEM), below
+    return DirectoryListing(path, [], None if below else EXPORT_THEM), below
 
 
-def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
+def _list(folder: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Path]]]:
     """Also the name and real path of each subfolder. A rescan spends most of its time here."""
     files, below, sidecars, is_empty = [], [], set(), True
     with os.scandir(folder) as entries:
@@ -144,7 +144,7 @@ def _list(folder: Path, path: str) -> tuple[Listing, list[tuple[str, Path]]]:
         files = [
             (n, size, at + (not sidecars.isdisjoint(takeout_sidecars(n)))) for n, size, at in files
         ]
-    return Listing(path, files, is_empty=is_empty), below
+    return DirectoryListing(path, files, is_empty=is_empty), below
 
 
 def _starts_like_a_photo(path: str) -> bool:

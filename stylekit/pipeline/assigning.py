@@ -7,7 +7,7 @@ import numpy as np
 
 from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
-from stylekit.core.fit import UNCOMPARED, Copies, Digests, Evidence, Fit
+from stylekit.core.fit import UNCOMPARED, Copies, Digests, Features, Fit
 from stylekit.core.style import StyleModel
 from stylekit.errors import UnwritableError
 from stylekit.index.hnsw import StyleSearch, saved_rows
@@ -20,7 +20,7 @@ from stylekit.store.database import Database
 from stylekit.store.fits import append, current_fit, extent_of, publish, stored_copies
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
-from stylekit.styles.lineage import Carrier
+from stylekit.styles.lineage import LessonConverter
 from stylekit.styles.recipes import FittedRecipe
 
 _STAGE = "Sorting outfits into styles"
@@ -29,25 +29,25 @@ _LEAST_INDEXED = 0.9  # of a fit's rows; below that, its search and its points a
 
 def gather(
     database: Database, images: Images, analyses: Analyses, words: int, progress: Progress
-) -> tuple[Digests, Evidence, Copies]:
+) -> tuple[Digests, Features, Copies]:
     """Every outfit's digest, its evidence and its near copies."""
     digests, extent = analyses.outfits(), extent_of(database)
-    evidence = analyses.evidence(digests, words, progress)
+    features = analyses.features(digests, words, progress)
     known = stored_copies(database, digests, bool(extent and extent.compared))
     new = np.isin(digests, analyses.outfits(extent.last_outfit) if extent else digests)
     known.rank[new] = UNCOMPARED
-    points = Whitening.fit(evidence.looks)(evidence.looks)
+    points = Whitening.fit(features.looks)(features.looks)
     photos = stored_photos(images, analyses, digests, points, images.have_thumbnails(digests))
     copies = find_copies(photos, known, progress)
     pass_marks_on(database, digests, copies, np.flatnonzero(new))
-    return digests, evidence, copies
+    return digests, features, copies
 
 
 def assign(
-    model: StyleModel, digests: Digests, evidence: Evidence, copies: Copies, progress: Progress
+    model: StyleModel, digests: Digests, features: Features, copies: Copies, progress: Progress
 ) -> Fit:
     progress(_STAGE, 0, 1)
-    return Fit(model, digests, FittedRecipe.of(model).theta(evidence), evidence, copies)
+    return Fit(model, digests, FittedRecipe.of(model).theta(features), features, copies)
 
 
 def publish_indexed(database: Database, fit: Fit) -> None:
@@ -59,7 +59,7 @@ def publish_fit(database: Database, fit: Fit, previous: Fit | None = None) -> Pa
     with database.transaction():
         folder = publish(database, fit)
         if previous and previous.model.nets != fit.model.nets and Lessons(database).all():
-            Lessons(database).rewrite(Carrier(previous, fit))
+            Lessons(database).rewrite(LessonConverter(previous, fit))
         Analyses(database, fit.model.nets).forget_other_nets()
         backup.keep_current(database)
     return folder
@@ -77,15 +77,15 @@ def extend(
     """Append new outfits to a fit. What it holds is neither worked out nor written again."""
     assert fit.folder
     analyses, everyone = Analyses(database, fit.model.nets), np.concatenate([fit.digests, digests])
-    evidence = analyses.evidence(digests, len(fit.model.words), progress)
+    features = analyses.features(digests, len(fit.model.words), progress)
     known = Copies.unknown(len(everyone))
     known.original[: len(fit.digests)] = fit.copies.original
     known.rank[: len(fit.digests)] = fit.copies.rank
-    points = extend_points(fit, evidence.looks)
+    points = extend_points(fit, features.looks)
     photos = stored_photos(images, analyses, everyone, points, np.ones(len(everyone), bool))
     copies = find_copies(photos, known, progress)
     pass_marks_on(database, everyone, copies, np.arange(len(fit.digests), len(everyone)))
-    new = assign(fit.model, digests, evidence, Copies.unknown(len(digests)), progress)
+    new = assign(fit.model, digests, features, Copies.unknown(len(digests)), progress)
     append(database, fit, new, copies)
     if saved_rows(fit.folder) < _LEAST_INDEXED * len(everyone) and (grown := current_fit(database)):
         index_fit(fit.folder, grown)
@@ -94,6 +94,6 @@ def extend(
 def index_fit(folder: Path, fit: Fit) -> None:
     """Save a fit's search indexes. It is whole without them: they are made again when needed."""
     StyleSearch.build(fit.theta).save(folder)
-    LookSearch(fit.evidence.looks, folder)
+    LookSearch(fit.features.looks, folder)
     with suppress(UnwritableError):
-        save_points(folder, fit.evidence.looks)
+        save_points(folder, fit.features.looks)

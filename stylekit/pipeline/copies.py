@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
-from stylekit.copies.detect import Photos, find_copies
-from stylekit.copies.neighbours import DIMENSIONS, Points, Whitening
+from stylekit.copies.detect import PhotoAccess, find_copies
+from stylekit.copies.neighbours import DIMENSIONS, WhitenedLooks, Whitening
 from stylekit.core.fit import Copies, DigestIndex, Digests, Fit
 from stylekit.core.looks import LOOK_SIZE, Looks, pack_looks
 from stylekit.core.ranking import Rows
@@ -30,15 +30,15 @@ def stored_photos(
     images: Images,
     analyses: Analyses,
     digests: Digests,
-    points: Points,
+    points: WhitenedLooks,
     has_tile: NDArray[np.bool_],
-) -> Photos:
+) -> PhotoAccess:
     def wearer(row: int) -> Edges:
         analysis = analyses.get(digests[row].decode())
         assert analysis, "only an outfit has a tile"
         return analysis.wearer
 
-    return Photos(
+    return PhotoAccess(
         points,
         has_tile,
         lambda row: images.stored_thumbnail(digests[row].decode()),
@@ -51,7 +51,7 @@ def best_copies(photos: Sequence[Reading]) -> list[Reading]:
     """Those that show an outfit, with each picture once."""
     read = [(photo, photo.outfit.analysis) for photo in photos if photo.outfit]
     looks = pack_looks(np.array([analysis.look for _, analysis in read]).reshape(-1, LOOK_SIZE))
-    seen = Photos(
+    seen = PhotoAccess(
         Whitening.fit(looks)(looks),
         np.array([photo.thumbnail is not None for photo, _ in read], bool),
         lambda row: read[row][0].thumbnail,
@@ -70,7 +70,7 @@ def save_points(folder: Path, looks: Looks) -> None:
     write_whole(folder / _WHITENING, save(vars(whitening)))
 
 
-def extend_points(fit: Fit, looks: Looks) -> Points:
+def extend_points(fit: Fit, looks: Looks) -> WhitenedLooks:
     """The points of the fit's rows, and then those of `looks`."""
     assert fit.folder
     path, known = fit.folder / _POINTS, len(fit.digests)
@@ -78,7 +78,7 @@ def extend_points(fit: Fit, looks: Looks) -> Points:
         read_rows(path, _POINT, known)
         whitening = Whitening(**load_file(fit.folder / _WHITENING))
     except UNPARSABLE:
-        save_points(fit.folder, fit.evidence.looks)
+        save_points(fit.folder, fit.features.looks)
         whitening = Whitening(**load_file(fit.folder / _WHITENING))
     with writing_to(fit.folder):
         write_rows(path, known, whitening(looks))

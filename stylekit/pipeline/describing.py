@@ -11,7 +11,7 @@ from PIL import Image
 
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
-from stylekit.lookbook.tiles import Tile, strip
+from stylekit.lookbook.tiles import Tile, html_strip
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
@@ -21,14 +21,14 @@ from stylekit.store.files import Files, Pictures
 from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import get_analyser, require_current_nets
 
-Query = str | os.PathLike[str] | bytes  # a path, or a file's content
+PhotoInput = str | os.PathLike[str] | bytes  # a path, or a file's content
 
 _STORED_CHUNK = 1000
 _ROUND = 8  # batches for each place in flight; results come in order, a round at a time
 
 
 def describe(
-    photos: Sequence[Query],
+    photos: Sequence[PhotoInput],
     scheme: Scheme,
     database: Database | None,
     device: str,
@@ -73,7 +73,7 @@ def describe_again(
 
 
 def _drawn(photo: bytes | None, outfit: Outfit) -> str:
-    return strip([Tile(outfit, photo)])
+    return html_strip([Tile(outfit, photo)])
 
 
 def describe_person(

@@ -34,7 +34,7 @@ def discover(
     styles are found once more with that one kept, as if the lesson had come first.
     """
     nets, words = nets_version(), load_vocabulary().words
-    digests, evidence, copies = gather(
+    digests, features, copies = gather(
         database, images, Analyses(database, nets), len(words), progress
     )
     rows = different_outfits(database, digests, copies)
@@ -56,12 +56,12 @@ def discover(
         keep = must_keep()
         if has_enough:
             model = find_styles(
-                nets, digests, evidence, rows, settings, previous, keep, origin, progress
+                nets, digests, features, rows, settings, previous, keep, origin, progress
             )
         else:
             origin = origin if origin == "provisional" else "borrowed"
             model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
-        fit = assign(model, digests, evidence, copies, progress)
+        fit = assign(model, digests, features, copies, progress)
         taken = taught_names(Lessons(database).all())
         fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taken)
         with database.transaction():  # so that no lesson comes between the check and the new fit

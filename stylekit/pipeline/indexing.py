@@ -9,9 +9,9 @@ from pathlib import Path
 
 from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError
-from stylekit.locations import shelf
+from stylekit.locations import collections_folder
 from stylekit.photos.dates import takeout_date
-from stylekit.photos.walk import Found, list_folders
+from stylekit.photos.walk import FoundFile, list_folders
 from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.recognising import Recogniser
 from stylekit.pipeline.workers import cluster_workers, local_workers
@@ -47,7 +47,7 @@ class Indexer:
         self._files, self._analyses = Files(database), Analyses(database, nets_version())
         self._images, self._done = Images(database, folder), 0
         progress("Looking for photos", 0, 1)
-        self._scan = Scan(database, list_folders(folder, skip=shelf()), nets_version())
+        self._scan = Scan(database, list_folders(folder, skip=collections_folder()), nets_version())
         self._adopt_folder()
         self._recogniser = Recogniser(database, folder, nets_version(), self._scan.missing)
 
@@ -66,7 +66,7 @@ class Indexer:
             self._advance(0)
             with cluster_workers(scheduler) if scheduler else local_workers(device) as workers:
 
-                def start(batch: list[Found]) -> "Future[list[Reading]]":
+                def start(batch: list[FoundFile]) -> "Future[list[Reading]]":
                     job = str(self._folder), [file.path for file in batch], device, nets_version()
                     return workers.executor.submit(read_in_folder, *job)
 
@@ -80,11 +80,11 @@ class Indexer:
 
     def _store_as_they_come(
         self,
-        results: Iterable[tuple[list[Found], list[Reading]]],
+        results: Iterable[tuple[list[FoundFile], list[Reading]]],
         after_batch: Callable[[int, int], None] | None,
     ) -> int:
         """Returns how many were analysed. A stop keeps them all; a kill loses the last few."""
-        analysed, waiting = 0, list[tuple[Found, Reading]]()
+        analysed, waiting = 0, list[tuple[FoundFile, Reading]]()
         try:
             for batch, readings in results:
                 waiting += zip(batch, readings, strict=True)
@@ -122,9 +122,9 @@ class Indexer:
                 set_unfinished(self._database, True)  # until the styles have caught up
             backup.keep_current(self._database)
 
-    def _unknown_files(self) -> Iterator[Found]:
+    def _unknown_files(self) -> Iterator[FoundFile]:
         """The changed files that need the nets. The others are recorded on the way."""
-        known: list[tuple[Found, Reading]] = []
+        known: list[tuple[FoundFile, Reading]] = []
         for file in self._scan.changed_files():
             if reading := self._recogniser.recognise(file):
                 known.append((file, reading))
@@ -138,7 +138,7 @@ class Indexer:
             self._store(known)
             self._advance(len(known))
 
-    def _store(self, results: list[tuple[Found, Reading]]) -> None:
+    def _store(self, results: list[tuple[FoundFile, Reading]]) -> None:
         with self._database.transaction():
             for file, reading in results:
                 digest = self._recogniser.picture_of(file, reading) if reading.digest else None

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from stylekit.core.analysis import turned
+from stylekit.core.analysis import rotated
 from stylekit.core.reading import Reading
-from stylekit.errors import PassingError, StylekitError, UnreadablePhotoError
-from stylekit.photos.decoding import NO_MEMORY, Photo, Source, decode
+from stylekit.errors import StylekitError, TransientError, UnreadablePhotoError
+from stylekit.photos.decoding import NO_MEMORY, Photo, PhotoFile, decode
 from stylekit.photos.quality import quality_of
 from stylekit.photos.thumbnails import make_tile
 from stylekit.vision.analyser import get_analyser, nets_version
 
 
-def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]:
+def read_batch(sources: Sequence[PhotoFile], device: str = "auto") -> list[Reading]:
     """One reading for each source, in their order."""
     size = get_analyser(device).batch_size  # a cluster sends more than is worth holding at once
     return [
@@ -21,7 +21,7 @@ def read_batch(sources: Sequence[Source], device: str = "auto") -> list[Reading]
     ]
 
 
-def _read(sources: Sequence[Source], device: str) -> list[Reading]:
+def _read(sources: Sequence[PhotoFile], device: str) -> list[Reading]:
     readings, photos = map(list, zip(*map(_open, sources), strict=True))
     decoded = {index: photo.image for index, photo in enumerate(photos) if photo}
     try:
@@ -32,7 +32,7 @@ def _read(sources: Sequence[Source], device: str) -> list[Reading]:
         if analysis:
             reading, tile = (
                 readings[index],
-                make_tile(turned(image, analysis.turn), analysis.wearer),
+                make_tile(rotated(image, analysis.turn), analysis.wearer),
             )
             size = reading.image_size and reading.image_size[:: (-1) ** analysis.turn]
             readings[index] = replace(reading, analysis=analysis, thumbnail=tile, image_size=size)
@@ -52,11 +52,11 @@ def read_in_folder(folder: str, paths: Sequence[str], device: str, nets: str) ->
     return readings
 
 
-def _open(source: Source) -> tuple[Reading, Photo | None]:
+def _open(source: PhotoFile) -> tuple[Reading, Photo | None]:
     try:
         photo = decode(source)
     except UnreadablePhotoError as error:
-        return Reading(reason=str(error), may_pass=isinstance(error, PassingError)), None
+        return Reading(reason=str(error), may_pass=isinstance(error, TransientError)), None
     reading = Reading(
         digest=photo.digest,
         fingerprint=photo.fingerprint,

@@ -8,7 +8,7 @@ from stylekit.core.reading import Reading
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos.decoding import Photo, decode, digest_of
 from stylekit.photos.thumbnails import make_tile, same_tile
-from stylekit.photos.walk import Found
+from stylekit.photos.walk import FoundFile
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
@@ -26,7 +26,7 @@ class Recogniser:
         # A new path may be a missing file, renamed and tagged. Decoding to find out is serial.
         self._tries_left = _TRIES_PER_MISSING_FILE * missing_files
 
-    def recognise(self, file: Found) -> Reading | None:
+    def recognise(self, file: FoundFile) -> Reading | None:
         """Without the nets. None if they have to read the file."""
         before = self._files.picture_at(file.path)
         worth_decoding = before or self._tries_left > 0
@@ -48,7 +48,7 @@ class Recogniser:
                 return reading
         return None
 
-    def picture_of(self, file: Found, reading: Reading) -> str:
+    def picture_of(self, file: FoundFile, reading: Reading) -> str:
         """Its digest. A picture that is new is added, with the marks of any turned twin."""
         assert reading.digest
         digest, fingerprint = self._pictures.identify(reading), reading.fingerprint

@@ -12,7 +12,7 @@ from stylekit.photos.walk import typed_folder
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.updating import refit, update_fit
 from stylekit.progress import Progress
-from stylekit.store.collection_folder import Home
+from stylekit.store.collection_folder import CollectionFolder
 from stylekit.store.database import Database
 from stylekit.store.folder_moves import following_folder_moves
 from stylekit.store.images import Images
@@ -46,7 +46,7 @@ class Provisional:
 
 
 def rescan(
-    home: Home,
+    home: CollectionFolder,
     folder: str | os.PathLike[str] | None,
     settings: Settings | None,
     progress: Progress,

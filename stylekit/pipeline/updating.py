@@ -7,7 +7,7 @@ from stylekit.core.style import Origin, Settings, StyleModel
 from stylekit.errors import DamagedFitError
 from stylekit.progress import Progress, quiet
 from stylekit.store.analyses import Analyses
-from stylekit.store.collection_folder import Home
+from stylekit.store.collection_folder import CollectionFolder
 from stylekit.store.database import Database
 from stylekit.store.fits import current_fit, different_outfits, extent_of
 from stylekit.store.images import Images
@@ -75,7 +75,7 @@ def _caught_up(database: Database, images: Images, fit: Fit, progress: Progress)
     return current_fit(database) or fit
 
 
-def fit_to_browse(home: Home, images: Images) -> Fit | None:
+def fit_to_browse(home: CollectionFolder, images: Images) -> Fit | None:
     """A small fit that is damaged is made again on the spot."""
     try:
         return current_fit(home.open())

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from stylekit.core.analysis import ACCEPTED
-from stylekit.core.fit import Copies, Evidence, Fit
+from stylekit.core.fit import Copies, Features, Fit
 from stylekit.core.lessons import styles_in
 from stylekit.errors import DamagedError, DamagedFitError
-from stylekit.photos.walk import Found
+from stylekit.photos.walk import FoundFile
 from stylekit.sample import shipped
 from stylekit.store import backup
 from stylekit.store.analyses import Analyses
@@ -23,7 +23,7 @@ from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.recovery import is_sound, recover
-from stylekit.styles.lineage import Carrier, taught_names
+from stylekit.styles.lineage import LessonConverter, taught_names
 
 _PATIENCE_SECONDS = 60
 
@@ -53,17 +53,17 @@ def _is_installed(database: Database) -> bool:
 def _install(database: Database) -> None:
     model, arrays = shipped.model(), shipped.outfits()
     analyses = shipped.analyses(arrays)
-    evidence = Evidence(
+    features = Features(
         np.packbits(arrays["probabilities"] >= ACCEPTED * shipped.LEVELS, axis=1), arrays["looks"]
     )
     copies = Copies(arrays["original"], arrays["rank"])
     fit = _with_the_users_styles(
-        database, Fit(model, arrays["digests"], arrays["theta"], evidence, copies)
+        database, Fit(model, arrays["digests"], arrays["theta"], features, copies)
     )
     store = Analyses(database, model.nets)
     for name, (digest, size) in shipped.manifest().items():
         Pictures(database).add(digest, size)
-        Files(database).put(Found(name, size, TRY_AGAIN), digest)
+        Files(database).put(FoundFile(name, size, TRY_AGAIN), digest)
     store.put({digest: analyses.get(digest) for digest, _ in shipped.manifest().values()})
     store.forget_other_nets()
     publish(database, fit)  # the first search builds its index, not the first page
@@ -83,16 +83,16 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
     with suppress(DamagedFitError):
         previous = current_fit(database)
     if not previous and kept.nets == fit.model.nets:
-        previous = replace(fit, model=kept, theta=FittedRecipe.of(kept).theta(fit.evidence))
+        previous = replace(fit, model=kept, theta=FittedRecipe.of(kept).theta(fit.features))
     if previous and database.setting("edition") == shipped.edition():
         return previous
     lessons, rows = Lessons(database).all(), np.arange(len(fit.digests))
     keep = [style for style in kept.styles if previous and style.id in styles_in(lessons)]
     if keep:  # the shipped styles would lack those that the lessons are about
         nets, settings = fit.model.nets, fit.model.settings
-        model = find_styles(nets, fit.digests, fit.evidence, rows, settings, previous, keep)
-        fit = replace(fit, model=model, theta=FittedRecipe.of(model).theta(fit.evidence))
+        model = find_styles(nets, fit.digests, fit.features, rows, settings, previous, keep)
+        fit = replace(fit, model=model, theta=FittedRecipe.of(model).theta(fit.features))
     if lessons and previous and kept.nets != fit.model.nets:
-        Lessons(database).rewrite(Carrier(previous, fit))
+        Lessons(database).rewrite(LessonConverter(previous, fit))
     first_id = first_free_id(database)
     return continue_styles(fit, rows, previous, first_id, keep, taught_names(lessons))

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit, region_called
-from stylekit.core.ranking import Among, Flags, Rows, best
+from stylekit.core.ranking import Flags, RowMask, Rows, top_k
 from stylekit.core.style import Style
-from stylekit.core.wording import REGION_TITLES, shared
+from stylekit.core.wording import REGION_TITLES, shared_phrases
 from stylekit.errors import StylekitError
 from stylekit.index.nearest import Vector
-from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, continued, rank_matches
+from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_nearest, rank_matches
 from stylekit.lookbook import Lookbook
-from stylekit.lookbook.tiles import Tile, strip
+from stylekit.lookbook.tiles import Tile, html_strip
 from stylekit.searching.interpreting import CLOTHES
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 
@@ -86,9 +86,11 @@ class Results(Sequence[Hit]):
             )
         self._among = lookbook.others(outfit) if outfit else lookbook.among
         if self.piece:
-            self._among = Among(self._among.flags & lookbook.holdings.piece_search(self.piece).has)
+            self._among = RowMask(
+                self._among.flags & lookbook.snapshot.piece_search(self.piece).has
+            )
         elif query.text.strip() and not (self.sentence or outfit):
-            self._among = Among(np.zeros_like(self._among.flags))
+            self._among = RowMask(np.zeros_like(self._among.flags))
         self._full = self._asked.meeting_all(self._among)  # of what was understood
         self.unchecked = self.sentence.parsed.unchecked
         self.full = 0 if self.unchecked else len(self._full)
@@ -101,7 +103,7 @@ class Results(Sequence[Hit]):
     @property
     def notices(self) -> list[str]:
         if self.full and (style := self.query.toward) and self.query.amount > 0.5:
-            is_there = (self.lookbook.holdings.leading[self.rows(_GLANCE)] == style.column).any()
+            is_there = (self.lookbook.snapshot.leading[self.rows(_GLANCE)] == style.column).any()
             leaning = f"Such a piece is seldom worn in {style.name} here. These lean that way."
             return self.sentence.notices + [leaning] * (not is_there)
         if self.full or (self.unchecked and not (self.sentence or self.query.outfit)):
@@ -146,7 +148,7 @@ class Results(Sequence[Hit]):
         raise ValueError("That is not among these results.")
 
     def _repr_html_(self) -> str:
-        return strip((hit.tile for hit in self[:12]), " ".join(self.notices))
+        return html_strip((hit.tile for hit in self[:12]), " ".join(self.notices))
 
     def by_path(self, count: int | None = None) -> Iterator[Hit]:
         """Those that meet every condition, in the order of their files."""
@@ -181,11 +183,11 @@ class Results(Sequence[Hit]):
             shares, lacks = self._asked.verdict(row)
             if asked and self._asked is self.sentence:
                 words = [w for w in asked.words if w.region == self.piece or not self.piece]
-                shares = list(dict.fromkeys(shares + shared(words, tile.outfit.words)))
+                shares = list(dict.fromkeys(shares + shared_phrases(words, tile.outfit.words)))
             found.append(Hit(row, tile, shares, lacks, self.piece, self.unchecked))
         return found
 
-    def _levels(self) -> Iterator[Among]:
+    def _levels(self) -> Iterator[RowMask]:
         """Yield the outfits in groups, the best first. Each group is ranked by itself.
 
         A bottom that is in full view comes before one whose edge shows under a top, and what the
@@ -193,20 +195,20 @@ class Results(Sequence[Hit]):
         """
         levels = [self._full]
         if self.piece == "lower" or any(wish.wants_a_bottom for wish in self._asked.wishes):
-            edge = np.unpackbits(self.lookbook.holdings.hem_only, count=len(self._full.flags))
+            edge = np.unpackbits(self.lookbook.snapshot.hem_only, count=len(self._full.flags))
             levels = _split(levels, ~edge.view(bool))
         if not self.query.outfit and (preferred := self.sentence.preferred) is not None:
             levels = _split(levels, preferred)
         yield from levels
         if self._asked.wishes:
             for points in np.flatnonzero(np.bincount(self._nearness)[1:])[::-1]:
-                yield Among(self._nearness == points + 1)
+                yield RowMask(self._nearness == points + 1)
 
     @cached_property
     def _nearness(self) -> NDArray[np.uint8]:
         return self._asked.nearness() * (self._among.flags & ~self._full.flags)
 
-    def _ranked(self, among: Among, count: int) -> Rows:
+    def _ranked(self, among: RowMask, count: int) -> Rows:
         query, book, sentence = self.query, self.lookbook, self.sentence
         if count <= 0 or not (query.outfit or sentence):
             return among.rows[: max(0, count)]
@@ -219,42 +221,42 @@ class Results(Sequence[Hit]):
             look += _PER_SPREAD * sentence.same_look
         return book.matches(query.outfit.theta, look, count, query.alike, among)
 
-    def _by_sentence(self, among: Among, count: int) -> Rows:
+    def _by_sentence(self, among: RowMask, count: int) -> Rows:
         book, sentence = self.lookbook, self.sentence
-        nearest = partial(book.holdings.look_search.nearest, sentence.same_look, among=among)
+        nearest = partial(book.snapshot.look_search.nearest, sentence.same_look, among=among)
         rows = nearest(CANDIDATES)
         looks = unpack_looks(book.looks[rows])
         weight = _SURENESS_BESIDE_TEXT if sentence.like or sentence.unlike else _SURENESS
         fit = looks @ sentence.same_look + weight * sentence.sureness(rows)
-        theta = book.theta[rows[best(fit, 12)]].mean(0)
+        theta = book.theta[rows[top_k(fit, 12)]].mean(0)
         same_style = np.sqrt(book.theta[rows]) @ np.sqrt(theta)
         alike = 0.5 + 0.5 * self.query.alike  # even at 0, what was asked for counts most
         first = rows[
             rank_matches(same_style, (_PER_SPREAD * fit).astype("f4"), looks, alike, count)
         ]
-        return continued(first, count, nearest)
+        return extend_with_nearest(first, count, nearest)
 
-    def _by_piece(self, outfit: Outfit, among: Among, count: int) -> Rows:
+    def _by_piece(self, outfit: Outfit, among: RowMask, count: int) -> Rows:
         book, query = self.lookbook, self.query
-        search, vector = book.holdings.piece_search(self.piece), piece_vector(outfit, self.piece)
+        search, vector = book.snapshot.piece_search(self.piece), piece_vector(outfit, self.piece)
         nearest = partial(search.nearest, vector, among=among)
         if not (query.toward or self.sentence.like or self.sentence.unlike):
             return nearest(count)
         rows = nearest(CANDIDATES)
         if query.toward:
             target = np.eye(len(outfit.theta), dtype=np.float32)[query.toward.column]
-            rows = np.union1d(rows, book.holdings.style_search.nearest(target, CANDIDATES, among))
+            rows = np.union1d(rows, book.snapshot.style_search.nearest(target, CANDIDATES, among))
             scores = self._restyled(outfit, rows, query.toward)
         else:
             scores = 2 * _PER_SPREAD * unpack_looks(book.looks[rows]) @ self.sentence.same_look
         scores += _SAME_PIECE * search.vectors(rows) @ vector
-        return continued(rows[best(scores, count)], count, nearest)
+        return extend_with_nearest(rows[top_k(scores, count)], count, nearest)
 
     def _restyled(self, outfit: Outfit, rows: Rows, style: Style) -> Vector:
         """From the outfit's own styles to another. The look grades those that have none of it."""
         book, amount = self.lookbook, self.query.amount
-        usual, roots = book.holdings.some_looks, np.sqrt(book.theta[rows])
-        members = Among(book.holdings.leading == style.column).first(CANDIDATES)
+        usual, roots = book.snapshot.some_looks, np.sqrt(book.theta[rows])
+        members = RowMask(book.snapshot.leading == style.column).first(CANDIDATES)
         way = (unpack_looks(book.looks[members]) - usual.mean(0)).sum(0)
         leaning = unpack_looks(book.looks[rows]) @ way / ((usual @ way).std() + 1e-9)
         there = roots[:, style.column] / 2 + _PER_LEANING * leaning
@@ -265,8 +267,8 @@ class Results(Sequence[Hit]):
         )
 
 
-def _split(levels: list[Among], first: Flags) -> list[Among]:
-    return [Among(level.flags & half) for level in levels for half in (first, ~first)]
+def _split(levels: list[RowMask], first: Flags) -> list[RowMask]:
+    return [RowMask(level.flags & half) for level in levels for half in (first, ~first)]
 
 
 def another_style_for(lookbook: Lookbook, outfit: Outfit, piece: str) -> Style:

@@ -6,7 +6,7 @@ from operator import eq, ge, gt, le, lt
 from typing import NamedTuple
 
 from stylekit.searching.lexicon import listed, phrase_of
-from stylekit.tables.numbers import typed_number, whole_if_so
+from stylekit.tables.numbers import int_if_whole, typed_number
 
 _CURRENCIES = {
     "$": r"\$|dollars?|bucks?|usd",
@@ -123,7 +123,7 @@ def _bounds(groups: tuple[str, ...], operators: tuple[str, ...]) -> tuple[tuple[
         values = [round(values[0] * (1 + side * _AROUND), 2) for side in (-1, 1)]
     elif len(values) == 2 and groups[-1] and values[0] * 1000 < values[1]:  # "1-2k"
         values[0] *= 1000
-    return tuple(zip(operators, map(whole_if_so, sorted(values)), strict=True))
+    return tuple(zip(operators, map(int_if_whole, sorted(values)), strict=True))
 
 
 def _is_no_price(

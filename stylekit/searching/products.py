@@ -43,7 +43,7 @@ class Products:
     """Looks up words in a shop's photos. Each answer has a bit for each outfit."""
 
     def __init__(self, lookbook: Lookbook) -> None:
-        self._holdings, self._words = lookbook.holdings, lookbook.words
+        self._snapshot, self._words = lookbook.snapshot, lookbook.words
         self._categories = [Category()]  # the last is for an empty cell
         self._codes = np.full(len(lookbook.theta), EMPTY)
         if lookbook.table and (column := lookbook.table.role("category")):
@@ -55,7 +55,7 @@ class Products:
 
     def sold(self, words: Words) -> Bits:
         """Find the photos whose product has any of these words."""
-        wearing = self._holdings.wearing
+        wearing = self._snapshot.wearing
         kinds = {word for word in words if word.group in KINDS}
         names = {word.name for word in kinds}
         found = self._known & self._where(lambda c: all(word.name in names for word in c.named))
@@ -76,7 +76,7 @@ class Products:
 
     def worn(self, words: Words) -> Bits:
         """Find the photos in which the product, or another piece in full view, has any of them."""
-        wearing, found = self._holdings.wearing, self.sold(words)
+        wearing, found = self._snapshot.wearing, self.sold(words)
         for region in _GARMENT_REGIONS:
             hidden = self._slivers[region] | self._product_in[region]
             if region in _NEIGHBOUR:
@@ -116,7 +116,7 @@ class Products:
         found = np.zeros_like(self._known)
         for word in self._in(region):
             if word.group == "article":
-                found |= self._holdings.wearing([word]) & self._allowing(word)
+                found |= self._snapshot.wearing([word]) & self._allowing(word)
         return found
 
     @cached_property
@@ -128,7 +128,7 @@ class Products:
         """By the product's region, the photos in which the nets put it in the next one."""
         return {
             region: self._named_in(region)
-            & (~self._holdings.wearing(self._in(region)) | self._nets_agree_in(neighbour))
+            & (~self._snapshot.wearing(self._in(region)) | self._nets_agree_in(neighbour))
             for region, neighbour in _NEIGHBOUR.items()
         }
 
@@ -140,8 +140,8 @@ class Products:
     def _slivers(self) -> dict[str, Bits]:
         """By region, the photos that show only the edge of a piece there."""
         may_be_bottom = ~self._known | self._named_in("lower") | self._named_in("hosiery")
-        tops = self._holdings.top_edge_only(may_be_bottom)
-        bottoms = self._holdings.hem_only & ~tops
+        tops = self._snapshot.top_edge_only(may_be_bottom)
+        bottoms = self._snapshot.hem_only & ~tops
         nothing = np.zeros_like(tops)
         return {
             "outer": tops,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import Among, Bits, Flags, Rows, Theta
+from stylekit.core.ranking import Bits, Flags, RowMask, Rows, Theta
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import BUILT_IN, STYLE, Condition, field_of
@@ -82,9 +82,9 @@ class Sentence:
     def __bool__(self) -> bool:
         return bool(self.wishes or self.like or self.unlike)
 
-    def meeting_all(self, among: Among) -> Among:
+    def meeting_all(self, among: RowMask) -> RowMask:
         bits = np.bitwise_and.reduce(self._met, initial=255) if self.wishes else None
-        return among if bits is None else Among(self._flags(bits) & among.flags)
+        return among if bits is None else RowMask(self._flags(bits) & among.flags)
 
     @cached_property
     def preferred(self) -> Flags | None:
@@ -127,14 +127,14 @@ class Sentence:
         total = np.zeros(len(rows), np.float32)
         if not (self.wishes and len(rows)):
             return total
-        holdings = self._lookbook.holdings
-        chances = holdings.probabilities(rows)
+        snapshot = self._lookbook.snapshot
+        chances = snapshot.probabilities(rows)
 
         def of_any(words: Iterable[Word]) -> NDArray[np.float32]:
             """A question's answers are rivals, so their chances add up."""
             questions: dict[object, list[int]] = {}
             for word in words:
-                questions.setdefault(word[:2], []).append(holdings.column_of[word])
+                questions.setdefault(word[:2], []).append(snapshot.column_of[word])
             sums = [chances[:, columns].sum(1) for columns in questions.values()]
             return np.max([total * 0, *sums], 0).clip(max=1)
 
@@ -144,7 +144,7 @@ class Sentence:
     def same_look(self) -> Vector:
         """Its product with a look is that look's fit, in standard deviations."""
         book = self._lookbook
-        usual, full = book.holdings.some_looks, self.meeting_all(book.among)
+        usual, full = book.snapshot.some_looks, self.meeting_all(book.among)
         parts: list[tuple[float, Vector]] = []
         wanted = [wish.subject for wish in self.wishes if wish.is_wanted and not wish.conditions]
         if self.like or (wanted and len(full) < _ENOUGH):
@@ -165,7 +165,7 @@ class Sentence:
         book = self._lookbook
         among = self.meeting_all(book.among) or book.among
         return book.theta[
-            book.holdings.look_search.nearest(self.same_look, _BEST_MATCHES, among)
+            book.snapshot.look_search.nearest(self.same_look, _BEST_MATCHES, among)
         ].mean(0)
 
     @cached_property
@@ -196,7 +196,7 @@ class Sentence:
             elif self._products:
                 self._bits[term] = self._products.sold(term)
             else:
-                self._bits[term] = book.holdings.wearing(term)
+                self._bits[term] = book.snapshot.wearing(term)
         return self._bits[term]
 
     def _wearing(self, term: Term) -> Bits:
@@ -229,7 +229,7 @@ def encoded(nets: str, text: str) -> Vector:
 def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
     def is_unread(words: Words) -> bool:
         is_seldom_said = all(word.name in entries()["unread"] for word in words)
-        return is_seldom_said and not lookbook.holdings.wearing(words).any()
+        return is_seldom_said and not lookbook.snapshot.wearing(words).any()
 
     table = lookbook.table
     fields = frozenset([*BUILT_IN, *map(field_of, table.columns if table else [])])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from stylekit.sketch.canvas import Sheet
+from stylekit.sketch.canvas import Canvas
 from stylekit.sketch.colours import GOLD, NAMED, brightness, mix
 from stylekit.sketch.costume import Costume, Garment
 from stylekit.sketch.curves import Point, pair, shape, whole
@@ -61,7 +61,7 @@ PLAIN_SHOE = Last(CLOSED)
 SOLE_COLOURS = {"sneakers": "#f7f5f0", "wedges": "#c7a577"}
 
 
-def draw_hosiery(sheet: Sheet, hosiery: Garment) -> None:
+def draw_hosiery(sheet: Canvas, hosiery: Garment) -> None:
     if hosiery.article == "leggings":
         outer = "21.2,136! 21.6,152 19,178 15.7,204 17.4,224 15.8,248 15.2,260!"
         sheet.cloth(
@@ -71,7 +71,7 @@ def draw_hosiery(sheet: Sheet, hosiery: Garment) -> None:
         sheet.cloth(hosiery.fabric, *legs(236 if hosiery.article == "socks" else HIP, 0.3))
 
 
-def draw_shoes(sheet: Sheet, shoes: Garment) -> None:
+def draw_shoes(sheet: Canvas, shoes: Garment) -> None:
     fabric = shoes.fabric
     last = LASTS.get(shoes.article, PLAIN_SHOE)
     if under := HEELS.get(shoes.article, last.sole) if shoes.word("heel") else last.sole:
@@ -87,7 +87,7 @@ def draw_shoes(sheet: Sheet, shoes: Garment) -> None:
 LEATHER = Fabric("#4a3226")
 
 
-def draw_belt(sheet: Sheet, fabric: Fabric, top: float, half: float) -> None:
+def draw_belt(sheet: Canvas, fabric: Fabric, top: float, half: float) -> None:
     sheet.trim(fabric, whole(f"0,{top + 1.2} {half},{top}! {half + 0.5},{top + 4}! 0,{top + 5.2}"))
     buckle = f"-2.4,{top + 1}! 2.4,{top + 1}! 2.4,{top + 5.4}! -2.4,{top + 5.4}! -2.4,{top + 1}!"
     sheet.lines(GOLD, shape(buckle), width=0.9)
@@ -99,7 +99,7 @@ def neutral_against(fabric: Fabric) -> Fabric:
     return Fabric(mix(fabric.colour, contrast, 0.8))
 
 
-def draw_neckwear(sheet: Sheet, costume: Costume) -> None:
+def draw_neckwear(sheet: Canvas, costume: Costume) -> None:
     """What is worn on the top, under a jacket."""
     if "tie" in costume.accessories:
         blade = whole("0,58! 1.3,59! 3.2,101! 0,106!")
@@ -110,7 +110,7 @@ def draw_neckwear(sheet: Sheet, costume: Costume) -> None:
         sheet.dots(GOLD, (Point(0, 66.6),), 3.2)
 
 
-def draw_scarf(sheet: Sheet, costume: Costume) -> None:
+def draw_scarf(sheet: Canvas, costume: Costume) -> None:
     fabric = neutral_against((costume.outer or costume.upper).fabric)
     sheet.cloth(fabric, shape("2,56! 10.6,54! 12,80 11.6,106! 2.6,107! 3.6,80"))
     sheet.lines(
@@ -120,13 +120,13 @@ def draw_scarf(sheet: Sheet, costume: Costume) -> None:
     sheet.cloth(fabric, whole("0,46.6 6.4,44! 11,50 9.6,58 0,62.6"), seams=folds)
 
 
-def draw_backpack(sheet: Sheet, costume: Costume) -> None:
+def draw_backpack(sheet: Canvas, costume: Costume) -> None:
     """The part of a backpack that shows behind the figure."""
     if costume.bag and "backpack" in costume.accessories:
         sheet.cloth(costume.bag.fabric, shape("0,60! 26,59 34.6,68 38,100 32,112 0,112!"))
 
 
-def draw_bag(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:
+def draw_bag(sheet: Canvas, fabric: Fabric, names: frozenset[str]) -> None:
     if "backpack" in names:
         sheet.trim(fabric, *pair("12,51! 16,52.6! 16.6,72 21,92! 18.4,94! 13,73"))
     elif "shoulder bag" in names:
@@ -145,18 +145,18 @@ def draw_bag(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:
         sheet.dots(GOLD, shape("35,182"), 2.2)
 
 
-def draw_sunglasses(sheet: Sheet) -> None:
+def draw_sunglasses(sheet: Canvas) -> None:
     lenses = pair("1,27! 5,26.2 9.4,26.4! 8.2,31.2 4.6,32.4 1.8,30.6")
     sheet.fill(NAMED["black"], *lenses)
     sheet.lines(NAMED["black"], shape("-2,27.6 2,27.6"), width=0.9)
 
 
-def draw_watch(sheet: Sheet) -> None:
+def draw_watch(sheet: Canvas) -> None:
     sheet.lines(LEATHER.colour, shape("31.2,145 36,144.6"), width=2)
     sheet.dots(GOLD, shape("33.6,144.8"), 3.4)
 
 
-def draw_hat(sheet: Sheet, fabric: Fabric, names: frozenset[str]) -> None:
+def draw_hat(sheet: Canvas, fabric: Fabric, names: frozenset[str]) -> None:
     if "beanie" in names:
         sheet.cloth(fabric, whole("0,8.4 7.4,11.6 10.2,21! 0,20"))
         ribs = [shape(f"{x},17 {x},26") for x in range(-8, 9, 2)]

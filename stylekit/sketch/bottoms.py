@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from stylekit.sketch.canvas import Sheet
+from stylekit.sketch.canvas import Canvas
 from stylekit.sketch.colours import GOLD
 from stylekit.sketch.costume import ONE_PIECES, Garment
 from stylekit.sketch.curves import Point, Profile, Shape, pair, shape, value_at, whole
@@ -60,7 +60,7 @@ def _band(top: float) -> Shape:
     return shape(f"-22,{top + 3.2} 0,{top + 5} 22,{top + 3.2}")
 
 
-def _draw_trousers(sheet: Sheet, bottom: Garment) -> None:
+def _draw_trousers(sheet: Canvas, bottom: Garment) -> None:
     fabric, top, cut = bottom.fabric, waistline(bottom), bottom.word("shape")
     leg = SHORTS_LEG if bottom.article == "shorts" else TROUSER_LEGS.get(cut, STRAIGHT_LEG)
     hem = leg[-1][0]
@@ -104,7 +104,7 @@ def _skirt_width(bottom: Garment, covered_to: float) -> Callable[[float], float]
 
 
 def _draw_tier(
-    sheet: Sheet, bottom: Garment, half: Callable[[float], float], hem: float, frill: float
+    sheet: Canvas, bottom: Garment, half: Callable[[float], float], hem: float, frill: float
 ) -> None:
     top, drape = waistline(bottom), bottom.word("drape")
     if not drape and bottom.word("shape") == "full":
@@ -142,7 +142,7 @@ def _draw_tier(
     sheet.cloth(bottom.fabric, outline, seams=seams, lights=lights)
 
 
-def _draw_skirt(sheet: Sheet, bottom: Garment, covered_to: float) -> None:
+def _draw_skirt(sheet: Canvas, bottom: Garment, covered_to: float) -> None:
     hem = SKIRT_HEMS.get(bottom.word("length"), KNEE_LENGTH)
     half = _skirt_width(bottom, covered_to)
     _draw_tier(sheet, bottom, half, hem, 0)
@@ -153,7 +153,7 @@ def _draw_skirt(sheet: Sheet, bottom: Garment, covered_to: float) -> None:
         sheet.stitches(bottom.fabric.stitch, shape(f"0,{waistline(bottom) + 5} 0,{HIP} 0,{hem}"))
 
 
-def draw_bottom(sheet: Sheet, bottom: Garment, covered_to: float) -> None:
+def draw_bottom(sheet: Canvas, bottom: Garment, covered_to: float) -> None:
     if is_skirt(bottom):
         _draw_skirt(sheet, bottom, covered_to)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from stylekit.sketch.colours import brightness
 from stylekit.sketch.curves import Shape, path, position, tapered
-from stylekit.sketch.fabrics import PRINTS, SHEENS, WEAVES, Fabric, Tile
+from stylekit.sketch.fabrics import PRINTS, SHEENS, WEAVES, Fabric, PatternTile
 
 # Stands in every id until the drawing is finished and can be named after its content.
 ID_MARK = "@"
@@ -21,7 +21,7 @@ def _stroke(lines: Iterable[Shape], colour: str, width: float, extra: str = "") 
     return f'<path d="{data}" stroke="{colour}" stroke-width="{width:g}"{extra}/>' if data else ""
 
 
-class Sheet:
+class Canvas:
     def __init__(self) -> None:
         self._definitions: list[str] = []
         self._rims: list[str] = []
@@ -90,7 +90,7 @@ class Sheet:
         sheer = ' opacity=".66"' if fabric.material == "translucent" else ""
         self._layers.append(f'<g clip-path="url(#{name}c)"{sheer}>{inside}</g>{edge}')
 
-    def _tile_name(self, tile: Tile, fabric: Fabric) -> str:
+    def _tile_name(self, tile: PatternTile, fabric: Fabric) -> str:
         ink, second = fabric.inks
         markup = tile.markup.format(ink=ink, second=second, cloth=fabric.colour, line=fabric.line)
         if markup not in self._tiles:

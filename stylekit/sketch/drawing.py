@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from stylekit.core.vocabulary import Word
 from stylekit.sketch import accessories, attire, bottoms, outerwear, tops
-from stylekit.sketch.canvas import Sheet
+from stylekit.sketch.canvas import Canvas
 from stylekit.sketch.costume import Costume, Swatches, read_outfit
 from stylekit.sketch.curves import value_at
 from stylekit.sketch.figure import BENT_ARM, HANGING_ARM, TORSO, draw_hanging_arm, draw_mannequin
@@ -16,7 +16,7 @@ def draw_outfit(words: Iterable[Word], swatches: Swatches) -> str:
     `swatches` maps each worn region, and `bag` and `hat`, to its ("#rrggbb", share) pairs, largest
     first. Missing words get plain defaults, and unknown words are ignored.
     """
-    costume, sheet = read_outfit(words, swatches), Sheet()
+    costume, sheet = read_outfit(words, swatches), Canvas()
     _draw_behind(sheet, costume)
     draw_mannequin(sheet)
     _draw_sleeves(sheet, BENT_ARM, costume)
@@ -28,7 +28,7 @@ def draw_outfit(words: Iterable[Word], swatches: Swatches) -> str:
     return sheet.svg()
 
 
-def _draw_behind(sheet: Sheet, costume: Costume) -> None:
+def _draw_behind(sheet: Canvas, costume: Costume) -> None:
     accessories.draw_backpack(sheet, costume)
     if costume.outer:
         outerwear.draw_lining(sheet, costume.outer)
@@ -37,14 +37,14 @@ def _draw_behind(sheet: Sheet, costume: Costume) -> None:
             sheet.trim(garment.fabric.deepened(0.25), tops.HOOD)
 
 
-def _draw_sleeves(sheet: Sheet, arm: int, costume: Costume) -> None:
+def _draw_sleeves(sheet: Canvas, arm: int, costume: Costume) -> None:
     if not costume.outer or outerwear.sleeve_length(costume.outer) != "long":
         tops.draw_top_sleeve(sheet, arm, costume)
     if costume.outer:
         outerwear.draw_outer_sleeve(sheet, arm, costume.outer)
 
 
-def _draw_lower_half(sheet: Sheet, costume: Costume) -> None:
+def _draw_lower_half(sheet: Canvas, costume: Costume) -> None:
     covered_to = max(
         tops.top_hem(costume, bottoms.waistline(costume.lower)),
         outerwear.outer_hem(costume.outer) if costume.outer else 0,
@@ -59,7 +59,7 @@ def _draw_lower_half(sheet: Sheet, costume: Costume) -> None:
         accessories.draw_shoes(sheet, costume.shoes)
 
 
-def _draw_upper_half(sheet: Sheet, costume: Costume) -> None:
+def _draw_upper_half(sheet: Canvas, costume: Costume) -> None:
     waistline = bottoms.waistline(costume.lower)
     tops.draw_top(sheet, costume, waistline)
     bibbed = [half for half in (costume.upper, costume.lower) if half.article == "dungarees"]
@@ -70,7 +70,7 @@ def _draw_upper_half(sheet: Sheet, costume: Costume) -> None:
         accessories.draw_belt(sheet, accessories.LEATHER, waistline, half_width)
 
 
-def _draw_in_front(sheet: Sheet, costume: Costume) -> None:
+def _draw_in_front(sheet: Canvas, costume: Costume) -> None:
     attire.draw_attire(sheet, costume)
     accessories.draw_neckwear(sheet, costume)
     if costume.outer and "poncho" in costume.attire:

@@ -36,7 +36,7 @@ class Fabric:
 NOT_SEEN = Fabric("#cdcac4", seen=False)
 
 
-class Tile(NamedTuple):
+class PatternTile(NamedTuple):
     """The markup may use {ink}, {second}, {cloth} and {line}."""
 
     width: float
@@ -61,7 +61,7 @@ def _flower(x: float, y: float, size: float) -> str:
 
 
 PRINTS = {
-    "floral": Tile(
+    "floral": PatternTile(
         21,
         21,
         _patches("M8 9q5-1 6 3q-5 1-6-3M12 17q-4-2-7 2q4 2 7-2M15 6q0-4 4-4q0 4-4 4", "{second}")
@@ -69,17 +69,17 @@ PRINTS = {
         + _flower(16.5, 16, 1.8),
         20,
     ),
-    "horizontal stripe": Tile(8, 6.5, _strokes("M0 3h8", "{ink}", 2.4)),
-    "vertical stripe": Tile(4.6, 8, _strokes("M2 0v8", "{ink}", 1.2)),
-    "plaid": Tile(
+    "horizontal stripe": PatternTile(8, 6.5, _strokes("M0 3h8", "{ink}", 2.4)),
+    "vertical stripe": PatternTile(4.6, 8, _strokes("M2 0v8", "{ink}", 1.2)),
+    "plaid": PatternTile(
         13,
         13,
         _strokes("M0 4h13", "{ink}", 5, 0.45)
         + _strokes("M4 0v13", "{ink}", 5, 0.45)
         + _strokes("M0 10.5h13M10.5 0v13", "{second}", 0.6),
     ),
-    "polka dot": Tile(6.4, 6.4, _strokes("M3 3h0", "{ink}", 2.5), 45),
-    "leopard": Tile(
+    "polka dot": PatternTile(6.4, 6.4, _strokes("M3 3h0", "{ink}", 2.5), 45),
+    "leopard": PatternTile(
         13,
         13,
         _strokes("M3.5 3.5h0M9.5 9.5h0", "#9a6430", 3, 0.7)
@@ -91,7 +91,7 @@ PRINTS = {
         ),
         25,
     ),
-    "zebra": Tile(
+    "zebra": PatternTile(
         22,
         11,
         _patches(
@@ -100,23 +100,23 @@ PRINTS = {
         ),
         -25,
     ),
-    "camouflage": Tile(
+    "camouflage": PatternTile(
         26,
         24,
         _patches("M1 5q3-6 8-3t7 1q2 4-4 5t-5 3T1 5M13 18q2-5 6-3t6 3q-1 5-5 3t-7-3", "#23261acc")
         + _patches("M15 10q4-1 4-5t5-1q3 5-2 8t-7-2M1 17q2-5 6-2t4 5q-2 5-5 1t-5-4", "{second}"),
         15,
     ),
-    "geometric": Tile(
+    "geometric": PatternTile(
         12, 12, _patches("M0 0h6L0 6M6 6h6l-6 6", "{ink}") + _patches("M7 1h4v4H7", "{second}"), 45
     ),
-    "graphic": Tile(
+    "graphic": PatternTile(
         30,
         30,
         _strokes("M8 8h0", "{ink}", 10) + _strokes("M17 24l8-7M4 22l4 4M21 5l4 3", "{second}", 2.6),
         15,
     ),
-    "paisley": Tile(
+    "paisley": PatternTile(
         17,
         17,
         _patches("M5 10C-1 8 2 1 9 1Q6 3 8 6T5 10M12 8c6 2 3 8-3 8q3-1 1-4t2-4", "{ink}")
@@ -124,37 +124,37 @@ PRINTS = {
         + _strokes("M13 3h0M3 14h0", "{second}", 1.8),
         20,
     ),
-    "tribal": Tile(
+    "tribal": PatternTile(
         8,
         18,
         _strokes("M0 4l4-3 4 3M0 7h8M0 17h8", "{ink}", 1.2)
         + _patches("M4 9l3 3-3 3-3-3", "{second}"),
     ),
-    "lace": Tile(
+    "lace": PatternTile(
         8,
         8,
         _strokes("M4 4C-1 2 6-1 4 4C6-1 9 6 4 4C9 6 2 9 4 4C2 9-1 2 4 4", "{line}", 0.45, 0.8)
         + _strokes("M0 0h0M8 0h0M0 8h0M8 8h0", "{line}", 1.6, 0.7),
         45,
     ),
-    "crochet": Tile(
+    "crochet": PatternTile(
         6,
         6,
         _strokes("M3 1.5h0M1.5 3h0M4.5 3h0M3 4.5h0", "{line}", 1.2, 0.8)
         + _strokes("M0 6V0h6", "{line}", 0.5, 0.6),
     ),
-    "fishnet": Tile(3, 3, _strokes("M0 1.5h3M1.5 0v3", "{cloth}", 0.7), 45),
+    "fishnet": PatternTile(3, 3, _strokes("M0 1.5h3M1.5 0v3", "{cloth}", 0.7), 45),
 }
 
 WEAVES = {
-    "knit": Tile(6, 3.2, _strokes("M.8.6l1.3 1.8L3.4.6M5 0v3.2", "{line}", 0.4, 0.55)),
-    "denim": Tile(4, 1.6, _strokes("M0 .8h4", WHITE, 0.4, 0.14), -50),
-    "corduroy": Tile(2, 4, _strokes("M1 0v4", "{line}", 0.5, 0.5)),
-    "tweed": Tile(5, 3, _strokes("M.4 2.4l1.6-1.8M3 .6l1.6 1.8", "{line}", 0.6, 0.7)),
-    "fur": Tile(
+    "knit": PatternTile(6, 3.2, _strokes("M.8.6l1.3 1.8L3.4.6M5 0v3.2", "{line}", 0.4, 0.55)),
+    "denim": PatternTile(4, 1.6, _strokes("M0 .8h4", WHITE, 0.4, 0.14), -50),
+    "corduroy": PatternTile(2, 4, _strokes("M1 0v4", "{line}", 0.5, 0.5)),
+    "tweed": PatternTile(5, 3, _strokes("M.4 2.4l1.6-1.8M3 .6l1.6 1.8", "{line}", 0.6, 0.7)),
+    "fur": PatternTile(
         11, 13, _strokes("M2 1q-1 3 1 5M4 1q0 2 1 3M9 7q1 3-1 5M7 7q0 2-1 3", "{line}", 0.5, 0.6)
     ),
-    "sequin": Tile(
+    "sequin": PatternTile(
         9,
         9,
         _strokes("M1 2h0M7 1h0M5 7h0M8 5h0", WHITE, 1.2, 0.65)

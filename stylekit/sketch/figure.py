@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from stylekit.sketch.canvas import Sheet
+from stylekit.sketch.canvas import Canvas
 from stylekit.sketch.curves import Point, Profile, Shape, moved, pair, shape, value_at, whole
 
 STONE, STONE_SHADOW = "#b7b4ae", "#a29f99"
@@ -66,11 +66,11 @@ def _arm(arm: int) -> Shape:
     return pair("16,54.8! 23,58")[arm] + outer + inner[::-1]
 
 
-def draw_hanging_arm(sheet: Sheet) -> None:
+def draw_hanging_arm(sheet: Canvas) -> None:
     sheet.fill(STONE, _arm(HANGING_ARM), HAND)
 
 
-def draw_mannequin(sheet: Sheet) -> None:
+def draw_mannequin(sheet: Canvas) -> None:
     """All but the hanging arm, which goes in front of a skirt."""
     sheet.fill(STONE, TRUNK, _arm(BENT_ARM), *legs(HIP))
     sheet.fill(STONE_SHADOW, shape("-4.3,39! 4.3,39! 4.6,48! -1,46.4 -4.3,43.4!"))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from stylekit.sketch.accessories import draw_belt
-from stylekit.sketch.canvas import Sheet
+from stylekit.sketch.canvas import Canvas
 from stylekit.sketch.colours import mix
 from stylekit.sketch.costume import Garment
 from stylekit.sketch.curves import Point, Shape, mirrored, moved, pair, shape, value_at, whole
@@ -146,7 +146,7 @@ def _seams(outer: Garment) -> list[Shape]:
     return seams + ribbing(hem + 1) if _cut(outer).ribbed else seams
 
 
-def _draw_collar(sheet: Sheet, outer: Garment) -> None:
+def _draw_collar(sheet: Canvas, outer: Garment) -> None:
     fabric, collar, is_open = outer.fabric, _cut(outer).collar, _front(outer) == "open"
     if fabric.material == "fur" and collar != "none":
         end = "7.6,84!" if is_open else f"1,{_fastens_at(outer) + 4}!"
@@ -171,7 +171,7 @@ def _draw_collar(sheet: Sheet, outer: Garment) -> None:
         sheet.trim(fabric.deepened(0.3) if collar == "band" else fabric, *pair(right))
 
 
-def _draw_fastening(sheet: Sheet, outer: Garment) -> None:
+def _draw_fastening(sheet: Canvas, outer: Garment) -> None:
     fabric, front = outer.fabric, _front(outer)
     start, hem = _fastens_at(outer), outer_hem(outer)
     if outer.article == "biker jacket":
@@ -191,21 +191,21 @@ def _draw_fastening(sheet: Sheet, outer: Garment) -> None:
         draw_belt(sheet, fabric.deepened(0.1), WAIST - 2.4, 18)
 
 
-def draw_lining(sheet: Sheet, outer: Garment) -> None:
+def draw_lining(sheet: Canvas, outer: Garment) -> None:
     """The inside of the back, which shows behind the legs when a long coat hangs open."""
     hem = outer_hem(outer) - 2
     back = whole(f"0,{WAIST}! 15,{WAIST}! {_half_width(outer, hem) - 3},{hem}! 0,{hem}!")
     sheet.fill(outer.fabric.deepened(0.35).colour, back)
 
 
-def draw_outer_sleeve(sheet: Sheet, arm: int, outer: Garment) -> None:
+def draw_outer_sleeve(sheet: Canvas, arm: int, outer: Garment) -> None:
     cut, quilted = _cut(outer), outer.article == "puffer jacket"
     ease = cut.ease + _looseness(outer)
     length, cuffed = sleeve_length(outer), cut.ribbed or quilted
     draw_sleeve(sheet, arm, outer.fabric, length, ease, cuffed=cuffed, quilted=quilted)
 
 
-def draw_outer(sheet: Sheet, outer: Garment) -> None:
+def draw_outer(sheet: Canvas, outer: Garment) -> None:
     panel = _side(outer) + _opening(outer)
     lights = pair(f"16.6,76 15,96 15.6,{outer_hem(outer) - 10}")
     sheet.cloth(outer.fabric, panel, mirrored(panel), seams=_seams(outer), lights=lights)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from stylekit.sketch.canvas import Sheet
+from stylekit.sketch.canvas import Canvas
 from stylekit.sketch.colours import GOLD, WHITE, mix
 from stylekit.sketch.costume import ONE_PIECES, Costume, Garment
 from stylekit.sketch.curves import Point, Shape, mirrored, pair, shape, value_at, whole
@@ -29,7 +29,7 @@ def _head(ease: float, dropped: bool) -> str:
 
 
 def draw_sleeve(
-    sheet: Sheet,
+    sheet: Canvas,
     arm: int,
     fabric: Fabric,
     length: str,
@@ -167,7 +167,7 @@ def ribbing(hem: float, depth: float = 6) -> list[Shape]:
     return [shape(f"-28,{top - 1.4} 0,{top + 1} 28,{top - 1.4}"), *ribs]
 
 
-def draw_hood(sheet: Sheet, fabric: Fabric) -> None:
+def draw_hood(sheet: Canvas, fabric: Fabric) -> None:
     sheet.cloth(fabric, *HOOD_FRONT)
     sheet.lines(mix(fabric.colour, WHITE, 0.7), *pair("3.6,60 4.4,69 4,78"), width=0.8)
 
@@ -185,7 +185,7 @@ def _seams(top: Garment, hem: float, tucked: bool) -> list[Shape]:
     return seams + [line for half in details.get(top.article, ()) for line in pair(half)]
 
 
-def _draw_front(sheet: Sheet, top: Garment, start: float, hem: float) -> None:
+def _draw_front(sheet: Canvas, top: Garment, start: float, hem: float) -> None:
     line, front = top.fabric.line, top.word("front", _cut(top).front)
     if top.article == "polo shirt" and front != "zipped":
         front, hem = "buttoned", start + 20
@@ -196,7 +196,7 @@ def _draw_front(sheet: Sheet, top: Garment, start: float, hem: float) -> None:
         sheet.stitches(line, shape(f"0,{start} 0,88 0,{hem}"), width=1.5)
 
 
-def _draw_collar(sheet: Sheet, fabric: Fabric, collar: str, sleeve: str) -> None:
+def _draw_collar(sheet: Canvas, fabric: Fabric, collar: str, sleeve: str) -> None:
     if collar == "shirt":
         sheet.trim(fabric, *pair("0,56.4! 3.6,51.4 5,46.2! 8.6,50.6! 6.4,61!"))
     elif collar == "turtleneck":
@@ -207,7 +207,7 @@ def _draw_collar(sheet: Sheet, fabric: Fabric, collar: str, sleeve: str) -> None
         sheet.cloth(fabric, whole("0,68.4 14,67.4 27,64.4! 29.4,73.4! 15,76.6 0,77.6"))
 
 
-def draw_top(sheet: Sheet, costume: Costume, waistline: float) -> None:
+def draw_top(sheet: Canvas, costume: Costume, waistline: float) -> None:
     top = costume.upper
     cut, tucked, hem = _cut(top), _is_tucked(costume), top_hem(costume, waistline)
     collar, sleeve = _collar_and_sleeve(top)
@@ -246,14 +246,14 @@ def _fabric(top: Garment) -> Fabric:
     return top.fabric
 
 
-def _draw_motif(sheet: Sheet, fabric: Fabric) -> None:
+def _draw_motif(sheet: Canvas, fabric: Fabric) -> None:
     ink, second = fabric.inks
     sheet.dots(second, shape("2.6,78"), 11)
     sheet.fill(ink, shape("-10,88! -3.6,76.6! 1,84! 4,81! 10,88!"))
     sheet.lines(ink, shape("-8,91.4 8,91.4"), width=1.4)
 
 
-def draw_top_sleeve(sheet: Sheet, arm: int, costume: Costume) -> None:
+def draw_top_sleeve(sheet: Canvas, arm: int, costume: Costume) -> None:
     top = costume.upper
     collar, sleeve = _collar_and_sleeve(top)
     if collar == "asymmetric" and arm == BENT_ARM:
@@ -264,7 +264,7 @@ def draw_top_sleeve(sheet: Sheet, arm: int, costume: Costume) -> None:
     draw_sleeve(sheet, arm, _fabric(top), sleeve, ease, cuffed=cuffed, dropped=collar in STRAPLESS)
 
 
-def draw_bib(sheet: Sheet, fabric: Fabric, waistline: float) -> None:
+def draw_bib(sheet: Canvas, fabric: Fabric, waistline: float) -> None:
     sheet.trim(fabric, *pair("9.4,51! 13,52.6! 10.4,78! 7,78!"))
     bib = whole(f"0,76 10.6,76! 11.6,96 15.4,{waistline + 1}! 0,{waistline + 2}")
     sheet.cloth(fabric, bib)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.analysis import PIECE_SIZE, Analysis, Box
-from stylekit.core.fit import DIGEST, Digests, Evidence
+from stylekit.core.fit import DIGEST, Digests, Features
 from stylekit.core.ranking import Rows
 from stylekit.progress import Progress, quiet
 from stylekit.store.database import Database
@@ -78,9 +78,9 @@ class Analyses:
             after = rows[-1][1]
         return np.sort(np.concatenate(digests))
 
-    def evidence(self, digests: Digests, words: int, progress: Progress = quiet) -> Evidence:
+    def features(self, digests: Digests, words: int, progress: Progress = quiet) -> Features:
         """Of these outfits, in their order."""
-        evidence = Evidence.empty(len(digests), words)
+        features = Features.empty(len(digests), words)
         for start in range(0, len(digests), _CHUNK):
             progress("Reading analyses", start, len(digests))
             rows = self._database.rows(
@@ -91,8 +91,8 @@ class Analyses:
                 np.frombuffer(b"".join(column), _FLOAT16).reshape(len(rows), -1)
                 for column in zip(*rows, strict=True)
             )
-            evidence[start : start + _CHUNK] = Evidence.pack(probabilities, looks)
-        return evidence
+            features[start : start + _CHUNK] = Features.pack(probabilities, looks)
+        return features
 
     def pieces(self, digests: Digests, region: str) -> tuple[Rows, NDArray[np.int8]]:
         """The indices of the outfits that have a vector for this piece, and those vectors."""

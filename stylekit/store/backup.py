@@ -48,7 +48,7 @@ def restore(database: Database) -> None:
 
 def _stale(database: Database) -> dict[str, bytes]:
     """The files that differ from what they should hold."""
-    with database.snapshot():
+    with database.read_transaction():
         edits = {
             "format": FORMAT_VERSION,
             "settings": {key: database.setting(key) for key in _SETTINGS},

@@ -26,7 +26,7 @@ from stylekit.store.recovery import KEPT_ASIDE, is_sound, recover
 from stylekit.store.table import delete_overdue_table
 
 
-class Home:
+class CollectionFolder:
     """Its database is opened on demand, so that a damaged one can be repaired or removed."""
 
     def __init__(self, name: str, opener: Callable[[Path], Database] = open_database) -> None:

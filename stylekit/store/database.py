@@ -55,7 +55,7 @@ class Database:
 
     def is_cut_off(self) -> bool:
         """SQLite notices lost pages by itself, but not an empty file or half a last page."""
-        with self.snapshot():
+        with self.read_transaction():
             pages = self.value("PRAGMA page_count")
             logged = self.value("PRAGMA journal_mode") == "wal"  # then pages may be in the log
             whole = logged or self.path.stat().st_size >= pages * self.value("PRAGMA page_size")
@@ -94,7 +94,7 @@ class Database:
         """All or nothing. One inside another is part of it."""
         return self._begun("BEGIN IMMEDIATE")
 
-    def snapshot(self) -> AbstractContextManager[None]:
+    def read_transaction(self) -> AbstractContextManager[None]:
         """For reads that must agree with each other. Writers wait for its end."""
         return self._begun("BEGIN")
 

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from stylekit.core.dates import Taken, date_in_path, real_day
+from stylekit.core.dates import PhotoDate, date_in_path, real_day
 from stylekit.core.reading import Fingerprint, Reading
-from stylekit.photos.walk import Found
+from stylekit.photos.walk import FoundFile
 from stylekit.store.database import Database
 
 TRY_AGAIN = -1  # stands for the modification time of a file whose problem may pass
@@ -21,7 +21,7 @@ class FileRecord(NamedTuple):
     path: str
     digest: str | None
     problem: str | None
-    taken: Taken | None
+    taken: PhotoDate | None
 
 
 def stored_path(path: str) -> bytes:
@@ -40,16 +40,16 @@ def stored_time(nanoseconds: int) -> int:
     return (nanoseconds + 2**63) % 2**64 - 2**63
 
 
-def stored_date(taken: Taken | None) -> str | None:
+def stored_date(taken: PhotoDate | None) -> str | None:
     return " ".join(taken) if taken else None
 
 
-def loaded_date(text: str | None) -> Taken | None:
+def loaded_date(text: str | None) -> PhotoDate | None:
     """A day with no source is from format 1, which read one tag and trusted an unset clock."""
     when, _, source = (text or "").partition(" ")
     if source:
-        return Taken(when, source)
-    return Taken(when, "original") if when and real_day(*map(int, when.split("-"))) else None
+        return PhotoDate(when, source)
+    return PhotoDate(when, "original") if when and real_day(*map(int, when.split("-"))) else None
 
 
 def parent_of(path: bytes) -> bytes:
@@ -74,7 +74,7 @@ class Files:
             last = rows[-1][0]
 
     def put(
-        self, file: Found, digest: str | None, taken: Taken | None = None, scan: int = 0
+        self, file: FoundFile, digest: str | None, taken: PhotoDate | None = None, scan: int = 0
     ) -> None:
         path, day = stored_path(file.path), stored_date(taken)
         self._database.rows(
@@ -95,7 +95,7 @@ class Files:
         rows = self._database.rows("SELECT path, coalesce(picture, '') FROM files ORDER BY path")
         return [(loaded_path(path), digest) for path, digest in rows if not path.endswith(b"/")]
 
-    def date_of(self, path: str) -> Taken | None:
+    def date_of(self, path: str) -> PhotoDate | None:
         query = "SELECT taken FROM files WHERE path = ?"
         return self._date(path, self._database.value(query, stored_path(path)))
 
@@ -108,7 +108,7 @@ class Files:
         )
         return [(loaded_path(path), problem) for path, problem in sorted(rows)]
 
-    def _date(self, path: str, stored: str | None) -> Taken | None:
+    def _date(self, path: str, stored: str | None) -> PhotoDate | None:
         """Names are read when asked, since a folder can be renamed with no file changing."""
         return loaded_date(stored) or date_in_path(f"{self._top}/{path}")
 
@@ -123,7 +123,7 @@ class Pictures:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, digest: str, size: int, taken: Taken | None = None) -> None:
+    def add(self, digest: str, size: int, taken: PhotoDate | None = None) -> None:
         query = "INSERT OR IGNORE INTO pictures (digest, size, taken) VALUES (?, ?, ?)"
         self._database.rows(query, digest, size, stored_date(taken))
 
@@ -131,12 +131,12 @@ class Pictures:
         """Whether a file of this size could have a picture's digest."""
         return bool(self._database.value("SELECT 1 FROM pictures WHERE size = ? LIMIT 1", size))
 
-    def taken(self, digest: str) -> Taken | None:
+    def taken(self, digest: str) -> PhotoDate | None:
         """By the metadata of the file that it was first seen in."""
         query = "SELECT taken FROM pictures WHERE digest = ?"
         return loaded_date(self._database.value(query, digest))
 
-    def set_taken(self, digest: str, taken: Taken | None) -> None:
+    def set_taken(self, digest: str, taken: PhotoDate | None) -> None:
         query = "UPDATE pictures SET taken = ? WHERE digest = ?"
         self._database.rows(query, stored_date(taken), digest)
 

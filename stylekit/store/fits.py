@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.fit import UNCOMPARED, Copies, DigestIndex, Digests, Evidence, Fit
+from stylekit.core.fit import UNCOMPARED, Copies, DigestIndex, Digests, Features, Fit
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.ranking import Rows
 from stylekit.core.style import StyleModel
@@ -85,7 +85,7 @@ def extent_of(database: Database) -> Extent | None:
 
 
 def current_fit(database: Database) -> Fit | None:
-    with database.snapshot():  # so that no writer replaces the files meanwhile
+    with database.read_transaction():  # so that no writer replaces the files meanwhile
         extent, model = extent_of(database), stored_model(database)
         if not extent or not model:
             return None
@@ -98,7 +98,7 @@ def current_fit(database: Database) -> Fit | None:
         except (FileNotFoundError, ValueError) as error:
             problem = damaged(database.folder, "A file of its styles is missing or cut off")
             raise DamagedFitError(problem) from error
-        fit = Fit(model, digests, theta, Evidence(word_bits, looks), Copies.unknown(0), folder)
+        fit = Fit(model, digests, theta, Features(word_bits, looks), Copies.unknown(0), folder)
         return replace(fit, copies=stored_copies(database, digests, extent.compared))
 
 
@@ -165,7 +165,7 @@ def _write(
     compared: bool,
     last_outfit: int | None = None,
 ) -> None:
-    arrays = fit.digests, fit.theta, fit.evidence.word_bits, fit.evidence.looks
+    arrays = fit.digests, fit.theta, fit.features.word_bits, fit.features.looks
     with writing_to(database.folder):
         for (name, (kind, _)), rows in zip(_columns(fit.model).items(), arrays, strict=True):
             write_rows(folder / name, first, np.asarray(rows, kind))

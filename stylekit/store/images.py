@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stylekit.core.analysis import turned
+from stylekit.core.analysis import rotated
 from stylekit.core.fit import DIGEST, Digests
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Fingerprint, Quality
@@ -28,7 +28,7 @@ class Images:
     def original(self, outfit: Outfit) -> Image.Image | None:
         """Upright. None if no file that we can reach holds this photo any longer."""
         photos = self._read(outfit.digest)
-        return next((turned(photo.image, outfit.analysis.turn) for photo in photos), None)
+        return next((rotated(photo.image, outfit.analysis.turn) for photo in photos), None)
 
     def fingerprint(self, digest: str) -> Fingerprint | None:
         return next((photo.fingerprint for photo in self._read(digest)), None)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from stylekit.core.text import clean_name
 from stylekit.errors import DamagedError, StylekitError
-from stylekit.locations import shelf
+from stylekit.locations import collections_folder
 from stylekit.store.disk import write_whole, writing_to
 
 DATABASE, BACKUP = "collection.sqlite", "backup"
@@ -26,7 +26,7 @@ def folder_of(name: str) -> Path:
     """Only letters and digits of the name reach the path, so no name can lead elsewhere."""
     key = clean_name(name).casefold()
     hint = re.sub("[^a-z0-9]+", "-", key).strip("-")[:30] or "collection"
-    return shelf() / f"{hint}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
+    return collections_folder() / f"{hint}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
 
 
 @contextmanager
@@ -69,7 +69,7 @@ def is_collection(folder: Path) -> bool:
 
 
 def collection_names() -> list[str]:
-    folders = (folder for folder in shelf().glob("*-*/") if is_collection(folder))
+    folders = (folder for folder in collections_folder().glob("*-*/") if is_collection(folder))
     return [name for folder in folders if leads_to(name := saved_name(folder), folder)]
 
 
@@ -119,7 +119,7 @@ def damaged(folder: Path, what: str = "Its database is damaged") -> DamagedError
 @cache
 def owner_key() -> str:
     """It is kept, so that an open tab outlasts a restart. A read-only store gets one for a run."""
-    path, key = shelf().parent / "owner.key", secrets.token_hex(16)
+    path, key = collections_folder().parent / "owner.key", secrets.token_hex(16)
     with suppress(OSError, ValueError):
         if len(saved := path.read_text(encoding="ascii")) == len(key):
             return saved

@@ -11,14 +11,29 @@ from typing import Any, get_args
 
 import numpy as np
 
-from stylekit.core.lessons import FIRST_MADE_ID, Change, Lesson, Notion, Scorer, Verdict, styles_in
+from stylekit.core.lessons import (
+    FIRST_MADE_ID,
+    Change,
+    Label,
+    Lesson,
+    LinearProbe,
+    Scorer,
+    styles_in,
+)
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.store import backup
 from stylekit.store.database import Database
 from stylekit.store.models import stored_model
 
-_TYPES = {kind.__name__: kind for kind in (*get_args(Change), Notion, Scorer)}
+# The names in the store are fixed, whatever the code calls these types and fields.
+_STORED_NAMES = {"LinearProbe": "Notion", "Label": "Verdict"}
+_STORED_FIELDS = {"probe": "notion", "prior": "cue", "threshold": "bar"}
+_FIELDS = {stored: name for name, stored in _STORED_FIELDS.items()}
+_TYPES = {
+    _STORED_NAMES.get(kind.__name__, kind.__name__): kind
+    for kind in (*get_args(Change), LinearProbe, Scorer)
+}
 _OWN = "FROM edits WHERE kind = 'lesson'"
 
 
@@ -86,7 +101,7 @@ class Lessons:
             (None, lesson.number, json.dumps(lesson.summary))
         ]
         for change in lesson.changes:
-            picture = change.picture if isinstance(change, Verdict) else ""
+            picture = change.picture if isinstance(change, Label) else ""
             rows.append((picture or None, lesson.number, json.dumps(change, default=_plain)))
         self._database.run_many("INSERT INTO edits VALUES (NULL, 'lesson', ?, ?, ?)", rows)
 
@@ -100,8 +115,9 @@ class Lessons:
 
 def _plain(value: Any) -> dict[str, Any]:
     if is_dataclass(value):
-        fields = {name: own for name, own in vars(value).items() if name != "picture"}
-        return {"is": type(value).__name__, **fields}
+        kind, fields = type(value).__name__, vars(value).items()
+        stored = {_STORED_FIELDS.get(name, name): v for name, v in fields if name != "picture"}
+        return {"is": _STORED_NAMES.get(kind, kind), **stored}
     return {"is": value.dtype.str, "base64": base64.b64encode(value.tobytes()).decode()}
 
 
@@ -114,6 +130,6 @@ def _loaded(text: str, picture: str | None) -> Any:
                 fields[name] = Word(*fields[name])
         if kind == "Verdict":
             fields["picture"] = picture or ""
-        return _TYPES[kind](**fields)
+        return _TYPES[kind](**{_FIELDS.get(name, name): v for name, v in fields.items()})
 
     return json.loads(text, object_hook=typed)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stylekit.core.fit import Copies, Evidence, Fit
+from stylekit.core.fit import Copies, Features, Fit
 from stylekit.store import schema
 from stylekit.store.database import Database
 from stylekit.store.files import TRY_AGAIN, parent_of
@@ -82,7 +82,7 @@ def _carry_fit(database: Database, folder: Path) -> None:
         database, "nets = ? AND digest IN (SELECT value FROM json_each(?))", model.nets, fitted
     )
     publish(
-        database, Fit(model, digests, theta, Evidence(word_bits, looks), Copies(original, rank))
+        database, Fit(model, digests, theta, Features(word_bits, looks), Copies(original, rank))
     )
 
 

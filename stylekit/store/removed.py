@@ -10,7 +10,7 @@ from datetime import date
 from pathlib import Path
 
 from stylekit.core.text import LONGEST_NAME
-from stylekit.locations import shelf
+from stylekit.locations import collections_folder
 from stylekit.store.database import close_all
 from stylekit.store.disk import writing_to
 from stylekit.store.layout import DATABASE, folder_of, save_name, saved_name, sole_writer
@@ -50,7 +50,7 @@ class Removed:
 def set_aside(folder: Path, days: int = KEPT_DAYS) -> Removed:
     due = int(time.time()) + days * 24 * 3600
     close_all(folder / DATABASE)
-    with writing_to(shelf()):
+    with writing_to(collections_folder()):
         make_bin()
         for path in (folder, *folder.rglob("*")):  # as when it was copied back from a disc
             if not (mode := path.lstat().st_mode) & stat.S_IWUSR:
@@ -84,4 +84,4 @@ def _all() -> list[Removed]:
 
 
 def _bin() -> Path:
-    return shelf() / "removed"  # no collection's folder, since those end in a hash
+    return collections_folder() / "removed"  # no collection's folder, since those end in a hash

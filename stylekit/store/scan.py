@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from stylekit.photos.walk import Found, Listing
+from stylekit.photos.walk import DirectoryListing, FoundFile
 from stylekit.store.database import Database
 from stylekit.store.disk import writing_to
 from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path, stored_time
@@ -30,7 +30,7 @@ class Scan:
     A folder that is empty or unreadable is *held*: the files that we knew below it stay.
     """
 
-    def __init__(self, database: Database, listings: Iterable[Listing], nets: str) -> None:
+    def __init__(self, database: Database, listings: Iterable[DirectoryListing], nets: str) -> None:
         self._database, self._nets = database, nets
         self.number: int = (database.setting("scans") or 0) + 1
         self.total = 0
@@ -67,7 +67,7 @@ class Scan:
             "FROM files LEFT JOIN changed USING (path) WHERE picture NOT NULL"
         )
 
-    def changed_files(self) -> Iterator[Found]:
+    def changed_files(self) -> Iterator[FoundFile]:
         """In shuffled order, so that the first few thousand stand for the whole folder."""
         last = -1, b""
         while rows := self._database.rows(
@@ -75,7 +75,7 @@ class Scan:
             "WHERE (turn, path) > (?, ?) ORDER BY turn, path LIMIT ?",
             *(*last, _CHUNK),
         ):
-            yield from (Found(loaded_path(path), *rest) for _, path, *rest in rows)
+            yield from (FoundFile(loaded_path(path), *rest) for _, path, *rest in rows)
             last = rows[-1][:2]
 
     def finish(self) -> None:
@@ -96,7 +96,7 @@ class Scan:
             for folder, problem in self._held.items():
                 if problem or (folder,) in holding:
                     why = problem or EMPTY_FOLDER
-                    Files(database).put(Found(loaded_path(folder), 0, TRY_AGAIN, why), None)
+                    Files(database).put(FoundFile(loaded_path(folder), 0, TRY_AGAIN, why), None)
             waiting = database.value(
                 f"SELECT 1 FROM missing CROSS JOIN files USING (path) WHERE {_UNREAD}", self._nets
             )
@@ -112,7 +112,7 @@ class Scan:
             return
         new = listed - known
         missing = {path for path, _, _ in known - listed} - {path for path, _, _ in new}
-        with self._database.snapshot():
+        with self._database.read_transaction():
             self._note_changed(new)
             self._database.run_many("INSERT INTO missing VALUES (?, NULL)", zip(missing))
 

@@ -6,10 +6,10 @@ from importlib.metadata import version
 
 import numpy as np
 
-from stylekit.core.fit import Digests, Evidence, Fit, checksum_of
+from stylekit.core.fit import Digests, Features, Fit, checksum_of
 from stylekit.core.ranking import Rows
 from stylekit.core.release import VERSION
-from stylekit.core.style import Origin, Settings, Style, StyleModel, leading
+from stylekit.core.style import Origin, Settings, Style, StyleModel, leading_style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.progress import Progress, quiet
 from stylekit.styles.fitting import FREE, Kept, fit_styles, stabilities
@@ -18,7 +18,7 @@ from stylekit.styles.fitting import FREE, Kept, fit_styles, stabilities
 def find_styles(
     nets: str,
     digests: Digests,
-    evidence: Evidence,
+    features: Features,
     rows: Rows,
     settings: Settings,
     previous: Fit | None = None,
@@ -33,17 +33,19 @@ def find_styles(
         column_of = {style: column for column, style in enumerate(keep)}
         # The last entry is for the outfits that fitted no style.
         columns = np.array([*(column_of.get(s, FREE) for s in previous.model.styles), FREE])
-        kept = Kept(len(keep), np.where(then < 0, FREE, columns[leading(previous.theta[then])]))
+        kept = Kept(
+            len(keep), np.where(then < 0, FREE, columns[leading_style(previous.theta[then])])
+        )
         if (
             len(keep) == len(previous.model.styles)
             and previous.model.origin == "fitted"
             and settings == previous.model.settings
         ):
             wanted = replace(settings, n_styles=len(keep))
-    fitted = fit_styles(evidence, rows, words, wanted, progress, kept)
+    fitted = fit_styles(features, rows, words, wanted, progress, kept)
     firmness: Sequence[float | None] = [None] * len(fitted.lda.alpha_)
     if origin == "fitted":
-        firmness = stabilities(fitted, evidence, rows, settings, progress)
+        firmness = stabilities(fitted, features, rows, settings, progress)
     styles = [Style(0, "", "", stability) for stability in firmness]
     record = {
         "outfits": len(rows),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stylekit.core.fit import Evidence
+from stylekit.core.fit import Features
 from stylekit.core.looks import Looks
 from stylekit.core.ranking import Rows, Theta
 from stylekit.core.style import Settings
@@ -45,7 +45,7 @@ class Kept:
 
 
 def fit_styles(
-    evidence: Evidence,
+    features: Features,
     rows: Rows,
     words: Sequence[Word],
     settings: Settings,
@@ -58,13 +58,13 @@ def fit_styles(
     kept = kept or Kept(0, np.full(len(rows), FREE))
     one_of_each = np.unique(kept.columns, return_index=True)[1]
     few = random.permutation(np.union1d(_spread_over(len(rows)), one_of_each))
-    lens = Lens.fit(looks := evidence.looks[rows[few]])
+    lens = Lens.fit(looks := features.looks[rows[few]])
     n_styles = settings.n_styles or choose_number(lens(looks), len(rows), random, progress)
     n_styles = max(n_styles, kept.count + (settings.n_styles != kept.count))
     progress("Finding styles", 0, 1)
     if settings.recipe == "paper":
         recipe, lda = Recipe(words, None), paper_sampler(n_styles, settings.seed, effort)
-        counts, start = recipe.counts(evidence, rows), None
+        counts, start = recipe.counts(features, rows), None
         if kept.count:
             lda.n_sweeps, start = REPEAT.sweeps, _start_from(kept, n_styles)  # more would drift
     else:
@@ -74,7 +74,7 @@ def fit_styles(
             Recipe(words, look_words),
             PolyLDA(n_styles, effort.sweeps, 1, 2, settings.seed),
         )
-        counts = recipe.counts(evidence, rows)
+        counts = recipe.counts(features, rows)
         start = counts[LOOK] @ np.eye(n_styles, dtype=np.float32)[columns] + _TRACE
     lda.fit(counts, on_sweep=lambda done: progress("Finding styles", done, 1), start=start)
     return FittedRecipe(recipe, lda)
@@ -110,14 +110,14 @@ def paper_sampler(n_styles: int, seed: int, effort: Effort = FULL) -> PolyLDA:
 
 def stabilities(
     fitted: FittedRecipe,
-    evidence: Evidence,
+    features: Features,
     rows: Rows,
     settings: Settings,
     progress: Progress = quiet,
 ) -> list[float]:
     """How much of each gallery comes back, with other seeds and without a fifth of the outfits."""
     random, found = np.random.default_rng(settings.seed), []
-    few = evidence[rows[_spread_over(len(rows))]]
+    few = features[rows[_spread_over(len(rows))]]
     theta = fitted.theta(few)
     seen = max(theta.shape[1], round(_SEEN_IN_A_REPEAT * len(few)))
     for done in range(_REPEATS):

@@ -26,7 +26,7 @@ class Lens:
     def fit(cls, looks: Looks, dimensions: int = DIMENSIONS) -> Self:
         """Principal components of what assets/lens.toml leaves and stresses."""
         (kept, moods), mean = directions(), looks.mean(0)
-        seen = unit((looks - mean) @ kept)
+        seen = unit_vectors((looks - mean) @ kept)
         gain = _MOOD_WEIGHT * np.linalg.norm(seen) / max(np.linalg.norm(seen @ moods), 1e-9)
         widening = np.hstack([np.eye(len(mean)), gain * moods])
         axes = _principal_axes(np.hstack([seen, gain * seen @ moods]), dimensions)
@@ -41,7 +41,7 @@ class Lens:
 
     def __call__(self, looks: Looks) -> Points:
         # In 64 bits, so that rounding cannot make a row depend on how many come with it.
-        return unit((looks - self.mean.astype(float)) @ self.axes)
+        return unit_vectors((looks - self.mean.astype(float)) @ self.axes)
 
     def scaled(self, weights: NDArray[np.float64]) -> Self:
         return replace(self, axes=(self.axes * weights).astype("f4"))
@@ -63,5 +63,5 @@ def _principal_axes(rows: NDArray[np.float64], count: int) -> NDArray[np.float64
     return np.linalg.eigh(rows.T @ rows)[1][:, -count:]
 
 
-def unit(vectors: NDArray[np.floating]) -> Points:
+def unit_vectors(vectors: NDArray[np.floating]) -> Points:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)

@@ -11,19 +11,19 @@ from stylekit.core.fit import Fit
 from stylekit.core.lessons import (
     FIRST_MADE_ID,
     Change,
+    Label,
     Lesson,
-    Notion,
+    LinearProbe,
     Scorer,
     Split,
     TaughtStyle,
     TaughtWord,
-    Verdict,
     changes_of,
     styles_in,
 )
 from stylekit.core.looks import Looks, cosines, pack_looks, unpack_looks
 from stylekit.core.ranking import Rows
-from stylekit.core.style import Settings, Style, StyleModel, free_colours, leading
+from stylekit.core.style import Settings, Style, StyleModel, free_colours, leading_style
 from stylekit.styles.matching import predecessors
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 
@@ -48,37 +48,39 @@ _MOST_OUTFITS = 5000
 _RIDGE = 0.01  # towards no change, in the directions that those photos do not show
 
 
-class Carrier:
+class LessonConverter:
     """An example may be in no folder, so its photo cannot be read again."""
 
     def __init__(self, old: Fit, new: Fit) -> None:
         _, then, now = np.intersect1d(old.digests, new.digests, True, True)
-        before = unpack_looks(old.evidence.looks[then[:_MOST_OUTFITS]])
-        after = unpack_looks(new.evidence.looks[now[:_MOST_OUTFITS]])
+        before = unpack_looks(old.features.looks[then[:_MOST_OUTFITS]])
+        after = unpack_looks(new.features.looks[now[:_MOST_OUTFITS]])
         self._old, self._new = old, new
         self._forward, self._back = _map(before, after), _map(after, before)
 
     def __call__(self, change: Change) -> Change:
         match change:
-            case TaughtStyle(notion=notion) | TaughtWord(notion=Notion() as notion):
-                cue = (self._back @ notion.cue).astype("f4")
-                return replace(change, notion=Notion(self._scorer(notion.scorer), cue, notion.bar))
+            case TaughtStyle(probe=probe) | TaughtWord(probe=LinearProbe() as probe):
+                prior = (self._back @ probe.prior).astype("f4")
+                return replace(
+                    change, probe=LinearProbe(self._scorer(probe.scorer), prior, probe.threshold)
+                )
             case Split(scorer=scorer):
                 return replace(change, scorer=self._scorer(scorer))
-            case Verdict(picture, look=look):
+            case Label(picture, look=look):
                 if (row := self._new.index.find([picture])[0]) >= 0:
-                    look = np.array(self._new.evidence.looks[row])
+                    look = np.array(self._new.features.looks[row])
                 else:
                     look = pack_looks(unpack_looks(look) @ self._forward)
                 return replace(change, look=look, reach=self._reach(change, look))
         return change
 
-    def _reach(self, verdict: Verdict, look: Looks) -> float | None:
+    def _reach(self, label: Label, look: Looks) -> float | None:
         """Return a reach that takes in as many outfits as before. New nets have other cosines."""
-        if verdict.reach is None:
+        if label.reach is None:
             return None
-        reached = int((cosines(self._old.evidence.looks, verdict.look) >= verdict.reach).sum())
-        nearest = np.sort(cosines(self._new.evidence.looks, look))[::-1]
+        reached = int((cosines(self._old.features.looks, label.look) >= label.reach).sum())
+        nearest = np.sort(cosines(self._new.features.looks, look))[::-1]
         border = nearest[reached - 1 : reached + 1]
         return float(border.mean()) if reached and len(border) else None
 
@@ -110,8 +112,8 @@ def continue_styles(
     if not styles[0].name:
         old = {new: Naming(style.name, style.look_name) for new, style in before.items()}
         some = rows[:NAMING_OUTFITS]  # digests are random, so these are a fair sample
-        top = leading(fit.theta[some])
-        names = name_styles(fit.evidence[some], top, len(styles), model.words, old, taken)
+        top = leading_style(fit.theta[some])
+        names = name_styles(fit.features[some], top, len(styles), model.words, old, taken)
         styles = [replace(style, **vars(own)) for style, own in zip(styles, names, strict=True)]
     elif not first_id:
         return fit

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.fit import Evidence
-from stylekit.core.ranking import Flags, Rows, best, distinction
+from stylekit.core.fit import Features
+from stylekit.core.ranking import Flags, Rows, top_k, weighted_lift
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.styles.aesthetics import load_aesthetics
@@ -36,7 +36,7 @@ class Naming:
 
 
 def name_styles(
-    evidence: Evidence,
+    features: Features,
     top: Rows,
     n_styles: int,
     words: Sequence[Word],
@@ -46,10 +46,10 @@ def name_styles(
     """Different names for the styles that lead in `top`. A `previous` name stays while it fits."""
     previous = previous or {}
     phrases, used = phrases_of(tuple(words)), {name.casefold() for name in taken}
-    truth = phrases.truth(evidence.indicators(len(words)))
+    truth = phrases.truth(features.indicators(len(words)))
     galleries, overall = [truth[top == style] for style in range(n_styles)], truth.mean(0)
-    scores = [distinction(_shares(own), overall) * phrases.weights for own in galleries]
-    looks, clarity = _look_names(evidence, top, n_styles, previous, used)
+    scores = [weighted_lift(_shares(own), overall) * phrases.weights for own in galleries]
+    looks, clarity = _look_names(features, top, n_styles, previous, used)
     names = {}
     for style, old in previous.items():
         stated = phrases.stated_by(old.name)
@@ -70,10 +70,10 @@ def name_styles(
 def subtitle(phrases: Phrases, gallery: Flags, overall: NDArray[np.float64], name: str) -> str:
     """Such as "Often leather jackets, boots and all black". `gallery` is (outfits, phrases)."""
     shares = _shares(gallery) * (gallery.sum(0) >= _FEWEST_OFTEN)
-    scores = distinction(shares, overall) * phrases.weights * (shares >= _OFTEN)
+    scores = weighted_lift(shares, overall) * phrases.weights * (shares >= _OFTEN)
     said = {subject for n in phrases.stated_by(name) for subject in phrases.all[n].about}
     parts: list[str] = []
-    for phrase in (phrases.all[n] for n in best(scores, int((scores > 0.05).sum()))):
+    for phrase in (phrases.all[n] for n in top_k(scores, int((scores > 0.05).sum()))):
         if not phrase.about & said and len(parts) < _SUBTITLE_PHRASES:
             said |= phrase.about
             parts.append(phrase.text)
@@ -96,7 +96,7 @@ def _true_phrases(
     fitting = np.flatnonzero(
         gallery.sum(0) >= max(_FEWEST_OFTEN, _TRUE_WITH_A_MARGIN * len(gallery))
     )
-    ranked = fitting[best(scores[fitting], len(fitting))].tolist()
+    ranked = fitting[top_k(scores[fitting], len(fitting))].tolist()
     ranked = [number for number in ranked if phrases.all[number].text.casefold() not in used]
     if not ranked or scores[ranked[0]] < least:
         return []
@@ -114,11 +114,11 @@ def _true_phrases(
 
 
 def _look_names(
-    evidence: Evidence, top: Rows, n_styles: int, previous: Mapping[int, Naming], used: set[str]
+    features: Features, top: Rows, n_styles: int, previous: Mapping[int, Naming], used: set[str]
 ) -> tuple[list[str], list[float]]:
     """With the evidence for each. The clearest match of a gallery and a name is made first."""
     aesthetics, members = load_aesthetics(), top[:, None] == np.arange(n_styles)
-    table = members.T @ aesthetics.evidence(evidence.looks) / members.sum(0).clip(min=1)[:, None]
+    table = members.T @ aesthetics.evidence(features.looks) / members.sum(0).clip(min=1)[:, None]
     for style, old in previous.items():
         table[style] += _HABIT * np.equal(aesthetics.names, old.look_name.rstrip(" 0123456789"))
     table[:, [name.casefold() in used for name in aesthetics.names]] -= _AGAIN

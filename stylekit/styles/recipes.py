@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from stylekit.core.analysis import REGIONS
-from stylekit.core.fit import Evidence
+from stylekit.core.fit import Features
 from stylekit.core.looks import Looks
-from stylekit.core.style import StyleModel, evened_out
+from stylekit.core.style import StyleModel, flattened
 from stylekit.core.vocabulary import Word
-from stylekit.styles.lens import Lens, Points, unit
+from stylekit.styles.lens import Lens, Points, unit_vectors
 from stylekit.topics.polylda import PolyLDA
 
 _WORDS = 900
@@ -37,7 +37,7 @@ class LookWords:
     @classmethod
     def around(cls, lens: Lens, points: Points, their_centres: Points, n_styles: int) -> Self:
         """`points` are in random order."""
-        anchors = unit(points + _PULL * unit(their_centres))[:_WORDS]
+        anchors = unit_vectors(points + _PULL * unit_vectors(their_centres))[:_WORDS]
         each = max(1, round(max(_REACH / n_styles, _LEAST_SHARE) * len(anchors)))
         return cls(lens.mean, lens.axes, anchors.astype("f4"), np.array([each]))
 
@@ -60,7 +60,7 @@ class LookWords:
 
     def _nearness(self, looks: Looks) -> NDArray[np.float64]:
         """The lens would make a unit vector of the least trace, so here it comes second."""
-        closeness = unit(looks - self.mean.astype(float)) @ self.axes @ self.anchors.T
+        closeness = unit_vectors(looks - self.mean.astype(float)) @ self.axes @ self.anchors.T
         nearest = max(1, round(_LEAST_SHARE * len(self.anchors)))
         return np.partition(closeness, -nearest, axis=1)[:, -nearest:].mean(1)
 
@@ -84,18 +84,18 @@ class Recipe:
     def languages(self) -> tuple[str, ...]:
         return (*REGIONS, LOOK) if self.look_words else _PAPER_LANGUAGES
 
-    def counts(self, evidence: Evidence, rows: NDArray[np.int64]) -> dict[str, sparse.csr_array]:
+    def counts(self, features: Features, rows: NDArray[np.int64]) -> dict[str, sparse.csr_array]:
         starts = range(0, max(1, len(rows)), _CHUNK)
-        chunks = [self._counts(evidence[rows[start : start + _CHUNK]]) for start in starts]
+        chunks = [self._counts(features[rows[start : start + _CHUNK]]) for start in starts]
         return {
             key: sparse.vstack([chunk[key] for chunk in chunks], "csr") for key in self.languages
         }
 
-    def _counts(self, evidence: Evidence) -> dict[str, sparse.csr_array]:
-        accepted = evidence.indicators(len(self.words)).view(np.uint8)
+    def _counts(self, features: Features) -> dict[str, sparse.csr_array]:
+        accepted = features.indicators(len(self.words)).view(np.uint8)
         regions = np.array([word.region for word in self.words])
         counts = {region: sparse.csr_array(accepted[:, regions == region]) for region in REGIONS}
-        return counts | ({LOOK: self.look_words.counts(evidence.looks)} if self.look_words else {})
+        return counts | ({LOOK: self.look_words.counts(features.looks)} if self.look_words else {})
 
 
 @dataclass(frozen=True)
@@ -103,16 +103,16 @@ class FittedRecipe:
     recipe: Recipe
     lda: PolyLDA
 
-    def theta(self, evidence: Evidence) -> NDArray[np.float32]:
+    def theta(self, features: Features) -> NDArray[np.float32]:
         """The one inference routine, for stored and uploaded photos alike."""
-        chunks = np.array_split(np.arange(len(evidence)), len(evidence) // _CHUNK + 1)
-        return np.vstack([self._theta(evidence, rows) for rows in chunks])
+        chunks = np.array_split(np.arange(len(features)), len(features) // _CHUNK + 1)
+        return np.vstack([self._theta(features, rows) for rows in chunks])
 
-    def _theta(self, evidence: Evidence, rows: NDArray[np.int64]) -> NDArray[np.float32]:
-        theta = self.lda.transform(self.recipe.counts(evidence, rows))
+    def _theta(self, features: Features, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        theta = self.lda.transform(self.recipe.counts(features, rows))
         if look_words := self.recipe.look_words:
-            strangers = look_words.strangers(evidence.looks[rows])
-            theta[strangers] = evened_out(theta[strangers])
+            strangers = look_words.strangers(features.looks[rows])
+            theta[strangers] = flattened(theta[strangers])
         return theta
 
     def to_arrays(self) -> Arrays:

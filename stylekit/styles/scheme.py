@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from stylekit.core.analysis import Analysis
-from stylekit.core.fit import DIGEST, Digests, Evidence, Fit
-from stylekit.core.lessons import Change, Lesson, Split, TaughtStyle, Verdict, changes_of
+from stylekit.core.fit import DIGEST, Digests, Features, Fit
+from stylekit.core.lessons import Change, Label, Lesson, Split, TaughtStyle, changes_of
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Theta
 from stylekit.core.style import StyleModel
 from stylekit.core.vocabulary import Word
-from stylekit.styles.restyling import Restyling
-from stylekit.styles.rewording import Rewording
+from stylekit.styles.style_edits import StyleEdits
+from stylekit.styles.word_edits import WordEdits
 
 
 class Scheme:
@@ -23,16 +23,16 @@ class Scheme:
     def __init__(self, model: StyleModel, lessons: Sequence[Lesson] = ()) -> None:
         self.model, self.lessons = model, lessons
         changes = list(changes_of(lessons))
-        self.restyling = Restyling(model.styles, changes)
-        self.rewording = Rewording(model.words, changes)
+        self.style_edits = StyleEdits(model.styles, changes)
+        self.word_edits = WordEdits(model.words, changes)
 
     def applied(self, fit: Fit) -> Fit:
         """A fit of the model, as it is browsed."""
         return replace(
             fit,
-            model=replace(fit.model, styles=self.restyling.styles, words=self.rewording.words),
-            theta=self.restyling.theta(fit.theta, fit.digests, fit.evidence.looks),
-            evidence=self.rewording.evidence(fit.evidence, fit.digests),
+            model=replace(fit.model, styles=self.style_edits.styles, words=self.word_edits.words),
+            theta=self.style_edits.theta(fit.theta, fit.digests, fit.features.looks),
+            features=self.word_edits.features(fit.features, fit.digests),
         )
 
     def unrefined_theta(self, fit: Fit) -> Theta | None:
@@ -45,7 +45,7 @@ class Scheme:
         kept: list[Change] = []
         for change in changes:
             match change:
-                case Verdict(about=int()):
+                case Label(about=int()):
                     continue
                 case TaughtStyle(style) if style in known:
                     continue
@@ -54,34 +54,34 @@ class Scheme:
             kept.append(change)
         if len(kept) == len(changes):
             return None
-        return Restyling(self.model.styles, kept).theta(fit.theta, fit.digests, fit.evidence.looks)
+        return StyleEdits(self.model.styles, kept).theta(fit.theta, fit.digests, fit.features.looks)
 
-    def infer(self, evidence: Evidence, digests: Digests) -> Theta:
-        """`evidence` has the model's words. The user's corrections do not move an outfit."""
+    def infer(self, features: Features, digests: Digests) -> Theta:
+        """`features` has the model's words. The user's corrections do not move an outfit."""
         from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
 
-        found = FittedRecipe.of(self.model).theta(evidence)
-        return self.restyling.theta(found, digests, evidence.looks)
+        found = FittedRecipe.of(self.model).theta(features)
+        return self.style_edits.theta(found, digests, features.looks)
 
     def outfit(self, digest: str, analysis: Analysis, theta: Theta) -> Outfit:
-        if self.rewording.changes_words:
+        if self.word_edits.changes_words:
             look = pack_looks(analysis.look[None])
-            chances = self.rewording.probabilities(analysis.probabilities, digest, look)
+            chances = self.word_edits.probabilities(analysis.probabilities, digest, look)
             analysis = replace(analysis, probabilities=chances)
-        return Outfit(digest, analysis, theta, self.rewording.words)
+        return Outfit(digest, analysis, theta, self.word_edits.words)
 
     def outfits(self, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
         """By digest."""
         if not analyses:
             return {}
-        thetas = self.infer(Evidence.of(list(analyses.values())), np.array(list(analyses), DIGEST))
+        thetas = self.infer(Features.of(list(analyses.values())), np.array(list(analyses), DIGEST))
         return {
             digest: self.outfit(digest, analysis, theta)
             for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
         }
 
-    def verdicts(self, about: int | Word) -> list[Verdict]:
+    def labels(self, about: int | Word) -> list[Label]:
         """The latest on each picture."""
-        own = self.rewording.verdicts if isinstance(about, Word) else self.restyling.verdicts
+        own = self.word_edits.labels if isinstance(about, Word) else self.style_edits.labels
         latest = {v.picture or v.look.tobytes(): v for v in own if v.about == about}
         return list(latest.values())

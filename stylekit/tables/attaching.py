@@ -9,13 +9,13 @@ import numpy as np
 
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError, StylekitError
-from stylekit.tables.column_types import Recogniser
+from stylekit.tables.column_types import ColumnParser
 from stylekit.tables.dates import Order
-from stylekit.tables.numbers import Mark
-from stylekit.tables.pairing import Name, Photos
+from stylekit.tables.numbers import DecimalMark
+from stylekit.tables.pairing import PhotoName, PhotoNames
 from stylekit.tables.roles import ROLES
 from stylekit.tables.sheets import Sheet, read_sheets, require_small, text_of
-from stylekit.tables.table import Table, folded
+from stylekit.tables.table import Table, normalised_name
 
 _TRIED_ROWS = 20_000
 
@@ -68,15 +68,17 @@ def read_table(
     files: Sequence[tuple[str, str]],
     key: str | None = None,
     sheet: str | None = None,
-    decimal: Mark | None = None,
+    decimal: DecimalMark | None = None,
     dates: Order | None = None,
 ) -> TableReport:
     """`files` holds the collection's (path, digest)."""
-    photos, sheets = Photos(files), read_sheets(data)
-    if sheet and not (sheets := [own for own in sheets if folded(own.name) == folded(sheet)]):
+    photos, sheets = PhotoNames(files), read_sheets(data)
+    if sheet and not (
+        sheets := [own for own in sheets if normalised_name(own.name) == normalised_name(sheet)]
+    ):
         raise StylekitError(f"That file has no sheet called {sheet!r} with rows in it.")
     found = _choose(_keys(sheets, photos, key))
-    if Name.of(found.name).ending or (photos.named_by(found.name) and found.name.isdigit()):
+    if PhotoName.of(found.name).ending or (photos.named_by(found.name) and found.name.isdigit()):
         raise StylekitError("That table has no header. Add a first row that names its columns.")
     cells = found.sheet.cells(found.at)
     # A row with no key, such as a total, must not decide what kind a column is.
@@ -84,7 +86,7 @@ def read_table(
     keyed = replace(
         found.sheet, rows=[r for r, c in zip(found.sheet.rows, cells, strict=True) if c != ""]
     )
-    recogniser = Recogniser(keyed, found.at, decimal, dates)
+    recogniser = ColumnParser(keyed, found.at, decimal, dates)
     lines = np.array([line for line, _ in keyed.rows], np.int32)
     table = Table(file_name, recogniser.columns(), found.name, lines)
     if keyed.encoding and not keyed.encoding.startswith("utf"):
@@ -102,7 +104,7 @@ def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, st
     """Return the exact column name, or "", for each role that the user gave. Refuse a bad one."""
     checked = {}
     for typed, name in roles.items():
-        role = next((role for role in ROLES if role == folded(typed)), None)
+        role = next((role for role in ROLES if role == normalised_name(typed)), None)
         if role is None:
             raise StylekitError(f"There is no role {typed!r}. There are: {', '.join(ROLES)}.")
         column = table.column(name) if name else None
@@ -116,9 +118,9 @@ def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, st
 
 
 def report_on(
-    table: Table, files: Sequence[tuple[str, str]], photos: Photos | None = None
+    table: Table, files: Sequence[tuple[str, str]], photos: PhotoNames | None = None
 ) -> TableReport:
-    photos, key = photos or Photos(files), table.column(table.key)
+    photos, key = photos or PhotoNames(files), table.column(table.key)
     assert key
     named = [*(photos.named_by(str(value)) for value in key.values), []]  # the last is for EMPTY
     rows_of_file, lone = np.zeros(len(files), int), []
@@ -140,11 +142,13 @@ def report_on(
     return TableReport(table, *paired, lone, alone, [note] * bool(several))
 
 
-def _keys(sheets: list[Sheet], photos: Photos, wanted: str | None) -> list[_Key]:
+def _keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None) -> list[_Key]:
     columns = [(sheet, at) for sheet in sheets for at in range(len(sheet.header))]
     names = ", ".join(dict.fromkeys(repr(sheet.header[at]) for sheet, at in columns))
     if wanted and not (
-        columns := [(s, at) for s, at in columns if folded(s.header[at]) == folded(wanted)]
+        columns := [
+            (s, at) for s, at in columns if normalised_name(s.header[at]) == normalised_name(wanted)
+        ]
     ):
         raise StylekitError(f"That table has no column {wanted!r}. It has {names}.")
     keys, shared = [], ""
@@ -153,7 +157,7 @@ def _keys(sheets: list[Sheet], photos: Photos, wanted: str | None) -> list[_Key]
             cells = [text_of(cell) for cell in sheet.cells(at)[::step]]
             partners = photos.partners(cells)
             if pairs := {(row, file) for row, files in enumerate(partners) for file in files}:
-                keys.append(_Key(sheet, at, pairs, bool(Name.of(cells[min(pairs)[0]]).ending)))
+                keys.append(_Key(sheet, at, pairs, bool(PhotoName.of(cells[min(pairs)[0]]).ending)))
             else:
                 shared = shared or next(filter(photos.named_by, cells[:100]), "")
         if keys:

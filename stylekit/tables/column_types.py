@@ -16,15 +16,15 @@ from stylekit.tables.dates import Order, day_of_number, days_in
 from stylekit.tables.formats import Number
 from stylekit.tables.numbers import (
     Amount,
-    Mark,
+    DecimalMark,
     amount_in,
+    int_if_whole,
     is_currency,
     marks_shown,
-    whole_if_so,
     with_unit,
 )
 from stylekit.tables.sheets import Cell, Sheet, text_of
-from stylekit.tables.table import EMPTY, WEB_ADDRESS, Column, Kind, Value, folded
+from stylekit.tables.table import EMPTY, WEB_ADDRESS, Column, ColumnKind, Value, normalised_name
 
 _OF_DATES = re.compile(r"\b(date|datum|fecha|day|added|created|updated|released|launched)\b")
 _OF_MONEY = re.compile(r"price|cost|cogs|margin|rrp|preis|prix|precio|prezzo|[$€£¥₹]")
@@ -42,12 +42,12 @@ _WIDEST_SIZE_STEP = 4
 
 def is_about_dates(column_name: str) -> bool:
     """Tell whether a column's name says that it holds dates."""
-    return bool(_OF_DATES.search(folded(column_name)))
+    return bool(_OF_DATES.search(normalised_name(column_name)))
 
 
 def holds_codes(column_name: str, cells: Sequence[str]) -> bool:
     """Tell whether a column's different typed cells would lose something as numbers or dates."""
-    name = folded(column_name)
+    name = normalised_name(column_name)
     if is_about_dates(name):
         return False
     if any(map(_PADDED_OR_LONG.fullmatch, cells)):
@@ -82,12 +82,12 @@ _SIGN_IN_NAME = re.compile(r"[(\[] ?(\S{1,3}) ?[)\]]$")
 
 
 @dataclass
-class Recogniser:
+class ColumnParser:
     """`decimal` and `dates` are the user's answers, for a file that leaves them open."""
 
     sheet: Sheet
     key: int
-    decimal: Mark | None = None
+    decimal: DecimalMark | None = None
     dates: Order | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -96,7 +96,7 @@ class Recogniser:
 
     def _column(self, at: int) -> Column:
         name, cells, unit = self.sheet.header[at], self._distinct[at], ""
-        kind: Kind = "text"
+        kind: ColumnKind = "text"
         read: Mapping[Cell, Value] = {}
         numbers = [cell for cell in cells if isinstance(cell, Number) or cell in self._amounts[at]]
         if at == self.key:
@@ -179,15 +179,15 @@ class Recogniser:
     def _numbers(self, at: int) -> dict[Cell, Value]:
         mark = self._mark(at)
         typed = (cell for cell in self._distinct[at] if isinstance(cell, Number))
-        read: dict[Cell, Value] = {cell: whole_if_so(cell.value) for cell in typed}
+        read: dict[Cell, Value] = {cell: int_if_whole(cell.value) for cell in typed}
         return read | {cell: amount.value(mark) for cell, amount in self._amounts[at].items()}
 
-    def _mark(self, at: int) -> Mark:
+    def _mark(self, at: int) -> DecimalMark:
         amounts = self._amounts[at]
         if not (open_ := [cell for cell, amount in amounts.items() if amount.is_ambiguous]):
             return "point"
         first, own = amounts[open_[0]], marks_shown(amounts.values())
-        as_thousands: Mark = "point" if "," in first.digits else "comma"
+        as_thousands: DecimalMark = "point" if "," in first.digits else "comma"
         others = (
             amount
             for other, some in enumerate(self._amounts)
@@ -199,7 +199,7 @@ class Recogniser:
             any(amounts[cell].digits.endswith("0") for cell in open_)
             and any(amount.digits.isdigit() for amount in amounts.values())
         )
-        clues: list[set[Mark]] = [
+        clues: list[set[DecimalMark]] = [
             {self.decimal} if self.decimal else own,
             {as_thousands} if is_grouped else marks_shown(others),
             {"point"} if self.sheet.delimiter == "," else set(),
@@ -225,7 +225,7 @@ class Recogniser:
         order: Order = "month-first" if orders == {"month-first"} else "day-first"
         return {cell: read.get(order) or min(read.values()) for cell, read in days.items()}
 
-    def _note_strays(self, at: int, kind: Kind, strays: list[Cell]) -> None:
+    def _note_strays(self, at: int, kind: ColumnKind, strays: list[Cell]) -> None:
         if strays:
             cells = count(sum(self._distinct[at][cell] for cell in strays), "cell")
             self.notes.append(

@@ -29,7 +29,7 @@ def with_unit(number: float, unit: str) -> str:
     return f"{unit} {amount}" if unit[-1].isalpha() or unit[-1] == "." else unit + amount
 
 
-Mark = Literal["point", "comma"]
+DecimalMark = Literal["point", "comma"]
 
 _SIGN = f"(?:{CURRENCY}|%)"
 _MINUS = "[-\u2212\u2013]"
@@ -37,7 +37,7 @@ _AMOUNT = re.compile(
     rf"(?P<minus>{_MINUS}|\((?=.*\)$))? ?(?P<before>{_SIGN})? ?(?P<late>{_MINUS})?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019 ]*[0-9])?)(?:[.,/]{_MINUS})? ?(?P<after>{_SIGN})?\)?"
 )
-_FORMS: dict[Mark, re.Pattern[str]] = {
+_FORMS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(
         r"(0|[1-9]\d*|[1-9]\d{0,2}(([,'\u2019 ]\d{3})+|(,\d\d)+,\d{3}))?(\.\d+)?"  # lakhs too
     ),
@@ -49,15 +49,15 @@ _MOST_DIGITS = 15  # a longer number is a code, and would be rounded
 
 class Amount(NamedTuple):
     digits: str
-    marks: tuple[Mark, ...]  # the decimal marks with which it is a number
+    marks: tuple[DecimalMark, ...]  # the decimal marks with which it is a number
     is_negative: bool
     sign: str
 
-    def value(self, mark: Mark) -> int | float:
+    def value(self, mark: DecimalMark) -> int | float:
         own = mark if mark in self.marks else self.marks[0]
         whole, _, fraction = self.digits.partition("." if own == "point" else ",")
         number = float(f"{re.sub('[^0-9]', '', whole) or 0}.{fraction or 0}")
-        return whole_if_so(-number if self.is_negative else number)
+        return int_if_whole(-number if self.is_negative else number)
 
     @property
     def is_ambiguous(self) -> bool:
@@ -80,7 +80,7 @@ def amount_in(cell: str) -> Amount | None:
     return Amount(digits, marks, is_negative, found["before"] or found["after"] or "")
 
 
-def marks_shown(amounts: Iterable[Amount]) -> set[Mark]:
+def marks_shown(amounts: Iterable[Amount]) -> set[DecimalMark]:
     """The decimal marks that some of them cannot do without."""
     return {amount.marks[0] for amount in amounts if len(amount.marks) == 1}
 
@@ -91,5 +91,5 @@ def typed_number(text: str) -> float | None:
     return max(amount.value("point"), amount.value("comma"), key=abs) if amount else None
 
 
-def whole_if_so(number: float) -> int | float:
+def int_if_whole(number: float) -> int | float:
     return int(number) if float(number).is_integer() else float(number)

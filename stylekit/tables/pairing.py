@@ -13,13 +13,13 @@ from stylekit.tables.table import WEB_ADDRESS
 _ENDING = re.compile(r"\.(?:jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|gif|bmp|jxl)$")
 
 
-class Name(NamedTuple):
+class PhotoName(NamedTuple):
     folders: tuple[str, ...]  # the nearest first
     stem: str
     ending: str
 
     @classmethod
-    def of(cls, text: str) -> "Name":
+    def of(cls, text: str) -> "PhotoName":
         if WEB_ADDRESS.match(text):
             text = unquote(re.split("[?#]", text)[0])
         if not text.isascii():
@@ -29,11 +29,11 @@ class Name(NamedTuple):
         return cls(tuple(f for f in folders[::-1] if f not in ("", ".")), stem, name[len(stem) :])
 
 
-class Photos:
+class PhotoNames:
     """`files` holds (path, digest)."""
 
     def __init__(self, files: Sequence[tuple[str, str]]) -> None:
-        self._files, self._names = files, [Name.of(path) for path, _ in files]
+        self._files, self._names = files, [PhotoName.of(path) for path, _ in files]
         self._folders = {folder for name in self._names for folder in name.folders}
         self._by_stem: dict[str, list[int]] = defaultdict(list)
         for number, name in enumerate(self._names):
@@ -41,7 +41,7 @@ class Photos:
 
     def named_by(self, cell: str) -> list[int]:
         """The files that fit it best. They may hold different pictures."""
-        wanted = Name.of(cell)
+        wanted = PhotoName.of(cell)
         files = self._by_stem.get(wanted.stem.lstrip("0"), []) if wanted.stem else []
         fits = {file: fit for file in files if (fit := self._fit(wanted, cell, file))}
         return [file for file, fit in fits.items() if fit == max(fits.values())]
@@ -53,7 +53,7 @@ class Photos:
     def are_one(self, files: Sequence[int]) -> bool:
         return len({self._files[file][1] for file in files}) == 1
 
-    def _fit(self, wanted: Name, cell: str, file: int) -> tuple[int, ...] | None:
+    def _fit(self, wanted: PhotoName, cell: str, file: int) -> tuple[int, ...] | None:
         own, shared = self._names[file], 0
         for theirs, ours in zip(wanted.folders, own.folders, strict=False):
             if theirs != ours:

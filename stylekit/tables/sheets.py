@@ -15,7 +15,7 @@ from typing import Any
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.tables.formats import Number, formatted
-from stylekit.tables.table import folded
+from stylekit.tables.table import normalised_name
 
 MOST_MEGABYTES, MOST_ROWS, MOST_COLUMNS = 100, 1_000_000, 200
 
@@ -195,8 +195,8 @@ def _refuse_spill(rows: list[Row], width: int, delimiter: str) -> None:
 def _distinct(names: list[str]) -> list[str]:
     seen: dict[str, str] = {}
     for number, name in enumerate(names, 1):
-        name = name if folded(name) else f"Column {number}"
-        while folded(name) in seen:
+        name = name if normalised_name(name) else f"Column {number}"
+        while normalised_name(name) in seen:
             name = f"{name} {number}"
-        seen[folded(name)] = name
+        seen[normalised_name(name)] = name
     return list(seen.values())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from stylekit.tables.numbers import is_currency, with_unit
 from stylekit.tables.roles import ROLES, Role, role_named
 
-Kind = Literal["number", "date", "category", "text", "link"]
+ColumnKind = Literal["number", "date", "category", "text", "link"]
 Value = str | int | float
 
 EMPTY = -1
@@ -21,7 +21,7 @@ WEB_ADDRESS = re.compile(r"https?://[^\s/<>\"]+[^\s<>\"]*", re.IGNORECASE)
 _NOT_A_SHOP_PAGE = re.compile(r"[/.-]admin\b|\.(jpe?g|png|webp|avif|gif)(\?|$)", re.IGNORECASE)
 
 
-class About(NamedTuple):
+class ProductInfo(NamedTuple):
     """What a tile and a report say of a row. `link` is a web address, or empty."""
 
     caption: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ class About(NamedTuple):
     category: str = ""
 
 
-UNLISTED = About()
+UNLISTED = ProductInfo()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Column:
     """
 
     name: str
-    kind: Kind
+    kind: ColumnKind
     values: list[Value]
     codes: NDArray[np.int32]  # each row's place in `values`, or EMPTY
     unit: str = ""  # such as "$", "kg" or "%"
@@ -122,9 +122,9 @@ class Table:
 
     def column(self, name: str) -> Column | None:
         """Find a column as a user names it: by its name, its role, or its name less a unit."""
-        wanted = folded(name)
+        wanted = normalised_name(name)
         found = (
-            [column for column in self.columns if folded(column.name) == wanted]
+            [column for column in self.columns if normalised_name(column.name) == wanted]
             or [column for role, column in self.roles.items() if role == wanted]
             or [column for column in self.columns if _bare(column.name) == wanted]
         )
@@ -134,11 +134,11 @@ class Table:
         """Return a row's values, by column."""
         return {column.name: column.value(row) for column in self.columns}
 
-    def about(self, row: int) -> About:
+    def about(self, row: int) -> ProductInfo:
         """Return what may be said of a row to a client."""
         texts = {role: column.text(row) for role, column in self.roles.items()}
         link = texts.get("link", "")
-        return About(
+        return ProductInfo(
             tuple(filter(None, (column.text(row) for column in self.captions))),
             texts.get("title", ""),
             texts.get("price", ""),
@@ -162,9 +162,9 @@ class Table:
 
 
 def _bare(name: str) -> str:
-    return folded(re.sub(r"[(\[].*", "", name))
+    return normalised_name(re.sub(r"[(\[].*", "", name))
 
 
-def folded(name: str) -> str:
+def normalised_name(name: str) -> str:
     """Return a column's name as conditions know it, without the signs that they are made of."""
     return " ".join(re.sub("[<>=!_]", " ", name).casefold().split())

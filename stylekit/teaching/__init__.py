@@ -9,12 +9,12 @@ from stylekit.collection import Collection
 from stylekit.core.lessons import (
     TAUGHT,
     Change,
+    Label,
     TaughtStyle,
     TaughtWord,
-    Verdict,
     taught_word,
 )
-from stylekit.core.ranking import Rows, best
+from stylekit.core.ranking import Rows, top_k
 from stylekit.core.style import Style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
@@ -24,17 +24,17 @@ from stylekit.lookbook import Lookbook
 from stylekit.progress import Progress, quiet
 from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.teaching.editing import Editor
-from stylekit.teaching.examples import Example, outfits_of, verdicts_on
+from stylekit.teaching.examples import Example, labels_on, outfits_of
 from stylekit.teaching.learners import FEWEST_EXAMPLES
 from stylekit.teaching.probes import (
-    first_notion,
+    first_probe,
     looks_of,
     of_gallery,
     require_some,
     style_learner,
     word_learner,
 )
-from stylekit.teaching.refining import members, notion_of, refinement, subject_of, widening
+from stylekit.teaching.refining import members, probe_of, refinement, subject_of, widening
 from stylekit.vision.analyser import require_current_nets
 
 
@@ -55,15 +55,15 @@ class Teacher(Editor):
         require_current_nets(lookbook.model)
         known = lookbook.style_called(name)
         id_, colour = (known.id, known.colour) if known else next(self._new_styles(lookbook))
-        new = self._verdicts(id_, examples, counter_examples, progress)
+        new = self._labels(id_, examples, counter_examples, progress)
         if known and not _redefines(lookbook, known, new):
             self._refine(lookbook, known, new)
             return self._style(id_)
-        notion = first_notion(style_learner(lookbook), name, new, progress)
+        probe = first_probe(style_learner(lookbook), name, new, progress)
         if not known and not any(v.yes for v in new):
-            require_some(notion, lookbook, name)
+            require_some(probe, lookbook, name)
         name = known.name if known else name
-        self._record(_summary(name, False, new), [TaughtStyle(id_, name, colour, notion), *new])
+        self._record(_summary(name, False, new), [TaughtStyle(id_, name, colour, probe), *new])
         return self._style(id_)
 
     def teach_word(
@@ -76,15 +76,15 @@ class Teacher(Editor):
         """For a detail that the vocabulary lacks. A word that was taught before is refined."""
         require_current_nets((lookbook := self._begin()).model)
         word = _word_called(lookbook, name)
-        new = self._verdicts(word, examples, counter_examples, progress)
-        if notion_of(lookbook, word):
+        new = self._labels(word, examples, counter_examples, progress)
+        if probe_of(lookbook, word):
             self._refine(lookbook, word, new)
             return word
-        notion = first_notion(word_learner(lookbook), word.name, new, progress)
+        probe = first_probe(word_learner(lookbook), word.name, new, progress)
         if not any(v.yes for v in new):
-            require_some(notion, lookbook, word.name)
+            require_some(probe, lookbook, word.name)
         summary = _summary(f"the word {word.name}", False, new)
-        self._record(summary, [TaughtWord(word, notion), *new])
+        self._record(summary, [TaughtWord(word, probe), *new])
         return word
 
     def refine(
@@ -97,7 +97,7 @@ class Teacher(Editor):
         """Say "Yes" or "Not this" of photos. An answer that was given already makes no lesson."""
         require_current_nets((lookbook := self._begin()).model)
         taught = _current(lookbook, taught)
-        new = self._verdicts(subject_of(taught), examples, counter_examples, progress)
+        new = self._labels(subject_of(taught), examples, counter_examples, progress)
         self._refine(lookbook, taught, new)
 
     def widen(self, taught: Style | Word, steps: int = 1) -> None:
@@ -106,7 +106,7 @@ class Teacher(Editor):
         taught = _current(lookbook, taught)
         if not steps:
             return
-        if steps < 0 and not notion_of(lookbook, taught):
+        if steps < 0 and not probe_of(lookbook, taught):
             raise StylekitError(
                 f"{taught.name!r} was not taught, so it cannot be made narrower. Take out the "
                 "photos that are wrong, or split it."
@@ -131,41 +131,37 @@ class Teacher(Editor):
         for own in wanted:
             about: int | Word
             if isinstance(own, Word):
-                about, examples = _word_called(lookbook, own.name), theirs.scheme.verdicts(own)
-                changes.append(TaughtWord(about, theirs.scheme.rewording.notions[own]))
+                about, examples = _word_called(lookbook, own.name), theirs.scheme.labels(own)
+                changes.append(TaughtWord(about, theirs.scheme.word_edits.probes[own]))
             else:
-                known, examples = lookbook.style_called(own.name), theirs.scheme.verdicts(own.id)
+                known, examples = lookbook.style_called(own.name), theirs.scheme.labels(own.id)
                 if known and known.origin == "found" and known.id not in lookbook.typed_names:
                     known = None  # it has the name by chance, and gives way
                 about, colour = (known.id, known.colour) if known else next(fresh)
-                notion = theirs.scheme.restyling.notions.get(own.id)
-                if not notion or own.origin != "taught":
-                    notion = of_gallery(theirs, own, examples, still_in=1)
-                changes.append(TaughtStyle(about, own.name, colour, notion))
-            changes += [
-                replace(verdict, picture="", about=about, reach=None) for verdict in examples
-            ]
+                probe = theirs.scheme.style_edits.probes.get(own.id)
+                if not probe or own.origin != "taught":
+                    probe = of_gallery(theirs, own, examples, still_in=1)
+                changes.append(TaughtStyle(about, own.name, colour, probe))
+            changes += [replace(label, picture="", about=about, reach=None) for label in examples]
         taken = [own.name for own in wanted]
         self._record(f"Took {', '.join(taken)} from another collection", changes)
         return taken
 
-    def _refine(
-        self, lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
-    ) -> None:
-        if changes := refinement(lookbook, taught, verdicts):
+    def _refine(self, lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> None:
+        if changes := refinement(lookbook, taught, labels):
             name = f"the word {taught.name}" if isinstance(taught, Word) else taught.name
-            self._record(_summary(name, True, verdicts), changes)
+            self._record(_summary(name, True, labels), changes)
 
-    def _verdicts(
+    def _labels(
         self, about: int | Word, yes: Sequence[Example], no: Sequence[Example], progress: Progress
-    ) -> list[Verdict]:
+    ) -> list[Label]:
         outfits = outfits_of(self.collection, [*yes, *no], progress)
-        return verdicts_on(self.collection, about, outfits[: len(yes)], outfits[len(yes) :])
+        return labels_on(self.collection, about, outfits[: len(yes)], outfits[len(yes) :])
 
 
 def taught_in(lookbook: Lookbook) -> list[Style | Word]:
-    notions = lookbook.scheme.restyling.notions
-    return [*(s for s in lookbook.styles if s.id in notions), *lookbook.scheme.rewording.notions]
+    probes = lookbook.scheme.style_edits.probes
+    return [*(s for s in lookbook.styles if s.id in probes), *lookbook.scheme.word_edits.probes]
 
 
 def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
@@ -174,43 +170,43 @@ def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
         return lookbook.gallery(taught)
     rows = lookbook.shown[lookbook.has_word(taught)[lookbook.shown]]
     return rows[
-        best(lookbook.scheme.rewording.notions[taught].scorer(lookbook.looks[rows]), len(rows))
+        top_k(lookbook.scheme.word_edits.probes[taught].scorer(lookbook.looks[rows]), len(rows))
     ]
 
 
 def least_sure(lookbook: Lookbook, taught: Style | Word, count: int) -> Rows:
     """The outfits nearest to its border, on which the user has given no verdict."""
-    verdicts = lookbook.scheme.verdicts(subject_of(taught))
-    judged = lookbook.rows_of(verdict.picture for verdict in verdicts)
+    labels = lookbook.scheme.labels(subject_of(taught))
+    judged = lookbook.rows_of(label.picture for label in labels)
     rows = np.setdiff1d(lookbook.shown, judged)
     if isinstance(taught, Word):
-        margin = lookbook.scheme.rewording.notions[taught].scorer(lookbook.looks)[rows]
+        margin = lookbook.scheme.word_edits.probes[taught].scorer(lookbook.looks)[rows]
     else:
         theta = lookbook.theta[rows].clip(min=1e-9)
         margin = np.log(theta[:, taught.column] / np.delete(theta, taught.column, 1).max(1))
         margin[np.isin(rows, lookbook.unstyled)] = np.inf  # every style is level in those
-    return rows[best(-abs(margin), count)]
+    return rows[top_k(-abs(margin), count)]
 
 
 def _current(lookbook: Lookbook, taught: Style | Word) -> Style | Word:
     """Return the style as this lookbook has it, or the word if it is still taught."""
     if isinstance(taught, Style) and (style := lookbook.style(taught.id)):
         return style
-    if isinstance(taught, Word) and notion_of(lookbook, taught):
+    if isinstance(taught, Word) and probe_of(lookbook, taught):
         return taught
     raise StylekitError(f"{lookbook.name!r} has no style or taught word called {taught.name!r}.")
 
 
-def _redefines(lookbook: Lookbook, found: Style, verdicts: Sequence[Verdict]) -> bool:
+def _redefines(lookbook: Lookbook, found: Style, labels: Sequence[Label]) -> bool:
     """Tell whether the user is teaching a look whose name we had given to a found style.
 
     They are if they give the name alone, or enough examples of which the style lacks some.
     """
-    if notion_of(lookbook, found) or load_aesthetics().vector_of(found.name) is None:
+    if probe_of(lookbook, found) or load_aesthetics().vector_of(found.name) is None:
         return False
-    rows = lookbook.found.index.find([verdict.picture for verdict in verdicts if verdict.yes])
+    rows = lookbook.found.index.find([label.picture for label in labels if label.yes])
     has_them_all = ((rows >= 0) & members(lookbook, found)[rows]).all()
-    return not verdicts or (len(looks_of(verdicts, True)) >= FEWEST_EXAMPLES and not has_them_all)
+    return not labels or (len(looks_of(labels, True)) >= FEWEST_EXAMPLES and not has_them_all)
 
 
 def _called(lookbook: Lookbook, name: str) -> Style | Word:
@@ -231,8 +227,8 @@ def _word_called(lookbook: Lookbook, name: str, may_be_ours: bool = False) -> Wo
     return next((word for word in same if word.group == TAUGHT), taught_word(name))
 
 
-def _summary(name: str, was_known: bool, verdicts: Sequence[Verdict]) -> str:
-    yes, no = (len(looks_of(verdicts, side)) for side in (True, False))
+def _summary(name: str, was_known: bool, labels: Sequence[Label]) -> str:
+    yes, no = (len(looks_of(labels, side)) for side in (True, False))
     given = [f"yes to {count(yes, 'photo')}"] * bool(yes) + [f"no to {count(no, 'photo')}"] * bool(
         no
     )

@@ -26,7 +26,7 @@ from stylekit.progress import Progress, quiet
 from stylekit.styles.lens import Lens
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 from stylekit.teaching.corrections import corrected
-from stylekit.teaching.examples import Example, outfits_of, verdicts_on
+from stylekit.teaching.examples import Example, labels_on, outfits_of
 from stylekit.teaching.learners import halves
 
 FEWEST_STYLES, FEWEST_IN_A_HALF = 2, 3
@@ -78,7 +78,7 @@ class Editor:
                 f"{style.name!r} cannot be split: its outfits do not make two groups of "
                 f"{FEWEST_IN_A_HALF} or more."
             )
-        keeps_name = style.id in lookbook.scheme.restyling.given_names
+        keeps_name = style.id in lookbook.scheme.style_edits.given_names
         both = _names(lookbook, parts, [] if keeps_name else [style])
         if keeps_name:
             both[0] = Naming(style.name, "")
@@ -111,8 +111,8 @@ class Editor:
         lookbook = self._begin()
         to = None if style is None else _find(lookbook, style)
         outfits = outfits_of(self.collection, [photo], progress)
-        verdicts = verdicts_on(self.collection, to.id if to else NO_STYLE, outfits)
-        self._record(f"Moved a photo to {to.name if to else 'no style'}", verdicts)
+        labels = labels_on(self.collection, to.id if to else NO_STYLE, outfits)
+        self._record(f"Moved a photo to {to.name if to else 'no style'}", labels)
 
     def correct(
         self,
@@ -130,13 +130,13 @@ class Editor:
         now, changes = corrected(set(outfit.words), add, remove, words), list[Change]()
         for word in sorted(now ^ set(outfit.words)):
             sides = ([outfit], []) if word in now else ([], [outfit])
-            changes += verdicts_on(self.collection, word, *sides)
+            changes += labels_on(self.collection, word, *sides)
         if changes:
             said = [*map(label, add), *(f"not {label(word)}" for word in remove)]
             self._record(f"Corrected a photo: {', '.join(dict.fromkeys(said))}", changes)
 
     def forget_word(self, name: str) -> None:
-        taught = self._begin().scheme.rewording.notions
+        taught = self._begin().scheme.word_edits.probes
         if not (found := [word for word in taught if word.name.casefold() == name.casefold()]):
             raise StylekitError(f"No taught word is called {name!r}.")
         self._record(f"Forgot the word {found[0].name}", [TaughtWord(found[0], None)])
@@ -195,5 +195,5 @@ def _names(lookbook: Lookbook, galleries: Sequence[Rows], gone: Sequence[Style])
     taken = [style.name for style in (*lookbook.styles, *lookbook.hidden) if style not in gone]
     rows = lookbook.shown[:NAMING_OUTFITS]
     return name_styles(
-        lookbook.evidence[rows], top[rows], len(galleries), lookbook.words, None, taken
+        lookbook.features[rows], top[rows], len(galleries), lookbook.words, None, taken
     )

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stylekit.collection import Collection
-from stylekit.core.lessons import Verdict
+from stylekit.core.lessons import Label
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import NO_OUTFIT
 from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of
-from stylekit.pipeline.describing import Query
+from stylekit.pipeline.describing import PhotoInput
 from stylekit.progress import Progress
 
 MOST_EXAMPLES = 200
@@ -26,7 +26,7 @@ class NamedPhoto(NamedTuple):
     data: bytes
 
 
-Example = Query | NamedPhoto | Outfit
+Example = PhotoInput | NamedPhoto | Outfit
 
 
 def outfits_of(
@@ -50,16 +50,16 @@ def outfits_of(
     return [outfit for outfit in known if outfit]
 
 
-def verdicts_on(
+def labels_on(
     collection: Collection, about: int | Word, yes: Sequence[Outfit], no: Sequence[Outfit] = ()
-) -> list[Verdict]:
+) -> list[Label]:
     """For their near copies too, so that a verdict stays if one of the files is deleted."""
     lookbook = collection.lookbook()
-    verdicts: dict[str, Verdict] = {}
+    labels: dict[str, Label] = {}
     for outfit, is_yes in [*((own, True) for own in yes), *((own, False) for own in no)]:
         for picture in (outfit.digest, *lookbook.copies_of(outfit.digest)):
-            verdict = Verdict(picture, about, is_yes, pack_looks(outfit.analysis.look))
-            if verdicts.setdefault(picture, verdict).yes != is_yes:
+            label = Label(picture, about, is_yes, pack_looks(outfit.analysis.look))
+            if labels.setdefault(picture, label).yes != is_yes:
                 names = [
                     path for row in lookbook.rows_of([picture]) for path in lookbook.paths(row)
                 ]
@@ -67,10 +67,10 @@ def verdicts_on(
                     f"{next(iter(names), 'One photo')}, or a copy of it, is given both as an "
                     "example and as not one. Nothing was changed."
                 )
-    return list(verdicts.values())
+    return list(labels.values())
 
 
-def _stored(collection: Collection, photo: Query) -> Outfit | None:
+def _stored(collection: Collection, photo: PhotoInput) -> Outfit | None:
     lookbook = collection.lookbook()
     if isinstance(photo, bytes) or Path(photo).is_file():
         digest = digest_of(photo if isinstance(photo, bytes) else Path(photo))

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.lessons import Notion, Scorer, chance
-from stylekit.core.looks import LOOK_SCALE, Looks, likeness
-from stylekit.styles.lens import Lens, directions, unit
+from stylekit.core.lessons import LinearProbe, Scorer, sigmoid
+from stylekit.core.looks import LOOK_SCALE, Looks, cosine_similarity
+from stylekit.styles.lens import Lens, directions, unit_vectors
 
 Vector = NDArray[np.floating]
 
@@ -37,50 +37,52 @@ class Learner(ABC):
         self._lens, self._fine = lens, Lens(lens.mean, details)
         self._background = background - lens.mean
         self._seen = self._background @ lens.axes
-        points = unit(self._seen).astype(np.float32)
+        points = unit_vectors(self._seen).astype(np.float32)
         nearest = min(_NEIGHBOURS, len(points) - 1)
         self._neighbours = np.argpartition(-points @ points.T, nearest)[:, : nearest + 1]
         self._variance = float((self._background @ details).var(0).mean())
 
     @abstractmethod
-    def cue_of_name(self, text_vector: Vector) -> Vector: ...
+    def prior_of_name(self, text_vector: Vector) -> Vector: ...
 
-    def describes(self, cue: Vector, examples: Looks) -> bool:
+    def describes(self, prior: Vector, examples: Looks) -> bool:
         """Whether a name has anything to do with these photos, as "Client 4" has not."""
-        return self._scores(cue, examples).mean() >= _DESCRIBES
+        return self._scores(prior, examples).mean() >= _DESCRIBES
 
-    def learn(self, cue: Vector, yes: Looks, no: Looks, bar: float | None = None) -> Notion:
-        """A later round keeps the first one's `bar`, since its examples are borderline ones."""
-        direction, judged = self._standard(self._direction(cue, yes)), np.vstack([yes, no])
-        bar = self._bar(cue, yes) if bar is None else bar
+    def learn(
+        self, prior: Vector, yes: Looks, no: Looks, threshold: float | None = None
+    ) -> LinearProbe:
+        """Fit a probe. A later round keeps the `threshold`, since its examples are borderline."""
+        direction, judged = self._standard(self._direction(prior, yes)), np.vstack([yes, no])
+        threshold = self._threshold(prior, yes) if threshold is None else threshold
         # By the whole spread, so that rivals' odds are on one scale.
         steepness = _STEEPNESS / (float((self._background @ direction).std()) + 1e-9)
         shift, lift = _adjustment(
-            steepness * (self._scores(direction, judged) - bar),
+            steepness * (self._scores(direction, judged) - threshold),
             (judged - self._lens.mean) @ self._fine.axes,
             np.arange(len(judged)) < len(yes),
             self._variance,
         )
         weights = steepness * direction + self._fine.axes @ shift
         middle = np.median(self._background @ direction)
-        bias = lift - steepness * (middle + bar) - self._lens.mean @ weights
-        return Notion(
-            Scorer((weights * LOOK_SCALE).astype("f4"), float(bias)), cue.astype("f4"), bar
+        bias = lift - steepness * (middle + threshold) - self._lens.mean @ weights
+        return LinearProbe(
+            Scorer((weights * LOOK_SCALE).astype("f4"), float(bias)), prior.astype("f4"), threshold
         )
 
-    def widened(self, notion: Notion, steps: int) -> Notion:
+    def widened(self, probe: LinearProbe, steps: int) -> LinearProbe:
         """Lower the bar, or raise it with negative `steps`. The order of the outfits stays."""
-        weights, bias = notion.scorer.weights, notion.scorer.bias
+        weights, bias = probe.scorer.weights, probe.scorer.bias
         low, middle = np.quantile(self._background @ weights / LOOK_SCALE, [0.16, 0.5])
         lowered = steps * _WIDENING
         scorer = Scorer(weights, bias + lowered * float(middle - low))
-        return Notion(scorer, notion.cue, notion.bar - lowered)
+        return LinearProbe(scorer, probe.prior, probe.threshold - lowered)
 
     @abstractmethod
-    def _direction(self, cue: Vector, yes: Looks) -> Vector: ...
+    def _direction(self, prior: Vector, yes: Looks) -> Vector: ...
 
     @abstractmethod
-    def _bar(self, cue: Vector, yes: Looks) -> float: ...
+    def _threshold(self, prior: Vector, yes: Looks) -> float: ...
 
     def _standard(self, direction: Vector) -> Vector:
         low, middle = np.quantile(self._background @ direction.astype("f4"), [0.16, 0.5])
@@ -92,7 +94,7 @@ class Learner(ABC):
 
     def _likeness(self, yes: Looks) -> Vector:
         """Of each outfit of the background to these."""
-        alike = unit(self._seen) @ self._lens(yes).mean(0)
+        alike = unit_vectors(self._seen) @ self._lens(yes).mean(0)
         return alike / (alike.std() + 1e-9)
 
     def _by_detail(self, yes: Looks) -> Vector:
@@ -122,40 +124,40 @@ class StyleLearner(Learner):
         details = (directions()[0] @ _whitening(street)).astype("f4")
         super().__init__(background, Lens.fit(background, _DIMENSIONS), details)
 
-    def cue_of_name(self, text_vector: Vector) -> Vector:
+    def prior_of_name(self, text_vector: Vector) -> Vector:
         return self._standard(directions()[0] @ text_vector)
 
-    def cue_of_gallery(self, looks: Looks) -> Vector:
+    def prior_of_gallery(self, looks: Looks) -> Vector:
         return self._standard(self._lens.axes @ self._lens(looks).mean(0))
 
-    def bar_for_share(self, cue: Vector, share: float) -> float:
+    def threshold_for_share(self, prior: Vector, share: float) -> float:
         """Above which lies this share of the background."""
-        scores = self._background @ self._standard(self._smoothed(self._background @ cue))
+        scores = self._background @ self._standard(self._smoothed(self._background @ prior))
         return float(np.quantile(scores, 1 - share) - np.median(scores))
 
-    def _direction(self, cue: Vector, yes: Looks) -> Vector:
+    def _direction(self, prior: Vector, yes: Looks) -> Vector:
         """Examples unlike any outfit here stand out in directions that the lens has dropped."""
-        broad = self._standard(self._broadly(cue, yes))
+        broad = self._standard(self._broadly(prior, yes))
         if len(yes) < 2:
             return broad
         by_detail, broadly = (
-            self._unseen_score(way, yes) for way in (self._by_detail, partial(self._broadly, cue))
+            self._unseen_score(way, yes) for way in (self._by_detail, partial(self._broadly, prior))
         )
         lead = np.clip(by_detail - broadly - self._DETAIL_HANDICAP, 0, 3)
         return broad + lead * self._standard(self._by_detail(yes))
 
-    def _broadly(self, cue: Vector, yes: Looks) -> Vector:
-        scores = self._background @ cue
+    def _broadly(self, prior: Vector, yes: Looks) -> Vector:
+        scores = self._background @ prior
         scores /= scores.std() + 1e-9
         if len(yes):
-            scores *= np.clip(self._scores(cue, yes).mean() / self._AGREES, 0, 1)
+            scores *= np.clip(self._scores(prior, yes).mean() / self._AGREES, 0, 1)
             scores += 1.2 * len(yes) / (len(yes) + 1) * self._likeness(yes)
         return self._smoothed(scores)
 
-    def _bar(self, cue: Vector, yes: Looks) -> float:
+    def _threshold(self, prior: Vector, yes: Looks) -> float:
         if len(yes) < 2:
             return self._BAR_BY_NAME
-        ways = self._by_detail, partial(self._broadly, cue)
+        ways = self._by_detail, partial(self._broadly, prior)
         by_detail, broadly = (self._unseen_score(way, yes) for way in ways)
         typical = max(broadly, by_detail - self._DETAIL_HANDICAP)
         # Examples with little in common say little of other photos.
@@ -170,26 +172,26 @@ class WordLearner(Learner):
     def __init__(self, background: Looks, street: Looks) -> None:
         super().__init__(background, Lens.plain(background, _DIMENSIONS), _whitening(street))
 
-    def cue_of_name(self, text_vector: Vector) -> Vector:
+    def prior_of_name(self, text_vector: Vector) -> Vector:
         return self._standard(text_vector)
 
-    def _direction(self, cue: Vector, yes: Looks) -> Vector:
+    def _direction(self, prior: Vector, yes: Looks) -> Vector:
         """By the name, the whole look and its details, each as far as it finds the examples."""
         if not len(yes):
-            return cue
-        ways = [lambda _: cue, self._by_detail, lambda own: self._smoothed(self._likeness(own))]
+            return prior
+        ways = [lambda _: prior, self._by_detail, lambda own: self._smoothed(self._likeness(own))]
         worth = np.array([self._unseen_score(way, yes) if len(yes) > 1 else 1 for way in ways])
         trust = (worth.clip(min=0) + np.array([0, 0.1, 0])) ** 3
         return trust @ np.array([self._standard(way(yes)) for way in ways])
 
-    def _bar(self, cue: Vector, yes: Looks) -> float:
+    def _threshold(self, prior: Vector, yes: Looks) -> float:
         return self._BAR
 
 
 def is_a_look(text_vector: Vector, street: Looks) -> bool:
     """Street outfits differ along a name that means something, and hardly along "Client 4"."""
-    direction = unit(directions()[0] @ text_vector)
-    return bool(likeness(street, direction).std() >= _MEANINGFUL)
+    direction = unit_vectors(directions()[0] @ text_vector)
+    return bool(cosine_similarity(street, direction).std() >= _MEANINGFUL)
 
 
 def _whitening(street: Looks) -> NDArray[np.float32]:
@@ -210,7 +212,7 @@ def _adjustment(
     # By the greatest curvature that the loss can have, with which no step overshoots.
     step = np.linalg.inv(np.eye(len(points)) + kernel / 4)
     for _ in range(_STEPS):
-        pulls += step @ (yes - chance((log_odds + kernel @ pulls).astype("f4")) - pulls)
+        pulls += step @ (yes - sigmoid((log_odds + kernel @ pulls).astype("f4")) - pulls)
     fitted = give * (pulls @ features)
     return fitted[:-1], float(fitted[-1])
 

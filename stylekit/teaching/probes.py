@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.lessons import Notion, Verdict
+from stylekit.core.lessons import Label, LinearProbe
 from stylekit.core.looks import LOOK_SIZE, Looks
 from stylekit.core.style import Style
 from stylekit.core.wording import count
@@ -55,24 +55,24 @@ def _word_learner(looks: bytes) -> WordLearner:
     return WordLearner(np.frombuffer(looks, np.int8).reshape(-1, LOOK_SIZE), shipped.looks())
 
 
-def looks_of(verdicts: Sequence[Verdict], yes: bool) -> Looks:
+def looks_of(labels: Sequence[Label], yes: bool) -> Looks:
     """Each once, by the last verdict on it."""
-    latest = {verdict.look.tobytes(): verdict for verdict in verdicts}
+    latest = {label.look.tobytes(): label for label in labels}
     return np.array([v.look for v in latest.values() if v.yes == yes], np.int8).reshape(
         -1, LOOK_SIZE
     )
 
 
 def learned(
-    learner: Learner, cue: Vector, verdicts: Sequence[Verdict], bar: float | None = None
-) -> Notion:
-    return learner.learn(cue, looks_of(verdicts, True), looks_of(verdicts, False), bar)
+    learner: Learner, prior: Vector, labels: Sequence[Label], threshold: float | None = None
+) -> LinearProbe:
+    return learner.learn(prior, looks_of(labels, True), looks_of(labels, False), threshold)
 
 
-def first_notion(
-    learner: Learner, name: str, verdicts: Sequence[Verdict], progress: Progress
-) -> Notion:
-    named, yes = _text_vector(name, learner, progress), looks_of(verdicts, True)
+def first_probe(
+    learner: Learner, name: str, labels: Sequence[Label], progress: Progress
+) -> LinearProbe:
+    named, yes = _text_vector(name, learner, progress), looks_of(labels, True)
     is_listed = load_aesthetics().vector_of(name) is not None
     if isinstance(learner, StyleLearner) and not (
         len(yes) or is_listed or is_a_look(named, shipped.looks())
@@ -80,25 +80,25 @@ def first_notion(
         raise StylekitError(
             f"We cannot tell what {name!r} looks like. Give {FEWEST_EXAMPLES} photos or more."
         )
-    cue = learner.cue_of_name(named)
-    if 0 < len(yes) < FEWEST_EXAMPLES and not learner.describes(cue, yes):
+    prior = learner.prior_of_name(named)
+    if 0 < len(yes) < FEWEST_EXAMPLES and not learner.describes(prior, yes):
         raise StylekitError(
             f"{count(len(yes), 'example')} {'is' if len(yes) == 1 else 'are'} too few, since "
             f"{name!r} does not describe what we see there. Give {FEWEST_EXAMPLES} different "
             "photos or more. Nothing was changed."
         )
-    return learned(learner, cue, verdicts)
+    return learned(learner, prior, labels)
 
 
 def of_gallery(
-    lookbook: Lookbook, style: Style, verdicts: Sequence[Verdict], still_in: float = _STILL_IN
-) -> Notion:
+    lookbook: Lookbook, style: Style, labels: Sequence[Label], still_in: float = _STILL_IN
+) -> LinearProbe:
     if not style.size:
         raise StylekitError(f"{style.name!r} has no outfits to learn from.")
     learner = style_learner(lookbook)
-    cue = learner.cue_of_gallery(lookbook.looks[lookbook.gallery(style)[:_MOST_BACKGROUND]])
+    prior = learner.prior_of_gallery(lookbook.looks[lookbook.gallery(style)[:_MOST_BACKGROUND]])
     share = still_in * style.size / max(len(lookbook.shown), _LEAST_BACKGROUND)
-    return learned(learner, cue, verdicts, learner.bar_for_share(cue, share))
+    return learned(learner, prior, labels, learner.threshold_for_share(prior, share))
 
 
 def _text_vector(name: str, learner: Learner, progress: Progress) -> NDArray[np.float32]:
@@ -114,6 +114,6 @@ def _text_vector(name: str, learner: Learner, progress: Progress) -> NDArray[np.
     return get_analyser().encode_text(texts).mean(0) - aesthetics.common
 
 
-def require_some(notion: Notion, lookbook: Lookbook, name: str) -> None:
-    if not (notion.scorer(lookbook.looks)[lookbook.shown] >= 0).any():
+def require_some(probe: LinearProbe, lookbook: Lookbook, name: str) -> None:
+    if not (probe.scorer(lookbook.looks)[lookbook.shown] >= 0).any():
         raise StylekitError(f"Nothing here looks like {name!r}. Give some example photos.")

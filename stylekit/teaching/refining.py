@@ -8,19 +8,19 @@ import numpy as np
 
 from stylekit.core.lessons import (
     Change,
-    Notion,
+    Label,
+    LinearProbe,
     Scorer,
     TaughtStyle,
     TaughtWord,
-    Verdict,
     changes_of,
 )
 from stylekit.core.looks import cosines
 from stylekit.core.ranking import Flags, Rows
-from stylekit.core.style import Style, leading
+from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
 from stylekit.lookbook import Lookbook
-from stylekit.styles.restyling import Restyling
+from stylekit.styles.style_edits import StyleEdits
 from stylekit.teaching.learners import FEWEST_EXAMPLES, Learner
 from stylekit.teaching.probes import learned, looks_of, of_gallery, style_learner, word_learner
 
@@ -38,22 +38,20 @@ def subject_of(taught: Style | Word) -> int | Word:
     return taught if isinstance(taught, Word) else taught.id
 
 
-def notion_of(lookbook: Lookbook, taught: Style | Word) -> Notion | None:
+def probe_of(lookbook: Lookbook, taught: Style | Word) -> LinearProbe | None:
     if isinstance(taught, Word):
-        return lookbook.scheme.rewording.notions.get(taught)
-    return lookbook.scheme.restyling.notions.get(taught.id)
+        return lookbook.scheme.word_edits.probes.get(taught)
+    return lookbook.scheme.style_edits.probes.get(taught.id)
 
 
 def members(lookbook: Lookbook, taught: Style | Word) -> Flags:
     """Return, for every row of the fit, whether it is in the style or has the word."""
     if isinstance(taught, Word):
         return lookbook.has_word(taught)
-    return lookbook.holdings.leading == taught.column
+    return lookbook.snapshot.leading == taught.column
 
 
-def refinement(
-    lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
-) -> list[Change]:
+def refinement(lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> list[Change]:
     """Return the changes that carry out the verdicts, or none if they all hold already.
 
     A verdict that agrees with where its photo is only keeps it there. Of the others, a "Yes" may
@@ -61,99 +59,97 @@ def refinement(
     learns from it, and takes nothing else out of any other style.
     """
     inside = members(lookbook, taught)
-    rows = lookbook.found.index.find([verdict.picture for verdict in verdicts]).tolist()
-    earlier = {(v.picture, v.yes) for v in lookbook.scheme.verdicts(subject_of(taught))}
+    rows = lookbook.found.index.find([label.picture for label in labels]).tolist()
+    earlier = {(v.picture, v.yes) for v in lookbook.scheme.labels(subject_of(taught))}
 
-    def is_surprise(verdict: Verdict, row: int) -> bool:
+    def is_surprise(label: Label, row: int) -> bool:
         if row < 0:  # a photo from outside the collection
-            return (verdict.picture, verdict.yes) not in earlier
-        return bool(lookbook.among.flags[row] and inside[row] != verdict.yes)
+            return (label.picture, label.yes) not in earlier
+        return bool(lookbook.among.flags[row] and inside[row] != label.yes)
 
-    surprises = [v for v, row in zip(verdicts, rows, strict=True) if is_surprise(v, row)]
+    surprises = [v for v, row in zip(labels, rows, strict=True) if is_surprise(v, row)]
     if not surprises:
-        return [] if all((v.picture, v.yes) in earlier for v in verdicts) else list(verdicts)
+        return [] if all((v.picture, v.yes) in earlier for v in labels) else list(labels)
     if isinstance(taught, Word) or taught.origin == "taught":
-        return [_teaching(taught, _relearned(lookbook, taught, verdicts, surprises)), *verdicts]
+        return [_teaching(taught, _relearned(lookbook, taught, labels, surprises)), *labels]
     outside = np.setdiff1d(lookbook.shown[~inside[lookbook.shown]], rows)
-    return [_reaching(lookbook, v, outside) if v.yes and v in surprises else v for v in verdicts]
+    return [_reaching(lookbook, v, outside) if v.yes and v in surprises else v for v in labels]
 
 
 def widening(lookbook: Lookbook, taught: Style | Word, steps: int) -> Change:
     """Return the change that lets more outfits in, or fewer with negative `steps`."""
-    notion = notion_of(lookbook, taught)
-    if not notion:
+    probe = probe_of(lookbook, taught)
+    if not probe:
         assert isinstance(taught, Style)
         # A notion adds to what was found, so the first one must be strict.
-        notion = of_gallery(lookbook, taught, lookbook.scheme.verdicts(taught.id))
+        probe = of_gallery(lookbook, taught, lookbook.scheme.labels(taught.id))
         outside = lookbook.shown[~members(lookbook, taught)[lookbook.shown]]
         trial, allowed = _Trial(lookbook, taught, []), math.ceil(_FIRST_WIDENING * taught.size)
-        notion = _shifted_until(notion, trial, outside, inside=False, exceptions=allowed)
+        probe = _shifted_until(probe, trial, outside, inside=False, exceptions=allowed)
         steps -= 1
-    return _teaching(taught, _learner(lookbook, taught).widened(notion, steps))
+    return _teaching(taught, _learner(lookbook, taught).widened(probe, steps))
 
 
 class _Trial:
     """Tells which outfits would be in, with some new verdicts and another notion."""
 
-    def __init__(
-        self, lookbook: Lookbook, taught: Style | Word, verdicts: Sequence[Verdict]
-    ) -> None:
+    def __init__(self, lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> None:
         self._found, self._taught = lookbook.found, taught
-        self._changes = [*changes_of(lookbook.scheme.lessons), *verdicts]
+        self._changes = [*changes_of(lookbook.scheme.lessons), *labels]
 
-    def __call__(self, notion: Notion, rows: Rows) -> Flags:
+    def __call__(self, probe: LinearProbe, rows: Rows) -> Flags:
         found, taught = self._found, self._taught
-        looks = found.evidence.looks[rows]
+        looks = found.features.looks[rows]
         if isinstance(taught, Word):
-            return notion.scorer(looks) >= 0
-        restyling = Restyling(found.model.styles, [*self._changes, _teaching(taught, notion)])
-        theta = restyling.theta(found.theta[rows], found.digests[rows], looks)
-        return leading(theta) == taught.column
+            return probe.scorer(looks) >= 0
+        style_edits = StyleEdits(found.model.styles, [*self._changes, _teaching(taught, probe)])
+        theta = style_edits.theta(found.theta[rows], found.digests[rows], looks)
+        return leading_style(theta) == taught.column
 
 
 def _relearned(
     lookbook: Lookbook,
     taught: Style | Word,
-    verdicts: Sequence[Verdict],
-    surprises: Sequence[Verdict],
-) -> Notion:
+    labels: Sequence[Label],
+    surprises: Sequence[Label],
+) -> LinearProbe:
     """Step towards the notion that all verdicts give, as far as few outfits follow each photo."""
-    old = notion_of(lookbook, taught)
+    old = probe_of(lookbook, taught)
     assert old
-    every = [*lookbook.scheme.verdicts(subject_of(taught)), *verdicts]
-    target = learned(_learner(lookbook, taught), old.cue, every, old.bar)
-    yes, no = len(looks_of(surprises, True)), len(looks_of(verdicts, False))
+    every = [*lookbook.scheme.labels(subject_of(taught)), *labels]
+    target = learned(_learner(lookbook, taught), old.prior, every, old.threshold)
+    yes, no = len(looks_of(surprises, True)), len(looks_of(labels, False))
     may_come = MOST_FOLLOWERS * yes
     # Several new examples at once say what it is like, and so also what it is not like.
     may_go = MOST_FOLLOWERS * (no + yes if yes >= FEWEST_EXAMPLES else no)
-    rows = np.setdiff1d(lookbook.shown, lookbook.rows_of(verdict.picture for verdict in every))
-    trial = _Trial(lookbook, taught, verdicts)
+    rows = np.setdiff1d(lookbook.shown, lookbook.rows_of(label.picture for label in every))
+    trial = _Trial(lookbook, taught, labels)
     was_in = trial(old, rows)
     for size in _STEP_SIZES:
         weights = old.scorer.weights + size * (target.scorer.weights - old.scorer.weights)
         bias = old.scorer.bias + size * (target.scorer.bias - old.scorer.bias)
-        notion = replace(old, scorer=Scorer(weights.astype(np.float32), bias))
+        probe = replace(old, scorer=Scorer(weights.astype(np.float32), bias))
         if not (may_come and may_go):
             stays_in = not may_go
-            strays = (was_in == stays_in) & (trial(notion, rows) != stays_in)
-            notion = _shifted_until(notion, trial, rows[strays], stays_in)
-        is_in = trial(notion, rows)
+            strays = (was_in == stays_in) & (trial(probe, rows) != stays_in)
+            probe = _shifted_until(probe, trial, rows[strays], stays_in)
+        is_in = trial(probe, rows)
         if (is_in & ~was_in).sum() <= may_come and (was_in & ~is_in).sum() <= may_go:
-            return notion
+            return probe
     return old
 
 
 def _shifted_until(
-    notion: Notion, trial: _Trial, rows: Rows, inside: bool, exceptions: int = 0
-) -> Notion:
+    probe: LinearProbe, trial: _Trial, rows: Rows, inside: bool, exceptions: int = 0
+) -> LinearProbe:
     """Move the notion's bias by the least that puts `rows` inside, or outside, but for a few."""
 
-    def shifted(amount: float) -> Notion:
-        bias = notion.scorer.bias + (amount if inside else -amount)
-        return replace(notion, scorer=Scorer(notion.scorer.weights, bias))
+    def shifted(amount: float) -> LinearProbe:
+        bias = probe.scorer.bias + (amount if inside else -amount)
+        return replace(probe, scorer=Scorer(probe.scorer.weights, bias))
 
     if not len(rows):
-        return notion
+        return probe
     too_little, enough = 0.0, _MOST_SHIFT
     for _ in range(_BISECTIONS):
         middle = (too_little + enough) / 2
@@ -164,21 +160,21 @@ def _shifted_until(
     return shifted(enough)
 
 
-def _reaching(lookbook: Lookbook, verdict: Verdict, outside: Rows) -> Verdict:
+def _reaching(lookbook: Lookbook, label: Label, outside: Rows) -> Label:
     """Let a "Yes" also hold for the few outfits of `outside` that are very like its photo."""
-    nearest = np.sort(cosines(lookbook.looks, verdict.look)[outside])[::-1]
+    nearest = np.sort(cosines(lookbook.looks, label.look)[outside])[::-1]
     if not len(nearest) or nearest[0] < _VERY_ALIKE:
-        return verdict
+        return label
     border = nearest[MOST_NEIGHBOURS - 1 : MOST_NEIGHBOURS + 1]  # the last one in, the first out
     between = float(border.mean()) if len(nearest) > MOST_NEIGHBOURS else 0.0
-    return replace(verdict, reach=max(_VERY_ALIKE, between))
+    return replace(label, reach=max(_VERY_ALIKE, between))
 
 
 def _learner(lookbook: Lookbook, taught: Style | Word) -> Learner:
     return word_learner(lookbook) if isinstance(taught, Word) else style_learner(lookbook)
 
 
-def _teaching(taught: Style | Word, notion: Notion) -> Change:
+def _teaching(taught: Style | Word, probe: LinearProbe) -> Change:
     if isinstance(taught, Word):
-        return TaughtWord(taught, notion)
-    return TaughtStyle(taught.id, taught.name, taught.colour, notion)
+        return TaughtWord(taught, probe)
+    return TaughtStyle(taught.id, taught.name, taught.colour, probe)

@@ -121,7 +121,7 @@ def show_photos(
     lookbook, key = scope.lookbook, "unsure" if are_questions else "taught"
     rows = lookbook.rows_of(digests.astype(str))
     rows = rows[lookbook.among.flags[rows]]
-    given = {v.picture: v.yes for v in lookbook.scheme.verdicts(subject_of(taught))}
+    given = {v.picture: v.yes for v in lookbook.scheme.labels(subject_of(taught))}
     inside = members(lookbook, taught)[rows]
     with st.container(key=f"grid-{key}"), st.grid(QUESTIONS, min_column_width=140, gap="xsmall"):
         for tile, is_in in zip(scope.tiles(rows), inside, strict=True):

@@ -10,7 +10,7 @@ import streamlit as st
 from stylekit.completing import completions, how_it_is_worn
 from stylekit.core.outfit import PLURALS, Outfit, phrase_for
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count, label, pieces
+from stylekit.core.wording import count, label, piece_phrases
 from stylekit.scope import Scope
 from stylekit.searching import Hit, Query, Results
 from stylekit.searching.lexicon import lexicon_of
@@ -120,7 +120,7 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
         [hit.tile for hit in worn],
         view,
         "worn",
-        lambda t: text.note(", ".join(pieces(t.outfit.words, 1))),
+        lambda t: text.note(", ".join(piece_phrases(t.outfit.words, 1))),
         4,
     )
     if not worn:
@@ -153,14 +153,14 @@ def _reasons(hit: Hit, results: Results) -> str:
     query, outfit = results.query, hit.tile.outfit
     if query.toward:
         said = text.shares([(query.toward, outfit.theta[query.toward.column])])
-        said += text.note(", ".join(pieces(outfit.words, 1)))
+        said += text.note(", ".join(piece_phrases(outfit.words, 1)))
     elif results.piece:
         said = text.note(phrase_for(outfit, results.piece))
     elif hit.shares:
         said = text.note(f"{'Shares' if query.outfit else 'Meets:'} {', '.join(hit.shares)}")
     else:
         said = text.note(
-            "No piece in common" if query.outfit else ", ".join(pieces(outfit.words, 1))
+            "No piece in common" if query.outfit else ", ".join(piece_phrases(outfit.words, 1))
         )
     if hit.lacks:
         missed = "; ".join(

@@ -11,7 +11,7 @@ from stylekit.core.style import Style
 from stylekit.core.text import printable
 from stylekit.core.wording import REGION_TITLES, label
 from stylekit.errors import StylekitError
-from stylekit.lookbook.galleries import Telling
+from stylekit.lookbook.galleries import TellingWord
 from stylekit.tables.table import WEB_ADDRESS
 from stylekit.ui import safety
 
@@ -84,7 +84,7 @@ def word_table(rows: Iterable[tuple[str, str]]) -> None:
     st.html(f'<dl class="words">{"".join(lines)}</dl>')
 
 
-def telling_table(telling: Sequence[Telling]) -> None:
+def telling_table(telling: Sequence[TellingWord]) -> None:
     """By region. The words of the whole repeat those of its pieces, so few of them are shown."""
     worn = {word[1:] for word, *_ in telling if word.region != "global"}
     shown = [t for t in telling if t.word.region != "global" or t.word[1:] not in worn]

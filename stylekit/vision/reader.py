@@ -12,7 +12,7 @@ from PIL import Image
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from stylekit.core.analysis import PIECE_SIZE, Analysis, Box, Part, empty_mask, turned
+from stylekit.core.analysis import PIECE_SIZE, Analysis, Box, Part, empty_mask, rotated
 from stylekit.core.vocabulary import BODY
 from stylekit.vision import colour, light
 from stylekit.vision.areas import POOLED, Vector, see_body, see_garments
@@ -104,7 +104,7 @@ class OutfitReader:
         self, images: Sequence[Image.Image], sightings: Sequence[Sighting | None]
     ) -> list[Analysis | None]:
         found = {index: sighting for index, sighting in enumerate(sightings) if sighting}
-        upright = [turned(images[index], sighting.turn) for index, sighting in found.items()]
+        upright = [rotated(images[index], sighting.turn) for index, sighting in found.items()]
         parsings = self.parser(upright, [s.wearer for s in found.values()]) if found else []
         analyses = dict(
             zip(found, map(self._analyse, upright, found.values(), parsings), strict=True)

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from stylekit.core.analysis import WHOLE_PHOTO, Box, turned
+from stylekit.core.analysis import WHOLE_PHOTO, Box, rotated
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
 from stylekit.vision.framing import cut, nearest_grid
@@ -91,7 +91,7 @@ class WearerFinder:
 
     def _settle(self, image: Image.Image, look: _Look, may_turn: bool) -> Sighting | None:
         if may_turn and (turn := int(look.turns.argmax())) and look.turns[turn] > _SURE_OF_A_TURN:
-            (again,) = self._look([upright := turned(image, turn)], [WHOLE_PHOTO])
+            (again,) = self._look([upright := rotated(image, turn)], [WHOLE_PHOTO])
             if again.turns[0] > _SURE_OF_A_TURN and (found := self._settle(upright, again, False)):
                 return found._replace(turn=turn)
         box = look.sighting.wearer

@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 from stylekit import Collection
-from stylekit.locations import datasets, shelf
+from stylekit.locations import collections_folder, datasets
 from stylekit.store.layout import folder_of
 from tests.e2e.browsing import failures
 from tests.e2e.server import Server
@@ -53,7 +53,7 @@ def reposts(request, indexed, cases):
             for photo in (cases / name).iterdir():
                 shutil.copyfile(photo, path / name / photo.name)
 
-    shutil.copytree(indexed("reposts", fill), shelf().parent, dirs_exist_ok=True)
+    shutil.copytree(indexed("reposts", fill), collections_folder().parent, dirs_exist_ok=True)
     return Collection("reposts")
 
 

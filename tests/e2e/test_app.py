@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.core.wording import pieces
+from stylekit.core.wording import piece_phrases
 from tests.e2e.browsing import (
     button,
     choose,
@@ -71,7 +71,7 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     expect(images(page, "gallery").first).to_be_in_viewport(ratio=1)
     expect(link(page.locator(".st-key-grid-gallery"), "Open")).to_have_count(0)
     expect(page.locator(".st-key-grid-gallery a").first).to_have_accessible_name(
-        re.compile(pieces(lookbook.outfit(lookbook.gallery(style)[0]).words)[0])
+        re.compile(piece_phrases(lookbook.outfit(lookbook.gallery(style)[0]).words)[0])
     )
     expect(page.locator(".telling .chip").first).to_be_visible()
     first_page = sources(page, "gallery")

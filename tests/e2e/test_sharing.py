@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stylekit import Collection
-from stylekit.locations import shelf
+from stylekit.locations import collections_folder
 from tests.e2e.browsing import card, link, menu, open_options, settle
 from tests.e2e.server import is_listening
 from tests.support import free_port, require, wait_until
@@ -69,6 +69,6 @@ def test_a_proxied_visitor_is_no_owner_and_sees_only_what_is_shared(app, proxy, 
     expect(page.get_by_text("library")).to_have_count(1)  # the name of the picker's icon
 
     # The key is for an owner who comes through a tunnel.
-    page.goto(f"{app}/?owner={(shelf().parent / 'owner.key').read_text()}")
+    page.goto(f"{app}/?owner={(collections_folder().parent / 'owner.key').read_text()}")
     assert "owner" not in page.url
     menu(page, "Collections")

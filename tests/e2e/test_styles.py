@@ -6,7 +6,7 @@ import pytest
 from benchmarks.planted import plant
 from stylekit import Collection
 from stylekit.core.analysis import REGIONS
-from stylekit.core.fit import Evidence
+from stylekit.core.fit import Features
 from stylekit.core.looks import pack_looks
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
@@ -26,8 +26,8 @@ def test_the_planted_number_of_styles_is_chosen(n_styles):
     planted, random = plant(600, np.full(n_styles, 0.05), languages), np.random.default_rng(0)
     accepted = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
     looks = planted.theta @ random.normal(size=(n_styles, 768)) + random.normal(size=(600, 768))
-    evidence = Evidence(np.packbits(accepted, axis=1), pack_looks(unit(looks)))
-    theta = fit_styles(evidence, np.arange(600), WORDS, Settings()).theta(evidence)
+    features = Features(np.packbits(accepted, axis=1), pack_looks(unit(looks)))
+    theta = fit_styles(features, np.arange(600), WORDS, Settings()).theta(features)
     assert theta.shape[1] == n_styles
     assert pair_styles(theta, planted.theta)[2].min() > 0.9
 

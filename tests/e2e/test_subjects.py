@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection
 from stylekit.core.analysis import Part
-from stylekit.core.wording import pieces
+from stylekit.core.wording import piece_phrases
 from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from tests.e2e.browsing import settle, upload
@@ -56,7 +56,7 @@ def test_a_product_is_that_piece_and_nothing_else(ccp):
     assert (list(shoes.analysis.pieces), list(bag.analysis.pieces)) == (["shoes"], ["bag"])
     assert [own[:17] for own in shoes.caveats + bag.caveats] == ["This is one piece"] * 2
     assert "sneakers" in names(shoes, "article")
-    assert (bag.regions, bag.top_only, len(pieces(bag.words))) == (["global"], False, 1)
+    assert (bag.regions, bag.top_only, len(piece_phrases(bag.words))) == (["global"], False, 1)
     (trousers,) = describe(cut_out(CcpPhoto(15), [Part.LOWER], "white"))
     assert list(trousers.outfit.analysis.pieces) == ["lower"]
 

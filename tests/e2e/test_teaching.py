@@ -99,11 +99,11 @@ def test_quick_answers_all_count_once_and_no_photo_moves(app, page):
     page.goto(f"{app}/teach?collection=library&style={style.id}")
     expect(images(page, "taught").first).to_be_visible()
     settle(page)
-    before, bar = places(page), page.locator(".st-key-undo")
+    before, threshold = places(page), page.locator(".st-key-undo")
     asked = [digest for digest, *_ in before[:6]]
     gallery = page.locator(".st-key-grid-taught")
     button(gallery, "Not this").first.dblclick()
-    expect(bar).to_contain_text("no to 1 photo. 1 outfit went out, and none came in.")
+    expect(threshold).to_contain_text("no to 1 photo. 1 outfit went out, and none came in.")
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{style.size - 1} outfits")
     expect(gallery.get_by_text("Out", exact=True)).to_have_count(1)
 
@@ -117,7 +117,7 @@ def test_quick_answers_all_count_once_and_no_photo_moves(app, page):
     }""")
     expect(page.locator(".st-key-grid-unsure [aria-pressed=true]")).to_have_count(6)
     settle(page)
-    given = {v.picture: v.yes for v in library.lookbook().scheme.verdicts(style.id)}
+    given = {v.picture: v.yes for v in library.lookbook().scheme.labels(style.id)}
     assert [given[digest] for digest in asked] == [True, False] * 3
     assert len(library.lessons.all()) == 7
     assert places(page) == before
@@ -127,18 +127,18 @@ def test_quick_answers_all_count_once_and_no_photo_moves(app, page):
     expect(page.locator(".st-key-grid-unsure [aria-pressed=true]")).to_have_count(0)
     expect(gallery.get_by_text("Out", exact=True)).to_have_count(0)
     button(page, "Wider").dblclick(delay=60)
-    expect(bar).to_contain_text("wider")
+    expect(threshold).to_contain_text("wider")
     settle(page)
     assert len(library.lessons.all()) == 8
 
     Teacher(library).hide(library.lookbook().by_share[-1])  # as another tab might
     button(page, "Undo").click()
-    expect(bar).to_contain_text("no longer the last change")
+    expect(threshold).to_contain_text("no longer the last change")
     settle(page)
     expect(images(page, "taught").first).to_be_visible()
     expect(link(page, "Albums")).to_be_visible()
     button(page, "Dismiss").click()
-    expect(bar).to_be_hidden()
+    expect(threshold).to_be_hidden()
 
 
 def test_a_callback_that_fails_in_the_dialog_says_so_there(app, page):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from stylekit.albums.timeline import trend
-from stylekit.core.ranking import Among, best
+from stylekit.core.ranking import RowMask, top_k
 from stylekit.filters.listing import Folders
 from stylekit.index.hnsw import StyleSearch
 from stylekit.index.reranking import rank_matches
@@ -75,11 +75,11 @@ def test_pies_add_up_and_every_slice_shows_what_gives_it_its_size():
 
 
 def test_best_breaks_ties_by_place():
-    assert best(np.array([1, 3, 3, 3, 2]), 2).tolist() == [1, 2]
+    assert top_k(np.array([1, 3, 3, 3, 2]), 2).tolist() == [1, 2]
 
 
 def every(rows):
-    return Among(np.ones(len(rows), bool))
+    return RowMask(np.ones(len(rows), bool))
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def test_search_agrees_with_exact_search_among_duplicates_and_under_filters(crow
     allowed, hits = np.random.default_rng(1).random(len(theta)) < share_allowed, []
     for query in theta[::300]:
         found, closeness = (
-            search.nearest(query, 20, Among(allowed)),
+            search.nearest(query, 20, RowMask(allowed)),
             np.sqrt(theta) @ np.sqrt(query),
         )
         assert allowed[found].all()
@@ -135,7 +135,7 @@ def test_a_saved_search_finds_the_rows_that_came_after_it(crowded, tmp_path):
     assert [grown.nearest(query, 5, every(range(30_050)))[0] for query in later] == list(
         range(30_000, 30_050)
     )
-    assert grown.nearest(later[0], 5, Among(np.arange(30_050) != 30_000))[0] != 30_000
+    assert grown.nearest(later[0], 5, RowMask(np.arange(30_050) != 30_000))[0] != 30_000
 
 
 def test_varied_matches_avoid_repeats_and_alike_ones_ignore_style():

@@ -63,7 +63,7 @@ def survey_of(book, bits, group_of):
 def test_random_halves_seldom_differ():
     book, random = Collection().lookbook(), np.random.default_rng(1)
     splits = (
-        survey_of(book, book.evidence.word_bits, random.integers(2, size=len(book.theta)))
+        survey_of(book, book.features.word_bits, random.integers(2, size=len(book.theta)))
         for _ in range(30)
     )
     assert sum(rows[0].is_finding for rows in splits) <= 3
@@ -73,7 +73,7 @@ def test_photos_that_stop_at_the_waist_do_not_wear_fewer_boots():
     book, random = Collection().lookbook(), np.random.default_rng(0)
     group_of, worn = (
         random.integers(2, size=len(book.theta)),
-        book.evidence.indicators(len(book.words)),
+        book.features.indicators(len(book.words)),
     )
     cut = (group_of == 1) & (random.random(len(group_of)) < 0.6)
     worn[np.ix_(cut, [word.region == "shoes" for word in book.words])] = False

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from stylekit import Collection, StylekitError
-from stylekit.locations import shelf
+from stylekit.locations import collections_folder
 from stylekit.store.layout import folder_of
 from tests.support import contents, exported
 
@@ -119,7 +119,7 @@ def test_a_store_inside_the_folder_is_not_indexed_and_removing_touches_no_photo(
     )
     mine = Collection.from_folder(folder, "../../my photos")
     assert (len(exported(mine)), len(exported(dropped))) == (4, 2)
-    assert folder_of(mine.name).parent == shelf()
+    assert folder_of(mine.name).parent == collections_folder()
     mine.remove()
     dropped.remove()
     assert Collection.names() == ["Sample"]

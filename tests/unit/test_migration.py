@@ -17,7 +17,7 @@ import pytest
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.comparing import Comparison
-from stylekit.core.dates import Taken
+from stylekit.core.dates import PhotoDate
 from stylekit.errors import StylekitError
 from stylekit.photos import decoding
 from stylekit.store import migrations
@@ -148,7 +148,7 @@ def test_a_database_that_was_cut_off_before_gives_up_its_edits_and_styles(old):
 
 
 def test_dates_that_format_1_missed_are_read_at_the_next_rescan(old, monkeypatch):
-    monkeypatch.setattr(decoding, "embedded_date", lambda image: Taken("2022-02-03", "saved"))
+    monkeypatch.setattr(decoding, "embedded_date", lambda image: PhotoDate("2022-02-03", "saved"))
     (drawn := Collection("Drawn")).index(old / "photos")
     assert {taken.when for taken in drawn.lookbook().dates} == {"2022-02-03"}
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stylekit.core.looks import pack_looks, unpack_looks
-from stylekit.core.ranking import Among, best
+from stylekit.core.ranking import RowMask, top_k
 from stylekit.index import ivf, nearest
 from stylekit.index.nearest import LookSearch, PieceSearch
 from stylekit.sample import shipped
@@ -34,7 +34,7 @@ def looks():
 def test_looks_are_found_as_by_exact_search_in_an_index_that_has_grown(looks, tmp_path, share):
     LookSearch(looks[:9000], tmp_path)
     search, exact = LookSearch(looks, tmp_path), LookSearch(looks)
-    among, hits = Among(np.random.default_rng(1).random(COUNT) < share), []
+    among, hits = RowMask(np.random.default_rng(1).random(COUNT) < share), []
     for query in unpack_looks(shipped.looks()[:40]):
         found = search.nearest(query, 20, among)
         assert among.flags[found].all()
@@ -54,6 +54,6 @@ def test_a_piece_index_is_kept_extended_and_made_again_if_damaged(looks, tmp_pat
     search(10_000), search(10_000), search(COUNT)
     (tmp_path / "shoes").write_bytes((tmp_path / "shoes").read_bytes()[:-1] + b"!")
     query = vectors[-2].astype("f4") - vectors.mean(0, dtype="f4")
-    found = search(COUNT).nearest(query, 5, Among(np.ones(COUNT, bool)))
+    found = search(COUNT).nearest(query, 5, RowMask(np.ones(COUNT, bool)))
     assert asked == [0, 10_000, 0]
-    assert found.tolist() == (2 * best(vectors[::2] @ query, 5)).tolist()
+    assert found.tolist() == (2 * top_k(vectors[::2] @ query, 5)).tolist()

@@ -5,14 +5,14 @@ import pytest
 
 from stylekit import Collection
 from stylekit.albums import Album
-from stylekit.core.fit import Evidence
-from stylekit.core.style import NO_STYLE, Settings, leading
+from stylekit.core.fit import Features
+from stylekit.core.style import NO_STYLE, Settings, leading_style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.store.edits import Edits
 from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.styles.clustering import choose_number
 from stylekit.styles.fitting import FULL, fit_styles
-from stylekit.styles.lens import unit
+from stylekit.styles.lens import unit_vectors
 from stylekit.styles.matching import agreement
 from stylekit.styles.naming import Naming, name_styles
 from stylekit.styles.phrases import phrases_of
@@ -26,9 +26,9 @@ def wearing(*outfits):
 
 
 def test_other_seeds_find_the_same_number_of_styles_and_much_the_same_styles():
-    evidence, rows = Collection().lookbook().evidence, np.arange(900)
+    features, rows = Collection().lookbook().features, np.arange(900)
     first, second = (
-        fit_styles(evidence, rows, WORDS, Settings(seed=seed), effort=FULL).theta(evidence[rows])
+        fit_styles(features, rows, WORDS, Settings(seed=seed), effort=FULL).theta(features[rows])
         for seed in (1, 2)
     )
     assert first.shape == second.shape
@@ -46,8 +46,8 @@ def test_an_outfits_look_words_do_not_depend_on_its_company():
 
 def named(outfits, top, **more):
     accepted, looks = wearing(*outfits), Collection().lookbook().looks[: len(outfits)]
-    evidence = Evidence(np.packbits(accepted, axis=1), looks)
-    return [own.name for own in name_styles(evidence, np.array(top), max(top) + 1, WORDS, **more)]
+    features = Features(np.packbits(accepted, axis=1), looks)
+    return [own.name for own in name_styles(features, np.array(top), max(top) + 1, WORDS, **more)]
 
 
 CAMEL = ["outer article coat", "outer colour camel"]
@@ -103,7 +103,7 @@ def test_a_name_that_has_ceased_to_be_true_gives_way_to_the_looks(home):
 
 def test_an_outfit_unlike_any_fits_no_style_and_pads_no_gallery_or_pie():
     lookbook, album = Collection().lookbook(), Album.of(Collection())
-    strange = lookbook.evidence[np.arange(20)]
+    strange = lookbook.features[np.arange(20)]
     strange.looks[:] = np.random.default_rng(0).normal(0, 9, strange.looks.shape)
     assert not any(map(lookbook.style_of, FittedRecipe.of(lookbook.model).theta(strange)))
     assert 0 < len(lookbook.unstyled) < 0.05 * len(lookbook.shown)
@@ -115,9 +115,9 @@ def test_an_outfit_unlike_any_fits_no_style_and_pads_no_gallery_or_pie():
 
 @pytest.mark.parametrize("known", [15, 110, 400])
 def test_new_outfits_of_the_same_kind_fit_a_small_collections_styles(known):
-    evidence = Collection().lookbook().evidence
-    fitted = fit_styles(evidence, np.arange(known), WORDS, Settings(5))
-    assert (leading(fitted.theta(evidence[1500:])) == NO_STYLE).mean() < 0.08
+    features = Collection().lookbook().features
+    fitted = fit_styles(features, np.arange(known), WORDS, Settings(5))
+    assert (leading_style(fitted.theta(features[1500:])) == NO_STYLE).mean() < 0.08
 
 
 @pytest.mark.parametrize("number", [13, 25])
@@ -125,4 +125,4 @@ def test_a_planted_number_of_looks_is_chosen_though_it_is_no_candidate_or_hard_t
     random = np.random.default_rng(0)
     mixtures = random.dirichlet(np.full(number, 0.1), 2000)
     looks = mixtures @ random.normal(size=(number, 48)) + random.normal(0, 0.2, (2000, 48))
-    assert choose_number(unit(looks), 50_000, random) == number
+    assert choose_number(unit_vectors(looks), 50_000, random) == number

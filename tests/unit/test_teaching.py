@@ -6,7 +6,7 @@ import pytest
 from stylekit import Collection, Selection, StylekitError, Teacher
 from stylekit.albums import Album
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import shared
+from stylekit.core.wording import shared_phrases
 from stylekit.teaching import least_sure, outfits_with
 from tests.support import in_store, json_lines
 
@@ -97,7 +97,7 @@ def test_a_taught_word_works_wherever_words_do(home):
     assert [word in book.outfit(row).words for row in range(300)] == [*book.has_word(word)[:300]]
     first, second = map(book.outfit, rows[:2])
     assert word in book.scheme.outfits({"": unread.outfit(rows[20]).analysis})[""].words
-    assert shared(first.words, second.words)[0] == "Cut-offs"
+    assert shared_phrases(first.words, second.words)[0] == "Cut-offs"
     assert street.search("cut-offs with boots")[:1][0].shares == ["Cut-offs", "boots"]
     style = book.style_of(first.theta)
     assert rows[0] in book.gallery(style, [word]) and word in book.galleries.words_in(style)

@@ -7,10 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.fit import DigestIndex, Digests
-from stylekit.core.lessons import Change, Hide, Merge, Notion, Split, TaughtStyle, Verdict, chance
+from stylekit.core.lessons import (
+    Change,
+    Hide,
+    Label,
+    LinearProbe,
+    Merge,
+    Split,
+    TaughtStyle,
+    sigmoid,
+)
 from stylekit.core.looks import Looks, cosines
 from stylekit.core.ranking import Theta
-from stylekit.core.style import NO_STYLE, Style, evened_out, evened_part, leading
+from stylekit.core.style import NO_STYLE, Style, flattened, flattened_part, leading_style
 
 Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per outfit
 
@@ -20,7 +29,7 @@ _ADRIFT = 0.75  # of an outfit in no style that is shown, past which it fits non
 _MOST_LOG_ODDS = 30
 
 
-class Restyling:
+class StyleEdits:
     """A change to a style that has gone is passed over."""
 
     def __init__(self, found: Sequence[Style], changes: Sequence[Change]) -> None:
@@ -28,15 +37,15 @@ class Restyling:
         self._styles = {style.id: style for style in found}
         self._steps: list[TaughtStyle | Merge | Split] = []
         self._hidden: set[int] = set()
-        self._placings: list[tuple[Verdict, set[int]]] = []  # with what has become of its style
-        self.notions: dict[int, Notion] = {}  # the latest
+        self._placings: list[tuple[Label, set[int]]] = []  # with what has become of its style
+        self.probes: dict[int, LinearProbe] = {}  # the latest
         self.absorbed: dict[int, Style] = {}  # by a merge, as they were then
         self._merged_into: dict[int, int] = {}
         for change in changes:
             self._replay(change)
         self.styles = [style for id_, style in self._styles.items() if id_ not in self._hidden]
         self.hidden = [style for id_, style in self._styles.items() if id_ in self._hidden]
-        self.verdicts = [verdict for verdict, _ in self._placings]
+        self.labels = [label for label, _ in self._placings]
 
     @property
     def changes_theta(self) -> bool:
@@ -59,7 +68,7 @@ class Restyling:
         """The found styles have odds of 1 together, and each taught one has its own."""
         if not self.changes_theta:
             return found
-        floor = evened_part(found)
+        floor = flattened_part(found)
         masses: Masses = dict(zip(self._found, (found - floor[:, None]).T, strict=True))
         for step in self._steps:
             self._take(step, masses, looks)
@@ -70,7 +79,7 @@ class Restyling:
         adrift = lost > _ADRIFT * (lost + theta.sum(1))
         theta += (lost / len(self.styles))[:, None]
         theta /= theta.sum(1, keepdims=True)
-        theta[adrift] = evened_out(theta[adrift])
+        theta[adrift] = flattened(theta[adrift])
         self._draw_neighbours(theta, looks)
         self._place(theta, digests)
         return theta
@@ -78,11 +87,11 @@ class Restyling:
     def _replay(self, change: Change) -> None:
         styles = self._styles
         match change:
-            case TaughtStyle(style, name, colour, notion) if style not in self.absorbed:
+            case TaughtStyle(style, name, colour, probe) if style not in self.absorbed:
                 # No fit has a part in a taught style, so every fit has all of it.
                 styles.setdefault(style, Style(style, name, colour, 1.0, origin="taught"))
-                self._steps += [change] * (style not in self.notions)
-                self.notions[style] = notion
+                self._steps += [change] * (style not in self.probes)
+                self.probes[style] = probe
             case Merge([first, *rest], name, look_name) if set(change.styles) <= set(styles):
                 known = [s for id_ in change.styles if (s := styles[id_].stability) is not None]
                 firmness = round(float(np.mean(known)), 2) if known else None
@@ -104,36 +113,36 @@ class Restyling:
                 self._hidden.discard(style)
             case Hide(style) if style in styles and len(styles) - len(self._hidden) > 2:
                 self._hidden.add(style)
-            case Verdict(about=int(style)) if style in styles or style == NO_STYLE:
+            case Label(about=int(style)) if style in styles or style == NO_STYLE:
                 self._placings.append((change, {style}))
 
     def _follow(self, styles: set[int], heir: int) -> None:
-        for verdict, own in self._placings:
+        for label, own in self._placings:
             # A photo that is not in one style may well be in what that was merged with.
-            if own & styles and (verdict.yes or not styles <= self.absorbed.keys()):
+            if own & styles and (label.yes or not styles <= self.absorbed.keys()):
                 own.add(heir)
 
     def _take(self, step: TaughtStyle | Merge | Split, masses: Masses, looks: Looks) -> None:
         match step:
             case TaughtStyle(style):
-                log_odds = self.notions[style].scorer(looks).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
+                log_odds = self.probes[style].scorer(looks).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
                 masses[style] = masses.get(style, 0) + np.exp(log_odds)
             case Merge([first, *rest]):
                 masses[first] = masses[first] + sum(masses.pop(other) for other in rest)
             case Split(style, new, scorer=scorer):
-                masses[new] = masses[style] * chance(scorer(looks))
+                masses[new] = masses[style] * sigmoid(scorer(looks))
                 masses[style] = masses[style] - masses[new]
 
     def _draw_neighbours(self, theta: Theta, looks: Looks) -> None:
         """Put the outfits within the reach of a "yes" in its style, unless it was taken back."""
-        latest = {(v.picture, v.about): v for v in self.verdicts}
-        for verdict, ids in self._placings:
-            if verdict.reach is None or not latest[verdict.picture, verdict.about].yes:
+        latest = {(v.picture, v.about): v for v in self.labels}
+        for label, ids in self._placings:
+            if label.reach is None or not latest[label.picture, label.about].yes:
                 continue
             if not (columns := self._columns(ids)):
                 continue
-            for row in np.flatnonzero(cosines(looks, verdict.look) >= verdict.reach):
-                if leading(theta[row]) not in columns:
+            for row in np.flatnonzero(cosines(looks, label.look) >= label.reach):
+                if leading_style(theta[row]) not in columns:
                     _give(theta[row], columns, _REACHED)
 
     def _columns(self, ids: set[int]) -> list[int]:
@@ -141,20 +150,16 @@ class Restyling:
 
     def _place(self, theta: Theta, digests: Digests) -> None:
         """The user's word on a photo outweighs all else, and their last word the earlier ones."""
-        pictures = [verdict.picture for verdict, _ in self._placings]
+        pictures = [label.picture for label, _ in self._placings]
         rows = DigestIndex(digests).find(pictures).tolist() if pictures else []
-        latest = {(v.picture, v.about): v for v in self.verdicts}
-        for (verdict, ids), row in zip(self._placings, rows, strict=True):
-            if (
-                row < 0
-                or not verdict.picture
-                or latest[verdict.picture, verdict.about] is not verdict
-            ):
+        latest = {(v.picture, v.about): v for v in self.labels}
+        for (label, ids), row in zip(self._placings, rows, strict=True):
+            if row < 0 or not label.picture or latest[label.picture, label.about] is not label:
                 continue
             columns, mixture = self._columns(ids), theta[row]
-            if verdict.about == NO_STYLE:
-                mixture[:] = evened_out(mixture)
-            elif columns and verdict.yes:
+            if label.about == NO_STYLE:
+                mixture[:] = flattened(mixture)
+            elif columns and label.yes:
                 _give(mixture, columns, _PLACED)
             elif columns:
                 _take_away(mixture, columns)
@@ -168,8 +173,8 @@ def _give(mixture: Theta, columns: Sequence[int], share: float) -> None:
 
 def _take_away(mixture: Theta, columns: Sequence[int]) -> None:
     """Take these styles out of one outfit, in place. One that fitted no style still fits none."""
-    fitted_none = leading(mixture) == NO_STYLE
+    fitted_none = leading_style(mixture) == NO_STYLE
     mixture[columns] = 0
     mixture[:] = mixture / mixture.sum() if mixture.any() else 1 / len(mixture)
-    if fitted_none and leading(mixture) != NO_STYLE:
-        mixture[:] = evened_out(mixture)
+    if fitted_none and leading_style(mixture) != NO_STYLE:
+        mixture[:] = flattened(mixture)
