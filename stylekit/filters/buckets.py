@@ -62,13 +62,24 @@ class Periods(NamedTuple):
     step: Step | None = None
 
 
+def default_step(days: Sequence[str | None]) -> Step:
+    """Choose months, seasons or years, by how long and how precise some ISO dates are."""
+    years, months = _years_and_months(days)
+    span = int(np.ptp((12 * years + months)[years > 0])) if years.any() else 0
+    if span > 60 or 2 * (months > 0).sum() < (years > 0).sum():
+        return "year"
+    return "season" if span > 15 else "month"
+
+
+def _years_and_months(days: Sequence[str | None]) -> tuple[Rows, Rows]:
+    """Return the year and the month of each ISO date, with 0 where it has none."""
+    years = np.array([int(day[:4]) if day else 0 for day in days], int)
+    return years, np.array([int(day[5:7] or 0) if day else 0 for day in days], int)
+
+
 def of_dates(days: Sequence[str | None], step: Step | None = None) -> Periods:
     """An outfit that has only a year is in no month or season."""
-    years = np.array([int(day[:4]) if day else 0 for day in days], int)
-    months = np.array([int(day[5:7] or 0) if day else 0 for day in days], int)
-    span = int(np.ptp((12 * years + months)[years > 0])) if years.any() else 0
-    is_coarse = span > 60 or 2 * (months > 0).sum() < (years > 0).sum()
-    step = step or ("year" if is_coarse else "season" if span > 15 else "month")
+    (years, months), step = _years_and_months(days), step or default_step(days)
     numbers = {
         "year": years,
         "month": 12 * years + months - 1,

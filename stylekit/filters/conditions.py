@@ -6,91 +6,64 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stylekit.core.wording import REGION_TITLES, label_of_term
+from stylekit.core.ranking import Flags
 from stylekit.errors import StylekitError
 from stylekit.tables.dates import days_in
 from stylekit.tables.numbers import amount_in, is_currency, typed_number
-from stylekit.tables.table import Column, Table, normalised_name
+from stylekit.tables.table import Column, normalised_name
 
-FOLDER, STYLE, WORD, TAKEN, FAVOURITE = BUILT_IN = "folder", "style", "word", "taken", "favourite"
-IN_TABLE = "table."  # before a column whose name is one of those
-ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+FOLDER, STYLE, WORD, TAKEN, FAVOURITE = "folder", "style", "word", "taken", "favourite"
+ISO_PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")  # a year, a month or a day
 
 _FORM = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_SPOKEN = {"=": "", "!=": "not ", "<": "under ", "<=": "up to ", ">": "over ", ">=": "from "}
-_OF_DATES = _SPOKEN | {"<": "before ", ">": "after "}
-_PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
 class Condition(NamedTuple):
+    """A test of one field, such as ("price", "<", "1500")."""
+
     field: str
     operator: str
     value: str
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Read a condition as a user types it."""
         if normalised_name(text) in (FAVOURITE, "favourites"):
             return cls(FAVOURITE, "=", "yes")
-        if not (found := _FORM.fullmatch(text.strip())):
+        if not (match := _FORM.fullmatch(text.strip())):
             raise StylekitError(
                 f"{text!r} is not a condition. Write such as folder=clients/first, style=Edgy, "
                 "word=lower:skirt, taken>=2023 or price<1500."
             )
-        field = (
-            FAVOURITE if normalised_name(found[1]) == "favourites" else normalised_name(found[1])
-        )
-        return cls(field, found[2].replace("==", "="), found[3].strip())
+        field = normalised_name(match[1])
+        field = FAVOURITE if field == "favourites" else field
+        return cls(field, match[2].replace("==", "="), match[3].strip())
 
     def __str__(self) -> str:
-        return f"{self.field}{self.operator}{' ' * self.value.startswith('=')}{self.value}"
-
-    @property
-    def label(self) -> str:
-        """For people."""
-        if self.field == FAVOURITE:
-            is_yes = ANSWERS.get(self.value.casefold()) is not False
-            return "favourites" if is_yes == (self.operator == "=") else "not favourites"
-        if self.field == WORD:
-            region, _, word = self.value.rpartition(":")
-            where = (
-                f" ({REGION_TITLES[region].lower()})"
-                if region in REGION_TITLES and region != "global"
-                else ""
-            )
-            return f"{'without: ' if self.operator == '!=' else ''}{label_of_term(word)}{where}"
-        signs = (
-            _OF_DATES
-            if _PERIOD.fullmatch(self.value) and (self.field == TAKEN or "-" in self.value)
-            else _SPOKEN
-        )
-        return f"{self.field.removeprefix(IN_TABLE)}: {signs[self.operator]}{self.value or 'empty'}"
+        gap = " " if self.value.startswith("=") else ""  # or it would join the operator
+        return f"{self.field}{self.operator}{gap}{self.value}"
 
     @property
     def opposite(self) -> Self:
+        """The condition with the contrary operator."""
         return self._replace(operator=_OPPOSITES[self.operator])
 
     @property
-    def orders(self) -> bool:
+    def is_limit(self) -> bool:
+        """Whether it is one of <, <=, > and >=."""
         return self.operator in _ORDER
 
 
-def field_of(column: Column) -> str:
-    name = normalised_name(column.name)
-    return IN_TABLE * (name in (*BUILT_IN, "favourites") or name.startswith(IN_TABLE)) + name
-
-
-def cells_meeting(table: Table, column: Column, condition: Condition) -> NDArray[np.bool_]:
-    """Return a flag for each of a column's values, and a last one for an empty cell."""
+def cells_meeting(column: Column, condition: Condition, is_price: bool) -> Flags:
+    """Return whether each of a column's values meets a condition, and last an empty cell."""
     if condition.operator == "!=":
-        return ~cells_meeting(table, column, condition.opposite)
+        return ~cells_meeting(column, condition.opposite, is_price)
     wanted = " ".join(condition.value.casefold().split())
-    is_price = column is table.role("price")
     number = _number_typed(condition.value, column, is_price) if column.kind == "number" else None
-    if not condition.orders and number is None:
+    if not condition.is_limit and number is None:
         same = np.array([*(str(v).casefold() == wanted for v in column.values), not wanted])
         if same.any() or column.kind not in ("number", "date"):
             return same
@@ -104,20 +77,11 @@ def cells_meeting(table: Table, column: Column, condition: Condition) -> NDArray
     return np.append(compare(column.numbers, number), False)
 
 
-def _number_typed(text: str, column: Column, is_price: bool) -> float | None:
-    """Read 1.500 as a sentence does, as 1500, unless the column holds measures such as 0.4 kg."""
-    amount, numbers = amount_in(text), column.numbers[~np.isnan(column.numbers)]
-    places = 2 if is_price or is_currency(column.unit) else 0
-    if amount and not np.allclose(numbers, numbers.round(places), rtol=0):
-        return amount.value("point")
-    return typed_number(text)
-
-
-def dates_meeting(dates: Sequence[str], condition: Condition) -> NDArray[np.bool_]:
-    """A year or a month meets it only if all its days do."""
+def dates_meeting(dates: Sequence[str], condition: Condition) -> Flags:
+    """Return whether each ISO date meets a condition. A year or month does if all its days do."""
     if condition.operator == "!=":
         return ~dates_meeting(dates, condition.opposite)
-    if not condition.value and not condition.orders:
+    if not condition.value and not condition.is_limit:
         return np.array([not date for date in dates], bool)
     readings = set(days_in(condition.value).values())
     if len(readings) != 1 and not re.fullmatch(r"\d{4}", condition.value):
@@ -134,7 +98,16 @@ def dates_meeting(dates: Sequence[str], condition: Condition) -> NDArray[np.bool
     return met[condition.operator] & (starts > 0)
 
 
+def _number_typed(text: str, column: Column, is_price: bool) -> float | None:
+    """Read 1.500 as a sentence does, as 1500, unless the column holds measures such as 0.4 kg."""
+    amount, numbers = amount_in(text), column.numbers[~np.isnan(column.numbers)]
+    places = 2 if is_price or is_currency(column.unit) else 0
+    if amount and not np.allclose(numbers, numbers.round(places), rtol=0):
+        return amount.value("point")
+    return typed_number(text)
+
+
 def _span(period: str) -> tuple[int, int]:
-    """Its first and last day, as numbers such as 20230614."""
-    digits = period.replace("-", "") if _PERIOD.fullmatch(period) else "0" * 8
+    """Return a period's first and last day as numbers such as 20230614, or zeros for no period."""
+    digits = period.replace("-", "") if ISO_PERIOD.fullmatch(period) else "0" * 8
     return int(digits + "0101"[len(digits) - 4 :]), int(digits + "1231"[len(digits) - 4 :])

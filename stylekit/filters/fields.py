@@ -1,166 +1,355 @@
-"""Which outfits of a collection meet a selection."""
+"""The fields that a condition can name. A new kind of filter is one more class in this file."""
 
-import unicodedata
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from stylekit.core.ranking import Flags
-from stylekit.core.style import NO_STYLE
+from stylekit.core.ranking import Flags, Rows
+from stylekit.core.style import NO_STYLE, Style
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import FITS_NONE, is_called, word_at
+from stylekit.core.wording import (
+    FITS_NONE,
+    REGION_TITLES,
+    is_called,
+    key_of,
+    label_of_term,
+    title_of,
+    word_at,
+)
 from stylekit.errors import StylekitError
+from stylekit.filters.buckets import bands_of, default_step
 from stylekit.filters.conditions import (
-    ANSWERS,
-    BUILT_IN,
     FAVOURITE,
     FOLDER,
-    IN_TABLE,
+    ISO_PERIOD,
     STYLE,
     TAKEN,
     WORD,
     Condition,
     cells_meeting,
     dates_meeting,
-    field_of,
 )
-from stylekit.filters.listing import is_within
-from stylekit.filters.selection import AnyOf, Selection
-from stylekit.lookbook import Lookbook
-from stylekit.lookbook.shown import Narrowing
-from stylekit.store.edits import Edits
-from stylekit.tables.table import EMPTY, Column
+from stylekit.filters.listing import ShownFiles
+from stylekit.tables.table import EMPTY, Column, normalised_name
 
-_OF_OUTFITS = (STYLE, WORD, TAKEN)  # the rest are of files
-
-
-def narrow(whole: Lookbook, selection: Selection) -> Lookbook:
-    """Return the lookbook that shows only a selection of the whole one."""
-    filters = (selection.where("favourite=yes") if selection.favourites else selection).filters
-    listing = whole.snapshot.listing
-    hearts = [any_of for any_of in filters if any_of[0].field == FAVOURITE]
-    worn = [any_of for any_of in filters if any_of[0].field in _OF_OUTFITS]
-    filed = [any_of for any_of in filters if any_of[0].field not in (FAVOURITE, *_OF_OUTFITS)]
-    selected, entries = np.ones(len(whole.theta), bool), None
-    if filed or selection.folder:
-        entries = listing.in_folder(selection.folder)
-        entries &= _all(filed, lambda own: _entries_meeting(whole, own))
-        selected[:] = False
-        selected[listing.entries.rows[entries]] = True
-    selected &= _all(hearts, lambda own: _outfits_meeting(whole, own))
-    kept = _all(worn, lambda own: _outfits_meeting(whole, own, selection.folder)) if worn else None
-    return whole.narrowed(Narrowing(selection, whole.copies, entries, selected, kept))
+_IN_TABLE = "table."  # before a column that has the name of one of our fields
+_SPOKEN = {"=": "", "!=": "not ", "<": "under ", "<=": "up to ", ">": "over ", ">=": "from "}
+_SPOKEN_OF_DATES = _SPOKEN | {"<": "before ", ">": "after "}
+_ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
-def meeting(lookbook: Lookbook, condition: Condition) -> Flags:
-    """A flag for each outfit, by the files that it stands for in this lookbook."""
-    if condition.field in (FAVOURITE, *_OF_OUTFITS):
-        return _outfits_meeting(lookbook, condition, lookbook.selection.folder)
-    entries = lookbook.entries[_entries_meeting(lookbook, condition)[lookbook.entries]]
-    return lookbook.copies.of(lookbook.snapshot.listing.entries.rows[entries])
+class Filterable(Protocol):
+    """What the fields read of a `Lookbook`."""
+
+    files: ShownFiles
+    shown: Rows
+    favourites: Rows
+    leading: Rows
+    styles: list[Style]
+    words: list[Word]
+
+    def has_word(self, word: Word) -> Flags:
+        """Return whether each outfit has a word."""
+
+    def style_called(self, name: str) -> Style | None:
+        """Return the style of this name."""
 
 
-def with_album(whole: Lookbook, selection: Selection) -> Selection:
-    """Make the deepest folder that a filter names alone the album, as a client's folder is."""
-    if selection.folder:
-        return selection
-    named = {
-        any_of: folder_called(whole, any_of[0].value)
-        for any_of in selection.filters
-        if len(any_of) == 1 and any_of[0][:2] == (FOLDER, "=")
-    }
-    album = max(named.values(), key=len, default="")
-    implied = [any_of for any_of, folder in named.items() if is_within(f"{album}/", folder)]
-    filters = tuple(any_of for any_of in selection.filters if any_of not in implied)
-    return Selection(album, selection.favourites, filters)
+class Facet(NamedTuple):
+    """One choice that the Filter offers, with the number of outfits behind it."""
+
+    label: str
+    conditions: tuple[Condition, ...]
+    outfits: int
 
 
-def folder_called(lookbook: Lookbook, typed: str) -> str:
-    def folded(name: str) -> str:
-        return unicodedata.normalize("NFC", printable(name)).casefold().replace("\\", "/").strip()
+class Field(ABC):
+    """One kind of filter. Add an instance to `FIELDS`, and every page and command has it."""
 
-    names, typed = lookbook.folders.names, typed.removeprefix("./").strip("/")
-    found = [name for name in names if printable(name) == printable(typed)]
-    found = found or [name for name in names if folded(name) == folded(typed).strip("/")]
-    if len(found) != 1:
-        why = "Several differ only in case." if found else "Give its path within the collection."
-        raise StylekitError(f"Cannot find a folder {typed!r} with outfits in it. {why}")
-    return found[0]
+    name: str
+    title: str
+    # What `meets` gives a flag for. An "entry" is a file with one of its table rows. An "outfit"
+    # is a row of the fit. So is a "best copy", but there the copy that is shown decides for all.
+    level: ClassVar[Literal["entry", "outfit", "best copy"]]
+    has_one_value: ClassVar[bool] = True  # so that two values in one place mean either
 
+    @abstractmethod
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Return a flag for each entry or outfit, by `level`. `folder` is the album's."""
 
-def column_called(lookbook: Lookbook, field: str) -> Column:
-    table = lookbook.table
-    if table and (column := table.column(field.removeprefix(IN_TABLE))):
-        return column
-    known = ", ".join([*BUILT_IN, *map(field_of, table.columns if table else [])])
-    hint = "" if table else " No table is attached."
-    raise StylekitError(f"There is no column {field!r}.{hint} There are: {known}.")
+    @abstractmethod
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Return the choices among the shown outfits, in the order in which to offer them."""
 
+    def is_ordered(self, book: Filterable) -> bool:
+        """Tell whether it takes limits, such as < and >=."""
+        return False
 
-def unknown_values(lookbook: Lookbook) -> list[str]:
-    """A sentence for each condition that names a value which its column does not have."""
-    found = []
-    for own in lookbook.selection.conditions:
-        if own.operator == "=" and own.field not in BUILT_IN:
-            column, met = _cells_meeting(lookbook, own)
-            if not met.any():
-                near = get_close_matches(own.value, list(map(str, column.values[:10_000])), 1)
-                hint = "".join(f" Did you mean {value!r}?" for value in near)
-                found.append(f"No row has {own.value!r} under {column.name!r}.{hint}")
-    return found
+    def label(self, condition: Condition) -> str:
+        """Return a condition on it, for people."""
+        is_date = ISO_PERIOD.fullmatch(condition.value) and (
+            self.name == TAKEN or "-" in condition.value
+        )
+        sign = (_SPOKEN_OF_DATES if is_date else _SPOKEN)[condition.operator]
+        return f"{self.name.removeprefix(_IN_TABLE)}: {sign}{condition.value or 'empty'}"
 
+    def _facet(self, label: str, value: str, outfits: int) -> Facet:
+        return Facet(label, (Condition(self.name, "=", value),), int(outfits))
 
-def words_called(text: str, vocabulary: Sequence[Word]) -> list[Word]:
-    """With no region, it is the word in any."""
-    name = text.strip().casefold()
-    anywhere = [w for w in vocabulary if name == w.name.casefold() or is_called(w, name)]
-    return anywhere or [word_at(text, vocabulary)]
-
-
-def _all(filters: Sequence[AnyOf], meets: Callable[[Condition], Flags]) -> Flags:
-    return np.all([np.any(list(map(meets, any_of)), 0) for any_of in filters], 0)
+    def _period_facets(self, pictures: Rows, dates: Sequence[str]) -> list[Facet]:
+        """Return a facet per month or year, given a date for each of `pictures`."""
+        length = len("2024-06" if default_step(dates) == "month" else "2024")
+        periods, codes = np.unique(np.array(dates, f"U{length}"), return_inverse=True)
+        counts = _count_pictures(pictures, codes)
+        return [self._facet(periods[code], str(periods[code]), n) for code, n in counts.items()]
 
 
-def _cells_meeting(lookbook: Lookbook, condition: Condition) -> tuple[Column, Flags]:
-    column = column_called(lookbook, condition.field)
-    assert lookbook.table
-    return column, cells_meeting(lookbook.table, column, condition)
+class StyleField(Field):
+    """The style that leads in an outfit."""
+
+    name, title, level = STYLE, "Style", "best copy"
+
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Flag the outfits in which the style leads, or for "none" those that fit no style."""
+        is_wanted, name = _is_wanted(condition), condition.value.casefold()
+        if not (style := book.style_called(name)) and name not in ("none", FITS_NONE.casefold()):
+            names = ", ".join(style.name for style in book.styles)
+            raise StylekitError(
+                f"There is no style called {condition.value!r}. There are: {names}."
+            )
+        return (book.leading == (style.column if style else NO_STYLE)) == is_wanted
+
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Offer each style, and the outfits that fit none."""
+        sizes = {style.name: style.size for style in book.styles}
+        sizes[FITS_NONE] = int((book.leading[book.shown] == NO_STYLE).sum())
+        return _largest_first([self._facet(name, name, size) for name, size in sizes.items()])
 
 
-def _entries_meeting(lookbook: Lookbook, condition: Condition) -> Flags:
-    listing = lookbook.snapshot.listing
-    if condition.field == FOLDER:
-        folder = folder_called(lookbook, condition.value)
-        return listing.in_folder(folder) == _is_wanted(condition)
-    column, met = _cells_meeting(lookbook, condition)
-    return met[np.append(column.codes, EMPTY)[listing.entries.records]]
+class WordField(Field):
+    """A word, in one region or in any."""
+
+    name, title, level = WORD, "Word", "best copy"
+    has_one_value = False
+
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Flag the outfits that have the word."""
+        is_wanted, name = _is_wanted(condition), condition.value.strip().casefold()
+        words = [w for w in book.words if name == w.name.casefold() or is_called(w, name)]
+        words = words or [word_at(condition.value, book.words)]
+        return np.any([book.has_word(word) for word in words], 0) == is_wanted
+
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Offer each word that is worn."""
+        is_shown = np.bincount(book.shown, minlength=len(book.leading)) > 0
+        counts = {w: int(np.count_nonzero(book.has_word(w) & is_shown)) for w in book.words}
+        return _largest_first([self._facet(title_of(w), key_of(w), n) for w, n in counts.items()])
+
+    def label(self, condition: Condition) -> str:
+        """Return such as "skirt (bottom)"."""
+        region, _, word = condition.value.rpartition(":")
+        label = label_of_term(word)
+        if region in REGION_TITLES and region != "global":
+            label += f" ({REGION_TITLES[region].lower()})"
+        return f"without: {label}" if condition.operator == "!=" else label
 
 
-def _outfits_meeting(lookbook: Lookbook, condition: Condition, folder: str = "") -> Flags:
-    if condition.field == TAKEN:
-        dates = lookbook.snapshot.listing.dates(lookbook.copies.original, folder)
-        days, day_of = np.unique([t.when if t else "" for t in dates], return_inverse=True)
-        return dates_meeting(days.tolist(), condition)[day_of][lookbook.copies.original]
-    is_wanted, value = _is_wanted(condition), condition.value.casefold()
-    if condition.field == WORD:
-        words = words_called(condition.value, lookbook.words)
-        return np.any([lookbook.has_word(word) for word in words], 0) == is_wanted
-    if condition.field == FAVOURITE:
-        if value not in ANSWERS:
+class FolderField(Field):
+    """A folder, with those below it."""
+
+    name, title, level = FOLDER, "Folder", "entry"
+
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Flag the entries whose file is in the folder."""
+        index = book.files.index
+        return index.in_folder(index.folders.called(condition.value)) == _is_wanted(condition)
+
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Offer the folders inside the album, and so no other client's."""
+        files, counts = book.files, dict[str, int]()
+        parents, parent_of = files.index.parents
+        paths = [parent.split("/")[:-1] for parent in parents]
+        album_depth = len(files.folder.split("/")) if files.folder else 0
+        for depth in range(album_depth + 1, max(map(len, paths), default=0) + 1):
+            at_depth = ["/".join(path[:depth]) if len(path) >= depth else "" for path in paths]
+            names, codes = np.unique(at_depth, return_inverse=True)
+            by_code = _count_pictures(files.pictures, codes[parent_of[files.entries]])
+            counts |= {str(names[code]): count for code, count in by_code.items()}
+        offered = [name for name in files.index.folders.names if name in counts]
+        return [self._facet(printable(name), printable(name), counts[name]) for name in offered]
+
+
+class DateField(Field):
+    """When a photo was taken."""
+
+    name, title, level = TAKEN, "Date", "best copy"
+
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Flag the outfits whose date, by their files in the album, meets the condition."""
+        picture_of = book.files.copies.original
+        dates = [date.when if date else "" for date in book.files.index.dates(picture_of, folder)]
+        days, day_of = np.unique(dates, return_inverse=True)
+        return dates_meeting(days.tolist(), condition)[day_of][picture_of]
+
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Offer months or years."""
+        dates = [date.when for date in book.files.dates if date]
+        return self._period_facets(np.arange(len(dates)), dates)
+
+    def is_ordered(self, book: Filterable) -> bool:
+        """Tell that dates take limits."""
+        return True
+
+
+class FavouriteField(Field):
+    """Whether a photo has a heart."""
+
+    name, title, level = FAVOURITE, "Favourites", "outfit"
+
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Flag the outfits with a heart, or else those of which no near copy has one."""
+        is_wanted, answer = _is_wanted(condition), _ANSWERS.get(condition.value.casefold())
+        if answer is None:
             raise StylekitError("Write favourite=yes or favourite=no.")
-        rows = lookbook.rows_of(Edits(lookbook.snapshot.database).marked("favourite"))
-        if ANSWERS[value] == is_wanted:
-            return np.isin(np.arange(len(lookbook.theta)), rows)
-        return ~lookbook.copies.of(rows)
-    if not (style := lookbook.style_called(value)) and value not in ("none", FITS_NONE.casefold()):
-        names = ", ".join(style.name for style in lookbook.styles)
-        raise StylekitError(f"There is no style called {condition.value!r}. There are: {names}.")
-    return (lookbook.snapshot.leading == (style.column if style else NO_STYLE)) == is_wanted
+        if answer == is_wanted:
+            return np.isin(np.arange(len(book.leading)), book.favourites)
+        return ~book.files.copies.of(book.favourites)
+
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Offer the favourites, and the others."""
+        count = int(book.files.copies.of(book.favourites)[book.shown].sum())
+        others = self._facet("The others", "no", len(book.shown) - count)
+        return _largest_first([self._facet("Favourites", "yes", count), others])
+
+    def label(self, condition: Condition) -> str:
+        """Return "favourites" or "not favourites"."""
+        is_yes = _ANSWERS.get(condition.value.casefold()) is not False
+        return "favourites" if is_yes == (condition.operator == "=") else "not favourites"
+
+
+class ColumnField(Field):
+    """A column of the user's table. Any name that is not in `FIELDS` is one."""
+
+    level = "entry"
+
+    def __init__(self, name: str, title: str = "") -> None:
+        self.name, self.title = name, title
+
+    def column(self, book: Filterable) -> Column:
+        """Return the column, or refuse with the names that there are."""
+        table = book.files.table
+        if table and (column := table.column(self.name.removeprefix(_IN_TABLE))):
+            return column
+        known = ", ".join(field.name for field in fields_of(book))
+        hint = "" if table else " No table is attached."
+        raise StylekitError(f"There is no column {self.name!r}.{hint} There are: {known}.")
+
+    def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
+        """Flag the entries whose cell meets the condition."""
+        codes = self.column(book).codes_at(book.files.index.entries.records)
+        return self._values_meeting(book, condition)[codes]
+
+    def facets(self, book: Filterable) -> list[Facet]:
+        """Offer bands of numbers, periods of dates, or else each value."""
+        column, files = self.column(book), book.files
+        codes = column.codes_at(files.index.entries.records[files.entries])
+        pictures, codes = files.pictures[codes != EMPTY], codes[codes != EMPTY]
+        if column.kind == "number":
+            return self._band_facets(column, pictures, column.numbers[codes])
+        texts = np.array(column.values, object)
+        if column.kind == "date":
+            is_date = np.array([bool(ISO_PERIOD.fullmatch(text)) for text in texts])[codes]
+            return self._period_facets(pictures[is_date], texts[codes[is_date]].tolist())
+        counts = _count_pictures(pictures, codes)
+        return _largest_first([self._facet(texts[c], texts[c], n) for c, n in counts.items()])
+
+    def is_ordered(self, book: Filterable) -> bool:
+        """Tell whether the column holds numbers or dates."""
+        return self.column(book).kind in ("number", "date")
+
+    def missing_value(self, book: Filterable, condition: Condition) -> str | None:
+        """Return a sentence, with a guess, if a condition names a value that no row has."""
+        if condition.operator != "=" or self._values_meeting(book, condition).any():
+            return None
+        column = self.column(book)
+        near = get_close_matches(condition.value, list(map(str, column.values[:10_000])), 1)
+        hint = f" Did you mean {near[0]!r}?" if near else ""
+        return f"No row has {condition.value!r} under {column.name!r}.{hint}"
+
+    def _values_meeting(self, book: Filterable, condition: Condition) -> Flags:
+        column, table = self.column(book), book.files.table
+        return cells_meeting(column, condition, bool(table and column is table.role("price")))
+
+    def _band_facets(self, column: Column, pictures: Rows, numbers: np.ndarray) -> list[Facet]:
+        bands, facets = bands_of(numbers[~np.isnan(numbers)], column), []
+        for band, count in _count_pictures(pictures[~np.isnan(numbers)], bands.of).items():
+            low, high = bands.limits[band]
+            limits = {"=": low} if low == high else {">=": low, "<": high}
+            conditions = (
+                Condition(self.name, s, str(v)) for s, v in limits.items() if v is not None
+            )
+            facets.append(Facet(bands.labels[band], tuple(conditions), count))
+        return facets
+
+
+FIELDS: dict[str, Field] = {
+    field.name: field
+    for field in (StyleField(), WordField(), FolderField(), DateField(), FavouriteField())
+}
+
+
+def field_called(name: str) -> Field:
+    """Return the field that a condition names."""
+    return FIELDS.get(name) or ColumnField(name)
+
+
+def field_of(column: Column) -> str:
+    """Return the name by which conditions know a column."""
+    name = normalised_name(column.name)
+    is_taken = name in (*FIELDS, "favourites") or name.startswith(_IN_TABLE)
+    return _IN_TABLE + name if is_taken else name
+
+
+def fields_of(book: Filterable) -> list[Field]:
+    """Return our own fields, and then the columns of a lookbook's table."""
+    fields, titles = list(FIELDS.values()), {field.title.casefold() for field in FIELDS.values()}
+    for column in book.files.table.columns if book.files.table else []:
+        title = f"{column.name} (table)" if column.name.casefold() in titles else column.name
+        fields.append(ColumnField(field_of(column), title))
+    return fields
+
+
+def label_of(condition: Condition) -> str:
+    """Return a condition, for people."""
+    return field_called(condition.field).label(condition)
+
+
+def outfits_meeting(book: Filterable, condition: Condition) -> Flags:
+    """Return whether each outfit meets a condition, by the files that it stands for here."""
+    field, files = field_called(condition.field), book.files
+    met = field.meets(book, condition, files.folder)
+    if field.level != "entry":
+        return met
+    return files.copies.of(files.index.entries.rows[files.entries[met[files.entries]]])
 
 
 def _is_wanted(condition: Condition) -> bool:
-    if condition.orders:
+    """Tell = from != on a field that has no order, and refuse any other operator."""
+    if condition.is_limit:
         raise StylekitError(f"A {condition.field} has no order. Use = or != on it.")
     return condition.operator == "="
+
+
+def _count_pictures(pictures: Rows, codes: Rows) -> dict[int, int]:
+    """Count the different pictures that have each code. Both arrays have a row per entry."""
+    span = int(codes.max(initial=0)) + 1
+    counts = np.bincount(np.unique(pictures * span + codes) % span)
+    return {code: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
+
+
+def _largest_first(facets: list[Facet]) -> list[Facet]:
+    return sorted((facet for facet in facets if facet.outfits), key=lambda facet: -facet.outfits)

@@ -1,6 +1,8 @@
-"""A collection's files, each with its outfit, its date and its rows in the user's table."""
+"""A collection's files and folders, each file with its outfit, date and rows of the table."""
 
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,51 +10,64 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.dates import SOURCES, PhotoDate
-from stylekit.core.fit import Fit
+from stylekit.core.fit import Copies, Fit
 from stylekit.core.ranking import Flags, Rows
+from stylekit.core.text import printable
+from stylekit.errors import StylekitError
 from stylekit.store.files import Files
 from stylekit.tables.pairing import PhotoNames
-from stylekit.tables.table import EMPTY, Table
+from stylekit.tables.table import EMPTY, Table, Value
 
-EVERYTHING = ""
+EVERYTHING = ""  # the folder that is the whole collection
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Tell whether a file's path, or a folder's with a slash at its end, is in a folder."""
+    return folder == EVERYTHING or path.startswith(folder + "/")
 
 
 class Folders:
-    """`files` holds (path, row) for each file that shows an outfit."""
+    """The folders, at any depth, that hold some files. `names` are their sorted paths."""
 
-    def __init__(self, files: Sequence[tuple[str, int]]) -> None:
-        self._files = files
+    def __init__(self, paths: Iterable[str]) -> None:
         folders = set()
-        for folder in {path.rpartition("/")[0] for path, _ in files}:
+        for folder in {path.rpartition("/")[0] for path in paths}:
             while folder:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]
         self.names = sorted(folders, key=lambda folder: folder.casefold().split("/"))
 
-    def rows(self, folder: str = EVERYTHING) -> Rows:
-        """The outfit of each file in a folder and below it."""
-        return np.array([row for _, row in self._inside(folder)], np.int64)
+    def called(self, typed: str) -> str:
+        """Return the folder that a user typed, in any case and with either slash."""
+
+        def loosely(name: str) -> str:
+            name = unicodedata.normalize("NFC", printable(name))
+            return name.casefold().replace("\\", "/").strip()
+
+        typed = typed.removeprefix("./").strip("/")
+        matches = [name for name in self.names if printable(name) == printable(typed)]
+        matches = matches or [n for n in self.names if loosely(n) == loosely(typed).strip("/")]
+        if len(matches) == 1:
+            return matches[0]
+        why = "Several differ only in case." if matches else "Give its path within the collection."
+        raise StylekitError(f"Cannot find a folder {typed!r} with outfits in it. {why}")
 
     def title(self, folder: str) -> str:
-        """As little of its path as names it: "clients/Ben" is "Ben", but "Ben/2024" needs both."""
+        """Return as little of a path as names it: "clients/Ben" is "Ben", but "Ben/2024" stays."""
         parts = folder.split("/")
         for start in reversed(range(len(parts))):
-            end = "/" + "/".join(parts[start:])
-            alone = sum(f"/{name}".endswith(end) for name in self.names) <= 1
-            if alone and any(map(str.isalpha, parts[start])):
+            ending = "/" + "/".join(parts[start:])
+            is_unique = sum(f"/{name}".endswith(ending) for name in self.names) <= 1
+            if is_unique and any(map(str.isalpha, parts[start])):
                 return " / ".join(parts[start:])
         return " / ".join(parts)
 
-    def _inside(self, folder: str) -> list[tuple[str, int]]:
-        return [file for file in self._files if is_within(file[0], folder)]
-
-
-def is_within(path: str, folder: str) -> bool:
-    return folder == EVERYTHING or path.startswith(folder + "/")
-
 
 class Entries(NamedTuple):
-    """One for each pair of a file and a row of the table, or for a file alone. In file order."""
+    """Arrays with a row per *entry*: a file with one of its table rows, or a file that has none.
+
+    They are in the order of the files' paths, and only of files that show an outfit.
+    """
 
     files: Rows
     rows: Rows  # of the fit
@@ -60,72 +75,81 @@ class Entries(NamedTuple):
 
 
 class FileIndex:
-    """Each part is read when it is first needed, which for a large collection takes seconds."""
+    """All files of a collection. Each part is read when first needed, which can take seconds."""
 
-    def __init__(self, files: Files, fit: Fit, read_table: Callable[[], Table | None]) -> None:
-        self._store, self._fit, self._read_table = files, fit, read_table
-
-    @cached_property
-    def table(self) -> Table | None:
-        return self._read_table()
+    def __init__(self, store: Files, fit: Fit, table: Table | None) -> None:
+        self.store, self.fit, self.table = store, fit, table
 
     @cached_property
     def folders(self) -> Folders:
-        found = zip(self._files, self._rows.tolist(), strict=True)
-        return Folders([(path, row) for (path, _), row in found if row >= 0])
+        """The folders that have outfits."""
+        return Folders(self._files[file][0] for file in np.flatnonzero(self.rows >= 0).tolist())
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Each file's row in the fit, or -1."""
+        return self.fit.index.find([digest for _, digest in self._files])
 
     @cached_property
     def entries(self) -> Entries:
-        pairs = np.array(
-            [(file, record) for file, own in enumerate(self._records) for record in own or [EMPTY]],
-            np.int64,
-        ).reshape(-1, 2)
-        files, records = pairs[self._rows[pairs[:, 0]] >= 0].T
-        return Entries(files, self._rows[files], records)
+        """Every entry."""
+        pairs = [(file, row) for file, rows in enumerate(self._records) for row in rows or [EMPTY]]
+        files, records = np.array(pairs, np.int64).reshape(-1, 2).T
+        has_outfit = self.rows[files] >= 0
+        return Entries(files[has_outfit], self.rows[files[has_outfit]], records[has_outfit])
+
+    @cached_property
+    def parents(self) -> tuple[list[str], Rows]:
+        """The folders that hold files, each with its slash, and each entry's index among them."""
+        number: dict[str, int] = {}
+        parents = (path[: path.rfind("/") + 1] for path, _ in self._files)
+        by_file = np.array([number.setdefault(p, len(number)) for p in parents], np.int64)
+        return list(number), by_file[self.entries.files]
 
     def path(self, entry: int) -> str:
+        """Return the path of an entry's file."""
         return self._files[self.entries.files[entry]][0]
 
     def entries_at(self, path: str) -> range:
+        """Return the entries of a file."""
         file = self._file_at.get(path, -1)
         return range(*np.searchsorted(self.entries.files, [file, file + 1]))
 
     def record_at(self, path: str) -> int:
-        """The first of any file's rows in the table, even if it shows no outfit."""
+        """Return a file's first row in the table, even if it shows no outfit, or EMPTY."""
         records = self._records[self._file_at[path]] if path in self._file_at else []
         return records[0] if records else EMPTY
 
     def in_folder(self, folder: str) -> Flags:
-        """For each entry."""
-        folders, folder_of = self.parents
-        return np.array([is_within(own, folder) for own in folders], bool)[folder_of]
+        """Return whether each entry is in a folder or below it."""
+        parents, parent_of = self.parents
+        return np.array([is_within(parent, folder) for parent in parents], bool)[parent_of]
 
     def dates(self, picture_of: NDArray[np.int32], folder: str) -> list[PhotoDate | None]:
-        """Of each picture: the surest that its files in a folder have. `picture_of` is by row."""
-        taken, doubt = self._taken
+        """Return, for each picture, the most reliable date that its files in a folder have.
+
+        `picture_of` gives each row of the fit the row that stands for its near copies.
+        """
+        dates, doubt = self._dates
         dated = np.flatnonzero(self.in_folder(folder) & (doubt < len(SOURCES)))
         dated = dated[np.argsort(doubt[dated], kind="stable")]
         pictures, firsts = np.unique(picture_of[self.entries.rows[dated]], return_index=True)
-        found: list[PhotoDate | None] = [None] * len(picture_of)
+        by_picture: list[PhotoDate | None] = [None] * len(picture_of)
         for picture, entry in zip(pictures.tolist(), dated[firsts].tolist(), strict=True):
-            found[picture] = taken[entry]
-        return found
+            by_picture[picture] = dates[entry]
+        return by_picture
 
     @cached_property
     def _files(self) -> list[tuple[str, str]]:
-        return self._store.named()
+        return self.store.named()
 
     @cached_property
     def _file_at(self) -> dict[str, int]:
         return {path: file for file, (path, _) in enumerate(self._files)}
 
     @cached_property
-    def _rows(self) -> Rows:
-        return self._fit.index.find([digest for _, digest in self._files])
-
-    @cached_property
     def _records(self) -> list[list[int]]:
-        """By file."""
+        """Each file's rows in the table."""
         records: list[list[int]] = [[] for _ in self._files]
         if self.table and (key := self.table.column(self.table.key)):
             partners = [*PhotoNames(self._files).partners(map(str, key.values)), []]
@@ -135,15 +159,102 @@ class FileIndex:
         return records
 
     @cached_property
-    def parents(self) -> tuple[list[str], Rows]:
-        """The folders that hold files, each with its slash, and every entry's among them."""
-        number: dict[str, int] = {}
-        parents = (path[: path.rfind("/") + 1] for path, _ in self._files)
-        by_file = np.array([number.setdefault(own, len(number)) for own in parents], np.int64)
-        return list(number), by_file[self.entries.files]
+    def _dates(self) -> tuple[list[PhotoDate | None], Rows]:
+        """Each entry's date, and the rank of its source, from 0 for the most reliable."""
+        by_path, order = {file.path: file.taken for file in self.store}, list(SOURCES)
+        dates = [by_path.get(self._files[file][0]) for file in self.entries.files.tolist()]
+        return dates, np.array([order.index(d.source) if d else len(order) for d in dates], int)
+
+
+@dataclass(frozen=True, eq=False)
+class ShownFiles:
+    """The files behind a lookbook's outfits, with their paths, dates and rows of the table."""
+
+    index: FileIndex
+    table: Table | None  # with the user's roles and captions
+    copies: Copies
+    folder: str  # of the album
+    shown: Rows
+    wanted: Flags  # for each outfit: it is selected and not left out, but may be a near copy
+    selected_entries: Flags | None  # None is all, which need not then be read
 
     @cached_property
-    def _taken(self) -> tuple[list[PhotoDate | None], Rows]:
-        by_path, order = {file.path: file.taken for file in self._store}, list(SOURCES)
-        taken = [by_path.get(self._files[file][0]) for file in self.entries.files.tolist()]
-        return taken, np.array([order.index(t.source) if t else len(order) for t in taken], int)
+    def entries(self) -> Rows:
+        """The entries that the shown outfits stand for."""
+        wanted = self.wanted[self.index.entries.rows]
+        if self.selected_entries is not None:
+            wanted &= self.selected_entries
+        return np.flatnonzero(wanted)
+
+    @cached_property
+    def pictures(self) -> Rows:
+        """For each of `entries`, the row that stands for its near copies."""
+        return self.copies.original[self.index.entries.rows[self.entries]].astype(np.int64)
+
+    @cached_property
+    def by_path(self) -> Rows:
+        """The shown outfits, in the order of their files."""
+        rows = self.index.entries.rows[self.entries]
+        rows = rows[np.isin(rows, self.shown)]
+        return rows[np.sort(np.unique(rows, return_index=True)[1])]
+
+    @cached_property
+    def dates(self) -> list[PhotoDate | None]:
+        """For each shown outfit, the most reliable date that its files in the album have."""
+        by_picture = self.index.dates(self.copies.original, self.folder)
+        return [by_picture[picture] for picture in self.copies.original[self.shown].tolist()]
+
+    @cached_property
+    def records(self) -> Rows:
+        """For each outfit of the fit, its row in the table, or else a near copy's, or EMPTY."""
+        _, rows, records = (array[self.entries] for array in self.index.entries)
+        # Reversed, since the last of several assignments stands and the first row should.
+        rows, records = rows[records != EMPTY][::-1], records[records != EMPTY][::-1]
+        of_outfit, of_picture = np.full((2, len(self.wanted)), EMPTY)
+        of_outfit[rows], of_picture[self.copies.original[rows]] = records, records
+        return np.where(of_outfit == EMPTY, of_picture[self.copies.original], of_outfit)
+
+    def paths(self, row: int) -> list[str]:
+        """Return the selected files that hold exactly this photo."""
+        paths = self.index.store.paths_of(self.index.fit.digests[row].decode())
+        if self.selected_entries is None:
+            return paths
+        return [path for path in paths if self.selected_entries[self.index.entries_at(path)].any()]
+
+    def first_paths(self, rows: Rows) -> list[str]:
+        """Return a printable path for each of many shown outfits."""
+        first = np.zeros(len(self.wanted), int)
+        first[self.index.entries.rows[self.entries[::-1]]] = self.entries[::-1]
+        return [printable(self.index.path(entry)) for entry in first[rows].tolist()]
+
+    def record_of(self, path: str) -> int:
+        """Return a file's row of the table, the first that meets the selection, or EMPTY."""
+        if not self.table:
+            return EMPTY
+        if self.selected_entries is not None:
+            for entry in self.index.entries_at(path):
+                if self.selected_entries[entry]:
+                    return self.index.entries.records[entry]
+        return self.index.record_at(path)
+
+    def cells(self, path: str) -> dict[str, Value | None]:
+        """Return a file's row of the table by column, or nothing if it has no row."""
+        record = self.record_of(path)
+        return self.table.cells(record) if self.table and record != EMPTY else {}
+
+    def copy_of(self, path: str, digest: str) -> str | None:
+        """Return the path that is shown in place of this file, if another is."""
+        rows = self._shown_for[self.copies.original[self.index.fit.index.rows_of([digest])]]
+        return next((p for row in rows[rows >= 0] for p in self.paths(row)[:1] if p != path), None)
+
+    def count_unshown(self) -> tuple[int, int]:
+        """Count the files that are copies of a shown one, and those that are left out."""
+        wanted = self.wanted[self.index.rows[self.index.rows >= 0]]
+        return max(0, int(wanted.sum()) - len(self.shown)), int((~wanted).sum())
+
+    @cached_property
+    def _shown_for(self) -> Rows:
+        """For each row that stands for its near copies, the one that is shown, or -1."""
+        rows = np.full(len(self.wanted), -1)
+        rows[self.copies.original[self.shown]] = self.shown
+        return rows

@@ -191,7 +191,12 @@ def test_dates_reach_exports_tiles_and_the_chart(home, tmp_path, photos, styleki
     assert [line["taken"] for line in json_lines(stylekit("export", "mine")[1])] == expected
     table = csv.DictReader(io.StringIO(stylekit("export", "mine", "--format", "csv")[1]))
     assert [row["taken"] for row in table] == expected
-    assert Album.of(mine).trend.periods == ["2016", "2019", "2022", "2023"]
+    assert {date.when[:4] for date in Album.of(mine).dates() if date} == {
+        "2016",
+        "2019",
+        "2022",
+        "2023",
+    }
     said = {str(mine.date_of(tile)) for tile in mine.lookbook().tiles(mine.lookbook().shown)}
     assert {"14 June 2023, from the file's name", "2016, from a folder's name"} < said
 

@@ -4,9 +4,11 @@ import random
 
 import pytest
 
-from stylekit import Collection, Selection
+from stylekit import Collection, Selection, StylekitError
+from stylekit.core.vocabulary import Word
 from stylekit.filters.conditions import Condition
-from stylekit.filters.facets import with_limits
+from stylekit.filters.fields import FIELDS, Field, fields_of, label_of
+from tests.library import stock_list
 from tests.support import json_lines
 from tests.unit.test_handover import photos_in, photos_of
 
@@ -63,8 +65,8 @@ def test_suggest_where_cannot_reach_beyond_the_marked_folders(shop, stylekit, tm
 
 @pytest.mark.parametrize("condition", ["favourite=Yes", "favourite=1", "favourite!=NO"])
 def test_a_condition_on_hearts_is_labelled_as_it_selects(condition):
-    assert Condition.parse(condition).label == "favourites"
-    assert Condition.parse(condition).opposite.label == "not favourites"
+    assert label_of(Condition.parse(condition)) == "favourites"
+    assert label_of(Condition.parse(condition).opposite) == "not favourites"
 
 
 def test_a_typed_limit_means_the_same_in_a_filter_and_a_sentence(stylist):
@@ -76,7 +78,7 @@ def test_a_typed_limit_means_the_same_in_a_filter_and_a_sentence(stylist):
 
 def test_a_new_limit_replaces_only_that_on_its_own_side():
     chosen = Selection().where("price<=900", "price>100", "brand=Acme")
-    assert with_limits(chosen, "price", "300", "") == Selection().where(
+    assert chosen.with_limits("price", "300", "") == Selection().where(
         "price<=900", "brand=Acme", "price>=300"
     )
 
@@ -85,3 +87,37 @@ def test_a_tidy_table_is_written_in_the_format_that_was_asked_for(shop, stylekit
     lines = json_lines(stylekit("export", "library", "--tidy", "outfits", "--format", "jsonl")[1])
     assert [line["path"] for line in lines] == list(Collection("library").to_dataframe().path)
     assert "path,folder" in stylekit("export", "library", "--tidy", "outfits")[1]
+
+
+def test_a_new_kind_of_filter_is_one_class(stylist, stylekit, monkeypatch):
+    class Hatless(Field):
+        name, title, level = "hatless", "Without a hat", "best copy"
+
+        def meets(self, book, condition, folder):
+            return ~book.has_word(Word("global", "accessory", "hat"))
+
+        def facets(self, book):
+            return []
+
+    monkeypatch.setitem(FIELDS, "hatless", Hatless())
+    assert shown(stylist, "hatless=yes") == shown(stylist, "word!=hat") != shown(stylist)
+    assert "Without a hat" in [field.title for field in fields_of(stylist.lookbook())]
+    assert "hatless: yes (" in stylekit("compare", "library", "--a", "hatless=yes")[2]
+
+
+def test_a_lookbook_stays_as_it_was_when_it_was_made(stylist):
+    before = stylist.lookbook()
+    row = before.shown[:1]
+    stylist.set_favourite(before.outfit(row[0]).digest)
+    stylist.attach_table(("stock.csv", stock_list(stylist.folder)))
+    for book, is_later in ((before, False), (stylist.lookbook(), True)):
+        assert (book.tiles(row)[0].favourite, book.table is not None) == (is_later, is_later)
+        assert len(book.narrowed(Selection(favourites=True)).shown) == is_later
+
+
+def test_a_collection_is_closed_at_the_end_of_a_with_block(stylist):
+    with Collection("library") as library:
+        assert len(library.lookbook().shown) == 110
+    with pytest.raises(StylekitError, match="closed"):
+        library.lookbook()
+    assert len(stylist.lookbook().shown) == 110
