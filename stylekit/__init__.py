@@ -4,36 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from stylekit.collection import Collection
-    from stylekit.comparing import Comparison
-    from stylekit.comparing.trends import Trends
-    from stylekit.core.style import Settings
-    from stylekit.errors import StylekitError
-    from stylekit.filters.selection import Selection
-    from stylekit.teaching import Teacher
-    from stylekit.topics.polylda import PolyLDA
-
-__all__ = [
-    "Collection",
-    "Comparison",
-    "PolyLDA",
-    "Selection",
-    "Settings",
-    "StylekitError",
-    "Teacher",
-    "Trends",
-]
+    from stylekit.albums import Album as Album
+    from stylekit.collection import Collection as Collection
+    from stylekit.comparing import Comparison as Comparison
+    from stylekit.comparing.trends import Trends as Trends
+    from stylekit.core.draft import Draft as Draft
+    from stylekit.core.style import Settings as Settings
+    from stylekit.errors import StylekitError as StylekitError
+    from stylekit.filters.selection import Selection as Selection
+    from stylekit.lookbook import Lookbook as Lookbook
+    from stylekit.searching import Query as Query
+    from stylekit.teaching import Teacher as Teacher
+    from stylekit.topics.polylda import PolyLDA as PolyLDA
 
 _MODULES = {
+    "Album": "albums",
     "Collection": "collection",
     "Comparison": "comparing",
-    "Trends": "comparing.trends",
+    "Draft": "core.draft",
+    "Lookbook": "lookbook",
     "PolyLDA": "topics.polylda",
+    "Query": "searching",
     "Selection": "filters.selection",
     "Settings": "core.style",
     "StylekitError": "errors",
     "Teacher": "teaching",
+    "Trends": "comparing.trends",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.ranking import Rows, top_k
+from stylekit.core.looks import Looks, cosine_similarity, unpack_looks
+from stylekit.core.ranking import Rows, Theta, top_k
 
 DEFAULT_ALIKE = 0.4
 ALIKE_STEPS = (0.0, 0.2, DEFAULT_ALIKE, 0.7, 1.0)  # each of which changes the results
@@ -15,10 +16,19 @@ _LOOK_WEIGHT = 2.5  # cosines of looks span a narrower range than those of style
 _REPEAT_PENALTY = 0.6
 
 
-def candidates(same_style: NDArray[np.float32], same_look: NDArray[np.float32], count: int) -> Rows:
-    """The indices that are worth ranking."""
-    pool = max(CANDIDATES, count)
-    return np.union1d(top_k(same_style, pool), top_k(same_look, pool))
+def most_similar(
+    theta: Theta, look: NDArray[np.float32], thetas: Theta, looks: Looks, alike: float, count: int
+) -> Rows:
+    """Rank outfits by their likeness to a mixture (styles,) and a look vector (768,).
+
+    `thetas` is (outfits, styles), and `looks` is (outfits, 768). It returns the first indices.
+    """
+    same_style, same_look = np.sqrt(thetas) @ np.sqrt(theta), cosine_similarity(looks, look)
+    rows, pool = np.arange(len(looks)), max(CANDIDATES, count)
+    if len(rows) > 2 * pool:
+        rows = np.union1d(top_k(same_style, pool), top_k(same_look, pool))
+    vectors = unpack_looks(looks[rows])
+    return rows[rank_matches(same_style[rows], same_look[rows], vectors, alike, count)]
 
 
 def rank_matches(

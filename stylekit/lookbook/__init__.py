@@ -1,78 +1,188 @@
 """A collection's fit, with the user's edits, ready to browse. Outfits are rows of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.core.fit import Copies
 from stylekit.core.lessons import FIRST_MADE_ID
-from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import RowMask, Rows, Theta, top_k
+from stylekit.core.ranking import Flags, RowMask, Rows, Theta, top_k
 from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.filters.listing import Folders, ShownFiles
+from stylekit.filters.selection import WHOLE, Selection
 from stylekit.index.nearest import Vector
-from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_nearest, rank_matches
+from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_nearest, most_similar
 from stylekit.lookbook import mixing, notices
 from stylekit.lookbook.galleries import Galleries
-from stylekit.lookbook.shown import Narrowing, Shown
 from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.summary import common_colours, whole_percents
-from stylekit.lookbook.tiles import Tile, html_strip
+from stylekit.lookbook.tiles import File, Tile, html_strip
 from stylekit.store.edits import EditState
 from stylekit.styles.naming import distinct_names
 from stylekit.styles.scheme import Scheme
+from stylekit.tables.table import UNLISTED, ProductInfo, Table
 
-_TYPICAL = 40
-_NOTICEABLE = 0.05
+_TYPICAL_OUTFITS = 40  # that a style's palette is made from
+_NOTICEABLE_SHARE = 0.05
 _MOST_WEIGHT = 100
 
 
-class Lookbook(Shown):
-    """It shows the outfits of `selection`, with the rows and styles of the `whole` collection."""
+class Lookbook:
+    """A selection of a collection at one moment. Later hearts, lessons and tables are not in it.
+
+    An outfit is a row of `digests`, `theta` (outfits, styles) and `looks` (outfits, 768). Those
+    arrays are of the whole collection. `shown` has the selection's rows, with near copies once and
+    none that is left out, and `mask` flags the same rows.
+    """
 
     def __init__(
         self,
         snapshot: Snapshot,
         edits: EditState,
-        narrowing: Narrowing | None = None,
+        selection: Selection = WHOLE,
         whole: "Lookbook | None" = None,
     ) -> None:
-        super().__init__(snapshot, edits, narrowing)
-        self._whole, fit = whole, snapshot.fit
-        self.model, self.found = snapshot.found.model, snapshot.found
-        top = snapshot.leading[self.shown]
+        fit, table = snapshot.fit, snapshot.file_index.table
+        self.snapshot, self.selection, self._edits, self._whole = snapshot, selection, edits, whole
+        self.name, self.scheme, self.leading = snapshot.name, snapshot.scheme, snapshot.leading
+        self.model, self.found, self.words = snapshot.found.model, snapshot.found, fit.model.words
+        self.digests, self.theta = fit.digests, fit.theta
+        self.features, self.looks = fit.features, fit.features.looks
+        self.favourites = self.rows_of(edits.favourites)
+        if table and not whole:
+            table = table.as_chosen(edits.roles, edits.captions)
+            table = table.as_visitors_see_it() if edits.for_visitors else table
+        self.table: Table | None = whole.table if whole else table
+        self.copies: Copies = (
+            whole.copies if whole else fit.copies.parted(self.rows_of(edits.not_copies))
+        )
+
+        self._selected, entries = snapshot.present, None
+        if whole:
+            self._selected, entries = selection.evaluate(whole, snapshot.present)
+        self._wanted = self._selected & ~self.copies.of(self.rows_of(edits.left_out))
+        self.shown = self.distinct(np.arange(len(self.theta)))
+        self.mask = RowMask(np.bincount(self.shown, minlength=len(self.theta)) > 0)
+        self.files = ShownFiles(
+            snapshot.file_index,
+            self.table,
+            self.copies,
+            selection.folder,
+            self.shown,
+            self._wanted,
+            entries,
+        )
+
+        top = self.leading[self.shown]
         self.styled, self.unstyled = self.shown[top != NO_STYLE], self.shown[top == NO_STYLE]
         self._styled_theta = np.asfortranarray(self.theta[self.styled])  # mixes read it by column
         self.galleries: Galleries = Galleries(
             fit, self.shown, top, whole.galleries if whole else None
         )
-        self.styles: list[Style] = self._measured_styles(top[top != NO_STYLE])
-        style_edits = self.scheme.style_edits
-        ids = {s.id for s in (*self.styles, *style_edits.hidden)} | style_edits.absorbed.keys()
-        # Names that the user gave to styles which a refit has since dissolved.
-        self.spare_names = [
-            name for id_, name in edits.names.items() if id_ not in ids and id_ < FIRST_MADE_ID
-        ]
-        self._last_read: tuple[Scheme, Theta] | None = None
+        self.styles: list[Style] = self._measured_styles()
+        self._last_inferred: tuple[Scheme, Theta] | None = None
         self._palettes: dict[int, list[tuple[str, float]]] = {}
-
-    def narrowed(self, narrowing: Narrowing) -> "Lookbook":
-        return Lookbook(self.snapshot, self._edits, narrowing, self)
 
     @property
     def whole(self) -> "Lookbook":
+        """The whole collection at the same moment."""
         return self._whole or self
+
+    def narrowed(self, selection: Selection) -> "Lookbook":
+        """Return a selection of the whole collection at the same moment."""
+        return Lookbook(self.snapshot, self._edits, selection, self.whole)
+
+    # Outfits and their files
+
+    @property
+    def folders(self) -> Folders:
+        """The collection's folders that have outfits."""
+        return self.snapshot.file_index.folders
+
+    @property
+    def left_out(self) -> Rows:
+        """The selection's outfits that the user has left out, with near copies once."""
+        return self.copies.best_of(np.flatnonzero(self._selected & ~self._wanted))
+
+    def outfit(self, row: int) -> Outfit:
+        """Return the outfit in a row."""
+        return self.snapshot.outfit(row)
+
+    def about(self, row: int) -> ProductInfo:
+        """Return what the user's table says of an outfit."""
+        return self.table.about(self.files.records[row]) if self.table else UNLISTED
+
+    def tiles(self, rows: Rows) -> list[Tile]:
+        """Return these outfits with their thumbnails, files and captions."""
+        images, tiles = self.snapshot.images, []
+        with self.snapshot.database.read_transaction():  # or each query would lock the file anew
+            outfits = [self.outfit(row) for row in rows]
+            thumbnails = [images.stored_thumbnail(outfit.digest) for outfit in outfits]
+            copies = [self.files_of(row) for row in rows]
+        for row, outfit, thumbnail, paths in zip(rows, outfits, thumbnails, copies, strict=True):
+            files = tuple(File(path, self.digests[copy].decode()) for path, copy in paths)
+            is_favourite = any(copy in self.favourites for _, copy in paths)
+            photo = thumbnail or images.thumbnail(outfit)
+            tiles.append(Tile(outfit, photo, self.name, files, is_favourite, self.about(row)))
+        return tiles
+
+    def paths(self, row: int) -> list[str]:
+        """Return the selection's files that hold a photo, relative to the collection's folder."""
+        return self.files.paths(row)
+
+    def files_of(self, row: int) -> list[tuple[str, int]]:
+        """Return (path, row) for each selected file that an outfit stands for, its own first."""
+        copies = dict.fromkeys([int(row), *self.copies.best_first(self.copies.group(row)).tolist()])
+        return [(path, copy) for copy in copies for path in self.paths(copy)]
+
+    def rows_of(self, digests: Iterable[str]) -> Rows:
+        """Return the rows of those of these photos that the whole collection has."""
+        rows = self.snapshot.fit.index.rows_of([digest.encode() for digest in digests])
+        return rows[self.snapshot.present[rows]]
+
+    def picture_at(self, path: str) -> str | None:
+        """Return the digest of the photo at a path within the collection."""
+        return self.snapshot.file_index.store.picture_at(path)
+
+    def copies_of(self, digest: str) -> list[str]:
+        """Return the digests of a photo and its near copies, in the whole collection."""
+        return self.digests[self.copies.of(self.rows_of([digest]))].astype(str).tolist()
+
+    def distinct(self, rows: Rows) -> Rows:
+        """Return those of `rows` that are selected and not left out, with near copies once."""
+        return self.copies.best_of(rows[self._wanted[rows]])
+
+    def has_word(self, word: Word) -> Flags:
+        """Return, for every row, whether the outfit has a word."""
+        return np.unpackbits(self.snapshot.wearing([word]), count=len(self.theta)).view(bool)
+
+    def others(self, outfit: Outfit) -> RowMask:
+        """Return the shown outfits, but for this one and its near copies."""
+        flags = self.mask.flags.copy()
+        for row in self.rows_of([outfit.digest]):
+            flags[self.copies.group(row)] = False
+        return RowMask(flags)
+
+    # Styles
 
     @property
     def by_share(self) -> list[Style]:
         """The styles that lead in some outfit, the largest first."""
         return sorted((s for s in self.styles if s.size), key=lambda style: -style.share)
+
+    @property
+    def hidden(self) -> list[Style]:
+        """The styles that the user has hidden. They have no column."""
+        hidden = self.scheme.style_edits.hidden
+        return [replace(s, name=self.typed_names.get(s.id, s.name)) for s in hidden]
 
     @property
     def typed_names(self) -> dict[int, str]:
@@ -85,33 +195,41 @@ class Lookbook(Shown):
         return self.scheme.style_edits.given_names | self.typed_names
 
     @property
-    def hidden(self) -> list[Style]:
-        """The styles that the user has hidden. They have no column."""
-        return [
-            replace(s, name=self.typed_names.get(s.id, s.name))
-            for s in self.scheme.style_edits.hidden
-        ]
+    def spare_names(self) -> list[str]:
+        """The names that the user gave to styles which a refit has since dissolved."""
+        ids = {s.id for s in (*self.styles, *self.hidden)} | self.scheme.style_edits.absorbed.keys()
+        return [n for id_, n in self.typed_names.items() if id_ not in ids and id_ < FIRST_MADE_ID]
 
     @property
     def origin_notice(self) -> str | None:
-        """Unless the styles were found in the whole collection."""
+        """A sentence to show if the styles are borrowed or provisional."""
         return notices.of_origin(self.model, len(self.theta))
 
     @property
     def nets_notice(self) -> str | None:
-        """Unless it was read by this release's nets."""
+        """A sentence to show if older nets read the collection."""
         return notices.of_nets(self.model)
 
     @property
     def notices(self) -> list[str]:
-        """What the user should know about these styles."""
-        surprise = self.nets_notice or self.origin_notice
-        number = None if surprise else notices.of_number(self.model)
-        found = self.nets_notice, self.origin_notice, number, notices.of_names(self.spare_names)
-        return [notice for notice in found if notice]
+        """All that the user should know about these styles."""
+        number = None if self.nets_notice or self.origin_notice else notices.of_number(self.model)
+        every = self.nets_notice, self.origin_notice, number, notices.of_names(self.spare_names)
+        return [notice for notice in every if notice]
 
     def style(self, style_id: int | None) -> Style | None:
+        """Return the style with this id, unless it is hidden or gone."""
         return next((style for style in self.styles if style.id == style_id), None)
+
+    def style_called(self, name: str) -> Style | None:
+        """Return the style with this name, in any case."""
+        wanted = clean_name(name).casefold()
+        return next((style for style in self.styles if style.name.casefold() == wanted), None)
+
+    def style_of(self, theta: Theta) -> Style | None:
+        """Return the style that leads in a mixture of shape (styles,), unless it fits none."""
+        column = int(leading_style(theta))
+        return None if column == NO_STYLE else self.styles[column]
 
     def successor(self, style_id: int | None) -> Style | None:
         """Return the style of an id that was saved earlier, following any merges since."""
@@ -133,65 +251,61 @@ class Lookbook(Shown):
         return f"{name} has been merged {merged}{', and is hidden' if hidden else ''}."
 
     def former_name(self, style: Style) -> str | None:
-        """The name that it was found with, if that is not true enough of its outfits here."""
-        found = self._fit.model.styles[style.column]
+        """Return the name that a style was found with, if it lost that for being untrue here."""
+        found = self.snapshot.fit.model.styles[style.column]
         has_given_way = style.name == found.look_name != found.name
         return found.name if has_given_way and style.id not in self.typed_names else None
 
-    def style_called(self, name: str) -> Style | None:
-        wanted = clean_name(name).casefold()
-        return next((style for style in self.styles if style.name.casefold() == wanted), None)
-
-    def style_of(self, theta: Theta) -> Style | None:
-        """The one that leads in an outfit, unless it fits none."""
-        return None if (column := int(leading_style(theta))) == NO_STYLE else self.styles[column]
-
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
-        """Those that an outfit has a noticeable share of, the largest first, if it fits any."""
-        count = max(1, int((theta >= _NOTICEABLE).sum())) if self.style_of(theta) else 0
-        columns = top_k(theta, count)
-        return [(self.styles[k], float(theta[k])) for k in columns]
+        """Return the noticeable shares of one mixture, the largest first, if it fits any style."""
+        count = max(1, int((theta >= _NOTICEABLE_SHARE).sum())) if self.style_of(theta) else 0
+        return [(self.styles[column], float(theta[column])) for column in top_k(theta, count)]
 
     def gallery(self, style: Style, with_words: Sequence[Word] = ()) -> Rows:
-        """The outfits in which this style leads, the most typical first."""
+        """Return the outfits in which a style leads, the most typical first."""
         rows = self.galleries.of(style)
         for word in with_words:
             rows = rows[self.has_word(word)[rows]]
         return rows
 
     def palette(self, style: Style) -> list[tuple[str, float]]:
+        """Return ("#rrggbb", share) for the main colours of a style's typical outfits."""
         if style.column not in self._palettes:
-            typical = [self.outfit(row).analysis.swatches for row in self.gallery(style)[:_TYPICAL]]
-            self._palettes[style.column] = common_colours(typical)
+            typical = map(self.outfit, self.gallery(style)[:_TYPICAL_OUTFITS])
+            self._palettes[style.column] = common_colours(o.analysis.swatches for o in typical)
         return self._palettes[style.column]
 
     def infer_theta(self, scheme: Scheme) -> Theta:
-        """The shown outfits' mixtures of these styles, which may be another collection's."""
+        """Return the (shown, styles) mixtures under a scheme, which may be another collection's."""
         if scheme is self.scheme:
             return self.theta[self.shown]
         if scheme.model.nets != self.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
-        if not (last := self._last_read) or last[0] is not scheme:
+        last = self._last_inferred
+        if not last or last[0] is not scheme:
             theta = scheme.infer(self.found.features[self.shown], self.digests[self.shown])
-            self._last_read = last = scheme, theta
+            self._last_inferred = last = scheme, theta
         return last[1]
+
+    # Mixing and matching
 
     @cached_property
     def blend_counts(self) -> NDArray[np.int64]:
+        """How many outfits blend each pair of styles, as (styles, styles)."""
         return mixing.blend_counts(self._styled_theta)
 
     def partners(self, style: Style) -> list[tuple[Style, int]]:
-        """The other styles, with how many outfits blend each with this one, the most first."""
+        """Return the other styles, with how many outfits blend each with this, the most first."""
         counts = self.blend_counts[style.column]
         others = [(other, int(counts[other.column])) for other in self.by_share if other != style]
         return sorted(others, key=lambda partner: -partner[1])
 
     def related(self, style: Style, count: int) -> list[tuple[Style, int]]:
-        """The first of its `partners` that some outfit does blend with it."""
+        """Return the first of a style's `partners` that some outfit does blend with it."""
         return [(other, blends) for other, blends in self.partners(style)[:count] if blends]
 
     def best_pair(self) -> list[Style]:
-        """The two styles that most outfits blend, or as many as there are."""
+        """Return the two styles that most outfits blend, or as many as there are."""
         if not self.by_share:
             return []
         first = max(self.by_share, key=lambda style: self.blend_counts[style.column].max())
@@ -208,61 +322,47 @@ class Lookbook(Shown):
         return mix if mix or by_id == () else dict.fromkeys(self.best_pair(), mixing.EVEN_WEIGHT)
 
     def any_blends(self, weights: Mapping[Style, float]) -> bool:
-        """Whether `mix` has an outfit that really holds these styles."""
+        """Tell whether `mix` has an outfit that really holds these styles."""
         return mixing.any_blends(self._styled_theta, {s.column: w for s, w in weights.items()})
 
     def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
-        """The outfits with the highest weighted MixRelevance."""
+        """Return the outfits with the highest weighted MixRelevance."""
         by_column = {style.column: weight for style, weight in weights.items()}
         return self.styled[top_k(mixing.mix_relevance(self._styled_theta, by_column), count)]
 
     def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
+        """Return outfits that go by degrees from one style to the other."""
         return self.styled[mixing.walk(self._styled_theta, first.column, second.column, steps)]
 
-    def similar(
-        self,
-        outfit: Outfit,
-        count: int = 12,
-        alike: float = DEFAULT_ALIKE,
-        among: RowMask | None = None,
-    ) -> Rows:
-        """Other outfits, from the same style in varied pieces (0) to the most alike (1)."""
+    def similar(self, outfit: Outfit, count: int = 12, alike: float = DEFAULT_ALIKE) -> Rows:
+        """Return other outfits, from the same style in varied pieces (0) to the most alike (1)."""
         look = outfit.analysis.look.astype(np.float32)
-        among = self.others(outfit) if among is None else among
-        return self.matches(outfit.theta, look, count, alike, among)
+        return self.matches(outfit.theta, look, count, alike, self.others(outfit))
 
     def matches(
-        self,
-        theta: Theta,
-        same_look: Vector,
-        count: int,
-        alike: float,
-        among: RowMask | None = None,
+        self, theta: Theta, look: Vector, count: int, alike: float, mask: RowMask | None = None
     ) -> Rows:
-        """`same_look` is the vector that their looks should be near."""
-        among, looks = self.among if among is None else among, self.snapshot.look_search
-        by_style = self.snapshot.style_search.nearest(theta, CANDIDATES, among)
-        rows = np.union1d(by_style, looks.nearest(same_look, CANDIDATES, among))
-        vectors, same_style = (
-            unpack_looks(self.looks[rows]),
-            np.sqrt(self.theta[rows]) @ np.sqrt(theta),
-        )
-        first = rows[rank_matches(same_style, vectors @ same_look, vectors, alike, count)]
-        return extend_with_nearest(first, count, lambda more: looks.nearest(same_look, more, among))
+        """Return the outfits of `mask` nearest to a mixture (styles,) and a look vector (768,)."""
+        mask, looks = self.mask if mask is None else mask, self.snapshot.look_search
+        by_style = self.snapshot.style_search.nearest(theta, CANDIDATES, mask)
+        rows = np.union1d(by_style, looks.nearest(look, CANDIDATES, mask))
+        first = rows[most_similar(theta, look, self.theta[rows], self.looks[rows], alike, count)]
+        return extend_with_nearest(first, count, lambda more: looks.nearest(look, more, mask))
 
-    def _measured_styles(self, top: Rows) -> list[Style]:
-        styles = [replace(style, column=k) for k, style in enumerate(self._fit.model.styles)]
+    def _measured_styles(self) -> list[Style]:
+        """Return the styles with their names, and their shares and sizes in the selection."""
+        fit = self.snapshot.fit
+        styles = [replace(style, column=k) for k, style in enumerate(fit.model.styles)]
         if self._whole:
             names = [style.name for style in self._whole.styles]
         else:
-            unrefined = Galleries(
-                self._fit, self.shown, self.snapshot.unrefined_leading[self.shown]
-            )
+            unrefined = Galleries(fit, self.shown, self.snapshot.unrefined_leading[self.shown])
             true = [replace(style, name=unrefined.true_name(style)) for style in styles]
             names = distinct_names(true, self.typed_names, self.given_names)
         shares = self._styled_theta.sum(0) / max(1, len(self.styled))
-        draw = partial(_drawn, self.snapshot, self.galleries)  # which does not hold the lookbook
-        sizes, percents = np.bincount(top, minlength=len(styles)), whole_percents(shares)
+        sizes = np.bincount(self.leading[self.styled], minlength=len(styles))
+        percents = whole_percents(shares)
+        draw = partial(_gallery_html, self.snapshot, self.galleries)  # it does not hold `self`
         return [
             replace(
                 s, name=names[k], share=float(shares[k]), size=int(sizes[k]), percent=percents[k]
@@ -271,7 +371,8 @@ class Lookbook(Shown):
         ]
 
 
-def _drawn(snapshot: Snapshot, galleries: Galleries, style: Style) -> str:
+def _gallery_html(snapshot: Snapshot, galleries: Galleries, style: Style) -> str:
+    """Draw the start of a style's gallery for a notebook."""
     outfits = map(snapshot.outfit, galleries.of(style)[:6])
     tiles = (Tile(outfit, snapshot.images.thumbnail(outfit)) for outfit in outfits)
     return html_strip(tiles, f"{style.name}, {count(style.size, 'outfit')}")

@@ -13,8 +13,7 @@ from stylekit.core.ranking import Rows, Theta
 from stylekit.core.spreadsheets import beside, cell_of
 from stylekit.core.wording import key_of
 from stylekit.lookbook import Lookbook
-from stylekit.store.edits import Edits
-from stylekit.tables.table import EMPTY, Column
+from stylekit.tables.table import Column
 
 _PIECES = ("outer", "upper", "lower", "hosiery", "shoes", "bag", "hat", "accessory")
 _CHUNK = 5000
@@ -36,10 +35,9 @@ class Arrays:
 
 def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
     """A row per outfit, in the order of `rows` or else of the paths. Near copies count once."""
-    rows = lookbook.by_path if rows is None else rows
+    rows = lookbook.files.by_path if rows is None else rows
     frame = _basics(lookbook, rows)
-    hearts = lookbook.rows_of(Edits(lookbook.snapshot.database).marked("favourite"))
-    frame["favourite"] = lookbook.copies.of(hearts)[rows]
+    frame["favourite"] = lookbook.copies.of(lookbook.favourites)[rows]
     names = [f"share: {style.name}" for style in lookbook.styles]
     shares = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
     return _with_table(pd.concat([frame, shares], axis=1), lookbook, rows)
@@ -47,7 +45,7 @@ def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
 
 def word_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
     """A row per outfit and word."""
-    rows = lookbook.by_path if rows is None else rows
+    rows = lookbook.files.by_path if rows is None else rows
     found = [np.empty((3, 0))]
     for start in range(0, len(rows), _CHUNK):
         own = rows[start : start + _CHUNK]
@@ -66,7 +64,7 @@ def word_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
 
 
 def arrays_of(lookbook: Lookbook) -> Arrays:
-    rows, model = lookbook.by_path, lookbook.model
+    rows, model = lookbook.files.by_path, lookbook.model
     shown = {style.id: style.name for style in lookbook.styles}
     found, phi = [shown.get(style.id, style.name) for style in model.styles], {}
     for language in (*REGIONS, "look"):
@@ -74,7 +72,7 @@ def arrays_of(lookbook: Lookbook) -> Arrays:
             words = [key_of(word) for word in model.words if word.region == language]
             phi[language] = pd.DataFrame(table, found, words or None)
     return Arrays(
-        lookbook.first_paths(rows),
+        lookbook.files.first_paths(rows),
         list(shown.values()),
         lookbook.theta[rows],
         list(map(key_of, lookbook.words)),
@@ -98,12 +96,12 @@ def file_of(frame: pd.DataFrame, form: str) -> bytes:
 
 def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
     names = np.array([*(style.name for style in lookbook.styles), None])
-    dates = [lookbook.dates[at] for at in np.searchsorted(lookbook.shown, rows).tolist()]
-    paths = lookbook.first_paths(rows)
+    dates = [lookbook.files.dates[at] for at in np.searchsorted(lookbook.shown, rows).tolist()]
+    paths = lookbook.files.first_paths(rows)
     columns = {
         "path": paths,
         "folder": [path.rpartition("/")[0] for path in paths],
-        "style": names[lookbook.snapshot.leading[rows]],
+        "style": names[lookbook.leading[rows]],
         "taken": [taken.when if taken else None for taken in dates],
     }
     return pd.DataFrame(columns, dtype="string")
@@ -112,7 +110,7 @@ def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
 def _with_table(frame: pd.DataFrame, lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
     if not lookbook.table:
         return frame
-    columns, records = lookbook.table.columns, lookbook.records[rows]
+    columns, records = lookbook.table.columns, lookbook.files.records[rows]
     names = beside(list(frame.columns), (column.name for column in columns))
     own = {name: _cells(column, records) for name, column in zip(names, columns, strict=True)}
     return pd.concat([frame, pd.DataFrame(own)], axis=1)
@@ -124,4 +122,4 @@ def _cells(column: Column, records: Rows) -> Any:
     if column.kind == "number" and not np.isnan(column.numbers).any():
         kind = "Int64" if all(isinstance(value, int) for value in column.values) else "Float64"
     values = list(map(str, column.values)) if kind == "string" else column.values
-    return pd.array([*values, None], kind)[np.append(column.codes, EMPTY)[records]]
+    return pd.array([*values, None], kind)[column.codes_at(records)]

@@ -1,8 +1,7 @@
 """What all the lookbooks of a collection share until it is scanned, fitted or taught again."""
 
 from collections.abc import Iterable
-from functools import cached_property, partial
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +23,8 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
 from stylekit.store.images import Images
-from stylekit.store.table import stored_table
 from stylekit.styles.scheme import Scheme
+from stylekit.tables.table import Table
 
 _SOME = 400
 _EDGES_FILE = "search.edges"
@@ -44,12 +43,12 @@ class Snapshot:
         images: Images,
         scheme: Scheme,
         found: Fit,
-        folder: Path,
+        table: Table | None,
     ) -> None:
         self.name, self.database, self.images = name, database, images
         self.scheme, self.found, self.fit = scheme, found, scheme.applied(found)
         self.analyses = Analyses(database, found.model.nets)
-        self.listing = FileIndex(Files(database), found, partial(stored_table, folder))
+        self.file_index = FileIndex(Files(database), found, table)
         self._piece_searches: dict[str, PieceSearch] = {}
         self._by_word: dict[int, Bits] = {}
 

@@ -6,12 +6,17 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Reading
+from stylekit.core.wording import NO_OUTFIT
+from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile, html_strip
+from stylekit.photos.decoding import digest_of
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
@@ -25,6 +30,44 @@ PhotoInput = str | os.PathLike[str] | bytes  # a path, or a file's content
 
 _STORED_CHUNK = 1000
 _ROUND = 8  # batches for each place in flight; results come in order, a round at a time
+
+
+class NamedPhoto(NamedTuple):
+    """A file's content, with the name to call it by in a message."""
+
+    name: str
+    data: bytes
+
+
+AnyPhoto = PhotoInput | NamedPhoto | Outfit
+
+
+def outfits_in(
+    photos: Sequence[AnyPhoto], lookbook: Lookbook, device: str, progress: Progress
+) -> list[Outfit]:
+    """Return each photo's outfit, or refuse. The collection's own photos are not read again."""
+    inputs = [photo.data if isinstance(photo, NamedPhoto) else photo for photo in photos]
+    outfits = [p if isinstance(p, Outfit) else _stored_outfit(lookbook, p) for p in inputs]
+    new = {n: p for n, p in enumerate(inputs) if not (outfits[n] or isinstance(p, Outfit))}
+    if new:
+        database = lookbook.snapshot.database
+        readings = describe(list(new.values()), lookbook.scheme, database, device, progress)
+        for number, reading in zip(new, readings, strict=True):
+            if not reading.outfit:
+                photo = photos[number]
+                name = photo.name if isinstance(photo, NamedPhoto) else reading.path or "a photo"
+                raise StylekitError(f"Cannot use {name}: {reading.reason or NO_OUTFIT}.")
+            outfits[number] = reading.outfit
+    return [outfit for outfit in outfits if outfit]
+
+
+def _stored_outfit(lookbook: Lookbook, photo: PhotoInput) -> Outfit | None:
+    """Find a photo in the collection by its content, or by its path as `export` gives it."""
+    if isinstance(photo, bytes) or Path(photo).is_file():
+        digest = digest_of(photo if isinstance(photo, bytes) else Path(photo))
+    else:
+        digest = lookbook.picture_at(Path(photo).as_posix()) or ""
+    return next(map(lookbook.outfit, lookbook.rows_of([digest]).tolist()), None)
 
 
 def describe(

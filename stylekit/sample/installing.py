@@ -23,7 +23,6 @@ from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.recovery import is_sound, recover
-from stylekit.styles.lineage import LessonConverter, taught_names
 
 _PATIENCE_SECONDS = 60
 
@@ -76,7 +75,7 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
     if not (kept := stored_model(database)):
         return fit
     from stylekit.styles.discover import find_styles  # a first start does without Numba
-    from stylekit.styles.lineage import continue_styles
+    from stylekit.styles.lineage import LessonConverter, continue_styles, taught_names
     from stylekit.styles.recipes import FittedRecipe
 
     previous = None

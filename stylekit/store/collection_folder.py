@@ -44,6 +44,11 @@ class CollectionFolder:
                 self._database = self._open_or_copy()
             return self._database
 
+    def close(self) -> None:
+        """Close its database for good. Any later use of it is refused."""
+        if self._database:
+            self._database.close()
+
     @property
     def is_current(self) -> bool:
         """False once it has been removed or made again, by this program or another."""
@@ -52,7 +57,7 @@ class CollectionFolder:
     def folder_to_write(self) -> Path:
         """Return its folder, unless it was removed: the next one of its name would get the file."""
         if not self.is_current:
-            raise StylekitError(f"{self.name!r} has been removed or repaired. Open it again.")
+            raise StylekitError(f"{self.name!r} has been closed or removed. Open it again.")
         return self.folder
 
     @property
@@ -114,8 +119,7 @@ class CollectionFolder:
         return [(path, path.stat().st_size) for path in files if path.exists()]
 
     def _close(self) -> None:
-        if self._database:
-            self._database.close()
+        self.close()
         self._database = None
 
     def _open_or_copy(self) -> Database:

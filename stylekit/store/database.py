@@ -127,7 +127,9 @@ class Database:
         detail = getattr(error, "sqlite_errorcode", 0)
         code = detail & 0xFF
         if detail == sqlite3.SQLITE_READONLY_DBMOVED or self._inode is None:
-            return StylekitError("The collection has been removed or repaired. Open it again.")
+            return StylekitError(
+                "The collection has been closed, removed or repaired. Open it again."
+            )
         if code in _DAMAGED or "no such table" in str(error):  # as when it is emptied while open
             return damaged(self.folder)
         if code in _READ_ONLY:

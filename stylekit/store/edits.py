@@ -22,6 +22,7 @@ class EditState:
     """The edits that decide what a lookbook shows."""
 
     names: dict[int, str]
+    favourites: list[str]
     left_out: list[str]
     not_copies: list[str]
     captions: list[str] | None  # columns of the table; None until the user has chosen
@@ -34,7 +35,7 @@ class Edits:
         self._database = database
 
     def state(self) -> EditState:
-        marks = self.marked("left_out"), self.marked("not_copy")
+        marks = self.marked("favourite"), self.marked("left_out"), self.marked("not_copy")
         captions = self.choices("captions").get("")
         return EditState(self.style_names(), *marks, captions, self.choices("roles"))
 
