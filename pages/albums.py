@@ -7,6 +7,7 @@ import streamlit as st
 from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
 from stylekit.albums.drafts import Drafts
+from stylekit.comparing.trends import style_trends
 from stylekit.core.draft import BLANK, Draft
 from stylekit.core.wording import NO_OUTFIT, count
 from stylekit.filters.conditions import TAKEN
@@ -86,7 +87,7 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
 def show_trend(album: Album, side: Side) -> None:
     fields = album.date_fields
     field = view.dated_by if view.dated_by in fields else next(iter(fields), TAKEN)
-    trend = album.trend_by(field)
+    trend = style_trends(album, field)
     if trend or len(fields) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader("Over time")
@@ -104,12 +105,12 @@ def show_trend(album: Album, side: Side) -> None:
                 )
             if trend and (box := downloads.menu(f"time-{side.key}")):
                 with box:
-                    downloads.chart(stacked_chart(album, trend), f"time-{side.key}")
+                    downloads.chart(stacked_chart(trend), f"time-{side.key}")
     if trend:
-        chart = charts.shares_over_time(album, trend)
+        chart = charts.shares_over_time(trend)
         st.plotly_chart(chart, key=f"trend-{side.key}", config=charts.CONFIG)
-        if undated := len(album) - len(album.unstyled) - int(trend.counts.sum()):
-            st.caption(f"{count(undated, 'outfit')} with no date, not charted.")
+        if undated := len(album) - sum(trend.sizes):
+            st.caption(f"{count(undated, 'outfit')} with no {trend.step}, not charted.")
 
 
 def offer_more(scope: Scope, album: Album, side: Side) -> None:

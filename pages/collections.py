@@ -142,7 +142,7 @@ def show_exceptions(collection: Collection, key: str) -> None:
     if not (collection.has_styles and len(left_out := collection.lookbook().left_out)):
         return
     lookbook, title = collection.lookbook(), f"{count(len(left_out), 'photo')} left out"
-    if (files := lookbook.count_files()[1]) > len(left_out):
+    if (files := lookbook.files.count_unshown()[1]) > len(left_out):
         title += f", in {files:,} files"
     with st.expander(title, key=f"left-out-{key}"):
         shown, pages = (
@@ -207,7 +207,7 @@ def show_contents(collection: Collection, key: str) -> None:
     if collection.has_styles and not collection.is_sample:
         if lookbook.nets_notice:
             st.info(text.plain(lookbook.nets_notice))
-        elif lookbook.has_older_copies:
+        elif not lookbook.copies.are_compared:
             st.info("Rescan once to have its near copies compared anew. No photo is read again.")
         mark_sources(collection, key)
     if collection.has_styles:

@@ -13,8 +13,8 @@ from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.pipeline.describing import AnyPhoto, NamedPhoto
 from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
-from stylekit.teaching.examples import Example, NamedPhoto
 from stylekit.teaching.refining import probe_of
 from stylekit.ui import (
     address,
@@ -42,13 +42,13 @@ teacher = Teacher(collection)
 def start() -> None:
     loved = lookbook.distinct(lookbook.rows_of(collection.favourites()))
 
-    def examples() -> list[Example]:
+    def examples() -> list[AnyPhoto]:
         files = st.file_uploader(
             "Example photos, if you have any",
             accept_multiple_files=True,
             key=uploads.key("examples"),
         )
-        chosen: list[Example] = [NamedPhoto(file.name, file.getvalue()) for file in files]
+        chosen: list[AnyPhoto] = [NamedPhoto(file.name, file.getvalue()) for file in files]
         if len(loved) and st.checkbox(f"Use my {count(len(loved), 'favourite')} as examples"):
             chosen += map(lookbook.outfit, loved.tolist())
         return chosen

@@ -13,7 +13,6 @@ from stylekit.core.outfit import is_in_full_view, pieces_of
 from stylekit.core.ranking import Flags, top_k
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
-from stylekit.filters.fields import narrow
 from stylekit.lookbook.mixing import BLEND
 from stylekit.lookbook.tiles import Tile
 from stylekit.searching.categories import articles_in_category
@@ -102,6 +101,6 @@ def _words_offered(tile: Tile) -> set[Word]:
 def _pinned(album: Album, source: Album, digests: list[str]) -> list[Tile]:
     """Find pins in the source's folder, whatever else narrows that, unless the album has them."""
     if digests and source.stored and source.stored.selection.filters:
-        folder = narrow(source.stored.whole, source.stored.selection.album)
+        folder = source.stored.narrowed(source.stored.selection.album)
         source = Album.shown_by(folder, source.lookbook)
     return [tile for digest in digests for tile in source.find(digest) if not album.holds(tile)]

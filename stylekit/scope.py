@@ -9,13 +9,12 @@ from stylekit.albums import Album
 from stylekit.albums.sources import Source, sources_for
 from stylekit.collection import Collection
 from stylekit.core.draft import Draft
-from stylekit.core.looks import cosine_similarity, unpack_looks
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.filters.selection import WHOLE, Selection, Where
-from stylekit.index.reranking import DEFAULT_ALIKE, candidates, rank_matches
+from stylekit.index.reranking import DEFAULT_ALIKE, most_similar
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 
@@ -102,14 +101,10 @@ class Scope:
         pools = [pool for pool in (album, self.source) if pool]
         origins = [(pool, index) for pool in pools for index in range(len(pool))]
         looks = np.vstack([pool.looks() for pool in pools])
-        same_style = np.sqrt(np.vstack([pool.theta for pool in pools])) @ np.sqrt(outfit.theta)
-        same_look = cosine_similarity(looks, outfit.analysis.look)
-        rows = candidates(same_style, same_look, count)
-        ranked = rank_matches(
-            same_style[rows], same_look[rows], unpack_looks(looks[rows]), alike, 3 * count
-        )
+        thetas, look = np.vstack([pool.theta for pool in pools]), outfit.analysis.look
+        ranked = most_similar(outfit.theta, look.astype("f4"), thetas, looks, alike, 3 * count)
         found: list[Tile] = []
-        for pool, index in (origins[row] for row in rows[ranked]):
+        for pool, index in (origins[row] for row in ranked):
             (tile,) = pool.tiles(np.array([index]))
             itself = outfit.digest in {tile.outfit.digest, *(file.digest for file in tile.files)}
             if not itself and (pool is album or not album.holds(tile)):

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.albums.timeline import Trend, trend
 from stylekit.collection import Collection
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import PhotoDate, date_in_path
@@ -20,8 +18,8 @@ from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
-from stylekit.filters.conditions import TAKEN, field_of
-from stylekit.filters.fields import column_called, narrow, with_album
+from stylekit.filters.conditions import TAKEN
+from stylekit.filters.fields import ColumnField, field_of
 from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import Lookbook
@@ -29,7 +27,7 @@ from stylekit.lookbook.mixing import BLEND, mix_relevance
 from stylekit.lookbook.summary import Slice, summarise
 from stylekit.lookbook.tiles import Tile
 from stylekit.tables.dates import days_in
-from stylekit.tables.table import EMPTY, Column
+from stylekit.tables.table import Column
 
 if TYPE_CHECKING:
     from stylekit.copies.detect import CopyChecker
@@ -78,7 +76,7 @@ class Album:
             theta,
             lambda: own.looks[rows],
             lambda: own.features.word_bits[rows],
-            lambda: own.dates,
+            lambda: own.files.dates,
             at,
             own,
         )
@@ -126,10 +124,10 @@ class Album:
         """All the outfits of its folder, whatever filter or hearts it is seen through."""
         if not self.stored:
             return self
-        folder = Selection(with_album(self.stored, self.stored.selection).folder)
+        folder = Selection(self.stored.selection.with_album(self.stored).folder)
         if folder == self.stored.selection:
             return self
-        return Album.shown_by(narrow(self.stored.whole, folder), self.lookbook)
+        return Album.shown_by(self.stored.narrowed(folder), self.lookbook)
 
     def probabilities(self) -> NDArray[np.float32]:
         """Return the nets' probability of each word of `vocabulary`, as (outfits, words)."""
@@ -142,8 +140,8 @@ class Album:
         """A column of the user's table, and each outfit's code in it."""
         if not self.stored:
             raise StylekitError("Uploaded photos have no table.")
-        column = column_called(self.stored, field)
-        return column, np.append(column.codes, EMPTY)[self.stored.records[self.stored.shown]]
+        column = ColumnField(field).column(self.stored)
+        return column, column.codes_at(self.stored.files.records[self.stored.shown])
 
     def days(self, field: str = TAKEN) -> list[str | None]:
         """Each outfit's date in ISO form: its photo's, or that in a column of the table."""
@@ -173,16 +171,6 @@ class Album:
     @cached_property
     def _styled(self) -> Rows:
         return np.delete(np.arange(len(self)), self.unstyled)
-
-    @cached_property
-    def trend(self) -> Trend | None:
-        return self.trend_by(TAKEN)
-
-    def trend_by(self, field: str) -> Trend | None:
-        days = self.days(field)
-        return (
-            trend(self.theta[self._styled], [days[i] for i in self._styled]) if len(self) else None
-        )
 
     @property
     def dominant(self) -> list[Style]:
@@ -224,10 +212,6 @@ class Album:
         from stylekit.copies.detect import CopyChecker  # browsing starts without Numba
 
         return CopyChecker(self.looks(), lambda index: self.tiles(np.array([index]))[0].photo)
-
-    def suggestions(self, source: "Album", count: int = 6) -> dict[str, list[Tile]]:
-        """Outfits of `source`, and of nowhere else, for each dominant style and for their mix."""
-        return {title: list(islice(own, count)) for title, own in self.offers(source).items()}
 
     def offers(self, source: "Album", taken: Flags | None = None) -> dict[str, Iterator[Tile]]:
         """All of them, the best first. One that has been drawn is flagged in `taken`."""

@@ -11,7 +11,6 @@ from PIL import Image, ImageOps
 from stylekit.albums import Album
 from stylekit.core.draft import Draft
 from stylekit.errors import StylekitError
-from stylekit.filters.fields import with_album
 from stylekit.store.edits import Edits
 
 _LOGO_SIZE = (600, 200)
@@ -75,6 +74,6 @@ def _subject_of(album: Album) -> str | list[object]:
     """
     if not album.stored:
         return album.digests[0].decode()
-    selection = with_album(album.stored, album.stored.selection)
+    selection = album.stored.selection.with_album(album.stored)
     conditions = sorted(str(condition).casefold() for condition in selection.conditions)
     return [album.stored.name, selection.folder, selection.favourites, conditions]

@@ -9,7 +9,6 @@ from stylekit.collection import Collection
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import FOLDER, Condition
-from stylekit.filters.fields import with_album
 from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection
 
@@ -45,7 +44,7 @@ def sources_for(
                 offered += [Source(other, folder) for folder in folders]
     if album is None:
         return offered
-    own = Source(collection, with_album(collection.lookbook(), album).folder)
+    own = Source(collection, album.with_album(collection.lookbook()).folder)
     return [source for source in offered if _may_supply(source, own, album)]
 
 

@@ -161,13 +161,11 @@ def similar(
     """List outfits in the style of a photo: path, leading style and what they share."""
     source = Collection(collection)
     with progress_bar() as progress:
-        (reading,) = source.describe([photo], device, progress)
-    if not reading.outfit:
-        raise StylekitError(f"Cannot match {photo}: {reading.reason or NO_OUTFIT}")
+        (outfit,) = source.outfits_in([photo], device, progress)
     lookbook = source.lookbook()
-    for row in lookbook.similar(reading.outfit, count, alike):
+    for row in lookbook.similar(outfit, count, alike):
         other = lookbook.outfit(row)
-        common = ", ".join(shared_phrases(reading.outfit.words, other.words))
+        common = ", ".join(shared_phrases(outfit.words, other.words))
         for path in lookbook.paths(row)[:1]:
             style = lookbook.style_of(other.theta)
             show(path, style.name if style else FITS_NONE, common)

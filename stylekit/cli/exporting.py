@@ -31,7 +31,7 @@ def write_jsonl(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) ->
             "copy_of": reading.copy_of,
             "taken": taken,
         }
-        own["columns"] = lookbook.cells(reading.path)
+        own["columns"] = lookbook.files.cells(reading.path)
         out.write(json.dumps(reading.to_json() | own) + "\n")
 
 
@@ -81,7 +81,7 @@ def write_csv(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> N
             cell_of(text or "") for text in (reading.path, reading.reason, reading.copy_of)
         )
         taken = reading.taken.when if reading.taken else ""
-        cells = map(cell_of, map(lookbook.cells(reading.path).get, own))
+        cells = map(cell_of, map(lookbook.files.cells(reading.path).get, own))
         writer.writerow([path, reading.status, reason, *words, copy_of, taken, *shares, *cells])
 
 

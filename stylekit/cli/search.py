@@ -14,7 +14,6 @@ from stylekit.collection import Collection
 from stylekit.completing import completions, how_it_is_worn
 from stylekit.core.outfit import only_piece, phrase_for
 from stylekit.errors import StylekitError
-from stylekit.filters.fields import unknown_values
 from stylekit.lookbook import Lookbook
 from stylekit.searching import Hit, Query, Results
 from stylekit.store.removed import KEPT_DAYS
@@ -111,12 +110,12 @@ def search(
         raise StylekitError(f"There is no style called {toward!r}.")
     if photo:
         with progress_bar() as progress:
-            outfit = collection.outfit_in(photo, device, progress)
+            (outfit,) = collection.outfits_in([photo], device, progress)
     if goes_with and not piece:
         piece = only_piece(outfit)
     query = Query(text, outfit, piece, lookbook.style_called(toward) if toward else None, amount)
     results = Results(lookbook, query)
-    for hint in unknown_values(lookbook):
+    for hint in lookbook.selection.missing_values(lookbook):
         say(hint)
     if understood := results.sentence.parsed.understood:
         say(f"Understood: {'; '.join(understood)}")

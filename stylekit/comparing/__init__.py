@@ -13,9 +13,8 @@ from stylekit.core.ranking import Flags, Rows, top_k
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.filters.buckets import NO_GROUP
-from stylekit.filters.conditions import BUILT_IN, FOLDER
-from stylekit.filters.facets import is_ordered
-from stylekit.filters.fields import unknown_values, with_album
+from stylekit.filters.conditions import FOLDER
+from stylekit.filters.fields import FIELDS, field_called
 from stylekit.filters.listing import is_within
 from stylekit.filters.selection import WHOLE, Selection, Where
 from stylekit.lookbook import Lookbook
@@ -34,7 +33,7 @@ class Comparison:
     def __init__(self, a: Album, b: Album) -> None:
         if not (len(a) and len(b)):
             empty = b if len(a) else a
-            hints = unknown_values(empty.stored) if empty.stored else []
+            hints = empty.stored.selection.missing_values(empty.stored) if empty.stored else []
             raise StylekitError(" ".join([f"{empty.title} has no outfits to compare.", *hints]))
         self.albums, self.notices = (a, b), list[str]()
         in_b, in_a = _in_both(a, b)
@@ -149,10 +148,10 @@ def _is_broader(album: Album, other: Album) -> bool:
     """Tell whether `other` is picked out, as a client is, by something that `album` leaves open."""
     if not album.stored or album.stored.name == shipped.NAME:
         return False
-    selection = with_album(album.stored, album.stored.selection)
+    selection = album.stored.selection.with_album(album.stored)
     if not other.stored:
         return not selection.folder
-    others = with_album(other.stored, other.stored.selection)
+    others = other.stored.selection.with_album(other.stored)
     if other.stored.name != album.stored.name:
         # A client may have a collection of their own, and a folder in this one too.
         holds_other = other.held_by(Album.shown_by(album.stored.whole)).any()
@@ -164,8 +163,8 @@ def _is_broader(album: Album, other: Album) -> bool:
 
 def _names_picked(lookbook: Lookbook, selection: Selection) -> set[str]:
     """Return the fields in which a selection picks names: the folder, and columns of text."""
-    fields = {c.field for c in selection.conditions if c.operator == "="} - set(BUILT_IN)
-    picked = {field for field in fields if not is_ordered(lookbook, field)}
+    fields = {c.field for c in selection.conditions if c.operator == "="} - set(FIELDS)
+    picked = {field for field in fields if not field_called(field).is_ordered(lookbook)}
     if selection.folder or any(c[:2] == (FOLDER, "=") for c in selection.conditions):
         picked.add(FOLDER)
     return picked

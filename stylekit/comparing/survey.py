@@ -184,7 +184,9 @@ class Survey:
         )
 
     def _uneven_framing(self) -> dict[str, Flags]:
-        from scipy.stats import chi2_contingency
+        if not self._vocabulary:
+            return {}
+        from scipy.stats import chi2_contingency  # an album's page opens without it
 
         in_view: dict[str, Flags] = {}
         for column, word in enumerate(self._vocabulary):

@@ -1,5 +1,7 @@
 """How an album's styles, words and colours change over time, or along a column."""
 
+from collections.abc import Container
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +17,8 @@ from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.filters import buckets
 from stylekit.filters.buckets import Step
-from stylekit.filters.conditions import TAKEN, field_of
+from stylekit.filters.conditions import TAKEN
+from stylekit.filters.fields import field_of
 from stylekit.filters.selection import Where
 from stylekit.lookbook.tiles import Tile
 from stylekit.tables.table import normalised_name
@@ -47,7 +50,9 @@ class Trends:
 
     printable_sides = (0, 1)  # both are of one album
 
-    def __init__(self, album: Album, along: str = "", step: Step | None = None) -> None:
+    def __init__(
+        self, album: Album, along: str = "", step: Step | None = None, styles_only: bool = False
+    ) -> None:
         if not len(album):
             raise StylekitError(f"{album.title} has no outfits.")
         self.album, self.along = (
@@ -72,7 +77,7 @@ class Trends:
         self.survey = Survey(
             book.styles,
             album.theta,
-            album.vocabulary,
+            [] if styles_only else album.vocabulary,
             album.word_bits(),
             found.of,
             len(self.periods),
@@ -146,12 +151,25 @@ class Trends:
         columns = counts, totals, *wilson(counts, totals)
         return list(map(Point, self.periods, *(own.tolist() for own in columns)))
 
+    def shares_of(self, styles: Container[int]) -> list[float]:
+        """Return, for each period, the share of outfits in which one of these columns leads."""
+        features = [f for f in self.survey.features if not f.word and f.column in styles]
+        counts = self.survey.counts[[self.survey.features.index(f) for f in features]].sum(0)
+        return (counts / np.maximum(1, self.survey.sizes)).tolist()
+
     def behind(self, feature: Feature, side: int) -> Rows:
         flags = self.survey.has(feature) & np.isin(self.survey.group_of, self._sides[side])
         return typical_first(self.album, feature, np.flatnonzero(flags))
 
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
         return self.album.tiles(self.behind(feature, side)[:most])
+
+
+def style_trends(album: Album, along: str) -> Trends | None:
+    """Follow an album's styles alone along a date field, if it has two periods or more."""
+    with suppress(StylekitError):
+        return Trends(album, along, styles_only=True)
+    return None
 
 
 def axes_of(album: Album) -> dict[str, str]:

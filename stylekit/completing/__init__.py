@@ -102,4 +102,4 @@ def learn_affinity(lookbook: Lookbook, rows: Rows, given: str, other: str) -> Af
 
 def _with_both(lookbook: Lookbook, *regions: str) -> Rows:
     one, two = (lookbook.snapshot.piece_search(region).has for region in regions)
-    return np.flatnonzero(one & two & lookbook.among.flags)
+    return np.flatnonzero(one & two & lookbook.mask.flags)

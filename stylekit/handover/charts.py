@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from stylekit.albums import OTHER_COLOUR, Album
-from stylekit.albums.timeline import Trend
 from stylekit.comparing import FEWEST_TOLD, Comparison
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature
@@ -50,27 +49,25 @@ def pie_chart(album: Album) -> Chart:
     )
 
 
-def stacks_of(album: Album, trend: Trend) -> list[tuple[str, str, list[float]]]:
-    """The name, the colour and the share in each period, for each slice of its pie."""
-    others = 1 - trend.shares[:, [style.column for style in album.dominant]].sum(1)
+def stacks_of(trends: Trends) -> list[tuple[str, str, list[float]]]:
+    """Return the name, the colour and the share in each period, for each slice of the pie."""
+    album = trends.album
+    minor = {style.column for style in album.lookbook.styles if style not in album.dominant}
     return [
-        (
-            *album.label(part),
-            (others if part.style is None else trend.shares[:, part.style]).tolist(),
-        )
+        (*album.label(part), trends.shares_of(minor if part.style is None else [part.style]))
         for part in album.slices
     ]
 
 
-def stacked_chart(album: Album, trend: Trend) -> Chart:
-    stacks, sizes = stacks_of(album, trend), trend.counts.tolist()
+def stacked_chart(trends: Trends) -> Chart:
+    stacks, sizes = stacks_of(trends), trends.survey.sizes.tolist()
 
     def draw(figure: "Figure") -> None:
         axes, below = figure.subplots(), np.zeros(len(sizes))
         for _, colour, shares in stacks:
             axes.bar(range(len(sizes)), shares, widths_of(sizes), below, color=colour)
             below += shares
-        _periods(axes, trend.periods, sizes)
+        _periods(axes, trends.periods, sizes)
         figure.legend(
             axes.patches[:: len(sizes)],
             [shortened(s[0], 28) for s in stacks],
@@ -80,10 +77,12 @@ def stacked_chart(album: Album, trend: Trend) -> Chart:
     rows = [
         [period, size, name, round(share, 4)]
         for name, _, shares in stacks
-        for period, size, share in zip(trend.periods, sizes, shares, strict=True)
+        for period, size, share in zip(trends.periods, sizes, shares, strict=True)
     ]
     return Chart(
-        f"{album.title} over time", lambda: [["period", "outfits", "style", "share"], *rows], draw
+        f"{trends.album.title} over time",
+        lambda: [["period", "outfits", "style", "share"], *rows],
+        draw,
     )
 
 

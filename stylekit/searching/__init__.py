@@ -84,7 +84,7 @@ class Results(Sequence[Hit]):
             self._asked = Sentence(
                 f"{query.text}; {_kept(outfit, self.piece)}"[:LONGEST_SENTENCE], lookbook, about
             )
-        self._among = lookbook.others(outfit) if outfit else lookbook.among
+        self._among = lookbook.others(outfit) if outfit else lookbook.mask
         if self.piece:
             self._among = RowMask(
                 self._among.flags & lookbook.snapshot.piece_search(self.piece).has
@@ -103,7 +103,7 @@ class Results(Sequence[Hit]):
     @property
     def notices(self) -> list[str]:
         if self.full and (style := self.query.toward) and self.query.amount > 0.5:
-            is_there = (self.lookbook.snapshot.leading[self.rows(_GLANCE)] == style.column).any()
+            is_there = (self.lookbook.leading[self.rows(_GLANCE)] == style.column).any()
             leaning = f"Such a piece is seldom worn in {style.name} here. These lean that way."
             return self.sentence.notices + [leaning] * (not is_there)
         if self.full or (self.unchecked and not (self.sentence or self.query.outfit)):
@@ -152,7 +152,7 @@ class Results(Sequence[Hit]):
 
     def by_path(self, count: int | None = None) -> Iterator[Hit]:
         """Those that meet every condition, in the order of their files."""
-        rows = self.lookbook.by_path[self._full.flags[self.lookbook.by_path]][:count]
+        rows = self.lookbook.files.by_path[self._full.flags[self.lookbook.files.by_path]][:count]
         return (
             hit for at in range(0, len(rows), _CHUNK) for hit in self.hits(rows[at : at + _CHUNK])
         )
@@ -162,7 +162,7 @@ class Results(Sequence[Hit]):
         rows = self.rows(max(count, min(self.full, MOST_LISTED) * bool(self.sentence.wishes)))
         unchecked = [f"not checked: {text}" for text in self.unchecked]
         lacks = ("; ".join(self._asked.verdict(row)[1] + unchecked) for row in rows.tolist())
-        found = zip(self.lookbook.first_paths(rows), lacks, strict=True)
+        found = zip(self.lookbook.files.first_paths(rows), lacks, strict=True)
         return [
             ["path", "fit", "lacks"],
             *([p, "partial" if own else "full", own] for p, own in found),
@@ -256,7 +256,7 @@ class Results(Sequence[Hit]):
         """From the outfit's own styles to another. The look grades those that have none of it."""
         book, amount = self.lookbook, self.query.amount
         usual, roots = book.snapshot.some_looks, np.sqrt(book.theta[rows])
-        members = RowMask(book.snapshot.leading == style.column).first(CANDIDATES)
+        members = RowMask(book.leading == style.column).first(CANDIDATES)
         way = (unpack_looks(book.looks[members]) - usual.mean(0)).sum(0)
         leaning = unpack_looks(book.looks[rows]) @ way / ((usual @ way).std() + 1e-9)
         there = roots[:, style.column] / 2 + _PER_LEANING * leaning

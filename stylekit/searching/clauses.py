@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from stylekit.filters.conditions import Condition
+from stylekit.filters.fields import label_of
 from stylekit.searching.lexicon import Description, Garment, Meaning, Unread, listed
 
 _DENIALS = "no not non never nothing none neither".split()
@@ -103,7 +104,10 @@ def _cut(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
             continue
         if last.garment or last.condition or (isinstance(own, Condition) and not last.is_empty):
             clauses.append(last := Clause())
-        last.typed.append(own if isinstance(own, str) else own.label)
+        if isinstance(own, Condition):
+            last.typed.append(label_of(own))
+        else:
+            last.typed.append(own if isinstance(own, str) else own.label)
         if isinstance(own, Garment):
             last.garment = own
         elif isinstance(own, Description):

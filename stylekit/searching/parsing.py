@@ -140,7 +140,7 @@ def _typed_condition(text: str, context: Context) -> Wish | None:
     except StylekitError:
         return None
     if any(
-        own.field not in context.fields or (own.orders and re.search(r"[, ]\D", own.value))
+        own.field not in context.fields or (own.is_limit and re.search(r"[, ]\D", own.value))
         for own in either
     ):
         return None

@@ -49,7 +49,7 @@ class Products:
         if lookbook.table and (column := lookbook.table.role("category")):
             lexicon = lexicon_of(tuple(lookbook.words))
             self._categories[:0] = [read_category(str(value), lexicon) for value in column.values]
-            self._codes = np.append(column.codes, EMPTY)[lookbook.records]
+            self._codes = column.codes_at(lookbook.files.records)
         self._by_word: dict[Word, Bits] = {}
         self._known = self._where(lambda category: bool(category.named))
 

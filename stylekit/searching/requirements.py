@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from stylekit.core.ranking import Bits
 from stylekit.core.vocabulary import Word
 from stylekit.filters.conditions import Condition
+from stylekit.filters.fields import label_of
 
 Words = frozenset[Word]
 Term = Words | Condition  # of words, any one will do
@@ -45,7 +46,7 @@ class Wish:
     @property
     def label(self) -> str:
         """For people."""
-        return " or ".join(own.label for own in self.conditions) or self.text
+        return " or ".join(map(label_of, self.conditions)) or self.text
 
     @property
     def conditions(self) -> list[Condition]:

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from stylekit.core.looks import unpack_looks
-from stylekit.core.ranking import Bits, Flags, RowMask, Rows, Theta
+from stylekit.core.ranking import Bits, Flags, RowMask, Rows
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
-from stylekit.filters.conditions import BUILT_IN, STYLE, Condition, field_of
-from stylekit.filters.fields import meeting
+from stylekit.filters.conditions import STYLE, Condition
+from stylekit.filters.fields import FIELDS, field_of, outfits_meeting
 from stylekit.index.nearest import Vector
 from stylekit.locations import bundled
 from stylekit.lookbook import Lookbook
@@ -48,7 +48,7 @@ def is_about_clothes(vector: NDArray[np.float32]) -> bool:
 
 LONGEST_SENTENCE = 300
 
-_SAMPLE, _BEST_MATCHES = 200, 12
+_SAMPLE = 200
 _ENOUGH = 24  # outfits that meet it, to show what it looks like without the text tower
 _TYPICAL, _UNLIKE = 0.3, 0.6  # beside 1 for the text
 _MOST_VALUES = 5000
@@ -96,7 +96,7 @@ class Sentence:
             for value in _moods(field_of(column), tuple(map(str, column.values)))
             if f" {' '.join(phrase_of(value))} " in said
         ]
-        return np.any([meeting(book, c) for c in conditions], 0) if conditions else None
+        return np.any([outfits_meeting(book, c) for c in conditions], 0) if conditions else None
 
     def nearness(self) -> NDArray[np.uint8]:
         """Points for each outfit. 0 is for one that has nothing of what is asked for."""
@@ -144,7 +144,7 @@ class Sentence:
     def same_look(self) -> Vector:
         """Its product with a look is that look's fit, in standard deviations."""
         book = self._lookbook
-        usual, full = book.snapshot.some_looks, self.meeting_all(book.among)
+        usual, full = book.snapshot.some_looks, self.meeting_all(book.mask)
         parts: list[tuple[float, Vector]] = []
         wanted = [wish.subject for wish in self.wishes if wish.is_wanted and not wish.conditions]
         if self.like or (wanted and len(full) < _ENOUGH):
@@ -158,15 +158,6 @@ class Sentence:
             return vector / np.float32((usual @ vector).std() + 1e-9)
 
         return standard(sum((weight * standard(own) for weight, own in parts), 0 * usual[0]))
-
-    @cached_property
-    def theta(self) -> Theta:
-        """Of the outfits that fit it best."""
-        book = self._lookbook
-        among = self.meeting_all(book.among) or book.among
-        return book.theta[
-            book.snapshot.look_search.nearest(self.same_look, _BEST_MATCHES, among)
-        ].mean(0)
 
     @cached_property
     def _met(self) -> list[Bits]:
@@ -192,7 +183,7 @@ class Sentence:
         if term not in self._bits:
             book = self._lookbook
             if isinstance(term, Condition):
-                self._bits[term] = np.packbits(meeting(book, term))
+                self._bits[term] = np.packbits(outfits_meeting(book, term))
             elif self._products:
                 self._bits[term] = self._products.sold(term)
             else:
@@ -212,14 +203,6 @@ class Sentence:
         return encoded(nets_version(), text)
 
 
-def read_sentence(text: str, lookbook: Lookbook) -> Sentence:
-    """What was understood of it. `Collection.search` finds its outfits."""
-    if not text.strip():
-        raise StylekitError("Describe the outfit in a few words.")
-    require_current_nets(lookbook.model)
-    return Sentence(text, lookbook)
-
-
 @lru_cache(maxsize=64)
 def encoded(nets: str, text: str) -> Vector:
     """`nets` only keys the cache."""
@@ -232,7 +215,7 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
         return is_seldom_said and not lookbook.snapshot.wearing(words).any()
 
     table = lookbook.table
-    fields = frozenset([*BUILT_IN, *map(field_of, table.columns if table else [])])
+    fields = frozenset([*FIELDS, *map(field_of, table.columns if table else [])])
     column = table.role("price") if table else None
     price = (field_of(column), column.unit) if column else ("", "")
     lexicon = lexicon_of(tuple(lookbook.words))

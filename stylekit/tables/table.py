@@ -52,6 +52,10 @@ class Column:
         """Return a row's value, or None for an empty cell."""
         return None if row == EMPTY or self.codes[row] == EMPTY else self.values[self.codes[row]]
 
+    def codes_at(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the code of each of these rows, where a row may be EMPTY too."""
+        return np.append(self.codes, EMPTY)[rows]
+
     def text(self, row: int) -> str:
         """Return a row's cell as the sheet shows it."""
         if (value := self.value(row)) is None:

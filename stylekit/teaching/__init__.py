@@ -21,10 +21,11 @@ from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count, is_called
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
+from stylekit.pipeline.describing import AnyPhoto
 from stylekit.progress import Progress, quiet
 from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.teaching.editing import Editor
-from stylekit.teaching.examples import Example, labels_on, outfits_of
+from stylekit.teaching.examples import labels_on, outfits_of
 from stylekit.teaching.learners import FEWEST_EXAMPLES
 from stylekit.teaching.probes import (
     first_probe,
@@ -46,8 +47,8 @@ class Teacher(Editor):
     def teach_style(
         self,
         name: str,
-        examples: Sequence[Example] = (),
-        counter_examples: Sequence[Example] = (),
+        examples: Sequence[AnyPhoto] = (),
+        counter_examples: Sequence[AnyPhoto] = (),
         progress: Progress = quiet,
     ) -> Style:
         """Teach a style by its name and any photos. A name that is in use refines that style."""
@@ -69,8 +70,8 @@ class Teacher(Editor):
     def teach_word(
         self,
         name: str,
-        examples: Sequence[Example] = (),
-        counter_examples: Sequence[Example] = (),
+        examples: Sequence[AnyPhoto] = (),
+        counter_examples: Sequence[AnyPhoto] = (),
         progress: Progress = quiet,
     ) -> Word:
         """For a detail that the vocabulary lacks. A word that was taught before is refined."""
@@ -90,8 +91,8 @@ class Teacher(Editor):
     def refine(
         self,
         taught: Style | Word,
-        examples: Sequence[Example] = (),
-        counter_examples: Sequence[Example] = (),
+        examples: Sequence[AnyPhoto] = (),
+        counter_examples: Sequence[AnyPhoto] = (),
         progress: Progress = quiet,
     ) -> None:
         """Say "Yes" or "Not this" of photos. An answer that was given already makes no lesson."""
@@ -153,7 +154,7 @@ class Teacher(Editor):
             self._record(_summary(name, True, labels), changes)
 
     def _labels(
-        self, about: int | Word, yes: Sequence[Example], no: Sequence[Example], progress: Progress
+        self, about: int | Word, yes: Sequence[AnyPhoto], no: Sequence[AnyPhoto], progress: Progress
     ) -> list[Label]:
         outfits = outfits_of(self.collection, [*yes, *no], progress)
         return labels_on(self.collection, about, outfits[: len(yes)], outfits[len(yes) :])

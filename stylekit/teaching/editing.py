@@ -22,11 +22,12 @@ from stylekit.core.vocabulary import Word
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
+from stylekit.pipeline.describing import AnyPhoto
 from stylekit.progress import Progress, quiet
 from stylekit.styles.lens import Lens
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 from stylekit.teaching.corrections import corrected
-from stylekit.teaching.examples import Example, labels_on, outfits_of
+from stylekit.teaching.examples import labels_on, outfits_of
 from stylekit.teaching.learners import halves
 
 FEWEST_STYLES, FEWEST_IN_A_HALF = 2, 3
@@ -106,7 +107,7 @@ class Editor:
         self._record(f"Showed {found[0].name} again", [Hide(found[0].id, on=False)])
         return self._style(found[0].id)
 
-    def move(self, photo: Example, style: Style | str | None, progress: Progress = quiet) -> None:
+    def move(self, photo: AnyPhoto, style: Style | str | None, progress: Progress = quiet) -> None:
         """Put one photo in a style, or with None in no style."""
         lookbook = self._begin()
         to = None if style is None else _find(lookbook, style)
@@ -116,7 +117,7 @@ class Editor:
 
     def correct(
         self,
-        photo: Example,
+        photo: AnyPhoto,
         add: Sequence[Word] = (),
         remove: Sequence[Word] = (),
         progress: Progress = quiet,

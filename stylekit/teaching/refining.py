@@ -48,7 +48,7 @@ def members(lookbook: Lookbook, taught: Style | Word) -> Flags:
     """Return, for every row of the fit, whether it is in the style or has the word."""
     if isinstance(taught, Word):
         return lookbook.has_word(taught)
-    return lookbook.snapshot.leading == taught.column
+    return lookbook.leading == taught.column
 
 
 def refinement(lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> list[Change]:
@@ -65,7 +65,7 @@ def refinement(lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]
     def is_surprise(label: Label, row: int) -> bool:
         if row < 0:  # a photo from outside the collection
             return (label.picture, label.yes) not in earlier
-        return bool(lookbook.among.flags[row] and inside[row] != label.yes)
+        return bool(lookbook.mask.flags[row] and inside[row] != label.yes)
 
     surprises = [v for v, row in zip(labels, rows, strict=True) if is_surprise(v, row)]
     if not surprises:

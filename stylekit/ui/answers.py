@@ -120,7 +120,7 @@ def show_photos(
     """Draw a grid of photos with their buttons. Those of a gallery fade once they are out of it."""
     lookbook, key = scope.lookbook, "unsure" if are_questions else "taught"
     rows = lookbook.rows_of(digests.astype(str))
-    rows = rows[lookbook.among.flags[rows]]
+    rows = rows[lookbook.mask.flags[rows]]
     given = {v.picture: v.yes for v in lookbook.scheme.labels(subject_of(taught))}
     inside = members(lookbook, taught)[rows]
     with st.container(key=f"grid-{key}"), st.grid(QUESTIONS, min_column_width=140, gap="xsmall"):

@@ -6,7 +6,6 @@ from html import escape
 import plotly.graph_objects as go
 
 from stylekit.albums import OTHER_COLOUR, Album
-from stylekit.albums.timeline import Trend
 from stylekit.comparing.survey import Feature
 from stylekit.comparing.trends import Trends
 from stylekit.core.style import NO_STYLE
@@ -52,18 +51,18 @@ def pie(album: Album) -> go.Figure:
     return go.Figure(sectors, {"margin": _MARGIN, "height": 340})
 
 
-def shares_over_time(album: Album, trend: Trend) -> go.Figure:
+def shares_over_time(trends: Trends) -> go.Figure:
     periods = [
         f"{p}<br>{count(n, 'outfit')}"
-        for p, n in zip(trend.periods, trend.counts.tolist(), strict=True)
+        for p, n in zip(trends.periods, trends.survey.sizes.tolist(), strict=True)
     ]
     bars = []
-    for name, colour, shares in stacks_of(album, trend):
+    for name, colour, shares in stacks_of(trends):
         bars.append(
             go.Bar(
                 x=periods,
                 y=shares,
-                width=widths_of(trend.counts.tolist()),
+                width=widths_of(trends.survey.sizes.tolist()),
                 name=_literal(name),
                 marker_color=colour,
                 hovertemplate="%{y:.0%} of %{x}",

@@ -96,7 +96,10 @@ def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
 
 
 def _record(lookbook: Lookbook, path: str) -> None:
-    record, columns = lookbook.record_of(path), lookbook.table.columns if lookbook.table else []
+    record, columns = (
+        lookbook.files.record_of(path),
+        lookbook.table.columns if lookbook.table else [],
+    )
     lines = [
         f"<dt>{escape(column.name)}</dt><dd>{text.web_link(shown)}</dd>"
         for column in columns

@@ -124,7 +124,7 @@ def gallery(
 
 
 def listing(lookbook: Lookbook, rows: Rows) -> Callable[[], Iterable[Sequence[object]]]:
-    return lambda: [["path"], *zip(lookbook.first_paths(rows))]
+    return lambda: [["path"], *zip(lookbook.files.first_paths(rows))]
 
 
 def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:

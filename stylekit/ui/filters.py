@@ -8,7 +8,7 @@ import streamlit as st
 from stylekit.collection import Collection
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import Condition
-from stylekit.filters.facets import facets_of, fields_of, is_ordered, toggled, with_limits
+from stylekit.filters.fields import field_called, fields_of, label_of
 from stylekit.filters.selection import Selection
 from stylekit.ui import address, text
 from stylekit.ui.views import View, Words
@@ -33,7 +33,7 @@ def chips(conditions: Sequence[str], view_of: ViewOf) -> str:
     links = []
     for own in conditions:
         try:
-            label = Condition.parse(own).label
+            label = label_of(Condition.parse(own))
         except StylekitError:
             label = own
         without = view_of(tuple(other for other in conditions if other != own))
@@ -48,14 +48,14 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
         return view_of(tuple(map(str, new.conditions)))
 
     lookbook = collection.lookbook(selection)
-    fields = fields_of(lookbook)
+    fields = {field.name: field.title for field in fields_of(lookbook)}
     field = st.selectbox(
         "Narrow by",
         fields,
         format_func=fields.__getitem__,
         key=f"field {key} {hash(tuple(fields))}",
     )
-    facets = facets_of(collection, selection, field)
+    facets = field_called(field).facets(collection.lookbook(selection.for_facets(field)))
     if len(facets) > _SHOWN:
         wanted = st.text_input(
             "Find a value", placeholder=f"Among {len(facets):,}", key=f"find {key} {field}"
@@ -63,7 +63,7 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
         facets = [own for own in facets if wanted.strip().casefold() in own.label.casefold()]
     links = (
         address.link(
-            view_for(toggled(selection, facet)),
+            view_for(selection.toggled(facet)),
             f"{escape(facet.label)} <small>({facet.outfits:,})</small>",
             "chip",
             aria_current=str(set(facet.conditions) <= set(selection.conditions)).lower(),
@@ -72,7 +72,7 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
     )
     listed = "".join(links) or text.note("There is nothing to choose here.")
     st.html(f'<div class="legend">{listed}</div>')
-    if is_ordered(lookbook, field):
+    if field_called(field).is_ordered(lookbook):
         with (
             st.form(f"range {key} {field}", border=False),
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
@@ -80,6 +80,6 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
             low, high = (st.text_input(title).strip() for title in ("From", "Up to"))
             if not st.form_submit_button("Apply"):
                 return
-        new = with_limits(selection, field, low, high)
+        new = selection.with_limits(field, low, high)
         collection.lookbook(new)  # which refuses a bad limit
         address.go(view_for(new))

@@ -142,7 +142,7 @@ def _choose_captions(collection: Collection, table: Table, key: str) -> None:
 
 def _show_example(lookbook: Lookbook) -> None:
     """Show one of the table's photos with what its roles say of it."""
-    listed = lookbook.by_path[lookbook.records[lookbook.by_path] != EMPTY]
+    listed = lookbook.files.by_path[lookbook.files.records[lookbook.files.by_path] != EMPTY]
     for tile in lookbook.tiles(listed[:1]):
         about = tile.about
         said = "".join(map(text.note, filter(None, [about.name, about.price, about.link])))

@@ -15,8 +15,8 @@ from stylekit.core.text import LONGEST_NAME
 from stylekit.core.vocabulary import GLOBAL_GROUPS, Word
 from stylekit.core.wording import FITS_NONE, title_of
 from stylekit.lookbook import Lookbook
+from stylekit.pipeline.describing import AnyPhoto
 from stylekit.teaching import Teacher, effect_of
-from stylekit.teaching.examples import Example
 from stylekit.teaching.probes import style_learner
 from stylekit.ui import address, text, undo, uploads
 from stylekit.ui.views import StylesView, TeachView, View
@@ -93,7 +93,7 @@ def view_of(view: View, taught: Style | Word) -> TeachView:
     return view.to(TeachView, word=taught.name)
 
 
-def form(collection: Collection, view: View, examples: Callable[[], Sequence[Example]]) -> None:
+def form(collection: Collection, view: View, examples: Callable[[], Sequence[AnyPhoto]]) -> None:
     """`examples` may draw widgets of its own."""
     with st.form(f"teach {collection.name}", border=False):
         about = "A style takes a share of each outfit. A word marks a detail, such as smocking."

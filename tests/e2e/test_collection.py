@@ -7,7 +7,6 @@ import numpy as np
 from stylekit import Collection
 from stylekit.core.vocabulary import Word
 from stylekit.index.reranking import ALIKE_STEPS
-from stylekit.searching.sentence import read_sentence
 from tests.support import CHECKOUT, exported
 
 
@@ -29,8 +28,7 @@ def test_a_photo_that_another_machine_read_keeps_its_theta(photos):
 
 def test_a_sentence_finds_its_outfits():
     lookbook = Collection().lookbook()
-    sentence = read_sentence("leopard print coat", lookbook)
-    rows = lookbook.matches(sentence.theta, sentence.same_look, 6, 1)
+    rows = Collection().search("leopard print coat").rows(6)
     assert lookbook.has_word(Word("outer", "pattern", "leopard"))[rows].mean() > 0.8
 
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
 from stylekit import Collection, Selection
+from stylekit.advice import advise
 from stylekit.albums import Album
 from stylekit.copies import detect
 from stylekit.copies.verify import same_picture
@@ -117,7 +118,7 @@ def test_suggestions_leave_out_reposts_of_what_the_album_holds(
         monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "none"))
     mine = Collection.from_folder(tmp_path / "saved")
     source = Album.of(Collection(), under=mine.lookbook())
-    suggested = [e for tiles in Album.of(mine).suggestions(source).values() for e in tiles]
+    suggested = [e for tiles in advise(Album.of(mine), source).values() for e in tiles]
     assert len(suggested) >= 6
     assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
 

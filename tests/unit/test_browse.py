@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from stylekit.albums.timeline import trend
 from stylekit.core.ranking import RowMask, top_k
 from stylekit.filters.listing import Folders
 from stylekit.index.hnsw import StyleSearch
@@ -145,16 +144,8 @@ def test_varied_matches_avoid_repeats_and_alike_ones_ignore_style():
     assert rank_matches(same_style, same_look, looks, 1, 2).tolist() == [1, 0]
 
 
-def test_a_trend_counts_dated_outfits_only():
-    theta = np.array([[1, 0], [0, 1], [0, 1], [1, 0]], np.float32)
-    found = trend(theta, ["2020", "2020-03-04", "2021-01-09", None])
-    assert (found.periods, found.counts.tolist()) == (["2020", "2021"], [2, 1])
-    assert found.shares.tolist() == [[0.5, 0.5], [0, 1]]
-    assert trend(theta, ["2020", None, None, None]) is None
-
-
 def test_a_folders_title_is_as_short_as_tells_it_apart():
     paths = ["clients/Ben", "clients/Ben/2024", "clients/Ben/spring", "clients/Zoe/spring", "2020"]
-    folders = Folders([(f"{path}/a.jpg", 0) for path in paths])
+    folders = Folders(f"{path}/a.jpg" for path in paths)
     titles = ["Ben", "Ben / 2024", "Ben / spring", "Zoe / spring", "2020"]
     assert list(map(folders.title, paths)) == titles

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from stylekit import Collection, StylekitError
+from stylekit.advice import advise
 from stylekit.albums import Album
 from stylekit.albums.sources import Source, sources_for
 from stylekit.filters.selection import WHOLE, Selection
@@ -88,7 +89,7 @@ def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(ho
 def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
     stylist.rename_style(stylist.lookbook().by_share[0].id, "<script>alert(1)</script>")
     album, source = (Album.of_folder(stylist, name) for name in ("clients/first", "lookbook"))
-    suggestions = album.suggestions(source)
+    suggestions = advise(album, source)
     page = album_report(album, suggestions)
     own, offered = ({e.photo for e in a.tiles(np.arange(len(a)))} for a in (album, source))
     shown = {base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', page)}
@@ -97,16 +98,11 @@ def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
     assert shown & offered
     assert "<script>" not in page
     assert "http" not in re.sub(r'base64,[^"]+', "", page)
-    assert (len(album), album.trend.periods, album.trend.counts.tolist()) == (
-        44,
-        ["2023", "2024"],
-        [22, 22],
-    )
 
 
 def test_suggestions_can_come_from_another_collection(stylist):
     album = Album.of_folder(stylist, "clients/second")
     source = Album.of_folder(Collection(), under=stylist.lookbook())
-    suggested = [tile for tiles in album.suggestions(source).values() for tile in tiles]
+    suggested = [tile for tiles in advise(album, source).values() for tile in tiles]
     assert {tile.collection for tile in suggested} == {"Sample"}
     assert len({tile.outfit.digest for tile in suggested}) == len(suggested) > 12

@@ -10,10 +10,13 @@ from PIL import Image
 from scipy.stats import binomtest, fisher_exact
 
 from stylekit import Collection, Comparison, StylekitError, Trends
+from stylekit.albums import Album
 from stylekit.comparing import statistics
 from stylekit.comparing.survey import Survey
+from stylekit.comparing.trends import style_trends
 from stylekit.core.vocabulary import Word
 from stylekit.filters import buckets
+from stylekit.handover.charts import stacks_of
 from stylekit.tables.table import Column
 from tests.support import CHECKOUT, json_lines
 
@@ -27,7 +30,7 @@ def street(home):
     book = sample.lookbook()
     lines = ["photo,brand,day"]
     for path, boots in zip(
-        book.first_paths(book.shown), book.has_word(BOOTS)[book.shown], strict=True
+        book.files.first_paths(book.shown), book.has_word(BOOTS)[book.shown], strict=True
     ):
         brand = "Acme" if random.random() < 0.3 + 0.4 * boots else "Bolt"
         year = random.choice([2019, 2020, 2022, 2023], p=[0.1, 0.1, 0.4, 0.4] if boots else None)
@@ -158,3 +161,14 @@ def test_the_example_goes_from_a_folder_to_a_chart(stylist, tmp_path, monkeypatc
     monkeypatch.setattr(sys, "argv", ["example.py", *map(str, arguments)])
     assert runpy.run_path(CHECKOUT / "docs/example.py")["found"].sizes == [44, 22]
     assert len(Image.open(chart).getcolors(10**6)) > 50
+
+
+def test_an_albums_chart_over_time_agrees_with_trends(stylist):
+    album = Album.of_folder(stylist, "clients")
+    stacked, trends = style_trends(album, "taken"), Trends(album)
+    assert (stacked.periods, stacked.survey.sizes.tolist()) == (["2023", "2024"], [22, 22])
+    shares = {name: shares for name, _, shares in stacks_of(stacked)}
+    for style in album.dominant:
+        (feature,) = (f for f in trends.survey.features if f.key == f"style {style.id}")
+        assert shares[style.name] == [point.share for point in trends.series(feature)]
+    assert style_trends(Album.of_folder(stylist, "lookbook"), "taken") is None

@@ -11,7 +11,6 @@ from stylekit.core.style import Settings
 from stylekit.errors import StylekitError
 from stylekit.pipeline import indexing
 from stylekit.sample import shipped
-from stylekit.searching.sentence import read_sentence
 from stylekit.store.layout import folder_of
 from tests.support import contents, exported, in_store
 
@@ -118,7 +117,7 @@ def test_after_the_nets_change_it_browses_as_before_and_is_read_again_with_every
     for needs_the_new_nets in (
         mine.fit,
         lambda: list(mine.describe(photos[:1])),
-        lambda: read_sentence("a red coat", lookbook),
+        lambda: mine.search("something for a wedding"),
     ):
         with pytest.raises(StylekitError, match="Rescan"):
             needs_the_new_nets()

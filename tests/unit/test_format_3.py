@@ -35,8 +35,8 @@ def test_its_styles_lessons_and_marks_are_as_they_were(expected):
 
 def test_its_table_keeps_its_cells_and_gets_roles_by_todays_rule(expected):
     book = Collection("Studio").lookbook()
-    record = book.record_of("stock/00.jpg")
-    assert book.cells("stock/00.jpg") == expected["cells"]
+    record = book.files.record_of("stock/00.jpg")
+    assert book.files.cells("stock/00.jpg") == expected["cells"]
     assert book.table.about(record)[1:4] == ("Piece 00", "1295", "")
     assert book.table.column("weight").text(record) == "0.4 kg"
 

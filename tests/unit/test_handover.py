@@ -115,7 +115,7 @@ def test_charts_keep_names_as_text_and_come_with_their_numbers(shop):
     line = [row.feature for row in trends.rows if row.feature.title == HOSTILE]
     charts = (
         pie_chart(album),
-        stacked_chart(album, album.trend_by("added")),
+        stacked_chart(Trends(album, "added")),
         comparison_chart(found),
         trend_chart(trends, line),
     )

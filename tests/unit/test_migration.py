@@ -55,13 +55,13 @@ def test_analyses_styles_names_and_marks_are_kept(old, name):
 def test_a_rescan_reads_it_again_and_a_heart_waits_for_its_photo(old):
     drawn = Collection("Drawn")
     before = exported(drawn)
-    assert drawn.lookbook().has_older_copies
+    assert not drawn.lookbook().copies.are_compared
     assert all(tile.photo for tile in drawn.lookbook().tiles(drawn.lookbook().shown))
     assert ("2021-05-03", "original") in Album.of(drawn).dates()
     (old / "away.jpg").rename(old / "photos/back.jpg")
     assert drawn.index(old / "photos").analysed == 17
     assert before.keys() < exported(drawn).keys()
-    assert (len(drawn.favourites()), drawn.lookbook().has_older_copies) == (3, False)
+    assert (len(drawn.favourites()), not drawn.lookbook().copies.are_compared) == (3, False)
     copies = sorted(sorted([p.path, p.copy_of]) for p in drawn.export() if p.copy_of)
     assert copies == [["2023/02.jpg", "copy.jpg"], ["2024/01.jpg", "smaller.jpg"]]
 
@@ -150,7 +150,7 @@ def test_a_database_that_was_cut_off_before_gives_up_its_edits_and_styles(old):
 def test_dates_that_format_1_missed_are_read_at_the_next_rescan(old, monkeypatch):
     monkeypatch.setattr(decoding, "embedded_date", lambda image: PhotoDate("2022-02-03", "saved"))
     (drawn := Collection("Drawn")).index(old / "photos")
-    assert {taken.when for taken in drawn.lookbook().dates} == {"2022-02-03"}
+    assert {taken.when for taken in drawn.lookbook().files.dates} == {"2022-02-03"}
 
 
 def test_it_can_be_searched_by_words_compared_and_reported_before_a_rescan(old, stylekit, tmp_path):

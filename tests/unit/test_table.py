@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from stylekit import Collection, Selection, StylekitError
-from stylekit.filters.facets import facets_of, toggled
+from stylekit.filters.fields import field_called
 from stylekit.store.layout import folder_of
 from stylekit.tables.attaching import read_table
 from tests.support import json_lines
@@ -201,10 +201,10 @@ def test_chosen_columns_caption_tiles_and_visitors_get_no_others(shop):
 )
 def test_the_count_behind_a_value_is_what_choosing_it_gives(shop, field):
     selection = Selection("clients").where("brand!=Cove" if field != "brand" else "price>100")
-    facets = facets_of(shop, selection, field)
+    facets = field_called(field).facets(shop.lookbook(selection.for_facets(field)))
     assert facets
     for facet in facets[:8]:
-        assert len(shop.lookbook(toggled(selection, facet)).shown) == facet.outfits
+        assert len(shop.lookbook(selection.toggled(facet)).shown) == facet.outfits
     assert "lookbook" not in [facet.label for facet in facets]
 
 
