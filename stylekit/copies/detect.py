@@ -1,8 +1,7 @@
-"""Whether a picture from elsewhere is already among some outfits."""
+"""Grouping a collection's near copies, and checking outside pictures against it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +13,19 @@ from stylekit.copies.neighbours import (
     earlier_neighbours,
     neighbours,
 )
-from stylekit.copies.verify import field_of, same_picture
+from stylekit.copies.verify import relative_height, same_picture
 from stylekit.core.fit import UNCOMPARED, Copies
 from stylekit.core.looks import Looks, pack_looks
 from stylekit.core.ranking import Rows
 from stylekit.core.reading import Quality
-from stylekit.photos.quality import merit_of
+from stylekit.photos.quality import copy_score
 from stylekit.photos.thumbnails import Edges
 from stylekit.progress import Progress, quiet
 
 _STAGE = "Looking for copies"
+_LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
+_SUSPECT = 0.5  # a whitened cosine from which two pictures are worth comparing
+_BLOCK = 2048
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,10 @@ class PhotoAccess:
 def find_copies(
     photos: PhotoAccess, known: Copies | None = None, progress: Progress = quiet
 ) -> Copies:
-    """Only the outfits that `known` has not compared cost any time."""
+    """Group the near copies, and rank each group's members with the best first.
+
+    Only the outfits that `known` has not compared cost any time.
+    """
     known = known or Copies.unknown(len(photos.points))
     # An earlier grouping stands where there is no tile to check it by.
     is_new = (known.rank == UNCOMPARED) & ~known.of(np.flatnonzero(~photos.has_tile))
@@ -72,41 +77,41 @@ def _are_copies(photos: PhotoAccess, first: int, second: int) -> bool:
 
 
 def _best_first(photos: PhotoAccess, members: Rows) -> Rows:
+    """Sort the rows of one group of copies, the best to show first."""
     tiles = {row: tile for row in members.tolist() if (tile := photos.tile(row))}
     reference = next(iter(tiles.values()))
 
     def merit(row: int) -> float:
         if row in tiles and (quality := photos.quality(row)):
-            return merit_of(quality, photos.wearer(row), field_of(tiles[row], reference))
+            return copy_score(quality, photos.wearer(row), relative_height(tiles[row], reference))
         return -np.inf
 
     return np.array(sorted(members.tolist(), key=merit, reverse=True))
 
 
-_LIKELY_COPY = 0.6  # a whitened cosine, to go by where only a sketch is at hand
-_SUSPECT, _BLOCK = 0.5, 2048
-
-
 class CopyChecker:
+    """A check of whether pictures from elsewhere are already among some outfits."""
+
     def __init__(self, looks: Looks, tile: Callable[[int], bytes | None]) -> None:
         self._points, self._tile = Whitening.of_sample()(looks), tile
 
     def holds(self, look: NDArray[np.float16], tile: bytes | None) -> bool:
+        """Return whether the picture with this look vector and tile is one of the outfits."""
         (point,) = Whitening.of_sample()(pack_looks(look[None]))
-        return any(
-            same_picture(tile, own)
-            if tile and (own := self._tile(index))
-            else cosines_of(point, self._points[index]) >= _LIKELY_COPY
-            for index in neighbours(point, self._points).tolist()
-        )
+        for index in neighbours(point, self._points).tolist():
+            if tile and (candidate := self._tile(index)):
+                if same_picture(tile, candidate):
+                    return True
+            elif cosines_of(point, self._points[index]) >= _LIKELY_COPY:
+                return True
+        return False
 
     def suspects(self, looks: Looks) -> list[int]:
-        """The indices of those that are near enough to one of ours to be worth comparing."""
+        """Return the indices of the `looks` that are near enough to an outfit to be compared."""
         points, nearest = Whitening.of_sample()(looks), np.zeros(len(looks), np.float32)
-        for mine, theirs in product(
-            range(0, len(self._points), _BLOCK), range(0, len(looks), _BLOCK)
-        ):
-            own = slice(theirs, theirs + _BLOCK)
-            cosines = cosines_of(points[own], self._points[mine : mine + _BLOCK])
-            nearest[own] = np.maximum(nearest[own], cosines.max(1))
+        for start in range(0, len(looks), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            for offset in range(0, len(self._points), _BLOCK):
+                cosines = cosines_of(points[block], self._points[offset : offset + _BLOCK])
+                nearest[block] = np.maximum(nearest[block], cosines.max(1))
         return np.flatnonzero(nearest >= _SUSPECT).tolist()

@@ -17,26 +17,27 @@ _LONGEST_TAKEOUT_STEM = 46
 
 
 def embedded_date(image: Image.Image) -> PhotoDate | None:
+    """Return the most reliable valid date in an image's EXIF or XMP metadata, if any."""
     for source, stamp in _stamps(image):
-        if (found := _DAY.match(stamp)) and (
-            day := real_day(*map(int, filter(None, found.groups())))
-        ):
+        match = _DAY.match(stamp)
+        if match and (day := real_day(*map(int, filter(None, match.groups())))):
             return PhotoDate(day, source)
     return None
 
 
 def takeout_sidecars(name: str) -> list[str]:
-    """What Google may have called a photo's sidecar. It cuts long names short."""
+    """Return the names that Google Takeout may give a photo's sidecar. It cuts long ones short."""
     stem, number, suffix = _TAKEOUT_NAME.fullmatch(name).groups("")  # type: ignore[union-attr]
     endings, forms = (".supplemental-metadata", ""), ((name, ""), (stem + suffix, number))
     cut = [
         (photo + end)[:_LONGEST_TAKEOUT_STEM] + count for photo, count in forms for end in endings
     ]
     whole = [name + end for end in endings]
-    return [f"{each}.json" for each in dict.fromkeys([*cut, *whole, stem + number])]
+    return [f"{base}.json" for base in dict.fromkeys([*cut, *whole, stem + number])]
 
 
 def takeout_date(photo: Path) -> PhotoDate | None:
+    """Return the date in a photo's Google Takeout sidecar, if it has one."""
     for name in takeout_sidecars(photo.name):
         with suppress(OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             stamp = json.loads(photo.with_name(name).read_bytes())["photoTakenTime"]["timestamp"]
@@ -46,10 +47,11 @@ def takeout_date(photo: Path) -> PhotoDate | None:
 
 
 def _stamps(image: Image.Image) -> Iterator[tuple[str, str]]:
-    """(source, text), the surest first."""
+    """Yield (source, text) for each date field of the metadata, the most reliable first."""
     tags: dict[int, object] = {}
     with suppress(Exception):  # broken metadata is no reason to lose the picture
-        tags.update(exif := image.getexif())
+        exif = image.getexif()
+        tags.update(exif)
         tags.update(exif.get_ifd(ExifTags.IFD.Exif))
     yield "original", _text(tags.get(ExifTags.Base.DateTimeOriginal))
     yield "digitised", _text(tags.get(ExifTags.Base.DateTimeDigitized))

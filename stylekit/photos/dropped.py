@@ -9,6 +9,7 @@ from stylekit.photos.formats import format_of, is_photo_type, refuse_raw
 
 
 def why_not_a_photo(name: str, data: bytes) -> str | None:
+    """Return why a file cannot be added as a photo, or None if it can."""
     known = is_photo_type(Path(name).suffix[1:])
     if not (format_of(data[:16]) if known is None else known):
         return "not a photo"
@@ -21,6 +22,6 @@ def why_not_a_photo(name: str, data: bytes) -> str | None:
 
 
 def not_added(refused: Sequence[tuple[str, str]]) -> str:
-    """A sentence about (file name, why) pairs, or nothing."""
+    """Return a sentence that lists (file name, reason) pairs, or "" if there are none."""
     listed = "; ".join(f"{name}: {why}" for name, why in refused)
     return f"Not added: {listed}." if refused else ""

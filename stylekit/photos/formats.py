@@ -1,4 +1,4 @@
-"""Which files are photos."""
+"""Telling which files are photos, by extension or by their first bytes."""
 
 import mimetypes
 import re
@@ -37,18 +37,23 @@ _TYPES = mimetypes.MimeTypes()  # Python's own table, the same on every machine
 
 
 def format_of(start: bytes) -> str | None:
-    """By a file's first 16 bytes or more."""
-    return next((k for k, sign in _SIGNATURES.items() if re.match(sign, start, re.DOTALL)), None)
+    """Return the image format that a file's first 16 bytes or more show, if any."""
+    matches = (name for name, pattern in _SIGNATURES.items() if re.match(pattern, start, re.DOTALL))
+    return next(matches, None)
 
 
 @lru_cache(maxsize=256)
 def is_photo_type(extension: str) -> bool | None:
-    """None for an unknown one. Photos lose their extensions, so then the content decides."""
+    """Return whether an extension is a photo's, or None if it is unknown.
+
+    Photos lose their extensions, so with None the caller lets the content decide.
+    """
     if (extension := extension.lower()) in _PHOTOS:
         return True
     return False if extension in _OTHERS or f".{extension}" in _TYPES.types_map[True] else None
 
 
 def refuse_raw(name: str) -> None:
+    """Raise `UnreadablePhotoError` if the name is that of a camera RAW file."""
     if Path(name).suffix[1:].lower() in _RAW:
         raise UnreadablePhotoError("a camera RAW file; export it as a JPEG")

@@ -22,6 +22,8 @@ _JXL_RATIOS = (0, 1, 12 / 10, 4 / 3, 3 / 2, 16 / 9, 5 / 4, 2)
 
 
 class Header(NamedTuple):
+    """An image's format, size and colour codes, and the memory that its decoder uses."""
+
     format: str
     size: tuple[int, int]
     bytes_per_pixel: float
@@ -29,14 +31,17 @@ class Header(NamedTuple):
     cicp: tuple[int, int] | None = None  # primaries and transfer curve, as ITU-T H.273 codes
 
     def memory(self, file_size: int) -> int:
+        """Return the bytes needed at the peak of decoding."""
         width, height = self.size
         rows = 8 * height + 32 * width  # pointers and buffers, which count in a very thin image
         return int(width * height * self.bytes_per_pixel + self.file_copies * file_size + rows)
 
 
 def read_header(stream: IO[bytes]) -> Header:
+    """Read an image's header without decoding its pixels."""
     stream.seek(0)
-    kind = format_of(start := stream.read(4096))
+    start = stream.read(4096)
+    kind = format_of(start)
     stream.seek(0)
     if kind == "JXL":  # its plug-in decodes as it opens
         return Header(kind, _jxl_size(stream), _BYTES_PER_PIXEL[kind], 2)
@@ -52,9 +57,8 @@ def read_header(stream: IO[bytes]) -> Header:
         plain = (info.get("bit_depth"), info.get("chroma"), file.mode) == (8, 420, "RGB")
         nclx = info.get("nclx_profile")
         cicp = (nclx["color_primaries"], nclx["transfer_characteristics"]) if nclx else None
-        return Header(
-            kind, file.size, (_OF_8_BIT_420 if plain else _BYTES_PER_PIXEL)[kind], 2, cicp
-        )
+        cost = _OF_8_BIT_420[kind] if plain else _BYTES_PER_PIXEL[kind]
+        return Header(kind, file.size, cost, 2, cicp)
     if kind == "WEBP":
         return Header(kind, file.size, _BYTES_PER_PIXEL[kind], 2)
     chunk = start.partition(b"\0\0\0\4cICP")[2] if kind == "PNG" else b""
@@ -62,9 +66,13 @@ def read_header(stream: IO[bytes]) -> Header:
 
 
 def _jpeg_cost(file: Any) -> float:
-    """It is decoded small, but a progressive one keeps all its coefficients first."""
+    """Return a JPEG's bytes per pixel.
+
+    It is decoded small, but a progressive one keeps all its coefficients first.
+    """
     samples = [across * down for _, across, down, _ in file.layer]
-    return 0.3 + 2 * sum(samples) / max(samples) * bool(file.info.get("progressive"))
+    coefficients = 2 * sum(samples) / max(samples)
+    return 0.3 + coefficients if file.info.get("progressive") else 0.3
 
 
 def _tiff_header(stream: IO[bytes]) -> Header:
@@ -74,23 +82,22 @@ def _tiff_header(stream: IO[bytes]) -> Header:
         page = tifffile.TiffFile(stream).pages.first
     except tifffile.TiffFileError as error:
         raise UnidentifiedImageError from error
-    size, depth = (
-        (page.imagewidth, page.imagelength),
-        page.nbytes / max(1, page.imagewidth * page.imagelength),
-    )
+    size = page.imagewidth, page.imagelength
+    depth = page.nbytes / max(1, page.imagewidth * page.imagelength)
     if page.sampleformat == tifffile.SAMPLEFORMAT.IEEEFP:
         return Header(FLOAT_TIFF, size, 3 * depth, 1)
-    packed = page.compression != tifffile.COMPRESSION.NONE
+    compressed = page.compression != tifffile.COMPRESSION.NONE
     strip = max(4, depth) * page.samplesperpixel ** (page.planarconfig - 1) / len(page.dataoffsets)
     turned = page.tags.valueof(Tag.Orientation, 1) != 1  # which Pillow does on a copy
-    return Header("TIFF", size, 4 + 4 * turned + strip * packed, packed)
+    cost = 8 if turned else 4
+    return Header("TIFF", size, cost + strip, 1) if compressed else Header("TIFF", size, cost)
 
 
 def _jxl_size(stream: IO[bytes]) -> tuple[int, int]:
-    """By ISO 18181-1's SizeHeader, which opens the codestream."""
+    """Read (width, height) from ISO 18181-1's SizeHeader, which opens a JPEG XL codestream."""
     while (start := stream.read(12))[:2] != b"\xff\x0a":
         length, box = struct.unpack(">I4s", start[:8])
-        fields = 8 + 8 * (length == 1) + 4 * (box == b"jxlp")
+        fields = (16 if length == 1 else 8) + (4 if box == b"jxlp" else 0)
         stream.seek((fields if box in (b"jxlc", b"jxlp") else max(8, length)) - len(start), 1)
     bits = int.from_bytes(start[2:], "little")
 

@@ -11,23 +11,26 @@ Edges = tuple[float, float, float, float]  # left, top, right, bottom
 
 TILE_SIZE = (280, 420)
 
-_MARGIN = 1.1
+_MARGIN = 1.1  # round the wearer in a tile
+_OVERLAY_SIDE = 900
+_TINT, _DIMMED = 0.07, 0.5  # a stronger tint would contradict the colour words beside it
 
 
 def jpeg_bytes(image: Image.Image, quality: int = 80) -> bytes:
+    """Encode an image as a JPEG."""
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()
 
 
 def make_tile(image: Image.Image, wearer: Edges) -> bytes:
-    """A portrait JPEG around the wearer, whose box is in fractions of the photo."""
+    """Return a portrait JPEG around the wearer, whose box is in fractions of the photo."""
     window = tile_window(image.size, wearer)
     return jpeg_bytes(image.resize(TILE_SIZE, Image.Resampling.HAMMING, window, reducing_gap=2))
 
 
 def tile_window(size: tuple[int, int], wearer: Edges) -> Edges:
-    """The part of a photo that its tile shows, in pixels."""
+    """Return the part of a photo that its tile shows, in pixels."""
     left, top, right, bottom = np.array(wearer) * (*size, *size)
     aspect = TILE_SIZE[0] / TILE_SIZE[1]
     height = max(bottom - top, (right - left) / aspect, 40) * _MARGIN
@@ -39,24 +42,19 @@ def tile_window(size: tuple[int, int], wearer: Edges) -> Edges:
 
 
 def same_tile(first: bytes, second: bytes) -> bool:
-    """But for what another version of the JPEG library would change."""
+    """Return whether two tiles are equal, but for what another JPEG library would change."""
     a, b = (np.asarray(Image.open(io.BytesIO(tile)), np.int16) for tile in (first, second))
     return bool(np.abs(a - b).mean() < 0.5 and np.abs(a - b).max() < 24)
 
 
-_SIDE = 900
-_TINT, _DIMMED = 0.07, 0.5  # a stronger tint would contradict the colour words beside it
-
-
 def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
-    """Garments tinted and outlined; all but the wearer is dimmed, which shows who was read."""
-    scale = _SIDE / max(image.size)
+    """Tint and outline the garments, and dim all but the wearer to show who was read."""
+    scale = _OVERLAY_SIDE / max(image.size)
     image = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
     mask = analysis.mask(image.size)
     parts = Image.fromarray(np.asarray(mask))
-    edge = np.asarray(parts.filter(ImageFilter.MaxFilter(5))) != parts.filter(
-        ImageFilter.MinFilter(5)
-    )
+    grown, shrunk = parts.filter(ImageFilter.MaxFilter(5)), parts.filter(ImageFilter.MinFilter(5))
+    edge = np.asarray(grown) != shrunk
     worn = np.asarray(parts) >= Part.OUTER
     opacity = np.where(worn, np.where(edge, 1.0, _TINT), (np.asarray(parts) == 0) * _DIMMED)
     return Image.composite(
@@ -65,7 +63,7 @@ def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
 
 
 def outline(mask: Image.Image, part: Part) -> list[tuple[float, float]]:
-    """One polygon round all of a part, in fractions: a strip for each run of a row of the mask."""
+    """Return one polygon round all of a part, in fractions: a strip for each run in a mask row."""
     inside = np.pad(np.asarray(mask) == part, ((0, 0), (1, 1)))
     rows, edges = np.nonzero(np.diff(inside, axis=1))
     corners: list[tuple[int, int]] = []

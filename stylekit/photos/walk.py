@@ -27,26 +27,31 @@ _CACHES = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx"
 
 
 def is_cache(name: str) -> bool:
-    return (name := name.lower()) in _CACHES or name.endswith(_CACHE_SUFFIXES)
+    """Return whether a folder's name is that of a cache, a bin or an application."""
+    return name.lower() in _CACHES or name.lower().endswith(_CACHE_SUFFIXES)
 
 
 def system_folders() -> list[Path]:
-    """Those that macOS and Windows hide in a home folder, and fill with caches."""
+    """Return the folders that macOS and Windows hide in a home folder, and fill with caches."""
     return [Path.home().resolve() / name for name in ("Library", "AppData")]
 
 
 def is_library(folder: Path) -> bool:
+    """Return whether a folder is the library of a photo app, such as Apple Photos."""
     return folder.name.lower().endswith(_LIBRARIES)
 
 
 def originals_in(library: Path) -> list[Path]:
-    """Its folders of originals that hold any file."""
-    found = (folder for pattern in _ORIGINALS for folder in library.glob(pattern))
-    return [folder for folder in found if any(names for _, _, names in os.walk(folder))]
+    """Return a library's folders of originals that hold any file."""
+    folders = (folder for pattern in _ORIGINALS for folder in library.glob(pattern))
+    return [folder for folder in folders if any(names for _, _, names in os.walk(folder))]
 
 
 class FoundFile(NamedTuple):
-    """`path` is relative to the folder, with forward slashes. A folder's ends in one."""
+    """A file that may be a photo, or a folder that cannot be read.
+
+    `path` is relative to the folder, with forward slashes. A folder's ends in one.
+    """
 
     path: str
     size: int = 0
@@ -55,13 +60,13 @@ class FoundFile(NamedTuple):
 
 
 def typed_folder(typed: str | os.PathLike[str]) -> Path:
-    """The folder that a user typed or pasted, perhaps in quotes, with escaped spaces or `~`."""
+    """Resolve a folder that a user typed or pasted, perhaps in quotes, with escapes or `~`."""
     text = os.fspath(typed)
     bare = text.strip().strip("\"'\u201c\u201d\u2018\u2019")
     if not bare:
         raise StylekitError("Give the path of a folder.")
-    for reading in (text, bare, bare.replace("\\ ", " ")):
-        path = os.path.expanduser(reading)  # noqa: PTH111 (Path's own raises on an unknown user)
+    for candidate in (text, bare, bare.replace("\\ ", " ")):
+        path = os.path.expanduser(candidate)  # noqa: PTH111 (Path's own raises on an unknown user)
         if os.path.isdir(path):  # noqa: PTH112 (and this one on a name that is too long)
             return Path(path).resolve()
     raise StylekitError(f"There is no folder at {bare}. If it is on a drive, plug the drive in.")
@@ -77,15 +82,16 @@ class DirectoryListing(NamedTuple):
 
 
 def find_photos(folder: Path, skip: Path | None = None) -> Iterator[FoundFile]:
-    """Every candidate under `folder`, and each subfolder that cannot be read."""
+    """Yield every candidate under `folder`, and each subfolder that cannot be read."""
     for listing in list_folders(folder, skip):
         if listing.problem:
             yield FoundFile(listing.path, problem=listing.problem)
-        yield from (FoundFile(listing.path + name, size, at) for name, size, at in listing.files)
+        for name, size, modified in listing.files:
+            yield FoundFile(listing.path + name, size, modified)
 
 
 def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryListing]:
-    """`folder` and every folder below it, but for `skip`. Each comes once, whatever links to it."""
+    """List `folder` and all below it, but for `skip`. Each comes once, whatever links to it."""
     top = folder.resolve()
     seen = {*top.parents, *system_folders(), *([skip] if skip else [])} - {top}
     # Links wait until last, so that a folder is known by its own path where it has one.
@@ -101,23 +107,27 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryLi
             if not path:
                 raise StylekitError(f"Cannot read the folder {real}: {error.strerror}.") from error
             gone = isinstance(error, FileNotFoundError)  # a link to a drive that is absent
-            why = None if gone else f"cannot read this folder: {error.strerror}"
-            listing, below = DirectoryListing(path, [], why, is_empty=gone), []
+            problem = None if gone else f"cannot read this folder: {error.strerror}"
+            listing, below = DirectoryListing(path, [], problem, is_empty=gone), []
         yield listing
-        for name, at in below:
-            heapq.heappush(waiting, (at != real / name, f"{path}{name}/", at))
+        for name, target in below:
+            heapq.heappush(waiting, (target != real / name, f"{path}{name}/", target))
 
 
 def _list_library(library: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Path]]]:
+    """List a photo app's library as a folder that holds only its folders of originals."""
     originals = []
     with suppress(PermissionError):
         originals = originals_in(library)
-    below = [(at.relative_to(library).as_posix(), at.resolve()) for at in originals]
+    below = [(folder.relative_to(library).as_posix(), folder.resolve()) for folder in originals]
     return DirectoryListing(path, [], None if below else EXPORT_THEM), below
 
 
 def _list(folder: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Path]]]:
-    """Also the name and real path of each subfolder. A rescan spends most of its time here."""
+    """Return a folder's listing, and the name and real path of each subfolder.
+
+    A rescan spends most of its time here.
+    """
     files, below, sidecars, is_empty = [], [], set(), True
     with os.scandir(folder) as entries:
         for entry in entries:
@@ -141,9 +151,9 @@ def _list(folder: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Pa
                     raise
                 files.append((name, 0, 0))  # reading it will name the problem
     if sidecars:  # Takeout's archives are unpacked in turn, so one that comes later is a change
-        files = [
-            (n, size, at + (not sidecars.isdisjoint(takeout_sidecars(n)))) for n, size, at in files
-        ]
+        for index, (name, size, modified) in enumerate(files):
+            if not sidecars.isdisjoint(takeout_sidecars(name)):
+                files[index] = name, size, modified + 1
     return DirectoryListing(path, files, is_empty=is_empty), below
 
 
@@ -153,7 +163,10 @@ def _starts_like_a_photo(path: str) -> bool:
 
 
 def _folder_at(entry: os.DirEntry[str]) -> Path | None:
-    """Its real path. A link that leads nowhere may be to a folder on an absent drive."""
+    """Return the real path of an entry that is a folder, or else None.
+
+    A link that leads nowhere counts, since it may be to a folder on an absent drive.
+    """
     path = Path(entry.path)
     is_junction = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)  # on Windows
     if entry.is_symlink() or is_junction:

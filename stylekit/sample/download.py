@@ -23,7 +23,7 @@ _TIMEOUT_SECONDS = 30
 def download_photos(
     manifest: Mapping[str, tuple[str, int]], folder: Path, progress: Progress, url: str = ARCHIVE
 ) -> None:
-    """Keep only the archive's files that `manifest` names, and only if their hashes match."""
+    """Download the photos that `manifest` names, and keep only those whose hashes match."""
     stage, missing = f"Downloading the sample's photos from {REPOSITORY}", set(manifest)
     progress(stage, 0, len(manifest))
     trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python's own store is empty on macOS
@@ -40,7 +40,8 @@ def download_photos(
                     continue
                 digest, size = manifest[path.name]
                 file = archive.extractfile(member)
-                if file and member.size == size and digest_of(data := file.read()) == digest:
+                data = file.read() if file and member.size == size else None
+                if data is not None and digest_of(data) == digest:
                     _save(folder / path.name, data)
                     missing.remove(path.name)
                     progress(stage, len(manifest) - len(missing), len(manifest))

@@ -24,20 +24,23 @@ from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
 from stylekit.store.recovery import is_sound, recover
 
-_PATIENCE_SECONDS = 60
+_LOCK_TIMEOUT_SECONDS = 60
 
 
 def open_sample(folder: Path) -> Database:
-    """All but the user's edits is shipped, so it repairs itself."""
+    """Open the sample's store, installing or updating it if need be.
+
+    All but the user's edits is shipped, so it repairs itself.
+    """
     try:
         database = open_database(folder)
     except DamagedError:
-        with sole_writer(folder, _PATIENCE_SECONDS):
+        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS):
             if not is_sound(folder):
                 recover(folder)
         database = open_database(folder)
     if not _is_installed(database):
-        with sole_writer(folder, _PATIENCE_SECONDS):
+        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS):
             with database.transaction():
                 if not _is_installed(database):
                     _install(database)
@@ -50,6 +53,7 @@ def _is_installed(database: Database) -> bool:
 
 
 def _install(database: Database) -> None:
+    """Write the shipped files, analyses and fit into the store."""
     model, arrays = shipped.model(), shipped.outfits()
     analyses = shipped.analyses(arrays)
     features = Features(
@@ -71,8 +75,12 @@ def _install(database: Database) -> None:
 
 
 def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
-    """After damage, the styles that the store had. In a new edition, their ids and colours."""
-    if not (kept := stored_model(database)):
+    """Carry the store's styles over to the shipped fit.
+
+    After damage, these are the styles that it had. In a new edition, their ids and colours go on.
+    """
+    stored = stored_model(database)
+    if not stored:
         return fit
     from stylekit.styles.discover import find_styles  # a first start does without Numba
     from stylekit.styles.lineage import LessonConverter, continue_styles, taught_names
@@ -81,17 +89,17 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
     previous = None
     with suppress(DamagedFitError):
         previous = current_fit(database)
-    if not previous and kept.nets == fit.model.nets:
-        previous = replace(fit, model=kept, theta=FittedRecipe.of(kept).theta(fit.features))
+    if not previous and stored.nets == fit.model.nets:
+        previous = replace(fit, model=stored, theta=FittedRecipe.of(stored).theta(fit.features))
     if previous and database.setting("edition") == shipped.edition():
         return previous
     lessons, rows = Lessons(database).all(), np.arange(len(fit.digests))
-    keep = [style for style in kept.styles if previous and style.id in styles_in(lessons)]
+    keep = [style for style in stored.styles if previous and style.id in styles_in(lessons)]
     if keep:  # the shipped styles would lack those that the lessons are about
         nets, settings = fit.model.nets, fit.model.settings
         model = find_styles(nets, fit.digests, fit.features, rows, settings, previous, keep)
         fit = replace(fit, model=model, theta=FittedRecipe.of(model).theta(fit.features))
-    if lessons and previous and kept.nets != fit.model.nets:
+    if lessons and previous and stored.nets != fit.model.nets:
         Lessons(database).rewrite(LessonConverter(previous, fit))
     first_id = first_free_id(database)
     return continue_styles(fit, rows, previous, first_id, keep, taught_names(lessons))

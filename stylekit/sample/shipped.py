@@ -1,4 +1,4 @@
-"""What assets/sample holds."""
+"""Reading the sample's index, which is shipped in assets/sample."""
 
 import json
 from collections.abc import Mapping
@@ -21,38 +21,41 @@ CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), 
 
 FOLDER = bundled("assets", "sample")
 _EDITION_FILES = ("styles.json", "model.safetensors")
-LEVELS = 255
+LEVELS = 255  # a probability of 1, as it is stored in a byte
 
 
 def photo_folder() -> Path:
+    """Return the folder that the sample's photos are downloaded to."""
     return datasets() / "ccp" / "photos"
 
 
 @cache
 def model() -> StyleModel:
+    """Return the sample's style model."""
     return read_model_folder(FOLDER)
 
 
 @cache
 def manifest() -> dict[str, tuple[str, int]]:
-    """File name -> (digest, size in bytes), for every photo."""
+    """Return each photo's (digest, size in bytes), by file name."""
     with np.load(FOLDER / "outfits.npz") as shipped:
         return {name: (digest, size) for name, digest, size in json.loads(shipped["files"].item())}
 
 
 def looks() -> NDArray[np.int8]:
+    """Return the packed look vectors, (outfits, look)."""
     with np.load(FOLDER / "outfits.npz") as shipped:
         return shipped["looks"]
 
 
 def outfits() -> dict[str, NDArray[Any]]:
-    """Arrays with a row per outfit, sorted by digest."""
+    """Return all the shipped arrays by name. Outfits are sorted by digest."""
     with np.load(FOLDER / "outfits.npz") as file:
         return dict(file)
 
 
 def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:
-    """By digest, from what `outfits` gave."""
+    """Rebuild each outfit's analysis, by digest, from the arrays that `outfits` returns."""
     swatches, vectors = json.loads(shipped["swatches"].item()), iter(shipped["pieces"])
     columns = (
         (Box(*edges) for edges in shipped["wearers"].tolist()),
@@ -60,13 +63,13 @@ def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:
         swatches,
         (shipped["probabilities"] / LEVELS).astype(np.float16),
         unpack_looks(shipped["looks"]).astype(np.float16),
-        ({region: next(vectors) for region in own} for own in swatches),
+        ({region: next(vectors) for region in regions} for regions in swatches),
         shipped["turns"].tolist(),
-        (tuple(Box(*edges) for edges in own) for own in json.loads(shipped["others"].item())),
+        (tuple(Box(*edges) for edges in boxes) for boxes in json.loads(shipped["others"].item())),
     )
     return dict(zip(shipped["digests"].astype(str).tolist(), map(Analysis, *columns), strict=True))
 
 
 def edition() -> str:
-    """Changes with the shipped styles."""
+    """Return a hash that changes with the shipped styles."""
     return digest_of(b"".join((FOLDER / name).read_bytes() for name in _EDITION_FILES))

@@ -9,7 +9,7 @@ from PIL import Image
 from stylekit import Collection
 from stylekit.errors import UnreadablePhotoError
 from stylekit.photos import decoding
-from stylekit.photos.decoding import NO_MEMORY, Budget, decode
+from stylekit.photos.decoding import NO_MEMORY, MemoryBudget, decode
 from tests.unit.fake import FakeAnalyser
 
 
@@ -30,7 +30,7 @@ def test_threads_share_one_bound(monkeypatch, megabytes, together):
         return real(*arguments)
 
     monkeypatch.setattr(decoding, "read_pixels", watched)
-    monkeypatch.setattr(decoding, "DECODING", Budget(megabytes * 10**6))
+    monkeypatch.setattr(decoding, "DECODING", MemoryBudget(megabytes * 10**6))
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(decode, [saved("PNG", 1000)] * 6))
     assert max(seen) == together
