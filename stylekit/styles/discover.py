@@ -1,4 +1,4 @@
-"""A model of new styles, among which some earlier ones may go on."""
+"""Building a model of new styles, among which some earlier ones may go on."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from stylekit.core.release import VERSION
 from stylekit.core.style import Origin, Settings, Style, StyleModel, leading_style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.progress import Progress, quiet
-from stylekit.styles.fitting import FREE, Kept, fit_styles, stabilities
+from stylekit.styles.fitting import FREE, KeptStyles, fit_styles, stabilities
 
 
 def find_styles(
@@ -26,16 +26,18 @@ def find_styles(
     origin: Origin = "fitted",
     progress: Progress = quiet,
 ) -> StyleModel:
-    """In the outfits of `rows`. Its styles have no names yet, and the first continue `keep`."""
+    """Fit a model to the outfits in `rows`.
+
+    Its styles have no names yet, and the first of them continue `keep`.
+    """
     words, kept, wanted = load_vocabulary().words, None, settings
     if previous and keep:
-        then = previous.index.find(digests[rows])
+        previous_rows = previous.index.find(digests[rows])
         column_of = {style: column for column, style in enumerate(keep)}
         # The last entry is for the outfits that fitted no style.
         columns = np.array([*(column_of.get(s, FREE) for s in previous.model.styles), FREE])
-        kept = Kept(
-            len(keep), np.where(then < 0, FREE, columns[leading_style(previous.theta[then])])
-        )
+        leading = leading_style(previous.theta[previous_rows])
+        kept = KeptStyles(len(keep), np.where(previous_rows < 0, FREE, columns[leading]))
         if (
             len(keep) == len(previous.model.styles)
             and previous.model.origin == "fitted"
@@ -43,10 +45,10 @@ def find_styles(
         ):
             wanted = replace(settings, n_styles=len(keep))
     fitted = fit_styles(features, rows, words, wanted, progress, kept)
-    firmness: Sequence[float | None] = [None] * len(fitted.lda.alpha_)
+    scores: Sequence[float | None] = [None] * len(fitted.lda.alpha_)
     if origin == "fitted":
-        firmness = stabilities(fitted, features, rows, settings, progress)
-    styles = [Style(0, "", "", stability) for stability in firmness]
+        scores = stabilities(fitted, features, rows, settings, progress)
+    styles = [Style(0, "", "", stability) for stability in scores]
     record = {
         "outfits": len(rows),
         "checksum": checksum_of(digests[rows]),

@@ -27,11 +27,17 @@ from stylekit.core.style import Settings, Style, StyleModel, free_colours, leadi
 from stylekit.styles.matching import predecessors
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 
+_MAX_OUTFITS = 5000  # from which the map between two nets' looks is fitted
+_RIDGE = 0.01  # towards no change, in the directions that those photos do not show
+
 
 def styles_to_keep(
     model: StyleModel, lessons: Sequence[Lesson], nets: str, settings: Settings
 ) -> list[Style]:
-    """Those that a lesson is about. Where only the nets have changed, all that the user knows."""
+    """Return the styles that a new fit must find again.
+
+    They are those that a lesson is about or, where only the nets have changed, all of them.
+    """
     if (model.origin, model.settings) == ("fitted", settings) and model.nets != nets:
         return model.styles
     touched = styles_in(lessons)
@@ -39,32 +45,32 @@ def styles_to_keep(
 
 
 def taught_names(lessons: Sequence[Lesson]) -> list[str]:
-    """Which a found style should leave alone."""
+    """Return the names of the styles that the user made, which no found style should take."""
     taught = [c for c in changes_of(lessons) if isinstance(c, TaughtStyle)]
     return [change.name for change in taught if change.style >= FIRST_MADE_ID]
 
 
-_MOST_OUTFITS = 5000
-_RIDGE = 0.01  # towards no change, in the directions that those photos do not show
-
-
 class LessonConverter:
-    """An example may be in no folder, so its photo cannot be read again."""
+    """A conversion of lessons from the look vectors of old nets to those of new ones.
+
+    An example may be in no folder, so its photo cannot be read again. A linear map is fitted
+    instead, on the outfits that both fits have.
+    """
 
     def __init__(self, old: Fit, new: Fit) -> None:
-        _, then, now = np.intersect1d(old.digests, new.digests, True, True)
-        before = unpack_looks(old.features.looks[then[:_MOST_OUTFITS]])
-        after = unpack_looks(new.features.looks[now[:_MOST_OUTFITS]])
+        _, old_rows, new_rows = np.intersect1d(old.digests, new.digests, True, True)
+        before = unpack_looks(old.features.looks[old_rows[:_MAX_OUTFITS]])
+        after = unpack_looks(new.features.looks[new_rows[:_MAX_OUTFITS]])
         self._old, self._new = old, new
-        self._forward, self._back = _map(before, after), _map(after, before)
+        self._forward, self._back = _linear_map(before, after), _linear_map(after, before)
 
     def __call__(self, change: Change) -> Change:
+        """Return a change as it would have been made with the new nets."""
         match change:
             case TaughtStyle(probe=probe) | TaughtWord(probe=LinearProbe() as probe):
                 prior = (self._back @ probe.prior).astype("f4")
-                return replace(
-                    change, probe=LinearProbe(self._scorer(probe.scorer), prior, probe.threshold)
-                )
+                converted = LinearProbe(self._scorer(probe.scorer), prior, probe.threshold)
+                return replace(change, probe=converted)
             case Split(scorer=scorer):
                 return replace(change, scorer=self._scorer(scorer))
             case Label(picture, look=look):
@@ -88,8 +94,8 @@ class LessonConverter:
         return Scorer((self._back @ old.weights).astype("f4"), old.bias)
 
 
-def _map(source: NDArray[np.float32], target: NDArray[np.float32]) -> NDArray[np.float64]:
-    """The matrix that takes rows of `source` nearest to those of `target`."""
+def _linear_map(source: NDArray[np.float32], target: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Return the matrix that takes rows of `source` nearest to those of `target`."""
     ridge = _RIDGE * np.eye(source.shape[1])
     return np.linalg.solve(source.T @ source + ridge, source.T @ target + ridge)
 
@@ -102,7 +108,7 @@ def continue_styles(
     kept: Sequence[Style] = (),
     taken: Collection[str] = (),
 ) -> Fit:
-    """`fit` with its styles filled in. Those that have a name keep it.
+    """Return `fit` with its styles' names, ids and colours filled in. Any name is kept.
 
     Names come from the outfits in `rows`, and none is one of `taken`. The first columns continue
     `kept`, and new styles get ids from `first_id` on.
@@ -111,10 +117,12 @@ def continue_styles(
     styles = model.styles
     if not styles[0].name:
         old = {new: Naming(style.name, style.look_name) for new, style in before.items()}
-        some = rows[:NAMING_OUTFITS]  # digests are random, so these are a fair sample
-        top = leading_style(fit.theta[some])
-        names = name_styles(fit.features[some], top, len(styles), model.words, old, taken)
-        styles = [replace(style, **vars(own)) for style, own in zip(styles, names, strict=True)]
+        sample = rows[:NAMING_OUTFITS]  # digests are random, so these are a fair sample
+        top = leading_style(fit.theta[sample])
+        names = name_styles(fit.features[sample], top, len(styles), model.words, old, taken)
+        styles = [
+            replace(style, **vars(naming)) for style, naming in zip(styles, names, strict=True)
+        ]
     elif not first_id:
         return fit
     ids, colours = itertools.count(first_id), free_colours(s.colour for s in before.values())
@@ -127,13 +135,12 @@ def continue_styles(
 
 
 def _ancestors(fit: Fit, previous: Fit, kept: Sequence[Style]) -> dict[int, Style]:
-    """By column, the earlier style that each one continues."""
+    """Return, by column, the earlier style that each one continues."""
     earlier = previous.model.styles
     if [style.name for style in earlier] == [style.name for style in fit.model.styles]:
         return dict(enumerate(earlier))  # they are borrowed again
-    _, now, then = np.intersect1d(fit.digests, previous.digests, True, True)
+    _, new_rows, old_rows = np.intersect1d(fit.digests, previous.digests, True, True)
     others = [column for column, style in enumerate(earlier) if style not in kept]
-    pairs = predecessors(fit.theta[now, len(kept) :], previous.theta[then][:, others])
-    return dict(enumerate(kept)) | {
-        len(kept) + new: earlier[others[old]] for new, old in pairs.items()
-    }
+    pairs = predecessors(fit.theta[new_rows, len(kept) :], previous.theta[old_rows][:, others])
+    matched = {len(kept) + new: earlier[others[old]] for new, old in pairs.items()}
+    return dict(enumerate(kept)) | matched

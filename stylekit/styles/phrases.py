@@ -10,7 +10,7 @@ from stylekit.core.lessons import TAUGHT
 from stylekit.core.ranking import Flags
 from stylekit.core.vocabulary import Word
 
-AnyOf = frozenset[Word]
+WordSet = frozenset[Word]
 
 JOIN = " & "
 
@@ -52,48 +52,52 @@ _AT_ODDS = {"pale shades": "black, navy, red, burgundy, orange, green, purple"}
 
 
 @dataclass(frozen=True)
-class Phrase:
+class StylePhrase:
+    """A few words such as "leather jackets", and what an outfit needs for them to be true."""
+
     text: str
-    needs: tuple[AnyOf, ...]  # a word of each of these, of which there are one or two
+    needs: tuple[WordSet, ...]  # a word of each of these, of which there are one or two
     about: frozenset[str]  # two phrases of one name must not be about the same thing
     weight: float = 1.0  # how good a name it makes
-    forbids: AnyOf = frozenset()
+    forbids: WordSet = frozenset()
 
 
 class Phrases:
-    """All that a vocabulary can say."""
+    """All the phrases that can be made from a vocabulary."""
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.all = list({phrase.text: phrase for phrase in _phrases(words)}.values())
         self.weights = np.array([phrase.weight for phrase in self.all])
         self._number = {phrase.text.lower(): n for n, phrase in enumerate(self.all)}
-        sets: dict[AnyOf, int] = {}
+        sets: dict[WordSet, int] = {}
+        triples = [(phrase.needs[0], phrase.needs[-1], phrase.forbids) for phrase in self.all]
         self._sets_of = np.array(
-            [
-                [sets.setdefault(own, len(sets)) for own in (p.needs[0], p.needs[-1], p.forbids)]
-                for p in self.all
-            ]
+            [[sets.setdefault(word_set, len(sets)) for word_set in triple] for triple in triples]
         )
         self._members = np.zeros((len(words), len(sets)), np.float32)
         column = {word: number for number, word in enumerate(words)}
-        for own, number in sets.items():
-            self._members[[column[word] for word in own if word in column], number] = 1
+        for word_set, number in sets.items():
+            self._members[[column[word] for word in word_set if word in column], number] = 1
 
     def truth(self, accepted: Flags, numbers: Sequence[int] | None = None) -> Flags:
-        """(outfits, phrases), from (outfits, words)."""
-        own = self._sets_of if numbers is None else self._sets_of[np.array(numbers, int)]
-        used, where = np.unique(own, return_inverse=True)
+        """Return which phrases are true of which outfits, (outfits, phrases).
+
+        `accepted` is (outfits, words). `numbers` picks some of the phrases.
+        """
+        sets = self._sets_of if numbers is None else self._sets_of[np.array(numbers, int)]
+        used, where = np.unique(sets, return_inverse=True)
         has, (first, second, barred) = accepted @ self._members[:, used] > 0, where.reshape(-1, 3).T
         return has[:, first] & has[:, second] & ~has[:, barred]
 
     def stated_by(self, name: str) -> list[int]:
-        """The phrases of a name. Empty if it is not made of them."""
+        """Return the numbers of the phrases in a name, or [] if it is not made of phrases."""
         numbers = [self._number.get(part, -1) for part in name.lower().split(JOIN)]
         return numbers if min(numbers) >= 0 else []
 
 
 @cache
 def phrases_of(words: tuple[Word, ...]) -> Phrases:
+    """Return a vocabulary's phrases, which are built once."""
     return Phrases(words)
 
 
@@ -105,75 +109,79 @@ def _plural(noun: str) -> str:
     return noun if noun.endswith("s") else noun.replace("scarf", "scarve") + "s"
 
 
-def _any_of(regions: Sequence[str], group: str, listed: str) -> AnyOf:
+def _any_of(regions: Sequence[str], group: str, listed: str) -> WordSet:
+    """Return the comma-separated words of a group, in each of the regions."""
     return frozenset(Word(r, group, name) for r in regions for name in listed.split(", "))
 
 
-def _phrases(words: Sequence[Word]) -> Iterator[Phrase]:
+def _phrases(words: Sequence[Word]) -> Iterator[StylePhrase]:
     for region in (*_GARMENT_REGIONS, "hosiery", "shoes"):
-        yield from _of_garments(words, region)
+        yield from _garment_phrases(words, region)
     for (family, _), (group, listed) in _FAMILIES.items():
         anywhere = _any_of(_GARMENT_REGIONS, group, listed)
         against = _any_of(_GARMENT_REGIONS, group, _AT_ODDS.get(family, ""))
-        yield Phrase(family, (anywhere,), frozenset(listed.split(", ")), 0.8, against)
+        yield StylePhrase(family, (anywhere,), frozenset(listed.split(", ")), 0.8, against)
     colours = frozenset(w for w in words if w.group == "colour" and w.region in _GARMENT_REGIONS)
     black, white = (_any_of(_GARMENT_REGIONS, "colour", name) for name in ("black", "white"))
     about = frozenset({"black", "white"})
-    yield Phrase("black and white", (black, white), about, 1.2, colours - black - white)
+    yield StylePhrase("black and white", (black, white), about, 1.2, colours - black - white)
     for word in words:
         if word.region == "global" and word.name not in _SAYS_NOTHING:
-            yield from _of_the_whole(word, colours)
+            yield from _outfit_phrases(word, colours)
 
 
-def _of_garments(words: Sequence[Word], region: str) -> Iterator[Phrase]:
-    own = [word for word in words if word.region == region]
-    upper, lower = (
-        {_plural(w.name) for w in words if w[:2] == (half, "article")}
-        for half in ("upper", "lower")
-    )
-    nouns = {_plural(word.name): frozenset([word]) for word in own if word.group == "article"}
-    for family in ("coats", "jackets") * (region == "outer"):
-        nouns[family] = frozenset(
-            w for n, kind in nouns.items() if n.endswith(family) for w in kind
-        )
+def _garment_phrases(words: Sequence[Word], region: str) -> Iterator[StylePhrase]:
+    """Yield the phrases about one region's garments, such as "boots" and "striped tops"."""
+    region_words = [word for word in words if word.region == region]
+    upper = {_plural(word.name) for word in words if word[:2] == ("upper", "article")}
+    lower = {_plural(word.name) for word in words if word[:2] == ("lower", "article")}
+    nouns = {
+        _plural(word.name): frozenset([word]) for word in region_words if word.group == "article"
+    }
+    if region == "outer":
+        for family in ("coats", "jackets"):
+            nouns[family] = frozenset(w for n in nouns if n.endswith(family) for w in nouns[n])
     if region in _GENERIC:
         nouns[_GENERIC[region]] = frozenset(w for n in nouns.keys() - lower for w in nouns[n])
     weight = 1.0 if region in _GARMENT_REGIONS else 0.6
     for noun, worn in nouns.items():
         generic = noun in _GENERIC.values()
-        about = frozenset({region, noun, *["denim"] * (noun == "jeans")})
-        about |= {"upper", "lower"} if noun in upper & lower else set()
+        about = frozenset({region, noun, "denim"} if noun == "jeans" else {region, noun})
+        if noun in upper & lower:
+            about |= {"upper", "lower"}
         if not generic:
-            yield Phrase(noun, (worn,), about, 0.45 * weight)
+            yield StylePhrase(noun, (worn,), about, 0.45 * weight)
             for (_, kind), (group, listed) in _FAMILIES.items():
                 needs, subject = (worn, _any_of([region], group, listed)), {*listed.split(", ")}
-                yield Phrase(f"{kind} {noun}", needs, about | subject, 1.15 * weight)
-        for word in own:
+                yield StylePhrase(f"{kind} {noun}", needs, about | subject, 1.15 * weight)
+        for word in region_words:
             if adjective := _adjective(word, noun):
                 vivid = 1.25 if word.group in _VIVID and not generic else 0.6
                 needs = worn, frozenset([word])
-                yield Phrase(f"{adjective} {noun}", needs, about | {word.name}, weight * vivid)
+                yield StylePhrase(f"{adjective} {noun}", needs, about | {word.name}, weight * vivid)
 
 
-def _of_the_whole(word: Word, colours: AnyOf) -> Iterator[Phrase]:
-    about = frozenset({word.name, *["blue"] * (word.name == "denim")})
+def _outfit_phrases(word: Word, colours: WordSet) -> Iterator[StylePhrase]:
+    """Yield the phrases that one word makes about a whole outfit, such as "all black"."""
+    about = frozenset({"denim", "blue"} if word.name == "denim" else {word.name})
     top, bottom = (_any_of(half, *word[1:]) for half in (("outer", "upper"), ("lower",)))
     if word.group in ("pattern", "material"):
-        yield Phrase(_PRINTS.get(word.name, word.name), (top | bottom,), about, 1.1)
+        yield StylePhrase(_PRINTS.get(word.name, word.name), (top | bottom,), about, 1.1)
     if word.name == "denim":
-        yield Phrase("denim on denim", (top, bottom), about | {"jeans"}, 1.8)
+        yield StylePhrase("denim on denim", (top, bottom), about | {"jeans"}, 1.8)
     if word.group == "colour":
-        yield Phrase(f"all {word.name}", (top, bottom), about, 1.3, colours - top - bottom)
-        yield Phrase(f"{word.name} on {word.name}", (top, bottom), about)
+        yield StylePhrase(f"all {word.name}", (top, bottom), about, 1.3, colours - top - bottom)
+        yield StylePhrase(f"{word.name} on {word.name}", (top, bottom), about)
         if word.name not in ("black", "white"):
-            yield Phrase(word.name, (top | bottom,), about, 0.8)
+            yield StylePhrase(word.name, (top | bottom,), about, 0.8)
     if word.group == TAUGHT:
-        yield Phrase(word.name, (frozenset([word]),), about)
+        yield StylePhrase(word.name, (frozenset([word]),), about)
     if word.group == "accessory":
-        yield Phrase(_plural(word.name), (frozenset([word]),), about, 0.3)
+        yield StylePhrase(_plural(word.name), (frozenset([word]),), about, 0.3)
 
 
 def _adjective(word: Word, noun: str) -> str | None:
+    """Return a word as an adjective for `noun`, or None if it would add nothing."""
     redundant = (word.name, noun) in {("denim", "jeans"), ("knit", "sweaters"), ("blue", "jeans")}
     if word.name in _SAYS_NOTHING or redundant:
         return None

@@ -16,75 +16,84 @@ from stylekit.core.vocabulary import Word
 from stylekit.styles.lens import Lens, Points, unit_vectors
 from stylekit.topics.polylda import PolyLDA
 
-_WORDS = 900
+LOOK = "look"  # the language of the look words
+
+_PAPER_LANGUAGES = ("outer", "upper", "lower", "hosiery", "global")
+_CHUNK = 20_000
+_LOOK_WORDS = 900
 _PULL = 0.8  # of a word towards the centre of its group
 _REACH = 0.9  # the words that an outfit has, as a share of those of an average style
 _STRANGE = 0.64  # of the median nearness
 _HALVING_OUTFITS = 90  # measured on street photos that a fit had not seen
-_LEAST_SHARE = 0.03  # of all words, or the attributes would outvote them
+_MIN_SHARE = 0.03  # of all words, or the attributes would outvote them
 
 
 @dataclass(frozen=True)
 class LookWords:
-    """Each word is a look of the collection, and an outfit has the words most like it."""
+    """A visual vocabulary: each word is a look, and an outfit has the words most like it."""
 
     mean: NDArray[np.float32]
     axes: NDArray[np.float32]  # (look, dimensions)
     anchors: NDArray[np.float32]  # (words, dimensions)
     each: NDArray[np.int64]  # one number: the words per outfit
-    least: NDArray[np.float64] = field(default_factory=lambda: np.array([-np.inf]))  # nearness
+    # One number: the nearness below which an outfit fits no style.
+    least: NDArray[np.float64] = field(default_factory=lambda: np.array([-np.inf]))
 
     @classmethod
     def around(cls, lens: Lens, points: Points, their_centres: Points, n_styles: int) -> Self:
-        """`points` are in random order."""
-        anchors = unit_vectors(points + _PULL * unit_vectors(their_centres))[:_WORDS]
-        each = max(1, round(max(_REACH / n_styles, _LEAST_SHARE) * len(anchors)))
-        return cls(lens.mean, lens.axes, anchors.astype("f4"), np.array([each]))
+        """Make words of the first `points`, each pulled towards the centre of its group.
+
+        Both arrays are (outfits, dimensions), in random order.
+        """
+        anchors = unit_vectors(points + _PULL * unit_vectors(their_centres))[:_LOOK_WORDS]
+        per_outfit = max(1, round(max(_REACH / n_styles, _MIN_SHARE) * len(anchors)))
+        return cls(lens.mean, lens.axes, anchors.astype("f4"), np.array([per_outfit]))
 
     def counts(self, looks: Looks) -> sparse.csr_array:
-        """(outfits, words). A row of zeros, which stands for no outfit, gets no words."""
+        """Return (outfits, words) counts. A look of zeros stands for no outfit, and gets none."""
         closeness = Lens(self.mean, self.axes)(looks) @ self.anchors.T
-        each = int(self.each[0])
-        least = np.partition(closeness, -each, axis=1)[:, -each, None]
-        return sparse.csr_array(((closeness >= least) & looks.any(1, keepdims=True)).view("u1"))
+        per_outfit = int(self.each[0])
+        cutoff = np.partition(closeness, -per_outfit, axis=1)[:, -per_outfit, None]
+        return sparse.csr_array(((closeness >= cutoff) & looks.any(1, keepdims=True)).view("u1"))
 
-    def knowing(self, looks: Looks) -> Self:
-        """With these, which it was made from, as the outfits that are usual."""
+    def calibrated(self, looks: Looks) -> Self:
+        """Return a copy whose outlier threshold is set by the looks that it was made from."""
         # A new outfit is less near than they are to words and axes that they gave themselves.
         usual = np.median(self._nearness(looks)) * len(looks) / (len(looks) + _HALVING_OUTFITS)
         return replace(self, least=np.array([_STRANGE * usual]))
 
-    def strangers(self, looks: Looks) -> NDArray[np.bool_]:
-        """The outfits that even their nearest words are far from."""
+    def outliers(self, looks: Looks) -> NDArray[np.bool_]:
+        """Return an (outfits,) mask of those that even their nearest words are far from."""
         return (self._nearness(looks) < self.least) & looks.any(1)
 
     def _nearness(self, looks: Looks) -> NDArray[np.float64]:
-        """The lens would make a unit vector of the least trace, so here it comes second."""
+        """Return each outfit's mean similarity to its nearest words, (outfits,).
+
+        Looks are normalised before the projection, since the lens would make a unit vector of the
+        least trace.
+        """
         closeness = unit_vectors(looks - self.mean.astype(float)) @ self.axes @ self.anchors.T
-        nearest = max(1, round(_LEAST_SHARE * len(self.anchors)))
+        nearest = max(1, round(_MIN_SHARE * len(self.anchors)))
         return np.partition(closeness, -nearest, axis=1)[:, -nearest:].mean(1)
-
-
-Arrays = dict[str, NDArray[Any]]
-
-LOOK = "look"
-
-_PAPER_LANGUAGES = ("outer", "upper", "lower", "hosiery", "global")
-_CHUNK = 20_000
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """With no `look_words` it is the paper's: its five languages, and fixed priors."""
+    """The words that the topic model reads.
+
+    With no `look_words` it is the paper's: its five languages, and fixed priors.
+    """
 
     words: Sequence[Word]
     look_words: LookWords | None
 
     @property
     def languages(self) -> tuple[str, ...]:
+        """The topic model's languages: regions, and the look words if there are any."""
         return (*REGIONS, LOOK) if self.look_words else _PAPER_LANGUAGES
 
     def counts(self, features: Features, rows: NDArray[np.int64]) -> dict[str, sparse.csr_array]:
+        """Return the (rows, words) counts of each language."""
         starts = range(0, max(1, len(rows)), _CHUNK)
         chunks = [self._counts(features[rows[start : start + _CHUNK]]) for start in starts]
         return {
@@ -100,23 +109,28 @@ class Recipe:
 
 @dataclass(frozen=True)
 class FittedRecipe:
+    """A recipe, and the topic model that was fitted to its counts."""
+
     recipe: Recipe
     lda: PolyLDA
 
     def theta(self, features: Features) -> NDArray[np.float32]:
-        """The one inference routine, for stored and uploaded photos alike."""
+        """Infer the (outfits, styles) mixtures, for stored and uploaded photos alike."""
         chunks = np.array_split(np.arange(len(features)), len(features) // _CHUNK + 1)
         return np.vstack([self._theta(features, rows) for rows in chunks])
 
     def _theta(self, features: Features, rows: NDArray[np.int64]) -> NDArray[np.float32]:
         theta = self.lda.transform(self.recipe.counts(features, rows))
         if look_words := self.recipe.look_words:
-            strangers = look_words.strangers(features.looks[rows])
-            theta[strangers] = flattened(theta[strangers])
+            outliers = look_words.outliers(features.looks[rows])
+            theta[outliers] = flattened(theta[outliers])
         return theta
 
-    def to_arrays(self) -> Arrays:
-        arrays: Arrays = {f"phi.{language}": phi for language, phi in self.lda.phi_.items()}
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """Return the arrays that a `StyleModel` stores, by name."""
+        arrays: dict[str, NDArray[Any]] = {
+            f"phi.{language}": phi for language, phi in self.lda.phi_.items()
+        }
         arrays |= {"alpha": self.lda.alpha_, "beta": np.array(list(self.lda.beta_.values()))}
         if look_words := self.recipe.look_words:
             arrays |= {f"look.{name}": array for name, array in vars(look_words).items()}
@@ -124,6 +138,7 @@ class FittedRecipe:
 
     @classmethod
     def of(cls, model: StyleModel) -> "FittedRecipe":
+        """Rebuild the fitted recipe from a model's stored arrays."""
         words, arrays = model.words, model.arrays
         look = {key[5:]: array for key, array in arrays.items() if key.startswith("look.")}
         recipe = Recipe(words, LookWords(**look) if look else None)

@@ -18,7 +18,7 @@ from stylekit.styles.word_edits import WordEdits
 
 
 class Scheme:
-    """All that is needed to read any analysis of the model's nets as this collection does."""
+    """A model and its lessons: all that is needed to read an analysis as a collection does."""
 
     def __init__(self, model: StyleModel, lessons: Sequence[Lesson] = ()) -> None:
         self.model, self.lessons = model, lessons
@@ -27,7 +27,7 @@ class Scheme:
         self.word_edits = WordEdits(model.words, changes)
 
     def applied(self, fit: Fit) -> Fit:
-        """A fit of the model, as it is browsed."""
+        """Return a fit of the model with the lessons applied, as it is browsed."""
         return replace(
             fit,
             model=replace(fit.model, styles=self.style_edits.styles, words=self.word_edits.words),
@@ -36,9 +36,9 @@ class Scheme:
         )
 
     def unrefined_theta(self, fit: Fit) -> Theta | None:
-        """Return a fit's mixtures without the verdicts on photos, and with each first notion.
+        """Return a fit's mixtures without the labels on photos, and with each first probe.
 
-        Styles are named by these, so that no refinement renames one. None if there is none.
+        Styles are named by these, so that no refinement renames one. None if nothing was refined.
         """
         changes = list(changes_of(self.lessons))
         known = {style.id for style in self.model.styles}
@@ -57,21 +57,25 @@ class Scheme:
         return StyleEdits(self.model.styles, kept).theta(fit.theta, fit.digests, fit.features.looks)
 
     def infer(self, features: Features, digests: Digests) -> Theta:
-        """`features` has the model's words. The user's corrections do not move an outfit."""
+        """Infer the (outfits, styles) mixtures among the user's styles.
+
+        `features` has the model's words. The user's corrections do not move an outfit.
+        """
         from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
 
-        found = FittedRecipe.of(self.model).theta(features)
-        return self.style_edits.theta(found, digests, features.looks)
+        theta = FittedRecipe.of(self.model).theta(features)
+        return self.style_edits.theta(theta, digests, features.looks)
 
     def outfit(self, digest: str, analysis: Analysis, theta: Theta) -> Outfit:
+        """Return an outfit with the user's taught and corrected words."""
         if self.word_edits.changes_words:
             look = pack_looks(analysis.look[None])
-            chances = self.word_edits.probabilities(analysis.probabilities, digest, look)
-            analysis = replace(analysis, probabilities=chances)
+            probabilities = self.word_edits.probabilities(analysis.probabilities, digest, look)
+            analysis = replace(analysis, probabilities=probabilities)
         return Outfit(digest, analysis, theta, self.word_edits.words)
 
     def outfits(self, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
-        """By digest."""
+        """Return the outfit for each analysis, by digest, inferring its mixture."""
         if not analyses:
             return {}
         thetas = self.infer(Features.of(list(analyses.values())), np.array(list(analyses), DIGEST))
@@ -81,7 +85,8 @@ class Scheme:
         }
 
     def labels(self, about: int | Word) -> list[Label]:
-        """The latest on each picture."""
-        own = self.word_edits.labels if isinstance(about, Word) else self.style_edits.labels
-        latest = {v.picture or v.look.tobytes(): v for v in own if v.about == about}
+        """Return the latest label on each picture, about a style's id or a word."""
+        edits = self.word_edits if isinstance(about, Word) else self.style_edits
+        labels = (label for label in edits.labels if label.about == about)
+        latest = {label.picture or label.look.tobytes(): label for label in labels}
         return list(latest.values())

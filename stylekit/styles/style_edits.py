@@ -26,11 +26,11 @@ Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per outfit
 _PLACED = 0.85  # of a photo, that goes to the style in which the user put it
 _REACHED = 0.6  # of an outfit that follows such a photo, being very like it
 _ADRIFT = 0.75  # of an outfit in no style that is shown, past which it fits none
-_MOST_LOG_ODDS = 30
+_MAX_LOG_ODDS = 30
 
 
 class StyleEdits:
-    """A change to a style that has gone is passed over."""
+    """The user's changes to styles, replayed in order. One to a style that has gone is skipped."""
 
     def __init__(self, found: Sequence[Style], changes: Sequence[Change]) -> None:
         self._found = [style.id for style in found]
@@ -46,9 +46,11 @@ class StyleEdits:
         self.styles = [style for id_, style in self._styles.items() if id_ not in self._hidden]
         self.hidden = [style for id_, style in self._styles.items() if id_ in self._hidden]
         self.labels = [label for label, _ in self._placings]
+        self._latest = {(label.picture, label.about): label for label in self.labels}
 
     @property
     def changes_theta(self) -> bool:
+        """Whether any change affects the outfits' mixtures."""
         return bool(self._steps or self._hidden or self._placings)
 
     @property
@@ -64,18 +66,21 @@ class StyleEdits:
             style_id = self._merged_into[style_id]
         return style_id
 
-    def theta(self, found: Theta, digests: Digests, looks: Looks) -> Theta:
-        """The found styles have odds of 1 together, and each taught one has its own."""
+    def theta(self, fitted: Theta, digests: Digests, looks: Looks) -> Theta:
+        """Convert (outfits, found styles) mixtures to (outfits, the user's styles).
+
+        The found styles have odds of 1 together, and each taught one has odds that its probe gives.
+        """
         if not self.changes_theta:
-            return found
-        floor = flattened_part(found)
-        masses: Masses = dict(zip(self._found, (found - floor[:, None]).T, strict=True))
+            return fitted
+        floor = flattened_part(fitted)
+        masses: Masses = dict(zip(self._found, (fitted - floor[:, None]).T, strict=True))
         for step in self._steps:
-            self._take(step, masses, looks)
+            self._apply_step(step, masses, looks)
         # A hidden style that was taught has only ever drawn outfits away from the rest.
         lost = sum(masses[style.id] for style in self.hidden if style.origin != "taught")
         theta = np.column_stack([masses[style.id] for style in self.styles])
-        lost = lost + floor * found.shape[1]
+        lost = lost + floor * fitted.shape[1]
         adrift = lost > _ADRIFT * (lost + theta.sum(1))
         theta += (lost / len(self.styles))[:, None]
         theta /= theta.sum(1, keepdims=True)
@@ -85,19 +90,21 @@ class StyleEdits:
         return theta
 
     def _replay(self, change: Change) -> None:
+        """Update the styles for one change, and record what `theta` must do for it."""
         styles = self._styles
         match change:
             case TaughtStyle(style, name, colour, probe) if style not in self.absorbed:
                 # No fit has a part in a taught style, so every fit has all of it.
                 styles.setdefault(style, Style(style, name, colour, 1.0, origin="taught"))
-                self._steps += [change] * (style not in self.probes)
+                if style not in self.probes:
+                    self._steps.append(change)
                 self.probes[style] = probe
             case Merge([first, *rest], name, look_name) if set(change.styles) <= set(styles):
-                known = [s for id_ in change.styles if (s := styles[id_].stability) is not None]
-                firmness = round(float(np.mean(known)), 2) if known else None
-                styles[first] = Style(
-                    first, name, styles[first].colour, firmness, look_name, "merged"
-                )
+                scores = (styles[id_].stability for id_ in change.styles)
+                known = [score for score in scores if score is not None]
+                stability = round(float(np.mean(known)), 2) if known else None
+                colour = styles[first].colour
+                styles[first] = Style(first, name, colour, stability, look_name, "merged")
                 for id_ in rest:
                     self.absorbed[id_] = styles.pop(id_)
                     self._merged_into[id_] = first
@@ -117,15 +124,17 @@ class StyleEdits:
                 self._placings.append((change, {style}))
 
     def _follow(self, styles: set[int], heir: int) -> None:
-        for label, own in self._placings:
+        """Extend the labels about `styles` to the style that a merge or a split made of them."""
+        for label, ids in self._placings:
             # A photo that is not in one style may well be in what that was merged with.
-            if own & styles and (label.yes or not styles <= self.absorbed.keys()):
-                own.add(heir)
+            if ids & styles and (label.yes or not styles <= self.absorbed.keys()):
+                ids.add(heir)
 
-    def _take(self, step: TaughtStyle | Merge | Split, masses: Masses, looks: Looks) -> None:
+    def _apply_step(self, step: TaughtStyle | Merge | Split, masses: Masses, looks: Looks) -> None:
+        """Update the masses for one taught style, merge or split, in place."""
         match step:
             case TaughtStyle(style):
-                log_odds = self.probes[style].scorer(looks).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
+                log_odds = self.probes[style].scorer(looks).clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
                 masses[style] = masses.get(style, 0) + np.exp(log_odds)
             case Merge([first, *rest]):
                 masses[first] = masses[first] + sum(masses.pop(other) for other in rest)
@@ -135,9 +144,8 @@ class StyleEdits:
 
     def _draw_neighbours(self, theta: Theta, looks: Looks) -> None:
         """Put the outfits within the reach of a "yes" in its style, unless it was taken back."""
-        latest = {(v.picture, v.about): v for v in self.labels}
         for label, ids in self._placings:
-            if label.reach is None or not latest[label.picture, label.about].yes:
+            if label.reach is None or not self._latest[label.picture, label.about].yes:
                 continue
             if not (columns := self._columns(ids)):
                 continue
@@ -149,12 +157,12 @@ class StyleEdits:
         return [column for column, style in enumerate(self.styles) if style.id in ids]
 
     def _place(self, theta: Theta, digests: Digests) -> None:
-        """The user's word on a photo outweighs all else, and their last word the earlier ones."""
+        """Apply the latest label on each photo, in place. It outweighs all else."""
         pictures = [label.picture for label, _ in self._placings]
         rows = DigestIndex(digests).find(pictures).tolist() if pictures else []
-        latest = {(v.picture, v.about): v for v in self.labels}
         for (label, ids), row in zip(self._placings, rows, strict=True):
-            if row < 0 or not label.picture or latest[label.picture, label.about] is not label:
+            is_latest = self._latest[label.picture, label.about] is label
+            if row < 0 or not label.picture or not is_latest:
                 continue
             columns, mixture = self._columns(ids), theta[row]
             if label.about == NO_STYLE:

@@ -15,10 +15,9 @@ _DENIED = 1e-4  # 0 would say that the question did not arise
 
 
 class WordEdits:
-    """The user's words follow the nets' own."""
+    """The user's taught and corrected words, replayed in order. New words follow the nets'."""
 
-    def __init__(self, said: Sequence[Word], changes: Sequence[Change]) -> None:
-        self._said = len(said)
+    def __init__(self, net_words: Sequence[Word], changes: Sequence[Change]) -> None:
         self.probes: dict[Word, LinearProbe] = {}
         self.labels: list[Label] = []
         for change in changes:
@@ -27,12 +26,12 @@ class WordEdits:
                     self.probes[word] = probe
                 case TaughtWord(word):
                     self.probes.pop(word, None)
-                    self.labels = [own for own in self.labels if own.about != word]
+                    self.labels = [label for label in self.labels if label.about != word]
                 case Label(about=Word() as word) if word.group != TAUGHT or word in self.probes:
                     self.labels.append(change)
         # Newer nets may lack a word that the user gave to a photo.
-        given = [v.about for v in self.labels if isinstance(v.about, Word)]
-        self.words = list(dict.fromkeys([*said, *self.probes, *given]))
+        given = [label.about for label in self.labels if isinstance(label.about, Word)]
+        self.words = list(dict.fromkeys([*net_words, *self.probes, *given]))
         self._column = {word: column for column, word in enumerate(self.words)}
         self._by_picture: dict[str, dict[int, bool]] = {}
         for label, word in zip(self.labels, given, strict=True):
@@ -41,32 +40,34 @@ class WordEdits:
 
     @property
     def changes_words(self) -> bool:
+        """Whether the user has taught or corrected any word."""
         return bool(self.probes or self.labels)
 
-    def features(self, said: Features, digests: Digests) -> Features:
+    def features(self, features: Features, digests: Digests) -> Features:
+        """Return the nets' features with the user's words added and corrected."""
         if not self.changes_words:
-            return said
-        bits = np.zeros((len(said), -(-len(self.words) // 8)), np.uint8)
-        bits[:, : said.word_bits.shape[1]] = said.word_bits
+            return features
+        bits = np.zeros((len(features), -(-len(self.words) // 8)), np.uint8)
+        bits[:, : features.word_bits.shape[1]] = features.word_bits
         for word, probe in self.probes.items():
             byte, bit = divmod(self._column[word], 8)
-            bits[probe.scorer(said.looks) >= 0, byte] |= 128 >> bit
+            bits[probe.scorer(features.looks) >= 0, byte] |= 128 >> bit
         rows = DigestIndex(digests).find(list(self._by_picture))
-        for row, own in zip(rows.tolist(), self._by_picture.values(), strict=True):
+        for row, corrections in zip(rows.tolist(), self._by_picture.values(), strict=True):
             if row >= 0:
                 accepted = np.unpackbits(bits[row])
-                accepted[list(own)] = list(own.values())
+                accepted[list(corrections)] = list(corrections.values())
                 bits[row] = np.packbits(accepted)
-        return Features(bits, said.looks)
+        return Features(bits, features.looks)
 
     def probabilities(
-        self, said: NDArray[np.float16], digest: str, look: Looks
+        self, predicted: NDArray[np.float16], digest: str, look: Looks
     ) -> NDArray[np.float16]:
-        """Of one outfit. `look` has one row."""
-        chances = np.pad(said, (0, len(self.words) - self._said))
+        """Extend and correct one outfit's (words,) probabilities. `look` has one row."""
+        edited = np.pad(predicted, (0, len(self.words) - len(predicted)))
         for word, probe in self.probes.items():
-            (own,) = sigmoid(probe.scorer(look))
-            chances[self._column[word]] = own if own >= ACCEPTED else min(own, OUTDONE)
+            (score,) = sigmoid(probe.scorer(look))
+            edited[self._column[word]] = score if score >= ACCEPTED else min(score, OUTDONE)
         for column, yes in self._by_picture.get(digest, {}).items():
-            chances[column] = 1 if yes else _DENIED
-        return chances
+            edited[column] = 1 if yes else _DENIED
+        return edited

@@ -10,7 +10,7 @@ from stylekit.core.style import NO_STYLE, Settings, leading_style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.store.edits import Edits
 from stylekit.styles.aesthetics import load_aesthetics
-from stylekit.styles.clustering import choose_number
+from stylekit.styles.clustering import choose_k
 from stylekit.styles.fitting import FULL, fit_styles
 from stylekit.styles.lens import unit_vectors
 from stylekit.styles.matching import agreement
@@ -125,4 +125,4 @@ def test_a_planted_number_of_looks_is_chosen_though_it_is_no_candidate_or_hard_t
     random = np.random.default_rng(0)
     mixtures = random.dirichlet(np.full(number, 0.1), 2000)
     looks = mixtures @ random.normal(size=(number, 48)) + random.normal(0, 0.2, (2000, 48))
-    assert choose_number(unit_vectors(looks), 50_000, random) == number
+    assert choose_k(unit_vectors(looks), 50_000, random) == number
