@@ -26,25 +26,19 @@ _CACHES = {"@eadir", "#recycle", "#snapshot", "@recycle", "@__thumb", "__macosx"
            "node_modules", "site-packages"}  # fmt: skip
 
 
-def is_cache(name: str) -> bool:
+def _is_cache(name: str) -> bool:
     """Return whether a folder's name is that of a cache, a bin or an application."""
     return name.lower() in _CACHES or name.lower().endswith(_CACHE_SUFFIXES)
 
 
-def system_folders() -> list[Path]:
+def _system_folders() -> list[Path]:
     """Return the folders that macOS and Windows hide in a home folder, and fill with caches."""
     return [Path.home().resolve() / name for name in ("Library", "AppData")]
 
 
-def is_library(folder: Path) -> bool:
+def _is_library(folder: Path) -> bool:
     """Return whether a folder is the library of a photo app, such as Apple Photos."""
     return folder.name.lower().endswith(_LIBRARIES)
-
-
-def originals_in(library: Path) -> list[Path]:
-    """Return a library's folders of originals that hold any file."""
-    folders = (folder for pattern in _ORIGINALS for folder in library.glob(pattern))
-    return [folder for folder in folders if any(names for _, _, names in os.walk(folder))]
 
 
 class FoundFile(NamedTuple):
@@ -93,7 +87,7 @@ def find_photos(folder: Path, skip: Path | None = None) -> Iterator[FoundFile]:
 def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryListing]:
     """List `folder` and all below it, but for `skip`. Each comes once, whatever links to it."""
     top = folder.resolve()
-    seen = {*top.parents, *system_folders(), *([skip] if skip else [])} - {top}
+    seen = {*top.parents, *_system_folders(), *([skip] if skip else [])} - {top}
     # Links wait until last, so that a folder is known by its own path where it has one.
     waiting = [(False, "", top)]
     while waiting:
@@ -102,7 +96,7 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryLi
             continue
         seen.add(real)
         try:
-            listing, below = (_list_library if is_library(real) else _list)(real, path)
+            listing, below = (_list_library if _is_library(real) else _list)(real, path)
         except OSError as error:
             if not path:
                 raise StylekitError(f"Cannot read the folder {real}: {error.strerror}.") from error
@@ -115,10 +109,11 @@ def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryLi
 
 
 def _list_library(library: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Path]]]:
-    """List a photo app's library as a folder that holds only its folders of originals."""
+    """List a photo app's library as if it held only its non-empty folders of originals."""
     originals = []
     with suppress(PermissionError):
-        originals = originals_in(library)
+        folders = (folder for pattern in _ORIGINALS for folder in library.glob(pattern))
+        originals = [folder for folder in folders if any(names for *_, names in os.walk(folder))]
     below = [(folder.relative_to(library).as_posix(), folder.resolve()) for folder in originals]
     return DirectoryListing(path, [], None if below else EXPORT_THEM), below
 
@@ -142,7 +137,7 @@ def _list(folder: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Pa
                         files.append((name, status.st_size, status.st_mtime_ns))
                     elif name.endswith(".json"):
                         sidecars.add(name)
-                elif not is_cache(name) and (real := _folder_at(entry)):
+                elif not _is_cache(name) and (real := _folder_at(entry)):
                     below.append((name, real))
             except OSError:
                 if entry.is_symlink():

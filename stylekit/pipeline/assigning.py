@@ -24,13 +24,13 @@ from stylekit.styles.lineage import LessonConverter
 from stylekit.styles.recipes import FittedRecipe
 
 _STAGE = "Sorting outfits into styles"
-_LEAST_INDEXED = 0.9  # of a fit's rows; below that, its search and its points are made anew
+_MIN_INDEXED = 0.9  # of a fit's rows; below that, its search and its points are made anew
 
 
 def gather(
     database: Database, images: Images, analyses: Analyses, words: int, progress: Progress
 ) -> tuple[Digests, Features, Copies]:
-    """Every outfit's digest, its evidence and its near copies."""
+    """Return every stored outfit's digest and features, and find their near copies."""
     digests, extent = analyses.outfits(), extent_of(database)
     features = analyses.features(digests, words, progress)
     known = stored_copies(database, digests, bool(extent and extent.compared))
@@ -46,11 +46,13 @@ def gather(
 def assign(
     model: StyleModel, digests: Digests, features: Features, copies: Copies, progress: Progress
 ) -> Fit:
+    """Return a fit that gives these outfits their mixtures of the model's styles."""
     progress(_STAGE, 0, 1)
     return Fit(model, digests, FittedRecipe.of(model).theta(features), features, copies)
 
 
 def publish_indexed(database: Database, fit: Fit) -> None:
+    """Make a fit the current one, and save its search indexes."""
     index_fit(publish_fit(database, fit), fit)
 
 
@@ -67,8 +69,8 @@ def publish_fit(database: Database, fit: Fit, previous: Fit | None = None) -> Pa
 
 def reassign(database: Database, images: Images, model: StyleModel, progress: Progress) -> None:
     """Make a fit's rows again from the database. The styles stay as they are."""
-    found = gather(database, images, Analyses(database, model.nets), len(model.words), progress)
-    publish_indexed(database, assign(model, *found, progress))
+    outfits = gather(database, images, Analyses(database, model.nets), len(model.words), progress)
+    publish_indexed(database, assign(model, *outfits, progress))
 
 
 def extend(
@@ -76,18 +78,18 @@ def extend(
 ) -> None:
     """Append new outfits to a fit. What it holds is neither worked out nor written again."""
     assert fit.folder
-    analyses, everyone = Analyses(database, fit.model.nets), np.concatenate([fit.digests, digests])
+    analyses, combined = Analyses(database, fit.model.nets), np.concatenate([fit.digests, digests])
     features = analyses.features(digests, len(fit.model.words), progress)
-    known = Copies.unknown(len(everyone))
+    known = Copies.unknown(len(combined))
     known.original[: len(fit.digests)] = fit.copies.original
     known.rank[: len(fit.digests)] = fit.copies.rank
     points = extend_points(fit, features.looks)
-    photos = stored_photos(images, analyses, everyone, points, np.ones(len(everyone), bool))
+    photos = stored_photos(images, analyses, combined, points, np.ones(len(combined), bool))
     copies = find_copies(photos, known, progress)
-    pass_marks_on(database, everyone, copies, np.arange(len(fit.digests), len(everyone)))
+    pass_marks_on(database, combined, copies, np.arange(len(fit.digests), len(combined)))
     new = assign(fit.model, digests, features, Copies.unknown(len(digests)), progress)
     append(database, fit, new, copies)
-    if saved_rows(fit.folder) < _LEAST_INDEXED * len(everyone) and (grown := current_fit(database)):
+    if saved_rows(fit.folder) < _MIN_INDEXED * len(combined) and (grown := current_fit(database)):
         index_fit(fit.folder, grown)
 
 

@@ -33,6 +33,8 @@ def stored_photos(
     points: WhitenedLooks,
     has_tile: NDArray[np.bool_],
 ) -> PhotoAccess:
+    """Return what `find_copies` needs to know of stored outfits, with a row per digest."""
+
     def wearer(row: int) -> Edges:
         analysis = analyses.get(digests[row].decode())
         assert analysis, "only an outfit has a tile"
@@ -48,21 +50,21 @@ def stored_photos(
 
 
 def best_copies(photos: Sequence[Reading]) -> list[Reading]:
-    """Those that show an outfit, with each picture once."""
+    """Return the readings that show an outfit, with only the best copy of each picture."""
     read = [(photo, photo.outfit.analysis) for photo in photos if photo.outfit]
     looks = pack_looks(np.array([analysis.look for _, analysis in read]).reshape(-1, LOOK_SIZE))
-    seen = PhotoAccess(
+    access = PhotoAccess(
         Whitening.fit(looks)(looks),
         np.array([photo.thumbnail is not None for photo, _ in read], bool),
         lambda row: read[row][0].thumbnail,
         lambda row: read[row][1].wearer,
         lambda row: read[row][0].quality,
     )
-    return [read[row][0] for row in find_copies(seen).best_of(np.arange(len(read)))]
+    return [read[row][0] for row in find_copies(access).best_of(np.arange(len(read)))]
 
 
 def save_points(folder: Path, looks: Looks) -> None:
-    """A fit's whitened looks, so that a new photo can be compared without whitening them again."""
+    """Save a fit's whitened looks, so that a new photo is compared without making them again."""
     whitening = Whitening.fit(looks)
     with writing_to(folder):
         (folder / _WHITENING).unlink(missing_ok=True)
@@ -71,7 +73,7 @@ def save_points(folder: Path, looks: Looks) -> None:
 
 
 def extend_points(fit: Fit, looks: Looks) -> WhitenedLooks:
-    """The points of the fit's rows, and then those of `looks`."""
+    """Append `looks` to a fit's whitened looks, and return them all, (outfits, DIMENSIONS)."""
     assert fit.folder
     path, known = fit.folder / _POINTS, len(fit.digests)
     try:
@@ -86,10 +88,10 @@ def extend_points(fit: Fit, looks: Looks) -> WhitenedLooks:
 
 
 def pass_marks_on(database: Database, digests: Digests, copies: Copies, new: Rows) -> None:
-    """A photo that was saved again, and so is a near copy of one that has gone, gets its marks."""
+    """Give each `new` row the marks of any near copy that has gone, as when it is saved again."""
     edits = Edits(database)
-    if bereft := edits.edited_and_gone():
-        gone = DigestIndex(digests).rows_of(bereft)
+    if orphaned := edits.edited_and_gone():
+        gone = DigestIndex(digests).rows_of(orphaned)
         for row in new[copies.of(gone)[new]]:
-            kin = gone[copies.original[gone] == copies.original[row]]
-            edits.inherit(digests[row].decode(), digests[kin].astype(str))
+            same = gone[copies.original[gone] == copies.original[row]]
+            edits.inherit(digests[row].decode(), digests[same].astype(str))

@@ -77,7 +77,7 @@ def describe(
     device: str,
     progress: Progress,
 ) -> Iterator[Reading]:
-    """A reading of each photo, in their order.
+    """Yield a reading of each photo, in their order.
 
     Processors round differently, so a picture that `database` has keeps its analysis.
     """
@@ -90,8 +90,8 @@ def describe(
         per_round = _ROUND * workers.capacity() * size
         for start in range(0, len(sources), per_round):
             progress("Analysing photos", start, len(sources))
-            own = sources[start : start + per_round]
-            batches = [own[first : first + size] for first in range(0, len(own), size)]
+            chunk = sources[start : start + per_round]
+            batches = [chunk[first : first + size] for first in range(0, len(chunk), size)]
             results = workers.executor.map(read_batch, batches, [device] * len(batches))
             readings = [replace(r, path=next(names)) for batch in results for r in batch]
             yield from describe_again(readings, scheme, database)
@@ -101,13 +101,11 @@ def describe(
 def describe_again(
     readings: Sequence[Reading], scheme: Scheme, database: Database | None
 ) -> list[Reading]:
-    """Readings with their outfits under these styles. The nets do not run."""
+    """Return the readings with their outfits under these styles. The nets do not run."""
     require_current_nets(scheme.model)
     if database:
-        readings = [
-            _as_stored(reading, Analyses(database, scheme.model.nets), Pictures(database))
-            for reading in readings
-        ]
+        analyses, pictures = Analyses(database, scheme.model.nets), Pictures(database)
+        readings = [_as_stored(reading, analyses, pictures) for reading in readings]
     outfits = scheme.outfits({r.digest: r.analysis for r in readings if r.digest and r.analysis})
     for reading in readings:
         if outfit := outfits.get(reading.digest or ""):
@@ -116,12 +114,14 @@ def describe_again(
 
 
 def _drawn(photo: bytes | None, outfit: Outfit) -> str:
+    """Return the HTML that shows an outfit in a notebook."""
     return html_strip([Tile(outfit, photo)])
 
 
 def describe_person(
     outfit: Outfit, image: Image.Image, number: int, scheme: Scheme
 ) -> Outfit | None:
+    """Describe the photo's other person of this number, or return None if no outfit is seen."""
     require_current_nets(scheme.model)
     analysis = get_analyser().analyse_person(image, outfit.analysis.others[number])
     # With no digest, since what the user said of this photo was of its first person.
@@ -129,6 +129,7 @@ def describe_person(
 
 
 def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Reading:
+    """Return a reading with its picture's stored digest and analysis, if there are any."""
     if (digest := pictures.identify(reading)) and (analysis := analyses.get(digest)):
         return replace(reading, digest=digest, analysis=analysis)
     return reading
@@ -140,12 +141,15 @@ def describe_stored(
     copy_of: Callable[[str, str], str | None],
     paths: Container[str] | None = None,
 ) -> Iterator[Reading]:
-    """Every file of a collection, or those of `paths`. `copy_of` takes a file's path and digest."""
+    """Yield a reading of each file of a collection, or of those in `paths`.
+
+    `copy_of` takes a file's path and digest, and returns the path that is shown in its place.
+    """
     store = Analyses(database, scheme.model.nets)
     records = (file for file in Files(database) if paths is None or file.path in paths)
     while chunk := list(itertools.islice(records, _STORED_CHUNK)):
         digests = [file.digest for file in chunk if file.digest]
-        outfits = scheme.outfits({d: found for d in digests if (found := store.get(d))})
+        outfits = scheme.outfits({d: analysis for d in digests if (analysis := store.get(d))})
         for path, digest, problem, taken in chunk:
             if digest and not store.has(digest):
                 problem = "not analysed yet; finish the rescan"

@@ -34,9 +34,8 @@ def discover(
     styles are found once more with that one kept, as if the lesson had come first.
     """
     nets, words = nets_version(), load_vocabulary().words
-    digests, features, copies = gather(
-        database, images, Analyses(database, nets), len(words), progress
-    )
+    analyses = Analyses(database, nets)
+    digests, features, copies = gather(database, images, analyses, len(words), progress)
     rows = different_outfits(database, digests, copies)
     last = stored_model(database)
     # A collection that has grown, but not to what was asked for, goes on borrowing.
@@ -48,6 +47,7 @@ def discover(
     has_enough = len(rows) >= settings.fewest_outfits
 
     def must_keep() -> list[Style]:
+        """Return the earlier styles that the new fit must find again."""
         if not (has_enough and previous and len(previous.index.rows_of(digests[rows]))):
             return []
         return styles_to_keep(previous.model, Lessons(database).all(), nets, settings)

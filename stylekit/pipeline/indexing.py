@@ -33,6 +33,8 @@ _PHOTOS_PER_COMMIT, _RECORDS_PER_COMMIT = 16, 500  # since each commit waits for
 
 @dataclass
 class IndexReport:
+    """What one run of indexing did."""
+
     files: int = 0
     analysed: int = 0  # in this run; the rest were known already
     refused: list[tuple[str, str]] = field(default_factory=list)  # dropped files, and why
@@ -40,7 +42,7 @@ class IndexReport:
 
 
 class Indexer:
-    """Brings the store up to date with a folder, reading only what has changed."""
+    """One update of the store from a folder, which reads only what has changed."""
 
     def __init__(self, database: Database, folder: Path, progress: Progress) -> None:
         self._database, self._folder, self._progress = database, folder, progress
@@ -57,7 +59,10 @@ class Indexer:
         scheduler: str | None = None,
         after_batch: Callable[[int, int], None] | None = None,
     ) -> IndexReport:
-        """`after_batch` is told how many of the folder's files are done, and of how many."""
+        """Analyse and store the changed files, here or on the Dask cluster at `scheduler`.
+
+        `after_batch` is told how many of the folder's files are done, and of how many.
+        """
         report = IndexReport(self._scan.total)
         unknown = self._unknown_files()
         if first := next(unknown, None):
@@ -83,7 +88,10 @@ class Indexer:
         results: Iterable[tuple[list[FoundFile], list[Reading]]],
         after_batch: Callable[[int, int], None] | None,
     ) -> int:
-        """Returns how many were analysed. A stop keeps them all; a kill loses the last few."""
+        """Store results in small commits, and return how many photos were analysed.
+
+        A stop keeps them all; a kill loses the last few.
+        """
         analysed, waiting = 0, list[tuple[FoundFile, Reading]]()
         try:
             for batch, readings in results:
@@ -102,16 +110,18 @@ class Indexer:
         return analysed
 
     def _adopt_folder(self) -> None:
+        """Record the folder as the collection's, unless it has no photos or is another library."""
         known = self._database.setting("folder")
         if not self._scan.total:
-            kept = " The collection is unchanged. If the photos are on a drive, plug it in."
-            why = "".join(
-                f" {path or self._folder.name}: {why}." for path, why in self._scan.problems()[:3]
-            )
-            raise StylekitError(f"There are no photos in {self._folder}.{why}{kept * bool(known)}")
+            message = f"There are no photos in {self._folder}."
+            for path, problem in self._scan.problems()[:3]:
+                message += f" {path or self._folder.name}: {problem}."
+            if known:
+                message += " The collection is unchanged. If the photos are on a drive, plug it in."
+            raise StylekitError(message)
         # Copies kept inside the collection move with it.
-        own = self._folder.parent == self._database.folder
-        here = self._folder.name if own else str(self._folder)
+        is_inside = self._folder.parent == self._database.folder
+        here = self._folder.name if is_inside else str(self._folder)
         if known and known != here and self._scan.share_of_known_files() < _SAME_LIBRARY:
             raise StylekitError(name_in_use(self._database.folder, known))
         with self._database.transaction():
@@ -123,7 +133,7 @@ class Indexer:
             backup.keep_current(self._database)
 
     def _unknown_files(self) -> Iterator[FoundFile]:
-        """The changed files that need the nets. The others are recorded on the way."""
+        """Yield the changed files that need the nets, and record the others on the way."""
         known: list[tuple[FoundFile, Reading]] = []
         for file in self._scan.changed_files():
             if reading := self._recogniser.recognise(file):
@@ -139,6 +149,7 @@ class Indexer:
             self._advance(len(known))
 
     def _store(self, results: list[tuple[FoundFile, Reading]]) -> None:
+        """Record files, with any new analyses and thumbnails, in one transaction."""
         with self._database.transaction():
             for file, reading in results:
                 digest = self._recogniser.picture_of(file, reading) if reading.digest else None

@@ -14,11 +14,10 @@ from stylekit.vision.analyser import get_analyser, nets_version
 
 
 def read_batch(sources: Sequence[PhotoFile], device: str = "auto") -> list[Reading]:
-    """One reading for each source, in their order."""
+    """Decode and analyse the sources, and return a reading for each, in their order."""
     size = get_analyser(device).batch_size  # a cluster sends more than is worth holding at once
-    return [
-        r for at in range(0, len(sources), size) for r in _read(sources[at : at + size], device)
-    ]
+    batches = (sources[start : start + size] for start in range(0, len(sources), size))
+    return [reading for batch in batches for reading in _read(batch, device)]
 
 
 def _read(sources: Sequence[PhotoFile], device: str) -> list[Reading]:
@@ -30,17 +29,16 @@ def _read(sources: Sequence[PhotoFile], device: str) -> list[Reading]:
         return [r if r.reason else Reading(reason=NO_MEMORY, may_pass=True) for r in readings]
     for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
         if analysis:
-            reading, tile = (
-                readings[index],
-                make_tile(rotated(image, analysis.turn), analysis.wearer),
-            )
-            size = reading.image_size and reading.image_size[:: (-1) ** analysis.turn]
+            reading, size = readings[index], readings[index].image_size
+            tile = make_tile(rotated(image, analysis.turn), analysis.wearer)
+            if size and analysis.turn % 2:  # a quarter turn swaps width and height
+                size = size[::-1]
             readings[index] = replace(reading, analysis=analysis, thumbnail=tile, image_size=size)
     return readings
 
 
 def read_in_folder(folder: str, paths: Sequence[str], device: str, nets: str) -> list[Reading]:
-    """`read_batch` for a worker, which may lack the folder or have other nets than the store."""
+    """Run `read_batch` on a worker, which may lack the folder or have other nets than the store."""
     if nets != nets_version():
         raise StylekitError("A worker has another version of Latent Look. Install the same one.")
     readings = read_batch([Path(folder, path) for path in paths], device)
@@ -53,6 +51,7 @@ def read_in_folder(folder: str, paths: Sequence[str], device: str, nets: str) ->
 
 
 def _open(source: PhotoFile) -> tuple[Reading, Photo | None]:
+    """Decode a source. Return its reading, as yet unanalysed, and the photo if it is readable."""
     try:
         photo = decode(source)
     except UnreadablePhotoError as error:

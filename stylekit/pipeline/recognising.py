@@ -19,6 +19,8 @@ _TRIES_PER_MISSING_FILE = 10
 
 
 class Recogniser:
+    """A matcher of changed files to the pictures that the store already knows."""
+
     def __init__(self, database: Database, folder: Path, nets: str, missing_files: int) -> None:
         self._folder, self._images = folder, Images(database, folder)
         self._files, self._pictures = Files(database), Pictures(database)
@@ -27,7 +29,7 @@ class Recogniser:
         self._tries_left = _TRIES_PER_MISSING_FILE * missing_files
 
     def recognise(self, file: FoundFile) -> Reading | None:
-        """Without the nets. None if they have to read the file."""
+        """Return a reading of a file whose picture is analysed, or None if it needs the nets."""
         before = self._files.picture_at(file.path)
         worth_decoding = before or self._tries_left > 0
         if not (worth_decoding or self._pictures.has_size(file.size)):
@@ -43,17 +45,22 @@ class Recogniser:
                     self._pictures.set_fingerprint(before, photo.fingerprint)
                 reading = replace(reading, taken=photo.taken, fingerprint=photo.fingerprint)
                 digest = self._pictures.identify(reading)
-                self._tries_left -= not (digest or before)
+                if not (digest or before):
+                    self._tries_left -= 1
             if digest and self._analyses.has(digest):
                 return reading
         return None
 
     def picture_of(self, file: FoundFile, reading: Reading) -> str:
-        """Its digest. A picture that is new is added, with the marks of any turned twin."""
+        """Return the digest of a file's picture.
+
+        A picture that is new is added, with the marks of any turned twin.
+        """
         assert reading.digest
         digest, fingerprint = self._pictures.identify(reading), reading.fingerprint
         if not digest:
-            self._pictures.add(digest := reading.digest, file.size, reading.taken)
+            digest = reading.digest
+            self._pictures.add(digest, file.size, reading.taken)
             if fingerprint:
                 self._edits.inherit(digest, self._pictures.with_pixels(fingerprint.pixels))
         if fingerprint:
@@ -62,19 +69,17 @@ class Recogniser:
         return digest
 
     def fingerprint_edited_pictures(self) -> None:
-        """Those from format 1. There may be too many others to decode them all."""
+        """Fingerprint the edited pictures from format 1. The rest may be too many to decode."""
         for digest in self._edits.edited_pictures():
-            if not self._pictures.fingerprint(digest) and (
-                found := self._images.fingerprint(digest)
-            ):
-                self._pictures.set_fingerprint(digest, found)
+            if self._pictures.fingerprint(digest):
+                continue
+            if fingerprint := self._images.fingerprint(digest):
+                self._pictures.set_fingerprint(digest, fingerprint)
 
     def _is_unfingerprinted(self, digest: str, photo: Photo) -> bool:
-        """Whether the photo is this picture from format 1, going by its thumbnail."""
+        """Return whether the photo is this picture from format 1, going by its thumbnail."""
         if self._pictures.fingerprint(digest):
             return False
-        wearer, tile = (
-            self._analyses.wearer_by_any_nets(digest),
-            self._images.stored_thumbnail(digest),
-        )
+        wearer = self._analyses.wearer_by_any_nets(digest)
+        tile = self._images.stored_thumbnail(digest)
         return bool(wearer and tile and same_tile(tile, make_tile(photo.image, wearer)))

@@ -25,7 +25,10 @@ _NEARLY_DONE = 0.75
 
 
 class Provisional:
-    """Call it as files are read. It leaves alone the styles that a finished scan found."""
+    """A callback that finds provisional styles from time to time, as a scan reads files.
+
+    It leaves alone the styles that a finished scan found.
+    """
 
     def __init__(
         self, database: Database, images: Images, settings: Settings, progress: Progress
@@ -37,6 +40,7 @@ class Provisional:
         self._next, self._started = 0, 0.0
 
     def __call__(self, done: int, total: int) -> None:
+        """Find styles again if they are due, with `done` of `total` files read."""
         self._started = self._started or time.monotonic()  # which leaves out any download
         is_late = time.monotonic() - self._started > _FIRST_SECONDS
         is_due = done >= self._next if self._next else done >= _FIRST_PHOTOS or is_late
@@ -54,7 +58,10 @@ def rescan(
     scheduler: str | None = None,
     provisional: bool = False,
 ) -> IndexReport:
-    """Without `folder` or `settings`, the collection's own. A damaged database is made again."""
+    """Bring a collection's analyses and styles up to date with its folder.
+
+    `folder` and `settings` default to those that it has. A damaged database is made again.
+    """
 
     def run(path: Path) -> IndexReport:
         with home.writing() as database, scanning(home.folder):
@@ -70,7 +77,8 @@ def rescan(
         return report
 
     try:
-        if not (folder := folder or home.photo_folder):
+        folder = folder or home.photo_folder
+        if not folder:
             raise StylekitError(folder_unknown(home.name))
         path = typed_folder(folder)
         try:

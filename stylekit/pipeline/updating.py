@@ -18,7 +18,7 @@ _MENDED_UNASKED = 20_000  # outfits; more would take too long with no progress s
 
 
 def update_fit(database: Database, images: Images, settings: Settings, progress: Progress) -> None:
-    """After a scan. New photos join the styles that there are, where those still serve."""
+    """Update the fit after a scan. New photos join the present styles, if those still serve."""
     fit = whole_fit(database, images, progress)
     if fit and _still_serves(fit.model, settings):
         fit = _caught_up(database, images, fit, progress)
@@ -36,13 +36,14 @@ def refit(
     progress: Progress,
     origin: Origin = "fitted",
 ) -> None:
+    """Find styles anew, continuing the current ones where it can, and publish them."""
     from stylekit.pipeline.discovery import discover  # browsing and rescans start without Numba
 
     discover(database, images, settings, whole_fit(database, images, progress), progress, origin)
 
 
 def whole_fit(database: Database, images: Images, progress: Progress) -> Fit | None:
-    """The current fit, with damaged rows made again. None if there are no styles."""
+    """Return the current fit, with damaged rows made again, or None if there are no styles."""
     with suppress(DamagedFitError):
         if fit := current_fit(database):
             return fit
@@ -54,13 +55,13 @@ def whole_fit(database: Database, images: Images, progress: Progress) -> Fit | N
 
 
 def _still_serves(model: StyleModel, settings: Settings) -> bool:
-    return model.origin != "provisional" and (model.nets, model.settings) == (
-        nets_version(),
-        settings,
-    )
+    """Return whether a model is final, and was made with today's nets and these settings."""
+    is_current = model.nets == nets_version() and model.settings == settings
+    return is_current and model.origin != "provisional"
 
 
 def _caught_up(database: Database, images: Images, fit: Fit, progress: Progress) -> Fit:
+    """Return the fit with any new outfits added, and its near copies compared."""
     extent = extent_of(database)
     assert extent
     new = Analyses(database, fit.model.nets).outfits(after=extent.last_outfit)
@@ -76,7 +77,7 @@ def _caught_up(database: Database, images: Images, fit: Fit, progress: Progress)
 
 
 def fit_to_browse(home: CollectionFolder, images: Images) -> Fit | None:
-    """A small fit that is damaged is made again on the spot."""
+    """Return the current fit. A small one that is damaged is made again on the spot."""
     try:
         return current_fit(home.open())
     except DamagedFitError:

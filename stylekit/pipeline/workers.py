@@ -9,7 +9,7 @@ from typing import TypeVar
 from stylekit.errors import StylekitError
 from stylekit.vision.analyser import get_analyser
 
-Job = TypeVar("Job")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _CLUSTER_BATCH = 16
@@ -19,24 +19,26 @@ _WORKER_PATIENCE_SECONDS = 120
 
 @dataclass(frozen=True)
 class Workers:
+    """An executor, and how much work it should be given at once."""
+
     executor: Executor
     batch_size: int
     capacity: Callable[[], int]  # how many batches may be in flight now
 
     def run(
-        self, start: Callable[[Job], "Future[Result]"], jobs: Iterable[Job]
-    ) -> Generator[tuple[Job, Result]]:
-        """Each job with its result, as they finish. Jobs are drawn only as there is room."""
-        running: dict[Future[Result], Job] = {}
+        self, start: Callable[[Task], "Future[Result]"], tasks: Iterable[Task]
+    ) -> Generator[tuple[Task, Result]]:
+        """Yield each task with its result, as they finish. Tasks are drawn as there is room."""
+        running: dict[Future[Result], Task] = {}
 
-        def drain(to: Callable[[], int]) -> Iterator[tuple[Job, Result]]:
+        def drain(to: Callable[[], int]) -> Iterator[tuple[Task, Result]]:
             while len(running) > to():
                 for future in wait(running, _PATIENCE_SECONDS, FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
 
         try:
-            for job in jobs:
-                running[start(job)] = job
+            for task in tasks:
+                running[start(task)] = task
                 yield from drain(lambda: self.capacity() - 1)
             yield from drain(lambda: min(0, self.capacity()))
         finally:
@@ -46,6 +48,7 @@ class Workers:
 
 @contextmanager
 def local_workers(device: str) -> Iterator[Workers]:
+    """Provide a pool of this machine's threads."""
     analyser = get_analyser(device)
     with ThreadPoolExecutor(analyser.workers, "analyse") as pool:
         yield Workers(pool, analyser.batch_size, lambda: 2 * analyser.workers)
@@ -53,6 +56,7 @@ def local_workers(device: str) -> Iterator[Workers]:
 
 @contextmanager
 def cluster_workers(address: str) -> Iterator[Workers]:
+    """Provide the workers of the Dask scheduler at `address`. Its failures become messages."""
     try:
         import distributed
     except ImportError:
@@ -65,7 +69,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         raise StylekitError(f"Could not reach a Dask scheduler at {address}: {error}") from error
 
     def capacity() -> int:
-        """Asked anew each time, since workers come and go."""
+        """Ask the scheduler anew each time, since workers come and go."""
         if not (threads := client.nthreads()):
             client.wait_for_workers(1, timeout=_WORKER_PATIENCE_SECONDS)
         return 2 * max(1, sum(threads.values()))

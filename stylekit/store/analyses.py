@@ -24,25 +24,27 @@ class Analyses:
         self._database, self.nets = database, nets
 
     def put(self, analyses: Mapping[str, Analysis | None]) -> None:
-        """By digest. None records that a picture shows no outfit. An earlier analysis stands."""
-        new = [(digest, self.nets, own) for digest, own in analyses.items() if not self.has(digest)]
-        outfits = [(digest, nets, own) for digest, nets, own in new if own]
-        run = self._database.run_many
-        run("INSERT INTO analyses VALUES (?, ?, ?)", [(*key, bool(own)) for *key, own in new])
+        """Store analyses by digest. None records that there is no outfit. An earlier one stands."""
+        nets, run = self.nets, self._database.run_many
+        new = {digest: analysis for digest, analysis in analyses.items() if not self.has(digest)}
+        outfits = {digest: analysis for digest, analysis in new.items() if analysis}
+        run("INSERT INTO analyses VALUES (?, ?, ?)", [(d, nets, d in outfits) for d in new])
         run(
             "INSERT INTO outfits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(digest, nets, *_columns(own)) for digest, nets, own in outfits],
+            [(digest, nets, *_columns(analysis)) for digest, analysis in outfits.items()],
         )
         run(
             "INSERT INTO pieces SELECT id, ?, ?, ?, ? FROM outfits WHERE picture = ? AND nets = ?",
-            [(*piece, digest, nets) for digest, nets, own in outfits for piece in _pieces(own)],
+            [(*piece, digest, nets) for digest in outfits for piece in _pieces(outfits[digest])],
         )
 
     def has(self, digest: str) -> bool:
+        """Return whether these nets have read a picture, with or without finding an outfit."""
         query = "SELECT 1 FROM analyses WHERE picture = ? AND nets = ?"
         return bool(self._database.value(query, digest, self.nets))
 
     def get(self, digest: str) -> Analysis | None:
+        """Return a picture's analysis, or None if it is unread or shows no outfit."""
         rows = self._database.rows(
             "SELECT wearer, mask, probabilities, look, turn, others, region, swatches, vector FROM "
             "outfits LEFT JOIN pieces ON outfit = id "
@@ -55,22 +57,22 @@ class Analyses:
         return Analysis(
             Box(*json.loads(wearer)),
             mask,
-            {region: list(map(tuple, json.loads(own))) for *_, region, own, _ in rows if region},
+            {region: list(map(tuple, json.loads(text))) for *_, region, text, _ in rows if region},
             np.frombuffer(probabilities, _FLOAT16),
             np.frombuffer(look, _FLOAT16),
-            {region: np.frombuffer(own, np.int8) for *_, region, _, own in rows if own},
+            {region: np.frombuffer(vector, np.int8) for *_, region, _, vector in rows if vector},
             turn,
             tuple(Box(*edges) for edges in json.loads(others)),
         )
 
     def wearer_by_any_nets(self, digest: str) -> Box | None:
-        """The latest, which is the one that the picture's thumbnail was cut around."""
+        """Return the latest box of a picture's wearer, which its thumbnail was cut around."""
         query = "SELECT wearer FROM outfits WHERE picture = ? ORDER BY id DESC"
         edges = self._database.value(query, digest)
         return Box(*json.loads(edges)) if edges else None
 
     def outfits(self, after: int = 0) -> Digests:
-        """The pictures of the outfits whose ids come after this one, sorted."""
+        """Return the sorted digests of the outfits whose ids come after `after`."""
         digests = [np.empty(0, DIGEST)]
         query = "SELECT picture, id FROM outfits WHERE id > ? AND +nets = ? ORDER BY id LIMIT ?"
         while rows := self._database.rows(query, after, self.nets, _CHUNK):
@@ -79,7 +81,7 @@ class Analyses:
         return np.sort(np.concatenate(digests))
 
     def features(self, digests: Digests, words: int, progress: Progress = quiet) -> Features:
-        """Of these outfits, in their order."""
+        """Return the features of these outfits, in their order."""
         features = Features.empty(len(digests), words)
         for start in range(0, len(digests), _CHUNK):
             progress("Reading analyses", start, len(digests))
@@ -95,7 +97,7 @@ class Analyses:
         return features
 
     def pieces(self, digests: Digests, region: str) -> tuple[Rows, NDArray[np.int8]]:
-        """The indices of the outfits that have a vector for this piece, and those vectors."""
+        """Return which outfits have a vector for a region, and those, (pieces, PIECE_SIZE)."""
         indices, vectors = [], []
         for start in range(0, len(digests), _CHUNK):
             rows = self._database.rows(
@@ -109,13 +111,13 @@ class Analyses:
         return np.array(indices, np.int64), codes
 
     def probabilities(self, digests: Digests) -> NDArray[np.float16]:
-        """(outfits, words), of a few outfits."""
+        """Return the (outfits, words) probabilities of a few outfits."""
         query = f"SELECT probabilities FROM {_WANTED} ORDER BY wanted.key"
         rows = self._database.rows(query, _listed(digests), self.nets)
-        return np.frombuffer(b"".join(own for (own,) in rows), _FLOAT16).reshape(len(rows), -1)
+        return np.frombuffer(b"".join(blob for (blob,) in rows), _FLOAT16).reshape(len(rows), -1)
 
     def forget_other_nets(self) -> None:
-        """For the pictures that these nets have read."""
+        """Delete other nets' analyses of the pictures that these nets have read."""
         self._database.rows(
             "DELETE FROM analyses WHERE nets != ?1 AND EXISTS (SELECT 1 FROM analyses AS newer "
             "WHERE newer.picture = analyses.picture AND newer.nets = ?1)",
@@ -124,10 +126,12 @@ class Analyses:
 
 
 def _listed(digests: Digests) -> str:
+    """Return digests as a JSON array, for SQLite's `json_each`."""
     return json.dumps(digests.astype(str).tolist())
 
 
 def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes, int, str]:
+    """Return an analysis as the values of its row in `outfits`."""
     vectors = analysis.probabilities, analysis.look
     probabilities, look = (np.asarray(vector, _FLOAT16).tobytes() for vector in vectors)
     wearer, others = json.dumps(analysis.wearer), json.dumps(analysis.others)
@@ -135,6 +139,7 @@ def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes, int, str]:
 
 
 def _pieces(analysis: Analysis) -> Iterator[tuple[int, str, str, bytes | None]]:
+    """Yield the values of each of an analysis's rows in `pieces`."""
     for number, (region, swatches) in enumerate(analysis.swatches.items()):
         vector = analysis.pieces.get(region)
         yield number, region, json.dumps(swatches), None if vector is None else vector.tobytes()

@@ -18,7 +18,7 @@ _SETTINGS = ("folder", "edition")
 
 
 def keep_current(database: Database) -> None:
-    """Within a change's transaction, so that the backup is never behind."""
+    """Update the backup. Call it within a change's transaction, so that it is never behind."""
     if _stale(database):
         with database.transaction():
             for name, data in _stale(database).items():
@@ -26,14 +26,14 @@ def keep_current(database: Database) -> None:
 
 
 def read_backup(folder: Path) -> dict[str, Any]:
-    """Empty if it is missing or damaged."""
+    """Return the backed-up settings, edits and pictures, or {} if they are missing or damaged."""
     with suppress(OSError, ValueError):
         return json.loads((folder / BACKUP / EDITS).read_bytes())
     return {}
 
 
 def restore(database: Database) -> None:
-    """Into an empty database."""
+    """Write the backup into an empty database."""
     saved = read_backup(database.folder)
     for key, value in saved.get("settings", {}).items():
         database.set_setting(key, value)
@@ -47,7 +47,7 @@ def restore(database: Database) -> None:
 
 
 def _stale(database: Database) -> dict[str, bytes]:
-    """The files that differ from what they should hold."""
+    """Return what each out-of-date file of the backup should hold, by name."""
     with database.read_transaction():
         edits = {
             "format": FORMAT_VERSION,

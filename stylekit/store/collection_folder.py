@@ -27,7 +27,10 @@ from stylekit.store.table import delete_overdue_table
 
 
 class CollectionFolder:
-    """Its database is opened on demand, so that a damaged one can be repaired or removed."""
+    """A collection's folder in the store, and the database in it.
+
+    Its database is opened on demand, so that a damaged one can be repaired or removed.
+    """
 
     def __init__(self, name: str, opener: Callable[[Path], Database] = open_database) -> None:
         self.folder, self._opener = folder_of(name), opener
@@ -38,7 +41,7 @@ class CollectionFolder:
         self._opening = threading.Lock()
 
     def open(self) -> Database:
-        """Making, migrating or installing it the first time."""
+        """Return the database, making, migrating or installing it the first time."""
         with self._opening:
             if not self._database:
                 self._database = self._open_or_copy()
@@ -51,7 +54,7 @@ class CollectionFolder:
 
     @property
     def is_current(self) -> bool:
-        """False once it has been removed or made again, by this program or another."""
+        """Whether it is still there: not removed or made again, by this program or another."""
         return self._database.is_on_disk() if self._database else is_collection(self.folder)
 
     def folder_to_write(self) -> Path:
@@ -62,7 +65,7 @@ class CollectionFolder:
 
     @property
     def photo_folder(self) -> Path | None:
-        """It is in the backup too, so that a damaged collection still knows it."""
+        """The folder of its photos. That is in the backup too, so a damaged collection knows it."""
         try:
             saved = self.open().setting("folder")
         except DamagedError:
@@ -82,14 +85,14 @@ class CollectionFolder:
                     purge(database)
 
     def delete_if_unused(self) -> None:
-        """A first attempt that found nothing, or was stopped, leaves nothing behind."""
+        """Delete what a first scan left behind, if it found nothing or was stopped."""
         with suppress(StylekitError):
             if not self.open().setting("folder") and not (self.folder / KEPT_ASIDE).exists():
                 self.set_aside().delete()
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
-        """For a scan or a fit, of which there is one at a time."""
+        """Hold the writer's lock for a scan or a fit, and delete old fits afterwards."""
         database = self.open()
         with sole_writer(self.folder):
             try:
@@ -107,6 +110,7 @@ class CollectionFolder:
             return recover(self.folder)
 
     def set_aside(self) -> removed.Removed:
+        """Remove the collection, in a way that can be undone for some days."""
         with sole_writer(self.folder):
             try:
                 return removed.set_aside(self.folder)
@@ -115,6 +119,7 @@ class CollectionFolder:
                 raise
 
     def _backup_state(self) -> object:
+        """Return a value that changes when a file of the backup goes or changes size."""
         files = self.folder / "name.txt", *self.folder.glob(f"{BACKUP}/[!.]*")
         return [(path, path.stat().st_size) for path in files if path.exists()]
 
@@ -123,6 +128,7 @@ class CollectionFolder:
         self._database = None
 
     def _open_or_copy(self) -> Database:
+        """Open the database, or a temporary copy if it needs changes that cannot be written."""
         try:
             with suppress(UnwritableError, OSError):
                 save_name(self.folder, self.name)

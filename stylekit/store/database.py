@@ -23,7 +23,7 @@ _open_lock = threading.RLock()
 
 
 class Database:
-    """Safe to share between threads. Its errors come out as messages for the user.
+    """A connection that threads can share, and whose errors are messages for the user.
 
     It keeps a rollback journal, not a write-ahead log, so that reading it writes nothing and
     it needs no shared memory, which network drives lack.
@@ -51,10 +51,11 @@ class Database:
 
     @property
     def version(self) -> int:
+        """The store's format, or 0 for an empty file."""
         return self.value("PRAGMA user_version")
 
     def is_cut_off(self) -> bool:
-        """SQLite notices lost pages by itself, but not an empty file or half a last page."""
+        """Return whether the file is empty or ends mid-page. SQLite itself notices lost pages."""
         with self.read_transaction():
             pages = self.value("PRAGMA page_count")
             logged = self.value("PRAGMA journal_mode") == "wal"  # then pages may be in the log
@@ -67,14 +68,17 @@ class Database:
         self._stands_for = stands_for
 
     def is_on_disk(self) -> bool:
+        """Return whether the file at its path is still the one that was opened."""
         return self.path.exists() and self.path.stat().st_ino == self._inode
 
     def close(self) -> None:
+        """Close the connection. Any later use raises an error with a message."""
         with self._lock:
             self._connection.close()
             self._inode = None  # the system may now give it to a new file at the same path
 
     def rows(self, query: str, *values: Any) -> list[Any]:
+        """Run a statement, and return all its rows."""
         try:  # as `_guarded` does, whose own cost would be most of a small query's
             with self._lock:
                 return self._connection.execute(query, values).fetchall()
@@ -82,31 +86,34 @@ class Database:
             raise self._explained(error) from error
 
     def value(self, query: str, *values: Any) -> Any:
-        """The first column of the first row, or None."""
-        found = self.rows(query, *values)
-        return found[0][0] if found else None
+        """Return the first column of a query's first row, or None."""
+        rows = self.rows(query, *values)
+        return rows[0][0] if rows else None
 
     def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run a statement once for each row of values."""
         with self._guarded():
             self._connection.executemany(statement, rows)
 
     def transaction(self) -> AbstractContextManager[None]:
-        """All or nothing. One inside another is part of it."""
+        """Begin a transaction that writes all or nothing. One inside another is part of it."""
         return self._begun("BEGIN IMMEDIATE")
 
     def read_transaction(self) -> AbstractContextManager[None]:
-        """For reads that must agree with each other. Writers wait for its end."""
+        """Begin a transaction for reads that must agree. Writers wait for its end."""
         return self._begun("BEGIN")
 
     def setting(self, key: str) -> Any:
-        """None if it was never set."""
+        """Return a setting's value, or None if it was never set."""
         return json.loads(self.value("SELECT value FROM settings WHERE key = ?", key) or "null")
 
     def set_setting(self, key: str, value: object) -> None:
+        """Store a setting's value as JSON."""
         self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, json.dumps(value))
 
     @contextmanager
     def _begun(self, begin: str) -> Iterator[None]:
+        """Run a block in a transaction that `begin` opens, or in the one that is open."""
         with self._guarded():
             if self._connection.in_transaction:
                 yield
@@ -117,6 +124,7 @@ class Database:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
+        """Hold the connection's lock, and turn SQLite's errors into messages."""
         with self._lock:
             try:
                 yield
@@ -124,6 +132,7 @@ class Database:
                 raise self._explained(error) from error
 
     def _explained(self, error: sqlite3.DatabaseError) -> StylekitError:
+        """Return the error to show to the user for one of SQLite's."""
         detail = getattr(error, "sqlite_errorcode", 0)
         code = detail & 0xFF
         if detail == sqlite3.SQLITE_READONLY_DBMOVED or self._inode is None:
@@ -145,7 +154,7 @@ class Database:
 
 
 def close_all(path: Path) -> None:
-    """This program's connections to a database, before it is moved: Windows would refuse."""
+    """Close this program's connections to a database, which Windows needs before a move."""
     with _open_lock:
         databases = [database for database in _open if database.path == path]
     for database in databases:

@@ -16,10 +16,12 @@ _IN_USE = (5, 32, 1224)  # Windows: access denied, a sharing violation, and a ma
 
 
 def read_only(path: Path) -> UnwritableError:
+    """Return the error for a path that cannot be changed."""
     return UnwritableError(f"{path} is read-only. It can be browsed, but not changed.")
 
 
 def not_saved(path: Path, cause: object) -> UnwritableError:
+    """Return the error for a write that failed, as on a full disk."""
     return UnwritableError(
         f"Could not write to {path}: {cause}. If the disk is full, free some space and try "
         "again; what was saved before is kept."
@@ -28,7 +30,7 @@ def not_saved(path: Path, cause: object) -> UnwritableError:
 
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
-    """Turns the system's errors into messages."""
+    """Turn the system's errors in writing to a folder into messages."""
     try:
         yield
     except OSError as error:
@@ -43,7 +45,10 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """The file is as it was, or holds all of `data`. A scan passes over the unfinished one."""
+    """Write a file atomically: it is as it was, or holds all of `data`.
+
+    The unfinished file is hidden, so a scan passes over it.
+    """
     unfinished = path.with_name(f".{path.name}.part")
     with writing_to(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +60,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def write_at(path: Path, offset: int, data: bytes | NDArray[Any]) -> None:
-    """In place of all that the file holds from `offset` on. It is on the disk when this returns."""
+    """Replace all that a file holds from `offset` on, and wait until it is on the disk."""
     with path.open("r+b" if offset else "wb") as file:
         file.seek(offset)
         file.write(data if isinstance(data, bytes) else np.ascontiguousarray(data).data)

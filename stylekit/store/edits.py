@@ -31,20 +31,24 @@ class EditState:
 
 
 class Edits:
+    """The user's names, marks and choices, as rows of `edits`. Each change updates the backup."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def state(self) -> EditState:
+        """Return the edits that decide what a lookbook shows."""
         marks = self.marked("favourite"), self.marked("left_out"), self.marked("not_copy")
         captions = self.choices("captions").get("")
         return EditState(self.style_names(), *marks, captions, self.choices("roles"))
 
     def choices(self, kind: Choice) -> dict[str, Any]:
-        """By what each is about, the latest last."""
+        """Return the choices of one kind, by what each is about, the latest last."""
         rows = self._database.rows("SELECT value FROM edits WHERE kind = ? ORDER BY id", kind)
         return dict(json.loads(pair) for (pair,) in rows)
 
     def choose(self, kind: Choice, about: str, value: object) -> None:
+        """Store a choice, in place of any earlier one of its kind about the same thing."""
         with self._editing():
             query = "DELETE FROM edits WHERE kind = ? AND json_extract(value, '$[0]') = ?"
             self._database.rows(query, kind, about)
@@ -62,11 +66,12 @@ class Edits:
                 self.choose(kind, about, value)
 
     def style_names(self) -> dict[int, str]:
+        """Return the names that the user typed, by style id."""
         query = "SELECT style, value FROM edits WHERE kind = 'name' ORDER BY style"
         return dict(self._database.rows(query))
 
     def name_style(self, style: int, name: str | None) -> None:
-        """A name is on one style at a time, so giving it anew moves it."""
+        """Name a style, or clear its name. A name is on one style, so giving it anew moves it."""
         with self._editing():
             query = "DELETE FROM edits WHERE kind = 'name' AND (style = ? OR value = ?)"
             self._database.rows(query, style, name)
@@ -74,7 +79,10 @@ class Edits:
                 self._add("name", style=style, value=name)
 
     def marked(self, mark: Mark) -> list[str]:
-        """Digests, the latest first. The mark of a picture that has gone waits for its return."""
+        """Return the digests that have a mark, the latest first.
+
+        The mark of a picture that has gone is left out until it returns.
+        """
         query = (
             "SELECT picture FROM edits JOIN pictures ON digest = picture "
             "WHERE kind = ? AND gone_since IS NULL ORDER BY id DESC"
@@ -82,12 +90,13 @@ class Edits:
         return [digest for (digest,) in self._database.rows(query, mark)]
 
     def set_mark(self, mark: Mark, digests: Iterable[str], on: bool) -> None:
+        """Put a mark on some pictures, or take it off."""
         with self._editing():
             for digest in digests:
-                own = "FROM edits WHERE kind = ? AND picture = ?"
+                matching = "FROM edits WHERE kind = ? AND picture = ?"
                 if not on:
-                    self._database.rows(f"DELETE {own}", mark, digest)
-                elif not self._database.value(f"SELECT 1 {own}", mark, digest):
+                    self._database.rows(f"DELETE {matching}", mark, digest)
+                elif not self._database.value(f"SELECT 1 {matching}", mark, digest):
                     self._add(mark, digest)
 
     def inherit(self, heir: str, pictures: Iterable[str]) -> None:
@@ -99,18 +108,21 @@ class Edits:
             Lessons(self._database).inherit(heir, picture)
 
     def edited_pictures(self) -> list[str]:
-        """Those that have gone too."""
+        """Return the digests of the pictures that have any edit, even those that have gone."""
         query = "SELECT DISTINCT picture FROM edits WHERE picture NOT NULL"
         return [digest for (digest,) in self._database.rows(query)]
 
     def edited_and_gone(self) -> list[str]:
+        """Return the digests of the edited pictures that no file holds any longer."""
         return sorted(set(self.edited_pictures()) & set(Pictures(self._database).gone()))
 
     def sources(self) -> list[str]:
+        """Return the folders that are offered as sources."""
         query = "SELECT value FROM edits WHERE kind = 'source' ORDER BY id"
         return [json.loads(folder) for (folder,) in self._database.rows(query)]
 
     def set_sources(self, folders: list[str]) -> None:
+        """Replace the folders that are offered as sources."""
         with self._editing():
             self._database.rows("DELETE FROM edits WHERE kind = 'source'")
             for folder in folders:
@@ -124,13 +136,17 @@ class Edits:
 
     @contextmanager
     def _editing(self) -> Iterator[None]:
+        """Make a change in one transaction with the update of the backup."""
         with self._database.transaction():
             yield
             backup.keep_current(self._database)
 
 
 def first_free_id(database: Database) -> int:
-    """What the user did to a style must not pass to another, even if its own has been lost."""
+    """Return the lowest id that a newly found style may have.
+
+    What the user did to a style must not pass to another, even if that style has been lost.
+    """
     model = stored_model(database)
     known = {*Edits(database).style_names(), *styles_in(Lessons(database).all())}
     return max([model.next_id if model else 0, *(1 + id_ for id_ in known if id_ < FIRST_MADE_ID)])

@@ -16,7 +16,7 @@ _CHUNK = 2000
 
 
 class FileRecord(NamedTuple):
-    """A file has a picture's digest or a problem, never both."""
+    """A stored file. It has a picture's digest or a problem, never both."""
 
     path: str
     digest: str | None
@@ -25,10 +25,12 @@ class FileRecord(NamedTuple):
 
 
 def stored_path(path: str) -> bytes:
+    """Encode a path for the database."""
     return path.encode("utf-8", "surrogatepass")  # which lets any name through and back
 
 
 def loaded_path(path: bytes) -> str:
+    """Decode a path from the database."""
     return path.decode("utf-8", "surrogatepass")
 
 
@@ -40,12 +42,16 @@ def stored_time(nanoseconds: int) -> int:
     return (nanoseconds + 2**63) % 2**64 - 2**63
 
 
-def stored_date(taken: PhotoDate | None) -> str | None:
+def _stored_date(taken: PhotoDate | None) -> str | None:
+    """Encode a date and its source for the database."""
     return " ".join(taken) if taken else None
 
 
-def loaded_date(text: str | None) -> PhotoDate | None:
-    """A day with no source is from format 1, which read one tag and trusted an unset clock."""
+def _loaded_date(text: str | None) -> PhotoDate | None:
+    """Decode a date from the database.
+
+    A day with no source is from format 1, which read one tag and trusted an unset clock.
+    """
     when, _, source = (text or "").partition(" ")
     if source:
         return PhotoDate(when, source)
@@ -53,11 +59,16 @@ def loaded_date(text: str | None) -> PhotoDate | None:
 
 
 def parent_of(path: bytes) -> bytes:
-    """With its slash. The record of a folder's own problem is in that folder."""
+    """Return a path's folder, with its slash.
+
+    The record of a folder's problem, whose path ends in a slash, is thus in that folder.
+    """
     return path[: path.rfind(b"/") + 1]
 
 
 class Files:
+    """The `files` table: each path in the photo folder, and the picture or problem that it has."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -76,7 +87,8 @@ class Files:
     def put(
         self, file: FoundFile, digest: str | None, taken: PhotoDate | None = None, scan: int = 0
     ) -> None:
-        path, day = stored_path(file.path), stored_date(taken)
+        """Add or update a file's record. `scan` is the number of the scan that read it."""
+        path, day = stored_path(file.path), _stored_date(taken)
         self._database.rows(
             "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (path) DO "
             "UPDATE SET (size, modified, scan, picture, taken, problem) = (?3, ?4, ?5, ?6, ?7, ?8)",
@@ -84,23 +96,26 @@ class Files:
         )
 
     def picture_at(self, path: str) -> str | None:
+        """Return the digest of the picture at a path, if any."""
         return self._database.value("SELECT picture FROM files WHERE path = ?", stored_path(path))
 
     def paths_of(self, digest: str) -> list[str]:
+        """Return the sorted paths of the files that hold a picture."""
         rows = self._database.rows("SELECT path FROM files WHERE picture = ? ORDER BY path", digest)
         return [loaded_path(path) for (path,) in rows]
 
     def named(self) -> list[tuple[str, str]]:
-        """(path, digest) of every file, in order. One that could not be read has no digest."""
+        """Return (path, digest) of every file, in order. An unreadable one has "" for a digest."""
         rows = self._database.rows("SELECT path, coalesce(picture, '') FROM files ORDER BY path")
         return [(loaded_path(path), digest) for path, digest in rows if not path.endswith(b"/")]
 
     def date_of(self, path: str) -> PhotoDate | None:
+        """Return when a file's photo was taken, by its metadata or else its path."""
         query = "SELECT taken FROM files WHERE path = ?"
         return self._date(path, self._database.value(query, stored_path(path)))
 
     def skipped(self, nets: str) -> list[tuple[str, str | None]]:
-        """(path, problem) of each file that gave no outfit. It has no problem if it was read."""
+        """Return (path, problem) of each file that gave no outfit. One that was read has None."""
         rows = self._database.rows(
             "SELECT path, problem FROM files WHERE problem NOT NULL UNION ALL SELECT path, NULL "
             "FROM analyses CROSS JOIN files USING (picture) WHERE nets = ? AND outfits = 0",
@@ -109,44 +124,50 @@ class Files:
         return [(loaded_path(path), problem) for path, problem in sorted(rows)]
 
     def _date(self, path: str, stored: str | None) -> PhotoDate | None:
-        """Names are read when asked, since a folder can be renamed with no file changing."""
-        return loaded_date(stored) or date_in_path(f"{self._top}/{path}")
+        """Return the stored date, or else one in the path.
+
+        Paths are read when asked, since a folder can be renamed with no file changing.
+        """
+        return _loaded_date(stored) or date_in_path(f"{self._top}/{path}")
 
     @cached_property
     def _top(self) -> str:
+        """The name of the photo folder itself, which may hold a date."""
         return PurePath(self._database.setting("folder") or "").name
 
 
 class Pictures:
-    """Each is known by the digest of the first file that it was seen in."""
+    """The `pictures` table. Each is known by the digest of the first file that it was seen in."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def add(self, digest: str, size: int, taken: PhotoDate | None = None) -> None:
+        """Record a picture, unless it is known."""
         query = "INSERT OR IGNORE INTO pictures (digest, size, taken) VALUES (?, ?, ?)"
-        self._database.rows(query, digest, size, stored_date(taken))
+        self._database.rows(query, digest, size, _stored_date(taken))
 
     def has_size(self, size: int) -> bool:
-        """Whether a file of this size could have a picture's digest."""
+        """Return whether a file of this size could have a picture's digest."""
         return bool(self._database.value("SELECT 1 FROM pictures WHERE size = ? LIMIT 1", size))
 
     def taken(self, digest: str) -> PhotoDate | None:
-        """By the metadata of the file that it was first seen in."""
+        """Return the date in the metadata of the file that a picture was first seen in."""
         query = "SELECT taken FROM pictures WHERE digest = ?"
-        return loaded_date(self._database.value(query, digest))
+        return _loaded_date(self._database.value(query, digest))
 
     def set_taken(self, digest: str, taken: PhotoDate | None) -> None:
+        """Store the date in the metadata of a picture's first file."""
         query = "UPDATE pictures SET taken = ? WHERE digest = ?"
-        self._database.rows(query, stored_date(taken), digest)
+        self._database.rows(query, _stored_date(taken), digest)
 
     def gone(self) -> list[str]:
-        """Those that no file holds any longer."""
+        """Return the digests of the pictures that no file holds any longer."""
         query = "SELECT digest FROM pictures WHERE gone_since NOT NULL"
         return [digest for (digest,) in self._database.rows(query)]
 
     def identify(self, reading: Reading) -> str | None:
-        """The digest of the picture that a file was found to hold, if we know that picture."""
+        """Return the digest of the known picture with a reading's digest or fingerprint, if any."""
         return self._database.value(
             "SELECT digest FROM pictures WHERE digest = ?1 OR (pixels, rendering) = (?2, ?3) "
             "ORDER BY digest != ?1, digest",
@@ -154,15 +175,16 @@ class Pictures:
         )
 
     def fingerprint(self, digest: str) -> Fingerprint | None:
-        """None for a picture from format 1 whose file has not been decoded since."""
+        """Return a picture's fingerprint. One from format 1 has none until it is decoded again."""
         query = "SELECT pixels, rendering FROM pictures WHERE digest = ? AND pixels NOT NULL"
         return next(map(Fingerprint._make, self._database.rows(query, digest)), None)
 
     def set_fingerprint(self, digest: str, fingerprint: Fingerprint) -> None:
+        """Store a picture's fingerprint."""
         query = "UPDATE pictures SET (pixels, rendering) = (?, ?) WHERE digest = ?"
         self._database.rows(query, *fingerprint, digest)
 
     def with_pixels(self, pixels: str) -> list[str]:
-        """One shot, turned different ways or under different colour profiles."""
+        """Return the digests of one shot, turned different ways or in different colour profiles."""
         query = "SELECT digest FROM pictures WHERE pixels = ?"
         return [digest for (digest,) in self._database.rows(query, pixels)]

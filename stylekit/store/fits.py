@@ -24,37 +24,40 @@ from stylekit.store.files import Pictures
 from stylekit.store.layout import damaged
 from stylekit.store.models import put_model, stored_model
 
-_QUERY = "SELECT picture, original, rank FROM copies"
+RowType = tuple[str, tuple[int, ...]]  # the dtype and the shape of one row of a file
+
+_COPIES = "SELECT picture, original, rank FROM copies"
+_FILES = {"digests": "S32", "theta": "<f4", "words": "u1", "looks": "i1"}
+# Windows cannot delete or move a mapped file, and we cannot unmap what a caller still holds.
+_MAPPED_BYTES = math.inf if os.name == "nt" else 16_000_000
 
 
 def stored_copies(database: Database, digests: Digests, compared: bool) -> Copies:
-    """With a row for each of `digests`."""
+    """Read the near copies, with a row for each of `digests`."""
     copies = Copies.unknown(len(digests))
-    if stored := database.rows(_QUERY):
+    if stored := database.rows(_COPIES):
         pictures, originals, ranks = map(np.array, zip(*stored, strict=True))
         rows = DigestIndex(digests).find(pictures)
         here = rows >= 0
         _, firsts, group = np.unique(originals[here], return_index=True, return_inverse=True)
-        copies.original[rows[here]], copies.rank[rows[here]] = (
-            rows[here][firsts][group],
-            ranks[here],
-        )
+        copies.original[rows[here]] = rows[here][firsts][group]
+        copies.rank[rows[here]] = ranks[here]
     copies.rank[:] = copies.rank.clip(min=0) if compared else UNCOMPARED
     return copies
 
 
 def put_copies(database: Database, digests: Digests, copies: Copies) -> None:
-    """In place of those stored. Only what differs is written."""
+    """Replace the stored near copies. Only what differs is written."""
     rows = np.flatnonzero(np.bincount(copies.original)[copies.original] > 1)
     columns = digests[rows].astype(str), digests[copies.original[rows]].astype(str)
     wanted = set(zip(*(c.tolist() for c in (*columns, copies.rank[rows])), strict=True))
-    stored = set(database.rows(_QUERY))
+    stored = set(database.rows(_COPIES))
     database.run_many("DELETE FROM copies WHERE picture = ?", [row[:1] for row in stored - wanted])
     database.run_many("INSERT INTO copies VALUES (?, ?, ?)", wanted - stored)
 
 
 def different_outfits(database: Database, digests: Digests, copies: Copies) -> Rows:
-    """The rows that styles are found in: present, not left out, and with near copies once."""
+    """Return the rows that styles are found in: present, not left out, and near copies once."""
     index, edits = DigestIndex(digests), Edits(database).state()
     copies = copies.parted(index.rows_of(edits.not_copies))
     wanted = ~copies.of(index.rows_of(edits.left_out))
@@ -62,16 +65,9 @@ def different_outfits(database: Database, digests: Digests, copies: Copies) -> R
     return copies.best_of(np.flatnonzero(wanted))
 
 
-Column = tuple[str, tuple[int, ...]]  # its type, and the shape of a row
-
-_FILES = {"digests": "S32", "theta": "<f4", "words": "u1", "looks": "i1"}
-# Windows cannot delete or move a mapped file, and we cannot unmap what a caller still holds.
-_MAPPED_BYTES = math.inf if os.name == "nt" else 16_000_000
-
-
 @dataclass(frozen=True)
 class Extent:
-    """The current fit holds every outfit of its nets up to the id `last_outfit`."""
+    """Where the current fit is. It holds every outfit of its nets up to the id `last_outfit`."""
 
     folder: str
     rows: int
@@ -80,20 +76,22 @@ class Extent:
 
 
 def extent_of(database: Database) -> Extent | None:
+    """Return the current fit's extent, or None if there is no fit."""
     saved = database.setting("fit")
     return Extent(**saved) if saved else None
 
 
 def current_fit(database: Database) -> Fit | None:
+    """Read the current fit, if any. Raises `DamagedFitError` if a file is missing or cut off."""
     with database.read_transaction():  # so that no writer replaces the files meanwhile
         extent, model = extent_of(database), stored_model(database)
         if not extent or not model:
             return None
-        folder = _fits(database) / extent.folder
+        folder = _fits_folder(database) / extent.folder
         try:
             digests, theta, word_bits, looks = (
-                read_rows(folder / name, column, extent.rows)
-                for name, column in _columns(model).items()
+                read_rows(folder / name, row_type, extent.rows)
+                for name, row_type in _row_types(model).items()
             )
         except (FileNotFoundError, ValueError) as error:
             problem = damaged(database.folder, "A file of its styles is missing or cut off")
@@ -103,12 +101,14 @@ def current_fit(database: Database) -> Fit | None:
 
 
 def fit_state(database: Database) -> object:
-    """Changes with the fit, and when one of its files does: a cut-off file must not stay mapped."""
+    """Return a value that changes with the fit, and with the size of any of its files.
+
+    A file that has been cut off must not stay mapped.
+    """
     if extent := extent_of(database):
         with suppress(OSError):
-            return extent, [
-                (_fits(database) / extent.folder / name).stat().st_size for name in _FILES
-            ]
+            folder = _fits_folder(database) / extent.folder
+            return extent, [(folder / name).stat().st_size for name in _FILES]
     return None
 
 
@@ -117,7 +117,7 @@ def publish(database: Database, fit: Fit, last_outfit: int | None = None) -> Pat
 
     It must hold every outfit of its nets up to `last_outfit`, which is the latest unless given.
     """
-    folder = _fits(database) / uuid.uuid4().hex
+    folder = _fits_folder(database) / uuid.uuid4().hex
     with writing_to(database.folder):
         folder.mkdir(parents=True)
     with database.transaction():
@@ -136,24 +136,25 @@ def append(database: Database, fit: Fit, new: Fit, copies: Copies) -> None:
 
 
 def delete_old_fits(database: Database) -> None:
-    """Also what a killed run left. The caller is the sole writer."""
+    """Delete old fits, and what a killed run left. The caller is the sole writer."""
     extent = extent_of(database)
-    for folder in _fits(database).glob("*"):
+    for folder in _fits_folder(database).glob("*"):
         if not extent or folder.name != extent.folder:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def read_rows(path: Path, column: Column, rows: int) -> NDArray[Any]:
-    """The first rows of a file. ValueError if it has fewer."""
-    kind, shape = column[0], (rows, *column[1])
+def read_rows(path: Path, row_type: RowType, rows: int) -> NDArray[Any]:
+    """Read or map the first rows of a file. Raises ValueError if it has fewer."""
+    kind, shape = row_type[0], (rows, *row_type[1])
     if math.prod(shape) * np.dtype(kind).itemsize >= _MAPPED_BYTES:
         return np.asarray(np.memmap(path, kind, "r", shape=shape))
-    return (
-        np.fromfile(path, kind, math.prod(shape)).reshape(shape) if rows else np.empty(shape, kind)
-    )
+    if not rows:
+        return np.empty(shape, kind)
+    return np.fromfile(path, kind, math.prod(shape)).reshape(shape)
 
 
 def write_rows(path: Path, first: int, rows: NDArray[Any]) -> None:
+    """Replace a file's rows from row `first` on."""
     write_at(path, first * rows.itemsize * math.prod(rows.shape[1:]), rows)
 
 
@@ -165,9 +166,10 @@ def _write(
     compared: bool,
     last_outfit: int | None = None,
 ) -> None:
+    """Write a fit's rows to its files from row `first` on, and record the new extent."""
     arrays = fit.digests, fit.theta, fit.features.word_bits, fit.features.looks
     with writing_to(database.folder):
-        for (name, (kind, _)), rows in zip(_columns(fit.model).items(), arrays, strict=True):
+        for (name, (kind, _)), rows in zip(_row_types(fit.model).items(), arrays, strict=True):
             write_rows(folder / name, first, np.asarray(rows, kind))
     if last_outfit is None:
         last_outfit = database.value("SELECT coalesce(max(id), 0) FROM outfits")
@@ -175,10 +177,11 @@ def _write(
     database.set_setting("fit", asdict(extent))
 
 
-def _columns(model: StyleModel) -> dict[str, Column]:
+def _row_types(model: StyleModel) -> dict[str, RowType]:
+    """Return the row type of each of a fit's files, by name."""
     shapes = (), (len(model.styles),), (-(-len(model.words) // 8),), (LOOK_SIZE,)
     return {name: (kind, shape) for (name, kind), shape in zip(_FILES.items(), shapes, strict=True)}
 
 
-def _fits(database: Database) -> Path:
+def _fits_folder(database: Database) -> Path:
     return database.folder / "fits"

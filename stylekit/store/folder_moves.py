@@ -30,14 +30,15 @@ def following_folder_moves(database: Database) -> Iterator[None]:
     if landmarks or known:
         database.set_setting("landmarks", landmarks)
     yield
-    found = {folder: _new_home(database, folder, some, scan) for folder, some in landmarks.items()}
-    if moves := {old: new for old, new in found.items() if new}:
+    homes = {old: _new_home(database, old, pictures, scan) for old, pictures in landmarks.items()}
+    if moves := {old: new for old, new in homes.items() if new}:
         with database.transaction():
             _rewrite(database, moves)
             database.set_setting("landmarks", {moves.get(f, f): landmarks[f] for f in landmarks})
 
 
 def _folders_referred_to(database: Database) -> set[str]:
+    """Return the folders that a source mark or a draft refers to."""
     edits, name = Edits(database), saved_name(database.folder)
     folders = set(edits.sources())
     for key in edits.choices("draft"):
@@ -53,6 +54,7 @@ def _subjects(key: list[Any], name: str) -> list[list[Any]]:
 
 
 def _landmarks(database: Database, folder: str) -> Landmarks:
+    """Return some of a folder's pictures, by which to know it again."""
     query = f"SELECT picture, path {_IN_FOLDER} ORDER BY picture LIMIT ?"
     rows = database.rows(query, *_path_range(folder), _LANDMARKS)
     return [(digest, path.count(b"/") - folder.count("/")) for digest, path in rows]
@@ -76,10 +78,12 @@ def _new_home(database: Database, folder: str, landmarks: Landmarks, scan: int) 
 
 
 def _path_range(folder: str) -> tuple[bytes, bytes]:
+    """Return the bounds between which every stored path below a folder sorts."""
     return stored_path(f"{folder}/"), stored_path(f"{folder}0")  # "0" follows "/"
 
 
 def _rewrite(database: Database, moves: Mapping[str, str]) -> None:
+    """Rename folders in the source marks and the drafts. `moves` maps old paths to new."""
     edits, name = Edits(database), saved_name(database.folder)
     edits.set_sources([moves.get(folder, folder) for folder in edits.sources()])
     shown_as = {printable(old): printable(new) for old, new in moves.items()}
@@ -89,10 +93,12 @@ def _rewrite(database: Database, moves: Mapping[str, str]) -> None:
             if source[:1] == [name]:
                 source[1] = shown_as.get(source[1], source[1])
                 source[2:] = [_condition_moved(c, shown_as) for c in source[2:]]
-        for subject in _subjects(key := json.loads(text), name):
+        key = json.loads(text)
+        for subject in _subjects(key, name):
             subject[1] = moves.get(subject[1], subject[1])
             subject[3] = sorted(_condition_moved(c, shown_as).casefold() for c in subject[3])
-        (stayed if json.dumps(key) == text else moved)[json.dumps(key)] = draft
+        drafts = stayed if json.dumps(key) == text else moved
+        drafts[json.dumps(key)] = draft
     edits.forget("draft")
     edits.choose_each("draft", stayed | moved)
 

@@ -22,22 +22,26 @@ from stylekit.store.files import Files, Pictures
 
 
 class Images:
+    """Access to thumbnails, and to the originals if `folder` is given."""
+
     def __init__(self, database: Database, folder: Path | None) -> None:
         self._database, self._folder = database, folder
 
     def original(self, outfit: Outfit) -> Image.Image | None:
-        """Upright. None if no file that we can reach holds this photo any longer."""
+        """Return an outfit's upright photo, or None if no file in reach holds it any longer."""
         photos = self._read(outfit.digest)
         return next((rotated(photo.image, outfit.analysis.turn) for photo in photos), None)
 
     def fingerprint(self, digest: str) -> Fingerprint | None:
+        """Decode a picture for its fingerprint. None if no file in reach holds it."""
         return next((photo.fingerprint for photo in self._read(digest)), None)
 
     def quality(self, digest: str) -> Quality | None:
+        """Decode a picture to measure its file's quality. None if no file in reach holds it."""
         return next(map(quality_of, self._read(digest)), None)
 
     def thumbnail(self, outfit: Outfit) -> bytes | None:
-        """A JPEG. One that is missing or damaged is made again, if the photo can be had."""
+        """Return an outfit's JPEG tile. A missing or damaged one is made again, if it can be."""
         if stored := self.stored_thumbnail(outfit.digest):
             return stored
         if (image := self.original(outfit)) is None:
@@ -48,22 +52,22 @@ class Images:
         return tile
 
     def stored_thumbnail(self, digest: str) -> bytes | None:
-        """None if it is missing or damaged."""
-        found = self._database.rows(
-            "SELECT checksum, jpeg FROM thumbnails WHERE digest = ?", digest
-        )
-        return next((jpeg for checksum, jpeg in found if zlib.crc32(jpeg) == checksum), None)
+        """Return a picture's stored JPEG tile, or None if it is missing or damaged."""
+        rows = self._database.rows("SELECT checksum, jpeg FROM thumbnails WHERE digest = ?", digest)
+        return next((jpeg for checksum, jpeg in rows if zlib.crc32(jpeg) == checksum), None)
 
     def put_thumbnail(self, digest: str, jpeg: bytes) -> None:
+        """Store a picture's JPEG tile, with a checksum."""
         query = "INSERT OR REPLACE INTO thumbnails VALUES (?, ?, ?)"
         self._database.rows(query, digest, zlib.crc32(jpeg), jpeg)
 
     def have_thumbnails(self, digests: Digests) -> NDArray[np.bool_]:
+        """Return a (digests,) mask of those that have a stored tile."""
         stored = [digest for (digest,) in self._database.rows("SELECT digest FROM thumbnails")]
         return np.isin(digests, np.array(stored, DIGEST))
 
     def _read(self, digest: str) -> Iterator[Photo]:
-        """The photo, from each file that still holds it."""
+        """Yield the decoded photo from each file that still holds it."""
         fingerprint = Pictures(self._database).fingerprint(digest)
         for path in Files(self._database).paths_of(digest) if self._folder else []:
             with suppress(StylekitError):

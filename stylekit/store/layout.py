@@ -23,7 +23,7 @@ DROPPED = "photos"  # the folder, inside a collection, of the photos that were d
 
 
 def folder_of(name: str) -> Path:
-    """Only letters and digits of the name reach the path, so no name can lead elsewhere."""
+    """Return a collection's folder. Only letters and digits reach it, so no name leads out."""
     key = clean_name(name).casefold()
     hint = re.sub("[^a-z0-9]+", "-", key).strip("-")[:30] or "collection"
     return collections_folder() / f"{hint}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
@@ -31,23 +31,23 @@ def folder_of(name: str) -> Path:
 
 @contextmanager
 def sole_writer(folder: Path, wait: float = 0) -> Iterator[None]:
-    """Held while indexing, fitting or removing. The system frees it if the process dies."""
-    lock = FileLock(folder.with_suffix(".lock"))
+    """Hold the lock for indexing, fitting or removing, waiting up to `wait` seconds for it.
+
+    The system frees it if the process dies.
+    """
     with writing_to(folder.parent):
         try:
-            lock.acquire(timeout=wait)
+            held = FileLock(folder.with_suffix(".lock")).acquire(timeout=wait)
         except Timeout:
             raise StylekitError(
                 "This collection is being updated by another run. Try again when that has finished."
             ) from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def saved_name(folder: Path) -> str:
-    """The name as it was first typed, or "". It is kept twice, outside the database."""
+    """Return the name as it was first typed, or "". It is kept twice, outside the database."""
     names = []
     for path in _name_files(folder):
         with suppress(OSError):
@@ -56,7 +56,7 @@ def saved_name(folder: Path) -> str:
 
 
 def save_name(folder: Path, name: str) -> None:
-    """Each file that does not hold it yet."""
+    """Write a collection's name to each of its two files that does not hold it yet."""
     data = clean_name(name).encode()
     for path in _name_files(folder):
         if not path.exists() or path.read_bytes() != data:
@@ -64,22 +64,29 @@ def save_name(folder: Path, name: str) -> None:
 
 
 def is_collection(folder: Path) -> bool:
-    """Also one that has lost its database."""
+    """Return whether a folder holds a collection, even one that has lost its database."""
     return any((folder / part).exists() for part in (DATABASE, f"{BACKUP}/edits.json", "fits"))
 
 
 def collection_names() -> list[str]:
+    """Return the name of every collection in the store."""
     folders = (folder for folder in collections_folder().glob("*-*/") if is_collection(folder))
-    return [name for folder in folders if leads_to(name := saved_name(folder), folder)]
+    names = {folder: saved_name(folder) for folder in folders}
+    return [name for folder, name in names.items() if leads_to(name, folder)]
 
 
 def is_shared(name: str) -> bool:
+    """Return whether visitors to the app may see a collection."""
     return (folder_of(name) / _SHARED).exists()
 
 
 def set_shared(name: str, on: bool) -> None:
-    """A file of its own, so that no database has to be opened for a visitor who may not see it."""
-    with writing_to(folder := folder_of(name)):
+    """Let visitors to the app see a collection, or stop them.
+
+    The mark is a file, so that no database has to be opened for a visitor who may not see it.
+    """
+    folder = folder_of(name)
+    with writing_to(folder):
         if on:
             (folder / _SHARED).touch()
         else:
@@ -91,13 +98,14 @@ def _name_files(folder: Path) -> tuple[Path, Path]:
 
 
 def leads_to(name: str, folder: Path) -> bool:
+    """Return whether `folder` is the one that a collection of this name would have."""
     with suppress(StylekitError):
         return folder_of(name).name == folder.name
     return False
 
 
 def name_in_use(folder: Path, photos: str | Path) -> str:
-    """The message for photos that were offered to a collection which holds other `photos`."""
+    """Return the message for photos offered to a collection that holds other `photos`."""
     held = "photos that were dropped in" if photos == DROPPED else f"the photos in {photos}"
     return f"The name {saved_name(folder)!r} is in use, for {held}. Choose another name."
 
@@ -109,6 +117,7 @@ def keep_copy(folder: Path, name: str, data: bytes) -> None:
 
 
 def damaged(folder: Path, what: str = "Its database is damaged") -> DamagedError:
+    """Return the error that says what is damaged in a collection, and how to repair it."""
     name = saved_name(folder) or folder.name
     return DamagedError(
         f"{name!r} needs repair. {what}. Press Repair on Collections, or run: stylekit repair "
@@ -118,10 +127,14 @@ def damaged(folder: Path, what: str = "Its database is damaged") -> DamagedError
 
 @cache
 def owner_key() -> str:
-    """It is kept, so that an open tab outlasts a restart. A read-only store gets one for a run."""
+    """Return the secret by which the app knows its owner, making it the first time.
+
+    It is kept, so that an open tab outlasts a restart. A read-only store gets one for a run.
+    """
     path, key = collections_folder().parent / "owner.key", secrets.token_hex(16)
     with suppress(OSError, ValueError):
-        if len(saved := path.read_text(encoding="ascii")) == len(key):
+        saved = path.read_text(encoding="ascii")
+        if len(saved) == len(key):
             return saved
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,7 @@ FORMAT_1_EDITS = (
 
 
 def migrate(database: Database) -> None:
-    """The caller is the sole writer."""
+    """Bring a database up to the current format. The caller is the sole writer."""
     database.rows("PRAGMA journal_mode = DELETE")  # format 1 kept a write-ahead log
     while (version := database.version) < schema.FORMAT_VERSION:
         with database.transaction():
@@ -34,7 +34,10 @@ def migrate(database: Database) -> None:
 
 
 def _from_format_1(database: Database) -> None:
-    """A file's digest becomes its picture's, so every digest that a user holds stays good."""
+    """Migrate format 1 to format 2.
+
+    A file's digest becomes its picture's, so every digest that a user holds stays good.
+    """
     run = database.rows
     settings = dict(run("SELECT key, value FROM settings"))
     for table in ("files", "analyses"):
@@ -65,9 +68,10 @@ def _from_format_1(database: Database) -> None:
 
 
 def _carry_fit(database: Database, folder: Path) -> None:
-    """What is damaged is left behind, for the next scan or fit to make again."""
+    """Publish format 1's fit. What is damaged is left for the next scan or fit to make again."""
     try:
-        put_model(database, model := read_model_folder(folder))
+        model = read_model_folder(folder)
+        put_model(database, model)
         digests, theta, word_bits, looks, original = (
             np.load(folder / f"{name}.npy")
             for name in ("digests", "theta", "said", "looks", "original")
@@ -78,15 +82,14 @@ def _carry_fit(database: Database, folder: Path) -> None:
         return
     # The fit's outfits get the first ids, so that the rest count as later ones.
     fitted = json.dumps(digests.astype(str).tolist())
-    _carry_outfits(
-        database, "nets = ? AND digest IN (SELECT value FROM json_each(?))", model.nets, fitted
-    )
-    publish(
-        database, Fit(model, digests, theta, Features(word_bits, looks), Copies(original, rank))
-    )
+    is_fitted = "nets = ? AND digest IN (SELECT value FROM json_each(?))"
+    _carry_outfits(database, is_fitted, model.nets, fitted)
+    fit = Fit(model, digests, theta, Features(word_bits, looks), Copies(original, rank))
+    publish(database, fit)
 
 
 def _carry_outfits(database: Database, condition: str, *values: str) -> None:
+    """Copy format 1's outfits that meet an SQL condition into `outfits` and `pieces`."""
     last = database.value("SELECT coalesce(max(id), 0) FROM outfits")
     database.rows(
         "INSERT INTO outfits SELECT NULL, digest, nets, probabilities, look, wearer, mask "

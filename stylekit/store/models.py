@@ -16,6 +16,7 @@ UNPARSABLE = (SafetensorError, OSError, ValueError, KeyError, EOFError)
 
 
 def stored_model(database: Database) -> StyleModel | None:
+    """Read the style model, if there is one. Raises `DamagedError` if it cannot be parsed."""
     saved = database.value("SELECT safetensors FROM model")
     if saved and not (model := parse_model(saved)):
         raise damaged(database.folder)
@@ -23,17 +24,19 @@ def stored_model(database: Database) -> StyleModel | None:
 
 
 def has_model(database: Database) -> bool:
+    """Return whether a model is stored, without parsing it."""
     return bool(database.value("SELECT 1 FROM model"))
 
 
 def put_model(database: Database, model: StyleModel) -> None:
+    """Replace the stored style model."""
     description = np.frombuffer(json.dumps(model.describe()).encode(), np.uint8)
     saved = save(model.arrays | {"description": description})
     database.rows("INSERT OR REPLACE INTO model VALUES (1, ?)", saved)
 
 
 def parse_model(saved: bytes) -> StyleModel | None:
-    """None if it is damaged."""
+    """Parse a model's safetensors bytes, or return None if they are damaged."""
     with suppress(*UNPARSABLE):
         arrays = load(saved)
         return StyleModel.from_parts(arrays.pop("description").tobytes().decode(), arrays)
@@ -41,6 +44,6 @@ def parse_model(saved: bytes) -> StyleModel | None:
 
 
 def read_model_folder(folder: Path) -> StyleModel:
-    """As the sample ships, and as a fit of format 1 was kept."""
+    """Read a model from a folder, as the sample ships it and as format 1 kept it."""
     description = (folder / "styles.json").read_text(encoding="utf-8")
     return StyleModel.from_parts(description, load_file(folder / "model.safetensors"))

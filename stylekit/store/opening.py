@@ -15,15 +15,15 @@ from stylekit.store.layout import DATABASE, DROPPED, damaged, is_collection, sol
 from stylekit.store.migrations import migrate
 from stylekit.store.table import delete_table
 
-_PATIENCE_SECONDS = 600  # for another program that is migrating it
+_LOCK_TIMEOUT_SECONDS = 600  # for another program that is migrating it
 
 
 def open_database(folder: Path) -> Database:
-    """A folder that holds no collection gets an empty one."""
+    """Open a folder's database, after any migration. With no collection, make an empty one."""
     if not is_collection(folder):
         with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
-        with sole_writer(folder, _PATIENCE_SECONDS):
+        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS):
             if not is_collection(folder):
                 delete_table(folder)  # 0.2.0 could attach one to a removed collection of this name
                 with new_database(folder):
@@ -34,12 +34,13 @@ def open_database(folder: Path) -> Database:
     with closing(Database(folder)) as database:
         version = _checked_version(database)
     if version < schema.FORMAT_VERSION:
-        with sole_writer(folder, _PATIENCE_SECONDS), closing(Database(folder)) as database:
+        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS), closing(Database(folder)) as database:
             migrate(database)
     return Database(folder)
 
 
 def _checked_version(database: Database) -> int:
+    """Return a database's format, or raise if it is cut off or too new."""
     if database.is_cut_off():
         raise damaged(database.folder)
     if (version := database.version) > schema.FORMAT_VERSION:
@@ -52,7 +53,7 @@ def _checked_version(database: Database) -> int:
 
 @contextmanager
 def new_database(folder: Path) -> Iterator[Database]:
-    """An empty one, which takes the place of the folder's own only once it has been filled."""
+    """Provide an empty database, which replaces the folder's only once it has been filled."""
     unfinished = f".{DATABASE}.part"
     with writing_to(folder):
         for path in folder.glob(f"{unfinished}*"):
@@ -69,9 +70,10 @@ def new_database(folder: Path) -> Iterator[Database]:
 
 
 def open_copy(folder: Path, prepare: Callable[[Path], Database]) -> Database | None:
-    """For a collection that must be migrated or installed, in a store that cannot be written.
+    """Open a read-only copy of a collection that needs changes which cannot be written.
 
-    It is prepared in a private temporary folder, and browsed there. None if that has no room.
+    `prepare` migrates or installs it in a private temporary folder, where it is then browsed. None
+    if that has no room.
     """
     scratch = tempfile.TemporaryDirectory(prefix="latent-look-", ignore_cleanup_errors=True)
     copy, database = Path(scratch.name, folder.name), folder / DATABASE
@@ -79,7 +81,8 @@ def open_copy(folder: Path, prepare: Callable[[Path], Database]) -> Database | N
         return None
     for path in folder.rglob("*"):
         if path.is_file() and path.parent != folder / DROPPED:
-            (target := copy / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            target = copy / path.relative_to(folder)
+            target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)  # without its read-only mode
     prepared = prepare(copy)
     prepared.freeze(folder)

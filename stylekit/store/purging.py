@@ -13,7 +13,7 @@ GRACE_DAYS = 30  # from the scan that missed a photo; until then it returns at n
 
 
 def overdue(database: Database) -> list[str]:
-    """A picture that holds an edit keeps its digest and fingerprint for good, and nothing else."""
+    """Return the digests of the analysed pictures that have been gone for over `GRACE_DAYS`."""
     rows = database.rows(
         "SELECT digest FROM pictures WHERE gone_since < ? "
         "AND EXISTS (SELECT 1 FROM analyses WHERE picture = digest)",
@@ -23,7 +23,11 @@ def overdue(database: Database) -> list[str]:
 
 
 def purge(database: Database) -> None:
-    """Their thumbnails, analyses and rows of the fit. The caller is the sole writer."""
+    """Delete the thumbnails, analyses and rows of the fit of the overdue pictures.
+
+    A picture that holds an edit keeps its digest and fingerprint for good, and nothing else. The
+    caller is the sole writer.
+    """
     if not (digests := overdue(database)):
         return
     with database.transaction():

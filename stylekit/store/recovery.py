@@ -20,7 +20,7 @@ KEPT_ASIDE = "damaged.sqlite"
 
 
 def is_sound(folder: Path) -> bool:
-    """It reads the whole file."""
+    """Return whether a folder's database is there and undamaged. This reads the whole file."""
     if not (folder / DATABASE).exists():
         return False
     with suppress(DamagedError), closing(Database(folder)) as database:
@@ -32,9 +32,10 @@ def is_sound(folder: Path) -> bool:
 
 
 def recover(folder: Path) -> list[str]:
-    """Returns a sentence for each thing that is lost for good. The caller is the sole writer.
+    """Make the database again, and return a sentence for each thing that is lost for good.
 
-    Analyses that cannot be saved are not lost: the next scan reads their photos again.
+    Analyses that cannot be saved are not lost: the next scan reads their photos again. The caller
+    is the sole writer.
     """
     lost, has_edits = [], bool(backup.read_backup(folder))
     with new_database(folder) as new:
@@ -69,7 +70,10 @@ def _damaged_database(folder: Path) -> Iterator[Database]:
 
 
 def _salvage_edits(old: Database, new: Database) -> bool:
-    """For when there is no backup, as in format 1. These small tables are on the first pages."""
+    """Copy the folder and the edits from a damaged database, and return whether that worked.
+
+    This is for when there is no backup, as in format 1. These small tables are on the first pages.
+    """
     with suppress(DamagedError):
         new.set_setting("folder", old.setting("folder"))
     with suppress(DamagedError):
@@ -80,6 +84,7 @@ def _salvage_edits(old: Database, new: Database) -> bool:
 
 
 def _salvage_model(old: Database, new: Database) -> None:
+    """Copy the model from a damaged database, if the backup had none and it can be read."""
     with suppress(DamagedError, *UNPARSABLE):
         if has_model(new):
             return
@@ -91,6 +96,7 @@ def _salvage_model(old: Database, new: Database) -> None:
 
 
 def _salvage_outfit(old: Database, new: Database, outfit: int) -> None:
+    """Copy the outfit of this id with its picture and thumbnail, if all are whole."""
     for nets, digest, *about in old.rows(
         "SELECT nets, digest, size, taken, pixels, rendering FROM outfits "
         "JOIN pictures ON digest = picture WHERE id = ?",

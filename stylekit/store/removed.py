@@ -20,22 +20,27 @@ KEPT_DAYS = 7
 
 @dataclass(frozen=True)
 class Removed:
+    """A removed collection, which can be restored until it is due to be deleted."""
+
     folder: Path  # named "<the second at which it is due>-<random>"
 
     @property
     def name(self) -> str:
+        """The name that it had."""
         return saved_name(self.folder)
 
     @property
     def due(self) -> int:
+        """When it is to be deleted, in seconds since the epoch."""
         return int(self.folder.name.partition("-")[0])
 
     @property
     def last_day(self) -> date:
+        """The last day on which it can be restored."""
         return date.fromtimestamp(self.due)
 
     def restore(self) -> str:
-        """Returns its name, which gets a number if another collection has taken it."""
+        """Put it back, and return its name, which gets a number if another has taken it."""
         numbered = (f"{self.name[: LONGEST_NAME - 8]} ({n})" for n in itertools.count(2))
         name = next(n for n in itertools.chain([self.name], numbered) if not folder_of(n).exists())
         with sole_writer(folder_of(name)):
@@ -44,10 +49,12 @@ class Removed:
         return name
 
     def delete(self) -> None:
-        delete(self.folder)
+        """Delete it now. It is made due first, so what a kill leaves is neither listed nor kept."""
+        shutil.rmtree(set_aside(self.folder, days=0).folder, ignore_errors=True)
 
 
 def set_aside(folder: Path, days: int = KEPT_DAYS) -> Removed:
+    """Move a collection's folder to the bin, where it is kept for so many days."""
     due = int(time.time()) + days * 24 * 3600
     close_all(folder / DATABASE)
     with writing_to(collections_folder()):
@@ -59,21 +66,17 @@ def set_aside(folder: Path, days: int = KEPT_DAYS) -> Removed:
 
 
 def make_bin() -> None:
-    """Ahead of time too, since a full disk has no room for a folder."""
+    """Make the bin's folder. Call it ahead of time too, since a full disk has no room for one."""
     _bin().mkdir(exist_ok=True)
 
 
-def delete(folder: Path) -> None:
-    """It is made due first, so that what a kill leaves of it is neither listed nor kept."""
-    shutil.rmtree(set_aside(folder, days=0).folder, ignore_errors=True)
-
-
 def restorable() -> list[Removed]:
-    """The latest first."""
+    """Return the removed collections that can still be restored, the latest first."""
     return [removed for removed in _all() if removed.due > time.time()]
 
 
 def delete_due() -> None:
+    """Delete the removed collections whose days are up."""
     for removed in _all():
         if removed.due <= time.time():
             shutil.rmtree(removed.folder, ignore_errors=True)

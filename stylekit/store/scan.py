@@ -17,6 +17,9 @@ EMPTY_FOLDER = (
     "deleted them, delete the folder too"
 )
 
+_SETTING = "unfinished"
+# Not the writer's lock: looking at a lock takes it for a moment, which would turn a writer away.
+_LOCK = ".scan.lock"
 _CHUNK = 2000
 _UNREAD = (
     "picture NOT NULL AND NOT EXISTS "
@@ -25,7 +28,9 @@ _UNREAD = (
 
 
 class Scan:
-    """An unchanged folder costs one query. Changes wait in temporary tables, not in memory.
+    """A comparison of the folder's listing with the stored files.
+
+    An unchanged folder costs one query. Changes wait in temporary tables, not in memory.
 
     A folder that is empty or unreadable is *held*: the files that we knew below it stay.
     """
@@ -56,11 +61,11 @@ class Scan:
         self.missing: int = database.value("SELECT count(*) FROM missing")
 
     def problems(self) -> list[tuple[str, str]]:
-        """(path, why) for each folder that could not be read."""
-        return [(loaded_path(folder), why) for folder, why in self._held.items() if why]
+        """Return (path, problem) for each folder that could not be read."""
+        return [(loaded_path(folder), problem) for folder, problem in self._held.items() if problem]
 
     def share_of_known_files(self) -> float:
-        """How much of what the collection holds is here, going by path and size."""
+        """Return the share of the collection's files that are here, going by path and size."""
         return self._database.value(
             "SELECT coalesce(avg(path NOT IN (SELECT path FROM missing) "
             "AND coalesce(changed.size = files.size, 1)), 1) "
@@ -68,7 +73,7 @@ class Scan:
         )
 
     def changed_files(self) -> Iterator[FoundFile]:
-        """In shuffled order, so that the first few thousand stand for the whole folder."""
+        """Yield the changed files, shuffled so that the first thousands stand for them all."""
         last = -1, b""
         while rows := self._database.rows(
             "SELECT turn, path, size, modified FROM changed "
@@ -84,10 +89,10 @@ class Scan:
         with database.transaction():
             # A picture that has turned up elsewhere was moved out of its folder.
             database.rows(
-                "DELETE FROM files WHERE path IN (SELECT path FROM missing CROSS JOIN files AS own "
+                "DELETE FROM files WHERE path IN (SELECT path FROM missing CROSS JOIN files AS old "
                 "USING (path) WHERE held_by IS NULL OR path = folder OR EXISTS "
                 "(SELECT 1 FROM files AS other WHERE "
-                "other.picture = own.picture AND other.scan = ? AND other.path != own.path))",
+                "other.picture = old.picture AND other.scan = ? AND other.path != old.path))",
                 self.number,
             )
             holding = database.rows(
@@ -104,9 +109,10 @@ class Scan:
             database.set_setting("scans", self.number)  # which tells readers to look again
 
     def _compare(self, folder: bytes, files: list[tuple[str, int, int]]) -> None:
+        """Note which of one folder's files have changed, and which are missing."""
         query = "SELECT path, size, modified FROM files WHERE folder = ?"
         known = set(self._database.rows(query, folder))
-        listed = {(folder + stored_path(name), size, stored_time(at)) for name, size, at in files}
+        listed = {(folder + stored_path(name), size, stored_time(ns)) for name, size, ns in files}
         self.total += len(files)
         if known == listed:
             return
@@ -121,13 +127,14 @@ class Scan:
         self._database.run_many("INSERT OR IGNORE INTO changed VALUES (?, ?, ?, ?)", rows)
 
     def _note_missing(self, folder: bytes) -> None:
+        """Note a folder's files as missing, with any held folder that they are below."""
         above = (folder[: end + 1] for end, byte in enumerate(folder) if byte == ord("/"))
-        held_by = next((each for each in above if each in self._held), None)
+        held_by = next((parent for parent in above if parent in self._held), None)
         query = "INSERT INTO missing SELECT path, ? FROM files WHERE folder = ?"
         self._database.rows(query, held_by, folder)
 
     def _note_unread(self) -> None:
-        """The unchanged files that only other nets have read."""
+        """Note as changed the files that only other nets have read."""
         last = b""
         while rows := self._database.rows(
             f"SELECT path, size, modified FROM files WHERE path > ? AND +{_UNREAD} "
@@ -138,17 +145,13 @@ class Scan:
             last = rows[-1][0]
 
 
-_SETTING = "unfinished"
-# Not the writer's lock: looking at a lock takes it for a moment, which would turn a writer away.
-_LOCK = ".scan.lock"
-
-
 def is_unfinished(database: Database) -> bool:
     """Return whether a scan has found changes that the styles do not show yet."""
     return bool(database.setting(_SETTING))
 
 
 def set_unfinished(database: Database, unfinished: bool) -> None:
+    """Record whether a scan has found changes that the styles do not show yet."""
     if is_unfinished(database) != unfinished:
         database.set_setting(_SETTING, unfinished)
 
@@ -156,13 +159,10 @@ def set_unfinished(database: Database, unfinished: bool) -> None:
 @contextmanager
 def scanning(folder: Path) -> Iterator[None]:
     """Show other threads and processes that a scan is running. A kill frees the lock too."""
-    lock = FileLock(folder.with_suffix(_LOCK))
     with writing_to(folder.parent):
-        lock.acquire()
-    try:
+        held = FileLock(folder.with_suffix(_LOCK)).acquire()
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def is_scanning(folder: Path) -> bool:

@@ -36,7 +36,8 @@ def stored_table(folder: Path) -> Table | None:
     """Read the table, if there is one. A damaged copy is written again from the other."""
     for path, other in (_places(folder), _places(folder)[::-1]):
         with suppress(OSError, zlib.error):
-            table = _parse(data := path.read_bytes())
+            data = path.read_bytes()
+            table = _parse(data)
             if not other.exists() or other.stat().st_size < len(data) or other.parent == folder:
                 with suppress(UnwritableError):
                     write_whole(other, data)
@@ -78,14 +79,15 @@ def delete_table(folder: Path) -> None:
 
 
 def table_state(folder: Path) -> object:
-    """Changes with the table."""
+    """Return a value that changes with the table's file."""
     with suppress(OSError):
-        found = _places(folder)[0].stat()
-        return found.st_ino, found.st_mtime_ns, found.st_size
+        status = _places(folder)[0].stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
     return None
 
 
 def _replace(folder: Path, data: bytes | None) -> None:
+    """Set aside any table, and write `data` to both copies, or delete them if it is None."""
     if stored_table(folder) is not None:
         write_whole(folder / _SET_ASIDE, (folder / _FILE).read_bytes())
     if data is None:
@@ -107,4 +109,5 @@ def _parse(data: bytes) -> Table:
 
 
 def _places(folder: Path) -> tuple[Path, Path]:
+    """Return the paths of the table and of its copy in the backup."""
     return folder / _FILE, folder / BACKUP / _FILE
