@@ -1,4 +1,4 @@
-"""Collects shapes from back to front and writes them as SVG."""
+"""The canvas, which collects shapes from back to front and writes them as SVG."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -22,6 +22,8 @@ def _stroke(lines: Iterable[Shape], colour: str, width: float, extra: str = "") 
 
 
 class Canvas:
+    """A drawing in progress. Each call paints over what is already there."""
+
     def __init__(self) -> None:
         self._definitions: list[str] = []
         self._rims: list[str] = []
@@ -29,23 +31,26 @@ class Canvas:
         self._tiles: dict[str, str] = {}
 
     def fill(self, colour: str, *shapes: Shape) -> None:
-        """Flat colour with no outline."""
+        """Paint shapes in a flat colour, with no outline."""
         paths = "".join(f'<path d="{path(points, True)}"/>' for points in shapes)
         self._layers.append(f'<g fill="{colour}">{paths}</g>')
 
     def trim(self, fabric: Fabric, *shapes: Shape) -> None:
-        """Small outlined parts. They carry no print, which keeps collars and pockets legible."""
+        """Draw small outlined parts with no print, which keeps collars and pockets legible."""
         data = _outline(shapes)
         self._layers.append(f'<path d="{data}" fill="{fabric.colour}" stroke="{fabric.line}"/>')
 
     def lines(self, colour: str, *lines: Shape, width: float = 0.5) -> None:
+        """Draw solid open curves."""
         self._layers.append(_stroke(lines, colour, width))
 
     def stitches(self, colour: str, *lines: Shape, width: float = 0.5) -> None:
+        """Draw dashed open curves."""
         dashes = ' stroke-dasharray="1 .8" stroke-linecap="butt"'
         self._layers.append(_stroke(lines, colour, width, dashes))
 
     def dots(self, colour: str, points: Shape, size: float = 1.6) -> None:
+        """Draw a round dot of diameter `size` at each point."""
         data = "".join(f"M{position(point)}h0" for point in points)
         self._layers.append(f'<path d="{data}" stroke="{colour}" stroke-width="{size:g}"/>')
 
@@ -56,7 +61,7 @@ class Canvas:
         seams: Sequence[Shape] = (),
         lights: Sequence[Shape] = (),
     ) -> None:
-        """Shaded and printed panels. Seams and streaks of light are cut off at their edge."""
+        """Draw shaded and printed panels. Seams and streaks of light are cut off at their edge."""
         name = f"{ID_MARK}{len(self._definitions)}"
         self._definitions.append(
             f'<clipPath id="{name}c"><path id="{name}" d="{_outline(shapes)}"/></clipPath>'
@@ -91,6 +96,7 @@ class Canvas:
         self._layers.append(f'<g clip-path="url(#{name}c)"{sheer}>{inside}</g>{edge}')
 
     def _tile_name(self, tile: PatternTile, fabric: Fabric) -> str:
+        """Return the id of the tile in this fabric's colours, defining it on first use."""
         ink, second = fabric.inks
         markup = tile.markup.format(ink=ink, second=second, cloth=fabric.colour, line=fabric.line)
         if markup not in self._tiles:
@@ -103,6 +109,7 @@ class Canvas:
         return self._tiles[markup]
 
     def svg(self) -> str:
+        """Return the finished SVG. Its ids come from its content, so drawings can share a page."""
         # The pale rim vanishes on a light page, and lifts dark clothes off a dark one.
         content = (
             f"<defs>{''.join(self._definitions)}</defs>"

@@ -1,4 +1,4 @@
-"""Turns the dull colours measured in a photo into the colours of the cloth."""
+"""Colour arithmetic, to turn the dull colours measured in a photo into those of the cloth."""
 
 import colorsys
 import re
@@ -33,6 +33,7 @@ SAME_CLOTH = 0.52
 
 
 def is_colour(text: object) -> bool:
+    """Return whether this is a "#rrggbb" string, and so is safe to put in markup."""
     return isinstance(text, str) and re.fullmatch("#[0-9a-fA-F]{6}", text) is not None
 
 
@@ -41,17 +42,19 @@ def _channels(colour: str) -> tuple[float, ...]:
     return tuple(channel / 255 for channel in bytes.fromhex(colour[1:]))
 
 
-def _colour(channels: Sequence[float]) -> str:
+def _to_hex(channels: Sequence[float]) -> str:
     return "#" + bytes(round(channel * 255) for channel in channels).hex()
 
 
 @lru_cache(maxsize=1024)
 def mix(colour: str, other: str, share: float) -> str:
+    """Blend two colours, taking `share` of the second."""
     pairs = zip(_channels(colour), _channels(other), strict=True)
-    return _colour([start + (end - start) * share for start, end in pairs])
+    return _to_hex([start + (end - start) * share for start, end in pairs])
 
 
 def brightness(colour: str) -> float:
+    """Return the colour's luma, from 0 to 1."""
     red, green, blue = _channels(colour)
     return 0.3 * red + 0.59 * green + 0.11 * blue
 
@@ -60,14 +63,16 @@ def _distance(colour: str, other: str) -> float:
     return dist(_channels(colour), _channels(other))
 
 
-def _lifted(colour: str) -> str:
+def _brightened(colour: str) -> str:
+    """Return the colour a little lighter and more saturated."""
     hue, light, saturation = colorsys.rgb_to_hls(*_channels(colour))
     light += 0.7 * light * light * (1 - light) + 0.02 * (1 - light)
-    return _colour(colorsys.hls_to_rgb(hue, light, min(1, saturation * 1.12)))
+    return _to_hex(colorsys.hls_to_rgb(hue, light, min(1, saturation * 1.12)))
 
 
 def cloth_colour(measured: str, word: str) -> str:
-    lifted = _lifted(measured)
+    """Return a measured colour, brightened and drawn towards its colour word if that is near."""
+    lifted = _brightened(measured)
     named = NAMED.get(word)
     if named is None or _distance(lifted, named) > SAME_CLOTH:
         return lifted
@@ -76,16 +81,15 @@ def cloth_colour(measured: str, word: str) -> str:
 
 
 def ink_colours(cloth: str, others: Sequence[str], word: str) -> tuple[str, str]:
-    """Two colours to print with. Swatches close to the cloth are only its shadows."""
-    candidates = [*map(_lifted, others), NAMED.get(word, cloth)]
+    """Return two colours to print with. Swatches close to the cloth are only its shadows."""
+    candidates = [*map(_brightened, others), NAMED.get(word, cloth)]
     inks = [ink for ink in candidates if _distance(ink, cloth) > 0.4]
     if not inks:
-        inks = [
-            mix(cloth, "#fbf6ea", 0.8) if brightness(cloth) < 0.6 else mix(cloth, "#1c2033", 0.7)
-        ]
+        is_dark = brightness(cloth) < 0.6
+        inks = [mix(cloth, "#fbf6ea", 0.8) if is_dark else mix(cloth, "#1c2033", 0.7)]
     return inks[0], inks[1] if len(inks) > 1 else mix(inks[0], cloth, 0.4)
 
 
 def line_colour(cloth: str) -> str:
-    """Dark cloth is drawn with a chalk line, and the rest with a deeper tone of itself."""
+    """Return the outline's colour: chalk on dark cloth, and else a deeper tone of the cloth."""
     return mix(cloth, WHITE, 0.24) if brightness(cloth) < 0.22 else mix(cloth, "#1d1612", 0.42)

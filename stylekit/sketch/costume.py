@@ -1,4 +1,7 @@
-"""Sorts words and swatches into garments. Only checked colours pass on into the markup."""
+"""The garments to draw, sorted out of an outfit's words and swatches.
+
+Only colours that have been checked pass on into the markup.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +11,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.sketch.colours import NAMED, brightness, cloth_colour, ink_colours, is_colour
 from stylekit.sketch.fabrics import DRAWN_MATERIALS, NOT_SEEN, Fabric
 
-Swatches = Mapping[str, Sequence[tuple[str, float]]]
+RegionSwatches = Mapping[str, Sequence[tuple[str, float]]]
 
 ONE_PIECES = ("dress", "jumpsuit", "dungarees")
 # Any other word in these groups is dropped, so that it cannot displace an article's default.
@@ -31,7 +34,7 @@ _ROBE = {
     "drape": "flat",
     "front": "pullover",
 }
-# Each is drawn as a garment of this cut, to which `attire.py` adds what is its own.
+# Each is drawn as a garment of this cut, to which `attire.py` adds its details.
 DRAWN_AS = {
     "sari": _ROBE | {"collar": "scoop", "sleeve": "short"},
     "kurta": {"article": "t-shirt", "collar": "crew", "sleeve": "long"},
@@ -47,6 +50,7 @@ DRAWN_AS = {
     "kilt": {"article": "skirt", "length": "", "shape": "A-line", "drape": "pleated"},
     "poncho": {"article": "vest", "length": "short"},
 }
+_UNDER_A_COAT = {"article": "skirt", "length": "mini", "shape": "pencil"}
 USUAL_MATERIAL = {
     "jeans": "denim",
     "dungarees": "denim",
@@ -57,34 +61,42 @@ USUAL_MATERIAL = {
 
 
 @dataclass(frozen=True)
-class Garment:
+class GarmentSpec:
+    """One garment to draw: its fabric, and its word in each group."""
+
     fabric: Fabric
     words: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def article(self) -> str:
+        """What the garment is, such as "skirt", or "" if that is unknown."""
         return self.word("article")
 
     def word(self, group: str, default: str = "") -> str:
+        """Return the garment's word in a group, such as "sleeve"."""
         return self.words.get(group, default)
 
 
 @dataclass(frozen=True)
 class Costume:
-    """There is always a top and a bottom, so that a cropped photo never looks undressed."""
+    """All that the figure wears.
 
-    upper: Garment
-    lower: Garment
-    outer: Garment | None
-    hosiery: Garment | None
-    shoes: Garment | None
-    bag: Garment | None
-    hat: Garment | None
+    There is always a top and a bottom, so that a cropped photo never looks undressed.
+    """
+
+    upper: GarmentSpec
+    lower: GarmentSpec
+    outer: GarmentSpec | None
+    hosiery: GarmentSpec | None
+    shoes: GarmentSpec | None
+    bag: GarmentSpec | None
+    hat: GarmentSpec | None
     accessories: frozenset[str]
     attire: frozenset[str]  # the keys of `DRAWN_AS` that it has
 
 
-def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) -> Garment:
+def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) -> GarmentSpec:
+    """Build a garment, choosing its fabric from its words and measured colours."""
     measured = [colour for colour, _ in swatches if is_colour(colour)]
     named, pattern = words.get("colour", ""), words.get("pattern", "")
     cloth = cloth_colour(measured[0], named) if measured else NAMED.get(named, NAMED["grey"])
@@ -95,10 +107,11 @@ def _garment(words: Mapping[str, str], swatches: Sequence[tuple[str, float]]) ->
     material = words.get("material", "")
     if material not in DRAWN_MATERIALS:
         material = USUAL_MATERIAL.get(words.get("article", ""), "")
-    return Garment(Fabric(cloth, inks, pattern, material), words)
+    return GarmentSpec(Fabric(cloth, inks, pattern, material), words)
 
 
-def read_outfit(words: Iterable[Word], swatches: Swatches) -> Costume:
+def build_costume(words: Iterable[Word], swatches: RegionSwatches) -> Costume:
+    """Sort an outfit's words and swatches into garments, and fill in a missing top or bottom."""
     by_region: defaultdict[str, dict[str, str]] = defaultdict(dict)
     accessories = set()
     # Sorted, so that the choice between rival words does not depend on their order.
@@ -108,16 +121,17 @@ def read_outfit(words: Iterable[Word], swatches: Swatches) -> Costume:
         elif group not in CUT_WORDS or name in CUT_WORDS[group].split():
             by_region[region][group] = name
 
-    def worn(region: str) -> Garment | None:
-        own = by_region[region] | DRAWN_AS.get(by_region[region].get("article", ""), {})
-        return _garment(own, swatches[region]) if region in swatches else None
+    def worn(region: str) -> GarmentSpec | None:
+        by_group = by_region[region] | DRAWN_AS.get(by_region[region].get("article", ""), {})
+        return _garment(by_group, swatches[region]) if region in swatches else None
 
     # What a coat hides is drawn as more coat. What the photo cuts off is drawn in plain grey.
     outer = worn("outer")
-    upper = worn("upper") or Garment(outer.fabric if outer else NOT_SEEN)
-    unseen = Garment(NOT_SEEN, {"article": upper.article} if upper.article in ONE_PIECES else {})
+    upper = worn("upper") or GarmentSpec(outer.fabric if outer else NOT_SEEN)
+    lower_words = {"article": upper.article} if upper.article in ONE_PIECES else {}
+    unseen = GarmentSpec(NOT_SEEN, lower_words)
     if outer and (worn("hosiery") or worn("shoes")):
-        unseen = Garment(outer.fabric, {"article": "skirt", "length": "mini", "shape": "pencil"})
+        unseen = GarmentSpec(outer.fabric, _UNDER_A_COAT)
     return Costume(
         upper=upper,
         lower=worn("lower") or unseen,
@@ -127,5 +141,5 @@ def read_outfit(words: Iterable[Word], swatches: Swatches) -> Costume:
         bag=worn("bag"),
         hat=worn("hat"),
         accessories=frozenset(accessories),
-        attire=frozenset(DRAWN_AS) & {own.get("article") for own in by_region.values()},
+        attire=frozenset(DRAWN_AS) & {groups.get("article") for groups in by_region.values()},
     )

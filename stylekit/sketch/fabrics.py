@@ -8,27 +8,32 @@ from stylekit.sketch.colours import BLACK, WHITE, brightness, line_colour, mix
 
 @dataclass(frozen=True)
 class Fabric:
+    """The colours, pattern and material that a garment is drawn in."""
+
     colour: str
     inks: tuple[str, str] = (WHITE, WHITE)
     pattern: str = ""
     material: str = ""
-    seen: bool = True
+    seen: bool = True  # False for a garment that the photo does not show
 
     @property
     def line(self) -> str:
+        """The colour of outlines and seams."""
         return line_colour(self.colour)
 
     @property
     def shadow(self) -> str:
+        """The colour of the shaded edge."""
         depth = 0.4 if self.material == "velvet" else 0.2 - 0.11 * brightness(self.colour)
         return mix(self.colour, "#120e1c", depth)
 
     @property
     def stitch(self) -> str:
+        """The colour of topstitching: gold on dark cloth."""
         return "#d9b779" if brightness(self.colour) < 0.55 else self.line
 
     def deepened(self, share: float) -> "Fabric":
-        """Plain cloth of a deeper tone, for linings and trims."""
+        """Return plain cloth of a deeper tone, for linings and trims."""
         return Fabric(mix(self.colour, BLACK, share))
 
 
@@ -37,7 +42,7 @@ NOT_SEEN = Fabric("#cdcac4", seen=False)
 
 
 class PatternTile(NamedTuple):
-    """The markup may use {ink}, {second}, {cloth} and {line}."""
+    """One repeat of a print or a weave. Its markup may use {ink}, {second}, {cloth} and {line}."""
 
     width: float
     height: float
@@ -94,10 +99,7 @@ PRINTS = {
     "zebra": PatternTile(
         22,
         11,
-        _patches(
-            "M0 2q6-3 11 0t11 0v2q-6 3-11-1T0 4M1 8q6-3 10-1t9 1q-5 3-10 1T1 8",
-            "{ink}",
-        ),
+        _patches("M0 2q6-3 11 0t11 0v2q-6 3-11-1T0 4M1 8q6-3 10-1t9 1q-5 3-10 1T1 8", "{ink}"),
         -25,
     ),
     "camouflage": PatternTile(
