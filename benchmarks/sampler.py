@@ -18,17 +18,17 @@ from scipy import sparse
 from benchmarks.common import peak_gigabytes, seconds, show
 from benchmarks.synthetic import ALPHA, BETA, STYLES, planted_collection, planted_outfits
 from stylekit import Collection, PolyLDA
-from stylekit.topics.corpus import Corpus, Counts
+from stylekit.topics.corpus import Corpus, CountMatrices
 
 OUTFITS, HELD_OUT, SWEEPS = 108_145, 10_000, 200
 
 
-def documents(counts: Counts) -> list[list[str]]:
+def documents(counts: CountMatrices) -> list[list[str]]:
     corpus = Corpus.from_counts(counts)
     return [words.astype(str).tolist() for words in np.split(corpus.words, corpus.starts[1:-1])]
 
 
-def held_out_likelihood(model: PolyLDA, counts: Counts) -> float:
+def held_out_likelihood(model: PolyLDA, counts: CountMatrices) -> float:
     """Per token: half of each outfit's words give theta, which predicts the other half."""
     random, dense = np.random.default_rng(0), {key: own.toarray() for key, own in counts.items()}
     seen = {language: random.binomial(own, 0.5) for language, own in dense.items()}
@@ -37,7 +37,7 @@ def held_out_likelihood(model: PolyLDA, counts: Counts) -> float:
     return float((unseen * np.log(predicted)).sum() / unseen.sum())
 
 
-def run_tomotopy(counts: Counts, threads: int) -> float:
+def run_tomotopy(counts: CountMatrices, threads: int) -> float:
     model = tomotopy.LDAModel(k=STYLES, alpha=ALPHA, eta=BETA, seed=0)
     for words in documents(counts):
         model.add_doc(words)
@@ -45,7 +45,7 @@ def run_tomotopy(counts: Counts, threads: int) -> float:
     return seconds(lambda: model.train(SWEEPS, workers=threads))
 
 
-def run_mallet(mallet: str, counts: Counts, folder: Path) -> tuple[float, PolyLDA]:
+def run_mallet(mallet: str, counts: CountMatrices, folder: Path) -> tuple[float, PolyLDA]:
     """It is given the true priors. Loading and saving are not counted in its time."""
 
     def call(*arguments: object) -> None:

@@ -1,4 +1,4 @@
-"""The hot loop: one sweep of collapsed Gibbs sampling.
+"""The compiled kernels of collapsed Gibbs sampling.
 
 A token of word w in outfit d and language l takes style k with probability proportional to
 
@@ -16,8 +16,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Tallies = NDArray[np.int32]  # a float32 would stop counting at 2**24
+CountTable = NDArray[np.int32]  # a float32 would stop counting at 2**24
 
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
 
@@ -38,40 +37,40 @@ def _redraw(
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         _, rows, beta, mass, old, last, uniform = arguments
 
-        def pick(first: Any, second: Any, order: list[int]) -> Any:
+        def shuffle(first: Any, second: Any, order: list[int]) -> Any:
             return builder.shuffle_vector(first, second, ir.Constant(ints, order))
 
-        def spread(value: Any) -> Any:
+        def broadcast(value: Any) -> Any:
             blank = ir.Constant(ir.VectorType(value.type, width), ir.Undefined)
-            return pick(builder.insert_element(blank, value, _INT(0)), blank, [0] * width)
+            return shuffle(builder.insert_element(blank, value, _INT(0)), blank, [0] * width)
 
         def minus_one_at(style: Any) -> Any:
-            here = builder.icmp_signed("==", ir.Constant(ints, list(range(width))), spread(style))
-            return builder.sext(here, ints)
+            indices = ir.Constant(ints, list(range(width)))
+            return builder.sext(builder.icmp_signed("==", indices, broadcast(style)), ints)
 
-        *counts_at, alpha_at = (
+        *pointers, alpha_pointer = (
             builder.inttoptr(builder.extract_value(rows, i), kind.as_pointer())
             for i, kind in enumerate((ints, ints, ints, floats))
         )
         leaving = minus_one_at(old)
-        counts = [builder.add(builder.load(at, align=4), leaving) for at in counts_at]
+        counts = [builder.add(builder.load(pointer, align=4), leaving) for pointer in pointers]
         outfit, word, language = (builder.sitofp(count, floats) for count in counts)
-        weights = builder.fmul(
-            builder.fadd(outfit, builder.load(alpha_at, align=4)),
-            builder.fdiv(builder.fadd(word, spread(beta)), builder.fadd(language, spread(mass))),
-        )
+        outfit = builder.fadd(outfit, builder.load(alpha_pointer, align=4))
+        word = builder.fadd(word, broadcast(beta))
+        language = builder.fadd(language, broadcast(mass))
+        weights = builder.fmul(outfit, builder.fdiv(word, language))
         step = 1
         while step < width:
             order = [lane - step if lane >= step else width for lane in range(width)]
-            weights = builder.fadd(weights, pick(weights, zeros, order))
+            weights = builder.fadd(weights, shuffle(weights, zeros, order))
             step *= 2
-        target = builder.fmul(pick(weights, zeros, [width - 1] * width), spread(uniform))
+        target = builder.fmul(shuffle(weights, zeros, [width - 1] * width), broadcast(uniform))
         passed = builder.bitcast(builder.fcmp_ordered("<=", weights, target), ir.IntType(width))
         new = (builder.trunc if width > 32 else builder.zext)(builder.ctpop(passed), _INT)
         new = builder.select(builder.icmp_signed("<", new, last), new, last)
         arriving = minus_one_at(new)
-        for at, count in zip(counts_at, counts, strict=True):
-            builder.store(builder.sub(count, arriving), at, align=4)
+        for pointer, count in zip(pointers, counts, strict=True):
+            builder.store(builder.sub(count, arriving), pointer, align=4)
         return new
 
     f32, i32 = numba.float32, numba.int32
@@ -86,14 +85,14 @@ def sweep(
     words: NDArray[np.int32],
     language_of_word: NDArray[np.int32],
     styles: NDArray[np.uint8],
-    counts: Tallies,
-    alpha: Floats,
-    beta: Floats,
-    mass: Floats,
+    counts: CountTable,
+    alpha: NDArray[np.float32],
+    beta: NDArray[np.float32],
+    mass: NDArray[np.float32],
     n_styles: int,
     seeds: NDArray[np.uint64],
 ) -> None:
-    """Redraw `styles` in some shards. Shard s has the outfits edges[s]:edges[s + 1].
+    """Redraw `styles` in several shards. Shard s has the outfits edges[s]:edges[s + 1].
 
     `counts` is (shards, rows, lanes), and is kept up to date. Its rows are the words, then the
     languages' totals, then one for the outfit at hand. `mass` is V * beta. Only the length of
@@ -103,11 +102,11 @@ def sweep(
     and the processor works on several draws at once.
     """
     first_row, stride = np.int64(counts.ctypes.data), counts.strides[1]
-    totals, own = len(language_of_word) * stride, (counts.shape[1] - 1) * stride
-    alpha_at, states = np.int64(alpha.ctypes.data), seeds.copy()
+    totals_offset, outfit_offset = len(language_of_word) * stride, (counts.shape[1] - 1) * stride
+    alpha_address, states = np.int64(alpha.ctypes.data), seeds.copy()
     next_outfits, tokens, ends = edges[:-1].copy(), starts[edges[:-1]], starts[edges[:-1]]
-    left = starts[edges[-1]] - starts[edges[0]]
-    while left:
+    remaining = starts[edges[-1]] - starts[edges[0]]
+    while remaining:
         for shard in range(len(seeds)):
             token = np.uint64(tokens[shard])
             if tokens[shard] == ends[shard]:
@@ -120,7 +119,7 @@ def sweep(
                         counts[shard, -1, styles[other]] += 1
                 continue
             tokens[shard] += 1
-            left -= 1
+            remaining -= 1
             # Knuth's 64-bit generator, of which only the 24 best bits are used.
             state = states[shard] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
             states[shard] = state
@@ -128,14 +127,16 @@ def sweep(
             word = np.uint32(words[token])
             language = np.uint32(language_of_word[word])
             base = first_row + shard * counts.strides[0]
-            rows = base + own, base + word * stride, base + totals + language * stride, alpha_at
+            language_row = base + totals_offset + language * stride
+            rows = base + outfit_offset, base + word * stride, language_row, alpha_address
             styles[token] = _redraw(  # type: ignore[call-arg]
                 lanes, rows, beta[language], mass[language], styles[token], n_styles - 1, uniform
             )
 
 
 @numba.njit(nogil=True, cache=True)
-def count_words(words: NDArray[np.int32], styles: NDArray[np.uint8], counts: Tallies) -> None:
+def count_words(words: NDArray[np.int32], styles: NDArray[np.uint8], counts: CountTable) -> None:
+    """Add each token to `counts`, (words, styles), in place."""
     for token in range(len(words)):
         counts[words[token], styles[token]] += 1
 
@@ -144,7 +145,7 @@ def count_words(words: NDArray[np.int32], styles: NDArray[np.uint8], counts: Tal
 def count_histogram(
     starts: NDArray[np.int64], styles: NDArray[np.uint8], n_styles: int, longest: int
 ) -> NDArray[np.int64]:
-    """(styles, longest + 1): how many outfits have exactly so many tokens of each style."""
+    """Count the outfits with exactly so many tokens of each style, as (styles, longest + 1)."""
     histogram = np.zeros((n_styles, longest + 1), np.int64)
     counts = np.zeros(n_styles, np.int64)
     for outfit in range(len(starts) - 1):

@@ -1,6 +1,7 @@
 """Polylingual LDA (Mimno et al., 2009), as Hsiao and Grauman apply it to outfits."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -16,11 +17,11 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from stylekit.topics.chain import MOST_STYLES, Chain, Mapper
-from stylekit.topics.corpus import Corpus, WordNames, check_word_names, in_languages, word_names
+from stylekit.topics.corpus import Corpus, WordNames, check_word_names, split_languages, word_names
 from stylekit.topics.inference import draw_styles, infer_theta, log_likelihood
 
-Outcome = tuple[float, Chain, NDArray[np.float64]]  # likelihood, chain, mean word counts
-Seed = int | np.random.RandomState | np.random.Generator | None
+ChainResult = tuple[float, Chain, NDArray[np.float64]]  # likelihood, chain, mean word counts
+RandomStateLike = int | np.random.RandomState | np.random.Generator | None
 
 _TRIAL_OUTFITS = 6000
 _SWEEPS_PER_SAMPLE = 5
@@ -29,7 +30,7 @@ _OUTFITS_PER_TASK = 5000
 
 
 class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """One style mixture per outfit, and one word distribution per style and language.
+    """A topic model: a style mixture per outfit, a word distribution per style and language.
 
     With a single language it is plain LDA, the paper's MonoLDA. `X` holds counts, sparse or
     dense: a mapping of language -> (outfits, words), or one matrix, which cross-validation needs.
@@ -71,7 +72,7 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         n_sweeps: int = 200,
         n_chains: int = 1,
         n_jobs: int | None = 2,
-        random_state: Seed = 0,
+        random_state: RandomStateLike = 0,
         alpha: float = 0.1,
         beta: float = 0.01,
         learn_priors: bool = True,
@@ -95,13 +96,14 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         on_sweep: Callable[[float], None] = lambda done: None,
         start: NDArray[np.float32] | None = None,
     ) -> Self:
-        """Find styles. `y` is not used.
+        """Find the styles in the counts `X`. `y` is not used.
 
         `on_sweep` is told the share of the work done, and may raise to stop it. With `start`, a
-        theta of these outfits, one chain sets out from it, and its styles keep their columns.
+        theta of shape (outfits, styles), one chain sets out from it, and its styles keep their
+        columns.
         """
         self._check_settings()
-        corpus = Corpus.from_counts(counts := in_languages(X, self.languages))
+        corpus = Corpus.from_counts(split_languages(X, self.languages))
         if not len(corpus.words):
             raise ValueError("There are no words to find styles in.")
         names = word_names(X, corpus.sizes)
@@ -111,75 +113,79 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         if n_chains > 1 and len(corpus) > _TRIAL_OUTFITS:
             trial = corpus.subset(np.sort(random.choice(len(corpus), _TRIAL_OUTFITS, False)))
         # A chain that goes on from the best trial is warm already, so half the sweeps will do.
-        last_sweeps = -(-self.n_sweeps // 2) * (trial is not corpus)
+        last_sweeps = 0 if trial is corpus else math.ceil(self.n_sweeps / 2)
         work, swept = self.n_sweeps * n_chains * len(trial) + last_sweeps * len(corpus), 0
 
-        def run(chain: Chain, sweeps: int = self.n_sweeps, mapper: Mapper = map) -> Outcome:
+        def run(chain: Chain, sweeps: int = self.n_sweeps, mapper: Mapper = map) -> ChainResult:
             nonlocal swept
             word_counts, likelihoods = [], []
-            for left in reversed(range(sweeps)):
+            for remaining in reversed(range(sweeps)):
                 chain.sweep(mapper, 1 if mapper is map else threads)
-                warm = left < 0.9 * sweeps
-                if self.learn_priors and warm and left % _SWEEPS_PER_PRIOR_UPDATE == 0:
+                warm = remaining < 0.9 * sweeps
+                if self.learn_priors and warm and remaining % _SWEEPS_PER_PRIOR_UPDATE == 0:
                     chain.learn_priors()
-                if left < sweeps / 2 and left % _SWEEPS_PER_SAMPLE == 0:
+                if remaining < sweeps / 2 and remaining % _SWEEPS_PER_SAMPLE == 0:
                     word_counts.append(chain.word_counts.copy())
-                    if left % (4 * _SWEEPS_PER_SAMPLE) == 0:
+                    if remaining % (4 * _SWEEPS_PER_SAMPLE) == 0:
                         likelihoods.append(chain.log_likelihood())
                 swept += len(chain.corpus)
                 on_sweep(swept / work)
             return float(np.mean(likelihoods)), chain, np.mean(word_counts, 0, np.float64)
 
-        priors = np.full(self.n_styles, self.alpha, float), np.full(len(counts), self.beta, float)
-        first = None if start is None else self._styles_from(start, corpus, random)
-        chains = [Chain(trial, *priors, own, first) for own in random.spawn(n_chains)]
+        alpha = np.full(self.n_styles, self.alpha, float)
+        beta = np.full(len(corpus.sizes), self.beta, float)
+        first = None if start is None else self._initial_styles(start, corpus, random)
+        chains = [Chain(trial, alpha, beta, stream, first) for stream in random.spawn(n_chains)]
         with ThreadPoolExecutor(threads) as pool:
             runs = pool.map(run, chains) if n_chains > 1 else [run(chains[0], mapper=pool.map)]
             likelihood, best, word_counts = max(runs, key=lambda result: result[0])
-            self._keep(likelihood, best, word_counts)
+            self._set_fit(likelihood, best, word_counts)
             self.word_names_ = names
             if trial is not corpus:
                 theta, phi = self._infer(corpus), self._phi_by_word()
                 styles = draw_styles(corpus.starts, corpus.words, phi, theta, random)
                 del theta
                 last = Chain(corpus, best.alpha, best.beta, random, styles)
-                self._keep(*run(last, last_sweeps, pool.map))
+                self._set_fit(*run(last, last_sweeps, pool.map))
         return self
 
     def transform(self, X: Any) -> NDArray[np.float32]:
-        """Theta, (outfits, styles). A row depends on that outfit's words alone.
+        """Return theta, (outfits, styles). A row depends on that outfit's words alone.
 
         A language that is left out counts as unseen. An outfit with no words gets the prior.
         """
         return self._infer(self._corpus(X))
 
     def score(self, X: Any, y: None = None) -> float:
-        """The log likelihood of the words, each half of them under the theta of the other half.
+        """Return the log likelihood of the words, each half under the theta of the other half.
 
         A theta from the same words would always favour more styles.
         """
         corpus, phi = self._corpus(X), self._phi_by_word()
         first = np.random.default_rng(0).random(len(corpus.words)) < 0.5
-        halves = corpus.tokens(first), corpus.tokens(~first)
+        halves = corpus.keep_tokens(first), corpus.keep_tokens(~first)
         return sum(
             log_likelihood(held.starts, held.words, phi, self._infer(seen))
             for seen, held in (halves, halves[::-1])
         )
 
     def perplexity(self, X: Any) -> float:
-        """Per word, from `score`. Lower is better."""
+        """Return the perplexity per word, from `score`. Lower is better."""
         return float(np.exp(-self.score(X) / max(1, len(self._corpus(X).words))))
 
     @property
     def components_(self) -> NDArray[np.float32]:
+        """Every language's phi side by side, (styles, all words)."""
         return np.hstack(list(self.phi_.values()))
 
     @property
     def n_features_in_(self) -> int:
+        """The number of words in all languages together."""
         return self.components_.shape[1]
 
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:
+        """The column names of the fit, (all words,), if every language had names."""
         if self.word_names_.keys() != self.phi_.keys():
             raise AttributeError("feature_names_in_ needs a fit on columns that all have names.")
         return np.array([name for words in self.word_names_.values() for name in words], object)
@@ -198,15 +204,17 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a model that `save` wrote."""
         with np.load(path) as saved:
             parameters, beta, likelihood = json.loads(saved["about"].item())
             model = cls(**parameters)
-            model.phi_ = {language: saved[f"arr_{at}"] for at, language in enumerate(beta)}
+            model.phi_ = {language: saved[f"arr_{i}"] for i, language in enumerate(beta)}
             model.alpha_, model.beta_, model.log_likelihood_ = saved["alpha"], beta, likelihood
             model.word_names_ = json.loads(str(saved.get("word_names", "{}")))
         return model
 
     def __sklearn_tags__(self) -> Tags:
+        """Tell scikit-learn that counts may be sparse and must not be negative."""
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         tags.transformer_tags.preserves_dtype = []
@@ -217,10 +225,11 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return len(self.alpha_)
 
     def _corpus(self, X: Any) -> Corpus:
+        """Return `X` as a corpus, after checking it against the languages and names of the fit."""
         check_is_fitted(self, "phi_", msg="Call fit first.")
         sizes = {language: phi.shape[1] for language, phi in self.phi_.items()}
-        corpus = Corpus.from_counts(counts := in_languages(X, sizes), sizes)
-        names = word_names(X, sizes)
+        counts = split_languages(X, sizes)
+        corpus, names = Corpus.from_counts(counts, sizes), word_names(X, sizes)
         for language in counts:
             check_word_names(language, names.get(language), self.word_names_.get(language))
         return corpus
@@ -240,16 +249,18 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             if not getattr(self, name) > 0:
                 raise ValueError(f"{name} must be above 0.")
 
-    def _styles_from(
+    def _initial_styles(
         self, theta: NDArray[np.float32], corpus: Corpus, random: np.random.Generator
     ) -> NDArray[np.uint8]:
+        """Draw each token's first style, (tokens,), from its outfit's theta alone."""
         if theta.shape != (len(corpus), self.n_styles):
             raise ValueError("start must have a row per outfit and a column per style.")
-        any_word = np.ones((sum(corpus.sizes.values()), self.n_styles), np.float32)
+        uniform_phi = np.ones((sum(corpus.sizes.values()), self.n_styles), np.float32)
         theta = np.asarray(theta, np.float32)
-        return draw_styles(corpus.starts, corpus.words, any_word, theta, random)
+        return draw_styles(corpus.starts, corpus.words, uniform_phi, theta, random)
 
-    def _keep(self, likelihood: float, chain: Chain, word_counts: NDArray[np.float64]) -> None:
+    def _set_fit(self, likelihood: float, chain: Chain, word_counts: NDArray[np.float64]) -> None:
+        """Set the fitted attributes from a chain and its mean word counts, (words, styles)."""
         self.log_likelihood_ = likelihood
         self.alpha_ = chain.alpha.astype(np.float32)
         self.beta_ = dict(zip(chain.corpus.sizes, chain.beta.tolist(), strict=True))
@@ -262,6 +273,7 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return np.ascontiguousarray(self.components_.T)
 
     def _infer(self, corpus: Corpus) -> NDArray[np.float32]:
+        """Return theta, (outfits, styles), working on blocks of outfits in parallel."""
         phi, alpha = self._phi_by_word(), np.array(self.alpha_)
 
         def infer_from(first: int) -> NDArray[np.float32]:
@@ -273,7 +285,7 @@ class PolyLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             return np.concatenate(list(pool.map(infer_from, firsts)))
 
 
-def _generator(random_state: Seed) -> np.random.Generator:
+def _generator(random_state: RandomStateLike) -> np.random.Generator:
     """Return a new generator, seeded by the integer or by a draw from the given state."""
     if random_state is None:
         random_state = check_random_state(None)
