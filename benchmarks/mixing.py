@@ -84,7 +84,7 @@ def main() -> None:
             for name, method in protocol.word_methods(data, number, seed).items()
         }
         plain = soft_kmeans(data.siglip, number, seed)
-        lensed = lensed_kmeans(data.features.looks[data.found], number, seed)
+        lensed = lensed_kmeans(data.features.looks[data.has_outfit], number, seed)
         runs["k-means, SigLIP 2"] = plain(data.siglip), plain(whole)
         runs[protocol.LENSED] = lensed(data.features.looks), lensed(mixed.looks)
         for name, (known, tested) in runs.items():

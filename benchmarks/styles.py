@@ -22,7 +22,7 @@ from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
 from stylekit.evaluation.baselines import Vectors, embed, lensed_kmeans, soft_kmeans
-from stylekit.evaluation.labelled import Labelled, read_labelled
+from stylekit.evaluation.labelled import LabelledSet, read_labelled
 from stylekit.locations import datasets
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import quiet
@@ -36,7 +36,7 @@ from training.ccp import ccp_photos
 SCENERY_STYLES = 12
 
 
-def intervals(data: Labelled) -> None:
+def intervals(data: LabelledSet) -> None:
     measures = metrics.average_max_precision, metrics.mutual_information
     rows = [
         [name, *(with_interval(measure, fitted, data.labels) for measure in measures)]
@@ -45,9 +45,9 @@ def intervals(data: Labelled) -> None:
     show("First seed, with 95% bootstrap intervals", ["method", "avg. max AP", "NMI"], rows)
 
 
-def ablation(data: Labelled) -> None:
+def ablation(data: LabelledSet) -> None:
     words, number = load_vocabulary().words, len(data.names)
-    rows, whole = np.unique(data.original[data.found]).astype(np.int64), data.features
+    rows, whole = np.unique(data.original[data.has_outfit]).astype(np.int64), data.features
     unmasked = Features(whole.word_bits, pack_looks(data.siglip))
 
     def ours(features: Features, seed: int) -> Vectors:

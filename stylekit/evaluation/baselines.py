@@ -1,4 +1,4 @@
-"""What someone would do instead: embed the whole photo, and cluster."""
+"""The baselines that styles are compared with: embed the whole photo, and cluster."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -37,25 +37,28 @@ _GRAPH_NEIGHBOURS = 15
 
 @cache
 def _load(name: str) -> tuple[Any, Any]:
-    """A model, and its transform."""
+    """Return the model of this name, and the transform that prepares a photo for it."""
     import torch
     import transformers
     from torchvision.transforms import InterpolationMode, v2
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    backbone, kind, resample = {
+    backbone, model_class, resample = {
         "resnet": (RESNET, transformers.ResNetModel, InterpolationMode.BICUBIC),
         "siglip": (CARD.siglip, transformers.SiglipVisionModel, InterpolationMode.BILINEAR),
     }[name]
-    model = kind.from_pretrained(backbone.folder())  # type: ignore[attr-defined]
+    model = model_class.from_pretrained(backbone.folder())  # type: ignore[attr-defined]
     # No centre crop, which would cut off heads and shoes.
     steps = v2.Resize((224, 224), resample), v2.ToImage(), v2.ToDtype(torch.float32, scale=True)
     return model, v2.Compose([*steps, v2.Normalize(backbone.mean, backbone.std)])
 
 
 def embed(name: str, images: Sequence[Image.Image]) -> Vectors:
-    """Unit vectors of whole photos from `siglip` or `resnet`, through transformers, in fp32."""
+    """Embed whole photos with `siglip` or `resnet`, through transformers, in fp32.
+
+    The result is (photos, dimensions), with rows of unit length.
+    """
     import torch
 
     model, transform = _load(name)
@@ -65,14 +68,17 @@ def embed(name: str, images: Sequence[Image.Image]) -> Vectors:
 
 
 def soft_kmeans(vectors: Vectors, n_clusters: int, seed: int) -> Callable[[Vectors], Vectors]:
-    """A function to memberships. Raw distances would rank far worse, which would flatter us."""
+    """Fit k-means, and return a function from vectors to memberships, (photos, clusters).
+
+    They are a softmax, since raw distances would rank far worse, which would flatter us.
+    """
     kmeans = KMeans(n_clusters, n_init=10, random_state=seed).fit(vectors)
     temperature = max(kmeans.inertia_ / len(vectors), 1e-9)
     return lambda rows: softmax(-(kmeans.transform(rows) ** 2) / temperature, axis=1)
 
 
 def lensed_kmeans(looks: Looks, n_clusters: int, seed: int) -> Callable[[Looks], Vectors]:
-    """With all that we do to look vectors before the topic model sees them."""
+    """Fit `soft_kmeans` on look vectors that are prepared as they are for the topic model."""
     with clustering():
         lens = evened(Lens.fit(looks), looks, n_clusters, np.random.default_rng(seed))
     memberships = soft_kmeans(lens(looks).astype("f4"), n_clusters, seed)
@@ -80,10 +86,13 @@ def lensed_kmeans(looks: Looks, n_clusters: int, seed: int) -> Callable[[Looks],
 
 
 def soft_spectral(vectors: Vectors, n_clusters: int, seed: int) -> Vectors:
-    """Ng, Jordan and Weiss's spectral clustering on a neighbour graph, with soft memberships."""
+    """Return soft memberships, (photos, clusters), by spectral clustering of a neighbour graph.
+
+    The method is Ng, Jordan and Weiss's.
+    """
     graph = kneighbors_graph(vectors, min(_GRAPH_NEIGHBOURS, len(vectors) - 1))
-    placed = spectral_embedding(
+    embedding = spectral_embedding(
         (graph + graph.T) / 2, n_components=n_clusters, random_state=seed, drop_first=False
     )
-    placed = normalize(placed)
-    return soft_kmeans(placed, n_clusters, seed)(placed)
+    embedding = normalize(embedding)
+    return soft_kmeans(embedding, n_clusters, seed)(embedding)

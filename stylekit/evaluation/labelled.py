@@ -27,37 +27,39 @@ from stylekit.store.images import Images
 from stylekit.store.opening import open_database
 from stylekit.vision.analyser import nets_version
 
-_FEWEST_PHOTOS = 20
+_MIN_PHOTOS = 20
 _BATCH = 8
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """A row per different photo. One in which we found no outfit stays in, with no words."""
+class LabelledSet:
+    """A labelled set, with a row per different photo.
 
-    names: list[str]
-    labels: NDArray[np.bool_]
+    A photo in which we found no outfit stays in, with no words.
+    """
+
+    names: list[str]  # of the labels
+    labels: NDArray[np.bool_]  # (photos, labels)
     features: Features
-    found: NDArray[np.bool_]
-    original: NDArray[np.int32]
-    siglip: Vectors
+    has_outfit: NDArray[np.bool_]  # (photos,)
+    original: NDArray[np.int32]  # (photos,): the row that each is a copy of, or else itself
+    siglip: Vectors  # (photos, dimensions), of the whole photo
     resnet: Vectors
-    unreadable: list[tuple[str, str]]
+    unreadable: list[tuple[str, str]]  # path and reason
 
 
 def read_labelled(
     folder: Path, device: str, progress: Progress, cache: Path | None = None
-) -> Labelled:
-    """With `cache`, the nets' results are kept there for the next run."""
+) -> LabelledSet:
+    """Analyse a folder that has a subfolder per label. `cache` keeps the results for next time."""
     paths = [file.path for file in find_photos(folder) if "/" in file.path and not file.problem]
-    if len({path.split("/")[0] for path in paths}) < 2 or len(paths) < _FEWEST_PHOTOS:
+    if len({path.split("/")[0] for path in paths}) < 2 or len(paths) < _MIN_PHOTOS:
         raise StylekitError(
             f"{folder} needs a subfolder of photos for each style label: two labels or more, "
-            f"and {_FEWEST_PHOTOS} photos or more in all."
+            f"and {_MIN_PHOTOS} photos or more in all."
         )
     with tempfile.TemporaryDirectory() as scratch:
-        kept = cache or Path(scratch, "store")
-        database = open_database(kept)
+        database = open_database(cache or Path(scratch, "store"))
         try:
             Indexer(database, folder, progress).run(device)
             return _collect(database, folder, progress)
@@ -65,33 +67,35 @@ def read_labelled(
             database.close()
 
 
-def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
+def _collect(database: Database, folder: Path, progress: Progress) -> LabelledSet:
+    """Build the labelled set from a database in which the folder has been indexed."""
     copies, unreadable = defaultdict(list), []
     for path, digest, problem, _ in Files(database):
         if problem:
             unreadable.append((printable(path), problem))
         elif digest and "/" in path:
             copies[digest].append(path)
-    own_labels = [{path.split("/")[0] for path in paths} for paths in copies.values()]
-    names = sorted(set().union(*own_labels))
+    label_sets = [{path.split("/")[0] for path in paths} for paths in copies.values()]
+    names = sorted(set().union(*label_sets))
     store = Analyses(database, nets_version())
     features = Features.empty(len(copies), len(load_vocabulary().words))
-    found = np.zeros(len(copies), bool)
+    has_outfit = np.zeros(len(copies), bool)
     for row, digest in enumerate(copies):
         if analysis := store.get(digest):
-            found[row] = True
+            has_outfit[row] = True
             features[row : row + 1] = Features.of([analysis])
-    if len(names) < 2 or found.sum() < _FEWEST_PHOTOS:
-        raise StylekitError(f"Only {found.sum()} different outfits were found, which is too few.")
+    outfits = has_outfit.sum()
+    if len(names) < 2 or outfits < _MIN_PHOTOS:
+        raise StylekitError(f"Only {outfits} different outfits were found, which is too few.")
     files = {digest: folder / paths[0] for digest, paths in copies.items()}
     digests, images = np.array(list(copies), DIGEST), Images(database, folder)
     points = Whitening.fit(features.looks)(features.looks)
     photos = stored_photos(images, store, digests, points, images.have_thumbnails(digests))
-    return Labelled(
+    return LabelledSet(
         [printable(name) for name in names],
-        np.array([[name in own for name in names] for own in own_labels]),
+        np.array([[name in labels for name in names] for labels in label_sets]),
         features,
-        found,
+        has_outfit,
         find_copies(photos, progress=progress).original,
         whole_photo_vectors("siglip", files, database.folder, progress),
         whole_photo_vectors("resnet", files, database.folder, progress),
@@ -102,7 +106,7 @@ def _collect(database: Database, folder: Path, progress: Progress) -> Labelled:
 def whole_photo_vectors(
     model: str, files: dict[str, Path], cache: Path, progress: Progress
 ) -> Vectors:
-    """A baseline's vector for each file. They are kept in `cache` under the keys of `files`."""
+    """Return a baseline's vectors, (files, dimensions), cached under the keys of `files`."""
     saved = cache / f"{model}.npz"
     known = dict(np.load(saved)) if saved.exists() else {}
     new = [key for key in files if key not in known]

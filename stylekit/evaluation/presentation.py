@@ -11,6 +11,7 @@ from plotly.subplots import make_subplots
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Return a Markdown table with aligned columns."""
     cells = [list(header), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
@@ -18,12 +19,15 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _cell(value: object) -> str:
+    """Format a value, or a mean and its standard deviation, to three decimals."""
     if isinstance(value, dict):
         return f"{value['mean']:.3f} ± {value['sd']:.3f}"
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
 def tables(results: dict[str, Any]) -> str:
+    """Return the results of `evaluate` as Markdown, with a table for each task."""
+
     def section(name: str, *columns: str) -> str:
         rows = ([method, *scores.values()] for method, scores in results[name].items())
         return table(["method", *columns], rows)
@@ -46,15 +50,13 @@ def tables(results: dict[str, Any]) -> str:
 
 
 def save(results: dict[str, Any], folder: Path | None) -> Path:
-    """Writes evaluation.json and retrieval.html, by default into a new temporary folder."""
+    """Write evaluation.json and retrieval.html, and return their folder (by default, temporary)."""
     folder = folder or Path(tempfile.mkdtemp(prefix="stylekit-evaluation-"))
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "evaluation.json").write_text(json.dumps(results, indent=2), encoding="utf-8")
-    figure = make_subplots(cols=2, shared_yaxes=True)
+    figure, methods = make_subplots(cols=2, shared_yaxes=True), results["retrieval"].items()
     for column, measure in enumerate(("diversity", "novelty"), start=1):
-        for (name, scores), colour in zip(
-            results["retrieval"].items(), qualitative.D3, strict=False
-        ):
+        for (name, scores), colour in zip(methods, qualitative.D3, strict=False):
             figure.add_scatter(
                 x=[scores[measure]], y=[scores["ndcg"]], name=name, legendgroup=name,
                 showlegend=column == 1, mode="markers", marker={"size": 14, "color": colour},

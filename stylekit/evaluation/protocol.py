@@ -19,7 +19,7 @@ from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, lensed_kmeans, soft_kmeans, soft_spectral
-from stylekit.evaluation.labelled import Labelled
+from stylekit.evaluation.labelled import LabelledSet
 from stylekit.index.reranking import DEFAULT_ALIKE, rank_matches
 from stylekit.progress import Progress, quiet
 from stylekit.styles.fitting import fit_styles, paper_sampler
@@ -34,20 +34,22 @@ DISSIMILARITY = (
 )
 
 _RESULTS = 10
-_MOST_QUERIES = 2000
+_MAX_QUERIES = 2000
 _POOL = 100
-_FEWEST_MIXED = 3
+_MIN_MIXED = 3
 
 
 def indicators(features: Features) -> Vectors:
+    """Return each outfit's accepted words as a unit vector, (outfits, words)."""
     return normalize(features.indicators(len(load_vocabulary().words)).astype(np.float32))
 
 
 def word_methods(
-    data: Labelled, n_styles: int, seed: int
+    data: LabelledSet, n_styles: int, seed: int
 ) -> dict[str, Callable[[Features], Vectors]]:
-    """The methods that read words, fitted, as functions to memberships."""
-    words, rows = load_vocabulary().words, np.unique(data.original[data.found]).astype(np.int64)
+    """Fit the methods that read words, and return each as a function to memberships."""
+    words = load_vocabulary().words
+    rows = np.unique(data.original[data.has_outfit]).astype(np.int64)
     paper = Recipe(words, None)
 
     def one_language(features: Features) -> dict[str, Any]:
@@ -56,32 +58,38 @@ def word_methods(
 
     mono = paper_sampler(n_styles, seed).fit(one_language(data.features[rows]))
     kmeans = soft_kmeans(indicators(data.features), n_styles, seed)
+    fit = partial(fit_styles, data.features, rows, words)
     return {
-        OURS: fit_styles(data.features, rows, words, Settings(n_styles, seed)).theta,
-        "PolyLDA, paper's recipe": fit_styles(
-            data.features, rows, words, Settings(n_styles, seed, "paper")
-        ).theta,
+        OURS: fit(Settings(n_styles, seed)).theta,
+        "PolyLDA, paper's recipe": fit(Settings(n_styles, seed, "paper")).theta,
         "MonoLDA": lambda features: mono.transform(one_language(features)),
         "k-means, attribute indicators": lambda features: kmeans(indicators(features)),
     }
 
 
-def memberships(data: Labelled, n_styles: int, seed: int) -> dict[str, Vectors]:
-    methods, looks = word_methods(data, n_styles, seed), unpack_looks(data.features.looks)
+def memberships(data: LabelledSet, n_styles: int, seed: int) -> dict[str, Vectors]:
+    """Fit every method, and return its memberships, (photos, styles), by its name."""
+    packed = data.features.looks
+    methods, looks = word_methods(data, n_styles, seed), unpack_looks(packed)
     return {name: method(data.features) for name, method in methods.items()} | {
         "k-means, ResNet-50": soft_kmeans(data.resnet, n_styles, seed)(data.resnet),
         "k-means, SigLIP 2": soft_kmeans(data.siglip, n_styles, seed)(data.siglip),
         "spectral, SigLIP 2": soft_spectral(data.siglip, n_styles, seed),
         "k-means, our look vector": soft_kmeans(looks, n_styles, seed)(looks),
-        LENSED: lensed_kmeans(data.features.looks[data.found], n_styles, seed)(data.features.looks),
+        LENSED: lensed_kmeans(packed[data.has_outfit], n_styles, seed)(packed),
     }
 
 
 def evaluate(
-    data: Labelled, n_styles: int | None = None, progress: Progress = quiet
+    data: LabelledSet, n_styles: int | None = None, progress: Progress = quiet
 ) -> dict[str, Any]:
+    """Score every method on discovery, retrieval and mixing, and return results fit for JSON.
+
+    By default there are as many styles as labels.
+    """
     n_styles = n_styles or len(data.names)
-    if n_styles > (most := min(MOST_STYLES, int(data.found.sum()) // 3)):
+    most = min(MOST_STYLES, int(data.has_outfit.sum()) // 3)
+    if n_styles > most:
         raise StylekitError(f"These photos are enough for {most} styles at most. Pass --styles.")
     runs = defaultdict(list)
     for seed in SEEDS:
@@ -89,15 +97,13 @@ def evaluate(
         for name, membership in memberships(data, n_styles, seed).items():
             runs[name].append(membership)
 
-    def over_seeds(
-        measure: Callable[[Vectors, metrics.Flags], float], name: str
-    ) -> dict[str, float]:
+    def over_seeds(measure: Callable[..., float], name: str) -> dict[str, float]:
         return metrics.mean_and_spread([measure(run, data.labels) for run in runs[name]])
 
     progress("Scoring", 0, 1)
     return {
         "photos": len(data.labels),
-        "no_outfit": int((~data.found).sum()),
+        "no_outfit": int((~data.has_outfit).sum()),
         "unreadable": dict(data.unreadable),
         "labels": data.names,
         "styles": n_styles,
@@ -110,13 +116,14 @@ def evaluate(
             for name in runs
         },
         "dissimilarity": DISSIMILARITY,
-        "retrieval": _retrieval(data, {name: own[0] for name, own in runs.items()}),
+        "retrieval": _retrieval(data, {name: by_seed[0] for name, by_seed in runs.items()}),
         "mixing": _mixing(data, runs),
     }
 
 
-def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str, float]]:
-    queries = np.random.default_rng(0).permutation(len(data.labels))[:_MOST_QUERIES]
+def _retrieval(data: LabelledSet, fitted: dict[str, Vectors]) -> dict[str, dict[str, float]]:
+    """Return each ranking method's NDCG, diversity and novelty, given fitted memberships."""
+    queries = np.random.default_rng(0).permutation(len(data.labels))[:_MAX_QUERIES]
     accepted, looks = indicators(data.features), unpack_looks(data.features.looks)
     descriptors, roots = np.hstack([data.resnet, accepted]) / np.sqrt(2), np.sqrt(fitted[OURS])
 
@@ -124,20 +131,16 @@ def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str
         others = np.flatnonzero(data.original != data.original[query])
         return others[top_k((vectors @ vectors[query])[others], count)]
 
-    def as_the_app_does(alike: float, query: int) -> NDArray[np.int64]:
+    def reranked(alike: float, query: int) -> NDArray[np.int64]:
         pool = np.union1d(nearest(roots, query, _POOL), nearest(looks, query, _POOL))
         same_style, same_look = roots[pool] @ roots[query], looks[pool] @ looks[query]
         return pool[rank_matches(same_style, same_look, looks[pool], alike, _RESULTS)]
 
     rankers = {
-        OURS: partial(as_the_app_does, DEFAULT_ALIKE),
-        f"{OURS}, most varied": partial(as_the_app_does, 0.0),
-        f"{OURS}, most alike": partial(as_the_app_does, 1.0),
-        **{
-            name: partial(nearest, np.sqrt(theta))
-            for name, theta in fitted.items()
-            if "LDA" in name
-        },
+        OURS: partial(reranked, DEFAULT_ALIKE),
+        f"{OURS}, most varied": partial(reranked, 0.0),
+        f"{OURS}, most alike": partial(reranked, 1.0),
+        **{name: partial(nearest, np.sqrt(fitted[name])) for name in fitted if "LDA" in name},
         "attribute indicators": partial(nearest, accepted),
         "ResNet-50": partial(nearest, data.resnet),
         "SigLIP 2": partial(nearest, data.siglip),
@@ -151,19 +154,19 @@ def _retrieval(data: Labelled, fitted: dict[str, Vectors]) -> dict[str, dict[str
     return scores
 
 
-def _mixing(data: Labelled, runs: dict[str, list[Vectors]]) -> dict[str, dict[str, Any]]:
-    """For each pair of labels that some photos share. A label's style is its best by AP."""
+def _mixing(data: LabelledSet, runs: dict[str, list[Vectors]]) -> dict[str, dict[str, Any]]:
+    """Return each method's mixing AP for each pair of labels that enough photos share.
+
+    A label's style is its best by AP.
+    """
     pairs = itertools.combinations(range(len(data.names)), 2)
-    mixed = [pair for pair in pairs if data.labels[:, list(pair)].all(1).sum() >= _FEWEST_MIXED]
+    mixed = [pair for pair in pairs if data.labels[:, list(pair)].all(1).sum() >= _MIN_MIXED]
+    if not mixed:
+        return {}
     table: dict[str, dict[str, Any]] = defaultdict(dict)
-    for name, own in runs.items() if mixed else []:
-        styles = [metrics.precision_table(run, data.labels).argmax(1) for run in own]
+    for name, by_seed in runs.items():
+        fits = [(run, metrics.precision_table(run, data.labels).argmax(1)) for run in by_seed]
         for pair in mixed:
-            scores = (
-                metrics.mixing_precision(*run, data.labels, pair)
-                for run in zip(own, styles, strict=True)
-            )
-            table[name][" + ".join(data.names[i] for i in pair)] = metrics.mean_and_spread(
-                list(scores)
-            )
+            scores = [metrics.mixing_precision(*fit, data.labels, pair) for fit in fits]
+            table[name][" + ".join(data.names[i] for i in pair)] = metrics.mean_and_spread(scores)
     return dict(table)
