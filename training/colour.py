@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from stylekit.vision.colour import describe_colours
+from stylekit.vision.colour import colour_features
 
 PIXELS_PER_GARMENT = 32
 
@@ -13,7 +13,7 @@ _EVERY_PIXEL = 0.3  # the weight of each pixel's agreeing, beside that of the ga
 
 def train_colour_names(pixels: Tensor, names: Tensor) -> dict[str, Tensor]:
     """`pixels` is (garments, pixels, 3) in bytes, and `names` is (garments, colours)."""
-    described = describe_colours(pixels.flatten(0, 1).float().numpy() / 255)
+    described = colour_features(pixels.flatten(0, 1).float().numpy() / 255)
     features = torch.from_numpy(described).unflatten(0, pixels.shape[:2])
     hidden, out = nn.Linear(features.shape[2], _WIDTH), nn.Linear(_WIDTH, names.shape[1], False)
     net = nn.Sequential(hidden, nn.Tanh(), out, nn.LogSoftmax(-1))

@@ -12,7 +12,7 @@ from stylekit.core.analysis import Box, outfit_frame
 from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.vision.card import CARD, Grid
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import cut, nearest_grid
+from stylekit.vision.framing import crop_to_grid, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import load_head, silhouette_head
 from stylekit.vision.parser import paint_out
@@ -113,8 +113,8 @@ def _slipped(box: Box, amount: float, random: np.random.Generator) -> Box:
 
 
 def _crop(dino: Dino, image: Image.Image, frame: Box, grid: Grid) -> Example:
-    tokens = dino([cut(image, frame, grid, Dino.backbone.patch)])[0]
-    pixels = cut(image, frame, grid, Siglip.backbone.patch)
+    tokens = dino([crop_to_grid(image, frame, grid, Dino.backbone.patch)])[0]
+    pixels = crop_to_grid(image, frame, grid, Siglip.backbone.patch)
     return {"dino": tokens.view(*grid, -1).bfloat16(), "pixels": torch.from_numpy(pixels)}
 
 

@@ -10,13 +10,13 @@ import torch
 
 from stylekit.core.analysis import Box
 from stylekit.core.vocabulary import BODY, Question, load_vocabulary
-from stylekit.vision.areas import see_body, see_garments
+from stylekit.vision.areas import embed_body, embed_garments
 from stylekit.vision.colour import pixels_of
 from stylekit.vision.garments import TOPS, find_garments
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.parser import OutfitParser
 from stylekit.vision.redrawing import settle_layers
-from stylekit.vision.subject import laid_out
+from stylekit.vision.subject import apply_layout
 from training.ccp import CcpPhoto
 from training.colour import PIXELS_PER_GARMENT
 from training.crops import Photo, painted, view_crops, views
@@ -100,15 +100,16 @@ def _see() -> list[Example]:
         shapes, meanings = crop["dino"].flatten(0, 1).float(), crop["siglip"].float()
         frame, size = Box(*crop["frame"].tolist()), tuple(crop["size"].tolist())
         parsing = parser.parse(frame, crop["pixels"].numpy(), shapes, meanings, crop["kept"])
-        seen = see_body(siglip, parsing)
+        seen = embed_body(siglip, parsing)
         parsing = settle_layers(parsing, bare_arms=False)
         # Garments are learned from as they truly are, where the labels say so.
         true = np.compress(allowed(layout, labels_of(photos[index], {})), list(layout.answers))
         if len(true) == 1 and find_garments(parsing, size).shows_legs:
-            parsing = laid_out(parsing, true[0])
+            parsing = apply_layout(parsing, true[0])
         garments, random = find_garments(parsing, size), np.random.default_rng(0)
         found = {
-            k: torch.tensor(v) for k, v in (seen | see_garments(siglip, parsing, garments)).items()
+            k: torch.tensor(v)
+            for k, v in (seen | embed_garments(siglip, parsing, garments)).items()
         }
         for part in garments.worn.values():
             some = random.choice(pixels_of(parsing, part), PIXELS_PER_GARMENT)

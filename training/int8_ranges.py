@@ -13,7 +13,7 @@ from torch import Tensor
 from stylekit.core.analysis import WHOLE_PHOTO, Box
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import Dino, Siglip
-from stylekit.vision.framing import cut
+from stylekit.vision.framing import crop_to_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.int8 import LINEAR_LAYERS
 from training.ccp import ccp_photos
@@ -45,8 +45,8 @@ def main() -> None:
                 setattr(block, name, recording(getattr(block, name), seen[key]))
     for photo in ccp_photos("train")[::64][:PHOTOS]:
         for box, grid in VIEWS:
-            dino([cut(photo.image(), box, grid, dino.backbone.patch)])
-            pixels = cut(photo.image(), box, grid, siglip.backbone.patch)
+            dino([crop_to_grid(photo.image(), box, grid, dino.backbone.patch)])
+            pixels = crop_to_grid(photo.image(), box, grid, siglip.backbone.patch)
             siglip.run([siglip.embed(pixels)])
     ranges = {key: torch.stack(values).mean(0).half() for key, values in seen.items()}
     save_file(ranges, CARD.heads / "int8.safetensors")

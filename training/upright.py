@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from stylekit.core.analysis import WHOLE_PHOTO, rotated
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
-from stylekit.vision.framing import cut, nearest_grid
+from stylekit.vision.framing import crop_to_grid, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import UprightHead
 from training.fashionpedia import fashionpedia_photos
@@ -36,7 +36,7 @@ def make_examples() -> list[Example]:
         turn = int(random.choice([1, 2, 3], p=[0.4, 0.2, 0.4])) * (seed % 2)
         image = rotated(image, -turn % 4)
         grid = nearest_grid(image.size, WHOLE_PHOTO, CARD.photo_grids)
-        tokens = dino([cut(image, WHOLE_PHOTO, grid, dino.backbone.patch)])[0]
+        tokens = dino([crop_to_grid(image, WHOLE_PHOTO, grid, dino.backbone.patch)])[0]
         return {
             "summary": UprightHead.summary(tokens.view(1, *grid, -1))[0],
             "turn": torch.tensor(turn),

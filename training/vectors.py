@@ -9,7 +9,7 @@ from torch import Tensor
 
 from stylekit.core.analysis import PIECE_SIZE
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.vision.areas import POOLED, see_body
+from stylekit.vision.areas import POOLED, embed_body
 from stylekit.vision.encoders import Siglip
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.parser import OutfitParser
@@ -34,7 +34,7 @@ def greyed(examples: list[Labelled]) -> list[Example]:
         image = example.photo.image().convert("L").convert("RGB")
         if not (found := finder([image], may_turn=False)[0]):
             return {}
-        seen = see_body(parser.siglip, parser([image], [found.wearer])[0])
+        seen = embed_body(parser.siglip, parser([image], [found.wearer])[0])
         return {
             "grey": torch.tensor(seen["look"][POOLED]),
             "own": example.seen["look"][POOLED].clone(),

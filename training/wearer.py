@@ -15,10 +15,10 @@ from torchvision.ops import box_iou
 from stylekit.core.analysis import WHOLE_PHOTO
 from stylekit.vision.card import CARD
 from stylekit.vision.encoders import ShallowDino
-from stylekit.vision.framing import cut, nearest_grid
+from stylekit.vision.framing import crop_to_grid, nearest_grid
 from stylekit.vision.hardware import choose_hardware
 from stylekit.vision.heads import WearerHead
-from stylekit.vision.wearer import elect
+from stylekit.vision.wearer import vote_for_box
 from training.boxes import box_around
 from training.fitting import Example, cached, drop_channels, fit, on_every_core, stack
 from training.scenes import BYSTANDER, Stage
@@ -42,7 +42,7 @@ def make_examples(split: str) -> list[Example]:
             own = (own / own.max().clamp(min=0.05)).flatten().float()
             boxes[own > cover] = torch.tensor(box_around(mask == person))
             cover = torch.maximum(cover, own)
-        tokens = dino([cut(scene.image, WHOLE_PHOTO, grid, dino.backbone.patch)])[0]
+        tokens = dino([crop_to_grid(scene.image, WHOLE_PHOTO, grid, dino.backbone.patch)])[0]
         return {"dino": tokens.view(*grid, -1).bfloat16(), "cover": cover, "boxes": boxes}
 
     return on_every_core(example, range(SCENES[split]), f"Scenes ({split})")
@@ -71,7 +71,7 @@ def main() -> None:
         fits, false_alarms = [], []
         for example in validation:
             logits, boxes = head(example["dino"][None].float())
-            box, belief = elect(logits[0], boxes[0])
+            box, belief = vote_for_box(logits[0], boxes[0])
             if example["cover"].any():
                 best = box_iou(torch.tensor([box]), example["boxes"]).max()
                 fits.append(float(best) * (belief > 0.5))

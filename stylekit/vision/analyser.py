@@ -1,10 +1,8 @@
-"""All that the rest of the program knows of the nets. No tensor crosses it."""
+"""The interface through which the rest of the program uses the nets. No tensor crosses it."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.analysis import Analysis, Box
@@ -12,57 +10,62 @@ from stylekit.core.style import StyleModel
 from stylekit.core.wording import READ_AGAIN
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
+from stylekit.vision import Float32s
 from stylekit.vision.nets import Nets
 
 
 class Analyser(Protocol):
-    """Cheap to make, and safe to share between threads."""
+    """A source of analyses of photos. It is cheap to make, and safe to share between threads."""
 
     @property
     def version(self) -> str:
-        """Changes whenever the same photo would get another analysis."""
+        """A string that changes whenever the same photo would get another analysis."""
 
     @property
     def batch_size(self) -> int:
-        """The photos that `analyse` takes best at once."""
+        """The best number of photos to give `analyse` at once."""
 
     @property
     def workers(self) -> int:
-        """The batches that may be in progress at once."""
+        """The number of batches that may be in progress at once."""
 
     @property
     def notice(self) -> str | None:
-        """What the user should know, if a device has had to give way. It is logged too."""
+        """A message for the user if the GPU could not be used in full. It is logged too."""
 
     def missing_megabytes(self) -> int:
-        """What `fetch` has yet to download."""
+        """Return how much `fetch` has yet to download."""
 
-    def fetch(self, progress: Progress) -> None: ...
+    def fetch(self, progress: Progress) -> None:
+        """Download any weights that are missing."""
 
     def analyse(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
-        """Of sRGB photos. None for one that shows no outfit."""
+        """Return the analysis of each sRGB photo, or None for one that shows no outfit."""
 
     def analyse_person(self, image: Image.Image, wearer: Box) -> Analysis | None:
-        """One of an analysis's `others`, in the photo as that analysis turned it."""
+        """Analyse one of an analysis's `others`, in the photo as that analysis turned it."""
 
     def prepare_for_text(self) -> None:
         """Load what `encode_text` needs, if that takes no download."""
 
-    def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Unit vectors, comparable with look vectors."""
+    def encode_text(self, texts: Sequence[str]) -> Float32s:
+        """Return unit vectors, (texts, 768), that can be compared with look vectors."""
 
 
 backend: Callable[[str], Analyser] = Nets  # from a device's name
 
 
 def get_analyser(device: str = "auto") -> Analyser:
+    """Return the analyser for a device: `auto`, `cpu`, `cpu-fp32`, `mps` or `cuda[:N]`."""
     return backend(device)
 
 
 def nets_version() -> str:
+    """Return the version that new analyses are stored under."""
     return get_analyser().version
 
 
 def require_current_nets(model: StyleModel) -> None:
+    """Raise unless the model was fitted on analyses by today's nets."""
     if model.nets != nets_version():
         raise StylekitError(f"This needs the collection to be read by the new nets. {READ_AGAIN}")

@@ -14,7 +14,8 @@ from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from stylekit.vision.int8_kernels import RUN_PAIRS, ZERO_POINT, Floats
+from stylekit.vision import Float32s
+from stylekit.vision.int8_kernels import RUN_PAIRS, ZERO_POINT
 
 # A tile of the result is held in registers: 4 tokens by 2 vectors of 8 outputs.
 _TOKENS, _VECTORS, _OUTPUTS = 4, 2, 8
@@ -36,9 +37,9 @@ def numba_targets_avx2() -> bool:
 
 
 class Avx2Product:
-    """(x - ZERO_POINT) @ weight.T * scales, for uint8 x and int8 weights."""
+    """The product (x - ZERO_POINT) @ weight.T * scales, for uint8 x and int8 weights."""
 
-    def __init__(self, weight: NDArray[np.int8], scales: Floats) -> None:
+    def __init__(self, weight: NDArray[np.int8], scales: Float32s) -> None:
         # Four bytes at a time, in the order in which they are read: tile, run, step, output.
         fours = weight.view(np.int32).reshape(len(weight) // _WIDTH, _WIDTH, RUN_PAIRS, -1)
         steps = np.ascontiguousarray(fours.transpose(0, 3, 2, 1))
@@ -47,62 +48,67 @@ class Avx2Product:
         start = (sums[..., ::2] + sums[..., 1::2]) * np.int16(-ZERO_POINT)
         self._weights, self._scales = np.concatenate([start.view(np.int32), steps], 2), scales
 
-    def __call__(self, x: NDArray[np.uint8]) -> Floats:
+    def __call__(self, x: NDArray[np.uint8]) -> Float32s:
+        """Multiply `x`, (tokens, inputs), and return (tokens, outputs)."""
         return _multiply(x.view(np.int32), self._weights, self._scales)
 
 
 @intrinsic
 def _add_tile(_: Any, tokens: Any, weights: Any, sums: Any) -> Any:
-    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
+    """Add the products of a tile of tokens and a tile of weights to `sums`, run by run."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         x, w, out = (
-            context.make_array(kind)(context, code, value)
+            context.make_array(kind)(context, builder, value)
             for kind, value in zip(signature.args, arguments, strict=True)
         )
-        with cgutils.for_range(code, code.extract_value(x.shape, 0)) as run:
+        with cgutils.for_range(builder, builder.extract_value(x.shape, 0)) as run:
             fours, vectors = (
-                code.gep(array.data, [code.mul(run.index, run.index.type(stride))])
+                builder.gep(array.data, [builder.mul(run.index, run.index.type(stride))])
                 for array, stride in ((x, RUN_PAIRS * _TOKENS), (w, (1 + RUN_PAIRS) * _WIDTH))
             )
-            _emit_run(code, fours, vectors, out.data)
+            _emit_run(builder, fours, vectors, out.data)
 
     return numba.void(tokens, weights, sums), generate
 
 
-def _emit_run(code: Any, tokens: Any, weights: Any, sums: Any) -> None:
-    """The instructions for one run. Numba has no way to ask for them but LLVM's own."""
+def _emit_run(builder: Any, tokens: Any, weights: Any, sums: Any) -> None:
+    """Emit the LLVM instructions for one run. Numba has no other way to ask for them."""
 
-    def at(array: Any, index: int, kind: Any) -> Any:
-        return code.gep(code.bitcast(array, kind.as_pointer()), [_INTS.element(index)])
+    def pointer(array: Any, index: int, kind: Any) -> Any:
+        return builder.gep(builder.bitcast(array, kind.as_pointer()), [_INTS.element(index)])
 
     def row(step: int, kind: Any) -> list[Any]:
-        return [code.load(at(weights, step * _VECTORS + v, kind), align=4) for v in range(_VECTORS)]
+        pointers = (pointer(weights, step * _VECTORS + v, kind) for v in range(_VECTORS))
+        return [builder.load(vector, align=4) for vector in pointers]
 
     def avx2(name: str, result: Any, *operands: Any) -> Any:
         kind = ir.FunctionType(result, [operand.type for operand in operands])
-        function = cgutils.get_or_insert_function(code.module, kind, f"llvm.x86.avx2.{name}")
-        return code.call(function, operands)
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.avx2.{name}")
+        return builder.call(function, operands)
 
     def in_order(total: Any) -> Any:
-        """An empty instruction, without which LLVM reorders the sums and runs out of registers."""
-        return code.asm(ir.FunctionType(_SHORTS, [_SHORTS]), "", "=x,0", [total], True)
+        """Emit an empty instruction, or LLVM reorders the sums and runs out of registers."""
+        return builder.asm(ir.FunctionType(_SHORTS, [_SHORTS]), "", "=x,0", [total], True)
 
     totals = row(0, _SHORTS) * _TOKENS
     for step in range(RUN_PAIRS):
         vectors = row(1 + step, _BYTES)
         for token in range(_TOKENS):
-            four = code.load(at(tokens, step * _TOKENS + token, _INTS.element))
-            four = code.insert_element(_INTS(None), four, four.type(0))
-            spread = code.bitcast(code.shuffle_vector(four, four, _INTS(None)), _BYTES)
+            four = builder.load(pointer(tokens, step * _TOKENS + token, _INTS.element))
+            four = builder.insert_element(_INTS(None), four, four.type(0))
+            spread = builder.bitcast(builder.shuffle_vector(four, four, _INTS(None)), _BYTES)
             for cell, vector in enumerate(vectors, token * _VECTORS):
                 pairs = avx2("pmadd.ub.sw", _SHORTS, spread, vector)
-                totals[cell] = in_order(code.add(totals[cell], pairs))
+                totals[cell] = in_order(builder.add(totals[cell], pairs))
     for cell, total in enumerate(totals):
-        wide, target = avx2("pmadd.wd", _INTS, total, _SHORTS([1] * 16)), at(sums, cell, _INTS)
-        code.store(code.add(code.load(target, align=4), wide), target, align=4)
+        wide, target = avx2("pmadd.wd", _INTS, total, _SHORTS([1] * 16)), pointer(sums, cell, _INTS)
+        builder.store(builder.add(builder.load(target, align=4), wide), target, align=4)
 
 
 @numba.njit(nogil=True, cache=True)
-def _multiply(x: NDArray[np.int32], weights: NDArray[np.int32], scales: Floats) -> Floats:
+def _multiply(x: NDArray[np.int32], weights: NDArray[np.int32], scales: Float32s) -> Float32s:
+    """Return the scaled product, (tokens, outputs). `x` holds four bytes in each int32."""
     tiles, runs = -(-len(x) // _TOKENS), weights.shape[1]
     packed = np.zeros((tiles, runs, RUN_PAIRS, _TOKENS), np.int32)
     for token in range(len(x)):
@@ -113,12 +119,12 @@ def _multiply(x: NDArray[np.int32], weights: NDArray[np.int32], scales: Floats) 
     out = np.empty((tiles * _TOKENS, len(scales)), np.float32)
     sums = np.empty((_TOKENS, _WIDTH), np.int32)
     for column in range(len(weights)):
-        own, scale = weights[column], scales[column * _WIDTH :]
+        weight_tile, scale = weights[column], scales[column * _WIDTH :]
         for row in range(tiles):
             for token in range(_TOKENS):
                 for i in range(_WIDTH):
                     sums[token, i] = 0
-            _add_tile(packed[row], own, sums)  # type: ignore[call-arg]
+            _add_tile(packed[row], weight_tile, sums)  # type: ignore[call-arg]
             for token in range(_TOKENS):
                 target = out[row * _TOKENS + token, column * _WIDTH :]
                 for i in range(_WIDTH):

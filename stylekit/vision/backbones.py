@@ -21,10 +21,15 @@ from tqdm import tqdm
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress, quiet
 
+_WEIGHTS_FILE = "model.safetensors"
+# Xet reports its progress from a thread of its own, where a cancel is lost.
+_HUB_SETTINGS = {
+    "HF_HUB_DISABLE_XET": True,
+    "HF_HUB_DISABLE_TELEMETRY": True,
+    "DOWNLOAD_CHUNK_SIZE": 1 << 20,
+}
 
-def any_in(repo: str) -> bool:
-    """Return whether the cache holds a partial download of any of a model's files."""
-    return bool(_partial_files(repo))
+_downloading = threading.Lock()
 
 
 def delete_abandoned(repo: str, etag: str | None) -> None:
@@ -40,23 +45,12 @@ def delete_abandoned(repo: str, etag: str | None) -> None:
 
 
 def _partial_files(repo: str) -> list[Path]:
-    """List them, without `<etag>.incomplete`, which another program's older client can resume."""
+    """List partial downloads, but not `<etag>.incomplete`, which older clients can resume."""
     return list(Path(constants.HF_HUB_CACHE, _folder_name(repo), "blobs").glob("*.*.incomplete"))
 
 
 def _folder_name(repo: str) -> str:
     return repo_folder_name(repo_id=repo, repo_type="model")
-
-
-_WEIGHTS_FILE = "model.safetensors"
-# Xet reports its progress from a thread of its own, where a cancel is lost.
-_HUB_SETTINGS = {
-    "HF_HUB_DISABLE_XET": True,
-    "HF_HUB_DISABLE_TELEMETRY": True,
-    "DOWNLOAD_CHUNK_SIZE": 1 << 20,
-}
-
-_downloading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -73,19 +67,22 @@ class Backbone:
     companions: tuple[str, ...] = ()  # the files that transformers needs beside the weights
 
     def cached(self, name: str = _WEIGHTS_FILE) -> Path | None:
-        """One of the model's files, if it is on this machine. Makes no request."""
-        found = hub.try_to_load_from_cache(self.repo, name, revision=self.revision)
-        return Path(found) if isinstance(found, str) else None
+        """Return the path of a file of the model, if it is on this machine. Makes no request."""
+        path = hub.try_to_load_from_cache(self.repo, name, revision=self.revision)
+        return Path(path) if isinstance(path, str) else None
 
     def fetch(self, progress: Progress = quiet) -> Path:
-        """The weights. The first time, the whole model is downloaded."""
+        """Return the path of the weights. The first time, download the whole model."""
         if weights := self.cached():
             self._delete_partials_of(weights)
             return weights
         return self.folder(progress) / _WEIGHTS_FILE
 
     def folder(self, progress: Progress = quiet) -> Path:
-        """With all its files. The weights come last, so that having them means having the rest."""
+        """Return the model's folder, after downloading any of its files that are missing.
+
+        The weights come last, so that having them means having the rest.
+        """
         for name in (*self.companions, _WEIGHTS_FILE):
             path = self.cached(name) or self._download(name, progress)
             self._delete_partials_of(path)
@@ -101,15 +98,14 @@ class Backbone:
         bar = _reporting_bar(f"Downloading {self.repo} from huggingface.co ({part})", progress)
         try:
             with _our_hub_settings():
-                if any_in(self.repo):  # first, since the disk may need the room
+                if _partial_files(self.repo):  # first, since the disk may need the room
                     url = hub.hf_hub_url(self.repo, name, revision=self.revision)
                     etag = hub.get_hf_file_metadata(url, token=False).etag
                     delete_abandoned(self.repo, etag)
-                return Path(
-                    hub.hf_hub_download(
-                        self.repo, name, revision=self.revision, tqdm_class=bar, token=False
-                    )
+                path = hub.hf_hub_download(
+                    self.repo, name, revision=self.revision, tqdm_class=bar, token=False
                 )
+                return Path(path)
         except Exception as error:  # the hub client lets its HTTP library's errors through
             raise StylekitError(
                 f"Could not download {self.repo} ({self.megabytes} MB) from huggingface.co. "
@@ -121,7 +117,11 @@ class Backbone:
 
 @contextmanager
 def _our_hub_settings() -> Iterator[None]:
-    """The hub reads its variables once, on import, which the caller's program may have done."""
+    """Apply our settings to the hub's client for one download, and then restore them.
+
+    The hub reads its environment variables once, on import, which the caller's program may have
+    done already.
+    """
     with _downloading:
         before = {name: getattr(constants, name) for name in _HUB_SETTINGS}
         vars(constants).update(_HUB_SETTINGS)
@@ -132,6 +132,7 @@ def _our_hub_settings() -> Iterator[None]:
 
 
 def _reporting_bar(stage: str, progress: Progress) -> Any:
+    """Return a tqdm class that reports to `progress` and prints nothing."""
     progress(stage, 0, 1)
 
     class Bar(tqdm):

@@ -13,6 +13,8 @@ Grid = tuple[int, int]  # rows and columns of patches
 
 @dataclass(frozen=True)
 class ModelCard:
+    """The backbones, weights and preprocessing that together decide what an analysis holds."""
+
     dino: Backbone
     siglip: Backbone
     heads: Path  # the folder of our own weights, word vectors included
@@ -23,7 +25,7 @@ class ModelCard:
 
     @cached_property
     def version(self) -> str:
-        """Analyses of different versions are never mixed."""
+        """A hash of the revisions and our weights. Analyses of different versions never mix."""
         sources = f"{self.revision} {self.dino.revision} {self.siglip.revision}"
         digest = hashlib.sha256(sources.encode())
         for file in sorted(self.heads.glob("*.safetensors")):

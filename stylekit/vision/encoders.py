@@ -15,21 +15,14 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
+from stylekit.vision import blocks
 from stylekit.vision.backbones import Backbone
-from stylekit.vision.blocks import (
-    HEAD_WIDTH,
-    Affine,
-    BlockWeights,
-    FloatBlock,
-    Linear,
-    attend,
-    normalise,
-)
+from stylekit.vision.blocks import HEAD_WIDTH, Affine, BlockWeights, FloatBlock, Linear, on_device
 from stylekit.vision.card import CARD
 from stylekit.vision.hardware import Hardware
 from stylekit.vision.int8 import LINEAR_LAYERS, Int8Block
 
-Pixels = NDArray[np.uint8]
+RgbArray = NDArray[np.uint8]  # (height, width, 3)
 
 # SigLIP sums a picture up in the patches at these places of its own grid of 14 x 14, whatever they
 # show. Every outfit gets them, as backdrop, so that its summary does not depend on its pose.
@@ -37,6 +30,8 @@ _SUMMARY_PLACES = ((3, 13), (0, 1), (10, 13), (2, 0), (11, 13), (0, 13), (2, 13)
 
 
 class _Checkpoint:
+    """A backbone's weights file, read a tensor at a time."""
+
     def __init__(self, backbone: Backbone, prefix: str = "") -> None:
         self.path, self.prefix = backbone.fetch(), prefix
 
@@ -46,14 +41,14 @@ class _Checkpoint:
             return file.get_tensor(self.prefix + name).clone()
 
     def layer(self, *names: str) -> Affine:
-        """One layer, or several stacked into one."""
-        return (
-            torch.cat([self.tensor(f"{name}.weight") for name in names]),
-            torch.cat([self.tensor(f"{name}.bias") for name in names]),
-        )
+        """Return the weight and bias of one layer, or of several stacked into one."""
+        weight = torch.cat([self.tensor(f"{name}.weight") for name in names])
+        return weight, torch.cat([self.tensor(f"{name}.bias") for name in names])
 
 
 class _Encoder:
+    """A vision transformer that returns the tokens of a few of its blocks."""
+
     backbone: Backbone
     name: str
     taps: tuple[int, ...]  # the blocks, counted from 1, whose tokens our heads read
@@ -81,11 +76,10 @@ class _Encoder:
                 ranges = {key: shipped[f"{self.name}.{number}.{key}"] for key in LINEAR_LAYERS}
                 self.blocks.append(Int8Block(block_weights(number), ranges))
         else:
-            self.blocks += [
-                FloatBlock(block_weights(number), hardware) for number in range(self.taps[-1])
-            ]
+            self.blocks += [FloatBlock(block_weights(i), hardware) for i in range(self.taps[-1])]
 
-    def embed(self, pixels: Pixels) -> Tensor:
+    def embed(self, pixels: RgbArray) -> Tensor:
+        """Return a picture's patch embeddings with their positions added, (patches, width)."""
         side = self.backbone.patch
         rows, columns = grid = pixels.shape[0] // side, pixels.shape[1] // side
         if grid not in self._positions:
@@ -96,18 +90,21 @@ class _Encoder:
         return self._patches(patches / 255) + self._positions[grid]
 
     def run(self, photos: Sequence[Tensor], idle: Sequence[Tensor] = ()) -> list[Tensor]:
-        """`idle` is (blocks, tokens, 2 x width) for each photo."""
+        """Run the blocks on each photo's (tokens, width), and return its (tokens, taps x width).
+
+        `idle` holds further keys and values for each photo, as (blocks, tokens, 2 x width).
+        """
         x, lengths, tapped = torch.cat(list(photos)), [len(tokens) for tokens in photos], []
-        within_photos = partial(attend, lengths=lengths, hardware=self.hardware)
+        within_photos = partial(blocks.attend, lengths=lengths, hardware=self.hardware)
         for number, block in enumerate(self.blocks):
-            x = block(x, partial(within_photos, idle=[own[number] for own in idle]))
+            x = block(x, partial(within_photos, idle=[keys_values[number] for keys_values in idle]))
             if number + 1 in self.taps:
-                tapped.append(normalise(x))
+                tapped.append(blocks.normalise(x))
         return list(torch.cat(tapped, dim=1).split(lengths))
 
 
 class Dino(_Encoder):
-    """Sees shapes and edges: it outlines the wearer."""
+    """DINOv2, which sees shapes and edges, and so outlines the wearer."""
 
     backbone, name, taps = CARD.dino, "dino", (4, 7, 9)
     width = 384
@@ -116,18 +113,18 @@ class Dino(_Encoder):
         file = _Checkpoint(CARD.dino)
 
         def block_weights(number: int) -> BlockWeights:
-            at = f"encoder.layer.{number}."
+            block = _Checkpoint(CARD.dino, f"encoder.layer.{number}.")
 
             def scaled(name: str, by: str) -> Affine:
-                (weight, bias), scale = file.layer(at + name), file.tensor(f"{at}{by}.lambda1")
+                (weight, bias), scale = block.layer(name), block.tensor(f"{by}.lambda1")
                 return weight * scale[:, None], bias * scale
 
             return BlockWeights(
-                file.layer(at + "norm1"),
-                file.layer(*(f"{at}attention.attention.{x}" for x in ("query", "key", "value"))),
+                block.layer("norm1"),
+                block.layer(*(f"attention.attention.{x}" for x in ("query", "key", "value"))),
                 scaled("attention.output.dense", "layer_scale1"),
-                file.layer(at + "norm2"),
-                file.layer(at + "mlp.fc1"),
+                block.layer("norm2"),
+                block.layer("mlp.fc1"),
                 scaled("mlp.fc2", "layer_scale2"),
                 gelu="none",
             )
@@ -137,20 +134,20 @@ class Dino(_Encoder):
         super().__init__(hardware, patches, positions[1:], block_weights)
         self._class_token = (file.tensor("embeddings.cls_token")[0] + positions[0]).to(self.device)
 
-    def __call__(self, photos: Sequence[Pixels]) -> list[Tensor]:
-        """For each photo, (patches, taps x width)."""
+    def __call__(self, photos: Sequence[RgbArray]) -> list[Tensor]:
+        """Return each photo's tokens, (patches, taps x width)."""
         embedded = [torch.cat([self._class_token, self.embed(pixels)]) for pixels in photos]
         return [tokens[1:] for tokens in self.run(embedded)]
 
 
 class ShallowDino(Dino):
-    """Enough of it to find the wearer."""
+    """The first blocks of DINOv2, which are enough to find the wearer."""
 
     taps = (3, 5, 7)
 
 
 class Siglip(_Encoder):
-    """Knows what things are called: its pooled vectors can be compared with text."""
+    """SigLIP 2's image tower, whose pooled vectors can be compared with text."""
 
     backbone, name, taps = CARD.siglip, "siglip", (6, 9, 12)
     width = 768
@@ -159,14 +156,14 @@ class Siglip(_Encoder):
         file = _Checkpoint(CARD.siglip, "vision_model.")
 
         def block_weights(number: int) -> BlockWeights:
-            at = f"encoder.layers.{number}."
+            block = _Checkpoint(CARD.siglip, f"vision_model.encoder.layers.{number}.")
             return BlockWeights(
-                file.layer(at + "layer_norm1"),
-                file.layer(*(f"{at}self_attn.{x}_proj" for x in "qkv")),
-                file.layer(at + "self_attn.out_proj"),
-                file.layer(at + "layer_norm2"),
-                file.layer(at + "mlp.fc1"),
-                file.layer(at + "mlp.fc2"),
+                block.layer("layer_norm1"),
+                block.layer(*(f"self_attn.{x}_proj" for x in "qkv")),
+                block.layer("self_attn.out_proj"),
+                block.layer("layer_norm2"),
+                block.layer("mlp.fc1"),
+                block.layer("mlp.fc2"),
                 gelu="tanh",
             )
 
@@ -177,25 +174,23 @@ class Siglip(_Encoder):
         self._summary = self.embed(_backdrop((224, 224, 3)))[places]
         self._empty: dict[tuple[int, ...], Tensor] = {}
 
-        def on_device(layer: Affine) -> Affine:
-            return layer[0].to(self.device), layer[1].to(self.device)
-
         query, key, value = file.tensor("head.attention.in_proj_weight").chunk(3)
         query_bias, _, value_bias = file.tensor("head.attention.in_proj_bias").chunk(3)
         # The pooling head has one fixed query, so its keys reduce to one direction per head.
         probe = (query @ file.tensor("head.probe")[0, 0] + query_bias).view(-1, HEAD_WIDTH, 1)
         directions = (key.view(-1, HEAD_WIDTH, self.width) * probe).sum(1) / HEAD_WIDTH**0.5
         self._directions = directions.to(self.device)
-        self._value = on_device((value.view(-1, HEAD_WIDTH, self.width).clone(), value_bias))
-        self._final_norm = on_device(file.layer("post_layernorm"))
-        self._pool_norm = on_device(file.layer("head.layernorm"))
+        value = value.view(-1, HEAD_WIDTH, self.width).clone()
+        self._value = on_device((value, value_bias), hardware)
+        self._final_norm = on_device(file.layer("post_layernorm"), hardware)
+        self._pool_norm = on_device(file.layer("head.layernorm"), hardware)
         self._pool_out, self._pool_expand, self._pool_contract = (
             Linear(file.layer(f"head.{name}"), hardware)
             for name in ("attention.out_proj", "mlp.fc1", "mlp.fc2")
         )
 
-    def __call__(self, photos: Sequence[Pixels], kept: Sequence[Tensor]) -> list[Tensor]:
-        """For each photo, (tokens, taps x width): the patches flagged in `kept`, then a summary.
+    def __call__(self, photos: Sequence[RgbArray], kept: Sequence[Tensor]) -> list[Tensor]:
+        """Return each photo's (tokens, taps x width): the patches in `kept`, then a summary.
 
         The other patches are backdrop, and are seen as they would be in an empty picture.
         """
@@ -206,30 +201,33 @@ class Siglip(_Encoder):
         )
 
     def _empty_picture(self, shape: tuple[int, ...]) -> Tensor:
-        """Its keys and values: (blocks, patches, 2 x width)."""
+        """Return the keys and values of a plain backdrop, (blocks, patches, 2 x width)."""
         if shape not in self._empty:
-            x, seen = self.embed(_backdrop(shape)), []
+            x, keys_values = self.embed(_backdrop(shape)), []
 
             def record(qkv: Tensor) -> Tensor:
-                seen.append(qkv[:, self.width :])
-                return attend(qkv, [len(qkv)], self.hardware)
+                keys_values.append(qkv[:, self.width :])
+                return blocks.attend(qkv, [len(qkv)], self.hardware)
 
             for block in self.blocks:
                 x = block(x, record)
-            self._empty[shape] = torch.stack(seen)
+            self._empty[shape] = torch.stack(keys_values)
         return self._empty[shape]
 
     def pool(self, tokens: Tensor, cover: Tensor) -> Tensor:
-        """A unit vector for each of several areas. `cover` is (areas, tokens), from 0 to 1."""
+        """Pool a photo's tokens into a unit vector for each area, (areas, width).
+
+        `cover` is (areas, tokens), from 0 to 1.
+        """
         x = tokens[:, -self.width :] * self._final_norm[0] + self._final_norm[1]
         scores = self._directions @ x.T + 2 * cover.clamp(min=1e-6).log()[:, None]
         attended = (scores.softmax(-1) @ x).transpose(0, 1)
         values = (attended @ self._value[0].mT).transpose(0, 1).flatten(1) + self._value[1]
         pooled = self._pool_out(values).float()
-        hidden = self._pool_expand(normalise(pooled, self._pool_norm))
+        hidden = self._pool_expand(blocks.normalise(pooled, self._pool_norm))
         pooled = pooled + self._pool_contract(functional.gelu(hidden, approximate="tanh"))
         return functional.normalize(pooled, dim=-1)
 
 
-def _backdrop(shape: tuple[int, ...]) -> Pixels:
+def _backdrop(shape: tuple[int, ...]) -> RgbArray:
     return np.full(shape, CARD.backdrop_grey, np.uint8)

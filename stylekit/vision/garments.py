@@ -1,4 +1,4 @@
-"""Which garments a mask really shows."""
+"""Deciding which garments a mask really shows."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from stylekit.vision.redrawing import RIVAL_OF_A_DRESS
 
 TOPS = [Part.OUTER, Part.UPPER, Part.DRESS]
 # The least share of the wearer that a part must take. Smaller scraps are the parser's slips.
-_LEAST_SHARE = {
+_MIN_SHARE = {
     Part.OUTER: 0.07,
     Part.UPPER: 0.025,
     Part.DRESS: 0.07,
@@ -22,7 +22,7 @@ _LEAST_SHARE = {
     Part.BAG: 0.012,
     Part.HAT: 0.008,
 }
-_LEAST_CERTAINTY = {Part.HOSIERY: 0.72}  # bare legs in shade look like sheer tights
+_MIN_CERTAINTY = {Part.HOSIERY: 0.72}  # bare legs in shade look like sheer tights
 _TOO_LARGE_TO_DOUBT = 0.12
 # Times as tall as it is wide, for a dress that reaches the bottom of the photo.
 _SHOWS_ITS_SKIRT, _FULL_LENGTH = 1.5, 3.3
@@ -30,45 +30,46 @@ _SHOWS_ITS_SKIRT, _FULL_LENGTH = 1.5, 3.3
 
 @dataclass(frozen=True)
 class Garments:
+    """The garments that an outfit shows, and where they lie."""
+
     cover: NDArray[np.float32]  # (parts, rows, columns)
     worn: dict[str, Part]  # region, "bag", "hat" or "accessory" -> the part that speaks for it
     cut_off: set[Part]  # by the bottom of the photo
 
     def share_of_top(self, part: Part) -> float:
-        """How much of the top half's clothing is this part; 1 for a part worn elsewhere."""
+        """Return the part's share of the top half's clothing, or 1 if it is worn elsewhere."""
         return float(self.cover[part].sum() / self.cover[TOPS].sum()) if part in TOPS else 1.0
 
     @property
     def shows_legs(self) -> bool:
+        """Whether anything is seen to be worn below the waist."""
         return bool({"lower", "hosiery", "shoes"} & set(self.worn))
 
     def shows_its_cut(self, part: Part, group: str) -> bool:
-        """Whether enough of the part is in the photo to tell its length, shape or drape."""
+        """Return whether the photo has enough of the part to tell its length, shape or drape."""
         if part not in self.cut_off or group not in ("length", "shape", "drape"):
             return True
         return group != "length" and self.cover[part].sum() > 0.4 * self.cover[Part.OUTER :].sum()
 
 
 def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
+    """Return the parts that are large and certain enough to count, and the region of each."""
     cover = cover_of(parsing.mask)
     areas = cover.sum((1, 2))
     shares = areas / max(areas[Part.SKIN :].sum(), 1e-6)
-    seen = [
-        part
-        for part, least in _LEAST_SHARE.items()
-        if shares[part] >= least
-        and (
-            parsing.certainty[part] >= _LEAST_CERTAINTY.get(part, 0.6)
-            or shares[part] >= _TOO_LARGE_TO_DOUBT
-        )
-    ]
-    seen += [Part.ACCESSORY] * bool(shares[Part.ACCESSORY] > 0.99)
+    visible = []
+    for part, least in _MIN_SHARE.items():
+        is_certain = parsing.certainty[part] >= _MIN_CERTAINTY.get(part, 0.6)
+        if shares[part] >= least and (is_certain or shares[part] >= _TOO_LARGE_TO_DOUBT):
+            visible.append(part)
+    if shares[Part.ACCESSORY] > 0.99:
+        visible.append(Part.ACCESSORY)
     last_row = np.bincount(parsing.mask[-3], minlength=len(Part)) / parsing.mask.shape[1]
-    cut_off = {part for part in seen if parsing.frame.bottom > 0.995 and last_row[part] > 0.12}
+    cut_off = {part for part in visible if parsing.frame.bottom > 0.995 and last_row[part] > 0.12}
     if Part.DRESS in cut_off and _tallness(parsing, image_size) > _FULL_LENGTH:
         cut_off.remove(Part.DRESS)
-    worn: dict[str, Part] = {part.name.lower(): part for part in seen if part != Part.DRESS}
-    if Part.DRESS in seen:
+    worn: dict[str, Part] = {part.name.lower(): part for part in visible if part != Part.DRESS}
+    if Part.DRESS in visible:
         halves = ["upper"]
         if Part.DRESS not in cut_off or _tallness(parsing, image_size) > _SHOWS_ITS_SKIRT:
             halves.append("lower")
@@ -79,7 +80,7 @@ def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
 
 
 def cover_of(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """(parts, rows, columns): how much of each patch each part takes."""
+    """Return the share of each patch that each part takes, (parts, rows, columns)."""
     rows, columns = (side // CARD.siglip.patch for side in mask.shape)
     step = 2  # every other pixel is plenty
     down, across = (np.arange(0, side, step) // CARD.siglip.patch for side in mask.shape)
@@ -89,7 +90,7 @@ def cover_of(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
 
 
 def _tallness(parsing: Parsing, image_size: tuple[int, int]) -> float:
-    """Of the dress and what is worn over it, in the photo's own proportions."""
+    """Return height over width of the dress and what is over it, in the photo's proportions."""
     widths = np.isin(parsing.mask, TOPS).mean(1)
     height = (widths > 0.05).mean() * parsing.frame.height * image_size[1]
     return float(height / (np.median(widths[widths > 0]) * parsing.frame.width * image_size[0]))

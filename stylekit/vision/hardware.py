@@ -10,7 +10,7 @@ import torch
 from stylekit.errors import StylekitError
 
 _GPU_BATCH = 8  # each worker holds a batch of decoded photos
-_MOST_WORKERS = 8
+_MAX_WORKERS = 8
 
 # As oneDNN sees it, which can be held to AVX2 to stand in for an older processor.
 _HELD_BACK = os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2"
@@ -26,28 +26,34 @@ class Hardware:
 
     @property
     def on_cpu(self) -> bool:
+        """Whether the nets run on the processor, and not on a GPU."""
         return self.device.type == "cpu"
 
     @property
     def float_dtype(self) -> torch.dtype:
+        """The format of the products that are not 8-bit."""
         return torch.float32 if self.on_cpu else self.dtype
 
     @property
     def batch_size(self) -> int:
+        """The number of photos to run at once."""
         # A photo to a core is faster than all cores on one batch, and no photo can affect another.
         return 1 if self.on_cpu else _GPU_BATCH
 
     @property
     def workers(self) -> int:
-        """Batches in progress at once. On a GPU, most of them are being decoded."""
+        """The number of batches in progress at once. On a GPU, most of them are being decoded."""
         cores = os.cpu_count() or 1
-        return min(_MOST_WORKERS, cores if self.on_cpu else max(2, cores))
+        return min(_MAX_WORKERS, cores if self.on_cpu else max(2, cores))
 
 
 def choose_hardware(device: str = "auto") -> Hardware:
-    """`device` is `auto`, `cpu` (8-bit on x86), `cpu-fp32`, `mps` or `cuda[:N]`."""
+    """Return the hardware for `auto`, `cpu` (8-bit on x86), `cpu-fp32`, `mps` or `cuda[:N]`."""
     present = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
-    present += ["cuda"] * bool(present) + ["mps"] * torch.backends.mps.is_available()
+    if present:
+        present.append("cuda")
+    if torch.backends.mps.is_available():
+        present.append("mps")
     present += ["cpu", "cpu-fp32"]
     name = present[0] if device == "auto" else device
     if name not in present:
@@ -59,6 +65,6 @@ def choose_hardware(device: str = "auto") -> Hardware:
 
 
 def return_freed_memory() -> None:
-    """glibc would keep up to 400 MB that loading the weights has used and freed."""
+    """Give freed memory back to the system. glibc would keep up to 400 MB after loading weights."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

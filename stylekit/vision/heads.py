@@ -18,30 +18,31 @@ Head = TypeVar("Head", bound=nn.Module)
 
 
 def load_head(head: Head, name: str, device: torch.device) -> Head:
+    """Load the shipped weights of this name into a head, and return it ready for inference."""
     head.load_state_dict(load_file(CARD.heads / f"{name}.safetensors"))
     return head.to(device).eval()
 
 
 def cell_centres(rows: int, columns: int, device: torch.device) -> Tensor:
-    """(rows, columns, 2): x and y, from 0 to 1."""
+    """Return the x and y of every cell's centre, (rows, columns, 2), from 0 to 1."""
     across, down = ((torch.arange(n, device=device) + 0.5) / n for n in (columns, rows))
     return torch.stack(torch.meshgrid(across, down, indexing="xy"), dim=-1)
 
 
 def _convolve(layer: nn.Module, x: Tensor) -> Tensor:
+    """Apply a convolution to a tensor whose channels come last."""
     return layer(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
 
 
 def _unfold_cells(x: Tensor, by: int) -> Tensor:
-    """(n, rows, columns, by x by x channels) -> (n, rows x by, columns x by, channels)."""
+    """Turn (n, rows, columns, by x by x channels) into (n, rows x by, columns x by, channels)."""
     n, rows, columns, _ = x.shape
-    return (
-        x.reshape(n, rows, columns, by, -1).transpose(2, 3).reshape(n, rows * by, columns * by, -1)
-    )
+    by_line = x.reshape(n, rows, columns, by, -1).transpose(2, 3)
+    return by_line.reshape(n, rows * by, columns * by, -1)
 
 
 class Trunk(nn.Module):
-    """Lets each token see its neighbours and the whole picture. Channels come last."""
+    """Layers that let each token see its neighbours and the whole picture."""
 
     def __init__(self, features: int, width: int, depth: int) -> None:
         super().__init__()
@@ -59,6 +60,7 @@ class Trunk(nn.Module):
         self.norm = nn.LayerNorm(width)
 
     def forward(self, tokens: Tensor) -> Tensor:
+        """Map (n, rows, columns, features) to (n, rows, columns, width)."""
         centres = cell_centres(tokens.shape[1], tokens.shape[2], tokens.device)
         x = self.project(tokens) + self.place(4 * centres - 2)
         for local, layer in zip(self.local, self.layers, strict=True):
@@ -68,7 +70,7 @@ class Trunk(nn.Module):
 
 
 class WearerHead(nn.Module):
-    """Each token says whether it lies on an outfit, and votes for that outfit's box."""
+    """A detector in which each token says if it lies on an outfit, and votes for that one's box."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +78,7 @@ class WearerHead(nn.Module):
         self.out = nn.Linear(96, 5)
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits (n, cells) and boxes (n, cells, 4)."""
+        """Map (n, rows, columns, features) to logits (n, cells) and boxes (n, cells, 4)."""
         out = self.out(self.trunk(tokens)).float()
         centres = cell_centres(tokens.shape[1], tokens.shape[2], tokens.device)
         reach = functional.softplus(out[..., 1:]) / 4
@@ -85,21 +87,24 @@ class WearerHead(nn.Module):
 
 
 class UprightHead(nn.Linear):
-    """How many anticlockwise quarter turns a photo needs, as four logits."""
+    """A classifier of how many anticlockwise quarter turns a photo needs, as four logits."""
 
     def __init__(self) -> None:
         super().__init__(3 * DINO_FEATURES, 4)
 
     @staticmethod
     def summary(tokens: Tensor) -> Tensor:
-        """The mean token, and how tokens change from left to right and from top to bottom."""
+        """Reduce (n, rows, columns, features) to this head's input, (n, 3 x features).
+
+        That is the mean token, and how tokens change from left to right and from top to bottom.
+        """
         centres = cell_centres(tokens.shape[1], tokens.shape[2], tokens.device).flatten(0, 1)
         weights = torch.cat([torch.ones_like(centres[:, :1]), 4 * centres - 2], 1).T
         return (weights @ tokens.flatten(1, 2)).flatten(1) / len(centres)
 
 
 class MaskHead(nn.Module):
-    """Tokens say what is there; the pixels say where its edges run."""
+    """A segmentation head. Tokens say what is there, and the pixels say where its edges run."""
 
     def __init__(self, features: int, classes: int, width: int, depth: int, detail: int) -> None:
         super().__init__()
@@ -116,7 +121,11 @@ class MaskHead(nn.Module):
         self.fine = nn.Linear(detail, 4 * classes)
 
     def forward(self, tokens: Tensor, pixels: Tensor) -> Tensor:
-        """Logits (n, classes, rows x 8, columns x 8), from bytes at 16 pixels to the cell."""
+        """Return logits, (n, classes, rows x 8, columns x 8).
+
+        `tokens` is (n, rows, columns, features), and `pixels` is bytes, (n, rows x 16, columns x
+        16, 3).
+        """
         x = self.trunk(tokens)
         detail = _unfold_cells(self.spread(x), 4) + _convolve(self.edges, pixels / 64 - 2)
         fine = _unfold_cells(self.fine(_convolve(self.fuse, detail)), 2).permute(0, 3, 1, 2)
@@ -125,8 +134,10 @@ class MaskHead(nn.Module):
 
 
 def silhouette_head() -> MaskHead:
+    """Build the untrained head that tells the wearer from the scenery."""
     return MaskHead(DINO_FEATURES, classes=1, width=64, depth=2, detail=16)
 
 
 def parser_head() -> MaskHead:
+    """Build the untrained head that labels each pixel with a `Part`."""
     return MaskHead(DINO_FEATURES + SIGLIP_FEATURES, len(Part), width=128, depth=2, detail=32)

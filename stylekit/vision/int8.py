@@ -9,6 +9,7 @@ evens out the peaks that remain (QuaRot, Ashkboos et al.).
 import torch
 from torch import Tensor
 
+from stylekit.vision import Float32s
 from stylekit.vision import int8_kernels as kernels
 from stylekit.vision.avx2_product import Avx2Product, numba_targets_avx2
 from stylekit.vision.blocks import Affine, Attend, BlockWeights
@@ -21,7 +22,7 @@ _HAS_VNNI = CPU_HAS.get("avx512_vnni") or CPU_HAS.get("avx_vnni")
 
 
 def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Bytes, and a scale for each output.
+    """Round weights (outputs, inputs) to int8, and return them with their scales, (outputs,).
 
     Without VNNI, products are summed in 16 bits, so two neighbouring weights must fit a byte
     together, and a run must be short. Every processor keeps to that, and gets the same products.
@@ -34,7 +35,10 @@ def round_weights(weight: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Int8Linear:
-    """`statistics` is (2, inputs): each channel's mean and its typical largest deviation."""
+    """A linear layer in 8 bits, with any layer norm before it folded in.
+
+    `statistics` is (2, inputs): each channel's mean and its typical largest deviation.
+    """
 
     def __init__(self, layer: Affine, statistics: Tensor, norm: Affine | None = None) -> None:
         weight, bias = layer
@@ -54,21 +58,24 @@ class Int8Linear:
         )
         self.has_norm = norm is not None
 
-    def quantise(self, x: kernels.Floats) -> kernels.Quantised:
+    def quantise(self, x: Float32s) -> kernels.Quantised:
+        """Round `x`, (tokens, inputs), to bytes, with a scale for each token."""
         return kernels.quantise(x, self.gain, self.offset, self.has_norm)
 
-    def multiply(self, rounded: kernels.Quantised) -> kernels.Floats:
+    def multiply(self, rounded: kernels.Quantised) -> Float32s:
+        """Return the product, (tokens, outputs), without the tokens' scales or the bias."""
         return self.product(rounded[0])
 
-    def __call__(
-        self, rounded: kernels.Quantised, residual: kernels.Floats | None = None
-    ) -> kernels.Floats:
+    def __call__(self, rounded: kernels.Quantised, residual: Float32s | None = None) -> Float32s:
+        """Return the layer's output for quantised input, (tokens, outputs), plus any residual."""
         product = self.multiply(rounded)
         kernels.finish(product, rounded[1], self.bias, residual)
         return product
 
 
 class Int8Block:
+    """A transformer block of 8-bit layers. `statistics` has the keys `LINEAR_LAYERS`."""
+
     def __init__(self, weights: BlockWeights, statistics: dict[str, Tensor]) -> None:
         self.qkv = Int8Linear(weights.qkv, statistics["qkv"], weights.attention_norm)
         self.out = Int8Linear(weights.out, statistics["out"])
@@ -76,15 +83,13 @@ class Int8Block:
         self.contract = Int8Linear(weights.contract, statistics["contract"])
 
     def __call__(self, tokens: Tensor, attend: Attend) -> Tensor:
+        """Apply attention and then the MLP to `tokens`, (tokens, width)."""
         x = tokens.numpy()
         mixed = attend(torch.from_numpy(self.qkv(self.qkv.quantise(x))))
         x = self.out(self.out.quantise(mixed.numpy()), residual=x)
         rounded = self.expand.quantise(x)
+        product, scales = self.expand.multiply(rounded), rounded[1]
         hidden = kernels.gelu_quantise(
-            self.expand.multiply(rounded),
-            rounded[1],
-            self.expand.bias,
-            self.contract.gain,
-            self.contract.offset,
+            product, scales, self.expand.bias, self.contract.gain, self.contract.offset
         )
         return torch.from_numpy(self.contract(hidden, residual=x))

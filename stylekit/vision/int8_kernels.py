@@ -1,4 +1,4 @@
-"""What happens between two 8-bit matrix products, fused so that each row is read once.
+"""The steps between two 8-bit matrix products, fused so that each row is read once.
 
 Every token gets its own scale, so no token's rounding depends on another's.
 """
@@ -8,8 +8,9 @@ import numpy as np
 from numpy import float32 as f32
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Quantised = tuple[NDArray[np.uint8], Floats]
+from stylekit.vision import Float32s
+
+Quantised = tuple[NDArray[np.uint8], Float32s]  # bytes (tokens, width) and scales (tokens,)
 
 ZERO_POINT = 128
 MIXING_GAIN = 64  # of mixing both sides of a product
@@ -26,8 +27,8 @@ _kernel = numba.njit(nogil=True, cache=True, error_model="numpy")
 
 
 @_kernel
-def _mean_and_variance(row: Floats, lanes: Floats) -> tuple[np.float32, np.float32]:
-    """Summed in lanes, which vectorises though the order of the additions is fixed."""
+def _mean_and_variance(row: Float32s, lanes: Float32s) -> tuple[np.float32, np.float32]:
+    """Return a row's mean and variance. Summing in lanes vectorises, in a fixed order."""
     sums, squares = lanes[0], lanes[1]
     lanes[:] = 0
     for start in range(0, len(row), _LANES):
@@ -44,7 +45,8 @@ def _mean_and_variance(row: Floats, lanes: Floats) -> tuple[np.float32, np.float
 
 
 @_kernel
-def _butterflies(source: Floats, target: Floats) -> None:
+def _butterflies(source: Float32s, target: Float32s) -> None:
+    """Write one stage of the fast Hadamard transform of `source` into `target`."""
     half = len(source) // 2
     first, second = source[:half], source[half:]
     for i in range(half):
@@ -53,22 +55,23 @@ def _butterflies(source: Floats, target: Floats) -> None:
 
 
 @_kernel
-def _mix_row(row: Floats, spare: Floats) -> None:
+def _mix_row(row: Float32s, spare: Float32s) -> None:
     for _ in range(3):
         _butterflies(row, spare)
         _butterflies(spare, row)
 
 
 @_kernel
-def mix(rows: Floats) -> None:
-    """Spread each channel over 64, in place, by a Hadamard transform."""
+def mix(rows: Float32s) -> None:
+    """Spread each channel of (rows, width) over 64, in place, by a Hadamard transform."""
     spare = np.empty(rows.shape[1], f32)
     for row in rows:
         _mix_row(row, spare)
 
 
 @_kernel
-def _longest_run(row: Floats, spare: Floats) -> np.float32:
+def _longest_run(row: Float32s, spare: Float32s) -> np.float32:
+    """Return the greatest Euclidean length of any run in the row."""
     squares = spare[: len(row) // RUN_PAIRS]
     squares[:] = 0
     for start in range(0, len(row), len(squares)):
@@ -82,9 +85,10 @@ def _longest_run(row: Floats, spare: Floats) -> np.float32:
 
 
 @_kernel
-def _round_row(row: Floats, spare: Floats, out: NDArray[np.uint8]) -> np.float32:
+def _round_row(row: Float32s, spare: Float32s, out: NDArray[np.uint8]) -> np.float32:
+    """Mix a row, round it into `out`, and return its scale."""
     _mix_row(row, spare)
-    # Floats of one sign order like their bits, and an integer maximum vectorises.
+    # Float32s of one sign order like their bits, and an integer maximum vectorises.
     bits = row.view(np.int32)
     top = np.int32(0x30000000)
     for i in range(len(row)):
@@ -97,8 +101,8 @@ def _round_row(row: Floats, spare: Floats, out: NDArray[np.uint8]) -> np.float32
 
 
 @_kernel
-def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quantised:
-    """Mix and round `x * gain + offset`, after standardising each row if `layer_norm`."""
+def quantise(x: Float32s, gain: Float32s, offset: Float32s, layer_norm: bool) -> Quantised:
+    """Mix and round `x * gain + offset`, (tokens, width), standardising rows if `layer_norm`."""
     tokens, width = x.shape
     out, scales = np.empty((tokens, width), np.uint8), np.empty(tokens, f32)
     row, spare, lanes = np.empty(width, f32), np.empty(width, f32), np.empty((2, _LANES), f32)
@@ -116,7 +120,11 @@ def quantise(x: Floats, gain: Floats, offset: Floats, layer_norm: bool) -> Quant
 
 @_kernel
 def gelu_quantise(
-    product: Floats, scales: Floats, bias: Floats, gain: Floats, offset: Floats
+    product: Float32s,
+    scales: Float32s,
+    bias: Float32s,
+    gain: Float32s,
+    offset: Float32s,
 ) -> Quantised:
     """Finish a product, apply GELU, and mix and round the result for the next product."""
     tokens, width = product.shape
@@ -138,7 +146,7 @@ def gelu_quantise(
 
 
 @_kernel
-def finish(product: Floats, scales: Floats, bias: Floats, residual: Floats | None) -> None:
+def finish(product: Float32s, scales: Float32s, bias: Float32s, residual: Float32s | None) -> None:
     """Undo the tokens' scales and add the bias and the residual, in place."""
     for token in range(product.shape[0]):
         row, scale = product[token], scales[token]

@@ -1,4 +1,4 @@
-"""The light that a photo was taken in."""
+"""Detecting monochrome photos, and correcting the colour of the light."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,29 +8,27 @@ from stylekit.core.analysis import Box
 
 _SMALL = (64, 64)
 _NO_HUE = 5  # levels of 255, which JPEG's own noise stays under
-_MOST_TONING = 60
+_MAX_TONING = 60
 _PALE, _DIM, _BURNT_OUT = 0.7, 100, 252
 
 
 def is_monochrome(image: Image.Image) -> bool:
-    """Black and white, or toned as sepia is: one tint for each lightness."""
+    """Return whether a photo is black and white, or toned as sepia is: one tint per lightness."""
     rgb = np.asarray(image.resize(_SMALL, Image.Resampling.BOX), np.float32).reshape(-1, 3)
     lightness, tint = rgb.mean(1) / 255, rgb[:, [0, 2]] - rgb[:, [1]]
     curve = np.vander(2 * lightness - 1, 5)
-    left = tint - curve @ np.linalg.lstsq(curve, tint)[0]
+    residual = tint - curve @ np.linalg.lstsq(curve, tint)[0]
     toning = abs(tint).max()  # where light and dark meet, a toned photo strays from its own curve
-    return bool(toning < _MOST_TONING and np.quantile(abs(left), 0.999) < _NO_HUE + toning / 4)
+    return bool(toning < _MAX_TONING and np.quantile(abs(residual), 0.999) < _NO_HUE + toning / 4)
 
 
-def in_daylight(pixels: NDArray[np.uint8], scene: Image.Image, wearer: Box) -> NDArray[np.uint8]:
-    """With half the tint taken out that the scene's whites have, if it has any.
+def white_balance(pixels: NDArray[np.uint8], scene: Image.Image, wearer: Box) -> NDArray[np.uint8]:
+    """Return `pixels`, (height, width, 3), less half of any tint that the scene's whites have.
 
     Only half, since a cream wall in daylight looks like a white one under a lamp.
     """
-    rgb, outside = (
-        np.asarray(scene.resize(_SMALL, Image.Resampling.BOX), np.float32) + 1,
-        np.ones(_SMALL, bool),
-    )
+    rgb = np.asarray(scene.resize(_SMALL, Image.Resampling.BOX), np.float32) + 1
+    outside = np.ones(_SMALL, bool)
     left, top, right, bottom = map(round, wearer.in_pixels(_SMALL))
     outside[top:bottom, left:right] = False
     lightness, peak = rgb.mean(2), rgb.max(2)

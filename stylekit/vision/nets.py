@@ -7,37 +7,46 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.analysis import Analysis, Box
 from stylekit.progress import Progress
+from stylekit.vision import Float32s
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.card import CARD
 
 if TYPE_CHECKING:
     from stylekit.vision.hardware import Hardware
 
-Read = Callable[[Sequence[Image.Image]], list[Analysis | None]]
+Analyse = Callable[[Sequence[Image.Image]], list[Analysis | None]]
+
+_gpus: dict[str, "Accelerator"] = {}
 
 
 class Accelerator:
-    """Torch's MPS backend crashes when two threads use it, so every call waits its turn here."""
+    """A GPU that reads photos, and falls back to smaller batches and then to the CPU.
 
-    def __init__(self, name: str, load: Callable[[], Read], on_cpu: Read, batch_size: int) -> None:
+    Torch's MPS backend crashes when two threads use it, so every call waits its turn here.
+    """
+
+    def __init__(
+        self, name: str, load: Callable[[], Analyse], on_cpu: Analyse, batch_size: int
+    ) -> None:
         self._name, self._load, self._on_cpu, self._batch_size = name, load, on_cpu, batch_size
         self._thread = ThreadPoolExecutor(1, "gpu")
-        self._read: Read | None = None
+        self._read: Analyse | None = None
         self.notice: str | None = None
 
     def __call__(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
-        done = self._thread.submit(self._as_many_as_it_can, images).result()
-        return done + [found for image in images[len(done) :] for found in self._on_cpu([image])]
+        """Analyse the photos, on the CPU for those that the GPU cannot do."""
+        done = self._thread.submit(self._read_on_gpu, images).result()
+        return done + [self._on_cpu([image])[0] for image in images[len(done) :]]
 
-    def _as_many_as_it_can(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
+    def _read_on_gpu(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
+        """Analyse photos in order, until all are done or the GPU is given up."""
         done: list[Analysis | None] = []
-        while self._batch_size and (batch := images[len(done) :][: self._batch_size]):
+        while self._batch_size and len(done) < len(images):
+            batch = images[len(done) :][: self._batch_size]
             try:
                 self._read = self._read or self._load()
                 done += self._read(batch)
@@ -46,6 +55,7 @@ class Accelerator:
         return done
 
     def _fall_back(self, cause: str, tried: int) -> None:
+        """Halve the batch if it ran out of memory, or else give up the GPU, and tell the user."""
         full = "out of memory" in cause.lower() or "ALLOC_FAILED" in cause
         self._batch_size = tried // 2 if full and self._read else 0
         why = "ran out of memory" if full else f"cannot be used by this build of torch ({cause})"
@@ -56,59 +66,68 @@ class Accelerator:
             self._read = None  # which frees its memory
 
 
-_gpus: dict[str, Accelerator] = {}
-
-
 @dataclass(frozen=True)
 class Nets:
+    """The `Analyser` that runs the shipped nets on the named device."""
+
     device: str
 
     @property
     def version(self) -> str:
+        """The model card's version."""
         return CARD.version
 
     @property
     def batch_size(self) -> int:
+        """The best number of photos to analyse at once on this device."""
         return self._hardware.batch_size
 
     @property
     def workers(self) -> int:
+        """The number of batches that may be in progress at once on this device."""
         return self._hardware.workers
 
     def missing_megabytes(self) -> int:
+        """Return the size of the backbones that are not yet downloaded."""
         return sum(backbone.megabytes for backbone in _missing_backbones())
 
     def fetch(self, progress: Progress) -> None:
+        """Download the backbones that are missing."""
         for backbone in _missing_backbones():
             backbone.fetch(progress=progress)
 
     @property
     def notice(self) -> str | None:
+        """Why a GPU of this process has fallen back, if one has."""
         return next((gpu.notice for gpu in list(_gpus.values()) if gpu.notice), None)
 
     def analyse(self, images: Sequence[Image.Image]) -> list[Analysis | None]:
-        if (hardware := self._hardware).on_cpu:
+        """Return each photo's analysis, or None if it shows no outfit. Loads the nets once."""
+        hardware = self._hardware
+        if hardware.on_cpu:
             return _on_cpu(images, self.device)
         from stylekit.vision.reader import OutfitReader
 
         load, name = partial(OutfitReader, hardware), str(hardware.device)
-        gpu = _gpus.get(name) or _gpus.setdefault(
-            name, Accelerator(name, load, _on_cpu, hardware.batch_size)
-        )
-        return gpu(images)
+        if name not in _gpus:  # `setdefault`, since two threads may get here at once
+            _gpus.setdefault(name, Accelerator(name, load, _on_cpu, hardware.batch_size))
+        return _gpus[name](images)
 
     def analyse_person(self, image: Image.Image, wearer: Box) -> Analysis | None:
+        """Analyse the person in this box, on the CPU."""
         from stylekit.vision.reader import load_reader
 
         return load_reader("cpu")([image], wearer)[0]  # one photo is not worth a turn on the GPU
 
     def prepare_for_text(self) -> None:
+        """Load the tokenizer, if that takes no download."""
         from stylekit.vision.text import load_tokenizer
 
         if all(map(CARD.siglip.cached, CARD.siglip.companions)) and CARD.siglip.cached():
             load_tokenizer()
 
-    def encode_text(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def encode_text(self, texts: Sequence[str]) -> Float32s:
+        """Return SigLIP's unit vectors for the texts, (texts, 768)."""
         from stylekit.vision.text import encode_text
 
         return encode_text(texts)
@@ -121,6 +140,7 @@ class Nets:
 
 
 def _on_cpu(images: Sequence[Image.Image], device: str = "cpu") -> list[Analysis | None]:
+    """Analyse photos one at a time, and raise MemoryError if torch runs out of memory."""
     from stylekit.vision.reader import load_reader
 
     try:

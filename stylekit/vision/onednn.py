@@ -13,18 +13,19 @@ _TYPICAL_TOKENS = 160
 
 
 class FloatProduct:
-    """x @ weight.T + bias."""
+    """The product x @ weight.T + bias, with the weights packed once."""
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_TOKENS)
         self._bias = bias
 
     def __call__(self, x: Tensor) -> Tensor:
+        """Multiply `x`, (tokens, inputs), and return (tokens, outputs)."""
         return torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, "none", [], "")
 
 
 class Int8Product:
-    """(x - zero_point) @ weight.T * scales, for uint8 x and int8 weights."""
+    """The product (x - zero_point) @ weight.T * scales, for uint8 x and int8 weights."""
 
     def __init__(self, weight: Tensor, scales: Tensor, zero_point: int) -> None:
         self._weight = torch.ops.onednn.qlinear_prepack(weight, [_TYPICAL_TOKENS, weight.shape[1]])
@@ -32,6 +33,7 @@ class Int8Product:
         self._weight_zeros = torch.zeros(len(weight), dtype=torch.long)
 
     def __call__(self, x: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """Multiply `x`, (tokens, inputs), and return (tokens, outputs)."""
         return torch.ops.onednn.qlinear_pointwise(
             torch.from_numpy(x), 1.0, self._zero_point, self._weight, self._scales,
             self._weight_zeros, None, 1.0, 0, torch.float32, "none", [], "",

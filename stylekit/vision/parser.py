@@ -1,8 +1,4 @@
-"""Parsing the wearer's outfit into parts, with the scenery painted out.
-
-One mean-field step with a local bilateral kernel: a pixel takes its class from those cells
-around it that are near and of a like colour.
-"""
+"""Segmentation of the wearer's outfit into parts, with the scenery painted out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,16 +13,19 @@ from torch.nn import functional
 
 from stylekit.core.analysis import Box, outfit_frame
 from stylekit.vision.card import CARD
-from stylekit.vision.encoders import Dino, Pixels, Siglip
-from stylekit.vision.framing import cut, nearest_grid
+from stylekit.vision.encoders import Dino, RgbArray, Siglip
+from stylekit.vision.framing import crop_to_grid, nearest_grid
 from stylekit.vision.hardware import Hardware
 from stylekit.vision.heads import load_head, parser_head, silhouette_head
 
-_LEAST_COVER = 0.06
+_MIN_COVER = 0.06
+
+_COLOUR_SPREAD = 18.0
+_DISTANCE_SPREAD = 0.9
 
 
-def paint_out(pixels: Tensor, silhouette_logits: Tensor) -> tuple[Pixels, Tensor]:
-    """The outfit on plain grey, and a flag for each patch that shows some of it.
+def paint_out(pixels: Tensor, silhouette_logits: Tensor) -> tuple[RgbArray, Tensor]:
+    """Return the outfit on plain grey, and a flag for each patch that shows some of it.
 
     `pixels` is (height, width, 3) and `silhouette_logits` is (1, height / 2, width / 2).
     """
@@ -35,27 +34,31 @@ def paint_out(pixels: Tensor, silhouette_logits: Tensor) -> tuple[Pixels, Tensor
     opacity = (2 * logits + 1).sigmoid()
     painted = CARD.backdrop_grey + opacity[0, ..., None] * (pixels.float() - CARD.backdrop_grey)
     cover = functional.avg_pool2d(opacity, Siglip.backbone.patch).flatten()
-    kept = cover >= cover.max().clamp(max=_LEAST_COVER)
+    kept = cover >= cover.max().clamp(max=_MIN_COVER)
     return painted.round().to(torch.uint8).cpu().numpy(), kept
 
 
 def join_tokens(dino: Tensor, siglip: Tensor, kept: Tensor) -> Tensor:
-    """Both backbones' tokens side by side, with zeros where SigLIP kept none."""
+    """Return both backbones' tokens side by side, (patches, features).
+
+    SigLIP's columns are zero for the patches that are not in `kept`.
+    """
     joined = dino.new_zeros(len(dino), dino.shape[1] + siglip.shape[1])
     joined[:, : dino.shape[1]] = dino
     joined[kept, dino.shape[1] :] = siglip[: int(kept.sum())]
     return joined
 
 
-_COLOUR_SPREAD = 18.0
-_DISTANCE_SPREAD = 0.9
-
-
 @numba.njit(nogil=True, cache=True)
 def snap_to_edges(
     belief: NDArray[np.float32], coarse: NDArray[np.uint8], pixels: NDArray[np.uint8]
 ) -> NDArray[np.uint8]:
-    """A class per pixel. `belief` (h, w, classes) and its argmax `coarse` are at half size."""
+    """Return a class for each pixel, (height, width), with borders that follow the photo's edges.
+
+    This is one mean-field step with a local bilateral kernel: a pixel takes its class from those
+    cells around it that are near and of a like colour. `belief` (rows, columns, classes) and its
+    argmax `coarse` are at half the size of `pixels`.
+    """
     rows, columns, classes = belief.shape
     mask = np.empty((2 * rows, 2 * columns), np.uint8)
     colours = np.zeros((rows, columns, 3), np.float32)
@@ -68,22 +71,22 @@ def snap_to_edges(
         for x in range(2 * columns):
             top, bottom = max(y // 2 - 1, 0), min(y // 2 + 2, rows)
             left, right = max(x // 2 - 1, 0), min(x // 2 + 2, columns)
-            mask[y, x] = own = coarse[y // 2, x // 2]
+            mask[y, x] = label = coarse[y // 2, x // 2]
             rivals = 0
             for row in range(top, bottom):
                 for column in range(left, right):
-                    rivals += coarse[row, column] != own
+                    rivals += coarse[row, column] != label
             if not rivals:
                 continue
             votes[:] = 0
             for row in range(top, bottom):
                 for column in range(left, right):
-                    unlike = 0.0
+                    colour_gap = 0.0
                     for channel in range(3):
-                        unlike += (colours[row, column, channel] - pixels[y, x, channel]) ** 2
-                    far = (row + 0.25 - y / 2) ** 2 + (column + 0.25 - x / 2) ** 2
-                    weight = np.exp(-far / (2 * _DISTANCE_SPREAD**2))
-                    weight /= 1 + unlike / (3 * _COLOUR_SPREAD**2)
+                        colour_gap += (colours[row, column, channel] - pixels[y, x, channel]) ** 2
+                    distance = (row + 0.25 - y / 2) ** 2 + (column + 0.25 - x / 2) ** 2
+                    weight = np.exp(-distance / (2 * _DISTANCE_SPREAD**2))
+                    weight /= 1 + colour_gap / (3 * _COLOUR_SPREAD**2)
                     for part in range(classes):
                         votes[part] += weight * belief[row, column, part]
             mask[y, x] = votes.argmax()
@@ -92,50 +95,55 @@ def snap_to_edges(
 
 @dataclass(frozen=True)
 class Parsing:
-    """An outfit as the backbones saw it. `pixels` and `mask` cover `frame`."""
+    """An outfit's mask, and the tokens that it was read from. `pixels` and `mask` cover `frame`."""
 
     frame: Box
-    pixels: Pixels
-    mask: NDArray[np.uint8]
-    certainty: NDArray[np.float32]  # per part: the mean belief in it where it won
+    pixels: RgbArray
+    mask: NDArray[np.uint8]  # (height, width): each pixel's `Part`
+    certainty: NDArray[np.float32]  # (parts,): each one's mean probability where it won
     tokens: Tensor  # SigLIP's: the patches flagged in `kept`, then a few that sum the outfit up
-    kept: Tensor
+    kept: Tensor  # (patches,): those that show some of the outfit
 
 
 class OutfitParser:
+    """Both backbones, and the heads that turn their tokens into a mask."""
+
     def __init__(self, hardware: Hardware) -> None:
         self.dino, self.siglip = Dino(hardware), Siglip(hardware)
         self.silhouette = load_head(silhouette_head(), "silhouette", hardware.device)
         self.head = load_head(parser_head(), "parser", hardware.device)
 
     def __call__(self, images: Sequence[Image.Image], wearers: Sequence[Box]) -> list[Parsing]:
+        """Parse the outfit in each photo's box."""
         frames = [outfit_frame(box) for box in wearers]
         views = [
             (image, frame, nearest_grid(image.size, frame, CARD.outfit_grids))
             for image, frame in zip(images, frames, strict=True)
         ]
-        shapes = self.dino([cut(*view, Dino.backbone.patch) for view in views])
-        crops = [cut(*view, Siglip.backbone.patch) for view in views]
-        painted, kept = zip(*map(self._paint_out, crops, shapes), strict=True)
-        meanings = self.siglip(painted, kept)
-        return list(map(self.parse, frames, crops, shapes, meanings, kept))
+        dino_tokens = self.dino([crop_to_grid(*view, Dino.backbone.patch) for view in views])
+        crops = [crop_to_grid(*view, Siglip.backbone.patch) for view in views]
+        painted, kept = zip(*map(self._paint_out, crops, dino_tokens), strict=True)
+        siglip_tokens = self.siglip(painted, kept)
+        return list(map(self.parse, frames, crops, dino_tokens, siglip_tokens, kept))
 
-    def _run(self, head: torch.nn.Module, tokens: Tensor, pixels: Pixels) -> Tensor:
+    def _run(self, head: torch.nn.Module, tokens: Tensor, pixels: RgbArray) -> Tensor:
+        """Return a mask head's logits for one crop, (classes, height / 2, width / 2)."""
         grid = tokens.view(1, len(pixels) // Siglip.backbone.patch, -1, tokens.shape[1])
         return head(grid, torch.from_numpy(pixels).to(tokens.device)[None])[0]
 
-    def _paint_out(self, pixels: Pixels, shapes: Tensor) -> tuple[Pixels, Tensor]:
-        logits = self._run(self.silhouette, shapes, pixels)
+    def _paint_out(self, pixels: RgbArray, dino_tokens: Tensor) -> tuple[RgbArray, Tensor]:
+        logits = self._run(self.silhouette, dino_tokens, pixels)
         return paint_out(torch.from_numpy(pixels).to(logits.device), logits)
 
     def parse(
-        self, frame: Box, pixels: Pixels, shapes: Tensor, meanings: Tensor, kept: Tensor
+        self, frame: Box, pixels: RgbArray, dino_tokens: Tensor, siglip_tokens: Tensor, kept: Tensor
     ) -> Parsing:
-        logits = self._run(self.head, join_tokens(shapes, meanings, kept), pixels)
+        """Build the parsing of one crop from both backbones' tokens."""
+        logits = self._run(self.head, join_tokens(dino_tokens, siglip_tokens, kept), pixels)
         belief = logits.contiguous().softmax(0).permute(1, 2, 0).contiguous().cpu().numpy()
         coarse = belief.argmax(-1).astype(np.uint8)
         winning = np.take_along_axis(belief, coarse[..., None], -1).ravel()
         areas = np.bincount(coarse.ravel(), minlength=len(logits))
         certainty = np.bincount(coarse.ravel(), winning, len(logits)) / areas.clip(min=1)
         mask = snap_to_edges(belief, coarse, pixels)
-        return Parsing(frame, pixels, mask, certainty.astype(np.float32), meanings, kept)
+        return Parsing(frame, pixels, mask, certainty.astype(np.float32), siglip_tokens, kept)

@@ -1,4 +1,4 @@
-"""From upright photos to analyses: the whole of the attribute nets."""
+"""The whole pipeline of the nets, from photos to analyses."""
 
 import io
 import threading
@@ -14,14 +14,14 @@ from scipy.special import softmax
 
 from stylekit.core.analysis import PIECE_SIZE, Analysis, Box, Part, empty_mask, rotated
 from stylekit.core.vocabulary import BODY
-from stylekit.vision import colour, light
-from stylekit.vision.areas import POOLED, Vector, see_body, see_garments
+from stylekit.vision import Float32s, colour, light
+from stylekit.vision.areas import POOLED, embed_body, embed_garments
 from stylekit.vision.attributes import WordReader
 from stylekit.vision.card import CARD
 from stylekit.vision.garments import find_garments
 from stylekit.vision.hardware import Hardware, choose_hardware, return_freed_memory
 from stylekit.vision.parser import OutfitParser, Parsing
-from stylekit.vision.questions import Questions, Seen
+from stylekit.vision.questions import AreaVectors, QuestionHeads
 from stylekit.vision.subject import find_subject
 from stylekit.vision.wearer import Sighting, WearerFinder
 
@@ -29,43 +29,49 @@ VECTORS_FILE = CARD.heads / "vectors.safetensors"
 
 _KIND_WEIGHT = 2.0
 
+_loaded: dict[Hardware, "OutfitReader"] = {}
+_loading = threading.Lock()
 
-class Vectors:
-    def __init__(self, questions: Questions) -> None:
-        self._questions, every = questions, questions.vocabulary.questions
-        self._articles = [q for q in every if q.group == "article" and q.garment != BODY]
-        self._weights = {
-            name: array.astype(np.float32) for name, array in load_file(VECTORS_FILE).items()
-        }
+_MIN_HAIR = 0.01  # of the figure
 
-    def piece(self, part: Part, seen: Seen) -> NDArray[np.int8]:
-        """How it looks, and then which article it is: a number for each article of any part."""
+
+class Projections:
+    """The shipped linear maps that make piece vectors and correct grey photos' look vectors."""
+
+    def __init__(self, questions: QuestionHeads) -> None:
+        self._questions, asked = questions, questions.vocabulary.questions
+        self._articles = [q for q in asked if q.group == "article" and q.garment != BODY]
+        shipped = load_file(VECTORS_FILE)
+        self._weights = {name: array.astype(np.float32) for name, array in shipped.items()}
+
+    def piece(self, part: Part, vectors: AreaVectors) -> NDArray[np.int8]:
+        """Return a part's piece vector, (PIECE_SIZE,).
+
+        It holds how the part looks, and then which article it is: a number for each article of any
+        part.
+        """
         kinds = np.concatenate(
             [
-                np.sqrt(softmax(self._questions.logits(question, seen)))
+                np.sqrt(softmax(self._questions.logits(question, vectors)))
                 if question.garment == part.name.lower()
                 else np.zeros(len(question.answers))
                 for question in self._articles
             ]
         )
-        centred = seen[part.name.lower()] - self._weights["piece.mean"]
+        centred = vectors[part.name.lower()] - self._weights["piece.mean"]
         looks = centred @ self._weights["piece.axes"][:, : PIECE_SIZE - len(kinds)]
         small = np.concatenate([looks / np.linalg.norm(looks), _KIND_WEIGHT * kinds])
         return (127 * small / np.linalg.norm(small)).round().astype(np.int8)
 
-    def as_in_colour(self, look: Vector) -> Vector:
-        """A grey photo's, moved by as much as such looks lose when their colour goes."""
+    def as_in_colour(self, look: Float32s) -> Float32s:
+        """Return a grey photo's look vector, moved by what such looks lose with their colour."""
         weights = self._weights
         look = look + look @ weights["grey.axes"] @ weights["grey.moves"] + weights["grey.offset"]
         return look / np.linalg.norm(look)
 
 
-_loaded: dict[Hardware, "OutfitReader"] = {}
-_loading = threading.Lock()
-
-
 def load_reader(device: str = "auto") -> "OutfitReader":
-    """Loaded once per process, and shared by its threads."""
+    """Return the device's reader, which is loaded once per process and shared by its threads."""
     hardware = choose_hardware(device)
     with _loading:
         if hardware not in _loaded:
@@ -74,14 +80,13 @@ def load_reader(device: str = "auto") -> "OutfitReader":
         return _loaded[hardware]
 
 
-_LEAST_HAIR = 0.01  # of the figure
-
-
 class OutfitReader:
+    """All of the nets, loaded on one device."""
+
     def __init__(self, hardware: Hardware) -> None:
         _keep_to_one_core()  # sums over the weights would round by the number of threads
-        self.hardware, self.questions = hardware, Questions()
-        self.words, self.vectors = WordReader(self.questions), Vectors(self.questions)
+        self.hardware, self.questions = hardware, QuestionHeads()
+        self.words, self.projections = WordReader(self.questions), Projections(self.questions)
         self.finder, self.parser = WearerFinder(hardware), OutfitParser(hardware)
         self.siglip = self.parser.siglip
 
@@ -89,13 +94,15 @@ class OutfitReader:
     def __call__(
         self, images: Sequence[Image.Image], wearer: Box | None = None
     ) -> list[Analysis | None]:
-        """None for a photo that shows no outfit. With `wearer`, that person is read."""
+        """Return each photo's analysis, or None if it shows no outfit.
+
+        With `wearer`, that person is read, and not the most prominent one.
+        """
         _keep_to_one_core()
-        analyses = self._read(
-            images, [Sighting(wearer)] * len(images) if wearer else self.finder(images)
-        )
+        sightings = [Sighting(wearer)] * len(images) if wearer else self.finder(images)
+        analyses = self._read(images, sightings)
         for index, analysis in enumerate(analyses):
-            if analysis and analysis.turn and not _has_a_right_way_up(analysis):
+            if analysis and analysis.turn and not _can_trust_turn(analysis):
                 one = images[index : index + 1]
                 (analyses[index],) = self._read(one, self.finder(one, may_turn=False))
         return analyses
@@ -103,56 +110,61 @@ class OutfitReader:
     def _read(
         self, images: Sequence[Image.Image], sightings: Sequence[Sighting | None]
     ) -> list[Analysis | None]:
-        found = {index: sighting for index, sighting in enumerate(sightings) if sighting}
-        upright = [rotated(images[index], sighting.turn) for index, sighting in found.items()]
-        parsings = self.parser(upright, [s.wearer for s in found.values()]) if found else []
-        analyses = dict(
-            zip(found, map(self._analyse, upright, found.values(), parsings), strict=True)
-        )
-        return [analyses.get(index) for index in range(len(images))]
+        """Turn, parse and analyse the photos in which somebody was found. The rest get None."""
+        people = {index: sighting for index, sighting in enumerate(sightings) if sighting}
+        upright = [rotated(images[index], sighting.turn) for index, sighting in people.items()]
+        parsings = self.parser(upright, [s.wearer for s in people.values()]) if people else []
+        analyses = map(self._analyse, upright, people.values(), parsings)
+        return [next(analyses) if sighting else None for sighting in sightings]
 
     def _analyse(self, image: Image.Image, sighting: Sighting, parsing: Parsing) -> Analysis | None:
-        seen = see_body(self.siglip, parsing)
-        if not (subject := find_subject(self.questions, parsing, seen, image.size)):
+        """Read the words, colours and vectors of a parsed photo, unless it shows no outfit."""
+        vectors = embed_body(self.siglip, parsing)
+        subject = find_subject(self.questions, parsing, vectors, image.size)
+        if not subject:
             return None
         parsing = subject.parsing
         garments = find_garments(parsing, image.size)
         if not garments.worn:
             return None
         if subject.is_alone:  # its areas have been redrawn
-            seen = see_body(self.siglip, parsing)
-        seen |= see_garments(self.siglip, parsing, garments)
-        look, parts = seen["look"][POOLED], set(garments.worn.values())
-        if not subject.is_alone and light.is_monochrome(image):  # a black shoe on white is no such
-            look, parts = self.vectors.as_in_colour(look), set()
-        lit = replace(parsing, pixels=light.in_daylight(parsing.pixels, image, sighting.wearer))
-        pixels = {part: colour.split(colour.pixels_of(lit, part)) for part in parts}
+            vectors = embed_body(self.siglip, parsing)
+        vectors |= embed_garments(self.siglip, parsing, garments)
+        look, parts = vectors["look"][POOLED], set(garments.worn.values())
+        if not subject.is_alone and light.is_monochrome(image):  # a lone shoe may really be black
+            look, parts = self.projections.as_in_colour(look), set()
+        lit = replace(parsing, pixels=light.white_balance(parsing.pixels, image, sighting.wearer))
+        pixels = {part: colour.cluster_colours(colour.pixels_of(lit, part)) for part in parts}
         worn = garments.worn.items()
         return Analysis(
             sighting.wearer,
             _as_png(parsing.mask),
             {region: colour.swatches(pixels.get(part, [])) for region, part in worn},
-            self.words(subject, garments, seen, pixels),
+            self.words(subject, garments, vectors, pixels),
             look.astype(np.float16),
-            {region: self.vectors.piece(part, seen) for region, part in worn},
+            {region: self.projections.piece(part, vectors) for region, part in worn},
             sighting.turn,
             () if subject.is_alone else sighting.others,
         )
 
 
-def _has_a_right_way_up(analysis: Analysis) -> bool:
-    """A shoe has none. And legs with no head pass for a torso and arms that are upside down."""
+def _can_trust_turn(analysis: Analysis) -> bool:
+    """Return whether the outfit shows enough to tell which way is up.
+
+    A shoe does not. And legs with no head pass for a torso and arms that are upside down.
+    """
     areas = analysis.areas()
-    has_head = areas[Part.HAIR] > _LEAST_HAIR * sum(areas[Part.SKIN :])
+    has_head = areas[Part.HAIR] > _MIN_HAIR * sum(areas[Part.SKIN :])
     return len(analysis.swatches) > 1 and (analysis.turn != 2 or has_head)
 
 
 def _keep_to_one_core() -> None:
-    """For this thread. Callers give each core a batch of its own."""
+    """Limit torch to one core in this thread. Callers give each core a separate batch."""
     if (usual := torch.get_num_threads()) != 1:
         torch.set_num_threads(1)
         # That also set the default for every new thread of the program, so put it back.
-        (restore := threading.Thread(target=torch.set_num_threads, args=(usual,))).start()
+        restore = threading.Thread(target=torch.set_num_threads, args=(usual,))
+        restore.start()
         restore.join()
 
 

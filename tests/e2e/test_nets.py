@@ -206,8 +206,8 @@ def test_swatches_part_two_colours_and_join_the_shades_of_one(seed):
         return (np.array(rgb) * random.uniform(0.85, 1, (count, 1))).astype(np.uint8)
 
     red, white = cloth((200, 30, 40), 420), cloth((250, 250, 250), 180)
-    assert len(colour.split(red)) == 1
-    (first, most), (second, _) = colour.swatches(colour.split(np.vstack([red, white])))
+    assert len(colour.cluster_colours(red)) == 1
+    (first, most), (second, _) = colour.swatches(colour.cluster_colours(np.vstack([red, white])))
     assert (most, first[:2], second[:2]) == (0.7, "#b", "#e")
 
 

@@ -42,10 +42,10 @@ def test_half_of_a_lamps_tint_is_taken_out_and_the_clothes_own_is_left():
     lamp, wearer = (240, 215, 180), Box(0.3, 0, 0.7, 1)
     shirt, scene = np.array([[lamp]], np.uint8), Image.new("RGB", (100, 100), (40, 40, 40))
     scene.paste(lamp, (32, 0, 68, 100))
-    assert (light.in_daylight(shirt, scene, wearer) == shirt).all()
+    assert (light.white_balance(shirt, scene, wearer) == shirt).all()
     scene.paste(lamp, (0, 0, 20, 40))
     scene.paste((200, 180, 150), (32, 0, 68, 100))
-    assert np.ptp(light.in_daylight(shirt, scene, wearer)) == pytest.approx(30, abs=3)
+    assert np.ptp(light.white_balance(shirt, scene, wearer)) == pytest.approx(30, abs=3)
 
 
 def test_a_face_is_enough_colour_for_a_photo_of_black_and_white_clothes():
