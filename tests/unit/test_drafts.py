@@ -1,5 +1,6 @@
 """A draft stays with its client's photos."""
 
+import json
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
 from stylekit.core.draft import Draft
+from stylekit.store.edits import Edits
 
 
 def drafts(collection, *where):
@@ -80,3 +82,22 @@ def test_a_collection_that_is_restored_under_another_name_keeps_its_drafts(studi
     removed = studio.set_aside()
     Collection.from_folder(folder, "studio")
     assert notes(Collection(removed.restore()), "folder=clients/ann") == "For ann"
+
+
+def test_a_draft_and_its_sources_filter_follow_a_renamed_style(stylist):
+    first, second = stylist.lookbook().by_share[:2]
+    source = ("library", "lookbook", f"style={first.name}")
+    drafts(stylist, f"style={first.name}").save(Draft(notes="One").supplied_from(source))
+    stylist.rename_style(first.id, "Noir")
+    stylist.rename_style(second.id, first.name)
+    assert notes(stylist, f"style={first.name}") == ""
+    drafts(stylist, f"style={first.name}").save(Draft(notes="Two"))
+    draft = drafts(stylist, "style=Noir").load()
+    assert (draft.notes, draft.source) == ("One", ("library", "lookbook", "style=Noir"))
+
+
+def test_a_draft_that_was_kept_under_its_styles_name_opens(stylist):
+    name = stylist.lookbook().by_share[0].name
+    key = json.dumps(["client", ["library", "", False, [f"style={name.casefold()}"]]])
+    Edits(stylist.lookbook().snapshot.database).choose("draft", key, {"notes": "Kept"})
+    assert notes(stylist, f"style={name}") == "Kept"
