@@ -1,6 +1,6 @@
-"""Albums: some outfits, summed up by style, with suggestions to go with them."""
+"""Albums: some outfits, summed up by style."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -23,7 +23,6 @@ from stylekit.filters.fields import ColumnField, field_of
 from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import Lookbook
-from stylekit.lookbook.mixing import BLEND, mix_relevance
 from stylekit.lookbook.summary import Slice, summarise
 from stylekit.lookbook.tiles import Tile
 from stylekit.tables.dates import days_in
@@ -35,19 +34,22 @@ if TYPE_CHECKING:
 FAVOURITES = "Favourites"
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
 
-_SUGGESTED_STYLES = 3
+_MOST_RESORTED = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Album:
-    """Outfits under the styles of `lookbook`. Near copies count once."""
+    """Some outfits, stored or uploaded, read under the styles of `lookbook`.
+
+    Near copies count once. An index is an outfit's place in the album.
+    """
 
     name: str
     lookbook: Lookbook
-    digests: NDArray[np.bytes_]
-    theta: Theta
-    looks: Callable[[], NDArray[np.int8]]
-    word_bits: Callable[[], NDArray[np.uint8]]  # of `vocabulary`
+    digests: NDArray[np.bytes_]  # (outfits,)
+    theta: Theta  # (outfits, styles)
+    looks: Callable[[], NDArray[np.int8]]  # (outfits, dimensions)
+    word_bits: Callable[[], NDArray[np.uint8]]  # the packed flags of `vocabulary`, per outfit
     dates: Callable[[], list[PhotoDate | None]]
     tiles: Callable[[Rows], list[Tile]]  # at these indices
     stored: Lookbook | None = None  # that shows just these, unless they are uploads
@@ -56,40 +58,42 @@ class Album:
     def of(
         cls, collection: Collection, selection: Selection = WHOLE, under: Lookbook | None = None
     ) -> "Album":
-        """`under` reads the outfits under another collection's styles."""
+        """Return a selection as an album. `under` reads it under another collection's styles."""
         return cls.shown_by(collection.lookbook(selection), under)
 
     @classmethod
-    def shown_by(cls, own: Lookbook, under: Lookbook | None = None) -> "Album":
-        rows, selection, under = own.shown, own.selection, under or own
-        theta = own.infer_theta(under.scheme)
+    def shown_by(cls, stored: Lookbook, under: Lookbook | None = None) -> "Album":
+        """Return the outfits that a lookbook shows as an album. `under` is as for `of`."""
+        rows, selection, under = stored.shown, stored.selection, under or stored
+        theta = stored.infer_theta(under.scheme)
 
-        def at(indices: Rows) -> list[Tile]:
-            found = zip(own.tiles(rows[indices]), theta[indices], strict=True)
-            return [replace(t, outfit=replace(t.outfit, theta=mixture)) for t, mixture in found]
+        def tiles_at(indices: Rows) -> list[Tile]:
+            pairs = zip(stored.tiles(rows[indices]), theta[indices], strict=True)
+            return [replace(t, outfit=replace(t.outfit, theta=mixture)) for t, mixture in pairs]
 
-        name = printable(own.folders.title(selection.folder)) if selection.folder else ""
+        name = printable(stored.folders.title(selection.folder)) if selection.folder else ""
         return cls(
-            FAVOURITES if selection.favourites else name or own.name,
+            FAVOURITES if selection.favourites else name or stored.name,
             under,
-            own.digests[rows],
+            stored.digests[rows],
             theta,
-            lambda: own.looks[rows],
-            lambda: own.features.word_bits[rows],
-            lambda: own.files.dates,
-            at,
-            own,
+            lambda: stored.looks[rows],
+            lambda: stored.features.word_bits[rows],
+            lambda: stored.files.dates,
+            tiles_at,
+            stored,
         )
 
     @classmethod
     def of_folder(
         cls, collection: Collection, folder: str = EVERYTHING, under: Lookbook | None = None
     ) -> "Album":
+        """Return a folder, with those below it, as an album. `under` is as for `of`."""
         return cls.of(collection, Selection(folder), under)
 
     @classmethod
     def of_photos(cls, name: str, lookbook: Lookbook, photos: Sequence[Reading]) -> "Album":
-        """From what `Collection.describe` gave."""
+        """Return the photos that `Collection.describe` has read as an album."""
         from stylekit.pipeline.copies import best_copies  # browsing starts without Numba
 
         photos = best_copies(photos)
@@ -112,6 +116,7 @@ class Album:
 
     @property
     def vocabulary(self) -> list[Word]:
+        """The words that `word_bits` and `probabilities` have a column for."""
         return (self.stored or self.lookbook).words
 
     @property
@@ -137,29 +142,31 @@ class Album:
         return np.array([tile.outfit.analysis.probabilities for tile in tiles], np.float32)
 
     def cells(self, field: str) -> tuple[Column, Rows]:
-        """A column of the user's table, and each outfit's code in it."""
+        """Return a column of the user's table, and each outfit's code in it."""
         if not self.stored:
             raise StylekitError("Uploaded photos have no table.")
         column = ColumnField(field).column(self.stored)
         return column, column.codes_at(self.stored.files.records[self.stored.shown])
 
     def days(self, field: str = TAKEN) -> list[str | None]:
-        """Each outfit's date in ISO form: its photo's, or that in a column of the table."""
+        """Return each outfit's ISO date: its photo's, or that in a column of the table."""
         if field == TAKEN:
             return [taken.when if taken else None for taken in self.dates()]
         column, codes = self.cells(field)
-        known = [*(str(own) if days_in(str(own)) else None for own in column.values), None]
-        return [known[code] for code in codes.tolist()]
+        by_code = [*(cell if days_in(cell) else None for cell in map(str, column.values)), None]
+        return [by_code[code] for code in codes.tolist()]
 
     @cached_property
     def date_fields(self) -> dict[str, str]:
-        """The titles of those that date some outfit."""
-        table = self.stored.table if self.stored else None
-        own = {field_of(c): c.name for c in (table.columns if table else []) if c.kind == "date"}
-        return ({TAKEN: "The photo's date"} if any(self.dates()) else {}) | own
+        """The fields that can date its outfits, each with its title."""
+        fields = {TAKEN: "The photo's date"} if any(self.dates()) else {}
+        if self.stored and (table := self.stored.table):
+            fields |= {field_of(c): c.name for c in table.columns if c.kind == "date"}
+        return fields
 
     @cached_property
     def slices(self) -> list[Slice]:
+        """The slices of its pie, the largest first. Their members are indices into the album."""
         slices = summarise(self.theta[self._styled])
         return [replace(part, members=self._styled[part.members]) for part in slices]
 
@@ -174,62 +181,43 @@ class Album:
 
     @property
     def dominant(self) -> list[Style]:
+        """The styles that have a slice to themselves, the largest first."""
         return [self.lookbook.styles[part.style] for part in self.slices if part.style is not None]
 
     def label(self, part: Slice) -> tuple[str, str]:
-        """A slice's name and colour."""
+        """Return a slice's name and colour."""
         if part.style is None:
             return OTHER_STYLES, OTHER_COLOUR
         style = self.lookbook.styles[part.style]
         return style.name, style.colour
 
     def find(self, digest: str) -> list[Tile]:
-        """The tile of this photo, if the album shows it."""
+        """Return a list with the tile of this photo, or an empty one if the album lacks it."""
         return self.tiles(np.flatnonzero(self.digests == digest.encode()))
 
     def surest_first(self, words: Sequence[Word], indices: Rows) -> Rows:
-        """The first few hundred are put in the order of the nets' confidence in these words."""
-        if not (self.stored and len(some := indices[:200])):
+        """Return indices with the first 200 sorted by the nets' confidence in all the words."""
+        head, tail = indices[:_MOST_RESORTED], indices[_MOST_RESORTED:]
+        if not (self.stored and len(head)):
             return indices
         snapshot = self.stored.snapshot
-        chances = snapshot.probabilities(self.stored.shown[some])
-        sureness = chances[:, [snapshot.column_of[word] for word in words]].prod(1)
-        return np.concatenate([some[top_k(sureness, len(some))], indices[len(some) :]])
+        probabilities = snapshot.probabilities(self.stored.shown[head])
+        confidence = probabilities[:, [snapshot.column_of[word] for word in words]].prod(1)
+        return np.concatenate([head[top_k(confidence, len(head))], tail])
 
     def holds(self, tile: Tile) -> bool:
-        """Whether the album has this picture, from any collection, or a near copy of it."""
-        return self._held.holds(tile.outfit.analysis.look, tile.photo)
+        """Tell whether the album has this picture, from any collection, or a near copy of it."""
+        return self._copy_checker.holds(tile.outfit.analysis.look, tile.photo)
 
     def held_by(self, other: "Album") -> Flags:
-        """For each outfit, whether the other album has its picture or a near copy."""
+        """Return, for each outfit, whether the other album has its picture or a near copy."""
         held = np.isin(self.digests, other.digests)
-        for index in other._held.suspects(self.looks()):
+        for index in other._copy_checker.suspects(self.looks()):
             held[index] = held[index] or other.holds(self.tiles(np.array([index]))[0])
         return held
 
     @cached_property
-    def _held(self) -> "CopyChecker":
+    def _copy_checker(self) -> "CopyChecker":
         from stylekit.copies.detect import CopyChecker  # browsing starts without Numba
 
         return CopyChecker(self.looks(), lambda index: self.tiles(np.array([index]))[0].photo)
-
-    def offers(self, source: "Album", taken: Flags | None = None) -> dict[str, Iterator[Tile]]:
-        """All of them, the best first. One that has been drawn is flagged in `taken`."""
-        styles = self.dominant[:_SUGGESTED_STYLES] if len(source) else []
-        wishes = {style.name: {style.column: 1.0} for style in styles}
-        if len(styles) > 1:
-            wishes[f"{styles[0].name} mixed with {styles[1].name}"] = {
-                style.column: float(self.theta[:, style.column].sum()) for style in styles[:2]
-            }
-        taken, found = np.zeros(len(source), bool) if taken is None else taken, {}
-        for title, weights in wishes.items():
-            fitting = source._styled[source.theta[source._styled][:, list(weights)].min(1) >= BLEND]
-            ranked = fitting[top_k(mix_relevance(source.theta[fitting], weights), len(fitting))]
-            found[title] = self.new_to_it(source, ranked, taken)
-        return found
-
-    def new_to_it(self, source: "Album", indices: Rows, taken: Flags) -> Iterator[Tile]:
-        for index in indices:
-            if not taken[index] and source.digests[index] not in self.digests:
-                taken[index] = True
-                yield from (t for t in source.tiles(np.array([index])) if not self.holds(t))

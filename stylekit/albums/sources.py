@@ -14,15 +14,18 @@ from stylekit.filters.selection import WHOLE, Selection
 
 
 class Source(NamedTuple):
+    """A folder, or a whole collection, that suggestions can be drawn from."""
+
     collection: Collection
     folder: str = EVERYTHING
 
     @property
     def name(self) -> str:
-        return " / ".join([self.collection.name, *[printable(self.folder)] * bool(self.folder)])
+        """Its name for people, such as "studio / stock"."""
+        return " / ".join(filter(None, [self.collection.name, printable(self.folder)]))
 
     def holds(self, other: "Source") -> bool:
-        """By their place on disk, since a client's folder may be a collection of its own too."""
+        """Tell whether another is inside it on disk. A client's folder may be a collection too."""
         outer, inner = (Path(s.collection.folder or "", s.folder) for s in (self, other))
         return inner.is_relative_to(outer)
 
@@ -32,7 +35,7 @@ def sources_for(
     album: Selection | None,
     open_collection: Callable[[str], Collection] = Collection,
 ) -> list[Source]:
-    """For an album of `collection`, or for uploads if it is None.
+    """Return the marked sources that may supply an album of `collection`, or uploads if None.
 
     A folder that contains the album is not among them: it also holds the album's siblings.
     """
@@ -44,27 +47,28 @@ def sources_for(
                 offered += [Source(other, folder) for folder in folders]
     if album is None:
         return offered
-    own = Source(collection, album.with_album(collection.lookbook()).folder)
-    return [source for source in offered if _may_supply(source, own, album)]
+    album_folder = Source(collection, album.with_album(collection.lookbook()).folder)
+    return [source for source in offered if _may_supply(source, album_folder, album)]
 
 
-def _may_supply(source: Source, own: Source, album: Selection) -> bool:
+def _may_supply(source: Source, album_folder: Source, album: Selection) -> bool:
+    """Tell whether a source is apart from the album's folder, and so holds no other client."""
     if album.favourites:  # they are spread over it, so only the whole collection contains them
-        return not source.holds(own)
-    return not (source.holds(own) or own.holds(source))
+        return not source.holds(album_folder)
+    return not (source.holds(album_folder) or album_folder.holds(source))
 
 
 def source_called(
     name: str, collection: Collection, album: Selection
 ) -> tuple[Collection, Selection]:
-    """All that may supply an album from a collection that the user names.
+    """Return the collection that the user names, and all of it that may supply an album.
 
     That is its marked folders or, if it is another collection with none marked, all of it.
     """
     other = collection if name.casefold() == collection.name.casefold() else Collection(name)
-    own = Source(collection, album.folder)
+    album_folder = Source(collection, album.folder)
     folders = other.sources() or [EVERYTHING]
-    safe = [folder for folder in folders if _may_supply(Source(other, folder), own, album)]
+    safe = [folder for folder in folders if _may_supply(Source(other, folder), album_folder, album)]
     if not safe:
         raise StylekitError(
             f"{other.name!r} holds this album, and so may hold other clients. On Collections, mark "

@@ -20,7 +20,8 @@ _MOST_READ, _FOR_PALETTE = 20_000, 150
 _LEAST_REFERENCE = 100
 _MOST_FOR_GAPS = 5000  # more outfits than this are no one wardrobe
 _LEAST_RECALL = 0.8  # or we would offer what the photos plainly show
-_GAP_SHARE, _GAP_LIFT, _FEWEST_IN_STYLE = 0.1, 1.15, 15
+_GAP_SHARE, _GAP_LIFT, _FEWEST_IN_STYLE = 0.1, 1.5, 15
+_SURE_PHOTO = 0.7  # the probability that it shows the piece
 _STYLES, _GAPS_PER_STYLE = 3, 2
 _TELLING = ("colour", "pattern", "material")
 # People, like the nets, call one of these by another's name.
@@ -35,13 +36,15 @@ _NEAR_COLOURS = (
 
 
 class Piece(NamedTuple):
-    """Such as "black boots": an article, with or without one word more."""
+    """An article, with or without one word more, such as "black boots"."""
 
     name: str
     words: tuple[Word, ...]
 
 
 class Signature(NamedTuple):
+    """A piece that an album wears again and again, with a photo of it."""
+
     piece: Piece
     outfits: int
     tile: Tile
@@ -58,6 +61,7 @@ class Gap(NamedTuple):
     piece: Piece
     style: Style
     share: float  # of the style's outfits that have it
+    overall: float  # the share of all outfits that have it
     among: str  # which outfits those are
     is_sure: bool  # that no photo of the album has it
 
@@ -69,47 +73,57 @@ class Gap(NamedTuple):
     @property
     def sentence(self) -> str:
         """What is said of it, which claims an absence only if that is sure."""
-        outfits = f"about {5 * round(20 * self.share)}% of {self.style.name} outfits {self.among}"
-        ending = ", and in none of your photos." if self.is_sure else "."
-        return f"{self.piece.name.capitalize()}: in {outfits}{ending}"
+        shares = f"{self.share:.0%} of {self.style.name} outfits {self.among}"
+        sentence = (
+            f"{self.piece.name.capitalize()}: in {shares}, against {self.overall:.0%} of all."
+        )
+        return f"{sentence} It is in none of your photos." if self.is_sure else sentence
 
 
 class Wardrobe:
+    """The colours and pieces that an album wears, and the typical ones that we did not see."""
+
     def __init__(self, album: Album) -> None:
         self.album, self._pieces = album, pieces_in(album.lookbook.model.words)
 
     @cached_property
     def palette(self) -> list[tuple[str, float]]:
-        some = np.arange(len(self.album))[:: 1 + len(self.album) // _FOR_PALETTE]
-        return common_colours((t.outfit.analysis.swatches for t in self.album.tiles(some)), 8)
+        """Up to eight colours in hex, each with its share of the clothes' area."""
+        indices = np.arange(len(self.album))[:: 1 + len(self.album) // _FOR_PALETTE]
+        return common_colours((t.outfit.analysis.swatches for t in self.album.tiles(indices)), 8)
 
     @cached_property
     def colours(self) -> list[tuple[str, float]]:
         """Each colour word's share of the outfits, the commonest first."""
-        named = {
-            w: w.name for w in self.album.lookbook.model.words if w[:2] == ("global", "colour")
-        }
-        shares = wearing(self.album, [Piece(name, (word,)) for word, name in named.items()]).mean(0)
-        names = list(named.values())
-        return [(names[at], float(shares[at])) for at in top_k(shares, int((shares > 0).sum()))]
+        words = [w for w in self.album.lookbook.model.words if w[:2] == ("global", "colour")]
+        shares = wearing(self.album, [Piece(word.name, (word,)) for word in words]).mean(0)
+        return [(words[i].name, float(shares[i])) for i in top_k(shares, int((shares > 0).sum()))]
 
     @cached_property
     def counts(self) -> dict[Piece, int]:
+        """The number of outfits that have each piece."""
         return dict(zip(self._pieces, self._worn.sum(0).tolist(), strict=True))
 
     def signatures(self, most: int = 6) -> list[Signature]:
-        """What it wears again and again, each in a photo of its own where there is one."""
-        counts, found, used = self._worn.sum(0), list[Signature](), set[int]()
-        for at in top_k(counts * [len(piece.words) > 1 for piece in self._pieces], len(counts)):
-            piece = self._pieces[at]
-            if len(found) == most or counts[at] < 2 or len(piece.words) < 2:
-                break
-            if all(piece.words[0] != other.piece.words[0] for other in found):
-                indices = self.album.surest_first(piece.words, np.flatnonzero(self._worn[:, at]))
-                used.add(index := next((i for i in indices.tolist() if i not in used), indices[0]))
+        """Return the pieces that are worn most, at least twice, with one for each article."""
+        counts, signatures = self._worn.sum(0), dict[Word, Signature]()
+        for column in top_k(counts, int((counts >= 2).sum())):
+            piece = self._pieces[column]
+            if len(piece.words) > 1 and piece.words[0] not in signatures and len(signatures) < most:
                 outfits = int(wearing(self.album, [piece], len(self.album)).sum())
-                found.append(Signature(piece, outfits, *self.album.tiles(np.array([index]))))
-        return found
+                tile = self._photo_of(column, {s.tile.outfit.digest for s in signatures.values()})
+                signatures[piece.words[0]] = Signature(piece, outfits, tile)
+        return list(signatures.values())
+
+    def _photo_of(self, column: int, used: set[str]) -> Tile:
+        """Return a sure photo of a piece that is not yet used, or else the surest one."""
+        words = self._pieces[column].words
+        indices = self.album.surest_first(words, np.flatnonzero(self._worn[:, column]))
+        tiles = self.album.tiles(indices[: len(used) + 1])
+        columns = [self.album.vocabulary.index(word) for word in words]
+        unused = (tile for tile in tiles if tile.outfit.digest not in used)
+        sure = (t for t in unused if t.outfit.analysis.probabilities[columns].prod() >= _SURE_PHOTO)
+        return next(sure, tiles[0])
 
     @cached_property
     def gaps(self) -> list[Gap]:
@@ -122,24 +136,25 @@ class Wardrobe:
             return []
         worn, top = wearing(reference, self._pieces), leading_style(reference.theta[:_MOST_READ])
         among = "in street photos" if reference.name == shipped.NAME else "that we have"
-        overall, found = worn.mean(0), list[Gap]()
+        overall, gaps = worn.mean(0), list[Gap]()
         unseen = np.array([self._is_unseen(piece) for piece in self._pieces])
         for style in self.album.dominant[:_STYLES]:
             if (top == style.column).sum() < _FEWEST_IN_STYLE:
                 continue
             shares = worn[top == style.column].mean(0)
             lacked = unseen & (shares >= _GAP_SHARE) & (shares >= _GAP_LIFT * overall)
-            for at in top_k(weighted_lift(shares, overall) * lacked, int(lacked.sum())):
-                piece = self._pieces[at]
-                is_new = all(piece.words[0] != gap.piece.words[0] for gap in found)
+            for column in top_k(weighted_lift(shares, overall) * lacked, int(lacked.sum())):
+                piece = self._pieces[column]
+                is_new = all(piece.words[0] != gap.piece.words[0] for gap in gaps)
                 if (
                     is_new
                     and self._could_show(piece)
-                    and sum(g.style == style for g in found) < _GAPS_PER_STYLE
+                    and sum(g.style == style for g in gaps) < _GAPS_PER_STYLE
                 ):
                     is_sure = self.is_surely_absent(piece.words[0])
-                    found.append(Gap(piece, style, float(shares[at]), among, is_sure))
-        return found
+                    share, usual = float(shares[column]), float(overall[column])
+                    gaps.append(Gap(piece, style, share, usual, among, is_sure))
+        return gaps
 
     def _is_unseen(self, piece: Piece) -> bool:
         """Tell whether the nets seldom miss an article, and hint at none in a near shade."""
@@ -170,12 +185,12 @@ class Wardrobe:
         return measured_recalls(self.album.lookbook.model.nets)
 
     def _could_show(self, piece: Piece) -> bool:
-        """Photos that are cut off at the waist do not lack boots, nor grey ones a colour."""
+        """Tell whether the photos could show a piece: half-length ones cannot show boots."""
         vocabulary = self.album.lookbook.model.words
         for word in piece.words:
             if word.group == "colour" or word.region in ("lower", "shoes"):
-                kin = [Piece("", (own,)) for own in vocabulary if own[:2] == word[:2]]
-                if wearing(self.album, kin).any(1).mean() < 0.2:
+                group = [Piece("", (other,)) for other in vocabulary if other[:2] == word[:2]]
+                if wearing(self.album, group).any(1).mean() < 0.2:
                     return False
         return True
 
@@ -185,41 +200,40 @@ class Wardrobe:
 
     @cached_property
     def _reference(self) -> Album | None:
-        """The whole collection if that is much more, or else the sample. No photo of it shows."""
+        """The outfits that tell what is typical: a much larger collection, or else the sample."""
         book = self.album.lookbook.whole
         if len(book.shown) >= max(_LEAST_REFERENCE, 5 * len(self.album.unfiltered)):
             return Album.shown_by(book)
         sample = Collection()
-        return (
-            Album.of(sample, under=book)
-            if sample.lookbook().model.nets == book.model.nets
-            else None
-        )
+        if sample.lookbook().model.nets != book.model.nets:
+            return None
+        return Album.of(sample, under=book)
 
 
 def _near(name: str) -> set[str]:
+    """Return a colour's name with those of the colours that are taken for it."""
     return {name}.union(*(colours for colours in _NEAR_COLOURS if name in colours))
 
 
 def pieces_in(vocabulary: list[Word]) -> list[Piece]:
-    """A dress is counted once, as the bottom."""
-    found = [Piece(label(w), (w,)) for w in vocabulary if w.group == "accessory"]
+    """Return every piece that a vocabulary can name. A dress comes once, as the bottom."""
+    pieces = [Piece(label(w), (w,)) for w in vocabulary if w.group == "accessory"]
     for article in (w for w in vocabulary if w.group == "article" and w.region != "global"):
         if article.region == "upper" and article._replace(region="lower") in vocabulary:
             continue
-        found.append(Piece(label(article), (article,)))
-        found += [
+        pieces.append(Piece(label(article), (article,)))
+        pieces += [
             Piece(f"{label(word)} {label(article)}", (article, word))
             for word in vocabulary
             if word.region == article.region and word.group in _TELLING
             if word.name not in UNREMARKABLE and (word.name, article.name) != ("denim", "jeans")
         ]
-    return found
+    return pieces
 
 
 def wearing(album: Album, pieces: list[Piece], most: int = _MOST_READ) -> Flags:
-    """(outfits, pieces), of the first outfits, which are a fair sample."""
-    column = {word: at for at, word in enumerate(album.vocabulary)}
+    """Return flags of shape (outfits, pieces) for the first `most` outfits, a fair sample."""
+    column = {word: i for i, word in enumerate(album.vocabulary)}
     flags = np.unpackbits(album.word_bits()[:most], axis=1).view(bool)
     first, last = ([column[piece.words[end]] for piece in pieces] for end in (0, -1))
     return flags[:, first] & flags[:, last]

@@ -10,6 +10,8 @@ LONGEST_TITLE, LONGEST_NOTES = 120, 5000
 
 @dataclass(frozen=True)
 class Draft:
+    """The user's choices for one report. Each method returns a changed copy."""
+
     title: str = ""
     author: str = ""
     logo: str = ""  # a PNG, in base64
@@ -31,6 +33,8 @@ class Draft:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
+        """Read a draft as the store keeps it."""
+
         def frozen(value: Any) -> Any:
             return tuple(map(frozen, value)) if isinstance(value, list) else value
 
@@ -40,13 +44,13 @@ class Draft:
 
     @property
     def source(self) -> tuple[str, ...]:
-        """Of its suggestions: a collection, a folder and conditions."""
+        """Where its suggestions come from: a collection, a folder and any conditions."""
         return self.sources[-1] if self.sources else ()
 
     def supplied_from(self, source: tuple[str, ...]) -> Self:
-        """A source that is come back to has the filter that it had."""
+        """Choose a source. One that is come back to has the filter that it had."""
         if source[:2] != self.source[:2] and not source[2:]:
-            source = next((own for own in self.sources[::-1] if own[:2] == source), source)
+            source = next((past for past in self.sources[::-1] if past[:2] == source), source)
         return self if source == self.source else replace(self, sources=(*self.sources, source))
 
     def pin(self, digest: str) -> Self:
@@ -54,6 +58,7 @@ class Draft:
         return replace(self, pins=(*self.unpin(digest).pins, digest))
 
     def unpin(self, digest: str) -> Self:
+        """Let a pinned suggestion come and go again."""
         return replace(self, pins=tuple(pin for pin in self.pins if pin != digest))
 
     def strike(self, key: str, on: bool = True) -> Self:
@@ -62,10 +67,11 @@ class Draft:
         return replace(self, struck=(*others, key) if on else others)
 
     def drop(self, digest: str) -> Self:
+        """Take a suggestion out, and leave its place empty."""
         return replace(self.unpin(digest), changes=(*self.changes, ("drop", digest)))
 
     def swap(self, digest: str) -> Self:
-        """For the next best."""
+        """Put the next best suggestion in the place of this one."""
         return replace(self.unpin(digest), changes=(*self.changes, ("swap", digest)))
 
 

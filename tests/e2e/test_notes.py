@@ -42,6 +42,7 @@ def test_notes_are_whole_through_slow_reruns_and_a_reload(stylist, serve, page):
     page.reload()
     wait_until(lambda: drafts.load().title == "For spring", 20)
     expect(box).to_have_value("".join(SENTENCES))
+    settle(page)
     Collection("library").remove()
     box.press("!")
     wait_until(page.locator("[data-unsaved*='Not kept']").count, 20)
