@@ -4,21 +4,18 @@ import streamlit as st
 
 from stylekit.store import removed
 from stylekit.ui import (
+    access,
     address,
     autosave,
     bookmarks,
-    callbacks,
     jobs,
-    menu,
-    safety,
+    layout,
+    messages,
     text,
-    theme,
-    undo,
     uploads,
     views,
 )
-from stylekit.ui.middleware import middleware
-from stylekit.ui.server import lifespan
+from stylekit.ui.server import lifespan, middleware
 
 PAGES: dict[str, type[views.View]] = {
     "Styles": views.StylesView,
@@ -38,10 +35,10 @@ OWNERS = ("Collections", "Teach", "Report")
 
 
 def main() -> None:
-    theme.apply()
+    layout.apply_theme()
     removed.delete_due()
     uploads.forget_old()
-    owner = safety.is_owner()
+    owner = access.is_owner()
     pages = {
         title: view for title, view in (PAGES | ON_REQUEST).items() if owner or title not in OWNERS
     }
@@ -52,28 +49,28 @@ def main() -> None:
         ],
         position="hidden",
     )
-    if not safety.visible_names():
+    if not access.visible_names():
         st.title("Latent Look")
         st.info("Nothing is shared here yet. Its owner can share a collection on Collections.")
         st.stop()
     address.arrive(pages[page.title])
     notice = bookmarks.follow(pages[page.title])
     view = address.read(pages[page.title])
-    menu.show({title: page for title, page in pages.items() if title in PAGES}, view)
+    layout.show_menu({title: page for title, page in pages.items() if title in PAGES}, view)
     jobs.show_progress(view)
-    undo.show(view)
+    messages.show(view)
     bookmarks.show(notice)
-    theme.scroll_up_on_change("page", view.subject, ".brand")
+    layout.scroll_up_on_change("page", view.subject, ".brand")
     page.run()
 
 
 def explain(error: Exception) -> bool:
     """In place of a traceback, which still goes to the terminal."""
-    st.error(text.plain(safety.message_of(error)))
+    st.error(text.plain(access.message_of(error)))
     return True
 
 
-callbacks.catch_errors()
+messages.catch_callback_errors()
 # A callable, not a script: with a script, a server first opened at /mix would skip this file.
 app = st.App(
     main,

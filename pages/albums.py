@@ -16,15 +16,14 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
 from stylekit.ui import (
+    access,
     address,
     charts,
     dialog,
     downloads,
     drafting,
     grids,
-    safety,
     session,
-    supply,
     text,
     uploads,
 )
@@ -119,7 +118,7 @@ def offer_more(scope: Scope, album: Album, side: Side) -> None:
         source = scope.supplied_as(draft).source
         return album_report(album, advise(album, source, draft) if source else {}, draft=draft)
 
-    is_owner = safety.is_owner()
+    is_owner = access.is_owner()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         name = report_file_name(album, draft_of(album, is_owner))
         drafting.download(summary, name, f"report-{side.key}", "Download the summary")
@@ -144,12 +143,12 @@ def draft_of(album: Album, is_owner: bool) -> Draft:
 
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
-    if not supply.choose(view, scope, "Suggest outfits from", "Choose a source"):
+    if not session.choose_source(view, scope, "Suggest outfits from", "Choose a source"):
         st.caption("No source of suggestions is shared.")
-    if (draft := draft_of(album, safety.is_owner())).sources and draft.source != view.supply:
+    if (draft := draft_of(album, access.is_owner())).sources and draft.source != view.supply:
         kept = f"those that you chose from {draft.source[0]}" if draft.source else "none"
         st.caption(text.plain(f"For suggestions, its summary has {kept}. Edit it to change that."))
-    elif safety.is_owner():
+    elif access.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     for number, (title, tiles) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))
@@ -209,7 +208,7 @@ for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
         if not (found := open_album(each)):
             continue
         its_scope, its_album = found
-        draft = draft_of(its_album, safety.is_owner())
+        draft = draft_of(its_album, access.is_owner())
         ideas = advise(its_album, its_scope.source, draft) if its_scope.source else {}
         opened[each] = its_scope, its_album, ideas
         chart, photos_shown = [column] * 2 if view.versus else st.columns([1, 2], gap="medium")

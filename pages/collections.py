@@ -16,12 +16,12 @@ from stylekit.photos.walk import typed_folder
 from stylekit.progress import Progress
 from stylekit.store import removed
 from stylekit.store.layout import folder_of
-from stylekit.ui import address, grids, jobs, safety, session, table, text, uploads
+from stylekit.ui import access, address, grids, jobs, session, table, text, uploads
 from stylekit.ui.views import WHOLE_COLLECTION, Adding, CollectionsView, StylesView
 
 LEFT_OUT_SHOWN, FOLDERS_SHOWN = 24, 3
 
-safety.require_owner()
+access.require_owner()
 view = address.read(CollectionsView)
 
 

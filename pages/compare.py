@@ -12,8 +12,8 @@ from stylekit.comparing import Comparison
 from stylekit.errors import StylekitError
 from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
 from stylekit.scope import Scope
-from stylekit.ui import address, dialog, downloads, filters, findings, safety, session, text
-from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CompareView, View, Words
+from stylekit.ui import access, address, dialog, downloads, filters, findings, session, text
+from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CompareView, Strings, View
 
 view = address.read(CompareView)
 collection = session.collection_of(view)
@@ -28,7 +28,7 @@ def changed(**fields: Any) -> CompareView:
 
 
 def choose(
-    side: View, key: str, album_at: Callable[[str], View], narrowed: Callable[[Words], View]
+    side: View, key: str, album_at: Callable[[str], View], narrowed: Callable[[Strings], View]
 ) -> None:
     own = session.open_collection(side.collection)
     albums = [
@@ -47,13 +47,15 @@ def choose(
         f"Album {key}", albums, None, placeholder=hint, label_visibility="collapsed", **shown
     )
     if side.album in albums and side.album != UPLOADS:
-        filters.control(f"Filter {key}", key, lambda: session.narrowing(side), narrowed)
+        filters.control(
+            f"Filter {key}", key, lambda: session.collection_and_selection(side), narrowed
+        )
     if side.where:
         st.html(f'<div class="legend">{filters.chips(side.where, narrowed)}</div>', width="content")
 
 
 def choose_sides() -> None:
-    names = safety.visible_names()
+    names = access.visible_names()
     left, right = st.columns(2, gap="medium")
     with left:
         text.heading("A", SIDE_COLOURS[0], collection.name * (view.album != UPLOADS), level=4)
@@ -95,7 +97,7 @@ def compare() -> tuple[Comparison, Scope, Scope]:
     other = Album.shown_by(b.lookbook, collection.lookbook()) if b.is_stored else b.album
     with st.spinner("Comparing"):
         return (
-            session.kept(
+            session.cached(
                 "comparison",
                 (a.within, b.within, a.album.lookbook, b.album.lookbook),
                 lambda: Comparison(a.album, other),

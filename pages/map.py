@@ -10,13 +10,13 @@ from stylekit.handover.charts import map_chart
 from stylekit.maps import Map
 from stylekit.teaching.examples import MOST_EXAMPLES
 from stylekit.ui import (
+    access,
     address,
     charts,
     dialog,
     downloads,
     grids,
-    pointing,
-    safety,
+    maps,
     session,
     teaching,
     text,
@@ -32,7 +32,7 @@ def show_selection(rows: Rows) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(f"{count(len(rows), 'outfit')} selected", width="content")
         address.button(replace(view, area=(), page=1), "Clear", "small")
-        if len(rows) and safety.is_owner():
+        if len(rows) and access.is_owner():
             with st.popover("Teach from these", key=f"teach from {view.area}"):
                 spread = rows[:: -(-len(rows) // MOST_EXAMPLES)].tolist()
                 if len(spread) < len(rows):
@@ -57,7 +57,7 @@ hint.caption(
 chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):
     st.plotly_chart(charts.outfit_map(drawn, view.area), key="chart", config=charts.MAP_CONFIG)
-    pointing.follow(scope, view)
+    maps.follow(scope, view)
     if box := downloads.menu("map"):
         with box:
             downloads.chart(map_chart(drawn), "map")

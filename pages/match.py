@@ -15,18 +15,7 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.photos.decoding import decode
 from stylekit.searching import Query, Results, another_style_for
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
-from stylekit.ui import (
-    address,
-    details,
-    dialog,
-    downloads,
-    grids,
-    results,
-    session,
-    supply,
-    text,
-    uploads,
-)
+from stylekit.ui import address, details, dialog, downloads, grids, search, session, text, uploads
 from stylekit.ui.views import Alike, MatchView, Use, Way
 from stylekit.vision.analyser import get_analyser
 from stylekit.vision.card import CARD
@@ -57,7 +46,7 @@ def how_alike() -> float:
     return ALIKE[view.alike]
 
 
-def search(lookbook: Lookbook, query: Query) -> Results:
+def run_search(lookbook: Lookbook, query: Query) -> Results:
     with st.spinner("Searching. The first time takes a moment."):
         if query.text.strip():
             uploads.require_weights_or_owner()
@@ -115,17 +104,17 @@ def show_matches(outfit: Outfit) -> Sentence | None:
             label_visibility="collapsed",
             **address.control("but", view.text, lambda typed: view.at_start(text=typed)),
         )
-        found = search(lookbook, query)
+        found = run_search(lookbook, query)
         if view.text.strip():
-            results.show_chips(found.sentence, view, lookbook.words)
+            search.show_chips(found.sentence, view, lookbook.words)
     if use == "Pieces like it":
-        supply.choose(view, scope, "Look in", "The photos that are open")
+        session.choose_source(view, scope, "Look in", "The photos that are open")
     if use == "Goes with":
         for notice in found.sentence.notices if found is not None else ():
             st.info(text.plain(notice))
-        results.show_what_goes_with(query, scope, view)
+        search.show_what_goes_with(query, scope, view)
     elif found is not None and (piece or view.text.strip() or not scope.source):
-        results.show(found, view, RESULTS, 4)
+        search.show(found, view, RESULTS, 4)
     elif piece:
         st.info("Choose a source to look for this piece in.")
     else:
@@ -167,7 +156,7 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
         sentence = show_matches(outfit)
     with query:
         details.show_words(
-            outfit, None if sentence is None else results.chips_of_photo(outfit, sentence, view)
+            outfit, None if sentence is None else search.chips_of_photo(outfit, sentence, view)
         )
         details.show_mixture(outfit, scope, view)
 
@@ -185,10 +174,10 @@ def match_upload(batch: uploads.Batch) -> None:
 
 def match_sentence() -> None:
     above = st.container()
-    found = search(scope.lookbook, Query(view.text, alike=how_alike()))
+    found = run_search(scope.lookbook, Query(view.text, alike=how_alike()))
     with above:
-        results.show_chips(found.sentence, view, scope.lookbook.words)
-    results.show(found, view, 2 * RESULTS, 6)
+        search.show_chips(found.sentence, view, scope.lookbook.words)
+    search.show(found, view, 2 * RESULTS, 6)
 
 
 def examples() -> None:

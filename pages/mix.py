@@ -10,7 +10,7 @@ from stylekit.core.wording import count
 from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
 from stylekit.lookbook.tiles import Tile
 from stylekit.ui import address, dialog, downloads, grids, session, text
-from stylekit.ui.slider import blend_slider
+from stylekit.ui.mixing import blend_slider
 from stylekit.ui.views import MixView
 
 RESULTS = 12

@@ -20,10 +20,10 @@ from stylekit.report import (
     title_for,
 )
 from stylekit.scope import Scope
-from stylekit.ui import address, dialog, drafting, grids, safety, session, supply, text
+from stylekit.ui import access, address, dialog, drafting, grids, session, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView
 
-safety.require_owner()
+access.require_owner()
 view = address.read(ReportView)
 scope = session.browse(view)
 album = scope.album
@@ -54,7 +54,7 @@ def show_suggestion(tile: Tile, draft: Draft) -> None:
         "Swap": lambda d: d.swap(digest),
         "Drop": lambda d: d.drop(digest),
     }
-    st.html(grids.opening(tile, view))
+    st.html(grids.tile_link(tile, view))
     with st.container(horizontal=True, gap="xxsmall"):
         for label, how in actions.items():
             kind: Any = "primary" if label == "Pinned" else "secondary"
@@ -70,7 +70,7 @@ def show_suggestion(tile: Tile, draft: Draft) -> None:
 
 
 def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
-    supply.choose(view, scope, "Suggest outfits from", "Choose a source")
+    session.choose_source(view, scope, "Suggest outfits from", "Choose a source")
     if not scope.source:
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     elif scope.stock and scope.stock.table and not view.source_where:

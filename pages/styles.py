@@ -7,7 +7,7 @@ from stylekit.core.wording import FITS_NONE, SHAKY, count, fit_none, key_of, tit
 from stylekit.filters.selection import WHOLE
 from stylekit.lookbook.mixing import EVEN_WEIGHT
 from stylekit.sample import shipped
-from stylekit.ui import address, dialog, grids, jobs, safety, session, teaching, text, theme
+from stylekit.ui import access, address, dialog, grids, jobs, layout, session, teaching, text
 from stylekit.ui.views import CollectionsView, MapView, MixView, StylesView, TeachView
 
 view = address.read(StylesView)
@@ -31,7 +31,7 @@ def card(style: Style) -> str:
     gallery, sketch = view.to(StylesView, style=style.id), grids.emblem(lookbook, style)
     pictures = [
         address.link(gallery, sketch, aria_label=f"Sketch of {style.name}"),
-        *(grids.opening(tile, view) for tile in scope.tiles(lookbook.gallery(style)[:3][-2:])),
+        *(grids.tile_link(tile, view) for tile in scope.tiles(lookbook.gallery(style)[:3][-2:])),
     ]
     remarks = (
         "Taught" * (style.origin == "taught"),
@@ -55,10 +55,10 @@ def overview() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if whole and not view.where:
             st.caption(f"{collection.tally()}.", width="content")
-        if whole and collection.is_sample and safety.is_owner():
+        if whole and collection.is_sample and access.is_owner():
             address.button(CollectionsView(view.collection), "Add your own photos", "small")
         address.button(view.to(MapView), "Map", "small")
-        if whole and safety.is_owner():
+        if whole and access.is_owner():
             address.button(view.to(TeachView), "Teach a style or word", "small")
     if collection.is_sample:
         jobs.offer_sample_photos()
@@ -132,7 +132,7 @@ def gallery(style: Style) -> None:
         st.info("No outfit of this style meets all of those. Take one away.")
     elif not len(rows):
         st.info("This style leads in no outfit here. It is only a smaller part of some.")
-    theme.scroll_up_on_change("gallery", view.page, ".st-key-filter")
+    layout.scroll_up_on_change("gallery", view.page, ".st-key-filter")
 
 
 def one_style(style: Style) -> None:
@@ -141,7 +141,7 @@ def one_style(style: Style) -> None:
         share = f"{style.percent}% of the {shown}, blends included"
         text.heading(style.name, style.colour, share, level=1)
         address.button(view.to(StylesView), "All styles")
-        if safety.is_owner() and whole:
+        if access.is_owner() and whole:
             rename(style)
             address.button(view.to(TeachView, style=style.id), "Refine")
             teaching.offer_changes(collection, style, view)

@@ -17,22 +17,22 @@ from stylekit.pipeline.describing import AnyPhoto, NamedPhoto
 from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
 from stylekit.teaching.refining import probe_of
 from stylekit.ui import (
+    access,
     address,
     answers,
     dialog,
     grids,
-    safety,
+    messages,
     session,
     teaching,
     text,
-    undo,
     uploads,
 )
 from stylekit.ui.views import MapView, StylesView, TeachView
 
 PER_PAGE, CHANGES_SHOWN = 18, 12
 
-safety.require_owner()
+access.require_owner()
 view = address.read(TeachView)
 scope = session.browse(view)
 collection, lookbook = scope.collection, scope.lookbook
@@ -100,7 +100,7 @@ def list_changes() -> None:
     st.html(f'<ol reversed start="{len(given)}">{latest}</ol>')
     if st.button("Undo the last change", f"take back {collection.lessons.state}"):
         teacher.undo(given[-1])
-        undo.withdraw()
+        messages.withdraw_undo()
         st.rerun()
 
 

@@ -11,7 +11,7 @@ from stylekit.comparing.survey import Feature
 from stylekit.comparing.trends import Trends, axes_of
 from stylekit.errors import StylekitError
 from stylekit.handover.charts import comparison_chart, trend_chart
-from stylekit.ui import address, charts, dialog, downloads, findings, safety, session, text
+from stylekit.ui import access, address, charts, dialog, downloads, findings, session, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, TrendsView
 
 MOST_LINES, MOVERS = 6, 8
@@ -26,7 +26,7 @@ along = view.along or next(iter(axes), "")
 
 def follow() -> Trends:
     key = scope.within, album.lookbook, along, view.by
-    return session.kept("trends", key, lambda: Trends(album, along, view.by or None))
+    return session.cached("trends", key, lambda: Trends(album, along, view.by or None))
 
 
 def lines_of(found: Trends) -> list[Feature]:
@@ -101,7 +101,7 @@ controls, followed = st.container(horizontal=True, vertical_alignment="bottom"),
 try:
     followed = follow()
 except StylekitError as error:
-    st.info(text.plain(safety.message_of(error)))
+    st.info(text.plain(access.message_of(error)))
 with controls:
     if axes:
         choose_axis(followed.step if followed else None)

@@ -13,7 +13,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state.common import user_key_from_element_id
 
-from stylekit.ui import safety
+from stylekit.ui import access
 from stylekit.ui.views import CollectionsView, View
 
 Page = TypeVar("Page", bound=View)
@@ -25,7 +25,7 @@ _TRANSLATION = "view translation"
 def read(page: type[Page]) -> Page:
     """With the collection's name as it is stored, or the first one's if none is named."""
     view = page.parse(_parameters())
-    names = safety.visible_names()
+    names = access.visible_names()
     known = next((name for name in names if name.casefold() == view.collection.casefold()), None)
     # One client's address must not open another's photos, but Collections shows none.
     unknown = names[0] if page is CollectionsView else view.collection or names[0]

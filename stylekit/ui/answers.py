@@ -18,7 +18,7 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.teaching import Teacher, effect_of, least_sure, outfits_with
 from stylekit.teaching.refining import members, subject_of
-from stylekit.ui import callbacks, grids, teaching
+from stylekit.ui import grids, messages, teaching
 from stylekit.ui.views import TeachView
 
 QUESTIONS = 6
@@ -132,7 +132,7 @@ def show_photos(
             elif not is_in:
                 buttons += "<small>Out</small>"
             with st.container(key=f"{key}-{tile.outfit.digest}", gap="xxsmall"):
-                st.html(grids.opening(tile, view))
+                st.html(grids.tile_link(tile, view))
                 st.html(f'<div class="answers">{buttons}</div>')
 
 
@@ -149,7 +149,7 @@ def _tell_outcome(sheet: Sheet) -> bool:
     if outcome:
         teaching.offer_undo(sheet.collection, outcome[0], sheet.view, outcome[1])
     if error:
-        callbacks.report(error)
+        messages.report_error(error)
     # Only now, since Streamlit can end a run at any of its calls.
     with sheet.lock:
         if (sheet.outcome, sheet.error) == (outcome, error):

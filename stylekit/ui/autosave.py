@@ -21,7 +21,7 @@ from starlette.routing import Route
 
 from stylekit.albums.drafts import Drafts
 from stylekit.errors import StylekitError
-from stylekit.ui import theme
+from stylekit.ui import layout
 
 
 @dataclass
@@ -55,7 +55,7 @@ def field(drafts: Drafts, name: str) -> Iterator[dict[str, Any]]:
 
 def listen() -> None:
     """Add the script that posts what is typed."""
-    theme.run("autosave", Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
+    layout.run_script("autosave", Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
 
 
 def _keep(box: _Field, serial: int, text: str) -> None:

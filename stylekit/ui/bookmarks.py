@@ -9,7 +9,7 @@ import streamlit as st
 
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
-from stylekit.ui import address, safety, session, text
+from stylekit.ui import access, address, session, text
 from stylekit.ui.views import MixView, View
 
 Page = TypeVar("Page", bound=View)
@@ -34,7 +34,7 @@ def follow(page: type[View]) -> str:
             lookbook = session.open_collection(view.collection).lookbook()
             address.translate(lambda old: after_merges(old, lookbook))
             notice = " ".join(dict.fromkeys(filter(None, map(lookbook.what_became_of, ids))))
-            if notice and not safety.is_owner():  # names that are no longer shown stay private
+            if notice and not access.is_owner():  # names that are no longer shown stay private
                 return "A style in this link has since been merged, hidden or replaced."
             return notice
     return ""

@@ -11,7 +11,7 @@ from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
-from stylekit.ui import address, details, grids, safety, session, teaching, text, theme, undo
+from stylekit.ui import access, address, details, grids, layout, messages, session, teaching, text
 from stylekit.ui.views import MatchView, View
 
 _MORE = 6
@@ -39,9 +39,9 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
         details.show_words(tile.outfit)
         with st.container(horizontal=True, gap="xsmall"):
             address.button(within.to(MatchView, like=view.outfit), "Find matches")
-            if safety.is_owner():
+            if access.is_owner():
                 _edits(tile, view, scope)
-        undo.show_in_dialog()
+        messages.show_in_dialog()
         if tile.collection and tile.collection != scope.collection.name:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
@@ -49,7 +49,7 @@ def _outfit(view: View, scope: Scope, within: View) -> None:
         if more := scope.more_in_style(tile.outfit, _MORE):
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
-    theme.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
+    layout.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
 
 
 def _edits(tile: Tile, view: View, scope: Scope) -> None:
@@ -91,7 +91,7 @@ def _edits(tile: Tile, view: View, scope: Scope) -> None:
 
 
 def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
-    undo.offer(view, message, take_back)
+    messages.offer_undo(view, message, take_back)
     address.go(replace(view, outfit=""))
 
 
@@ -113,7 +113,7 @@ def _files(tile: Tile) -> None:
     """Visitors see the copies, but no file's name."""
     if not tile.collection or not tile.files:
         return
-    collection, owner = session.open_collection(tile.collection), safety.is_owner()
+    collection, owner = session.open_collection(tile.collection), access.is_owner()
     own, *others = tile.files
     if owner:
         st.caption(text.plain(own.path))

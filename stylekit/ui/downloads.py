@@ -22,7 +22,7 @@ from stylekit.handover.figures import FORMS, Chart, file_name
 from stylekit.handover.moodboard import moodboard
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
-from stylekit.ui import safety
+from stylekit.ui import access
 
 KEPT_SECONDS = 60
 
@@ -112,7 +112,7 @@ def gallery(
     _offer(
         "These photos as a moodboard", board, file_name(f"{title} moodboard", "png"), f"{key}-board"
     )
-    if safety.is_owner() and (
+    if access.is_owner() and (
         listed or any(tile.files for tile in tiles)
     ):  # a visitor sees no file's name
         _offer(
@@ -136,7 +136,7 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
         make = frames.word_frame if kind == "words" else frames.outfit_frame
         return frames.file_of(make(lookbook, rows), form)
 
-    for kind, label in _TABLES.items() if safety.is_owner() else ():
+    for kind, label in _TABLES.items() if access.is_owner() else ():
         with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
             st.caption(label, width=170)
             for form, name in (("csv", "CSV"), ("parquet", "Parquet")):

@@ -11,11 +11,11 @@ from stylekit.filters.conditions import Condition
 from stylekit.filters.fields import field_called, fields_of, label_of
 from stylekit.filters.selection import Selection
 from stylekit.ui import address, text
-from stylekit.ui.views import View, Words
+from stylekit.ui.views import Strings, View
 
 _SHOWN = 30
 
-ViewOf = Callable[[Words], View]  # with these conditions
+ViewOf = Callable[[Strings], View]  # with these conditions
 
 
 def control(

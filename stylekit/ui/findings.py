@@ -14,7 +14,7 @@ from stylekit.comparing.trends import Trends
 from stylekit.handover.charts import SIDE_COLOURS
 from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
-from stylekit.ui import address, downloads, drafting, grids, safety, text
+from stylekit.ui import access, address, downloads, drafting, grids, text
 from stylekit.ui.views import CompareView, Kinds, TrendsView
 
 Found = Comparison | Trends
@@ -58,7 +58,7 @@ def table(found: Found, rows: Sequence[Difference], view: Showing) -> None:
 
 
 def offer_report(view: Showing) -> None:
-    if safety.is_owner():
+    if access.is_owner():
         address.button(replace(view, report="yes", row=""), "Make a report", "small")
 
 
@@ -68,7 +68,7 @@ def report(
     view: Showing,
     features: Sequence[Feature] | None = None,
 ) -> None:
-    safety.require_owner()
+    access.require_owner()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Report")
         address.button(replace(view, report="no"), "Back")

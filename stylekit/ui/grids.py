@@ -31,14 +31,14 @@ def picture(tile: Tile) -> str:
     return f'<span class="tile">{image}{"".join(badges)}</span>'
 
 
-def opening(tile: Tile, view: View) -> str:
+def tile_link(tile: Tile, view: View) -> str:
     """A tile that opens its outfit over this view."""
     digest = tile.outfit.digest
     return address.link(replace(view, outfit=digest), picture(tile), data_outfit=digest)
 
 
 def captioned(tile: Tile, view: View) -> str:
-    return opening(tile, view) + caption_of(tile)
+    return tile_link(tile, view) + caption_of(tile)
 
 
 def caption_of(tile: Tile) -> str:

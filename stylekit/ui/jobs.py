@@ -13,7 +13,7 @@ from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
 from stylekit.sample import shipped
-from stylekit.ui import safety, text
+from stylekit.ui import access, text
 from stylekit.ui.views import CollectionsView, View
 from stylekit.vision.analyser import get_analyser
 
@@ -82,7 +82,7 @@ def can_carry_on(title: str) -> bool:
 
 def start(title: str, work: Callable[[Progress], object]) -> None:
     """`title` is the collection that the job works on. A text that `work` returns is shown."""
-    safety.require_owner()
+    access.require_owner()
     if is_running(title):
         raise StylekitError(f"{title} is being updated already. Wait for that, or cancel it.")
     _jobs[title] = job = Job(title, work)
@@ -118,7 +118,7 @@ def _state() -> list[tuple[str, bool, int]]:
 def show_progress(view: View) -> None:
     """How a job ended may name files, so it shows only with its collection, or on Collections."""
     with st.container():  # always there, so that the page below keeps its place
-        if not safety.is_owner():
+        if not access.is_owner():
             return
         if notice := get_analyser().notice:
             st.caption(text.plain(notice))
@@ -168,7 +168,7 @@ def offer_sample_photos() -> None:
             )
         )
         busy = is_running(shipped.NAME)
-        if safety.is_owner() and st.button(
+        if access.is_owner() and st.button(
             "Download the photos", icon=":material/download:", disabled=busy
         ):
             url = os.environ.get("STYLEKIT_SAMPLE_URL", ARCHIVE)

@@ -1,4 +1,4 @@
-"""From a view to the collection, album and source that it stands for."""
+"""Choosing the source that an album is supplied from, and narrowing it."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -19,13 +19,14 @@ from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import notices
 from stylekit.scope import Scope
 from stylekit.store.layout import is_shared
-from stylekit.ui import address, filters, jobs, safety, text, uploads
+from stylekit.ui import access, address, filters, jobs, text, uploads
 from stylekit.ui.views import (
     UPLOADS,
     WHOLE_COLLECTION,
     AlbumsView,
     CollectionsView,
     ReportView,
+    Strings,
     View,
 )
 
@@ -37,9 +38,9 @@ _opening = threading.Lock()
 
 def open_collection(name: str) -> Collection:
     """Shared by all tabs, so that a large one is loaded once."""
-    if not (safety.is_owner() or is_shared(name)):
+    if not (access.is_owner() or is_shared(name)):
         raise StylekitError("There is no collection of this name.")
-    collection = _open(name, for_visitors=not safety.is_owner())
+    collection = _open(name, for_visitors=not access.is_owner())
     collection.tidy()
     return collection
 
@@ -63,7 +64,7 @@ def prepare_first_screen() -> None:
 
 def collection_of(view: View) -> Collection:
     """If it has nothing to show, the page says why and ends."""
-    if view.collection not in safety.visible_names():
+    if view.collection not in access.visible_names():
         _end(view, "There is no collection of this name. Choose another above.")
     try:
         collection = open_collection(view.collection)
@@ -71,19 +72,19 @@ def collection_of(view: View) -> Collection:
             _show_unfinished_scan(collection)
         return _with_outfits(view, collection)
     except (DamagedError, UnwritableError) as error:
-        _end(view, safety.message_of(error))
+        _end(view, access.message_of(error))
 
 
 def _show_unfinished_scan(collection: Collection) -> None:
     """Say if the scan has not come to its end, and let the owner carry it on."""
     name, state = collection.name, collection.scan_state
     place = st.empty()  # always there, so that the page below keeps its place
-    is_said_above = safety.is_owner() and (jobs.is_running(name) or jobs.can_carry_on(name))
+    is_said_above = access.is_owner() and (jobs.is_running(name) or jobs.can_carry_on(name))
     if state == "finished" or is_said_above:
         return
     with place.container(horizontal=True, vertical_alignment="center"):
         st.warning(text.plain(notices.of_scan(name, is_running=state == "running")))
-        if state == "stopped" and safety.is_owner() and st.button("Finish the scan"):
+        if state == "stopped" and access.is_owner() and st.button("Finish the scan"):
             jobs.rescan(name)
             st.rerun()
 
@@ -101,7 +102,7 @@ def _with_outfits(view: View, collection: Collection) -> Collection:
 def _end(view: View, why: str) -> NoReturn:
     st.title(text.plain(view.collection))
     st.info(text.plain(why))
-    if safety.is_owner():
+    if access.is_owner():
         address.button(CollectionsView(view.collection), "Go to Collections")
     st.stop()
 
@@ -135,7 +136,7 @@ def scope_of(view: View, collection: Collection) -> Scope | None:
     return scope.supplied_by(source, *view.source_where) if source else scope
 
 
-def narrowing(view: View) -> tuple[Collection, Selection]:
+def collection_and_selection(view: View) -> tuple[Collection, Selection]:
     collection = open_collection(view.collection)
     if (album := selection_of(view.album, collection)) is None:
         raise StylekitError("That album has no outfits any longer.")
@@ -161,7 +162,7 @@ def _conditions(view: View, collection: Collection) -> str:
             everyone = len(collection.lookbook(scope.lookbook.selection.album).shown)
             problem, size = "", f"{found:,} of {count(everyone, 'outfit')}"
     except StylekitError as error:
-        problem = safety.message_of(error)
+        problem = access.message_of(error)
         chips += filters.chips(view.source_where, lambda where: view.at_start(source_where=where))
     if chips:
         clear = address.link(view.at_start(where=()), "Clear") * (len(view.where) > 1)
@@ -195,8 +196,39 @@ def browse(view: View) -> Scope:
     return scope
 
 
-def kept(name: str, key: object, make: Callable[[], Made]) -> Made:
+def cached(name: str, key: object, make: Callable[[], Made]) -> Made:
     """What is slow to make stays for this tab while `key` does."""
     if st.session_state.get(f"kept {name}", [None])[0] != key:
         st.session_state[f"kept {name}"] = key, make()
     return st.session_state[f"kept {name}"][1]
+
+
+def choose_source(view: View, scope: Scope, title: str, otherwise: str) -> bool:
+    """False if none is offered."""
+    if not (offered := scope.sources(open_collection)):
+        return False
+    chosen, sources = named_source(view, offered), {own.name: own for own in offered}
+
+    def changed(name: str | None) -> View:
+        own, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
+        return replace(view, source=own, source_folder=printable(folder), source_where=())
+
+    def narrowed(where: Strings) -> View:
+        return replace(view, source_where=where)
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        shown = address.control("source", chosen and chosen.name, changed)
+        st.selectbox(title, sources, None, placeholder=otherwise, width=340, **shown)
+        if chosen and scope.source and (stock := scope.source.stored):
+            filters.control(
+                "Filter the source",
+                "source",
+                lambda: (chosen.collection, stock.selection),
+                narrowed,
+            )
+            if view.source_where:
+                st.html(
+                    f'<div class="legend">{filters.chips(view.source_where, narrowed)}</div>',
+                    width="content",
+                )
+    return True

@@ -18,7 +18,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.pipeline.describing import AnyPhoto
 from stylekit.teaching import Teacher, effect_of
 from stylekit.teaching.probes import style_learner
-from stylekit.ui import address, text, undo, uploads
+from stylekit.ui import address, messages, text, uploads
 from stylekit.ui.views import StylesView, TeachView, View
 from stylekit.vision.analyser import get_analyser
 
@@ -31,7 +31,9 @@ def done(collection: Collection, then: View, more: str = "") -> NoReturn:
 
 
 def offer_undo(collection: Collection, lesson: Lesson, view: View, more: str = "") -> None:
-    undo.offer(view, f"{lesson.summary}. {more}", partial(Teacher(collection).undo, lesson))
+    messages.offer_undo(
+        view, f"{lesson.summary}. {more}", partial(Teacher(collection).undo, lesson)
+    )
 
 
 def offer_changes(collection: Collection, style: Style, view: View) -> None:

@@ -13,7 +13,7 @@ from stylekit.core.wording import REGION_TITLES, label
 from stylekit.errors import StylekitError
 from stylekit.lookbook.galleries import TellingWord
 from stylekit.tables.table import WEB_ADDRESS
-from stylekit.ui import safety
+from stylekit.ui import access
 
 _WORD_JOINER = "\u2060"
 _TELLING_SHOWN = 14
@@ -118,4 +118,4 @@ def errors_in_place() -> Iterator[None]:
     try:
         yield
     except StylekitError as error:
-        st.error(plain(safety.message_of(error)))
+        st.error(plain(access.message_of(error)))

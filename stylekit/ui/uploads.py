@@ -15,7 +15,7 @@ from stylekit.collection import Collection
 from stylekit.core.reading import Reading
 from stylekit.errors import StylekitError
 from stylekit.progress import Progress
-from stylekit.ui import address, safety, text
+from stylekit.ui import access, address, text
 from stylekit.ui.views import View
 from stylekit.vision.analyser import get_analyser
 
@@ -38,7 +38,7 @@ class Upload:
 @dataclass
 class Batch:
     uploads: list[Upload]
-    browser: str = field(default_factory=safety.browser)
+    browser: str = field(default_factory=access.browser)
     used: float = field(default_factory=time.monotonic)
     _album: Album | None = None
 
@@ -69,7 +69,7 @@ _lock = threading.Lock()
 
 def find(token: str) -> Batch | None:
     batch = _batches.get(token)
-    if batch is None or batch.browser != safety.browser():
+    if batch is None or batch.browser != access.browser():
         return None
     batch.used = time.monotonic()
     return batch
@@ -114,7 +114,7 @@ def announce_download() -> None:
 
 
 def require_weights_or_owner() -> None:
-    if get_analyser().missing_megabytes() and not safety.is_owner():
+    if get_analyser().missing_megabytes() and not access.is_owner():
         raise StylekitError("This server has no model weights yet. Ask its owner to match a photo.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
-Words = tuple[str, ...]
+Strings = tuple[str, ...]
 Weights = tuple[tuple[int, int], ...]  # (style id, weight from 0 to 100)
 Corners = tuple[int, ...]  # x, y, x, y and so on
 Way = Literal["Photo", "Camera", "Sentence"]
@@ -33,8 +33,8 @@ class View:
     uploads: str = ""  # the token of a batch
     source: str = ""  # a collection
     source_folder: str = ""
-    where: Words = ()  # conditions
-    source_where: Words = ()
+    where: Strings = ()  # conditions
+    source_where: Strings = ()
     outfit: str = ""  # the digest of the one in the dialog
     regions: Literal["on", "off"] = "on"  # drawn over a full photo
 
@@ -48,7 +48,7 @@ class View:
         return self.PATH, self.collection, self.album, query
 
     @property
-    def supply(self) -> Words:
+    def supply(self) -> Strings:
         """As a report's draft keeps it."""
         return (self.source, self.source_folder, *self.source_where) if self.source else ()
 
@@ -93,7 +93,7 @@ class View:
 class StylesView(View):
     style: int | None = None
     unstyled: Literal["yes", "no"] = "no"  # the outfits that fit no style, in place of a gallery
-    words: Words = ()  # as "region:word", which narrow this gallery alone
+    words: Strings = ()  # as "region:word", which narrow this gallery alone
     page: int = 1
 
 
@@ -165,7 +165,7 @@ class CompareView(View):
     other: str = ""  # the other side's collection, unless it is the same
     versus: str = ""
     versus_uploads: str = ""
-    versus_where: Words = ()
+    versus_where: Strings = ()
     kind: Kinds = "All"
     row: str = ""  # the key of the one whose photos are shown
     page: int = 1
@@ -179,7 +179,7 @@ class TrendsView(View):
 
     along: str = ""  # a field
     by: Literal["", "month", "season", "year"] = ""
-    lines: Words = ()  # the keys of what is charted
+    lines: Strings = ()  # the keys of what is charted
     kind: Kinds = "All"
     row: str = ""
     page: int = 1
@@ -203,7 +203,7 @@ class CollectionsView(View):
 
 def _parse(kind: Any, values: Sequence[str]) -> Any:
     last = values[-1]
-    if kind == Words:
+    if kind == Strings:
         return tuple(dict.fromkeys(values))
     if kind == Weights | None:
         pairs = re.findall(r"(\d{1,9})-(\d{1,3})", last)
@@ -221,4 +221,4 @@ def _format(kind: Any, value: Any) -> list[str]:
         return ["_".join(f"{style}-{weight}" for style, weight in value) or "none"]
     if kind == Corners:
         return ["_".join(f"{x}-{y}" for x, y in zip(value[::2], value[1::2], strict=True))]
-    return list(value) if kind == Words else [str(value)]
+    return list(value) if kind == Strings else [str(value)]

@@ -33,8 +33,8 @@ def follow(scope: Scope, view: MapView) -> None:
     component = st.components.v2.component(
         "map_pointing",
         html='<figure hidden><img alt="This outfit"><figcaption></figcaption></figure>',
-        css=(_HERE / "pointing.css").read_text(encoding="utf-8"),
-        js=(_HERE / "pointing.js").read_text(encoding="utf-8"),
+        css=(_HERE / "maps.css").read_text(encoding="utf-8"),
+        js=(_HERE / "maps.js").read_text(encoding="utf-8"),
     )
     told = component(key=_KEY, data=data, on_row_change=lambda: None, on_chosen_change=lambda: None)
     chosen = told.get("chosen") or {}

@@ -1,10 +1,11 @@
 """The bar at the top: the pages, and the collection that is open."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import streamlit as st
 
-from stylekit.ui import address, filters, safety, session
+from stylekit.ui import access, address, filters, session
 from stylekit.ui.views import (
     UPLOADS,
     AlbumsView,
@@ -16,11 +17,39 @@ from stylekit.ui.views import (
     View,
 )
 
+_HERE = Path(__file__).parent
 
-def show(pages: Mapping[str, type[View]], view: View) -> None:
+
+def apply_theme() -> None:
+    # Our own icon: one of Streamlit's Material icons would be fetched from Google.
+    st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
+    st.html(_HERE / "theme.css")
+    for name in ("history", "clicks"):
+        run_script(name, (_HERE / f"{name}.js").read_text(encoding="utf-8"))
+
+
+def scroll_up_on_change(name: str, view: object, target: str) -> None:
+    """Streamlit keeps the scroll position, which would open a new view halfway down."""
+    # Even if the target is in sight: a page that is still growing drags any offset along with it.
+    run_script(
+        name,
+        f"const views = window.views ??= {{}}, view = '{hash(repr(view))}';"
+        f"const target = document.querySelector('{target}');"
+        f"if (views.{name} !== view && innerHeight / 2 > target?.getBoundingClientRect().top)"
+        "  target.scrollIntoView({block: 'center'});"
+        f"views.{name} = view",
+    )
+
+
+def run_script(name: str, script: str) -> None:
+    with st.container(key=f"script-{name}"):
+        st.html(f"<script>{{\n{script}\n}}</script>", unsafe_allow_javascript=True)
+
+
+def show_menu(pages: Mapping[str, type[View]], view: View) -> None:
     """Our own, because Streamlit's forgets the collection."""
     parent = AlbumsView if isinstance(view, CompareView | TrendsView | ReportView) else StylesView
-    names, here = safety.visible_names(), type(view) if type(view) in pages.values() else parent
+    names, here = access.visible_names(), type(view) if type(view) in pages.values() else parent
     links = (
         address.link(
             page(view.collection, where=view.where),
@@ -36,7 +65,7 @@ def show(pages: Mapping[str, type[View]], view: View) -> None:
             filters.control(
                 "Filter",
                 "main",
-                lambda: session.narrowing(view),
+                lambda: session.collection_and_selection(view),
                 lambda where: view.at_start(where=where),
             )
         shown = view.collection if view.collection in names else None

@@ -16,7 +16,7 @@ from stylekit.searching import Hit, Query, Results
 from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.parsing import phrase_asking_for
 from stylekit.searching.sentence import Sentence
-from stylekit.ui import address, downloads, grids, supply, text, theme
+from stylekit.ui import address, downloads, grids, layout, session, text
 from stylekit.ui.views import MatchView
 
 
@@ -108,7 +108,7 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
                 [hit.tile for hit in hits], title, "results", lambda: results.listed(on_page.stop)
             )
     if view.page > 1:
-        theme.scroll_up_on_change("results", view.at_start(page=view.page), ".st-key-results li")
+        layout.scroll_up_on_change("results", view.at_start(page=view.page), ".st-key-results li")
 
 
 def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
@@ -126,7 +126,7 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
     if not worn:
         st.caption("No whole outfit here has such a piece. Choose a source that has outfits.")
     st.subheader("To complete it")
-    supply.choose(view, scope, "Take the pieces from", "The photos that are open")
+    session.choose_source(view, scope, "Take the pieces from", "The photos that are open")
     found = completions(scope.stock, query, _PER_REGION) if scope.stock else {}
     for region, hits in found.items():
         text.heading(PLURALS[region], "", level=4)
