@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from stylekit.store import removed
 from stylekit.ui import (
     access,
     address,
@@ -11,8 +10,8 @@ from stylekit.ui import (
     jobs,
     layout,
     messages,
+    session,
     text,
-    uploads,
     views,
 )
 from stylekit.ui.server import lifespan, middleware
@@ -36,8 +35,7 @@ OWNERS = ("Collections", "Teach", "Report")
 
 def main() -> None:
     layout.apply_theme()
-    removed.delete_due()
-    uploads.forget_old()
+    session.clean_up()
     owner = access.is_owner()
     pages = {
         title: view for title, view in (PAGES | ON_REQUEST).items() if owner or title not in OWNERS

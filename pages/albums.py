@@ -4,24 +4,23 @@ from dataclasses import replace
 
 import streamlit as st
 
+from stylekit import (
+    Draft,
+    Drafts,
+    Tile,
+)
 from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
-from stylekit.albums.drafts import Drafts
-from stylekit.comparing.trends import style_trends
-from stylekit.core.draft import BLANK, Draft
-from stylekit.core.wording import NO_OUTFIT, count
-from stylekit.filters.conditions import TAKEN
-from stylekit.handover.charts import pie_chart, stacked_chart
-from stylekit.lookbook.tiles import Tile
+from stylekit.handover.charts import pie_chart
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
 from stylekit.ui import (
     access,
     address,
-    charts,
     dialog,
     downloads,
     drafting,
+    findings,
     grids,
     session,
     text,
@@ -60,13 +59,10 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
     with st.container():
         scope = session.scope_of(side.own, collection)
         album = scope.album if scope else None
-        photos = batch.read(collection) if batch and name == UPLOADS else []
-        for photo in (photo for photo in photos if not photo.outfit):
-            st.caption(text.plain(f"Skipped {photo.path}: {photo.reason or NO_OUTFIT}"))
-        if album and (copies := sum(bool(photo.outfit) for photo in photos) - len(album)) > 0:
-            st.caption(f"Not counted: {count(copies, 'near copy', 'near copies')}.")
-        if scope and scope.is_stored and album and (out := len(scope.lookbook.left_out)):
-            st.caption(f"Not counted: {count(out, 'photo')} left out.")
+        if batch and name == UPLOADS:
+            batch.show_uncounted(collection)
+        elif scope and album:
+            session.show_left_out(scope)
     if scope and album:
         return scope, album
     if name == UPLOADS:
@@ -81,35 +77,6 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
     else:
         st.info("That folder has no outfits any longer. Choose another album.")
     return None
-
-
-def show_trend(album: Album, side: Side) -> None:
-    fields = album.date_fields
-    field = view.dated_by if view.dated_by in fields else next(iter(fields), TAKEN)
-    trend = style_trends(album, field)
-    if trend or len(fields) > 1:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.subheader("Over time")
-            if list(fields) != [TAKEN]:
-                shown = address.control(
-                    f"dated-{side.key}", field, lambda new: replace(view, dated_by=new)
-                )
-                st.selectbox(
-                    "Dated by",
-                    fields,
-                    format_func=fields.__getitem__,
-                    label_visibility="collapsed",
-                    width=190,
-                    **shown,
-                )
-            if trend and (box := downloads.menu(f"time-{side.key}")):
-                with box:
-                    downloads.chart(stacked_chart(trend), f"time-{side.key}")
-    if trend:
-        chart = charts.shares_over_time(trend)
-        st.plotly_chart(chart, key=f"trend-{side.key}", config=charts.CONFIG)
-        if undated := len(album) - sum(trend.sizes):
-            st.caption(f"{count(undated, 'outfit')} with no {trend.step}, not charted.")
 
 
 def offer_more(scope: Scope, album: Album, side: Side) -> None:
@@ -138,7 +105,7 @@ def offer_more(scope: Scope, album: Album, side: Side) -> None:
 
 def draft_of(album: Album, is_owner: bool) -> Draft:
     """A visitor gets none of the owner's notes."""
-    return Drafts(album).load() if is_owner else BLANK
+    return Drafts(album).load() if is_owner else Draft()
 
 
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
@@ -216,7 +183,7 @@ for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
             show_pie(its_album, each)
             offer_more(its_scope, its_album, each)
         with photos_shown:
-            show_trend(its_album, each)
+            findings.shares_over_time(its_album, view, each.key)
             show_slices(its_scope, its_album, each)
 if sides[0] in opened:
     show_suggestions(*opened[sides[0]])

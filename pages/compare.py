@@ -6,13 +6,23 @@ from typing import Any
 
 import streamlit as st
 
+from stylekit import (
+    Comparison,
+    StylekitError,
+)
 from stylekit.albums import FAVOURITES, Album
-from stylekit.albums.drafts import Drafts
-from stylekit.comparing import Comparison
-from stylekit.errors import StylekitError
 from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
 from stylekit.scope import Scope
-from stylekit.ui import access, address, dialog, downloads, filters, findings, session, text
+from stylekit.ui import (
+    access,
+    address,
+    dialog,
+    downloads,
+    filters,
+    findings,
+    session,
+    text,
+)
 from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CompareView, Strings, View
 
 view = address.read(CompareView)
@@ -120,9 +130,7 @@ def show(found: Comparison) -> None:
 
 
 if view.report == "yes" and view.versus:
-    compared = compare()[0]
-    drafts = Drafts(*compared.albums, kind="comparison")
-    findings.report(compared, drafts, view)
+    findings.report(compare()[0], view)
     st.stop()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare")

@@ -4,11 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit.core.ranking import Rows
-from stylekit.core.wording import count
 from stylekit.handover.charts import map_chart
 from stylekit.maps import Map
-from stylekit.teaching.examples import MOST_EXAMPLES
 from stylekit.ui import (
     access,
     address,
@@ -28,16 +25,14 @@ scope = session.browse(view)
 lookbook = scope.lookbook
 
 
-def show_selection(rows: Rows) -> None:
+def show_selection(drawn: Map) -> None:
+    rows = drawn.within(view.area)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader(f"{count(len(rows), 'outfit')} selected", width="content")
+        st.subheader(f"{text.outfits(len(rows))} selected", width="content")
         address.button(replace(view, area=(), page=1), "Clear", "small")
         if len(rows) and access.is_owner():
             with st.popover("Teach from these", key=f"teach from {view.area}"):
-                spread = rows[:: -(-len(rows) // MOST_EXAMPLES)].tolist()
-                if len(spread) < len(rows):
-                    st.caption(f"It learns from {len(spread)} of them, evenly spread.")
-                teaching.form(scope.collection, view, lambda: list(map(lookbook.outfit, spread)))
+                teaching.form_for_rows(scope, rows, view)
     grids.paged_gallery(scope, rows, view, "selected", "From the map", columns=4)
 
 
@@ -47,9 +42,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 hint = st.empty()
 with st.spinner("Drawing the map. The first time takes some seconds."):
     drawn = Map(lookbook)
-chosen = drawn.within(view.area)
 hint.caption(
-    f"{count(len(chosen), 'outfit')} selected, and shown after the map."
+    f"{text.outfits(len(drawn.within(view.area)))} selected, and shown after the map."
     if view.area
     else "Outfits that are alike lie together, and pale grey ones fit no style. Point at one to "
     "see it, or draw round some."
@@ -63,5 +57,5 @@ with chart, st.container(key="map"):
             downloads.chart(map_chart(drawn), "map")
 if view.area:
     with selection:
-        show_selection(chosen)
+        show_selection(drawn)
 dialog.show(view, scope)

@@ -1,31 +1,20 @@
 """Outfits that go with a photo or a sentence."""
 
-from dataclasses import replace
-from typing import Any, get_args
+from typing import get_args
 
 import streamlit as st
 from PIL import Image
 
-from stylekit.core.analysis import rotated
-from stylekit.core.outfit import Outfit, phrase_for, pieces_of
-from stylekit.core.wording import shared_phrases
-from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
-from stylekit.lookbook import Lookbook
-from stylekit.lookbook.tiles import Tile
-from stylekit.photos.decoding import decode
-from stylekit.searching import Query, Results, another_style_for
-from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
-from stylekit.ui import address, details, dialog, downloads, grids, search, session, text, uploads
-from stylekit.ui.views import Alike, MatchView, Use, Way
-from stylekit.vision.analyser import get_analyser
-from stylekit.vision.card import CARD
+from stylekit import Outfit, Tile
+from stylekit.searching import Query, Results
+from stylekit.ui import address, details, dialog, grids, search, session, text, uploads
+from stylekit.ui.views import MatchView, Way
 
 RESULTS, EXAMPLES = 12, 8
 HINTS = {
     "": "This, but in green. Or click the photo's words.",
     "Goes with": "What to complete it with, such as: in brown, under 150",
 }
-ALIKE = dict(zip(get_args(Alike), ALIKE_STEPS, strict=True))
 
 view = address.read(MatchView)
 scope = session.browse(view)
@@ -36,60 +25,10 @@ def asking(**query: str) -> MatchView:
     return view.to(MatchView, **{"way": view.way, "alike": view.alike, **query})
 
 
-def how_alike() -> float:
-    st.select_slider(
-        "From the same style in varied pieces, to what looks most alike",
-        list(ALIKE),
-        width=520,
-        **address.control("alike", view.alike, lambda alike: view.at_start(alike=alike)),
-    )
-    return ALIKE[view.alike]
-
-
-def run_search(lookbook: Lookbook, query: Query) -> Results:
-    with st.spinner("Searching. The first time takes a moment."):
-        if query.text.strip():
-            uploads.require_weights_or_owner()
-            get_analyser().fetch(uploads.progress_in(st.empty()))
-        return Results(lookbook, query)
-
-
-def toward(outfit: Outfit, piece: str) -> dict[str, Any]:
-    lookbook = scope.lookbook
-    styles = {style.name: style for style in lookbook.by_share}
-    style = lookbook.style(view.toward) or another_style_for(lookbook, outfit, piece)
-    styles[style.name] = style
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        shown = address.control(
-            "toward", style.name, lambda name: view.at_start(toward=styles[name].id)
-        )
-        st.selectbox("Toward the style", styles, width=240, **shown)
-        shown = address.control(
-            "amount", min(100, view.amount), lambda amount: view.at_start(amount=amount)
-        )
-        st.slider("How far", 0, 100, step=10, format="%d%%", width=320, **shown)
-    return {"toward": style, "amount": min(100, view.amount) / 100}
-
-
-def how_to_use(outfit: Outfit, piece: str) -> tuple[str, Query]:
-    uses = [use for use in get_args(Use) if scope.is_stored or not use.startswith("Keep")]
-    use = view.use if view.use in uses else uses[0]
-    shown = address.control("use", use, lambda use: view.at_start(use=use))
-    st.segmented_control(
-        text.plain(f"The {phrase_for(outfit, piece)}"), uses, required=True, wrap=True, **shown
-    )
-    return use, Query(
-        view.text, outfit, piece, **toward(outfit, piece) if use.startswith("Keep") else {}
-    )
-
-
-def show_matches(outfit: Outfit) -> Sentence | None:
-    """Returns what was understood of the text beside it."""
-    use, query = "", Query(view.text, outfit)
-    if piece := view.piece * (view.piece in pieces_of(outfit)):
-        use, query = how_to_use(outfit, piece)
-    else:
-        query = replace(query, alike=how_alike())
+def show_matches(outfit: Outfit) -> Results | None:
+    """Draw the controls and the matches of a photo, and return the results of any search."""
+    use, query = search.choose_query(outfit, scope, view)
+    piece = query.piece
     lookbook = (
         scope.stock
         if use in ("Pieces like it", "Goes with") or not scope.is_stored
@@ -97,14 +36,15 @@ def show_matches(outfit: Outfit) -> Sentence | None:
     )
     found = None
     if lookbook and (piece or scope.is_stored):
-        st.text_input(
+        search.sentence_box(
             "This, but",
-            max_chars=LONGEST_SENTENCE,
+            "but",
+            view,
+            lambda typed: view.at_start(text=typed),
             placeholder=HINTS.get(use, HINTS[""]),
             label_visibility="collapsed",
-            **address.control("but", view.text, lambda typed: view.at_start(text=typed)),
         )
-        found = run_search(lookbook, query)
+        found = search.run(lookbook, query)
         if view.text.strip():
             search.show_chips(found.sentence, view, lookbook.words)
     if use == "Pieces like it":
@@ -118,27 +58,8 @@ def show_matches(outfit: Outfit) -> Sentence | None:
     elif piece:
         st.info("Choose a source to look for this piece in.")
     else:
-        match_album_and_source(outfit, query.alike)
-    return found.sentence if found is not None else None
-
-
-def match_album_and_source(outfit: Outfit, alike: float) -> None:
-    def caption(tile: Tile) -> str:
-        common = ", ".join(shared_phrases(outfit.words, tile.outfit.words))
-        return text.note(f"Shares {common}" if common else "No piece in common")
-
-    shown, most = st.container(), len(scope.album) + len(scope.source or ()) - 1
-    on_page = grids.turn_page(
-        "page", min(most, CANDIDATES), RESULTS, view.page, lambda n: replace(view, page=n)
-    )
-    with shown:
-        found = scope.similar(outfit, on_page.stop, alike)[on_page]
-        grids.gallery(found, view, "matches", caption, 4)
-        if box := downloads.menu("results"):
-            with box:
-                downloads.gallery(found, "Matches", "results")
-        if not found:
-            st.info("There is no other outfit here to compare with.")
+        search.show_similar(outfit, query.alike, scope, view, RESULTS)
+    return found
 
 
 def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
@@ -148,24 +69,24 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
     with query:
         if image and tile.outfit.analysis.others:
             tile = details.choose_person(tile, image, view, scope.collection)
-        outfit, sentence = tile.outfit, None
+        outfit, results = tile.outfit, None
         details.show_portrait(tile, image, view, "query", view)
         for caveat in outfit.caveats:
             st.info(caveat)
     with found, text.errors_in_place():
-        sentence = show_matches(outfit)
+        results = show_matches(outfit)
     with query:
         details.show_words(
-            outfit, None if sentence is None else search.chips_of_photo(outfit, sentence, view)
+            outfit,
+            None if results is None else search.chips_of_photo(outfit, results.sentence, view),
         )
         details.show_mixture(outfit, scope, view)
 
 
 def match_upload(batch: uploads.Batch) -> None:
-    photo, data = batch.read(scope.collection)[0], batch.uploads[0].data
+    photo = batch.read(scope.collection)[0]
     if photo.outfit:
-        image = rotated(decode(data).image, photo.outfit.analysis.turn) if data else None
-        match_outfit(Tile(photo.outfit, photo.thumbnail), image)
+        match_outfit(Tile(photo.outfit, photo.thumbnail), batch.first_image())
     elif photo.reason:
         st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))
     else:
@@ -174,7 +95,7 @@ def match_upload(batch: uploads.Batch) -> None:
 
 def match_sentence() -> None:
     above = st.container()
-    found = run_search(scope.lookbook, Query(view.text, alike=how_alike()))
+    found = search.run(scope.lookbook, Query(view.text, alike=search.choose_alike(view)))
     with above:
         search.show_chips(found.sentence, view, scope.lookbook.words)
     search.show(found, view, 2 * RESULTS, 6)
@@ -192,14 +113,14 @@ def examples() -> None:
 def ask(way: str) -> None:
     file = None
     if way == "Sentence":
-        st.text_input(
+        search.sentence_box(
             "Describe an outfit",
-            max_chars=LONGEST_SENTENCE,
+            "sentence",
+            view,
+            lambda typed: asking(text=typed),
             placeholder="black top, white skirt, no heels",
-            **address.control("sentence", view.text, lambda typed: asking(text=typed)),
         )
-        if CARD.siglip.cached() and not CARD.siglip.cached("tokenizer.json"):
-            st.caption("The first sentence downloads a 34 MB tokenizer from huggingface.co.")
+        uploads.announce_tokenizer_download()
     elif way == "Camera" and view.photo:
         address.button(asking(), "Take another photo")
     elif way == "Camera":

@@ -7,10 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from stylekit import (
+    Draft,
+    Drafts,
+    Tile,
+)
 from stylekit.advice import advise
-from stylekit.albums.drafts import Drafts
-from stylekit.core.draft import Draft
-from stylekit.lookbook.tiles import Tile
 from stylekit.report import (
     SECTIONS,
     album_report,
@@ -20,7 +22,15 @@ from stylekit.report import (
     title_for,
 )
 from stylekit.scope import Scope
-from stylekit.ui import access, address, dialog, drafting, grids, session, text
+from stylekit.ui import (
+    access,
+    address,
+    dialog,
+    drafting,
+    grids,
+    session,
+    text,
+)
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, ReportView
 
 access.require_owner()

@@ -7,15 +7,13 @@ from html import escape
 
 import streamlit as st
 
-from stylekit.collection import Collection
-from stylekit.core.lessons import taught_word
-from stylekit.core.style import Style
-from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count
-from stylekit.errors import StylekitError
-from stylekit.pipeline.describing import AnyPhoto, NamedPhoto
+from stylekit import (
+    Collection,
+    Style,
+    StylekitError,
+    Word,
+)
 from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
-from stylekit.teaching.refining import probe_of
 from stylekit.ui import (
     access,
     address,
@@ -40,20 +38,7 @@ teacher = Teacher(collection)
 
 
 def start() -> None:
-    loved = lookbook.distinct(lookbook.rows_of(collection.favourites()))
-
-    def examples() -> list[AnyPhoto]:
-        files = st.file_uploader(
-            "Example photos, if you have any",
-            accept_multiple_files=True,
-            key=uploads.key("examples"),
-        )
-        chosen: list[AnyPhoto] = [NamedPhoto(file.name, file.getvalue()) for file in files]
-        if len(loved) and st.checkbox(f"Use my {count(len(loved), 'favourite')} as examples"):
-            chosen += map(lookbook.outfit, loved.tolist())
-        return chosen
-
-    teaching.form(collection, view, examples)
+    teaching.form_for_photos(scope, view)
     lasso = address.link(view.to(MapView), "draw round them on the map", "inline")
     st.html(f'<p class="note">To use photos that are here, give them hearts or {lasso}.</p>')
 
@@ -118,11 +103,8 @@ def refine(taught: Style | Word, sheet: answers.Sheet, lesson: Callable[[], None
 
 def add_examples(taught: Style | Word, sheet: answers.Sheet) -> None:
     with st.form("more examples", border=False):
-        files = st.file_uploader(
-            "Photos that show it", accept_multiple_files=True, key=uploads.key("more")
-        )
-        if st.form_submit_button("Learn from these") and files:
-            photos = [NamedPhoto(file.name, file.getvalue()) for file in files]
+        photos = teaching.upload_examples("Photos that show it", "more")
+        if st.form_submit_button("Learn from these") and photos:
             progress = uploads.progress_in(st.empty())
             refine(taught, sheet, partial(teacher.refine, taught, photos, (), progress))
 
@@ -140,7 +122,7 @@ def ask(taught: Style | Word, sheet: answers.Sheet) -> None:
 def show_gallery(taught: Style | Word, sheet: answers.Sheet) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader("Its gallery", width="content")
-        if probe_of(lookbook, taught) and st.button("Narrower", size="small"):
+        if taught in taught_in(lookbook) and st.button("Narrower", size="small"):
             refine(taught, sheet, partial(teacher.widen, taught, -1))
         if st.button("Wider", size="small"):
             refine(taught, sheet, partial(teacher.widen, taught, 1))
@@ -160,7 +142,7 @@ def show_taught(taught: Style | Word) -> None:
     sheet = answers.open_sheet(collection, taught, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = taught.colour if isinstance(taught, Style) else "transparent"
-        size = count(len(outfits_with(lookbook, taught)), "outfit")
+        size = text.outfits(len(outfits_with(lookbook, taught)))
         text.heading(taught.name, colour, size, level=1)
         if isinstance(taught, Style):
             address.button(view.to(StylesView, style=taught.id), "See the style", "primary")
@@ -174,9 +156,7 @@ def show_taught(taught: Style | Word) -> None:
     show_gallery(taught, sheet)
 
 
-subject = lookbook.style(view.style) or (
-    taught_word(view.word) if taught_word(view.word) in lookbook.scheme.word_edits.probes else None
-)
+subject = teaching.subject_of(view, lookbook)
 with text.errors_in_place():
     if subject:
         show_taught(subject)

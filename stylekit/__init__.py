@@ -5,14 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from stylekit.albums import Album as Album
+    from stylekit.albums.drafts import Drafts as Drafts
     from stylekit.collection import Collection as Collection
     from stylekit.comparing import Comparison as Comparison
     from stylekit.comparing.trends import Trends as Trends
     from stylekit.core.draft import Draft as Draft
+    from stylekit.core.outfit import Outfit as Outfit
     from stylekit.core.style import Settings as Settings
+    from stylekit.core.style import Style as Style
+    from stylekit.core.vocabulary import Word as Word
+    from stylekit.errors import DamagedError as DamagedError
     from stylekit.errors import StylekitError as StylekitError
+    from stylekit.errors import UnwritableError as UnwritableError
     from stylekit.filters.selection import Selection as Selection
     from stylekit.lookbook import Lookbook as Lookbook
+    from stylekit.lookbook.tiles import Tile as Tile
     from stylekit.searching import Query as Query
     from stylekit.teaching import Teacher as Teacher
     from stylekit.topics.polylda import PolyLDA as PolyLDA
@@ -21,15 +28,22 @@ _MODULES = {
     "Album": "albums",
     "Collection": "collection",
     "Comparison": "comparing",
+    "DamagedError": "errors",
     "Draft": "core.draft",
+    "Drafts": "albums.drafts",
     "Lookbook": "lookbook",
+    "Outfit": "core.outfit",
     "PolyLDA": "topics.polylda",
     "Query": "searching",
     "Selection": "filters.selection",
     "Settings": "core.style",
+    "Style": "core.style",
     "StylekitError": "errors",
     "Teacher": "teaching",
+    "Tile": "lookbook.tiles",
     "Trends": "comparing.trends",
+    "UnwritableError": "errors",
+    "Word": "core.vocabulary",
 }
 __all__ = list(_MODULES)
 

@@ -18,7 +18,6 @@ from stylekit.photos.thumbnails import draw_regions, jpeg_bytes, make_tile, outl
 from stylekit.scope import Scope
 from stylekit.ui import address, grids, session, text, uploads
 from stylekit.ui.views import MatchView, StylesView, View
-from stylekit.vision.analyser import get_analyser
 
 _CLICKED_GRID = (100, 125)
 
@@ -169,8 +168,7 @@ def choose_person(tile: Tile, image: Image.Image, view: MatchView, collection: C
         return tile
     key = tile.outfit.digest, chosen, id(collection.lookbook().scheme)
     if st.session_state.get(_LAST, [None])[0] != key:
-        uploads.require_weights_or_owner()
-        get_analyser().fetch(uploads.progress_in(st.empty()))
+        uploads.fetch_weights()
         with st.spinner("Reading that outfit"):
             st.session_state[_LAST] = (
                 key,

@@ -7,20 +7,23 @@ from typing import get_args
 
 import streamlit as st
 
+from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
-from stylekit.comparing import Comparison
+from stylekit.comparing import FEWEST_TOLD, Comparison
 from stylekit.comparing.survey import Difference, Feature
-from stylekit.comparing.trends import Trends
-from stylekit.handover.charts import SIDE_COLOURS
+from stylekit.comparing.trends import Trends, axes_of, style_trends
+from stylekit.filters.conditions import TAKEN
+from stylekit.handover.charts import SIDE_COLOURS, stacked_chart, trend_chart
 from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
-from stylekit.ui import access, address, downloads, drafting, grids, text
-from stylekit.ui.views import CompareView, Kinds, TrendsView
+from stylekit.ui import access, address, charts, downloads, drafting, grids, text
+from stylekit.ui.views import AlbumsView, CompareView, Kinds, TrendsView
 
 Found = Comparison | Trends
 Showing = CompareView | TrendsView
 
-_PER_PAGE, _PHOTOS = 15, 12
+_PER_PAGE, _PHOTOS, _MOST_LINES = 15, 12, 6
+_STEPS = {"month": "Months", "season": "Seasons", "year": "Years"}
 
 
 def of_kind(found: Found, view: Showing) -> list[Difference]:
@@ -64,11 +67,16 @@ def offer_report(view: Showing) -> None:
 
 def report(
     found: Found,
-    drafts: Drafts,
     view: Showing,
-    features: Sequence[Feature] | None = None,
 ) -> None:
     access.require_owner()
+    features = None
+    if isinstance(found, Comparison):
+        drafts = Drafts(*found.albums, kind="comparison")
+    else:
+        drafts = Drafts(found.album, kind="trends")
+    if isinstance(found, Trends) and isinstance(view, TrendsView):
+        features = _charted(found, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Report")
         address.button(replace(view, report="no"), "Back")
@@ -79,6 +87,88 @@ def report(
         drafting.download(lambda: findings_report(found, drafts.load(), features), name, "report")
     with page:
         drafting.preview(findings_report(found, draft, features))
+
+
+def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
+    """Chart the shares of an album's styles by period, with a choice of the date to go by."""
+    fields = album.date_fields
+    field = view.dated_by if view.dated_by in fields else next(iter(fields), TAKEN)
+    trends = style_trends(album, field)
+    if trends or len(fields) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("Over time")
+            if list(fields) != [TAKEN]:
+                st.selectbox(
+                    "Dated by",
+                    fields,
+                    format_func=fields.__getitem__,
+                    label_visibility="collapsed",
+                    width=190,
+                    **address.control(
+                        f"dated-{key}", field, lambda new: replace(view, dated_by=new)
+                    ),
+                )
+            if trends and (box := downloads.menu(f"time-{key}")):
+                with box:
+                    downloads.chart(stacked_chart(trends), f"time-{key}")
+    if trends:
+        st.plotly_chart(charts.shares_over_time(trends), key=f"trend-{key}", config=charts.CONFIG)
+        if undated := len(album) - sum(trends.sizes):
+            st.caption(f"{text.outfits(undated)} with no {trends.step}, not charted.")
+
+
+def axis_of(album: Album, view: TrendsView) -> str:
+    """Return the field that a view's trends run along, or "" if the album has none."""
+    return view.along or next(iter(axes_of(album)), "")
+
+
+def choose_axis(album: Album, view: TrendsView, step: str | None) -> None:
+    """Draw the choice of the field to follow and, for a date, of the length of a period."""
+    if not (axes := axes_of(album)):
+        return
+    along = axis_of(album, view)
+    binding = address.control(
+        "along",
+        along if along in axes else None,
+        lambda field: view.at_start(along=field or "", row=""),
+    )
+    st.selectbox("Along", axes, None, axes.__getitem__, width=220, **binding)
+    if along in album.date_fields:
+        binding = address.control(
+            "by", view.by or step, lambda by: view.at_start(by=by or "", row="")
+        )
+        st.segmented_control("By", _STEPS, format_func=_STEPS.__getitem__, **binding)
+
+
+def trend_lines(trends: Trends, view: TrendsView) -> None:
+    """Chart some styles, words or colours by period, with a control that chooses them."""
+    titles = {row.feature.key: row.feature.title for row in trends.rows}
+    lines = _charted(trends, view)
+    st.multiselect(
+        "Charted",
+        titles,
+        format_func=titles.__getitem__,
+        max_selections=_MOST_LINES,
+        select_all=False,
+        **address.control(
+            f"lines {hash(tuple(titles))}",
+            [feature.key for feature in lines],
+            lambda keys: replace(view, lines=tuple(keys)),
+        ),
+    )
+    st.plotly_chart(charts.trend_lines(trends, lines), key="trend", config=charts.CONFIG)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Shares of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.")
+        if box := downloads.menu("trend"):
+            with box:
+                downloads.chart(trend_chart(trends, lines), "trend")
+        offer_report(view)
+
+
+def _charted(trends: Trends, view: TrendsView) -> list[Feature]:
+    """Return the features that a view charts, or else those of the headline."""
+    known = {feature.key: feature for feature in trends.survey.features}
+    return [known[key] for key in view.lines if key in known][:_MOST_LINES] or trends.headline
 
 
 def _line(row: Difference, sides: Sequence[int], widest: float, view: Showing) -> str:

@@ -7,8 +7,6 @@ from html import escape
 import streamlit as st
 
 from stylekit.core.ranking import Rows
-from stylekit.core.style import Style
-from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.ui import address, downloads
@@ -63,12 +61,6 @@ def gallery(
 ) -> None:
     """`caption` gives HTML."""
     grid([captioned(tile, view) + caption(tile) for tile in shown], key, columns)
-
-
-def emblem(lookbook: Lookbook, style: Style) -> str:
-    """The sketch of a style's most typical outfit, as HTML."""
-    sketches = (Tile(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
-    return "".join(map(picture, sketches)) or '<span class="tile"></span>'
 
 
 PER_PAGE = 24

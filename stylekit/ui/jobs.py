@@ -11,6 +11,8 @@ import streamlit as st
 from stylekit.collection import Collection
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.photos.dropped import not_added
+from stylekit.photos.walk import typed_folder
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.ui import access, text
@@ -87,6 +89,39 @@ def start(title: str, work: Callable[[Progress], object]) -> None:
         raise StylekitError(f"{title} is being updated already. Wait for that, or cancel it.")
     _jobs[title] = job = Job(title, work)
     job.start()
+
+
+def add_folder(typed: str, name: str) -> str:
+    """Start to index a folder, and return its collection's name, which is its own by default."""
+    folder = typed_folder(typed)
+    name = Collection(name.strip() or Collection.name_for(folder), create=True).name
+
+    def index(progress: Progress) -> str:
+        report = Collection(name, create=True).index(folder, None, progress, provisional=True)
+        return " ".join(report.lost)
+
+    start(name, index)
+    return name
+
+
+def add_photos(photos: list[tuple[str, bytes]], name: str) -> str:
+    """Start to add (file name, content) pairs to a collection, and return its name as stored."""
+    if not photos:
+        raise StylekitError("Drag some photos in first.")
+    collection = Collection(name, create=True)
+    collection.require_room_for_photos()
+    name = collection.name
+
+    def add(progress: Progress) -> str:
+        return not_added(Collection(name, create=True).add_photos(photos, progress).refused)
+
+    start(name, add)
+    return name
+
+
+def repair(name: str) -> None:
+    """Start to repair a damaged collection."""
+    start(name, lambda progress: " ".join(Collection(name).repair(progress)))
 
 
 def rescan(name: str) -> None:

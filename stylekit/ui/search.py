@@ -4,20 +4,114 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from html import escape
+from typing import Any, get_args
 
 import streamlit as st
 
 from stylekit.completing import completions, how_it_is_worn
-from stylekit.core.outfit import PLURALS, Outfit, phrase_for
+from stylekit.core.outfit import PLURALS, Outfit, phrase_for, pieces_of
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count, label, piece_phrases
+from stylekit.core.wording import count, label, piece_phrases, shared_phrases
+from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
+from stylekit.lookbook import Lookbook
+from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
-from stylekit.searching import Hit, Query, Results
+from stylekit.searching import Hit, Query, Results, another_style_for
 from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.parsing import phrase_asking_for
-from stylekit.searching.sentence import Sentence
-from stylekit.ui import address, downloads, grids, layout, session, text
-from stylekit.ui.views import MatchView
+from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
+from stylekit.ui import address, downloads, grids, layout, session, text, uploads
+from stylekit.ui.views import Alike, MatchView, Use, View
+
+_WORN, _PER_REGION = 8, 4
+_ALIKE = dict(zip(get_args(Alike), ALIKE_STEPS, strict=True))
+
+
+def run(lookbook: Lookbook, query: Query) -> Results:
+    """Search under a spinner, after downloading the weights if the query's text needs them."""
+    with st.spinner("Searching. The first time takes a moment."):
+        if query.text.strip():
+            uploads.fetch_weights()
+        return Results(lookbook, query)
+
+
+def sentence_box(
+    label: str, key: str, view: MatchView, changed: Callable[[str], View], **options: Any
+) -> None:
+    """Draw a box for the view's sentence. `changed` gives the view for a new one."""
+    binding = address.control(key, view.text, changed)
+    st.text_input(label, max_chars=LONGEST_SENTENCE, **options, **binding)
+
+
+def choose_alike(view: MatchView) -> float:
+    """Draw the slider from "same style" to "looks alike", and return its value from 0 to 1."""
+    st.select_slider(
+        "From the same style in varied pieces, to what looks most alike",
+        list(_ALIKE),
+        width=520,
+        **address.control("alike", view.alike, lambda alike: view.at_start(alike=alike)),
+    )
+    return _ALIKE[view.alike]
+
+
+def choose_query(outfit: Outfit, scope: Scope, view: MatchView) -> tuple[str, Query]:
+    """Draw the controls of a search by photo, and return (the `Use` of its piece, the query).
+
+    The use is "" for a search by the whole outfit.
+    """
+    if view.piece not in pieces_of(outfit):
+        return "", Query(view.text, outfit, alike=choose_alike(view))
+    uses = [use for use in get_args(Use) if scope.is_stored or not use.startswith("Keep")]
+    use = view.use if view.use in uses else uses[0]
+    st.segmented_control(
+        text.plain(f"The {phrase_for(outfit, view.piece)}"),
+        uses,
+        required=True,
+        wrap=True,
+        **address.control("use", use, lambda use: view.at_start(use=use)),
+    )
+    query = Query(view.text, outfit, view.piece)
+    if use.startswith("Keep"):
+        query = replace(query, **_choose_target(outfit, scope.lookbook, view))
+    return use, query
+
+
+def _choose_target(outfit: Outfit, lookbook: Lookbook, view: MatchView) -> dict[str, Any]:
+    """Draw the choice of a style to move toward, and return the `Query` fields that say so."""
+    style = lookbook.style(view.toward) or another_style_for(lookbook, outfit, view.piece)
+    styles = {style.name: style for style in [*lookbook.by_share, style]}
+    percent = min(100, view.amount)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        binding = address.control(
+            "toward", style.name, lambda name: view.at_start(toward=styles[name].id)
+        )
+        st.selectbox("Toward the style", styles, width=240, **binding)
+        binding = address.control("amount", percent, lambda amount: view.at_start(amount=amount))
+        st.slider("How far", 0, 100, step=10, format="%d%%", width=320, **binding)
+    return {"toward": style, "amount": percent / 100}
+
+
+def show_similar(
+    outfit: Outfit, alike: float, scope: Scope, view: MatchView, per_page: int
+) -> None:
+    """Draw the outfits of an album and its source that are most like this one."""
+
+    def caption(tile: Tile) -> str:
+        common = ", ".join(shared_phrases(outfit.words, tile.outfit.words))
+        return text.note(f"Shares {common}" if common else "No piece in common")
+
+    slot, others = st.container(), len(scope.album) + len(scope.source or ()) - 1
+    on_page = grids.turn_page(
+        "page", min(others, CANDIDATES), per_page, view.page, lambda n: replace(view, page=n)
+    )
+    with slot:
+        tiles = scope.similar(outfit, on_page.stop, alike)[on_page]
+        grids.gallery(tiles, view, "matches", caption, 4)
+        if box := downloads.menu("results"):
+            with box:
+                downloads.gallery(tiles, "Matches", "results")
+        if not tiles:
+            st.info("There is no other outfit here to compare with.")
 
 
 def show_chips(sentence: Sentence, view: MatchView, vocabulary: Sequence[Word]) -> None:
@@ -74,9 +168,6 @@ def chips_of_photo(outfit: Outfit, sentence: Sentence, view: MatchView) -> Calla
 
 def _saying(view: MatchView, parts: Sequence[str]) -> MatchView:
     return view.at_start(text="; ".join(filter(None, parts)))
-
-
-_WORN, _PER_REGION = 8, 4
 
 
 def show(results: Results, view: MatchView, per_page: int, columns: int) -> None:

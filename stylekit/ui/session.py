@@ -18,6 +18,7 @@ from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import notices
 from stylekit.scope import Scope
+from stylekit.store import removed
 from stylekit.store.layout import is_shared
 from stylekit.ui import access, address, filters, jobs, text, uploads
 from stylekit.ui.views import (
@@ -50,6 +51,12 @@ def _open(name: str, for_visitors: bool) -> Collection:
         if (key := (name, for_visitors)) not in _opened or not _opened[key].exists:
             _opened[key] = Collection(name, for_visitors=for_visitors)
         return _opened[key]
+
+
+def clean_up() -> None:
+    """Delete the removed collections and the uploads whose time is up."""
+    removed.delete_due()
+    uploads.forget_old()
 
 
 def prepare_first_screen() -> None:
@@ -232,3 +239,9 @@ def choose_source(view: View, scope: Scope, title: str, otherwise: str) -> bool:
                     width="content",
                 )
     return True
+
+
+def show_left_out(scope: Scope) -> None:
+    """Say how many of a stored album's photos are left out, if any are."""
+    if left_out := len(scope.lookbook.left_out):
+        st.caption(f"Not counted: {count(left_out, 'photo')} left out.")

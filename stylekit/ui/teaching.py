@@ -1,5 +1,6 @@
 """The controls that teach, change a style or correct a photo, each with an offer to undo it."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,15 +9,18 @@ from typing import NoReturn
 import streamlit as st
 
 from stylekit.collection import Collection
-from stylekit.core.lessons import Lesson
+from stylekit.core.lessons import Lesson, taught_word
 from stylekit.core.outfit import Outfit
+from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
 from stylekit.core.text import LONGEST_NAME
 from stylekit.core.vocabulary import GLOBAL_GROUPS, Word
-from stylekit.core.wording import FITS_NONE, title_of
+from stylekit.core.wording import FITS_NONE, count, title_of
 from stylekit.lookbook import Lookbook
-from stylekit.pipeline.describing import AnyPhoto
-from stylekit.teaching import Teacher, effect_of
+from stylekit.pipeline.describing import AnyPhoto, NamedPhoto
+from stylekit.scope import Scope
+from stylekit.teaching import Teacher, effect_of, taught_in
+from stylekit.teaching.examples import MOST_EXAMPLES
 from stylekit.teaching.probes import style_learner
 from stylekit.ui import address, messages, text, uploads
 from stylekit.ui.views import StylesView, TeachView, View
@@ -95,7 +99,41 @@ def view_of(view: View, taught: Style | Word) -> TeachView:
     return view.to(TeachView, word=taught.name)
 
 
-def form(collection: Collection, view: View, examples: Callable[[], Sequence[AnyPhoto]]) -> None:
+def subject_of(view: TeachView, lookbook: Lookbook) -> Style | Word | None:
+    """Return the style or the taught word that a view names, if there is one."""
+    word = taught_word(view.word)
+    return lookbook.style(view.style) or (word if word in taught_in(lookbook) else None)
+
+
+def upload_examples(label: str, key: str) -> list[AnyPhoto]:
+    """Draw a file uploader, and return the photos that it holds."""
+    files = st.file_uploader(label, accept_multiple_files=True, key=uploads.key(key))
+    return [NamedPhoto(file.name, file.getvalue()) for file in files]
+
+
+def form_for_photos(scope: Scope, view: View) -> None:
+    """Draw the form that teaches from a name, uploaded photos and favourites."""
+    lookbook = scope.lookbook
+    rows = lookbook.distinct(lookbook.rows_of(scope.collection.favourites()))
+
+    def examples() -> list[AnyPhoto]:
+        photos = upload_examples("Example photos, if you have any", "examples")
+        if len(rows) and st.checkbox(f"Use my {count(len(rows), 'favourite')} as examples"):
+            photos += map(lookbook.outfit, rows.tolist())
+        return photos
+
+    _form(scope.collection, view, examples)
+
+
+def form_for_rows(scope: Scope, rows: Rows, view: View) -> None:
+    """Draw the form that teaches from these outfits, or from an even spread of very many."""
+    spread = rows[:: math.ceil(len(rows) / MOST_EXAMPLES)].tolist()
+    if len(spread) < len(rows):
+        st.caption(f"It learns from {len(spread)} of them, evenly spread.")
+    _form(scope.collection, view, lambda: list(map(scope.lookbook.outfit, spread)))
+
+
+def _form(collection: Collection, view: View, examples: Callable[[], Sequence[AnyPhoto]]) -> None:
     """`examples` may draw widgets of its own."""
     with st.form(f"teach {collection.name}", border=False):
         about = "A style takes a share of each outfit. A word marks a detail, such as smocking."

@@ -9,14 +9,12 @@ import streamlit as st
 
 from stylekit.core.style import Style
 from stylekit.core.text import printable
-from stylekit.core.wording import REGION_TITLES, label
+from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.lookbook.galleries import TellingWord
 from stylekit.tables.table import WEB_ADDRESS
 from stylekit.ui import access
 
 _WORD_JOINER = "\u2060"
-_TELLING_SHOWN = 14
 
 
 def plain(text: str) -> str:
@@ -26,6 +24,11 @@ def plain(text: str) -> str:
         r"(:(?=\S)|@|\bwww|-(?=[->])|<(?=[-=]))", rf"\1{_WORD_JOINER}", printable(text)
     )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
+
+
+def outfits(number: int) -> str:
+    """Return a number of outfits in words, such as "1 outfit" or "1,200 outfits"."""
+    return count(number, "outfit")
 
 
 def dot(colour: str) -> str:
@@ -82,23 +85,6 @@ def word_table(rows: Iterable[tuple[str, str]]) -> None:
     """Each row is a title and HTML."""
     lines = (f"<dt>{escape(title)}</dt><dd>{words}</dd>" for title, words in rows)
     st.html(f'<dl class="words">{"".join(lines)}</dl>')
-
-
-def telling_table(telling: Sequence[TellingWord]) -> None:
-    """By region. The words of the whole repeat those of its pieces, so few of them are shown."""
-    worn = {word[1:] for word, *_ in telling if word.region != "global"}
-    shown = [t for t in telling if t.word.region != "global" or t.word[1:] not in worn]
-    lines = []
-    for region, title in REGION_TITLES.items():
-        own = [
-            f"<tr><td><span class=chip>{escape(label(word))}</span><td>{share:.0%}<td>{overall:.0%}"
-            for word, share, overall in shown[:_TELLING_SHOWN]
-            if word.region == region
-        ]
-        lines += [f"<tr><th colspan=3 scope=rowgroup>{title}", *own] if own else []
-    if lines:
-        head = "<thead><tr><td><th>This style<th>All outfits</thead>"
-        st.html(f'<table class="telling">{head}{"".join(lines)}</table>')
 
 
 def dotted(name: str, colour: str) -> str:

@@ -7,17 +7,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
+from PIL import Image
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
+from stylekit.core.analysis import rotated
 from stylekit.core.reading import Reading
+from stylekit.core.wording import NO_OUTFIT, count
 from stylekit.errors import StylekitError
+from stylekit.photos.decoding import decode
 from stylekit.progress import Progress
 from stylekit.ui import access, address, text
 from stylekit.ui.views import View
 from stylekit.vision.analyser import get_analyser
+from stylekit.vision.card import CARD
 
 MOST_UPLOADS = 500
 KEPT_HOURS = 2
@@ -61,6 +66,23 @@ class Batch:
             for upload in self.uploads:
                 upload.data = b""  # an album shows only their tiles
         return self._album
+
+    def show_uncounted(self, collection: Collection) -> None:
+        """Say which of the photos are not in their album, and why."""
+        readings = self.read(collection)
+        for reading in readings:
+            if not reading.outfit:
+                st.caption(text.plain(f"Skipped {reading.path}: {reading.reason or NO_OUTFIT}"))
+        copies = sum(bool(reading.outfit) for reading in readings) - len(self.album(collection))
+        if copies > 0:
+            st.caption(f"Not counted: {count(copies, 'near copy', 'near copies')}.")
+
+    def first_image(self) -> Image.Image | None:
+        """Return the first photo, upright, if an outfit was read in it and its file is kept."""
+        upload = self.uploads[0]
+        if not (upload.data and upload.reading and upload.reading.outfit):
+            return None
+        return rotated(decode(upload.data).image, upload.reading.outfit.analysis.turn)
 
 
 _batches: dict[str, Batch] = {}
@@ -111,6 +133,18 @@ def announce_download() -> None:
             f"The first analysis downloads {megabytes / 1000:.1f} GB of model weights from "
             "huggingface.co. Your photos and words never leave this machine."
         )
+
+
+def announce_tokenizer_download() -> None:
+    """Say so if the weights are here, but a sentence would first download the tokenizer."""
+    if CARD.siglip.cached() and not CARD.siglip.cached("tokenizer.json"):
+        st.caption("The first sentence downloads a 34 MB tokenizer from huggingface.co.")
+
+
+def fetch_weights() -> None:
+    """Download any weights that are missing, with a progress bar. Only the owner may."""
+    require_weights_or_owner()
+    get_analyser().fetch(progress_in(st.empty()))
 
 
 def require_weights_or_owner() -> None:

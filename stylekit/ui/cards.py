@@ -1,0 +1,152 @@
+"""How styles are presented: their cards, and the facts and words beside a gallery."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from stylekit.core.style import Style
+from stylekit.core.vocabulary import Word
+from stylekit.core.wording import (
+    FITS_NONE,
+    REGION_TITLES,
+    SHAKY,
+    count,
+    fit_none,
+    key_of,
+    label,
+    title_of,
+)
+from stylekit.lookbook import Lookbook
+from stylekit.lookbook.galleries import TellingWord
+from stylekit.lookbook.tiles import Tile
+from stylekit.sample import shipped
+from stylekit.scope import Scope
+from stylekit.ui import address, grids, mixing, text
+from stylekit.ui.views import MixView, StylesView
+
+_TELLING_SHOWN = 14
+
+
+def title(lookbook: Lookbook, name: str) -> str:
+    """Return the Markdown that heads the cards of the collection or album called `name`."""
+    return f"{count(len(lookbook.by_share), 'style')} in {text.plain(name)}"
+
+
+def show_all(scope: Scope, view: StylesView) -> None:
+    """Draw a card per style, the largest first, and a link to the outfits that fit none."""
+    lookbook = scope.lookbook
+    styles = sorted(lookbook.by_share, key=lambda style: -style.size)
+    st.html(f'<ul class="cards">{"".join(_card(lookbook, style, view) for style in styles)}</ul>')
+    if unstyled := len(lookbook.unstyled):
+        address.button(view.to(StylesView, unstyled="yes"), f"See {fit_none(unstyled)}")
+    if scope.collection.is_sample:
+        st.caption(f"Photos: {shipped.CREDIT}.")
+
+
+def show_unstyled(scope: Scope, view: StylesView) -> None:
+    """Draw the gallery of the outfits that fit no style."""
+    rows = scope.lookbook.unstyled
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(fit_none(len(rows)))
+        address.button(view.to(StylesView), "All styles")
+    st.caption(
+        "They are unlike every style, or a little of many, so no gallery or pie counts them."
+    )
+    grids.paged_gallery(scope, rows, view, "unstyled", FITS_NONE, columns=8)
+
+
+def emblem(lookbook: Lookbook, style: Style) -> str:
+    """Return the sketch of a style's most typical outfit, as HTML."""
+    sketches = (Tile(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
+    return "".join(map(grids.picture, sketches)) or '<span class="tile"></span>'
+
+
+def subtitle(lookbook: Lookbook, style: Style) -> str:
+    """Return the line under a style's name: any former name, and what is worn in it."""
+    former = lookbook.former_name(style)
+    parts = [former and f"Nearest to {former}", lookbook.galleries.subtitle(style)]
+    return " · ".join(filter(None, parts))
+
+
+def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
+    """Draw a style's sketch, palette, telling words, stability and related styles."""
+    palette = text.bar(lookbook.palette(style), "palette")
+    st.html(f'<div class="emblem">{emblem(lookbook, style)}{palette}</div>')
+    _telling_table(lookbook.galleries.telling_words(style))
+    if style.is_shaky:
+        st.warning(SHAKY.format(style.stability))
+    elif style.stability is not None and style.origin != "taught":
+        st.caption(
+            f"Stability: {style.stability:.0%} of it comes back when styles are found again."
+        )
+    related = []
+    for other, blends in lookbook.related(style, 3):
+        mix = mixing.evenly(view.to(MixView), style, other)
+        tip = f"Mix with {other.name}: {text.outfits(blends)} with both"
+        button = address.link(mix, "Mix", "button small", title=tip)
+        related.append(f"<li>{_gallery_link(other, view)}{button}")
+    if related:
+        st.html(f'{text.note("Related styles")}<ul class="related">{"".join(related)}</ul>')
+
+
+def choose_words(lookbook: Lookbook, style: Style, view: StylesView) -> list[Word]:
+    """Draw the control that filters a style's gallery by words, and return those chosen."""
+    words = {key_of(word): word for word in lookbook.words}
+    chosen = [key for key in view.words if key in words]
+    st.multiselect(
+        "Filter by words",
+        dict.fromkeys([*map(key_of, lookbook.galleries.words_in(style)), *chosen]),
+        format_func=lambda key: title_of(words[key]),
+        placeholder="Filter by words, such as leather",
+        label_visibility="collapsed",
+        select_all=False,
+        **address.control(
+            f"words {view.collection} {style.id}",
+            chosen,
+            lambda new: view.at_start(words=tuple(new)),
+        ),
+    )
+    return [words[key] for key in chosen]
+
+
+def _gallery_link(style: Style, view: StylesView, css_class: str = "") -> str:
+    return address.link(view.to(StylesView, style=style.id), text.named(style), css_class)
+
+
+def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
+    """Return a style's card, as HTML: a sketch, two photos, its palette, name and size."""
+    gallery = view.to(StylesView, style=style.id)
+    pictures = [
+        address.link(gallery, emblem(lookbook, style), aria_label=f"Sketch of {style.name}"),
+        *(grids.tile_link(tile, view) for tile in lookbook.tiles(lookbook.gallery(style)[:3][-2:])),
+    ]
+    remarks = (
+        "Taught" if style.origin == "taught" else "",
+        "Shaky" if style.is_shaky else "",
+        subtitle(lookbook, style),
+    )
+    return (
+        f'<li class="card"><div>{"".join(pictures)}</div>'
+        f"{text.bar(lookbook.palette(style), 'palette')}<p>{_gallery_link(style, view, 'name')}"
+        f"<small>{text.outfits(style.size)}</small></p>"
+        f"{text.note(' · '.join(filter(None, remarks)))}</li>"
+    )
+
+
+def _telling_table(telling: Sequence[TellingWord]) -> None:
+    """Draw a style's telling words by region, without whole-outfit words that repeat a piece's."""
+    worn = {word[1:] for word, *_ in telling if word.region != "global"}
+    shown = [t for t in telling if t.word.region != "global" or t.word[1:] not in worn]
+    lines = []
+    for region, heading in REGION_TITLES.items():
+        rows = [
+            f"<tr><td><span class=chip>{escape(label(word))}</span><td>{share:.0%}<td>{overall:.0%}"
+            for word, share, overall in shown[:_TELLING_SHOWN]
+            if word.region == region
+        ]
+        if rows:
+            lines += [f"<tr><th colspan=3 scope=rowgroup>{heading}", *rows]
+    if lines:
+        head = "<thead><tr><td><th>This style<th>All outfits</thead>"
+        st.html(f'<table class="telling">{head}{"".join(lines)}</table>')
