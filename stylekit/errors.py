@@ -2,7 +2,7 @@
 
 
 class StylekitError(Exception):
-    """Something the user can put right. The command line and the pages show it as it is."""
+    """A problem that the user can put right. Commands and pages show its message as it is."""
 
 
 class UnreadablePhotoError(StylekitError):
@@ -10,23 +10,23 @@ class UnreadablePhotoError(StylekitError):
 
 
 class TransientError(UnreadablePhotoError):
-    """The reason lay in the machine or the drive, so the photo is tried again."""
+    """A failure of the machine or the drive to read a photo, which is therefore tried again."""
 
 
 class UnwritableError(StylekitError):
-    """The store is read-only, or its disk is full."""
+    """A failure to write, because the store is read-only or its disk is full."""
 
 
 class DamagedError(StylekitError):
-    """A file of the store is cut off, missing or not what we wrote."""
+    """A file of the store that is cut off, missing or not what we wrote."""
 
 
 class DamagedFitError(DamagedError):
-    """Only files that can be made again from the database."""
+    """Damage to a fit's files only, which can be made again from the database."""
 
 
 class AmbiguousError(StylekitError):
-    """A table can be read in several ways. `option` takes one of the keys of `answers`."""
+    """A table that can be read in several ways. `option` takes one of the keys of `answers`."""
 
     def __init__(self, question: str, option: str, answers: dict[str, str]) -> None:
         super().__init__(f"{question} Give --{option} {' or '.join(answers)}. Nothing was changed.")

@@ -10,19 +10,19 @@ _APP_NAME = "latent-look"
 
 
 def bundled(*parts: str) -> Path:
-    """A shipped file: inside the package in a wheel, beside it in a checkout."""
+    """Return a shipped file's path: inside the package in a wheel, beside it in a checkout."""
     root = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
     return root.joinpath(*parts)
 
 
 def collections_folder() -> Path:
-    """The folder that holds all collections."""
+    """Return the folder that holds all collections."""
     chosen = os.environ.get("STYLEKIT_HOME") or platformdirs.user_data_dir(_APP_NAME, False)
     return Path(chosen).expanduser().resolve() / "collections"
 
 
 def datasets() -> Path:
-    """The folder in which public data sets are looked for."""
+    """Return the folder in which public data sets are looked for."""
     if chosen := os.environ.get("STYLEKIT_DATASETS"):
         return Path(chosen).expanduser().resolve()
     beside_checkout = bundled().parent / "shared" / "data"

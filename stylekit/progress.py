@@ -1,4 +1,4 @@
-"""How long jobs report on themselves."""
+"""The callback through which a long job reports its progress."""
 
 from collections.abc import Callable
 
@@ -8,4 +8,4 @@ Progress = Callable[[str, float, float], None]
 
 
 def quiet(stage: str, done: float, total: float) -> None:
-    """Report to nobody."""
+    """Ignore a progress report."""

@@ -9,6 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+REGIONS = ("outer", "upper", "lower", "hosiery", "shoes", "global")
+
+ACCEPTED = 0.5  # a word is accepted from this probability up
+OUTDONE = 0.49  # the cap on a word that has lost to a rival, so that it is not accepted
+PIECE_SIZE = 128  # the length of a piece's vector
+
+Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first
+
 
 class Box(NamedTuple):
     """A rectangle, in fractions of the upright photo's width and height."""
@@ -20,14 +28,16 @@ class Box(NamedTuple):
 
     @property
     def width(self) -> float:
+        """The width, as a fraction of the photo's."""
         return self.right - self.left
 
     @property
     def height(self) -> float:
+        """The height, as a fraction of the photo's."""
         return self.bottom - self.top
 
     def grown(self, across: float, down: float) -> "Box":
-        """With a margin on every side, as far as the photo goes."""
+        """Return the box with a margin on every side, clipped to the photo."""
         return Box(
             max(0.0, self.left - across),
             max(0.0, self.top - down),
@@ -36,7 +46,7 @@ class Box(NamedTuple):
         )
 
     def within(self, outer: "Box") -> "Box":
-        """From fractions of `outer` to fractions of the photo."""
+        """Convert the box from fractions of `outer` to fractions of the photo."""
         return Box(
             outer.left + self.left * outer.width,
             outer.top + self.top * outer.height,
@@ -45,6 +55,7 @@ class Box(NamedTuple):
         )
 
     def in_pixels(self, size: tuple[int, int]) -> tuple[float, float, float, float]:
+        """Return (left, top, right, bottom) in a photo of this (width, height)."""
         width, height = size
         return self.left * width, self.top * height, self.right * width, self.bottom * height
 
@@ -53,12 +64,12 @@ WHOLE_PHOTO = Box(0.0, 0.0, 1.0, 1.0)
 
 
 def outfit_frame(wearer: Box) -> Box:
-    """The wearer's box, with room for the hand, bag or shoe that it may have missed."""
+    """Return the wearer's box, with room for a hand, bag or shoe that it may have missed."""
     return wearer.grown(0.1 * wearer.width, 0.04 * wearer.height)
 
 
 class Part(IntEnum):
-    """The value of a pixel in a mask."""
+    """What a pixel of a segmentation mask shows."""
 
     BACKGROUND = 0
     SKIN = 1
@@ -73,8 +84,6 @@ class Part(IntEnum):
     HAT = 10
     ACCESSORY = 11
 
-
-REGIONS = ("outer", "upper", "lower", "hosiery", "shoes", "global")
 
 GARMENTS = (Part.OUTER, Part.UPPER, Part.DRESS, Part.LOWER)
 
@@ -94,31 +103,26 @@ PART_COLOURS = {
 }
 
 
-ACCEPTED = 0.5  # a word is accepted from this probability up
-OUTDONE = 0.49  # keeps a word just short of that
-PIECE_SIZE = 128
-
-Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first
-
-
 @dataclass(frozen=True)
 class Analysis:
+    """All that the nets read from one photo of an outfit."""
+
     wearer: Box
     mask_png: bytes  # a `Part` per pixel, over `outfit_frame(wearer)`
     swatches: Swatches
-    probabilities: NDArray[np.float16]  # one per word; 0 where the question did not arise
-    look: NDArray[np.float16]  # a unit vector for the clothes alone
-    # By the keys of `swatches`: a unit vector times 127. Older nets kept none.
+    probabilities: NDArray[np.float16]  # (words,); 0 where the question was not asked
+    look: NDArray[np.float16]  # (768,), a unit vector for the clothes alone
+    # By the keys of `swatches`: a (128,) unit vector times 127. Older nets kept none.
     pieces: dict[str, NDArray[np.int8]] = field(default_factory=dict)
     turn: int = 0  # anticlockwise quarter turns of a sideways photo, after which the boxes hold
     others: tuple[Box, ...] = ()  # the people who were not read
 
     def areas(self) -> list[int]:
-        """The mask's pixels of each `Part`."""
+        """Count the mask's pixels of each kind. Index the result by `Part`."""
         return Image.open(io.BytesIO(self.mask_png)).histogram()
 
     def mask(self, size: tuple[int, int]) -> Image.Image:
-        """The parts over the whole upright photo at this size, as an indexed image."""
+        """Return the mask over the whole upright photo at this size, as a palette image."""
         left, top, right, bottom = map(round, outfit_frame(self.wearer).in_pixels(size))
         framed = Image.open(io.BytesIO(self.mask_png))
         inner = max(1, right - left), max(1, bottom - top)
@@ -128,10 +132,12 @@ class Analysis:
 
 
 def rotated(image: Image.Image, turn: int) -> Image.Image:
+    """Return an image after `turn` anticlockwise quarter turns."""
     return image.rotate(90 * turn, expand=True) if turn else image
 
 
 def empty_mask(size: tuple[int, int]) -> Image.Image:
+    """Return a palette image in the colours of the parts, filled with background."""
     mask = Image.new("P", size)
     mask.putpalette([channel for colour in PART_COLOURS.values() for channel in colour])
     return mask

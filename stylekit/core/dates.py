@@ -1,4 +1,4 @@
-"""When a photo was taken, how we know, and the dates that names hold."""
+"""The date on which a photo was taken, its source, and dates in file and folder names."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-# The surest first.
+# Where a date can come from, the most reliable first.
 SOURCES = {
     "original": "the camera (EXIF DateTimeOriginal)",
     "digitised": "when it was digitised (EXIF DateTimeDigitized)",
@@ -42,9 +42,8 @@ _DAYS = [
         rf"@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}",  # a Telegram export
     )
 ]
-_MILLISECONDS = re.compile(
-    r"(?:fb_img_|mmexport|wx_camera_|img_|(?=1[4-9]))(1\d{12})(?![a-z\d])"
-)  # no barcode starts so
+# A Unix time. It needs no prefix if it starts with 14 to 19, as no barcode does.
+_MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_|(?=1[4-9]))(1\d{12})(?![a-z\d])")
 _NESTED_DAY = re.compile(r"(?<![^/])(\d{4})/(\d\d)/(\d\d)(?![^/])")
 _NOT_A_YEAR = re.compile(
     r"\d+ ?[x\u00d7] ?\d+|\d+ ?(?:px|pixels?|dpi|ppi)|\d+[pwhs](?![a-z])"
@@ -58,6 +57,8 @@ _SEASON = re.compile(
 
 
 class PhotoDate(NamedTuple):
+    """The day or year in which a photo was taken, and how we know."""
+
     when: str  # "2023-06-14" or "2023"
     source: str  # a key of SOURCES
 
@@ -68,7 +69,7 @@ class PhotoDate(NamedTuple):
 
 
 def real_day(year: int, month: int, day: int) -> str | None:
-    """None for a day that no calendar has, that is yet to come, or that an unset clock gives."""
+    """Return an ISO date, or None if it is invalid, in the future or that of an unset clock."""
     with suppress(ValueError):
         known = date(year, month, day)
         past = year >= _EARLIEST_YEAR and known <= date.today() + timedelta(1)
@@ -78,24 +79,24 @@ def real_day(year: int, month: int, day: int) -> str | None:
 
 
 def day_of_timestamp(seconds: int) -> str | None:
-    """In UTC."""
+    """Return the ISO date in UTC of a Unix time, or None as `real_day` does."""
     day = date(1970, 1, 1) + timedelta(seconds=seconds)
     return real_day(day.year, day.month, day.day)
 
 
 def most_reliable(dates: Iterable[PhotoDate | None]) -> PhotoDate | None:
+    """Return the date whose source comes first in `SOURCES`, if there is any date."""
     order = list(SOURCES)
     return min(filter(None, dates), key=lambda taken: order.index(taken.source), default=None)
 
 
 def date_in_path(path: str) -> PhotoDate | None:
-    """In the file's name, or else in that of its nearest dated folder."""
+    """Return the date in a file's name, or else in the name of its nearest dated folder."""
     folder, _, name = path.lower().rpartition("/")
     stem = PurePosixPath(name).stem
     stamp = _MILLISECONDS.match(stem)
-    if day := day_of_timestamp(int(stamp[1]) // 1000) if stamp else _day_in(stem):
-        return PhotoDate(day, "name")
-    return _date_of_folder(folder)
+    day = day_of_timestamp(int(stamp[1]) // 1000) if stamp else _day_in(stem)
+    return PhotoDate(day, "name") if day else _date_of_folder(folder)
 
 
 @lru_cache(maxsize=1024)
@@ -107,12 +108,14 @@ def _date_of_folder(folder: str) -> PhotoDate | None:
 
 
 def _day_in(name: str) -> str | None:
-    found = (match for pattern in _DAYS for match in pattern.finditer(name))
-    days = (real_day(*map(int, match.group("year", "month", "day"))) for match in found)
+    """Return the first plausible day in a lower-case name, as an ISO date."""
+    matches = (match for pattern in _DAYS for match in pattern.finditer(name))
+    days = (real_day(*map(int, match.group("year", "month", "day"))) for match in matches)
     return next(filter(None, days), None)
 
 
 def _year_in(name: str) -> str | None:
+    """Return the first plausible year in a lower-case name, such as 2024 for "ss24"."""
     latest = date.today().year + 1  # seasons are shown a year ahead
     years = [int(year) for year in _BARE_YEAR.findall(_NOT_A_YEAR.sub(" ", name))]
     years += [int(year) + (1900 if int(year) >= 70 else 2000) for year in _SEASON.findall(name)]

@@ -17,51 +17,58 @@ from stylekit.core.style import StyleModel
 DIGEST = np.dtype("S32")
 Digests = NDArray[np.bytes_]
 
+UNCOMPARED = -1  # the rank of an outfit that has not been checked for near copies
+
 
 class DigestIndex:
+    """A lookup from a photo's digest to its row."""
+
     def __init__(self, digests: Digests) -> None:
         self._digests = digests
         self._order = np.argsort(digests, kind="stable")  # which is quick on nearly sorted rows
 
     def find(self, digests: ArrayLike) -> Rows:
-        """The row of each digest, or -1."""
+        """Return the row of each digest, or -1 for one that is not there."""
         wanted = np.asarray(digests, DIGEST)
         if not len(self._digests):
             return np.full(len(wanted), -1)
-        at = np.searchsorted(self._digests, wanted, sorter=self._order)
-        rows = self._order[at.clip(max=len(self._order) - 1)]
+        positions = np.searchsorted(self._digests, wanted, sorter=self._order)
+        rows = self._order[positions.clip(max=len(self._order) - 1)]
         return np.where(self._digests[rows] == wanted, rows, -1)
 
     def rows_of(self, digests: ArrayLike) -> Rows:
-        """Of those that it has."""
+        """Return the rows of these digests, skipping those that are not there."""
         rows = self.find(digests)
         return rows[rows >= 0]
 
 
 def checksum_of(digests: Digests) -> str:
-    """Of a set of pictures."""
+    """Return a hash of a set of photos, whatever their order."""
     return hashlib.sha256(np.sort(digests).tobytes()).hexdigest()
 
 
 @dataclass(frozen=True)
 class Features:
-    """A row per outfit."""
+    """The words and look vectors that styles are found from, with a row per outfit."""
 
-    word_bits: NDArray[np.uint8]  # set for each accepted word, packed
-    looks: Looks
+    word_bits: NDArray[np.uint8]  # (outfits, words / 8), a bit set for each accepted word
+    looks: Looks  # (outfits, 768)
 
     @classmethod
     def empty(cls, outfits: int, words: int) -> "Features":
+        """Return zeroed features for this many outfits and words."""
         word_bits = np.zeros((outfits, -(-words // 8)), np.uint8)
         return cls(word_bits, np.zeros((outfits, LOOK_SIZE), np.int8))
 
     @classmethod
     def pack(cls, probabilities: ArrayLike, looks: ArrayLike) -> "Features":
+        """Pack (outfits, words) probabilities and (outfits, 768) unit look vectors."""
         accepted = np.asarray(probabilities) >= ACCEPTED
         return cls(np.packbits(accepted, axis=1), pack_looks(np.asarray(looks)))
 
     @classmethod
     def of(cls, analyses: Sequence[Analysis]) -> "Features":
+        """Return the features of these analyses."""
         return cls.pack([a.probabilities for a in analyses], [a.look for a in analyses])
 
     def __len__(self) -> int:
@@ -74,37 +81,41 @@ class Features:
         self.word_bits[rows], self.looks[rows] = other.word_bits, other.looks
 
     def indicators(self, words: int) -> NDArray[np.bool_]:
-        """(outfits, words)."""
+        """Return whether each outfit has each word, as (outfits, words)."""
         return np.unpackbits(self.word_bits, axis=1, count=words).view(bool)
-
-
-UNCOMPARED = -1
 
 
 @dataclass(frozen=True)
 class Copies:
-    """A row per outfit."""
+    """The groups of near copies in a fit. Both arrays are (outfits,)."""
 
-    original: NDArray[np.int32]  # one row among its near copies, the same for them all
-    rank: NDArray[np.int32]  # among them, from 0 for the best; or UNCOMPARED
+    original: NDArray[np.int32]  # the row that stands for the outfit's group
+    rank: NDArray[np.int32]  # within the group, from 0 for the best copy; or UNCOMPARED
 
     @classmethod
     def unknown(cls, count: int) -> "Copies":
+        """Return `count` outfits that have not been compared, each in a group by itself."""
         return cls(np.arange(count, dtype=np.int32), np.full(count, UNCOMPARED, np.int32))
 
     @property
     def are_compared(self) -> bool:
+        """Whether every outfit has been checked for near copies."""
         return not (self.rank == UNCOMPARED).any()
 
-    def moved(self, then: Rows, now: Rows, count: int) -> "Copies":
-        """For `count` outfits, among which those that were at `then` are at `now`."""
+    def moved(self, old_rows: Rows, new_rows: Rows, count: int) -> "Copies":
+        """Carry the groups over to a fit of `count` rows, where `old_rows` are at `new_rows`."""
         moved = self.unknown(count)
-        _, firsts, group = np.unique(self.original[then], return_index=True, return_inverse=True)
-        moved.original[now], moved.rank[now] = now[firsts][group], self.rank[then]
+        _, firsts, group = np.unique(
+            self.original[old_rows], return_index=True, return_inverse=True
+        )
+        moved.original[new_rows], moved.rank[new_rows] = (
+            new_rows[firsts][group],
+            self.rank[old_rows],
+        )
         return moved
 
     def parted(self, rows: Rows) -> "Copies":
-        """With each of `rows` as a picture of its own."""
+        """Return the groups with each of `rows` split off into a group by itself."""
         if not len(rows):
             return self
         labels = self.original.copy()
@@ -113,43 +124,50 @@ class Copies:
         return Copies(firsts[group].astype(np.int32), self.rank)
 
     def of(self, rows: Rows) -> NDArray[np.bool_]:
-        """A flag for each outfit that is one of `rows` or a copy of one."""
+        """Return, for every outfit, whether it is one of `rows` or a near copy of one."""
         return np.isin(self.original, self.original[rows])
 
     def group(self, row: int) -> Rows:
-        """An outfit and its copies."""
+        """Return the rows of an outfit and its near copies."""
         original = self.original[row]
         joined = self._joined[self.original[self._joined] == original]
         return np.union1d(joined, [original, row]) if len(joined) else np.array([row])
 
     @cached_property
     def _joined(self) -> Rows:
+        """The rows for which another row stands."""
         return np.flatnonzero(self.original != np.arange(len(self.original)))
 
     def best_first(self, rows: Rows) -> Rows:
+        """Sort rows by their rank, the best copies first."""
         return rows[np.lexsort((rows, self.rank[rows]))]
 
     def best_of(self, rows: Rows) -> Rows:
-        """The best of each picture's copies that are among `rows`, in the order of the fit."""
+        """Return the best copy of each group among `rows`, in the order of the fit."""
         ranked = self.best_first(rows)
         return np.sort(ranked[np.unique(self.original[ranked], return_index=True)[1]])
 
 
 @dataclass(frozen=True)
 class Fit:
-    """A row per outfit: sorted by digest when it is made, with later outfits at the end."""
+    """A style model, and a collection's outfits under it.
+
+    The rows are sorted by digest when the fit is made. Later outfits are added at the end.
+    """
 
     model: StyleModel
-    digests: Digests
-    theta: Theta
+    digests: Digests  # (outfits,)
+    theta: Theta  # (outfits, styles)
     features: Features
     copies: Copies
     folder: Path | None = None  # of its files, once it is stored
 
     def subset(self, rows: Rows) -> "Fit":
+        """Return an unstored fit of these rows alone."""
         copies = self.copies.moved(rows, np.arange(len(rows)), len(rows))
         return Fit(self.model, self.digests[rows], self.theta[rows], self.features[rows], copies)
 
     @cached_property
     def index(self) -> DigestIndex:
+        """The lookup from digests to rows."""
         return DigestIndex(self.digests)

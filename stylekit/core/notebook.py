@@ -7,10 +7,13 @@ _DRAW = "_draw"
 
 
 class NotebookDisplay:
-    """The drawing is no field of the value, so it is not compared, copied or pickled."""
+    """A mixin that lets a frozen value show as HTML in a notebook.
+
+    The drawing function is not a field of the value, so it is not compared, copied or pickled.
+    """
 
     def drawn_by(self, draw: Callable[[Self], str]) -> Self:
-        """`draw` gives HTML."""
+        """Set the function that turns this value into HTML, and return the value."""
         vars(self)[_DRAW] = draw
         return self
 

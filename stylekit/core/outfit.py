@@ -15,57 +15,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, piece_phrases
 from stylekit.errors import StylekitError
 
-
-@dataclass(frozen=True)
-class Outfit(NotebookDisplay):
-    digest: str
-    analysis: Analysis
-    theta: NDArray[np.float32]
-    vocabulary: Sequence[Word]
-
-    @cached_property
-    def words(self) -> list[Word]:
-        """The accepted words."""
-        accepted = np.flatnonzero(self.analysis.probabilities >= ACCEPTED)
-        return [self.vocabulary[column] for column in accepted.tolist()]
-
-    @property
-    def regions(self) -> list[str]:
-        """The regions that are visible."""
-        asked = compress(self.vocabulary, self.analysis.probabilities)
-        return list(dict.fromkeys(word.region for word in asked))
-
-    @property
-    def top_only(self) -> bool:
-        regions = set(self.regions)
-        return bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
-
-    @property
-    def caveats(self) -> list[str]:
-        """What someone should know before they trust its styles."""
-        swatches = self.analysis.swatches
-        holds = {
-            "Only the top of this outfit is in the photo, so it is matched on that.": self.top_only,
-            "This is one piece, and styles describe whole outfits, so its styles are a rough "
-            "guide.": len(swatches) == 1 and not self.top_only,
-            "This photo is black and white, so it has no colour words. Go by the cut of its "
-            "styles, not by the colours in their names.": swatches and not any(swatches.values()),
-        }
-        return [caveat for caveat, applies in holds.items() if applies]
-
-    def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
-        visible = set(self.regions)
-        return [
-            word._asdict() | {"probability": round(probability, 4)}
-            for word, probability in zip(
-                self.vocabulary, self.analysis.probabilities.tolist(), strict=True
-            )
-            if probability >= ACCEPTED or (every_word and word.region in visible)
-        ]
-
-
 DRESS = "dress"
-TITLES = REGION_TITLES | {DRESS: "Dress", "bag": "Bag", "hat": "Hat", "accessory": "Accessory"}
 
 PLURALS = {
     "outer": "Outer layers",
@@ -82,13 +32,68 @@ _ACCESSORIES = {
 }
 
 
+@dataclass(frozen=True)
+class Outfit(NotebookDisplay):
+    """A photo's analysis, with its mixture of styles."""
+
+    digest: str
+    analysis: Analysis
+    theta: NDArray[np.float32]  # (styles,)
+    vocabulary: Sequence[Word]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """The words whose probability is high enough to be accepted."""
+        accepted = np.flatnonzero(self.analysis.probabilities >= ACCEPTED)
+        return [self.vocabulary[column] for column in accepted.tolist()]
+
+    @property
+    def regions(self) -> list[str]:
+        """The regions that are visible."""
+        asked = compress(self.vocabulary, self.analysis.probabilities)
+        return list(dict.fromkeys(word.region for word in asked))
+
+    @property
+    def top_only(self) -> bool:
+        """Whether the photo shows a top or outer layer, but no bottom and no shoes."""
+        regions = set(self.regions)
+        return bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
+
+    @property
+    def caveats(self) -> list[str]:
+        """Sentences that warn why its styles may be unreliable."""
+        swatches = self.analysis.swatches
+        caveats = {
+            "Only the top of this outfit is in the photo, so it is matched on that.": self.top_only,
+            "This is one piece, and styles describe whole outfits, so its styles are a rough "
+            "guide.": len(swatches) == 1 and not self.top_only,
+            "This photo is black and white, so it has no colour words. Go by the cut of its "
+            "styles, not by the colours in their names.": swatches and not any(swatches.values()),
+        }
+        return [caveat for caveat, applies in caveats.items() if applies]
+
+    def attributes(self, every_word: bool = False) -> list[dict[str, Any]]:
+        """Return the accepted words as JSON, or with `every_word` all those of visible regions."""
+        visible = set(self.regions)
+        return [
+            word._asdict() | {"probability": round(probability, 4)}
+            for word, probability in zip(
+                self.vocabulary, self.analysis.probabilities.tolist(), strict=True
+            )
+            if probability >= ACCEPTED or (every_word and word.region in visible)
+        ]
+
+
 def pieces_of(outfit: Outfit) -> dict[str, Part]:
-    """By region. A dress that is all there is of both halves is one piece, the lower."""
+    """Return the mask's `Part` for each region that has a piece.
+
+    A dress that is all there is of both halves is one piece, under "lower".
+    """
     vectors = outfit.analysis.pieces
     parts = {region: Part[region.upper()] for region in vectors}
-    seen = outfit.analysis.areas()
+    areas = outfit.analysis.areas()
     for half in ("upper", "lower"):
-        if half in parts and seen[Part.DRESS] > seen[parts[half]]:
+        if half in parts and areas[Part.DRESS] > areas[parts[half]]:
             parts[half] = Part.DRESS
     if "lower" in vectors and np.array_equal(vectors.get("upper", []), vectors["lower"]):
         parts["lower"] = Part.DRESS
@@ -97,32 +102,32 @@ def pieces_of(outfit: Outfit) -> dict[str, Part]:
 
 
 def region_called(name: str, outfit: Outfit) -> str:
-    """One that the outfit has a vector for."""
+    """Return the region of the piece that a user named, or raise if the outfit lacks it."""
     region, parts = name.strip().casefold(), pieces_of(outfit)
-    dresses = [own for own, part in parts.items() if part == Part.DRESS]
+    dresses = [piece for piece, part in parts.items() if part == Part.DRESS]
     region = dresses[-1] if region == DRESS and dresses else _OTHER_NAMES.get(region, region)
     if region not in outfit.analysis.pieces:
-        has = ", ".join(f"{own} ({phrase_for(outfit, own)})" for own in parts)
-        hint = f"It has: {has}." if has else "Rescan its collection to have its pieces read."
+        listed = ", ".join(f"{piece} ({phrase_for(outfit, piece)})" for piece in parts)
+        hint = f"It has: {listed}." if listed else "Rescan its collection to have its pieces read."
         raise StylekitError(f"No piece {name!r} was found in this photo. {hint}")
     return region if region in parts else "lower"
 
 
 def only_piece(outfit: Outfit | None) -> str:
-    """Of a product's photo: the one that it is of."""
+    """Return the region of the one piece that a product photo shows, or raise if in doubt."""
     if not outfit:
         raise StylekitError("Give a photo and the piece of it that is meant.")
-    meant = [region for region in pieces_of(outfit) if is_in_full_view(outfit, region)]
-    if len(meant) != 1:
-        raise StylekitError(f"Say which piece is meant: {', '.join(meant)}.")
-    return meant[0]
+    in_view = [region for region in pieces_of(outfit) if is_in_full_view(outfit, region)]
+    if len(in_view) != 1:
+        raise StylekitError(f"Say which piece is meant: {', '.join(in_view)}.")
+    return in_view[0]
 
 
 def phrase_for(outfit: Outfit, region: str) -> str:
-    """Such as "red leather jacket"."""
+    """Describe the piece in a region, such as "red leather jacket"."""
     if region in REGION_TITLES:
-        named = piece_phrases([word for word in outfit.words if word.region == region])
-        return named[0] if named else TITLES[region].lower()
+        phrases = piece_phrases([word for word in outfit.words if word.region == region])
+        return phrases[0] if phrases else REGION_TITLES[region].lower()
     worn = [word.name for word in outfit.words if word.group == "accessory"]
     kinds = [name for name in worn if name in _ACCESSORIES.get(region, worn)]
     is_alone = len(outfit.analysis.swatches) == 1
@@ -131,15 +136,19 @@ def phrase_for(outfit: Outfit, region: str) -> str:
 
 
 def is_in_full_view(outfit: Outfit, region: str, is_for_sale: bool = False) -> bool:
-    """Not the edge of the jeans under a shirt, nor the shoes under a dress that has a price."""
-    seen, parts = outfit.analysis.areas(), pieces_of(outfit)
-    area = seen[parts.get(region, Part.DRESS)]
-    is_covered = region == "upper" and 2 * area < seen[Part.OUTER]
-    is_largest = area >= max(seen[part] for part in parts.values())
+    """Tell whether a piece is the photo's largest, or an uncovered one on a whole figure.
+
+    So the edge of the jeans under a shirt is not, nor the shoes under a dress that is for sale.
+    """
+    areas, parts = outfit.analysis.areas(), pieces_of(outfit)
+    area = areas[parts.get(region, Part.DRESS)]
+    is_covered = region == "upper" and 2 * area < areas[Part.OUTER]
+    is_largest = area >= max(areas[part] for part in parts.values())
     return is_largest or (is_whole_figure(outfit) and not is_covered and not is_for_sale)
 
 
 def is_whole_figure(outfit: Outfit) -> bool:
-    seen = outfit.analysis.areas()
-    above = seen[Part.OUTER] + seen[Part.UPPER] + seen[Part.DRESS]
-    return bool("shoes" in outfit.analysis.swatches and 2 * above > seen[Part.LOWER] and above)
+    """Tell whether the photo shows an outfit from the top down to the shoes."""
+    areas = outfit.analysis.areas()
+    above = areas[Part.OUTER] + areas[Part.UPPER] + areas[Part.DRESS]
+    return bool("shoes" in outfit.analysis.swatches and 2 * above > areas[Part.LOWER] and above)

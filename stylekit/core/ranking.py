@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Rows = NDArray[np.int64]
+Rows = NDArray[np.int64]  # indices, mostly of outfits in a fit
 Flags = NDArray[np.bool_]
 Bits = NDArray[np.uint8]  # flags, packed
-Theta = NDArray[np.float32]
+Theta = NDArray[np.float32]  # mixtures of styles: (outfits, styles), or (styles,) for one
 
 
 def top_k(scores: NDArray[Any], count: int) -> Rows:
-    """The indices of the highest scores, the highest first; among equals, the earliest."""
+    """Return the indices of the `count` highest scores, highest first, and earliest among ties."""
     if not 0 < count < len(scores):
         return np.argsort(-scores, kind="stable")[:count]
     enough = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
@@ -23,12 +23,12 @@ def top_k(scores: NDArray[Any], count: int) -> Rows:
 def weighted_lift(
     share: NDArray[np.floating], overall: NDArray[np.floating]
 ) -> NDArray[np.floating]:
-    """Probability weighed with lift: high for what is common here and rare elsewhere."""
+    """Return share times log lift, which is high for what is common here and rare overall."""
     return share * np.log((share + 1e-3) / (overall + 1e-3))
 
 
 class RowMask:
-    """A flag for each row of a fit."""
+    """A set of a fit's rows, held as (outfits,) flags. Its length is the number of rows in it."""
 
     def __init__(self, flags: Flags) -> None:
         self.flags, self._count = flags, int(np.count_nonzero(flags))
@@ -38,10 +38,11 @@ class RowMask:
 
     @cached_property
     def rows(self) -> Rows:
+        """The rows in the set, in order."""
         return np.flatnonzero(self.flags)
 
     def first(self, count: int) -> Rows:
-        """A fair sample, since rows are in the order of their digests."""
+        """Return the first `count` rows: a fair sample, since rows are sorted by digest."""
         enough = 2 * count * len(self.flags) // max(1, len(self))
         rows = np.flatnonzero(self.flags[:enough])
         return (rows if len(rows) >= count else self.rows)[:count]

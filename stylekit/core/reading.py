@@ -1,4 +1,4 @@
-"""What came of one photo file."""
+"""The result of reading one photo file."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,14 +9,14 @@ from stylekit.core.outfit import Outfit
 
 
 class Fingerprint(NamedTuple):
-    """What stays of a photo when a star rating or a keyword is written into its file."""
+    """What identifies a photo even after a star rating or a keyword is written into its file."""
 
     pixels: str  # a hash of them, as they are coded
     rendering: str  # the metadata that changes how they look: orientation and colour profile
 
 
 class Quality(NamedTuple):
-    """What a file tells of its own worth, beside other copies of its picture."""
+    """The measures by which a file is ranked against other copies of its photo."""
 
     size: tuple[int, int]
     filled: float  # the share that is picture, as against padding or an app's screen
@@ -26,16 +26,16 @@ class Quality(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """With neither an analysis nor a reason, the photo shows no outfit."""
+    """The result of reading one file. With no analysis and no reason, it shows no outfit."""
 
     path: str = ""
     reason: str | None = None  # why the file could not be read
-    may_pass: bool = False  # the reason lay in getting at the file, not in its content
+    may_pass: bool = False  # the file was out of reach, not bad, so a retry may work
     digest: str | None = None
     analysis: Analysis | None = None
     outfit: Outfit | None = None  # the analysis, once it has been given its styles
     copy_of: str | None = None  # in an export: the path that is shown in its place
-    taken: PhotoDate | None = None  # in an export by any means, and otherwise by its own metadata
+    taken: PhotoDate | None = None  # from any source in an export, else from its metadata
     # These are known only where the file was at hand.
     fingerprint: Fingerprint | None = None
     image_size: tuple[int, int] | None = None
@@ -44,9 +44,11 @@ class Reading:
 
     @property
     def status(self) -> str:
+        """The outcome: "ok", "unreadable" or "no_outfit"."""
         return "ok" if self.outfit else "unreadable" if self.reason else "no_outfit"
 
     def to_json(self, every_word: bool = False) -> dict[str, Any]:
+        """Return the file's line in an export. `every_word` adds the words not accepted."""
         line: dict[str, Any] = {"path": self.path, "status": self.status}
         if self.outfit:
             line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]

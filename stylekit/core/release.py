@@ -1,3 +1,3 @@
-"""This release."""
+"""The version of this release."""
 
 VERSION = "0.2.0"

@@ -1,4 +1,4 @@
-"""Users' text, made fit to keep and to show."""
+"""Cleaning the text that users give, so that it can be stored and shown."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ LONGEST_NAME = 100
 
 
 def clean_name(name: str) -> str:
-    """The name of a collection or a style as it is kept: any printable text, on one line."""
+    """Return a collection's or style's name as printable text on one line, checking its length."""
     name = " ".join(unicodedata.normalize("NFC", printable(name)).split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise StylekitError(f"A name needs from 1 to {LONGEST_NAME} characters.")
@@ -17,5 +17,5 @@ def clean_name(name: str) -> str:
 
 
 def printable(text: str) -> str:
-    """`text` with the bytes of a file name that are not UTF-8, and control codes, replaced."""
+    """Replace control codes, and the bytes of a file name that are not UTF-8, with U+FFFD."""
     return re.sub("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

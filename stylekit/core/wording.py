@@ -1,4 +1,4 @@
-"""Words as people say them."""
+"""English for the user: labels of words, phrases for pieces, counts and shared messages."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,10 @@ REGION_TITLES = {
     "global": "Overall",
 }
 
-_GARMENT = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
+_GENERIC_NOUNS = {"outer": "outer layer", "upper": "top", "lower": "bottom"}
 _NECKLINES = {"shirt": "shirt collar", "turtleneck": "turtleneck", "V": "V-neck"}
 # Terms of the trade that a client would misread, or not know.
-_PLAIN = {
+_PLAIN_LABELS = {
     "pullover": "no front opening",
     "open": "worn open",
     "full": "full skirt",
@@ -42,7 +42,7 @@ _PLAIN = {
     "vest": "waistcoat or gilet",
     "tie": "necktie",
 }
-_MOST_TELLING = ("pattern", "material", "colour")
+_ADJECTIVE_GROUPS = ("pattern", "material", "colour")  # the most distinctive first
 UNREMARKABLE = ("plain", "cotton")
 NO_OUTFIT = "no outfit was found in it"
 FITS_NONE = "Fits no style"
@@ -57,10 +57,12 @@ READ_AGAIN = (
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
+    """Return a number with its noun, such as "1 outfit" or "1,200 outfits"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int, folders: int) -> str:
+    """Say what became of a collection's files, such as "12 files: 10 outfits, 2 skipped"."""
     waiting = files - outfits - copies - left_out - skipped
     rest = {
         count(copies, "copy", "copies") + " of them": copies,
@@ -69,19 +71,20 @@ def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int, fo
         f"{waiting:,} not sorted into styles yet": waiting,
     }
     parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
-    line = f"{count(files, 'file')}: {', '.join(parts)}" if parts[1:] else parts[0]
+    line = f"{count(files, 'file')}: {', '.join(parts)}" if len(parts) > 1 else parts[0]
     return f"{line}; {count(folders, 'folder')} empty or out of reach" if folders else line
 
 
 def slice_count(leads: int, members: int) -> str:
-    """How many photos a slice of a pie leads in, and how many others it shows."""
+    """Say how many outfits a slice of a pie leads in, and how many others it shows."""
     if not leads:
         return f"a smaller part of {count(members, 'outfit')}"
-    others = f", a smaller part of {members - leads:,} more" * (members > leads)
+    others = f", a smaller part of {members - leads:,} more" if members > leads else ""
     return f"leads in {count(leads, 'outfit')}{others}"
 
 
 def fit_none(outfits: int) -> str:
+    """Return a phrase such as "3 outfits that fit no style"."""
     return f"{count(outfits, 'outfit')} that {'fits' if outfits == 1 else 'fit'} no style"
 
 
@@ -92,7 +95,7 @@ def label(word: Word) -> str:
 
 def label_of_term(typed: str) -> str:
     """Return the label of a `term`."""
-    return _PLAIN.get(typed, typed)
+    return _PLAIN_LABELS.get(typed, typed)
 
 
 def term(word: Word) -> str:
@@ -114,22 +117,21 @@ def is_called(word: Word, typed: str) -> bool:
 
 
 def piece_phrases(words: Sequence[Word], per_piece: int = 2) -> list[str]:
-    """Such as ["camel wool coat", "black boots"]."""
+    """Describe each piece with up to `per_piece` adjectives, such as "camel wool coat"."""
     phrases = []
     for region in REGION_TITLES:
-        if not (own := [word for word in words if word.region == region != "global"]):
-            continue
-        article = next((label(word) for word in own if word.group == "article"), None)
-        telling = [
+        worn = [word for word in words if word.region == region and region != "global"]
+        article = next((label(word) for word in worn if word.group == "article"), None)
+        adjectives = [
             label(word)
-            for group in _MOST_TELLING
-            for word in own
+            for group in _ADJECTIVE_GROUPS
+            for word in worn
             if word.group == group and word.name not in UNREMARKABLE
             if (word.name, article) != ("denim", "jeans")
         ]
-        if article or telling:
-            noun = article or _GARMENT.get(region, region)
-            phrases.append(" ".join([*reversed(telling[:per_piece]), noun]))
+        if article or adjectives:
+            noun = article or _GENERIC_NOUNS.get(region, region)
+            phrases.append(" ".join([*reversed(adjectives[:per_piece]), noun]))
     if not phrases and (accessories := [word for word in words if word.group == "accessory"]):
         colours = [word for word in words if word.group == "colour"]  # of a bag or a hat alone
         phrases = [" ".join(map(label, colours + accessories))]
@@ -137,7 +139,7 @@ def piece_phrases(words: Sequence[Word], per_piece: int = 2) -> list[str]:
 
 
 def shared_phrases(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
-    """What two outfits have in common, piece by piece, or else anywhere."""
+    """Describe what two outfits have in common, piece by piece, or else anywhere."""
     common = [word for word in query if word in other]
     anywhere = [label(w) for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     worn = [word for word in common if word.region != "global"]
@@ -146,28 +148,28 @@ def shared_phrases(query: Sequence[Word], other: Sequence[Word], count: int = 2)
 
 
 def folder_unknown(name: str) -> str:
+    """Say how to give a collection its folder again."""
     return f"Its folder is not known. Add or index the folder again, under the name {name!r}."
 
 
 def title_of(word: Word) -> str:
+    """Return a word's label with its region, such as "Top: long sleeves"."""
     return f"{'Your word' if word.group == TAUGHT else REGION_TITLES[word.region]}: {label(word)}"
 
 
 def key_of(word: Word) -> str:
-    """As a condition names it."""
+    """Return a word as a condition names it, such as "upper:long sleeves"."""
     return f"{word.region}:{term(word)}"
 
 
 def word_at(text: str, vocabulary: Sequence[Word]) -> Word:
-    """From such as "lower:skirt" or "upper:long sleeves"."""
+    """Return the one word that a text such as "lower:skirt" or "upper:long sleeves" names."""
     region, _, name = (part.strip().casefold() for part in text.partition(":"))
-    own = [word for word in vocabulary if word.region == region]
-    found = [word for word in own if is_called(word, name)]
-    found = found or [word for word in own if word.name.casefold() == name]
-    if len(found) != 1:
-        meant = " or ".join(f"{region}:{label(word)}" for word in found)
-        hint = (
-            f"It could be {meant}." if found else "Give a region and a word, such as lower:skirt."
-        )
-        raise StylekitError(f"Cannot tell which word {text!r} is. {hint}")
-    return found[0]
+    in_region = [word for word in vocabulary if word.region == region]
+    matches = [word for word in in_region if is_called(word, name)]
+    matches = matches or [word for word in in_region if word.name.casefold() == name]
+    if len(matches) == 1:
+        return matches[0]
+    meant = " or ".join(f"{region}:{label(word)}" for word in matches)
+    hint = f"It could be {meant}." if matches else "Give a region and a word, such as lower:skirt."
+    raise StylekitError(f"Cannot tell which word {text!r} is. {hint}")
