@@ -1,4 +1,4 @@
-"""The inner loop of a search through cells."""
+"""The compiled inner loop of `IVFIndex.nearest`, kept apart so that Numba is imported late."""
 
 import numba
 import numpy as np
@@ -17,16 +17,16 @@ def scan(
     query: NDArray[np.float32],
     budget: int,
 ) -> tuple[Rows, NDArray[np.float32]]:
-    """The first `budget` allowed rows of these cells, and their products with the query."""
-    found, scores, count = np.empty(budget, np.int64), np.empty(budget, np.float32), 0
+    """Return the first `budget` allowed rows of `cells`, and their dot products with the query."""
+    hits, scores, count = np.empty(budget, np.int64), np.empty(budget, np.float32), 0
     for cell in cells:
         for entry in range(starts[cell], starts[cell + 1]):
             if allowed[rows[entry]]:
                 code, total = codes[entry], np.float32(0)
-                for at in range(len(query)):
-                    total += np.float32(code[at]) * query[at]
-                found[count], scores[count] = rows[entry], total
+                for i in range(len(query)):
+                    total += np.float32(code[i]) * query[i]
+                hits[count], scores[count] = rows[entry], total
                 count += 1
                 if count == budget:
-                    return found, scores
-    return found[:count], scores[:count]
+                    return hits, scores
+    return hits[:count], scores[:count]

@@ -10,7 +10,7 @@ from stylekit.core.ranking import Rows, Theta, top_k
 
 DEFAULT_ALIKE = 0.4
 ALIKE_STEPS = (0.0, 0.2, DEFAULT_ALIKE, 0.7, 1.0)  # each of which changes the results
-CANDIDATES = 100  # by style, and as many by look
+CANDIDATES = 100  # outfits found by style, and as many by look, which are then reranked
 
 _LOOK_WEIGHT = 2.5  # cosines of looks span a narrower range than those of styles
 _REPEAT_PENALTY = 0.6
@@ -19,9 +19,9 @@ _REPEAT_PENALTY = 0.6
 def most_similar(
     theta: Theta, look: NDArray[np.float32], thetas: Theta, looks: Looks, alike: float, count: int
 ) -> Rows:
-    """Rank outfits by their likeness to a mixture (styles,) and a look vector (768,).
+    """Return the indices of the outfits most like a (styles,) mixture and a (768,) look.
 
-    `thetas` is (outfits, styles), and `looks` is (outfits, 768). It returns the first indices.
+    `thetas` is (outfits, styles), and `looks` is (outfits, 768). `rank_matches` explains `alike`.
     """
     same_style, same_look = np.sqrt(thetas) @ np.sqrt(theta), cosine_similarity(looks, look)
     rows, pool = np.arange(len(looks)), max(CANDIDATES, count)
@@ -38,10 +38,11 @@ def rank_matches(
     alike: float,
     count: int,
 ) -> Rows:
-    """Indices among the candidates, the best first.
+    """Return the indices of the best `count` candidates, the best first.
 
-    Towards `alike` = 0, a candidate loses for resembling one already chosen (maximal marginal
-    relevance). At 1, only its likeness to the query counts.
+    `same_style` and `same_look` are (candidates,) similarities to the query, and `looks` is
+    (candidates, 768). Towards `alike` = 0, a candidate loses for resembling one already chosen
+    (maximal marginal relevance). At 1, only its likeness to the query counts.
     """
     relevance = (1 - alike) * same_style + alike * _LOOK_WEIGHT * same_look
     repeats = np.zeros(len(looks), np.float32)
@@ -54,7 +55,7 @@ def rank_matches(
 
 
 def extend_with_nearest(first: Rows, count: int, nearest: Callable[[int], Rows]) -> Rows:
-    """`first`, then the nearest of the rest, so that a later page repeats nothing."""
+    """Fill `first` up to `count` rows from `nearest`, so that a later page repeats nothing."""
     if len(first) >= count:
         return first[:count]
     rest = nearest(count + len(first))
