@@ -10,7 +10,7 @@ from scipy.stats import false_discovery_control
 
 from benchmarks.common import show
 from stylekit import Collection
-from stylekit.comparing.statistics import FINDING
+from stylekit.comparing.statistics import FALSE_DISCOVERY_RATE
 from stylekit.comparing.survey import Difference, Survey
 from stylekit.core.ranking import Rows
 from stylekit.filters.buckets import NO_GROUP
@@ -24,8 +24,8 @@ def found(rows: list[Difference]) -> list[np.ndarray]:
     p = np.array([row.p for row in rows])
     return [
         np.array([r.is_finding for r in rows]),
-        false_discovery_control(p) < FINDING,
-        p < FINDING,
+        false_discovery_control(p) < FALSE_DISCOVERY_RATE,
+        p < FALSE_DISCOVERY_RATE,
     ]
 
 
@@ -66,7 +66,7 @@ def main() -> None:
     for at in random.choice(enough, PLANTS):
         feature = whole.features[at]
         has, lacks = (
-            random.permutation(np.flatnonzero(whole.has(feature) == own)) for own in (True, False)
+            random.permutation(np.flatnonzero(whole.has(feature) == has)) for has in (True, False)
         )
         a, b = random.binomial(GROUP, [usual[at] + POINTS, usual[at]])
         rows = compared(

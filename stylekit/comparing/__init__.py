@@ -21,13 +21,14 @@ from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 
-FEWEST_TOLD = 20  # outfits in a group
+FEWEST_TOLD = 20  # a group with fewer outfits is too small to tell much from
 
 
 class Comparison:
-    """Both albums are under the same styles. No outfit counts on both sides, nor a near copy.
+    """The differences between two albums, sides 0 and 1, which are under the same styles.
 
-    One that holds the other is taken without it, so the whole collection stands for the rest.
+    No outfit counts on both sides, nor a near copy. An album that holds the other is taken without
+    it, so the whole collection stands for the rest.
     """
 
     def __init__(self, a: Album, b: Album) -> None:
@@ -40,20 +41,17 @@ class Comparison:
         if in_b.all() and in_a.all():
             raise StylekitError("Both sides hold the same outfits. Narrow one of them.")
         self.is_rest = bool(in_a.all()), bool(in_b.all())
-        out = in_b & ~in_b.all(), in_a & ~in_a.all()
+        # Shared outfits are dropped, but not from a side that has no others.
+        dropped = in_b & ~in_b.all(), in_a & ~in_a.all()
         self.names = _names(a, b, self.is_rest)
         if in_b.any() and not any(self.is_rest):
             self.notices.append(
                 f"Left out, for being on both sides: {count(int(in_b.sum()), 'outfit')}."
             )
-        group_of = np.concatenate([np.where(own, NO_GROUP, side) for side, own in enumerate(out)])
+        group_of = np.concatenate([np.where(dropped[side], NO_GROUP, side) for side in (0, 1)])
         # Taught words follow the nets' own, and two collections may have different ones.
-        words = [
-            x
-            for x, _ in takewhile(
-                lambda pair: pair[0] == pair[1], zip(a.vocabulary, b.vocabulary, strict=False)
-            )
-        ]
+        pairs = zip(a.vocabulary, b.vocabulary, strict=False)
+        words = [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
         bits = np.vstack([album.word_bits()[:, : -(-len(words) // 8)] for album in (a, b)])
         self.survey = Survey(
             a.lookbook.styles, np.vstack([a.theta, b.theta]), words, bits, group_of, 2
@@ -71,41 +69,45 @@ class Comparison:
         b: Where = WHOLE,
         other: Collection | None = None,
     ) -> "Comparison":
-        """`b` is of the `other` collection, if one is given. Without either, it is the rest."""
+        """Compare two selections. `b` is of the `other` collection, if one is given.
+
+        With neither `b` nor `other`, `a` is compared with the rest of its collection.
+        """
         first, other = Album.of(collection, collection.select(a)), other or collection
         under = collection.lookbook()
         return cls(first, Album.of(other, other.select(b), under))
 
     @cached_property
     def rows(self) -> list[Difference]:
-        """The clearest first."""
+        """The difference in every feature, the clearest first."""
         return self.survey.differences([0], [1])
 
     @property
     def title(self) -> str:
+        """A heading that names both sides."""
         title = " against ".join(self.names)
         a, b = self.albums
-        lead = f"In {a.name}, " * (a.name == b.name and a.name not in title)
-        return lead + title if lead else title[0].upper() + title[1:]
+        if a.name == b.name and a.name not in title:
+            return f"In {a.name}, {title}"
+        return title[0].upper() + title[1:]
 
     @property
     def findings(self) -> list[Difference]:
+        """The differences that are statistically significant."""
         return [row for row in self.rows if row.is_finding]
 
     @property
     def verdict(self) -> str:
+        """A sentence that says how many differences are clear."""
         if min(self.sizes) < FEWEST_TOLD and not self.findings:
             return "These groups are too small to tell."
-        found = len(self.findings)
-        return (
-            f"{count(found, 'difference')} {'is' if found == 1 else 'are'} clear."
-            if found
-            else "No difference is clear of chance."
-        )
+        if not self.findings:
+            return "No difference is clear of chance."
+        return f"{count(len(self.findings), 'difference is', 'differences are')} clear."
 
     @cached_property
     def printable_sides(self) -> list[int]:
-        """The sides whose photos may be handed over. A side that could be anyone's is not."""
+        """The sides whose photos may go in a report: not one that could hold other clients'."""
         return [
             side
             for side in (0, 1)
@@ -113,33 +115,36 @@ class Comparison:
         ]
 
     def behind(self, feature: Feature, side: int) -> Rows:
-        """The indices in that side's album of the outfits that have it."""
-        start, album = len(self.albums[0]) * side, self.albums[side]
+        """Return the indices in one side's album of the outfits with a feature, typical first."""
+        start = len(self.albums[0]) if side else 0
         flags = self.survey.has(feature) & (self.survey.group_of == side)
-        return typical_first(album, feature, np.flatnonzero(flags) - start)
+        return typical_first(self.albums[side], feature, np.flatnonzero(flags) - start)
 
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
+        """Return the tiles of one side's most typical outfits with a feature."""
         return self.albums[side].tiles(self.behind(feature, side)[:most])
 
 
 def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
+    """Sort some of an album's outfits by how strongly they show a feature."""
     if feature.word:
         return album.surest_first([feature.word], indices)
     return indices[top_k(album.theta[indices, feature.column], len(indices))]
 
 
 def size_notices(first: int, second: int) -> list[str]:
+    """Return a warning if groups of these sizes may hide a difference, or else none."""
     sizes, least = f"With {first:,} and {second:,} outfits", min_detectable_effect(first, second)
     if min(first, second) < FEWEST_TOLD:
         return [f"{sizes}, the groups are too small to tell anything but a glaring difference."]
     missed = f"{sizes}, a difference of under about {100 * least:.0f} points may well be missed."
-    return [missed] * (least >= 0.05)
+    return [missed] if least >= 0.05 else []
 
 
 def _in_both(a: Album, b: Album) -> tuple[Flags, Flags]:
-    """Which of each album's outfits the other has too."""
+    """Return, for each album, whether the other has each of its outfits too."""
     if a.stored and b.stored and a.stored.name == b.stored.name:
-        one, two = (a.stored.copies.original[own.shown] for own in (a.stored, b.stored))
+        one, two = (a.stored.copies.original[book.shown] for book in (a.stored, b.stored))
         return np.isin(one, two), np.isin(two, one)
     return a.held_by(b), b.held_by(a)
 
@@ -171,15 +176,9 @@ def _names_picked(lookbook: Lookbook, selection: Selection) -> set[str]:
 
 
 def _names(a: Album, b: Album, is_rest: tuple[bool, bool]) -> list[str]:
-    def short(album: Album) -> str:
-        return album.title.removeprefix(f"{album.name}, ") if a.name == b.name else album.title
-
-    names = [
-        f"the rest of {own.title}" if rest else short(own)
-        for own, rest in zip((a, b), is_rest, strict=True)
-    ]
-    return (
-        names
-        if len(set(names)) == 2
-        else [f"{name} ({side})" for name, side in zip(names, "AB", strict=True)]
-    )
+    """Return two different names for the sides, without a collection's name that they share."""
+    names = []
+    for album, rest in zip((a, b), is_rest, strict=True):
+        short = album.title.removeprefix(f"{album.name}, ") if a.name == b.name else album.title
+        names.append(f"the rest of {album.title}" if rest else short)
+    return names if names[0] != names[1] else [f"{names[0]} (A)", f"{names[1]} (B)"]

@@ -1,40 +1,39 @@
 """Intervals and tests for the shares of outfits that have something."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-Counts = NDArray[Any]
-Floats = NDArray[np.float64]
+Tallies = NDArray[np.int64]  # numbers of outfits
+Shares = NDArray[np.float64]  # shares of outfits, or probabilities
 
-FINDING = 0.05  # the false discovery rate
+FALSE_DISCOVERY_RATE = 0.05  # a difference with a lower q value is a finding
 
 _Z = 1.96
-_EVEN_PART = 0.15  # of the weight, which all rows share alike
+_EVEN_PART = 0.15  # the part of the weight that all features share alike
 
 
-def wilson(count: Counts, total: Counts) -> tuple[Floats, Floats]:
-    """A 95% interval. With no outfit it runs from 0 to 1."""
+def wilson(count: Tallies, total: Tallies) -> tuple[Shares, Shares]:
+    """Return the 95% Wilson interval of each share. With no outfit, it runs from 0 to 1."""
     middle = (count + _Z**2 / 2) / (total + _Z**2)
-    half = (
-        _Z / (total + _Z**2) * np.sqrt(count * (total - count) / np.maximum(total, 1) + _Z**2 / 4)
-    )
+    variance = count * (total - count) / np.maximum(total, 1)
+    half = _Z / (total + _Z**2) * np.sqrt(variance + _Z**2 / 4)
     return (middle - half).clip(0, 1), (middle + half).clip(0, 1)
 
 
-def newcombe(counts: Counts, totals: Counts) -> tuple[Floats, Floats]:
-    """A 95% interval for the first column's share less the second's."""
-    (a, b), (lows, highs) = (counts / np.maximum(totals, 1)).T, wilson(counts, totals)
-    below, above = (
-        np.hypot(a - lows[:, 0], highs[:, 1] - b),
-        np.hypot(highs[:, 0] - a, b - lows[:, 1]),
-    )
+def newcombe(counts: Tallies, totals: Tallies) -> tuple[Shares, Shares]:
+    """Return Newcombe's 95% interval for the first group's share less the second's.
+
+    `counts` and `totals` are (features, 2), and both bounds are (features,).
+    """
+    a, b = (counts / np.maximum(totals, 1)).T
+    lows, highs = wilson(counts, totals)
+    below = np.hypot(a - lows[:, 0], highs[:, 1] - b)
+    above = np.hypot(highs[:, 0] - a, b - lows[:, 1])
     return a - b - below, a - b + above
 
 
-def fisher(counts: Counts, totals: Counts) -> Floats:
-    """Two-sided mid-p values, for each row's two columns."""
+def fisher(counts: Tallies, totals: Tallies) -> Shares:
+    """Return the two-sided mid-p values of Fisher's exact test, for (features, 2) counts."""
     from scipy.stats import hypergeom
 
     first, null = counts[:, 0], hypergeom(totals.sum(1), counts.sum(1), totals[:, 0])
@@ -42,11 +41,12 @@ def fisher(counts: Counts, totals: Counts) -> Floats:
     return np.nan_to_num(2 * tail, nan=1).clip(0, 1)
 
 
-def q_values(p: Floats, pooled: Floats) -> Floats:
-    """Benjamini and Hochberg's, weighted by the `pooled` shares, which know nothing of the groups.
+def q_values(p: Shares, pooled: Shares) -> Shares:
+    """Return weighted Benjamini-Hochberg q values. All three arrays are (features,).
 
-    Fifteen points stand out at once on a rare word, and hardly on a common one. So the common
-    ones get most of the allowance for error.
+    The weights come from the `pooled` shares, which know nothing of the groups. Fifteen points
+    stand out at once on a rare word, and hardly on a common one. So the common ones get most of the
+    allowance for error.
     """
     from scipy.stats import false_discovery_control
 
@@ -58,5 +58,5 @@ def q_values(p: Floats, pooled: Floats) -> Floats:
 
 
 def min_detectable_effect(first: int, second: int) -> float:
-    """Roughly the smallest difference in a common word that groups of these sizes would show."""
+    """Estimate the least difference in a common word's share that groups of these sizes show."""
     return 2 * (1 / max(first, 1) + 1 / max(second, 1)) ** 0.5

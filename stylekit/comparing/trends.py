@@ -23,29 +23,34 @@ from stylekit.filters.selection import Where
 from stylekit.lookbook.tiles import Tile
 from stylekit.tables.table import normalised_name
 
-_CHARTED = 4
+_CHARTED = 4  # features in the headline
 
 
-class Point(NamedTuple):
+class TrendPoint(NamedTuple):
+    """One feature's count in one period."""
+
     period: str
     outfits: int  # that have the feature
     total: int
-    low: float
+    low: float  # with `high`, the 95% interval of the share
     high: float
 
     @property
     def share(self) -> float | None:
+        """The share of outfits that have the feature, or None in an empty period."""
         return self.outfits / self.total if self.total else None
 
     @property
     def is_thin(self) -> bool:
+        """Whether the period has too few outfits for its share to be trusted."""
         return self.total < FEWEST_TOLD
 
 
 class Trends:
-    """What rises or falls is told by comparing the later half with the earlier.
+    """The changes in an album's features, found by testing its later half against its earlier.
 
-    So in `rows`, and for `behind`, side 0 is the later.
+    Side 0 is the later half, in `rows` and for `behind`. `along` is a date field or an ordered
+    column, and defaults to the album's first date field.
     """
 
     printable_sides = (0, 1)  # both are of one album
@@ -55,113 +60,123 @@ class Trends:
     ) -> None:
         if not len(album):
             raise StylekitError(f"{album.title} has no outfits.")
-        self.album, self.along = (
-            album,
-            normalised_name(along) or next(iter(album.date_fields), TAKEN),
-        )
+        self.album = album
+        self.along = normalised_name(along) or next(iter(album.date_fields), TAKEN)
         column, codes = (None, None) if self.along == TAKEN else album.cells(self.along)
         if column and codes is not None and column.kind != "date":
-            found = buckets.of_column(column, codes)
+            periods = buckets.of_column(column, codes)
         else:
-            found = buckets.of_dates(album.days(self.along), step)
-        self.periods, self.step = found.labels, found.step
-        if len(np.unique(found.of[found.of >= 0])) < 2:
-            what = f"{found.step}s" if found.step else "values"
-            if found.step and len({day[:4] for day in album.days(self.along) if day}) > 1:
-                raise StylekitError(f"These dates are only years, and have no {what}. Go by years.")
+            periods = buckets.of_dates(album.days(self.along), step)
+        self.periods, self.step = periods.labels, periods.step
+        if len(np.unique(periods.of[periods.of >= 0])) < 2:
+            unit = f"{periods.step}s" if periods.step else "values"
+            if periods.step and len({day[:4] for day in album.days(self.along) if day}) > 1:
+                raise StylekitError(f"These dates are only years, and have no {unit}. Go by years.")
             raise StylekitError(
-                f"A trend needs outfits in two different {what}. Photos are dated by their "
+                f"A trend needs outfits in two different {unit}. Photos are dated by their "
                 "metadata or their folders' names, and a table can add dates or other columns."
             )
-        book = album.lookbook
+        words = [] if styles_only else album.vocabulary
         self.survey = Survey(
-            book.styles,
+            album.lookbook.styles,
             album.theta,
-            [] if styles_only else album.vocabulary,
+            words,
             album.word_bits(),
-            found.of,
+            periods.of,
             len(self.periods),
         )
         sizes = self.survey.sizes
+        # Cut between the two periods that halve the outfits most evenly.
         cut = 1 + int(np.abs(2 * sizes.cumsum()[:-1] - sizes.sum()).argmin())
         self._sides = range(cut, len(sizes)), range(cut)
         self.sizes = [int(sizes[side].sum()) for side in self._sides]
-        lead = f"{column.name} " if column and not found.step else ""
-        self.names = [lead + _range(self.periods, side) for side in self._sides]
+        prefix = f"{column.name} " if column and not periods.step else ""
+        self.names = [prefix + _range_label(self.periods, side) for side in self._sides]
         self.notices = size_notices(*self.sizes[::-1])
         if unplaced := len(album) - sum(self.sizes):
             self.notices.append(
-                f"Not counted, with no {found.step or 'value'}: {count(unplaced, 'outfit')}."
+                f"Not counted, with no {periods.step or 'value'}: {count(unplaced, 'outfit')}."
             )
 
     @classmethod
     def of(
         cls, collection: Collection, where: Where = (), along: str = "", step: Step | None = None
     ) -> "Trends":
+        """Find the trends in a selection of a collection."""
         return cls(Album.of(collection, collection.select(where)), along, step)
 
     @cached_property
     def rows(self) -> list[Difference]:
+        """The change in every feature, the clearest first."""
         return self.survey.differences(*self._sides)
 
     @property
     def title(self) -> str:
-        return f"Trends in {self.album.title}" + f", along {self.along}" * (not self.step)
+        """A heading that names the album, and the column if it is not a date."""
+        title = f"Trends in {self.album.title}"
+        return title if self.step else f"{title}, along {self.along}"
 
     @property
     def method(self) -> str:
+        """A sentence that says how the changes are tested."""
         late, early = ("later", "earlier") if self.step else ("higher", "lower")
         return f"The {late} half of the outfits is tested against the {early}."
 
     def label(self, feature: Feature) -> str:
-        """For its line, which may count fewer outfits than its periods have."""
+        """Return the legend of a feature's line, which says if only some outfits are counted."""
         among = self.survey.among(feature)
-        return feature.title + f" (of those {among})" * bool(among)
+        return f"{feature.title} (of those {among})" if among else feature.title
 
     @property
     def findings(self) -> list[Difference]:
+        """The changes that are statistically significant."""
         return [row for row in self.rows if row.is_finding]
 
     @property
     def rising(self) -> list[Difference]:
+        """The findings whose share goes up."""
         return [row for row in self.findings if row.a > row.b]
 
     @property
     def falling(self) -> list[Difference]:
+        """The findings whose share goes down."""
         return [row for row in self.findings if row.a < row.b]
 
     @property
     def verdict(self) -> str:
-        if not self.findings:
-            too_few = min(self.sizes) < FEWEST_TOLD
-            return (
-                "There are too few outfits to tell." if too_few else "No change is clear of chance."
-            )
-        return f"{len(self.rising)} rising and {len(self.falling)} falling, clear of chance."
+        """A sentence that says how many features clearly rise and fall."""
+        if self.findings:
+            return f"{len(self.rising)} rising and {len(self.falling)} falling, clear of chance."
+        if min(self.sizes) < FEWEST_TOLD:
+            return "There are too few outfits to tell."
+        return "No change is clear of chance."
 
     @property
     def headline(self) -> list[Feature]:
-        """The clearest changes, or else the largest styles."""
+        """The features to chart first: the clearest changes, or else the largest styles."""
         styles = sorted((r for r in self.rows if not r.feature.word), key=lambda r: -sum(r.counts))
         return [row.feature for row in (self.findings or styles or self.rows)[:_CHARTED]]
 
-    def series(self, feature: Feature) -> list[Point]:
-        at = self.survey.features.index(feature)
-        counts, totals = self.survey.counts[at], self.survey.totals[at]
+    def series(self, feature: Feature) -> list[TrendPoint]:
+        """Return a feature's count and interval in each period."""
+        index = self.survey.features.index(feature)
+        counts, totals = self.survey.counts[index], self.survey.totals[index]
         columns = counts, totals, *wilson(counts, totals)
-        return list(map(Point, self.periods, *(own.tolist() for own in columns)))
+        return list(map(TrendPoint, self.periods, *(column.tolist() for column in columns)))
 
     def shares_of(self, styles: Container[int]) -> list[float]:
         """Return, for each period, the share of outfits in which one of these columns leads."""
-        features = [f for f in self.survey.features if not f.word and f.column in styles]
-        counts = self.survey.counts[[self.survey.features.index(f) for f in features]].sum(0)
+        chosen = [not f.word and f.column in styles for f in self.survey.features]
+        counts = self.survey.counts[chosen].sum(0)
         return (counts / np.maximum(1, self.survey.sizes)).tolist()
 
     def behind(self, feature: Feature, side: int) -> Rows:
+        """Return the indices in the album of one half's outfits with a feature, typical first."""
         flags = self.survey.has(feature) & np.isin(self.survey.group_of, self._sides[side])
         return typical_first(self.album, feature, np.flatnonzero(flags))
 
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
+        """Return the tiles of one half's most typical outfits with a feature."""
         return self.album.tiles(self.behind(feature, side)[:most])
 
 
@@ -173,7 +188,7 @@ def style_trends(album: Album, along: str) -> Trends | None:
 
 
 def axes_of(album: Album) -> dict[str, str]:
-    """The titles of the fields that a trend can run along."""
+    """Return the fields that a trend can run along, with their titles."""
     table = album.stored.table if album.stored else None
     ordered = (
         column
@@ -183,8 +198,8 @@ def axes_of(album: Album) -> dict[str, str]:
     return album.date_fields | {field_of(column): column.name for column in ordered}
 
 
-def _range(labels: list[str], side: range) -> str:
-    """Bands such as "under 5" and "5 to 9" make "under 9"."""
+def _range_label(labels: list[str], side: range) -> str:
+    """Name a run of periods. Bands such as "under 5" and "5 to 9" make "under 9"."""
     first, last = labels[side[0]], labels[side[-1]]
     start, end = first.split(" to ")[0], last.split(" to ")[-1]
     if first.startswith("under "):

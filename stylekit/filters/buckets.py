@@ -13,21 +13,41 @@ from stylekit.errors import StylekitError
 from stylekit.tables.numbers import int_if_whole
 from stylekit.tables.table import Column
 
+Step = Literal["month", "season", "year"]
+
+NO_GROUP = -1  # for an outfit that is in no bucket
+
+_MOST_PERIODS = 150
 _BANDS, _FEW_VALUES = 6, 24
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_SEASONS = ("Winter", "Spring", "Summer", "Autumn")  # from December, as in the north
+# Categories that have an order. Each step is a regular expression, and spaces part the steps.
+_SCALES = (
+    "resort|cruise spring|ss summer pre-fall|pf autumn|fall|aw|fw winter",
+    "jan(uary)? feb(ruary)? mar(ch)? apr(il)? may june? july? aug(ust)? sept?(ember)? "
+    "oct(ober)? nov(ember)? dec(ember)?",
+    "q1|h1 q2|h2 q3 q4",
+    "xxs xs s|small m|medium l|large xl xxl|2xl xxxl|3xl",
+    "low|budget mid|medium high|premium luxury",
+)
 
 
 class Bands(NamedTuple):
+    """Ranges that some numbers are divided into."""
+
     labels: list[str]
-    limits: list[tuple[float | None, float | None]]  # from, and under; the same for one value
+    limits: list[tuple[float | None, float | None]]  # at least, and under; equal for one value
     of: Rows  # each number's band
 
 
 def bands_of(numbers: NDArray[np.float64], column: Column) -> Bands:
-    """About as many fall in each. A few different values are a band each."""
+    """Divide numbers into bands of about equal count, or a band per value if there are few."""
     values, value_of = np.unique(numbers, return_inverse=True)
     if len(values) <= _FEW_VALUES:
-        own = list(map(int_if_whole, values.tolist()))
-        return Bands(list(map(column.format, own)), list(zip(own, own, strict=True)), value_of)
+        exact = list(map(int_if_whole, values.tolist()))
+        return Bands(
+            list(map(column.format, exact)), list(zip(exact, exact, strict=True)), value_of
+        )
     cuts = np.quantile(numbers, np.arange(1, _BANDS) / _BANDS)
     step = 10 ** np.floor(np.log10(max(np.ptp(cuts), np.ptp(values) / 1000) / _BANDS))
     edges = sorted({int_if_whole(round(round(cut / step) * step, 10)) for cut in cuts.tolist()})
@@ -40,25 +60,11 @@ def bands_of(numbers: NDArray[np.float64], column: Column) -> Bands:
     return Bands(labels, limits, np.searchsorted(edges, numbers, side="right"))
 
 
-Step = Literal["month", "season", "year"]
-
-MOST_PERIODS = 150
-
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-_SEASONS = ("Winter", "Spring", "Summer", "Autumn")  # from December, as in the north
-_SCALES = (
-    "resort|cruise spring|ss summer pre-fall|pf autumn|fall|aw|fw winter",
-    "jan(uary)? feb(ruary)? mar(ch)? apr(il)? may june? july? aug(ust)? sept?(ember)? "
-    "oct(ober)? nov(ember)? dec(ember)?",
-    "q1|h1 q2|h2 q3 q4",
-    "xxs xs s|small m|medium l|large xl xxl|2xl xxxl|3xl",
-    "low|budget mid|medium high|premium luxury",
-)
-
-
 class Periods(NamedTuple):
+    """The ordered buckets that a trend runs along: of time, or of a column's values."""
+
     labels: list[str]  # in order, with the empty ones between
-    of: Rows  # each outfit's, or NO_GROUP
+    of: Rows  # each outfit's period, or NO_GROUP
     step: Step | None = None
 
 
@@ -78,33 +84,32 @@ def _years_and_months(days: Sequence[str | None]) -> tuple[Rows, Rows]:
 
 
 def of_dates(days: Sequence[str | None], step: Step | None = None) -> Periods:
-    """An outfit that has only a year is in no month or season."""
-    (years, months), step = _years_and_months(days), step or default_step(days)
+    """Put ISO dates into periods. A date that is only a year is in no month or season."""
+    years, months = _years_and_months(days)
+    step = step or default_step(days)
     numbers = {
         "year": years,
         "month": 12 * years + months - 1,
         "season": (12 * years + months) // 3,
     }[step]
     known = (years if step == "year" else months) > 0
-    every = range(numbers[known].min(), numbers[known].max() + 1) if known.any() else range(0)
-    if len(every) > MOST_PERIODS:
-        raise StylekitError(
-            f"That is {len(every)} {step}s. Take longer steps, or narrow the dates."
-        )
-    return Periods(
-        [_label(n, step) for n in every], np.where(known, numbers - every.start, NO_GROUP), step
-    )
+    span = range(numbers[known].min(), numbers[known].max() + 1) if known.any() else range(0)
+    if len(span) > _MOST_PERIODS:
+        raise StylekitError(f"That is {len(span)} {step}s. Take longer steps, or narrow the dates.")
+    labels = [_label(number, step) for number in span]
+    return Periods(labels, np.where(known, numbers - span.start, NO_GROUP), step)
 
 
 def of_column(column: Column, codes: Rows) -> Periods:
-    """Of numbers, or of categories that have an order."""
+    """Put outfits into buckets by their `codes` in a column of numbers or ordered categories."""
     period_of = np.full(len(codes), NO_GROUP)
     if column.kind == "number":
         numbers = np.append(column.numbers, np.nan)[codes]
         bands = bands_of(numbers[~np.isnan(numbers)], column)
         period_of[~np.isnan(numbers)] = bands.of
         return Periods(bands.labels, period_of)
-    if (order := order_of(column)) is None:
+    order = order_of(column)
+    if order is None:
         raise StylekitError(
             f"{column.name!r} has no order that we know. Compare two of its values."
         )
@@ -115,12 +120,16 @@ def of_column(column: Column, codes: Rows) -> Periods:
 
 
 def order_of(column: Column) -> list[int] | None:
-    """Its codes, if it holds seasons (SS24 too), months, quarters, sizes or numbered steps."""
-    if len(column.values) > MOST_PERIODS:
+    """Return a column's codes in the order of their values, or None if we know no order.
+
+    We know seasons (SS24 too), months, quarters, sizes, price tiers and numbered steps.
+    """
+    if len(column.values) > _MOST_PERIODS:
         return None
     texts = [str(value).casefold() for value in column.values]
     for scale in _SCALES:
-        if all(places := [_place(text, scale.split()) for text in texts]):
+        places = [_place(text, scale.split()) for text in texts]
+        if all(places):
             return sorted(range(len(texts)), key=lambda code: places[code] or ())
     numbers = [list(map(int, re.findall(r"\d{1,9}", text))) for text in texts]
     is_series = all(numbers) and len({re.sub(r"\d+", "", text) for text in texts}) == 1
@@ -128,21 +137,21 @@ def order_of(column: Column) -> list[int] | None:
 
 
 def _place(text: str, scale: list[str]) -> tuple[int, int] | None:
+    """Return (year or 0, step) for a text such as "ss24", or None if it is not on the scale."""
     year = re.search(r"(?<!\d)(\d{4}|\d\d)(?:/\d+)?(?!\d)", text)
     name = text.replace(year[0], "") if year else text
     name = re.sub(r"^(\w)/(\w)$", r"\1\2", name.strip(" '-_\u2019")).split("/")[0]
     number = int(year[1]) if year else 0
-    number += 0 if number > 99 or not year else 1900 if number >= 70 else 2000
-    return next(((number, at) for at, own in enumerate(scale) if re.fullmatch(own, name)), None)
+    if year and number < 100:
+        number += 1900 if number >= 70 else 2000
+    return next(((number, i) for i, step in enumerate(scale) if re.fullmatch(step, name)), None)
 
 
 def _label(number: int, step: Step) -> str:
+    """Name a month, season or year, given its number counted from the year 0."""
     if step == "month":
         return f"{_MONTHS[number % 12]} {number // 12}"
     if step == "year":
         return str(number)
     year, season = divmod(number, 4)
     return f"{_SEASONS[season]} {year}" if season else f"Winter {year - 1}/{year % 100:02}"
-
-
-NO_GROUP = -1

@@ -92,7 +92,7 @@ class FileIndex:
 
     @cached_property
     def entries(self) -> Entries:
-        """Every entry."""
+        """The entries of all files that show an outfit."""
         pairs = [(file, row) for file, rows in enumerate(self._records) for row in rows or [EMPTY]]
         files, records = np.array(pairs, np.int64).reshape(-1, 2).T
         has_outfit = self.rows[files] >= 0
@@ -101,10 +101,10 @@ class FileIndex:
     @cached_property
     def parents(self) -> tuple[list[str], Rows]:
         """The folders that hold files, each with its slash, and each entry's index among them."""
-        number: dict[str, int] = {}
+        index_of: dict[str, int] = {}
         parents = (path[: path.rfind("/") + 1] for path, _ in self._files)
-        by_file = np.array([number.setdefault(p, len(number)) for p in parents], np.int64)
-        return list(number), by_file[self.entries.files]
+        by_file = np.array([index_of.setdefault(p, len(index_of)) for p in parents], np.int64)
+        return list(index_of), by_file[self.entries.files]
 
     def path(self, entry: int) -> str:
         """Return the path of an entry's file."""
@@ -130,9 +130,9 @@ class FileIndex:
 
         `picture_of` gives each row of the fit the row that stands for its near copies.
         """
-        dates, doubt = self._dates
-        dated = np.flatnonzero(self.in_folder(folder) & (doubt < len(SOURCES)))
-        dated = dated[np.argsort(doubt[dated], kind="stable")]
+        dates, ranks = self._dates
+        dated = np.flatnonzero(self.in_folder(folder) & (ranks < len(SOURCES)))
+        dated = dated[np.argsort(ranks[dated], kind="stable")]
         pictures, firsts = np.unique(picture_of[self.entries.rows[dated]], return_index=True)
         by_picture: list[PhotoDate | None] = [None] * len(picture_of)
         for picture, entry in zip(pictures.tolist(), dated[firsts].tolist(), strict=True):
@@ -141,6 +141,7 @@ class FileIndex:
 
     @cached_property
     def _files(self) -> list[tuple[str, str]]:
+        """The (path, digest) of every file."""
         return self.store.named()
 
     @cached_property
@@ -245,7 +246,8 @@ class ShownFiles:
     def copy_of(self, path: str, digest: str) -> str | None:
         """Return the path that is shown in place of this file, if another is."""
         rows = self._shown_for[self.copies.original[self.index.fit.index.rows_of([digest])]]
-        return next((p for row in rows[rows >= 0] for p in self.paths(row)[:1] if p != path), None)
+        shown = [first for row in rows[rows >= 0] for first in self.paths(row)[:1]]
+        return shown[0] if shown and shown[0] != path else None
 
     def count_unshown(self) -> tuple[int, int]:
         """Count the files that are copies of a shown one, and those that are left out."""

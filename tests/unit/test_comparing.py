@@ -50,8 +50,8 @@ def test_intervals_and_tests_agree_with_scipy():
         interval = binomtest(count[0], total[0]).proportion_ci(method="wilson")
         assert (low, high) == pytest.approx(interval, abs=1e-4)
         less, more = (
-            fisher_exact([count, total - count], alternative=own).pvalue
-            for own in ("less", "greater")
+            fisher_exact([count, total - count], alternative=tail).pvalue
+            for tail in ("less", "greater")
         )
         assert p == pytest.approx(min(1, 2 * min(less, more) - (less + more - 1)))
     # Newcombe's (1998) first example.
