@@ -20,13 +20,20 @@ Places = NDArray[np.float32]  # (outfits, 2), from 0 to SIDE
 SIDE = 1000
 
 _FILE = "map.safetensors"
-_LANDMARKS, _FEWEST_PROJECTED = 2500, 5
+_LANDMARKS = 2500  # the most outfits that t-SNE places
+_FEWEST_PROJECTED = 5
 _MARGIN = 30
 _CHUNK = 5000
+_LABEL_CELLS = 10  # along a side of the grid in which a style's densest cell is found
+_LABEL_WIDTH, _LABEL_HEIGHT = 110, 36
 
 
 def places_of(fit: Fit) -> Places:
-    """They are kept with the fit. New outfits are added, and move none that has a place."""
+    """Return the (outfits, 2) places of a fit's outfits, which are cached in its folder.
+
+    t-SNE places the first rows, the landmarks, and every other outfit goes near the landmark that
+    is most like it. So new outfits move no others, until there could be twice as many landmarks.
+    """
     assert fit.folder
     known = np.empty((0, 2), np.float32)
     with suppress(*UNPARSABLE):
@@ -40,14 +47,14 @@ def places_of(fit: Fit) -> Places:
     lens = Lens.fit(fit.features.looks[:landmarks])
 
     def points(rows: slice) -> NDArray[np.float32]:
-        """With theta, so that a style's outfits lie together."""
+        """Return the vectors to project. They include theta, so that a style lies together."""
         return np.hstack([lens(fit.features.looks[rows]), np.sqrt(fit.theta[rows])], dtype="f4")
 
-    marks = points(slice(landmarks))
-    places = [known if len(known) else _project(marks)]
+    landmark_points = points(slice(landmarks))
+    places = [known if len(known) else _project(landmark_points)]
     random, spacing = np.random.default_rng(len(known)), 0.25 * SIDE / landmarks**0.5
     for start in range(len(places[0]), len(fit.digests), _CHUNK):
-        nearest = (points(slice(start, start + _CHUNK)) @ marks.T).argmax(1)
+        nearest = (points(slice(start, start + _CHUNK)) @ landmark_points.T).argmax(1)
         places.append(places[0][nearest] + random.normal(0, spacing, (len(nearest), 2)))
     known = np.vstack(places, dtype=np.float32).clip(0, SIDE)
     with suppress(UnwritableError):
@@ -56,6 +63,7 @@ def places_of(fit: Fit) -> Places:
 
 
 def _project(points: NDArray[np.float32]) -> Places:
+    """Place (outfits, dimensions) points with t-SNE, or on a diagonal if too few or all alike."""
     if len(points) < _FEWEST_PROJECTED or not np.ptp(points, axis=0).any():
         flat = np.arange(len(points))[:, None] * np.ones(2)
     else:
@@ -68,7 +76,7 @@ def _project(points: NDArray[np.float32]) -> Places:
 
 
 def inside(places: Places, corners: NDArray[np.floating]) -> NDArray[np.bool_]:
-    """Whether each place is within a polygon, by the even-odd rule."""
+    """Return whether each place is in a polygon of shape (corners, 2), by the even-odd rule."""
     (x, y), within = places.T, np.zeros(len(places), bool)
     for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         if y0 != y1:
@@ -76,12 +84,11 @@ def inside(places: Places, corners: NDArray[np.floating]) -> NDArray[np.bool_]:
     return within
 
 
-_LABEL_CELLS = 10  # to a side
-_LABEL = 110, 36  # its width and height
-
-
 class Map:
-    """The first one of a fit takes some seconds."""
+    """The places of a lookbook's shown outfits. The first map of a fit takes some seconds.
+
+    `rows`, `places` (outfits, 2) and `columns`, which holds the leading styles, are in one order.
+    """
 
     def __init__(self, lookbook: Lookbook) -> None:
         self.lookbook, self.rows = lookbook, lookbook.shown
@@ -89,29 +96,27 @@ class Map:
         self.columns = leading_style(lookbook.theta[self.rows])
 
     def labels(self) -> dict[Style, tuple[float, float]]:
-        """A place for each style's name. One that would cover another moves down."""
+        """Return a place for each style's name. One that would cover another moves down."""
         placed: dict[Style, tuple[float, float]] = {}
         for style in self.lookbook.by_share:
-            x, y = self._thickest(style).tolist()
+            x, y = self._densest_place(style).tolist()
             while any(
-                abs(x - a) < _LABEL[0] and abs(y - b) < _LABEL[1] for a, b in placed.values()
+                abs(x - a) < _LABEL_WIDTH and abs(y - b) < _LABEL_HEIGHT for a, b in placed.values()
             ):
-                y -= _LABEL[1] / 4
+                y -= _LABEL_HEIGHT / 4
             placed[style] = x, y
         return placed
 
-    def _thickest(self, style: Style) -> Places:
-        """Where its outfits lie thickest. Their mean may be between two islands."""
-        own = self.places[self.columns == style.column]
-        cells = (own * _LABEL_CELLS // SIDE).astype(int) @ [_LABEL_CELLS + 1, 1]
-        return own[cells == np.bincount(cells).argmax()].mean(0)
+    def _densest_place(self, style: Style) -> Places:
+        """Return where a style's outfits are densest. Their mean may lie between two islands."""
+        places = self.places[self.columns == style.column]
+        cells = (places * _LABEL_CELLS // SIDE).astype(int) @ [_LABEL_CELLS + 1, 1]
+        return places[cells == np.bincount(cells).argmax()].mean(0)
 
     def within(self, corners: ArrayLike) -> Rows:
-        """The outfits in a polygon, from its middle outwards."""
+        """Return the outfits in a polygon, from its middle outwards."""
         chosen = inside(self.places, np.reshape(corners, (-1, 2)).astype(float))
         rows, places = self.rows[chosen], self.places[chosen]
-        return (
-            rows[top_k(-np.linalg.norm(places - places.mean(0), axis=1), len(rows))]
-            if len(rows)
-            else rows
-        )
+        if not len(rows):
+            return rows
+        return rows[top_k(-np.linalg.norm(places - places.mean(0), axis=1), len(rows))]

@@ -1,4 +1,4 @@
-"""All that may be shown from where the user stands: an album, and its source of suggestions."""
+"""What may be shown from within an album: its outfits, and those of its source of suggestions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,25 +23,25 @@ _SAME_STYLE_ALIKE = 0.1
 
 @dataclass(frozen=True)
 class Scope:
-    """`within` is a selection of `collection`, or an album of uploads."""
+    """An album and its source. `within` is a selection of `collection`, or an album of uploads."""
 
     collection: Collection
     within: Selection | Album = WHOLE
     source: Album | None = None  # under the styles of `collection`
 
     def sources(self, open_collection: Callable[[str], Collection] = Collection) -> list[Source]:
-        """Those that may supply it with suggestions."""
+        """Return the sources that may supply the album with suggestions."""
         album = self.within if isinstance(self.within, Selection) else None
         return sources_for(self.collection, album, open_collection)
 
     def supplied_by(self, source: Source, *conditions: Where) -> "Scope":
-        """Return it with one of its `sources`, which `conditions` narrow."""
+        """Return the scope with one of its `sources`, narrowed by `conditions`."""
         selection = Selection(source.folder) & Selection.of(*conditions)
         album = Album.of(source.collection, selection, self.collection.lookbook())
         return replace(self, source=album)
 
     def supplied_as(self, draft: Draft, *conditions: str) -> "Scope":
-        """Return it with a draft's source, while that is offered, narrowed by `conditions`."""
+        """Return the scope with a draft's source, if still offered, narrowed by `conditions`."""
         if not draft.sources:
             return self
         offered = self.sources() if draft.source else []
@@ -58,33 +58,38 @@ class Scope:
 
     @property
     def lookbook(self) -> Lookbook:
-        """Its galleries and mixes hold only the selection."""
+        """The lookbook of the selection. Uploads have none, and raise."""
         if isinstance(self.within, Album):
             raise StylekitError("Uploaded photos are in no gallery. See them on the Albums page.")
         return self.collection.lookbook(self.within)
 
     @property
     def album(self) -> Album:
+        """The selection or the uploads, as an album."""
         within = self.within
         return within if isinstance(within, Album) else Album.of(self.collection, within)
 
     @property
     def is_stored(self) -> bool:
+        """Whether the album is part of the collection, and not uploads."""
         return isinstance(self.within, Selection)
 
     def tiles(self, rows: Rows) -> list[Tile]:
+        """Return the tiles of these rows of the lookbook."""
         return self.lookbook.tiles(rows)
 
     def find(self, digest: str) -> Tile | None:
-        """None for a photo that is elsewhere, or was left out."""
+        """Return a photo's tile from the album or the source. None if elsewhere or left out."""
         if self.is_stored:
-            found = self.tiles(self.lookbook.distinct(self.lookbook.rows_of([digest])))
+            tiles = self.tiles(self.lookbook.distinct(self.lookbook.rows_of([digest])))
         else:
-            found = self.album.find(digest)
-        return next(iter(found or (self.source.find(digest) if self.source else [])), None)
+            tiles = self.album.find(digest)
+        if not tiles and self.source:
+            tiles = self.source.find(digest)
+        return tiles[0] if tiles else None
 
     def examples(self, count: int) -> list[Tile]:
-        """The most typical outfit of each of the largest styles, or else the first uploads."""
+        """Return the most typical outfit of each of the largest styles, or else the first ones."""
         if not self.is_stored:
             return self.album.tiles(np.arange(len(self.album))[:count])
         lookbook = self.lookbook
@@ -92,9 +97,11 @@ class Scope:
         return self.tiles(np.array(typical) if typical else lookbook.shown[:count])
 
     def more_in_style(self, outfit: Outfit, count: int) -> list[Tile]:
+        """Return outfits in the same style as this one, in varied pieces."""
         return self.similar(outfit, count, _SAME_STYLE_ALIKE)
 
     def similar(self, outfit: Outfit, count: int, alike: float = DEFAULT_ALIKE) -> list[Tile]:
+        """Return other outfits of the album and its source, as `Lookbook.similar` ranks them."""
         if self.is_stored and not self.source:
             return self.tiles(self.lookbook.similar(outfit, count, alike))
         album = self.album
@@ -103,12 +110,12 @@ class Scope:
         looks = np.vstack([pool.looks() for pool in pools])
         thetas, look = np.vstack([pool.theta for pool in pools]), outfit.analysis.look
         ranked = most_similar(outfit.theta, look.astype("f4"), thetas, looks, alike, 3 * count)
-        found: list[Tile] = []
+        tiles: list[Tile] = []
         for pool, index in (origins[row] for row in ranked):
             (tile,) = pool.tiles(np.array([index]))
-            itself = outfit.digest in {tile.outfit.digest, *(file.digest for file in tile.files)}
-            if not itself and (pool is album or not album.holds(tile)):
-                found.append(tile)
-            if len(found) == count:
+            is_query = outfit.digest in {tile.outfit.digest, *(file.digest for file in tile.files)}
+            if not is_query and (pool is album or not album.holds(tile)):
+                tiles.append(tile)
+            if len(tiles) == count:
                 break
-        return found
+        return tiles

@@ -81,11 +81,12 @@ class Lookbook:
             entries,
         )
 
-        top = self.leading[self.shown]
-        self.styled, self.unstyled = self.shown[top != NO_STYLE], self.shown[top == NO_STYLE]
+        leading = self.leading[self.shown]
+        self.styled = self.shown[leading != NO_STYLE]
+        self.unstyled = self.shown[leading == NO_STYLE]
         self._styled_theta = np.asfortranarray(self.theta[self.styled])  # mixes read it by column
         self.galleries: Galleries = Galleries(
-            fit, self.shown, top, whole.galleries if whole else None
+            fit, self.shown, leading, whole.galleries if whole else None
         )
         self.styles: list[Style] = self._measured_styles()
         self._last_inferred: tuple[Scheme, Theta] | None = None
@@ -212,10 +213,10 @@ class Lookbook:
 
     @property
     def notices(self) -> list[str]:
-        """All that the user should know about these styles."""
+        """The sentences that the user should see about these styles."""
         number = None if self.nets_notice or self.origin_notice else notices.of_number(self.model)
-        every = self.nets_notice, self.origin_notice, number, notices.of_names(self.spare_names)
-        return [notice for notice in every if notice]
+        names = notices.of_names(self.spare_names)
+        return list(filter(None, [self.nets_notice, self.origin_notice, number, names]))
 
     def style(self, style_id: int | None) -> Style | None:
         """Return the style with this id, unless it is hidden or gone."""
@@ -252,9 +253,9 @@ class Lookbook:
 
     def former_name(self, style: Style) -> str | None:
         """Return the name that a style was found with, if it lost that for being untrue here."""
-        found = self.snapshot.fit.model.styles[style.column]
-        has_given_way = style.name == found.look_name != found.name
-        return found.name if has_given_way and style.id not in self.typed_names else None
+        fitted = self.snapshot.fit.model.styles[style.column]
+        was_replaced = style.name == fitted.look_name != fitted.name
+        return fitted.name if was_replaced and style.id not in self.typed_names else None
 
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
         """Return the noticeable shares of one mixture, the largest first, if it fits any style."""
@@ -317,7 +318,8 @@ class Lookbook:
         for style_id, weight in (by_id or ())[: mixing.MOST_MIXED]:
             if style := self.successor(style_id):
                 mix[style] = mix.get(style, 0) + weight
-        if (most := max(mix.values(), default=0)) > _MOST_WEIGHT:  # merged styles add up
+        most = max(mix.values(), default=0)
+        if most > _MOST_WEIGHT:  # merged styles add up
             mix = {style: round(weight * _MOST_WEIGHT / most) for style, weight in mix.items()}
         return mix if mix or by_id == () else dict.fromkeys(self.best_pair(), mixing.EVEN_WEIGHT)
 
@@ -357,8 +359,8 @@ class Lookbook:
             names = [style.name for style in self._whole.styles]
         else:
             unrefined = Galleries(fit, self.shown, self.snapshot.unrefined_leading[self.shown])
-            true = [replace(style, name=unrefined.true_name(style)) for style in styles]
-            names = distinct_names(true, self.typed_names, self.given_names)
+            renamed = [replace(style, name=unrefined.true_name(style)) for style in styles]
+            names = distinct_names(renamed, self.typed_names, self.given_names)
         shares = self._styled_theta.sum(0) / max(1, len(self.styled))
         sizes = np.bincount(self.leading[self.styled], minlength=len(styles))
         percents = whole_percents(shares)

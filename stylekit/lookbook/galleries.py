@@ -14,28 +14,39 @@ from stylekit.core.wording import UNREMARKABLE
 from stylekit.styles import naming
 from stylekit.styles.phrases import phrases_of
 
-_WORD_SAMPLE, _PHRASE_SAMPLE = 5000, 500
-_TELLING_SHARE, _TELLING_LIFT = 0.12, 1.2
-_PER_REGION = 5
+_WORD_SAMPLE, _PHRASE_SAMPLE = 5000, 500  # the most outfits that shares are measured on
+_TELLING_SHARE, _TELLING_LIFT = 0.12, 1.2  # the least that a telling word has
+_PER_REGION = 5  # a region has no more telling words than this
 
 
 class TellingWord(NamedTuple):
+    """A word that sets a style apart from the rest of the collection."""
+
     word: Word
     share: float  # of the style's outfits that have it
     overall: float  # of the collection's
 
 
 class Galleries:
-    """Of the `shown` rows. A selection's words are told apart from those of the `whole`."""
+    """The outfits in which each style leads, among the `shown` rows of a fit.
 
-    def __init__(self, fit: Fit, shown: Rows, top: Rows, whole: "Galleries | None" = None) -> None:
+    `leading` is the column of each shown outfit's style. For a selection, give the galleries of the
+    `whole` collection, against which its words are then measured.
+    """
+
+    def __init__(
+        self, fit: Fit, shown: Rows, leading: Rows, whole: "Galleries | None" = None
+    ) -> None:
         self._fit, self._words, self._whole = fit, fit.model.words, whole
-        self._shown, self._top = shown, top  # each one's leading style
+        self._shown, self._leading = shown, leading
         self._phrases = phrases_of(tuple(self._words))
         self._ordered: dict[int, Rows] = {}
 
     def of(self, style: Style) -> Rows:
-        """Those that its name is true of come first. Then theta decides, and telling words."""
+        """Return a style's outfits, the most typical first.
+
+        Those that wear what its name states come first. Then theta and telling words decide.
+        """
         if style.column not in self._ordered:
             rows = self._members(style)
             weights = weighted_lift(self._shares(rows), self._overall_shares).astype(np.float32)
@@ -46,40 +57,36 @@ class Galleries:
         return self._ordered[style.column]
 
     def indicators(self, rows: Rows) -> Flags:
-        """(rows, words)."""
-        word_bits = self._fit.features.word_bits[rows]
+        """Return whether each outfit has each word, as (rows, words)."""
+        word_bits = self._fit.features.word_bits[rows]  # slicing `features` would copy looks too
         return np.unpackbits(word_bits, axis=1, count=len(self._words)).view(bool)
 
     def name_holds(self, style: Style, rows: Rows) -> Flags:
-        """Whether each outfit wears what the style's name states, which may be nothing."""
+        """Return whether each outfit wears what the style's name states, which may be nothing."""
         stated = self._phrases.stated_by(style.name)
         return self._phrases.truth(self.indicators(rows), stated).min(1, initial=True)
 
     def true_name(self, style: Style) -> str:
-        """Its look's name, if its gallery has changed so much that its own is no longer true."""
-        holds = self.name_holds(style, _some(self._members(style), _WORD_SAMPLE))
-        return (
-            style.name
-            if holds.sum() >= naming.TRUE_OF * len(holds)
-            else style.look_name or style.name
-        )
+        """Return a style's name, or its `look_name` if too few outfits now wear what it states."""
+        holds = self.name_holds(style, _sample(self._members(style), _WORD_SAMPLE))
+        is_true = holds.sum() >= naming.TRUE_OF * len(holds)
+        return style.name if is_true else style.look_name or style.name
 
     def subtitle(self, style: Style) -> str:
-        """What its outfits often wear, besides what its name says."""
+        """Say what a style's outfits often wear, besides what its name states."""
         truth = self._truth(self._members(style), _PHRASE_SAMPLE)
         return naming.subtitle(self._phrases, truth, self._overall_truth, style.name)
 
     def words_in(self, style: Style) -> list[Word]:
-        """Those that can narrow its gallery, the commonest first."""
+        """Return the words that occur in a style's gallery, the commonest first."""
         shares = self._shares(self._members(style))
         return [self._words[column] for column in top_k(shares, int((shares > 0).sum()))]
 
     def telling_words(self, style: Style) -> list[TellingWord]:
-        """The words that are common in this style and less so elsewhere, the most telling first."""
+        """Return the words that are common in a style and less so elsewhere, the best first."""
         shares, overall = self._shares(self._members(style)), self._overall_shares
-        scores = weighted_lift(shares, overall) * (
-            (shares >= _TELLING_SHARE) & (shares >= _TELLING_LIFT * overall)
-        )
+        stands_out = (shares >= _TELLING_SHARE) & (shares >= _TELLING_LIFT * overall)
+        scores = weighted_lift(shares, overall) * stands_out
         scores *= [word.name not in UNREMARKABLE for word in self._words]
         telling: list[TellingWord] = []
         for column in top_k(scores, int((scores > 0.02).sum())):
@@ -89,26 +96,31 @@ class Galleries:
         return telling
 
     def _members(self, style: Style) -> Rows:
-        return self._shown[self._top == style.column]
+        return self._shown[self._leading == style.column]
 
     @cached_property
     def _overall_shares(self) -> NDArray[np.float64]:
+        """The share of the whole collection that has each word, as (words,)."""
         return self._whole._overall_shares if self._whole else self._shares(self._shown)
 
     @cached_property
     def _overall_truth(self) -> NDArray[np.float64]:
+        """The share of the whole collection that each phrase is true of, as (phrases,)."""
         if self._whole:
             return self._whole._overall_truth
         truth = self._truth(self._shown, _WORD_SAMPLE)
         return truth.sum(0) / max(1, len(truth))
 
     def _truth(self, rows: Rows, most: int) -> Flags:
-        return self._phrases.truth(self.indicators(_some(rows, most)))
+        """Return which phrases are true of a sample of `rows`, as (sample, phrases)."""
+        return self._phrases.truth(self.indicators(_sample(rows, most)))
 
     def _shares(self, rows: Rows) -> NDArray[np.float64]:
-        indicators = self.indicators(_some(rows, _WORD_SAMPLE))
+        """Return the share of `rows` that has each word, as (words,)."""
+        indicators = self.indicators(_sample(rows, _WORD_SAMPLE))
         return indicators.sum(0) / max(1, len(indicators))
 
 
-def _some(rows: Rows, most: int) -> Rows:
+def _sample(rows: Rows, most: int) -> Rows:
+    """Return up to `most` of the rows, evenly spaced."""
     return rows[:: 1 + len(rows) // most]

@@ -1,4 +1,7 @@
-"""Mixing styles and walking between them (the paper's equation 2 and figure 9)."""
+"""Mixing styles and walking between them (the paper's equation 2 and figure 9).
+
+Here `theta` is (outfits, styles), and a style is given by its column.
+"""
 
 from collections.abc import Mapping
 
@@ -8,11 +11,15 @@ from numpy.typing import NDArray
 from stylekit.core.ranking import Rows, Theta, top_k
 
 BLEND = 0.2  # an outfit blends the styles of which it holds at least this much
-MOST_MIXED, EVEN_WEIGHT = 5, 50
+MOST_MIXED = 5  # styles in one mix
+EVEN_WEIGHT = 50  # the weight that a style starts with, out of 100
 
 
 def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.float32]:
-    """min over t of theta[t] / w[t], with w scaled to sum to 1. A weight of 0 drops the style."""
+    """Return each outfit's MixRelevance: the minimum over styles t of theta[t] / w[t].
+
+    The weights w are scaled to sum to 1. A weight of 0 drops its style.
+    """
     total = sum(weights.values())
     if not 0 < total < np.inf or min(weights.values()) < 0:
         raise ValueError("Weights must not be negative, and at least one must be above 0.")
@@ -20,16 +27,19 @@ def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.floa
 
 
 def any_blends(theta: Theta, weights: Mapping[int, float]) -> bool:
-    """Whether an outfit holds each style as a blend, or half its weight. One alone needs none."""
-    wanted = {
-        column: weight / sum(weights.values()) for column, weight in weights.items() if weight
-    }
+    """Tell whether some outfit holds enough of every style in a mix.
+
+    Enough is BLEND, or half the style's scaled weight if that is less. One style alone always
+    passes.
+    """
+    total = sum(weights.values())
+    wanted = {column: weight / total for column, weight in weights.items() if weight}
     least = np.minimum(BLEND, np.array(list(wanted.values())) / 2)
     return len(wanted) < 2 or bool((theta[:, list(wanted)] >= least).all(1).any())
 
 
 def blend_counts(theta: Theta) -> NDArray[np.int64]:
-    """(styles, styles): how many outfits blend each pair. The diagonal is 0."""
+    """Count the outfits that blend each pair of styles, as (styles, styles) with a 0 diagonal."""
     holds = (theta >= BLEND).astype(np.float32)
     counts = (holds.T @ holds).astype(np.int64)
     np.fill_diagonal(counts, 0)
@@ -37,7 +47,7 @@ def blend_counts(theta: Theta) -> NDArray[np.int64]:
 
 
 def walk(theta: Theta, first: int, second: int, steps: int) -> Rows:
-    """Outfits that go by degrees from one style to the other, none of them twice."""
+    """Return outfits that go by degrees from one style to the other, none of them twice."""
     chosen: list[int] = []
     # The middle has the fewest good outfits, so it chooses first.
     for share in sorted(np.linspace(0, 1, steps), key=lambda share: abs(share - 0.5)):

@@ -1,4 +1,4 @@
-"""What the user should know about a collection's styles. None is nothing to say."""
+"""Sentences that tell the user about a collection's styles and its scan."""
 
 import shlex
 from collections.abc import Sequence
@@ -10,12 +10,18 @@ from stylekit.vision.analyser import nets_version
 
 
 def of_origin(model: StyleModel, photos: int) -> str | None:
-    return {
-        "borrowed": "These styles are borrowed. The collection is too small for "
-        f"{model.settings.wish}, so it uses the sample's styles.",
-        "provisional": "These styles are provisional. They sort only the "
-        f"first {count(photos, 'photo')} of a scan that is not finished.",
-    }.get(model.origin)
+    """Say that the styles are borrowed or provisional, if they are."""
+    if model.origin == "borrowed":
+        return (
+            "These styles are borrowed. The collection is too small for "
+            f"{model.settings.wish}, so it uses the sample's styles."
+        )
+    if model.origin == "provisional":
+        return (
+            "These styles are provisional. They sort only the "
+            f"first {count(photos, 'photo')} of a scan that is not finished."
+        )
+    return None
 
 
 def of_scan(name: str, is_running: bool) -> str:
@@ -32,6 +38,7 @@ def how_to_carry_on(name: str, folder: Path | None) -> str:
 
 
 def of_nets(model: StyleModel) -> str | None:
+    """Say that older nets read the collection, if they did."""
     if model.nets == nets_version():
         return None
     return (
@@ -41,7 +48,9 @@ def of_nets(model: StyleModel) -> str | None:
 
 
 def of_number(model: StyleModel) -> str | None:
-    if not (asked := model.settings.n_styles) or asked >= len(model.styles):
+    """Say why there are more styles than the user asked for, if there are."""
+    asked = model.settings.n_styles
+    if not asked or asked >= len(model.styles):
         return None
     return (
         f"You asked for {asked} styles. More were found, since those that you have merged, split, "
@@ -50,6 +59,7 @@ def of_number(model: StyleModel) -> str | None:
 
 
 def of_names(spare: Sequence[str]) -> str | None:
+    """Say which of the user's names no longer have a style, if any."""
     if not spare:
         return None
     return (

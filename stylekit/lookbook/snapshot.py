@@ -26,15 +26,18 @@ from stylekit.store.images import Images
 from stylekit.styles.scheme import Scheme
 from stylekit.tables.table import Table
 
-_SOME = 400
+_LOOK_SAMPLE = 400
 _EDGES_FILE = "search.edges"
 _UNREAD = -1
 _WORTH_SAVING = 2000  # masks, which take about a second to read
-_TRACE_OF_HAIR = 0.02  # beside the bottom's area
+_TRACE_OF_HAIR = 0.02  # of the bottom's area; with less, no head is in the photo
 
 
 class Snapshot:
-    """`fit` is `found`, with the lessons of `scheme`."""
+    """Cached arrays and indexes for one fit.
+
+    `found` is the fit as it is stored, and `fit` is the same with the lessons of `scheme` applied.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,10 @@ class Snapshot:
 
     @cached_property
     def present(self) -> Flags:
-        """A picture that has gone keeps its row for a while, so that it can return at no cost."""
+        """Whether each outfit's photo is still in the collection.
+
+        A photo that has gone keeps its row for a while, so that it can return at no cost.
+        """
         present = np.ones(len(self.fit.digests), bool)
         present[self.fit.index.rows_of(Pictures(self.database).gone())] = False
         return present
@@ -66,40 +72,42 @@ class Snapshot:
 
     @cached_property
     def unrefined_leading(self) -> Rows:
-        """The same as `leading_style`, as it would be if no style had been refined."""
+        """What `leading` would be if no style had been refined."""
         theta = self.scheme.unrefined_theta(self.found)
         return self.leading if theta is None else leading_style(theta)
 
     def outfit(self, row: int) -> Outfit:
+        """Read the outfit in a row from the store."""
         digest = self.fit.digests[row].decode()
         analysis = self.analyses.get(digest)
         if not analysis:
             raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
-        return self.scheme.outfit(digest, analysis, self.fit.theta[row]).drawn_by(self._drawn)
+        return self.scheme.outfit(digest, analysis, self.fit.theta[row]).drawn_by(self._outfit_html)
 
-    def _drawn(self, outfit: Outfit) -> str:
+    def _outfit_html(self, outfit: Outfit) -> str:
         return html_strip([Tile(outfit, self.images.thumbnail(outfit))])
 
     def wearing(self, words: Iterable[Word]) -> Bits:
-        """A bit for each outfit, set if it has any of these words."""
-        found = np.zeros(-(-len(self.fit.digests) // 8), np.uint8)
+        """Return a packed bit for each outfit, set if it has any of these words."""
+        bits = np.zeros(-(-len(self.fit.digests) // 8), np.uint8)
         for column in (self.column_of[word] for word in words if word in self.column_of):
-            if column not in self._by_word:  # a byte's eight words cost the time of one
+            if column not in self._by_word:  # eight words share a byte, so cache them all
                 byte = np.ascontiguousarray(self.fit.features.word_bits[:, column // 8])
                 first = column - column % 8
                 self._by_word |= {first + bit: np.packbits(byte & (128 >> bit)) for bit in range(8)}
-            found |= self._by_word[column]
-        return found
+            bits |= self._by_word[column]
+        return bits
 
     @cached_property
     def hem_only(self) -> Bits:
-        """Photos of a top, with only the edge of the bottom: no cut of it, and no feet."""
+        """A packed bit for each outfit, set for a photo of a top with only the bottom's edge.
+
+        Such a photo shows sleeves, but no shoes, and neither the length nor the shape of the
+        bottom.
+        """
         words = self.fit.model.words
-        below = (
-            w
-            for w in words
-            if w.region == "shoes" or w[:2] in (("lower", "length"), ("lower", "shape"))
-        )
+        cuts = ("lower", "length"), ("lower", "shape")
+        below = (w for w in words if w.region == "shoes" or (w.region, w.group) in cuts)
         return self.wearing(w for w in words if w.group == "sleeve") & ~self.wearing(below)
 
     def top_edge_only(self, among: Bits) -> Bits:
@@ -108,48 +116,55 @@ class Snapshot:
         This takes each photo's mask, so only those `among` are read, and each of them once.
         """
         asked = np.unpackbits(among, count=len(self.fit.digests)).view(bool)
-        verdicts = self._top_edges
-        unread = np.flatnonzero(asked & (verdicts == _UNREAD))
+        is_edge = self._top_edges
+        unread = np.flatnonzero(asked & (is_edge == _UNREAD))
         with self.database.read_transaction():
             for row in unread.tolist():
                 analysis = self.analyses.get(self.fit.digests[row].decode())
-                verdicts[row] = bool(analysis and _is_cut_above_waist(analysis.areas()))
+                is_edge[row] = bool(analysis and _is_cut_above_waist(analysis.areas()))
         if len(unread) >= _WORTH_SAVING and self.fit.folder:
-            save_index(self.fit.folder / _EDGES_FILE, {"tops": verdicts})
-        return np.packbits(asked & (verdicts == 1))
+            save_index(self.fit.folder / _EDGES_FILE, {"tops": is_edge})
+        return np.packbits(asked & (is_edge == 1))
 
     @cached_property
     def _top_edges(self) -> NDArray[np.int8]:
         """For each outfit, 1, 0 or _UNREAD. Rows that came after the file was saved are unread."""
-        verdicts = np.full(len(self.fit.digests), _UNREAD, np.int8)
+        is_edge = np.full(len(self.fit.digests), _UNREAD, np.int8)
         if self.fit.folder and (saved := load_index(self.fit.folder / _EDGES_FILE)):
-            known = saved["tops"][: len(verdicts)]
-            verdicts[: len(known)] = known
-        return verdicts
+            known = saved["tops"][: len(is_edge)]
+            is_edge[: len(known)] = known
+        return is_edge
 
     @cached_property
     def column_of(self) -> dict[Word, int]:
+        """The position of each word in the vocabulary."""
         return {word: column for column, word in enumerate(self.fit.model.words)}
 
     def probabilities(self, rows: Rows) -> NDArray[np.float32]:
-        """(rows, words), with the user's own."""
+        """Return the (rows, words) probabilities, with the user's words and corrections."""
         digests, word_edits = self.fit.digests[rows], self.scheme.word_edits
-        said = self.analyses.probabilities(digests)
+        values = self.analyses.probabilities(digests)
         if word_edits.changes_words:
             looks = self.fit.features.looks[rows][:, None]
-            said = np.array(list(map(word_edits.probabilities, said, digests.astype(str), looks)))
-        return said.astype(np.float32)
+            values = np.array(
+                list(map(word_edits.probabilities, values, digests.astype(str), looks))
+            )
+        return values.astype(np.float32)
 
     @cached_property
     def some_looks(self) -> NDArray[np.float32]:
+        """An evenly spaced sample of the look vectors, as (sample, 768)."""
         looks = self.fit.features.looks
-        return unpack_looks(looks[:: 1 + len(looks) // _SOME])
+        return unpack_looks(looks[:: 1 + len(looks) // _LOOK_SAMPLE])
 
     @cached_property
     def look_search(self) -> LookSearch:
+        """The index of the outfits by look."""
         return LookSearch(self.fit.features.looks, self.fit.folder)
 
     def piece_search(self, region: str) -> PieceSearch:
+        """Return the index of the pieces of one region."""
+
         def read(first: int) -> tuple[Rows, Codes]:
             indices, vectors = self.analyses.pieces(self.fit.digests[first:], region)
             return first + indices, vectors
@@ -162,11 +177,13 @@ class Snapshot:
 
     @cached_property
     def style_search(self) -> StyleSearch:
+        """The index of the outfits by theta, which is built and saved if it is missing."""
         theta, folder = self.fit.theta, self.fit.folder
         if self.scheme.style_edits.changes_theta:  # the index is of the styles as they were found
             return StyleSearch.exact(theta)
         assert folder
-        if not (search := StyleSearch.load(theta, folder)):
+        search = StyleSearch.load(theta, folder)
+        if not search:
             search = StyleSearch.build(theta)
             search.save(folder)
         return search

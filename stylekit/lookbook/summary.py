@@ -11,14 +11,16 @@ from stylekit.core.ranking import Rows, Theta, top_k
 
 _MINOR_SHARE = 0.06
 _MOST_SLICES = 8
-_ACCOUNTED_FOR = 0.8  # of a slice, by the outfits that it shows
+_ACCOUNTED_FOR = 0.8  # a slice shows enough outfits to make up this much of it
+_SAME_COLOUR = 48.0  # a distance between sRGB values
+_REGION_WEIGHTS = {"outer": 1.5, "upper": 1.0, "lower": 1.0, "hosiery": 0.2, "shoes": 0.2}
 
 
 @dataclass(frozen=True)
 class Slice:
-    """`style` is None for the minor styles taken together."""
+    """One slice of an album's pie of styles."""
 
-    style: int | None
+    style: int | None  # its column; None for the minor styles taken together
     share: float
     percent: int  # those of a pie sum to 100
     members: Rows  # indices in the album of the outfits that give it its size, the largest first
@@ -27,7 +29,7 @@ class Slice:
 
 
 def summarise(theta: Theta) -> list[Slice]:
-    """The dominant styles, the largest first, and then the rest as one slice."""
+    """Slice (outfits, styles) mixtures into a pie: the main styles by size, then the rest."""
     if not len(theta):
         return []
     influence = theta.sum(0, dtype=np.float64)
@@ -36,7 +38,7 @@ def summarise(theta: Theta) -> list[Slice]:
     dominant = [int(style) for style in top_k(shares, _MOST_SLICES) if shares[style] >= minor]
     groups: dict[int | None, list[int]] = {style: [style] for style in dominant}
     if rest := [style for style in np.flatnonzero(shares).tolist() if style not in dominant]:
-        groups[None if rest[1:] else rest[0]] = rest
+        groups[None if len(rest) > 1 else rest[0]] = rest
     sizes = [float(shares[styles].sum()) for styles in groups.values()]
     slices = []
     for (style, styles), size, percent in zip(
@@ -51,38 +53,34 @@ def summarise(theta: Theta) -> list[Slice]:
 
 
 def whole_percents(shares: ArrayLike) -> list[int]:
-    """Each share rounded up or down so that they sum to 100, and to 0 only if it must be."""
+    """Round shares to percents that sum to 100, and round one to 0 only if it must be."""
     exact = 100 * np.asarray(shares, np.float64)
     if not exact.any():
         return [0] * len(exact)
     exact *= 100 / exact.sum()
     percents = exact.astype(int)
-    claims = exact - percents + ((exact > 0) & (percents == 0))
+    claims = exact - percents + ((exact > 0) & (percents == 0))  # what would show as 0 goes first
     percents[top_k(claims, 100 - percents.sum())] += 1
     return percents.tolist()
 
 
-_SAME_COLOUR = 48.0  # a distance between sRGB values
-_WEIGHTS = {"outer": 1.5, "upper": 1.0, "lower": 1.0, "hosiery": 0.2, "shoes": 0.2}
-
-
 def common_colours(outfits: Iterable[Swatches], count: int = 5) -> list[tuple[str, float]]:
-    """("#rrggbb", share), the commonest first. Each is a colour that some outfit really has."""
+    """Return ("#rrggbb", share) for the commonest colours, each one that some outfit has."""
     swatches = [
-        (colour, share * _WEIGHTS.get(region, 0))
+        (colour, share * _REGION_WEIGHTS.get(region, 0))
         for outfit in outfits
-        for region, own in outfit.items()
-        for colour, share in own
+        for region, colours in outfit.items()
+        for colour, share in colours
     ]
     if not swatches:
         return []
     rgb = np.array([list(bytes.fromhex(colour[1:])) for colour, _ in swatches], np.float32)
     weights = np.array([weight for _, weight in swatches])
     near = np.linalg.norm(rgb[:, None] - rgb, axis=2) < _SAME_COLOUR
-    found: list[tuple[str, float]] = []
-    while len(found) < count and weights.any():
+    palette: list[tuple[str, float]] = []
+    while len(palette) < count and weights.any():
         support = (near @ weights) * (weights > 0)
-        found.append((swatches[support.argmax()][0], float(support.max())))
+        palette.append((swatches[support.argmax()][0], float(support.max())))
         weights = weights * ~near[support.argmax()]
-    total = sum(share for _, share in found)
-    return [(colour, share / total) for colour, share in found]
+    total = sum(share for _, share in palette)
+    return [(colour, share / total) for colour, share in palette]

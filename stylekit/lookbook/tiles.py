@@ -1,4 +1,4 @@
-"""An outfit as a tile shows it."""
+"""An outfit with its thumbnail and captions, ready for a page, a report or a notebook."""
 
 import base64
 from collections.abc import Iterable
@@ -13,36 +13,39 @@ from stylekit.tables.table import UNLISTED, ProductInfo
 
 
 class File(NamedTuple):
+    """A photo's path within its collection, and its digest."""
+
     path: str
     digest: str
 
 
 @dataclass(frozen=True)
 class Tile:
-    """An upload has no `collection`."""
+    """An outfit with all that is needed to show it."""
 
     outfit: Outfit
-    photo: bytes | None
-    collection: str | None = None  # its name
-    files: tuple[File, ...] = ()  # that it stands for in its selection, its own first
+    photo: bytes | None  # a JPEG thumbnail
+    collection: str | None = None  # its name; None for an upload
+    files: tuple[File, ...] = ()  # its own file, then its near copies in the selection
     favourite: bool = False
-    about: ProductInfo = UNLISTED  # by the user's table
-    reason: str = ""  # for which it is suggested
+    about: ProductInfo = UNLISTED  # from the user's table
+    reason: str = ""  # why it is suggested
 
     @property
     def description(self) -> str:
-        """What it shows, for those who cannot see it. The table's word comes before the nets'."""
+        """The alt text: the table's name for the product, or else the pieces that the nets saw."""
         if self.about.category:
             return self.about.name or self.about.category
         return ", ".join(piece_phrases(self.outfit.words)) or "outfit"
 
     @property
     def sketch(self) -> str:
+        """The outfit drawn as an SVG figure."""
         return draw_outfit(self.outfit.words, self.outfit.analysis.swatches)
 
     @property
     def data_url(self) -> str:
-        """The photo, or else the sketch, to go inside a page."""
+        """The photo, or else the sketch, as a data URL."""
         kind, data = ("jpeg", self.photo) if self.photo else ("svg+xml", self.sketch.encode())
         return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
@@ -51,7 +54,7 @@ class Tile:
 
 
 def html_strip(tiles: Iterable[Tile], title: str = "") -> str:
-    """HTML, for a notebook."""
+    """Return the HTML of a row of captioned tiles, for a notebook."""
     figures = "".join(
         '<figure style="margin:0;width:120px;font-size:11px">'
         f'<img width="120" src="{tile.data_url}">{escape(tile.description)}'

@@ -63,14 +63,14 @@ def test_pies_add_up_and_every_slice_shows_what_gives_it_its_size():
         assert sum(part.leads for part in slices) == count
         named = [part.style for part in slices if part.style is not None]
         for part in slices:
-            own = np.setdiff1d(range(styles), named) if part.style is None else [part.style]
-            leaders = np.flatnonzero(np.isin(theta.argmax(1), own))
-            assert part.share == pytest.approx(theta[:, own].sum() / count, abs=1e-5)
+            columns = np.setdiff1d(range(styles), named) if part.style is None else [part.style]
+            leaders = np.flatnonzero(np.isin(theta.argmax(1), columns))
+            assert part.share == pytest.approx(theta[:, columns].sum() / count, abs=1e-5)
             assert abs(part.percent - 100 * part.share) <= 1
             assert part.percent > 0
             assert part.leads == len(leaders)
             assert set(leaders) <= set(part.members)
-            assert theta[part.members][:, own].sum() >= 0.799 * theta[:, own].sum() > 0
+            assert theta[part.members][:, columns].sum() >= 0.799 * theta[:, columns].sum() > 0
 
 
 def test_best_breaks_ties_by_place():
