@@ -9,22 +9,31 @@ from stylekit.collection import Collection
 from stylekit.core.lessons import (
     TAUGHT,
     Change,
+    Hide,
     Label,
+    Lesson,
     TaughtStyle,
     TaughtWord,
     taught_word,
 )
 from stylekit.core.ranking import Rows, top_k
-from stylekit.core.style import Style
+from stylekit.core.style import NO_STYLE, Style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count, is_called
+from stylekit.core.wording import count, is_called, label
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.pipeline.describing import AnyPhoto
 from stylekit.progress import Progress, quiet
 from stylekit.styles.aesthetics import load_aesthetics
-from stylekit.teaching.editing import Editor
+from stylekit.teaching.editing import (
+    corrected,
+    find_style,
+    merging,
+    new_styles,
+    require_enough_left,
+    splitting,
+)
 from stylekit.teaching.examples import labels_on, outfits_of
 from stylekit.teaching.learners import FEWEST_EXAMPLES
 from stylekit.teaching.probes import (
@@ -39,10 +48,14 @@ from stylekit.teaching.refining import members, probe_of, refinement, subject_of
 from stylekit.vision.analyser import require_current_nets
 
 
-class Teacher(Editor):
+class Teacher:
     """teacher = Teacher(collection)
     teacher.teach_style("Techwear", ["a.jpg", "b.jpg"])
     """
+
+    def __init__(self, collection: Collection) -> None:
+        self.collection = collection
+        self._began_after: str | None = None
 
     def teach_style(
         self,
@@ -55,7 +68,7 @@ class Teacher(Editor):
         lookbook, name = self._begin(), clean_name(name)
         require_current_nets(lookbook.model)
         known = lookbook.style_called(name)
-        id_, colour = (known.id, known.colour) if known else next(self._new_styles(lookbook))
+        id_, colour = (known.id, known.colour) if known else next(new_styles(lookbook))
         new = self._labels(id_, examples, counter_examples, progress)
         if known and not _redefines(lookbook, known, new):
             self._refine(lookbook, known, new)
@@ -128,7 +141,7 @@ class Teacher(Editor):
         wanted = list(dict.fromkeys(_called(theirs, name) for name in names)) or taught_in(theirs)
         if not wanted:
             raise StylekitError(f"{other.name!r} has not been taught any style or word.")
-        fresh, changes = self._new_styles(lookbook), list[Change]()
+        fresh, changes = new_styles(lookbook), list[Change]()
         for own in wanted:
             about: int | Word
             if isinstance(own, Word):
@@ -147,6 +160,99 @@ class Teacher(Editor):
         taken = [own.name for own in wanted]
         self._record(f"Took {', '.join(taken)} from another collection", changes)
         return taken
+
+    def merge(self, *styles: Style | str) -> Style:
+        """Make one style of several, with the first's id and the first name that the user gave."""
+        lookbook = self._begin()
+        distinct = list(dict.fromkeys(find_style(lookbook, style) for style in styles))
+        merge = merging(lookbook, distinct)
+        first, *rest = distinct
+        name = lookbook.typed_names.get(first.id, merge.name)
+        others = ", ".join(style.name for style in rest)
+        self._record(f"Merged {first.name} and {others} into {name}", [merge])
+        return self._style(first.id)
+
+    def split(self, style: Style | str) -> tuple[Style, Style]:
+        """Split a style into the two groups that its outfits fall into. The larger keeps its id."""
+        lookbook = self._begin()
+        style = find_style(lookbook, style)
+        split = splitting(lookbook, style)
+        self._record(f"Split {style.name}", [split])
+        return self._style(style.id), self._style(split.new)
+
+    def hide(self, style: Style | str) -> None:
+        """Its outfits go to their next style, or fit none. No photo is hidden."""
+        lookbook = self._begin()
+        style = find_style(lookbook, style)
+        require_enough_left(lookbook, 1)
+        self._record(f"Hid {style.name}", [Hide(style.id)])
+
+    def show_again(self, style: Style | str) -> Style:
+        """One of `Lookbook.hidden`."""
+        hidden = self._begin().hidden
+        name = style if isinstance(style, str) else style.name
+        found = [own for own in hidden if own == style or own.name.casefold() == name.casefold()]
+        if not found:
+            raise StylekitError(f"No hidden style is called {name!r}.")
+        self._record(f"Showed {found[0].name} again", [Hide(found[0].id, on=False)])
+        return self._style(found[0].id)
+
+    def move(self, photo: AnyPhoto, style: Style | str | None, progress: Progress = quiet) -> None:
+        """Put one photo in a style, or with None in no style."""
+        lookbook = self._begin()
+        to = None if style is None else find_style(lookbook, style)
+        outfits = outfits_of(self.collection, [photo], progress)
+        labels = labels_on(self.collection, to.id if to else NO_STYLE, outfits)
+        self._record(f"Moved a photo to {to.name if to else 'no style'}", labels)
+
+    def correct(
+        self,
+        photo: AnyPhoto,
+        add: Sequence[Word] = (),
+        remove: Sequence[Word] = (),
+        progress: Progress = quiet,
+    ) -> None:
+        """A word that is added takes the place of its rivals, as skirt does of trousers."""
+        words = self._begin().words
+        (outfit,) = outfits_of(self.collection, [photo], progress)
+        add, remove = ([Word(*word) for word in own] for own in (add, remove))
+        if unknown := [word for word in (*add, *remove) if word not in words]:
+            raise StylekitError(f"There is no word {unknown[0].region}:{unknown[0].name}.")
+        now, changes = corrected(set(outfit.words), add, remove, words), list[Change]()
+        for word in sorted(now ^ set(outfit.words)):
+            sides = ([outfit], []) if word in now else ([], [outfit])
+            changes += labels_on(self.collection, word, *sides)
+        if changes:
+            said = [*map(label, add), *(f"not {label(word)}" for word in remove)]
+            self._record(f"Corrected a photo: {', '.join(dict.fromkeys(said))}", changes)
+
+    def forget_word(self, name: str) -> None:
+        taught = self._begin().scheme.word_edits.probes
+        if not (found := [word for word in taught if word.name.casefold() == name.casefold()]):
+            raise StylekitError(f"No taught word is called {name!r}.")
+        self._record(f"Forgot the word {found[0].name}", [TaughtWord(found[0], None)])
+
+    def undo(self, lesson: Lesson | None = None) -> Lesson:
+        """The last lesson. If `lesson` is given, it must be that one."""
+        lessons = self.collection.lessons.all()
+        if not lessons:
+            raise StylekitError("There is nothing to undo.")
+        if lesson and (lesson.number, lesson.summary) != (lessons[-1].number, lessons[-1].summary):
+            raise StylekitError("That is no longer the last change, so it was not undone.")
+        self.collection.lessons.remove(lessons[-1].number)
+        return lessons[-1]
+
+    def _begin(self) -> Lookbook:
+        self._began_after = self.collection.lessons.state
+        return self.collection.lookbook()
+
+    def _record(self, summary: str, changes: Sequence[Change]) -> None:
+        self.collection.lessons.add(summary, changes, self._began_after)
+
+    def _style(self, id_: int) -> Style:
+        if not (style := self.collection.lookbook().style(id_)):
+            raise StylekitError("That style is no longer in the collection.")
+        return style
 
     def _refine(self, lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> None:
         if changes := refinement(lookbook, taught, labels):
