@@ -1,4 +1,8 @@
-"""Teaching a collection styles and words. Each call is one lesson, which can be undone."""
+"""Teaches a collection styles and words, and edits its styles.
+
+Each call of a `Teacher` records one lesson, which can be undone. The functions below it show what
+was taught.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,9 +42,9 @@ from stylekit.teaching.examples import labels_on, outfits_of
 from stylekit.teaching.learners import FEWEST_EXAMPLES
 from stylekit.teaching.probes import (
     first_probe,
+    gallery_probe,
     looks_of,
-    of_gallery,
-    require_some,
+    require_a_match,
     style_learner,
     word_learner,
 )
@@ -49,8 +53,12 @@ from stylekit.vision.analyser import require_current_nets
 
 
 class Teacher:
-    """teacher = Teacher(collection)
-    teacher.teach_style("Techwear", ["a.jpg", "b.jpg"])
+    """Turns what the user says of styles, words and photos into a collection's lessons.
+
+    A style is given as itself or by its name.
+
+        teacher = Teacher(collection)
+        teacher.teach_style("Techwear", ["a.jpg", "b.jpg"])
     """
 
     def __init__(self, collection: Collection) -> None:
@@ -69,15 +77,16 @@ class Teacher:
         require_current_nets(lookbook.model)
         known = lookbook.style_called(name)
         id_, colour = (known.id, known.colour) if known else next(new_styles(lookbook))
-        new = self._labels(id_, examples, counter_examples, progress)
-        if known and not _redefines(lookbook, known, new):
-            self._refine(lookbook, known, new)
+        labels = self._labels(id_, examples, counter_examples, progress)
+        if known and not _redefines(lookbook, known, labels):
+            self._refine(lookbook, known, labels)
             return self._style(id_)
-        probe = first_probe(style_learner(lookbook), name, new, progress)
-        if not known and not any(v.yes for v in new):
-            require_some(probe, lookbook, name)
+        probe = first_probe(style_learner(lookbook), name, labels, progress)
+        if not known and not any(label.yes for label in labels):
+            require_a_match(probe, lookbook, name)
         name = known.name if known else name
-        self._record(_summary(name, False, new), [TaughtStyle(id_, name, colour, probe), *new])
+        style = TaughtStyle(id_, name, colour, probe)
+        self._record(_summary(name, False, labels), [style, *labels])
         return self._style(id_)
 
     def teach_word(
@@ -87,18 +96,19 @@ class Teacher:
         counter_examples: Sequence[AnyPhoto] = (),
         progress: Progress = quiet,
     ) -> Word:
-        """For a detail that the vocabulary lacks. A word that was taught before is refined."""
-        require_current_nets((lookbook := self._begin()).model)
+        """Teach a word that the vocabulary lacks. A word that was taught before is refined."""
+        lookbook = self._begin()
+        require_current_nets(lookbook.model)
         word = _word_called(lookbook, name)
-        new = self._labels(word, examples, counter_examples, progress)
+        labels = self._labels(word, examples, counter_examples, progress)
         if probe_of(lookbook, word):
-            self._refine(lookbook, word, new)
+            self._refine(lookbook, word, labels)
             return word
-        probe = first_probe(word_learner(lookbook), word.name, new, progress)
-        if not any(v.yes for v in new):
-            require_some(probe, lookbook, word.name)
-        summary = _summary(f"the word {word.name}", False, new)
-        self._record(summary, [TaughtWord(word, probe), *new])
+        probe = first_probe(word_learner(lookbook), word.name, labels, progress)
+        if not any(label.yes for label in labels):
+            require_a_match(probe, lookbook, word.name)
+        summary = _summary(f"the word {word.name}", False, labels)
+        self._record(summary, [TaughtWord(word, probe), *labels])
         return word
 
     def refine(
@@ -109,10 +119,11 @@ class Teacher:
         progress: Progress = quiet,
     ) -> None:
         """Say "Yes" or "Not this" of photos. An answer that was given already makes no lesson."""
-        require_current_nets((lookbook := self._begin()).model)
+        lookbook = self._begin()
+        require_current_nets(lookbook.model)
         taught = _current(lookbook, taught)
-        new = self._labels(subject_of(taught), examples, counter_examples, progress)
-        self._refine(lookbook, taught, new)
+        labels = self._labels(subject_of(taught), examples, counter_examples, progress)
+        self._refine(lookbook, taught, labels)
 
     def widen(self, taught: Style | Word, steps: int = 1) -> None:
         """Let more outfits into a style or a taught word, or fewer with negative `steps`."""
@@ -133,31 +144,32 @@ class Teacher:
 
         They mean here just what they mean there. No photo comes with them.
         """
-        lookbook, theirs = self._begin(), other.lookbook()
+        lookbook, source = self._begin(), other.lookbook()
         if other.name == self.collection.name:
             raise StylekitError("Choose another collection to take them from.")
-        if theirs.model.nets != lookbook.model.nets:
+        if source.model.nets != lookbook.model.nets:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
-        wanted = list(dict.fromkeys(_called(theirs, name) for name in names)) or taught_in(theirs)
+        wanted = list(dict.fromkeys(_called(source, name) for name in names)) or taught_in(source)
         if not wanted:
             raise StylekitError(f"{other.name!r} has not been taught any style or word.")
-        fresh, changes = new_styles(lookbook), list[Change]()
-        for own in wanted:
+        unused, changes = new_styles(lookbook), list[Change]()
+        for taught in wanted:
             about: int | Word
-            if isinstance(own, Word):
-                about, examples = _word_called(lookbook, own.name), theirs.scheme.labels(own)
-                changes.append(TaughtWord(about, theirs.scheme.word_edits.probes[own]))
+            if isinstance(taught, Word):
+                about, examples = _word_called(lookbook, taught.name), source.scheme.labels(taught)
+                changes.append(TaughtWord(about, source.scheme.word_edits.probes[taught]))
             else:
-                known, examples = lookbook.style_called(own.name), theirs.scheme.labels(own.id)
+                known = lookbook.style_called(taught.name)
+                examples = source.scheme.labels(taught.id)
                 if known and known.origin == "found" and known.id not in lookbook.typed_names:
                     known = None  # it has the name by chance, and gives way
-                about, colour = (known.id, known.colour) if known else next(fresh)
-                probe = theirs.scheme.style_edits.probes.get(own.id)
-                if not probe or own.origin != "taught":
-                    probe = of_gallery(theirs, own, examples, still_in=1)
-                changes.append(TaughtStyle(about, own.name, colour, probe))
+                about, colour = (known.id, known.colour) if known else next(unused)
+                probe = source.scheme.style_edits.probes.get(taught.id)
+                if not probe or taught.origin != "taught":
+                    probe = gallery_probe(source, taught, examples, still_in=1)
+                changes.append(TaughtStyle(about, taught.name, colour, probe))
             changes += [replace(label, picture="", about=about, reach=None) for label in examples]
-        taken = [own.name for own in wanted]
+        taken = [taught.name for taught in wanted]
         self._record(f"Took {', '.join(taken)} from another collection", changes)
         return taken
 
@@ -181,29 +193,29 @@ class Teacher:
         return self._style(style.id), self._style(split.new)
 
     def hide(self, style: Style | str) -> None:
-        """Its outfits go to their next style, or fit none. No photo is hidden."""
+        """Hide a style. Its outfits go to their next style, or fit none. No photo is hidden."""
         lookbook = self._begin()
         style = find_style(lookbook, style)
         require_enough_left(lookbook, 1)
         self._record(f"Hid {style.name}", [Hide(style.id)])
 
     def show_again(self, style: Style | str) -> Style:
-        """One of `Lookbook.hidden`."""
+        """Bring back one of the styles in `Lookbook.hidden`."""
         hidden = self._begin().hidden
         name = style if isinstance(style, str) else style.name
-        found = [own for own in hidden if own == style or own.name.casefold() == name.casefold()]
-        if not found:
+        matches = [s for s in hidden if s == style or s.name.casefold() == name.casefold()]
+        if not matches:
             raise StylekitError(f"No hidden style is called {name!r}.")
-        self._record(f"Showed {found[0].name} again", [Hide(found[0].id, on=False)])
-        return self._style(found[0].id)
+        self._record(f"Showed {matches[0].name} again", [Hide(matches[0].id, on=False)])
+        return self._style(matches[0].id)
 
     def move(self, photo: AnyPhoto, style: Style | str | None, progress: Progress = quiet) -> None:
         """Put one photo in a style, or with None in no style."""
         lookbook = self._begin()
-        to = None if style is None else find_style(lookbook, style)
+        target = None if style is None else find_style(lookbook, style)
         outfits = outfits_of(self.collection, [photo], progress)
-        labels = labels_on(self.collection, to.id if to else NO_STYLE, outfits)
-        self._record(f"Moved a photo to {to.name if to else 'no style'}", labels)
+        labels = labels_on(self.collection, target.id if target else NO_STYLE, outfits)
+        self._record(f"Moved a photo to {target.name if target else 'no style'}", labels)
 
     def correct(
         self,
@@ -212,28 +224,33 @@ class Teacher:
         remove: Sequence[Word] = (),
         progress: Progress = quiet,
     ) -> None:
-        """A word that is added takes the place of its rivals, as skirt does of trousers."""
-        words = self._begin().words
+        """Add and remove words of one photo.
+
+        A word that is added takes the place of its rivals, as skirt does of trousers.
+        """
+        vocabulary = self._begin().words
         (outfit,) = outfits_of(self.collection, [photo], progress)
-        add, remove = ([Word(*word) for word in own] for own in (add, remove))
-        if unknown := [word for word in (*add, *remove) if word not in words]:
+        add, remove = ([Word(*word) for word in given] for given in (add, remove))
+        if unknown := [word for word in (*add, *remove) if word not in vocabulary]:
             raise StylekitError(f"There is no word {unknown[0].region}:{unknown[0].name}.")
-        now, changes = corrected(set(outfit.words), add, remove, words), list[Change]()
-        for word in sorted(now ^ set(outfit.words)):
-            sides = ([outfit], []) if word in now else ([], [outfit])
+        corrected_words = corrected(set(outfit.words), add, remove, vocabulary)
+        changes: list[Change] = []
+        for word in sorted(corrected_words ^ set(outfit.words)):
+            sides = ([outfit], []) if word in corrected_words else ([], [outfit])
             changes += labels_on(self.collection, word, *sides)
         if changes:
-            said = [*map(label, add), *(f"not {label(word)}" for word in remove)]
-            self._record(f"Corrected a photo: {', '.join(dict.fromkeys(said))}", changes)
+            phrases = [*map(label, add), *(f"not {label(word)}" for word in remove)]
+            self._record(f"Corrected a photo: {', '.join(dict.fromkeys(phrases))}", changes)
 
     def forget_word(self, name: str) -> None:
+        """Remove a taught word from the collection."""
         taught = self._begin().scheme.word_edits.probes
-        if not (found := [word for word in taught if word.name.casefold() == name.casefold()]):
+        if not (matches := [word for word in taught if word.name.casefold() == name.casefold()]):
             raise StylekitError(f"No taught word is called {name!r}.")
-        self._record(f"Forgot the word {found[0].name}", [TaughtWord(found[0], None)])
+        self._record(f"Forgot the word {matches[0].name}", [TaughtWord(matches[0], None)])
 
     def undo(self, lesson: Lesson | None = None) -> Lesson:
-        """The last lesson. If `lesson` is given, it must be that one."""
+        """Remove the last lesson and return it. If `lesson` is given, it must be that one."""
         lessons = self.collection.lessons.all()
         if not lessons:
             raise StylekitError("There is nothing to undo.")
@@ -243,13 +260,16 @@ class Teacher:
         return lessons[-1]
 
     def _begin(self) -> Lookbook:
+        """Return the lookbook to work a lesson out from, and note the state of its lessons."""
         self._began_after = self.collection.lessons.state
         return self.collection.lookbook()
 
     def _record(self, summary: str, changes: Sequence[Change]) -> None:
+        """Store a lesson, unless the lessons have changed since `_begin`."""
         self.collection.lessons.add(summary, changes, self._began_after)
 
     def _style(self, id_: int) -> Style:
+        """Return a style as it is after the lesson."""
         if not (style := self.collection.lookbook().style(id_)):
             raise StylekitError("That style is no longer in the collection.")
         return style
@@ -267,22 +287,22 @@ class Teacher:
 
 
 def taught_in(lookbook: Lookbook) -> list[Style | Word]:
+    """Return the styles and words that have a probe, because they were taught or widened."""
     probes = lookbook.scheme.style_edits.probes
     return [*(s for s in lookbook.styles if s.id in probes), *lookbook.scheme.word_edits.probes]
 
 
 def outfits_with(lookbook: Lookbook, taught: Style | Word) -> Rows:
-    """The surest first."""
+    """Return the rows of the shown outfits in a style or with a taught word, the surest first."""
     if isinstance(taught, Style):
         return lookbook.gallery(taught)
     rows = lookbook.shown[lookbook.has_word(taught)[lookbook.shown]]
-    return rows[
-        top_k(lookbook.scheme.word_edits.probes[taught].scorer(lookbook.looks[rows]), len(rows))
-    ]
+    scores = lookbook.scheme.word_edits.probes[taught].scorer(lookbook.looks[rows])
+    return rows[top_k(scores, len(rows))]
 
 
 def least_sure(lookbook: Lookbook, taught: Style | Word, count: int) -> Rows:
-    """The outfits nearest to its border, on which the user has given no verdict."""
+    """Return the rows of the unlabelled outfits that are nearest to the decision boundary."""
     labels = lookbook.scheme.labels(subject_of(taught))
     judged = lookbook.rows_of(label.picture for label in labels)
     rows = np.setdiff1d(lookbook.shown, judged)
@@ -304,29 +324,31 @@ def _current(lookbook: Lookbook, taught: Style | Word) -> Style | Word:
     raise StylekitError(f"{lookbook.name!r} has no style or taught word called {taught.name!r}.")
 
 
-def _redefines(lookbook: Lookbook, found: Style, labels: Sequence[Label]) -> bool:
+def _redefines(lookbook: Lookbook, style: Style, labels: Sequence[Label]) -> bool:
     """Tell whether the user is teaching a look whose name we had given to a found style.
 
     They are if they give the name alone, or enough examples of which the style lacks some.
     """
-    if probe_of(lookbook, found) or load_aesthetics().vector_of(found.name) is None:
+    if probe_of(lookbook, style) or load_aesthetics().vector_of(style.name) is None:
         return False
     rows = lookbook.found.index.find([label.picture for label in labels if label.yes])
-    has_them_all = ((rows >= 0) & members(lookbook, found)[rows]).all()
+    has_them_all = ((rows >= 0) & members(lookbook, style)[rows]).all()
     return not labels or (len(looks_of(labels, True)) >= FEWEST_EXAMPLES and not has_them_all)
 
 
 def _called(lookbook: Lookbook, name: str) -> Style | Word:
-    word = _word_called(lookbook, name, may_be_ours=True)
-    if found := lookbook.style_called(name) or (word in lookbook.words and word):
-        return found
+    """Return the style or the word of this name, or refuse."""
+    word = _word_called(lookbook, name, allow_built_in=True)
+    if match := lookbook.style_called(name) or (word in lookbook.words and word):
+        return match
     raise StylekitError(f"{lookbook.name!r} has no style or taught word called {name!r}.")
 
 
-def _word_called(lookbook: Lookbook, name: str, may_be_ours: bool = False) -> Word:
+def _word_called(lookbook: Lookbook, name: str, allow_built_in: bool = False) -> Word:
+    """Return the taught word of this name, or a new one. A built-in name must be allowed."""
     name = clean_name(name)
     same = [word for word in lookbook.words if is_called(word, name)]
-    if same and same[0].group != TAUGHT and not may_be_ours:
+    if same and same[0].group != TAUGHT and not allow_built_in:
         raise StylekitError(
             f"{name!r} is a word already. Correct it on a photo where it is wrong, or choose "
             "another name."
@@ -335,15 +357,14 @@ def _word_called(lookbook: Lookbook, name: str, may_be_ours: bool = False) -> Wo
 
 
 def _summary(name: str, was_known: bool, labels: Sequence[Label]) -> str:
-    yes, no = (len(looks_of(labels, side)) for side in (True, False))
-    given = [f"yes to {count(yes, 'photo')}"] * bool(yes) + [f"no to {count(no, 'photo')}"] * bool(
-        no
-    )
-    if was_known and given:
-        return f"Refined {name}: {' and '.join(given)}"
-    return (
-        f"Taught {name} with {count(yes + no, 'photo')}" if given else f"Taught {name} by its name"
-    )
+    """Return the line that stands for a lesson in the history."""
+    yes, no = len(looks_of(labels, True)), len(looks_of(labels, False))
+    if not (yes or no):
+        return f"Taught {name} by its name"
+    if not was_known:
+        return f"Taught {name} with {count(yes + no, 'photo')}"
+    answers = [f"{answer} to {count(n, 'photo')}" for answer, n in (("yes", yes), ("no", no)) if n]
+    return f"Refined {name}: {' and '.join(answers)}"
 
 
 def effect_of(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
@@ -354,6 +375,8 @@ def effect_of(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
 
 
 def _came_and_went(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
+    """Return a sentence on how many outfits joined and left."""
+
     def pictures(lookbook: Lookbook) -> set[bytes]:
         inside = members(lookbook, _current(lookbook, taught))
         return set(lookbook.digests[lookbook.shown[inside[lookbook.shown]]].tolist())
@@ -368,7 +391,8 @@ def _came_and_went(before: Lookbook, after: Lookbook, taught: Style | Word) -> s
 
 
 def _drawn_from(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
-    """A sentence on the other styles that lost most of their outfits, if any did."""
+    """Return a sentence on the other styles that lost most of their outfits, if any did."""
     others = (style for style in before.by_share if style.id != subject_of(taught))
-    names = [s.name for s in others if (now := after.style(s.id)) and 2 * now.size < s.size]
+    pairs = ((style, after.style(style.id)) for style in others)
+    names = [then.name for then, now in pairs if now and 2 * now.size < then.size]
     return f"It took most of the outfits of {' and '.join(names)}." if names else ""

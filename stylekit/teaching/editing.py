@@ -20,7 +20,7 @@ from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.styles.lens import Lens
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
-from stylekit.teaching.learners import halves
+from stylekit.teaching.learners import two_means_scorer
 
 FEWEST_STYLES, FEWEST_IN_A_HALF = 2, 3
 
@@ -47,7 +47,7 @@ def splitting(lookbook: Lookbook, style: Style) -> Split:
     parts = [rows, rows[:0]]
     if len(rows) >= 2 * FEWEST_IN_A_HALF:
         lens = Lens.fit(lookbook.looks[lookbook.shown[:_SPLITTING_OUTFITS]])
-        scorer = halves(lookbook.looks[np.sort(rows)[:_SPLITTING_OUTFITS]], lens)
+        scorer = two_means_scorer(lookbook.looks[np.sort(rows)[:_SPLITTING_OUTFITS]], lens)
         leaves = scorer(lookbook.looks[rows]) > 0
         parts = [rows[~leaves], rows[leaves]]
     if min(map(len, parts)) < FEWEST_IN_A_HALF:
@@ -65,14 +65,16 @@ def splitting(lookbook: Lookbook, style: Style) -> Split:
 
 
 def corrected(
-    said: set[Word], add: Sequence[Word], remove: Sequence[Word], vocabulary: Sequence[Word]
+    current: set[Word], add: Sequence[Word], remove: Sequence[Word], vocabulary: Sequence[Word]
 ) -> set[Word]:
+    """Return an outfit's words once some are added and removed, kept consistent with each other."""
+
     def with_its_other_half(words: Sequence[Word]) -> set[Word]:
-        """A dress is the article of both."""
-        twins = (
+        """Add the same article in the other half of the body, since a dress is in both."""
+        counterparts = (
             w._replace(region=_OTHER_HALF.get(w.region, "")) for w in words if w.group == "article"
         )
-        return {*words, *(twin for twin in twins if twin in vocabulary)}
+        return {*words, *(twin for twin in counterparts if twin in vocabulary)}
 
     added = with_its_other_half(add)
     if both := added & with_its_other_half(remove):
@@ -81,18 +83,21 @@ def corrected(
     for question in answered:
         if len(rivals := sorted(label(word) for word in added if word[:2] == question)) > 1:
             raise StylekitError(f"It cannot be both {' and '.join(rivals)}. Nothing was changed.")
-    outdone = [word for word in said if word[:2] in answered]
-    now = said - with_its_other_half([*remove, *outdone]) | added
-    # A word of the whole says that some piece has it.
-    for word in now ^ said:
+    replaced = [word for word in current if word[:2] in answered]
+    now = current - with_its_other_half([*remove, *replaced]) | added
+    # A global word says that some piece has it.
+    for word in now ^ current:
         if word.region != "global" and word.group in GLOBAL_GROUPS:
-            anywhere = any(own[1:] == word[1:] and own.region != "global" for own in now)
-            (now.add if anywhere else now.discard)(word._replace(region="global"))
+            anywhere = any(other[1:] == word[1:] and other.region != "global" for other in now)
+            if anywhere:
+                now.add(word._replace(region="global"))
+            else:
+                now.discard(word._replace(region="global"))
     return now
 
 
 def new_styles(lookbook: Lookbook) -> Iterator[tuple[int, str]]:
-    """Ids and colours."""
+    """Yield an unused (id, colour) for each style that there is room for, and then refuse."""
     used = {*styles_in(lookbook.scheme.lessons), *lookbook.typed_names, FIRST_MADE_ID - 1}
     colours = free_colours(style.colour for style in (*lookbook.styles, *lookbook.hidden))
     room = max(0, MOST_STYLES - len(lookbook.styles))
@@ -101,22 +106,24 @@ def new_styles(lookbook: Lookbook) -> Iterator[tuple[int, str]]:
 
 
 def find_style(lookbook: Lookbook, style: Style | str) -> Style:
-    found = lookbook.style_called(style) if isinstance(style, str) else lookbook.style(style.id)
-    if not found:
+    """Return the lookbook's style that is given as itself or by its name, or refuse."""
+    match = lookbook.style_called(style) if isinstance(style, str) else lookbook.style(style.id)
+    if not match:
         raise StylekitError(
             f"There is no style called {style if isinstance(style, str) else style.name!r}. "
-            f"There are: {', '.join(own.name for own in lookbook.styles)}."
+            f"There are: {', '.join(s.name for s in lookbook.styles)}."
         )
-    return found
+    return match
 
 
 def require_enough_left(lookbook: Lookbook, fewer: int) -> None:
+    """Refuse if taking away `fewer` styles would leave too few."""
     if len(lookbook.styles) - fewer < FEWEST_STYLES:
         raise StylekitError(f"A collection needs {FEWEST_STYLES} styles or more.")
 
 
 def _names(lookbook: Lookbook, galleries: Sequence[Rows], gone: Sequence[Style]) -> list[Naming]:
-    """For new galleries, unlike those of all the styles that stay."""
+    """Name new galleries, avoiding the names of all styles but those in `gone`."""
     top = np.full(len(lookbook.theta), NO_STYLE)
     for number, rows in enumerate(galleries):
         top[rows] = number

@@ -1,4 +1,4 @@
-"""The photos that the user teaches with, as verdicts."""
+"""Turns the photos that the user teaches with into labels."""
 
 from collections.abc import Sequence
 
@@ -26,10 +26,13 @@ def outfits_of(
 def labels_on(
     collection: Collection, about: int | Word, yes: Sequence[Outfit], no: Sequence[Outfit] = ()
 ) -> list[Label]:
-    """For their near copies too, so that a verdict stays if one of the files is deleted."""
+    """Return labels for the outfits that are (`yes`) and are not (`no`) a style or a word.
+
+    Their near copies get one too, so that a label stays if one of the files is deleted.
+    """
     lookbook = collection.lookbook()
     labels: dict[str, Label] = {}
-    for outfit, is_yes in [*((own, True) for own in yes), *((own, False) for own in no)]:
+    for outfit, is_yes in [*((o, True) for o in yes), *((o, False) for o in no)]:
         for picture in (outfit.digest, *lookbook.copies_of(outfit.digest)):
             label = Label(picture, about, is_yes, pack_looks(outfit.analysis.look))
             if labels.setdefault(picture, label).yes != is_yes:

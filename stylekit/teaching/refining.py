@@ -22,7 +22,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.lookbook import Lookbook
 from stylekit.styles.style_edits import StyleEdits
 from stylekit.teaching.learners import FEWEST_EXAMPLES, Learner
-from stylekit.teaching.probes import learned, looks_of, of_gallery, style_learner, word_learner
+from stylekit.teaching.probes import fit_probe, gallery_probe, looks_of, style_learner, word_learner
 
 MOST_NEIGHBOURS = 3  # that follow one photo into a found style
 MOST_FOLLOWERS = 5  # that follow one photo into or out of what was taught
@@ -34,11 +34,12 @@ _MOST_SHIFT, _BISECTIONS = 32.0, 14  # of a bias, in log odds
 
 
 def subject_of(taught: Style | Word) -> int | Word:
-    """Return what verdicts and lessons call it by: a style's id, or the word itself."""
+    """Return what labels and lessons call it by: a style's id, or the word itself."""
     return taught if isinstance(taught, Word) else taught.id
 
 
 def probe_of(lookbook: Lookbook, taught: Style | Word) -> LinearProbe | None:
+    """Return the probe of a style or a word, or None if it has none."""
     if isinstance(taught, Word):
         return lookbook.scheme.word_edits.probes.get(taught)
     return lookbook.scheme.style_edits.probes.get(taught.id)
@@ -52,9 +53,9 @@ def members(lookbook: Lookbook, taught: Style | Word) -> Flags:
 
 
 def refinement(lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> list[Change]:
-    """Return the changes that carry out the verdicts, or none if they all hold already.
+    """Return the changes that carry out the labels, or none if they all hold already.
 
-    A verdict that agrees with where its photo is only keeps it there. Of the others, a "Yes" may
+    A label that agrees with where its photo is only keeps it there. Of the others, a "Yes" may
     bring a few outfits along. A "Not this" may take a few out of a taught style or word, which
     learns from it, and takes nothing else out of any other style.
     """
@@ -71,9 +72,9 @@ def refinement(lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]
     if not surprises:
         return [] if all((v.picture, v.yes) in earlier for v in labels) else list(labels)
     if isinstance(taught, Word) or taught.origin == "taught":
-        return [_teaching(taught, _relearned(lookbook, taught, labels, surprises)), *labels]
+        return [_change_to(taught, _relearned(lookbook, taught, labels, surprises)), *labels]
     outside = np.setdiff1d(lookbook.shown[~inside[lookbook.shown]], rows)
-    return [_reaching(lookbook, v, outside) if v.yes and v in surprises else v for v in labels]
+    return [_with_reach(lookbook, v, outside) if v.yes and v in surprises else v for v in labels]
 
 
 def widening(lookbook: Lookbook, taught: Style | Word, steps: int) -> Change:
@@ -81,29 +82,30 @@ def widening(lookbook: Lookbook, taught: Style | Word, steps: int) -> Change:
     probe = probe_of(lookbook, taught)
     if not probe:
         assert isinstance(taught, Style)
-        # A notion adds to what was found, so the first one must be strict.
-        probe = of_gallery(lookbook, taught, lookbook.scheme.labels(taught.id))
+        # A probe adds to what was found, so the first one must be strict.
+        probe = gallery_probe(lookbook, taught, lookbook.scheme.labels(taught.id))
         outside = lookbook.shown[~members(lookbook, taught)[lookbook.shown]]
         trial, allowed = _Trial(lookbook, taught, []), math.ceil(_FIRST_WIDENING * taught.size)
         probe = _shifted_until(probe, trial, outside, inside=False, exceptions=allowed)
         steps -= 1
-    return _teaching(taught, _learner(lookbook, taught).widened(probe, steps))
+    return _change_to(taught, _learner(lookbook, taught).widened(probe, steps))
 
 
 class _Trial:
-    """Tells which outfits would be in, with some new verdicts and another notion."""
+    """A dry run of a lesson: which outfits would be members, with new labels and another probe."""
 
     def __init__(self, lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> None:
         self._found, self._taught = lookbook.found, taught
         self._changes = [*changes_of(lookbook.scheme.lessons), *labels]
 
     def __call__(self, probe: LinearProbe, rows: Rows) -> Flags:
-        found, taught = self._found, self._taught
-        looks = found.features.looks[rows]
+        """Return, for each of `rows`, whether it would be a member under this probe."""
+        fit, taught = self._found, self._taught
+        looks = fit.features.looks[rows]
         if isinstance(taught, Word):
             return probe.scorer(looks) >= 0
-        style_edits = StyleEdits(found.model.styles, [*self._changes, _teaching(taught, probe)])
-        theta = style_edits.theta(found.theta[rows], found.digests[rows], looks)
+        style_edits = StyleEdits(fit.model.styles, [*self._changes, _change_to(taught, probe)])
+        theta = style_edits.theta(fit.theta[rows], fit.digests[rows], looks)
         return leading_style(theta) == taught.column
 
 
@@ -113,16 +115,16 @@ def _relearned(
     labels: Sequence[Label],
     surprises: Sequence[Label],
 ) -> LinearProbe:
-    """Step towards the notion that all verdicts give, as far as few outfits follow each photo."""
+    """Step towards the probe that all labels give, as far as few outfits follow each photo."""
     old = probe_of(lookbook, taught)
     assert old
-    every = [*lookbook.scheme.labels(subject_of(taught)), *labels]
-    target = learned(_learner(lookbook, taught), old.prior, every, old.threshold)
+    all_labels = [*lookbook.scheme.labels(subject_of(taught)), *labels]
+    target = fit_probe(_learner(lookbook, taught), old.prior, all_labels, old.threshold)
     yes, no = len(looks_of(surprises, True)), len(looks_of(labels, False))
     may_come = MOST_FOLLOWERS * yes
     # Several new examples at once say what it is like, and so also what it is not like.
     may_go = MOST_FOLLOWERS * (no + yes if yes >= FEWEST_EXAMPLES else no)
-    rows = np.setdiff1d(lookbook.shown, lookbook.rows_of(label.picture for label in every))
+    rows = np.setdiff1d(lookbook.shown, lookbook.rows_of(label.picture for label in all_labels))
     trial = _Trial(lookbook, taught, labels)
     was_in = trial(old, rows)
     for size in _STEP_SIZES:
@@ -142,7 +144,7 @@ def _relearned(
 def _shifted_until(
     probe: LinearProbe, trial: _Trial, rows: Rows, inside: bool, exceptions: int = 0
 ) -> LinearProbe:
-    """Move the notion's bias by the least that puts `rows` inside, or outside, but for a few."""
+    """Move the probe's bias by the least that puts `rows` inside, or outside, but for a few."""
 
     def shifted(amount: float) -> LinearProbe:
         bias = probe.scorer.bias + (amount if inside else -amount)
@@ -160,7 +162,7 @@ def _shifted_until(
     return shifted(enough)
 
 
-def _reaching(lookbook: Lookbook, label: Label, outside: Rows) -> Label:
+def _with_reach(lookbook: Lookbook, label: Label, outside: Rows) -> Label:
     """Let a "Yes" also hold for the few outfits of `outside` that are very like its photo."""
     nearest = np.sort(cosines(lookbook.looks, label.look)[outside])[::-1]
     if not len(nearest) or nearest[0] < _VERY_ALIKE:
@@ -174,7 +176,8 @@ def _learner(lookbook: Lookbook, taught: Style | Word) -> Learner:
     return word_learner(lookbook) if isinstance(taught, Word) else style_learner(lookbook)
 
 
-def _teaching(taught: Style | Word, probe: LinearProbe) -> Change:
+def _change_to(taught: Style | Word, probe: LinearProbe) -> Change:
+    """Return the change that gives a style or a word this probe."""
     if isinstance(taught, Word):
         return TaughtWord(taught, probe)
     return TaughtStyle(taught.id, taught.name, taught.colour, probe)

@@ -14,7 +14,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.pipeline import rescanning
 from stylekit.teaching import least_sure, outfits_with
 from stylekit.teaching.examples import labels_on
-from stylekit.teaching.probes import of_gallery
+from stylekit.teaching.probes import gallery_probe
 from stylekit.ui import bookmarks, views
 from tests.support import in_store
 
@@ -146,7 +146,7 @@ def test_a_refinement_stored_by_the_last_release_still_holds(home):
     book = (street := Collection()).lookbook()
     plaid = book.style_called("Plaid")
     labels = labels_on(street, plaid.id, [], [book.outfit(book.gallery(plaid)[0])])
-    probe = TaughtStyle(plaid.id, plaid.name, plaid.colour, of_gallery(book, plaid, labels))
+    probe = TaughtStyle(plaid.id, plaid.name, plaid.colour, gallery_probe(book, plaid, labels))
     street.lessons.add("Refined Plaid: no to 1 photo", [probe, *labels], None)
     street._database.rows("""UPDATE edits SET value = replace(value, ', "reach": null', '')""")
     assert not in_store("Sample", "SELECT 1 FROM edits WHERE value LIKE '%\"reach\"%'")
