@@ -1,4 +1,4 @@
-"""What goes with a piece: how it is worn, and the other pieces that complete it."""
+"""Finds what goes with a piece: outfits that wear one like it, and pieces that complete it."""
 
 from dataclasses import replace
 from itertools import islice
@@ -28,7 +28,7 @@ _LEAST_ALIKE = 0.5  # a cosine that few pieces of another article reach
 
 
 def how_it_is_worn(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
-    """Varied outfits round a similar piece. The query's text is for `completions` alone."""
+    """Return varied outfits that have a piece like the query's. Its text is not used."""
     results = Results(lookbook, replace(query, text=""))
     assert query.outfit
     rows = results.rows(min(results.full, max(CANDIDATES, _SIMILAR_PIECES * count)))
@@ -42,12 +42,12 @@ def how_it_is_worn(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
 
 
 def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hit]]:
-    """By region, the pieces of `source` that go with the query's. Its text narrows them."""
+    """Return, by region, the pieces of `source` that go with the query's. Its text narrows them."""
     if not (outfit := query.outfit):
         raise StylekitError("Give a photo and the piece of it that is meant.")
     given = region_called(query.piece, outfit)
     is_dress, vector = pieces_of(outfit)[given] == Part.DRESS, piece_vector(outfit, given)
-    others, found = source.others(outfit), {}
+    others, by_region = source.others(outfit), {}
     for region in _COMPLETING:
         if region == given or (is_dress and region in _HALVES):
             continue
@@ -68,14 +68,17 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         shown = (row for row in ranked if _can_complete(source, row, region, given))
         rows = np.fromiter(islice(shown, count), np.int64)
         hits = zip(rows.tolist(), source.tiles(rows), strict=True)
-        found[region] = [
+        by_region[region] = [
             Hit(row, tile, [], [], region, sentence.parsed.unchecked) for row, tile in hits
         ]
-    return {region: hits for region, hits in found.items() if hits}
+    return {region: hits for region, hits in by_region.items() if hits}
 
 
 def _can_complete(source: Lookbook, row: int, region: str, given: str) -> bool:
-    """A dress is offered once, as a bottom, and not for a top."""
+    """Tell whether a piece may be offered for one in the region `given`.
+
+    It must be in full view. A dress is offered once, as a bottom, and not for a top.
+    """
     outfit, is_for_sale = source.outfit(row), bool(source.about(row).price)
     is_dress = pieces_of(outfit).get(region, Part.DRESS) == Part.DRESS
     return is_in_full_view(outfit, region, is_for_sale) and not (
@@ -84,7 +87,10 @@ def _can_complete(source: Lookbook, row: int, region: str, given: str) -> bool:
 
 
 def affinity_of(lookbook: Lookbook, given: str, other: str) -> Affinity:
-    """From the collection's own outfits, or from the sample's if it has few with both pieces."""
+    """Learn which pieces of the region `other` are worn with which of the region `given`.
+
+    It learns from the collection's outfits, or from the sample's if few have both pieces.
+    """
     rows = _with_both(lookbook.whole, given, other)
     if len(rows) < _FEWEST_PAIRS or given == "accessory":
         lookbook = Collection().lookbook()
@@ -95,11 +101,15 @@ def affinity_of(lookbook: Lookbook, given: str, other: str) -> Affinity:
 
 
 def learn_affinity(lookbook: Lookbook, rows: Rows, given: str, other: str) -> Affinity:
-    one, two = (lookbook.snapshot.piece_search(own).vectors(rows) for own in (given, other))
-    pairs = one.any(1) & two.any(1) & (one != two).any(1)  # a dress is no pair
-    return Affinity.fit(one[pairs], two[pairs])
+    """Fit an affinity between two regions to the outfits in `rows`."""
+    first, second = (
+        lookbook.snapshot.piece_search(region).vectors(rows) for region in (given, other)
+    )
+    pairs = first.any(1) & second.any(1) & (first != second).any(1)  # a dress is no pair
+    return Affinity.fit(first[pairs], second[pairs])
 
 
 def _with_both(lookbook: Lookbook, *regions: str) -> Rows:
-    one, two = (lookbook.snapshot.piece_search(region).has for region in regions)
-    return np.flatnonzero(one & two & lookbook.mask.flags)
+    """Return the rows of the outfits that have a piece in both regions."""
+    first, second = (lookbook.snapshot.piece_search(region).has for region in regions)
+    return np.flatnonzero(first & second & lookbook.mask.flags)
