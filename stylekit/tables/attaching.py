@@ -1,4 +1,4 @@
-"""From a file to a table, by finding the column that names the photos."""
+"""Reads a table's file, finds the column that names the photos, and reports what paired up."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ _TRIED_ROWS = 20_000
 
 @dataclass(frozen=True)
 class TableReport:
-    """What found a partner, and what did not."""
+    """A table, with how many of its rows and of the photos were paired, and which were not."""
 
     table: Table
     paired_rows: int
@@ -41,21 +41,25 @@ class TableReport:
 
 
 class _Key(NamedTuple):
+    """A candidate for the key column, with the photos that its cells name."""
+
     sheet: Sheet
-    at: int
+    column: int
     pairs: set[tuple[int, int]]  # (row, file)
-    has_endings: bool
+    has_extensions: bool
 
     @property
     def name(self) -> str:
-        return self.sheet.header[self.at]
+        return self.sheet.header[self.column]
 
     @property
     def files(self) -> int:
+        """How many different files it names."""
         return len({file for _, file in self.pairs})
 
 
 def table_file(path: Path) -> tuple[str, bytes]:
+    """Return a table file's name and bytes. Refuse one that is missing or too large."""
     if not path.is_file():
         raise StylekitError(f"There is no file {path}.")
     require_small(path.stat().st_size)
@@ -71,33 +75,33 @@ def read_table(
     decimal: DecimalMark | None = None,
     dates: Order | None = None,
 ) -> TableReport:
-    """`files` holds the collection's (path, digest)."""
+    """Parse a CSV or Excel file, and pair its rows with `files`: the collection's (path, digest).
+
+    The other arguments are the user's answers to what an `AmbiguousError` asked.
+    """
     photos, sheets = PhotoNames(files), read_sheets(data)
-    if sheet and not (
-        sheets := [own for own in sheets if normalised_name(own.name) == normalised_name(sheet)]
-    ):
+    if sheet:
+        sheets = [s for s in sheets if normalised_name(s.name) == normalised_name(sheet)]
+    if not sheets:
         raise StylekitError(f"That file has no sheet called {sheet!r} with rows in it.")
-    found = _choose(_keys(sheets, photos, key))
-    if PhotoName.of(found.name).ending or (photos.named_by(found.name) and found.name.isdigit()):
+    chosen = _best_key(_candidate_keys(sheets, photos, key))
+    if PhotoName.of(chosen.name).ending or (photos.named_by(chosen.name) and chosen.name.isdigit()):
         raise StylekitError("That table has no header. Add a first row that names its columns.")
-    cells = found.sheet.cells(found.at)
+    cells = chosen.sheet.cells(chosen.column)
     # A row with no key, such as a total, must not decide what kind a column is.
-    keyless = [line for (line, _), cell in zip(found.sheet.rows, cells, strict=True) if cell == ""]
-    keyed = replace(
-        found.sheet, rows=[r for r, c in zip(found.sheet.rows, cells, strict=True) if c != ""]
-    )
-    recogniser = ColumnParser(keyed, found.at, decimal, dates)
+    keyless = [line for (line, _), cell in zip(chosen.sheet.rows, cells, strict=True) if cell == ""]
+    rows = [row for row, cell in zip(chosen.sheet.rows, cells, strict=True) if cell != ""]
+    keyed = replace(chosen.sheet, rows=rows)
+    parser = ColumnParser(keyed, chosen.column, decimal, dates)
     lines = np.array([line for line, _ in keyed.rows], np.int32)
-    table = Table(file_name, recogniser.columns(), found.name, lines)
+    table = Table(file_name, parser.columns(), chosen.name, lines)
     if keyed.encoding and not keyed.encoding.startswith("utf"):
-        recogniser.notes.append(
-            "It was read as Western text. If accents are wrong, save it as UTF-8."
-        )
+        parser.notes.append("It was read as Western text. If accents are wrong, save it as UTF-8.")
     if keyless:
-        where = f"{count(len(keyless), 'row')} with nothing under {found.name!r}"
-        recogniser.notes.append(f"Passed over {where}, from row {keyless[0]}.")
+        where = f"{count(len(keyless), 'row')} with nothing under {chosen.name!r}"
+        parser.notes.append(f"Passed over {where}, from row {keyless[0]}.")
     report = report_on(table, files, photos)
-    return replace(report, notes=recogniser.notes + report.notes)
+    return replace(report, notes=parser.notes + report.notes)
 
 
 def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, str]:
@@ -120,10 +124,11 @@ def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, st
 def report_on(
     table: Table, files: Sequence[tuple[str, str]], photos: PhotoNames | None = None
 ) -> TableReport:
+    """Pair a table's rows with `files`, which holds (path, digest), and report the result."""
     photos, key = photos or PhotoNames(files), table.column(table.key)
     assert key
     named = [*(photos.named_by(str(value)) for value in key.values), []]  # the last is for EMPTY
-    rows_of_file, lone = np.zeros(len(files), int), []
+    rows_of_file, unpaired_rows = np.zeros(len(files), int), []
     for row, code in enumerate(key.codes.tolist()):
         if photos.are_one(named[code]):
             rows_of_file[named[code]] += 1
@@ -131,50 +136,60 @@ def report_on(
             why = (
                 "several photos have that name; add its folder" if named[code] else "no such photo"
             )
-            lone.append((int(table.lines[row]), key.text(row), why))
-    alone = sorted(files[file][0] for file in np.flatnonzero(rows_of_file == 0).tolist())
+            unpaired_rows.append((int(table.lines[row]), key.text(row), why))
+    unpaired_photos = sorted(files[file][0] for file in np.flatnonzero(rows_of_file == 0).tolist())
     several = int((rows_of_file > 1).sum())
     note = (
         f"There are several rows for {count(several, 'photo')}. A condition can be met by any of "
         "them, and the first that meets it is shown."
     )
-    paired = len(table) - len(lone), len(files) - len(alone)
-    return TableReport(table, *paired, lone, alone, [note] * bool(several))
+    paired = len(table) - len(unpaired_rows), len(files) - len(unpaired_photos)
+    return TableReport(table, *paired, unpaired_rows, unpaired_photos, [note] if several else [])
 
 
-def _keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None) -> list[_Key]:
-    columns = [(sheet, at) for sheet in sheets for at in range(len(sheet.header))]
-    names = ", ".join(dict.fromkeys(repr(sheet.header[at]) for sheet, at in columns))
-    if wanted and not (
-        columns := [
-            (s, at) for s, at in columns if normalised_name(s.header[at]) == normalised_name(wanted)
+def _candidate_keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None) -> list[_Key]:
+    """Return the columns that name some photos, or only the one called `wanted`. Refuse if none.
+
+    A long table is tried on a sample of its rows first.
+    """
+    columns = [(sheet, column) for sheet in sheets for column in range(len(sheet.header))]
+    names = ", ".join(dict.fromkeys(repr(sheet.header[column]) for sheet, column in columns))
+    if wanted:
+        name = normalised_name(wanted)
+        columns = [
+            (s, column) for s, column in columns if normalised_name(s.header[column]) == name
         ]
-    ):
-        raise StylekitError(f"That table has no column {wanted!r}. It has {names}.")
-    keys, shared = [], ""
+        if not columns:
+            raise StylekitError(f"That table has no column {wanted!r}. It has {names}.")
+    keys, ambiguous = [], ""
     for step in dict.fromkeys([1 + max(len(sheet.rows) for sheet in sheets) // _TRIED_ROWS, 1]):
-        for sheet, at in columns:
-            cells = [text_of(cell) for cell in sheet.cells(at)[::step]]
+        for sheet, column in columns:
+            cells = [text_of(cell) for cell in sheet.cells(column)[::step]]
             partners = photos.partners(cells)
             if pairs := {(row, file) for row, files in enumerate(partners) for file in files}:
-                keys.append(_Key(sheet, at, pairs, bool(PhotoName.of(cells[min(pairs)[0]]).ending)))
+                keys.append(
+                    _Key(sheet, column, pairs, bool(PhotoName.of(cells[min(pairs)[0]]).ending))
+                )
             else:
-                shared = shared or next(filter(photos.named_by, cells[:100]), "")
+                ambiguous = ambiguous or next(filter(photos.named_by, cells[:100]), "")
         if keys:
             return keys
-    if shared:
-        raise StylekitError(f"Several photos are called {shared!r}. Give their folders too.")
+    if ambiguous:
+        raise StylekitError(f"Several photos are called {ambiguous!r}. Give their folders too.")
     tried = f"The column {wanted!r} names none" if wanted else "No column names any"
     raise StylekitError(
         f"{tried} of this collection's photos, by path, file name or stem. The table has {names}."
     )
 
 
-def _choose(keys: list[_Key]) -> _Key:
-    """Prices and row numbers can pass for stems, but they name fewer photos, or not as files."""
+def _best_key(keys: list[_Key]) -> _Key:
+    """Return the candidate that names the photos best, or ask the user which is meant.
+
+    Prices and row numbers can pass for stems, but they name fewer photos, or not as files.
+    """
     keys = [key for key in keys if 2 * key.files > max(other.files for other in keys)]
-    best, *rest = sorted(keys, key=lambda key: (not key.has_endings, -key.files))
-    rivals = [key for key in rest if key.has_endings == best.has_endings]
+    best, *rest = sorted(keys, key=lambda key: (not key.has_extensions, -key.files))
+    rivals = [key for key in rest if key.has_extensions == best.has_extensions]
     if sheets := [key.sheet.name for key in rivals if key.sheet is not best.sheet]:
         answers = {name: name for name in (best.sheet.name, *sheets)}
         raise AmbiguousError("Several sheets name the photos. Which is meant?", "sheet", answers)

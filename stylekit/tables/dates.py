@@ -1,4 +1,4 @@
-"""Dates as people write them: 2024-03-31, 31/03/2024, 3/31/24 or 31 Mar 2024."""
+"""Parses dates as people write them: 2024-03-31, 31/03/2024, 3/31/24 or 31 Mar 2024."""
 
 import re
 from contextlib import suppress
@@ -16,11 +16,11 @@ _ORDERS: tuple[Order, ...] = ("day-first", "month-first")
 
 
 def days_in(cell: str) -> dict[Order, str]:
-    """The ISO date for each order in which it is one. A month with no day is such as 2024-03."""
-    if found := _YEAR_FIRST.fullmatch(cell):
-        readings = dict.fromkeys(_ORDERS, _iso(found[1], found[3], found[4]))
-    elif found := _YEAR_LAST.fullmatch(cell):
-        first, mark, second, year = found.groups()
+    """Return a cell's ISO date under each order in which it is one. A month is such as 2024-03."""
+    if match := _YEAR_FIRST.fullmatch(cell):
+        readings = dict.fromkeys(_ORDERS, _iso(match[1], match[3], match[4]))
+    elif match := _YEAR_LAST.fullmatch(cell):
+        first, mark, second, year = match.groups()
         year = year if len(year) == 4 else str(datetime.strptime(year, "%y").year)
         readings = {"day-first": _iso(year, second, first)}
         if mark != ".":  # nobody puts the month first with dots
@@ -31,7 +31,7 @@ def days_in(cell: str) -> dict[Order, str]:
 
 
 def day_of_number(text: str) -> str:
-    """A date that has lost its format: 20240331, or a spreadsheet's count of days."""
+    """Return the ISO date of such as 20240331, or of a spreadsheet's count of days, or else ""."""
     if re.fullmatch(r"(19|20)\d{6}", text):
         return _iso(text[:4], text[4:6], text[6:])
     if re.fullmatch(r"[345]\d{4}(\.\d+)?", text):
@@ -40,13 +40,17 @@ def day_of_number(text: str) -> str:
 
 
 def _iso(*parts: str) -> str:
+    """Return the ISO date of a year, a month and a day, or "" if there is no such day."""
     with suppress(ValueError):
         return date(*map(int, parts)).isoformat()
     return ""
 
 
 def _spelled(cell: str) -> str:
-    """Read twice, since what the cell does not say is taken from the default."""
+    """Return the ISO date or month of a cell that names its month, or else "".
+
+    It is parsed with two defaults, to tell which parts the cell itself gives.
+    """
     if len(cell) < 40 and _NAMED.search(cell):
         from dateutil.parser import parse
 

@@ -1,4 +1,4 @@
-"""A workbook's numbers, written as their number formats show them."""
+"""Writes a workbook's numbers as their number formats show them."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal

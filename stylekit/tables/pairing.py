@@ -1,4 +1,4 @@
-"""Which photo a cell names: by its path, its file name or its stem."""
+"""Finds the photo that a cell names, by its path, its file name or its stem."""
 
 import re
 import unicodedata
@@ -14,12 +14,15 @@ _ENDING = re.compile(r"\.(?:jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|gif|bmp|jxl)$
 
 
 class PhotoName(NamedTuple):
+    """The parts of a photo's path or web address, in lower case."""
+
     folders: tuple[str, ...]  # the nearest first
     stem: str
     ending: str
 
     @classmethod
     def of(cls, text: str) -> "PhotoName":
+        """Split a path, a file name or a web address into its parts."""
         if WEB_ADDRESS.match(text):
             text = unquote(re.split("[?#]", text)[0])
         if not text.isascii():
@@ -30,7 +33,7 @@ class PhotoName(NamedTuple):
 
 
 class PhotoNames:
-    """`files` holds (path, digest)."""
+    """An index of a collection's files by name. A file is its place in `files`: (path, digest)."""
 
     def __init__(self, files: Sequence[tuple[str, str]]) -> None:
         self._files, self._names = files, [PhotoName.of(path) for path, _ in files]
@@ -40,27 +43,29 @@ class PhotoNames:
             self._by_stem[name.stem.lstrip("0")].append(number)  # spreadsheets drop such zeros
 
     def named_by(self, cell: str) -> list[int]:
-        """The files that fit it best. They may hold different pictures."""
+        """Return the files that fit a cell best. They may hold different pictures."""
         wanted = PhotoName.of(cell)
         files = self._by_stem.get(wanted.stem.lstrip("0"), []) if wanted.stem else []
         fits = {file: fit for file in files if (fit := self._fit(wanted, cell, file))}
         return [file for file, fit in fits.items() if fit == max(fits.values())]
 
     def partners(self, cells: Iterable[str]) -> list[list[int]]:
-        """Each cell's files. A name that different pictures share pairs with none of them."""
+        """Return each cell's files. A name that different pictures share pairs with none."""
         return [files if self.are_one(files) else [] for files in map(self.named_by, cells)]
 
     def are_one(self, files: Sequence[int]) -> bool:
+        """Tell whether these files all hold one picture."""
         return len({self._files[file][1] for file in files}) == 1
 
     def _fit(self, wanted: PhotoName, cell: str, file: int) -> tuple[int, ...] | None:
-        own, shared = self._names[file], 0
-        for theirs, ours in zip(wanted.folders, own.folders, strict=False):
-            if theirs != ours:
-                if theirs in self._folders:  # it means another folder's photo of this name
+        """Return a sort key for how well a file fits a cell, or None if the cell means another."""
+        name, shared = self._names[file], 0
+        for in_cell, in_path in zip(wanted.folders, name.folders, strict=False):
+            if in_cell != in_path:
+                if in_cell in self._folders:  # it means another folder's photo of this name
                     return None
                 break
             shared += 1
-        is_whole = bool(wanted.ending or wanted.folders) and shared == len(own.folders)
-        same = own.stem == wanted.stem, own.ending == wanted.ending
+        is_whole = bool(wanted.ending or wanted.folders) and shared == len(name.folders)
+        same = name.stem == wanted.stem, name.ending == wanted.ending
         return shared, *same, is_whole, self._files[file][0] == cell

@@ -1,4 +1,4 @@
-"""A file's rows of cells, and the header among them."""
+"""Reads a CSV or Excel file into rows of cells, and finds the header among them."""
 
 import csv
 import io
@@ -30,6 +30,8 @@ Row = tuple[int, list[Cell]]  # with its number in the file
 
 @dataclass(frozen=True)
 class Sheet:
+    """A worksheet, or a whole CSV file: its header and the rows below it."""
+
     name: str
     header: list[str]
     rows: list[Row]
@@ -37,15 +39,16 @@ class Sheet:
     encoding: str = ""
 
     def cells(self, column: int) -> list[Cell]:
+        """Return a column's cell in each row, with "" where a row is too short."""
         return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
 
 
 def read_sheets(data: bytes) -> list[Sheet]:
-    """Those that have a header and a row."""
+    """Return a file's visible sheets that have a header and a row. Refuse if there are none."""
     require_small(len(data))
     if data.startswith((_ZIP, _OLE)):
         try:
-            books = _workbook(data) if data.startswith(_ZIP) else _old_workbook(data)
+            books = _xlsx_sheets(data) if data.startswith(_ZIP) else _xls_sheets(data)
             sheets = [_sheet(name, rows) for name, rows in books]
         except StylekitError:
             raise
@@ -53,8 +56,8 @@ def read_sheets(data: bytes) -> list[Sheet]:
             problem = "It is damaged, locked with a password, or not from Excel."
             raise StylekitError(f"That workbook cannot be read. {problem} {_SAVE_AGAIN}") from error
     else:
-        text, encoding = _text(data)
-        delimiter = max(",;\t|", key=lambda own: _evenness(text, own))
+        text, encoding = _decode(data)
+        delimiter = max(",;\t|", key=lambda candidate: _delimiter_score(text, candidate))
         sheets = [replace(_sheet("", _csv_rows(text, delimiter), delimiter), encoding=encoding)]
     if not (sheets := [sheet for sheet in sheets if sheet.rows]):
         raise StylekitError("That table is empty. It needs a header, and a row for each photo.")
@@ -62,16 +65,21 @@ def read_sheets(data: bytes) -> list[Sheet]:
 
 
 def require_small(size: int) -> None:
+    """Refuse a file of this many bytes if it is too large for a table."""
     if size > MOST_MEGABYTES * 10**6:
         raise StylekitError(f"A table can have up to {MOST_MEGABYTES} MB. That one is larger.")
 
 
 def text_of(cell: Cell) -> str:
+    """Return a cell as plain text, without a number's format."""
     return cell if isinstance(cell, str) else f"{cell.value:.15g}"
 
 
-def _text(data: bytes) -> tuple[str, str]:
-    """And its encoding. Text that is no Unicode is taken for Western, unless it cannot be."""
+def _decode(data: bytes) -> tuple[str, str]:
+    """Decode a file, and return (text, encoding).
+
+    Text that is not Unicode is taken for Western, unless it cannot be.
+    """
     from ftfy import guess_bytes
 
     text, encoding = guess_bytes(data)
@@ -80,8 +88,8 @@ def _text(data: bytes) -> tuple[str, str]:
     return text.removeprefix("\ufeff"), encoding
 
 
-def _evenness(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows it splits alike, and into how many cells."""
+def _delimiter_score(text: str, delimiter: str) -> tuple[int, int]:
+    """Return how many of the first rows a delimiter splits alike, and into how many cells."""
     lines = io.StringIO(text[: csv.field_size_limit()], newline="")
     rows = islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 200)
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -100,7 +108,8 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[list[Cell]]:
         raise StylekitError(f"{problem} Mend it, or save the table as .xlsx.") from error
 
 
-def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
+def _xlsx_sheets(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
+    """Yield the name and the rows of each visible sheet of an .xlsx workbook."""
     from openpyxl import load_workbook
 
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > _MOST_UNPACKED:
@@ -108,27 +117,28 @@ def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # some programs write wrong ones
-            rows = ([_typed(c.value, c.number_format or "") for c in row] for row in sheet.rows)
+            rows = ([_cell_of(c.value, c.number_format or "") for c in row] for row in sheet.rows)
             yield sheet.title, rows
 
 
-def _old_workbook(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
+def _xls_sheets(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
+    """Yield the name and the rows of each visible sheet of an .xls workbook."""
     import xlrd
 
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO())
 
     def typed(cell: Any) -> Cell:
         if cell.ctype == xlrd.XL_CELL_DATE:
-            return _typed(xlrd.xldate_as_datetime(cell.value, book.datemode), "")
+            return _cell_of(xlrd.xldate_as_datetime(cell.value, book.datemode), "")
         form = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
-        return "" if cell.ctype == xlrd.XL_CELL_ERROR else _typed(cell.value, form)
+        return "" if cell.ctype == xlrd.XL_CELL_ERROR else _cell_of(cell.value, form)
 
     for sheet in book.sheets():
         if not sheet.visibility:
             yield sheet.name, ([*map(typed, row)] for row in sheet.get_rows())
 
 
-def _typed(value: object, form: str) -> Cell:
+def _cell_of(value: object, form: str) -> Cell:
     """Return a workbook's cell as text, or as a number under its format."""
     if isinstance(value, date):
         return f"{value:%Y-%m-%d}"
@@ -138,7 +148,7 @@ def _typed(value: object, form: str) -> Cell:
 
 
 def _tidy(cell: str) -> str:
-    """Exporters write a code as ="007", to keep its zeros."""
+    """Remove stray spaces and invisible characters, and the ="007" that keeps a code's zeros."""
     if not cell.isascii() or not cell.isprintable():
         cell = unicodedata.normalize("NFC", printable(re.sub("[\0\u200b\ufeff]", "", cell)))
     cell = " ".join(cell.split())
@@ -146,45 +156,47 @@ def _tidy(cell: str) -> str:
 
 
 def _sheet(name: str, grid: Iterable[list[Cell]], delimiter: str = "") -> Sheet:
+    """Make a sheet of a grid of cells, without its empty rows, titles and repeated headers."""
     rows: list[Row] = []
     for line, cells in enumerate(grid, 1):
         while cells and cells[-1] == "":
             cells.pop()
-        rows += [(line, cells)] * bool(cells)
+        if cells:
+            rows.append((line, cells))
         if len(rows) > MOST_ROWS + _TOP or len(cells) > MOST_COLUMNS:
             limit = f"{MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
             raise StylekitError(f"A table can have up to {limit}. Row {line:,} is past that.")
     if not rows:
         return Sheet(name, [], [])
-    at = _header_among(rows[:_TOP])
-    header, body = rows[at][1], [row for row in rows[at + 1 :] if row[1] != rows[at][1]]
-    width = max(len(cells) for _, cells in rows[at:])
+    start = _header_among(rows[:_TOP])
+    header, body = rows[start][1], [row for row in rows[start + 1 :] if row[1] != rows[start][1]]
+    width = max(len(cells) for _, cells in rows[start:])
     if delimiter and len(header) < width:
-        _refuse_spill(body, len(header), delimiter)
-    return Sheet(
-        name, _distinct([*map(text_of, header), *[""] * (width - len(header))]), body, delimiter
-    )
+        _refuse_long_row(body, len(header), delimiter)
+    names = [*map(text_of, header), *[""] * (width - len(header))]
+    return Sheet(name, _unique_names(names), body, delimiter)
 
 
 def _header_among(rows: list[Row]) -> int:
-    """The first row that is about as full as any. A title fills a cell or two."""
+    """Return the index of the first row that is about as full as any. A title fills few cells."""
     filled = [sum(cell != "" for cell in cells) for _, cells in rows]
     return next(
-        at
-        for at, (_, cells) in enumerate(rows)
-        if 3 * filled[at] > 2 * max(filled)
-        or (cells[0] == "" and filled[at] + 1 == max(filled) > 2)  # over row numbers
-        or (filled[at] == len(cells) > 1 and _is_followed_by_its_like(rows[at:]))
+        index
+        for index, (_, cells) in enumerate(rows)
+        if 3 * filled[index] > 2 * max(filled)
+        or (cells[0] == "" and filled[index] + 1 == max(filled) > 2)  # over row numbers
+        or (filled[index] == len(cells) > 1 and _sets_the_width(rows[index:]))
     )
 
 
-def _is_followed_by_its_like(rows: list[Row]) -> bool:
+def _sets_the_width(rows: list[Row]) -> bool:
+    """Tell whether most of the rows are as long as the first."""
     widths = [len(cells) for _, cells in rows]
     return 2 * widths.count(widths[0]) > len(widths)
 
 
-def _refuse_spill(rows: list[Row], width: int, delimiter: str) -> None:
-    """Its later cells would be read under the wrong names."""
+def _refuse_long_row(rows: list[Row], width: int, delimiter: str) -> None:
+    """Refuse a row longer than the header, whose later cells would be under the wrong names."""
     line = next(line for line, cells in rows if len(cells) > width)
     raise StylekitError(
         f"Row {line} has more cells than the header has names. Put quotation marks round a cell "
@@ -192,7 +204,8 @@ def _refuse_spill(rows: list[Row], width: int, delimiter: str) -> None:
     )
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _unique_names(names: list[str]) -> list[str]:
+    """Name the columns that have no name, and number those whose name is taken."""
     seen: dict[str, str] = {}
     for number, name in enumerate(names, 1):
         name = name if normalised_name(name) else f"Column {number}"

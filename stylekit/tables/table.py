@@ -127,12 +127,12 @@ class Table:
     def column(self, name: str) -> Column | None:
         """Find a column as a user names it: by its name, its role, or its name less a unit."""
         wanted = normalised_name(name)
-        found = (
+        matches = (
             [column for column in self.columns if normalised_name(column.name) == wanted]
             or [column for role, column in self.roles.items() if role == wanted]
             or [column for column in self.columns if _bare(column.name) == wanted]
         )
-        return found[0] if len(found) == 1 else None
+        return matches[0] if len(matches) == 1 else None
 
     def cells(self, row: int) -> dict[str, Value | None]:
         """Return a row's values, by column."""
@@ -166,6 +166,7 @@ class Table:
 
 
 def _bare(name: str) -> str:
+    """Return a column's normalised name without a unit in brackets."""
     return normalised_name(re.sub(r"[(\[].*", "", name))
 
 
