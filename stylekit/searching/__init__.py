@@ -1,4 +1,8 @@
-"""Finding outfits by a sentence, a photo, one piece of it, or these together."""
+"""Finds outfits by a sentence, a photo, one piece of it, or these together.
+
+A sentence is parsed into requirements, which an outfit meets or lacks, and free text, which only
+ranks. `sentence.py` checks them against a lookbook, and `Results` ranks what it finds.
+"""
 
 import operator
 from collections.abc import Iterator, Sequence
@@ -25,16 +29,22 @@ from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 MOST_LISTED = 100_000
 
 _PER_SPREAD = 0.05  # puts a sentence's scores on the scale of a photo's cosines
-_SURENESS = 6.0  # standard deviations of look that a factor of e in the nets' chance is worth
-_SURENESS_BESIDE_TEXT = 1.5
-_CHUNK, _GLANCE = 500, 12
+# The standard deviations of look that a factor of e in the nets' probability is worth.
+_CONFIDENCE_WEIGHT = 6.0
+_CONFIDENCE_WEIGHT_WITH_TEXT = 1.5
+_CHUNK, _FIRST_PAGE = 500, 12
 _SAME_PIECE, _SAME_WORDS, _PER_LEANING = 2.0, 1.5, 0.2  # beside 1 for the style
 _KEPT_GROUPS = ("colour", "pattern", "material")
 
 
 @dataclass(frozen=True)
 class Query:
-    """With a `piece`, only that of the `outfit` counts. `toward` changes the rest, by `amount`."""
+    """What to search for: a sentence, an outfit, or both.
+
+    With a `piece`, only that piece of the `outfit` counts. `toward` then moves the rest of the
+    outfit to a style, by `amount`. `alike` runs from 0, the same style in varied pieces, to 1, the
+    most similar look.
+    """
 
     text: str = ""
     outfit: Outfit | None = None
@@ -46,30 +56,35 @@ class Query:
 
 @dataclass(frozen=True)
 class Hit:
+    """One result: an outfit, with what it `shares` with the query and what it `lacks`."""
+
     row: int
     tile: Tile = field(compare=False)  # its arrays have no single truth value
     shares: list[str]
     lacks: list[str]
     region: str = ""  # of the piece that it is offered for
-    unchecked: list[str] = field(default_factory=list)  # numbers and denials not understood
+    unchecked: list[str] = field(default_factory=list)  # numbers and negations not understood
 
     @property
     def fit(self) -> Literal["full", "partial"]:
+        """Whether it meets all of the query or only a part."""
         return "partial" if self.lacks or self.unchecked else "full"
 
     @property
     def path(self) -> str:
+        """The path of its first file, or ""."""
         return self.tile.files[0].path if self.tile.files else ""
 
     def to_json(self) -> dict[str, Any]:
-        verdict = {"shares": self.shares, "lacks": self.lacks, "unchecked": self.unchecked}
-        return {"path": self.path, "fit": self.fit, **verdict}
+        """Return the fields that `stylekit search --json` prints."""
+        reasons = {"shares": self.shares, "lacks": self.lacks, "unchecked": self.unchecked}
+        return {"path": self.path, "fit": self.fit, **reasons}
 
 
 class Results(Sequence[Hit]):
     """The `Hit`s that meet every condition, and then those that meet some.
 
-    None counts as `full` if the sentence has a number or a denial that could not be checked.
+    None counts as `full` if the sentence has a number or a negation that could not be checked.
     """
 
     def __init__(self, lookbook: Lookbook, query: Query) -> None:
@@ -79,33 +94,37 @@ class Results(Sequence[Hit]):
         self.piece = region_called(query.piece, outfit) if outfit and query.piece else ""
         about = [self.piece if self.piece in REGION_TITLES else "global"] if self.piece else CLOTHES
         self.sentence = Sentence(query.text, lookbook, about)
-        self._asked = self.sentence
+        self._checked = self.sentence
         if outfit and query.toward:
-            self._asked = Sentence(
-                f"{query.text}; {_kept(outfit, self.piece)}"[:LONGEST_SENTENCE], lookbook, about
+            self._checked = Sentence(
+                f"{query.text}; {_article_of(outfit, self.piece)}"[:LONGEST_SENTENCE],
+                lookbook,
+                about,
             )
-        self._among = lookbook.others(outfit) if outfit else lookbook.mask
+        self._candidates = lookbook.others(outfit) if outfit else lookbook.mask
         if self.piece:
-            self._among = RowMask(
-                self._among.flags & lookbook.snapshot.piece_search(self.piece).has
+            self._candidates = RowMask(
+                self._candidates.flags & lookbook.snapshot.piece_search(self.piece).has
             )
         elif query.text.strip() and not (self.sentence or outfit):
-            self._among = RowMask(np.zeros_like(self._among.flags))
-        self._full = self._asked.meeting_all(self._among)  # of what was understood
+            self._candidates = RowMask(np.zeros_like(self._candidates.flags))
+        self._full = self._checked.meeting_all(self._candidates)  # of what was understood
         self.unchecked = self.sentence.parsed.unchecked
         self.full = 0 if self.unchecked else len(self._full)
 
     @cached_property
     def partial(self) -> int:
-        near = int(np.count_nonzero(self._nearness)) if self._asked.wishes else 0
+        """How many results are not full matches."""
+        near = int(np.count_nonzero(self._partial_scores)) if self._checked.requirements else 0
         return len(self._full) - self.full + near
 
     @property
     def notices(self) -> list[str]:
+        """Sentences for the user on what was not understood or not found."""
         if self.full and (style := self.query.toward) and self.query.amount > 0.5:
-            is_there = (self.lookbook.leading[self.rows(_GLANCE)] == style.column).any()
+            is_there = (self.lookbook.leading[self.rows(_FIRST_PAGE)] == style.column).any()
             leaning = f"Such a piece is seldom worn in {style.name} here. These lean that way."
-            return self.sentence.notices + [leaning] * (not is_there)
+            return self.sentence.notices if is_there else [*self.sentence.notices, leaning]
         if self.full or (self.unchecked and not (self.sentence or self.query.outfit)):
             return self.sentence.notices
         closest = "No outfit here meets every condition. These meet some."
@@ -130,7 +149,8 @@ class Results(Sequence[Hit]):
 
     def __getitem__(self, index: SupportsIndex | slice) -> Hit | list[Hit]:
         if not isinstance(index, slice):
-            if not -len(self) <= (place := operator.index(index)) < len(self):
+            place = operator.index(index)
+            if not -len(self) <= place < len(self):
                 raise IndexError(f"There is no result {place}: there are {len(self):,}.")
             return self[place : place + 1 or None][0]
         # Counting the partial matches takes time, which the first page of full ones can spare.
@@ -151,64 +171,72 @@ class Results(Sequence[Hit]):
         return html_strip((hit.tile for hit in self[:12]), " ".join(self.notices))
 
     def by_path(self, count: int | None = None) -> Iterator[Hit]:
-        """Those that meet every condition, in the order of their files."""
+        """Yield the hits that meet every requirement, in the order of their files."""
         rows = self.lookbook.files.by_path[self._full.flags[self.lookbook.files.by_path]][:count]
-        return (
-            hit for at in range(0, len(rows), _CHUNK) for hit in self.hits(rows[at : at + _CHUNK])
-        )
+        for start in range(0, len(rows), _CHUNK):
+            yield from self.hits(rows[start : start + _CHUNK])
 
     def listed(self, count: int) -> list[list[str]]:
-        """A header and the first `count`. With conditions, all that meet them, up to a limit."""
-        rows = self.rows(max(count, min(self.full, MOST_LISTED) * bool(self.sentence.wishes)))
+        """Return the first `count` results as a table with a header.
+
+        If the sentence has requirements, all the full matches are listed, up to `MOST_LISTED`.
+        """
+        if self.sentence.requirements:
+            count = max(count, min(self.full, MOST_LISTED))
+        rows, table = self.rows(count), [["path", "fit", "lacks"]]
         unchecked = [f"not checked: {text}" for text in self.unchecked]
-        lacks = ("; ".join(self._asked.verdict(row)[1] + unchecked) for row in rows.tolist())
-        found = zip(self.lookbook.files.first_paths(rows), lacks, strict=True)
-        return [
-            ["path", "fit", "lacks"],
-            *([p, "partial" if own else "full", own] for p, own in found),
-        ]
+        for row, path in zip(rows.tolist(), self.lookbook.files.first_paths(rows), strict=True):
+            lacks = "; ".join(self._checked.met_and_unmet(row)[1] + unchecked)
+            table.append([path, "partial" if lacks else "full", lacks])
+        return table
 
     def rows(self, count: int) -> Rows:
-        """The best first."""
-        found = [np.empty(0, np.int64)]
-        for level in self._levels() if count > 0 else ():
-            found.append(self._ranked(level, min(count, len(level))))
-            if not (count := count - len(found[-1])):
+        """Return the lookbook's rows of the first `count` results, the best first."""
+        ranked = [np.empty(0, np.int64)]
+        for tier in self._tiers() if count > 0 else ():
+            ranked.append(self._ranked(tier, min(count, len(tier))))
+            count -= len(ranked[-1])
+            if not count:
                 break
-        return np.concatenate(found)
+        return np.concatenate(ranked)
 
     def hits(self, rows: Rows) -> list[Hit]:
-        found, asked = [], self.query.outfit
+        """Return a hit for each row, with what it shares and lacks."""
+        hits, photo = [], self.query.outfit
         for row, tile in zip(rows.tolist(), self.lookbook.tiles(rows), strict=True):
-            shares, lacks = self._asked.verdict(row)
-            if asked and self._asked is self.sentence:
-                words = [w for w in asked.words if w.region == self.piece or not self.piece]
+            shares, lacks = self._checked.met_and_unmet(row)
+            if photo and self._checked is self.sentence:
+                words = [w for w in photo.words if w.region == self.piece or not self.piece]
                 shares = list(dict.fromkeys(shares + shared_phrases(words, tile.outfit.words)))
-            found.append(Hit(row, tile, shares, lacks, self.piece, self.unchecked))
-        return found
+            hits.append(Hit(row, tile, shares, lacks, self.piece, self.unchecked))
+        return hits
 
-    def _levels(self) -> Iterator[RowMask]:
+    def _tiers(self) -> Iterator[RowMask]:
         """Yield the outfits in groups, the best first. Each group is ranked by itself.
 
         A bottom that is in full view comes before one whose edge shows under a top, and what the
         table files under "summer" comes first for a summer dress.
         """
-        levels = [self._full]
-        if self.piece == "lower" or any(wish.wants_a_bottom for wish in self._asked.wishes):
+        tiers = [self._full]
+        if self.piece == "lower" or any(
+            requirement.wants_a_bottom for requirement in self._checked.requirements
+        ):
             edge = np.unpackbits(self.lookbook.snapshot.hem_only, count=len(self._full.flags))
-            levels = _split(levels, ~edge.view(bool))
+            tiers = _split(tiers, ~edge.view(bool))
         if not self.query.outfit and (preferred := self.sentence.preferred) is not None:
-            levels = _split(levels, preferred)
-        yield from levels
-        if self._asked.wishes:
-            for points in np.flatnonzero(np.bincount(self._nearness)[1:])[::-1]:
-                yield RowMask(self._nearness == points + 1)
+            tiers = _split(tiers, preferred)
+        yield from tiers
+        if self._checked.requirements:
+            for points in np.flatnonzero(np.bincount(self._partial_scores)[1:])[::-1]:
+                yield RowMask(self._partial_scores == points + 1)
 
     @cached_property
-    def _nearness(self) -> NDArray[np.uint8]:
-        return self._asked.nearness() * (self._among.flags & ~self._full.flags)
+    def _partial_scores(self) -> NDArray[np.uint8]:
+        """Each outfit's points as a partial match. Full matches and non-candidates have 0."""
+        return self._checked.partial_scores() * (self._candidates.flags & ~self._full.flags)
 
     def _ranked(self, among: RowMask, count: int) -> Rows:
+        """Return the best `count` rows of a tier, by the query's piece, photo or text."""
         query, book, sentence = self.query, self.lookbook, self.sentence
         if count <= 0 or not (query.outfit or sentence):
             return among.rows[: max(0, count)]
@@ -218,25 +246,29 @@ class Results(Sequence[Hit]):
             return self._by_sentence(among, count)
         look = query.outfit.analysis.look.astype(np.float32)
         if sentence.like or sentence.unlike:
-            look += _PER_SPREAD * sentence.same_look
+            look += _PER_SPREAD * sentence.query_vector
         return book.matches(query.outfit.theta, look, count, query.alike, among)
 
     def _by_sentence(self, among: RowMask, count: int) -> Rows:
+        """Rank by the sentence's look and the nets' confidence, and then rerank for variety."""
         book, sentence = self.lookbook, self.sentence
-        nearest = partial(book.snapshot.look_search.nearest, sentence.same_look, among=among)
+        nearest = partial(book.snapshot.look_search.nearest, sentence.query_vector, among=among)
         rows = nearest(CANDIDATES)
         looks = unpack_looks(book.looks[rows])
-        weight = _SURENESS_BESIDE_TEXT if sentence.like or sentence.unlike else _SURENESS
-        fit = looks @ sentence.same_look + weight * sentence.sureness(rows)
-        theta = book.theta[rows[top_k(fit, 12)]].mean(0)
+        weight = (
+            _CONFIDENCE_WEIGHT_WITH_TEXT if sentence.like or sentence.unlike else _CONFIDENCE_WEIGHT
+        )
+        scores = looks @ sentence.query_vector + weight * sentence.log_confidence(rows)
+        theta = book.theta[rows[top_k(scores, 12)]].mean(0)
         same_style = np.sqrt(book.theta[rows]) @ np.sqrt(theta)
         alike = 0.5 + 0.5 * self.query.alike  # even at 0, what was asked for counts most
         first = rows[
-            rank_matches(same_style, (_PER_SPREAD * fit).astype("f4"), looks, alike, count)
+            rank_matches(same_style, (_PER_SPREAD * scores).astype("f4"), looks, alike, count)
         ]
         return extend_with_nearest(first, count, nearest)
 
     def _by_piece(self, outfit: Outfit, among: RowMask, count: int) -> Rows:
+        """Rank by similarity to the query's piece, and by its style or free text if it has any."""
         book, query = self.lookbook, self.query
         search, vector = book.snapshot.piece_search(self.piece), piece_vector(outfit, self.piece)
         nearest = partial(search.nearest, vector, among=among)
@@ -246,43 +278,50 @@ class Results(Sequence[Hit]):
         if query.toward:
             target = np.eye(len(outfit.theta), dtype=np.float32)[query.toward.column]
             rows = np.union1d(rows, book.snapshot.style_search.nearest(target, CANDIDATES, among))
-            scores = self._restyled(outfit, rows, query.toward)
+            scores = self._restyle_scores(outfit, rows, query.toward)
         else:
-            scores = 2 * _PER_SPREAD * unpack_looks(book.looks[rows]) @ self.sentence.same_look
+            scores = 2 * _PER_SPREAD * unpack_looks(book.looks[rows]) @ self.sentence.query_vector
         scores += _SAME_PIECE * search.vectors(rows) @ vector
         return extend_with_nearest(rows[top_k(scores, count)], count, nearest)
 
-    def _restyled(self, outfit: Outfit, rows: Rows, style: Style) -> Vector:
-        """From the outfit's own styles to another. The look grades those that have none of it."""
+    def _restyle_scores(self, outfit: Outfit, rows: Rows, style: Style) -> Vector:
+        """Score outfits by how far they lean to `style` and keep the piece's words.
+
+        The look grades those that have none of the style in their mixture.
+        """
         book, amount = self.lookbook, self.query.amount
         usual, roots = book.snapshot.some_looks, np.sqrt(book.theta[rows])
         members = RowMask(book.leading == style.column).first(CANDIDATES)
-        way = (unpack_looks(book.looks[members]) - usual.mean(0)).sum(0)
-        leaning = unpack_looks(book.looks[rows]) @ way / ((usual @ way).std() + 1e-9)
-        there = roots[:, style.column] / 2 + _PER_LEANING * leaning
-        own = [w for w in outfit.words if w.region == self.piece and w.group in _KEPT_GROUPS]
-        kept = sum(book.has_word(word)[rows] for word in own) / max(1, len(own))
+        direction = (unpack_looks(book.looks[members]) - usual.mean(0)).sum(0)
+        leaning = unpack_looks(book.looks[rows]) @ direction / ((usual @ direction).std() + 1e-9)
+        in_style = roots[:, style.column] / 2 + _PER_LEANING * leaning
+        words = [w for w in outfit.words if w.region == self.piece and w.group in _KEPT_GROUPS]
+        kept = sum(book.has_word(word)[rows] for word in words) / max(1, len(words))
         return (
-            amount * there + (1 - amount) / 2 * roots @ np.sqrt(outfit.theta) + _SAME_WORDS * kept
+            amount * in_style
+            + (1 - amount) / 2 * roots @ np.sqrt(outfit.theta)
+            + _SAME_WORDS * kept
         )
 
 
-def _split(levels: list[RowMask], first: Flags) -> list[RowMask]:
-    return [RowMask(level.flags & half) for level in levels for half in (first, ~first)]
+def _split(tiers: list[RowMask], first: Flags) -> list[RowMask]:
+    """Split each tier in two, with the outfits that are flagged `first` before the others."""
+    return [RowMask(tier.flags & half) for tier in tiers for half in (first, ~first)]
 
 
 def another_style_for(lookbook: Lookbook, outfit: Outfit, piece: str) -> Style:
-    """The one in which such a piece is worn most, besides the outfit's own."""
-    rows = Results(lookbook, Query(outfit=outfit, piece=piece)).rows(2 * _GLANCE)
+    """Return the style in which such a piece is worn most, other than the outfit's."""
+    rows = Results(lookbook, Query(outfit=outfit, piece=piece)).rows(2 * _FIRST_PAGE)
     shares = lookbook.theta[rows].sum(0)
     shares[outfit.theta.argmax()] = -1
     return lookbook.styles[int(shares.argmax())]
 
 
 def piece_vector(outfit: Outfit, region: str) -> Vector:
+    """Return the vector of an outfit's piece, scaled from int8 to about unit length."""
     return np.divide(outfit.analysis.pieces[region], 127, dtype=np.float32)
 
 
-def _kept(outfit: Outfit, region: str) -> str:
-    """Its article, as a sentence."""
+def _article_of(outfit: Outfit, region: str) -> str:
+    """Return the name of the article that an outfit has in a region, or ""."""
     return next((w.name for w in outfit.words if w[:2] == (region, "article")), "")

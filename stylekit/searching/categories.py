@@ -1,4 +1,4 @@
-"""Which of our garments a shop's category, such as "Casual Shoes", stands for."""
+"""Works out which of our garments a shop's category, such as "Casual Shoes", stands for."""
 
 import re
 from collections.abc import Sequence
@@ -9,15 +9,15 @@ from stylekit.core.vocabulary import Word
 from stylekit.searching.lexicon import (
     KINDS,
     Description,
-    Garment,
+    FreeText,
+    GarmentNoun,
     Lexicon,
     Phrase,
-    Unread,
     entries,
     lexicon_of,
     phrase_of,
 )
-from stylekit.searching.requirements import Words
+from stylekit.searching.requirements import WordSet
 
 _LEVELS = re.compile(r"[>\u203a\u00bb\u2192\\:]| [-\u2013] ")
 _LIST_ITEMS = re.compile(r"[,;&+/|]|\b(?:and|or)\b")
@@ -27,8 +27,8 @@ _AFTER_THE_NOUN = re.compile(r"\(.*|\b(?:with|without|for|in|by|under)\b.*")
 class Category(NamedTuple):
     """What a category says of its products. Both sets are empty if it says nothing we know."""
 
-    named: Words = frozenset()  # each product can be called one of these
-    possible: Words = frozenset()  # those, and what shops file with them, as polos with T-shirts
+    named: WordSet = frozenset()  # each product can be called one of these
+    possible: WordSet = frozenset()  # those, and what shops file with them, as polos with T-shirts
 
 
 def articles_in_category(category: str, vocabulary: Sequence[Word]) -> frozenset[Word]:
@@ -61,39 +61,43 @@ def _read_item(text: str, lexicon: Lexicon) -> Category | None:
     while tokens and tokens[-1] in skipped:
         tokens = tokens[:-1]
     for start in range(len(tokens)):
-        if listed := _listed_category(tokens[start:], lexicon):
-            return listed
+        if category := _listed_category(tokens[start:], lexicon):
+            return category
         meanings = lexicon.read(tokens[start:])
-        garments = [meaning for meaning in meanings if isinstance(meaning, Garment)]
+        garments = [meaning for meaning in meanings if isinstance(meaning, GarmentNoun)]
         is_one_phrase = not any(isinstance(meaning, str) for meaning in meanings)
         if len(garments) == 1 and meanings[-1] is garments[0] and is_one_phrase:
             return _of_garment(garments[0], lexicon)
-    meanings = [meaning for meaning in lexicon.read(tokens) if not isinstance(meaning, Unread)]
+    meanings = [meaning for meaning in lexicon.read(tokens) if not isinstance(meaning, FreeText)]
     while meanings and isinstance(meanings[-1], Description):  # as in "Jeans skinny"
         meanings.pop()
     if not meanings:
         return None
-    return _of_garment(meanings[-1], lexicon) if isinstance(meanings[-1], Garment) else Category()
+    return (
+        _of_garment(meanings[-1], lexicon) if isinstance(meanings[-1], GarmentNoun) else Category()
+    )
 
 
 def _listed_category(phrase: Phrase, lexicon: Lexicon) -> Category | None:
     """Look up a phrase that means something else as a category than in a sentence."""
-    listed, text = entries()["categories"], " ".join(phrase)
+    categories, text = entries()["categories"], " ".join(phrase)
     forms = (text, text.removesuffix("s"), text.removesuffix("es"), text + "s")
-    if (entry := next((listed[form] for form in forms if form in listed), None)) is None:
+    if (entry := next((categories[form] for form in forms if form in categories), None)) is None:
         return None
     named = _called(entry["is"], lexicon)
     return Category(named, named | _called(entry.get("also", []), lexicon))
 
 
-def _of_garment(garment: Garment, lexicon: Lexicon) -> Category:
-    if listed := _listed_category(phrase_of(garment.label), lexicon):
-        return listed
+def _of_garment(garment: GarmentNoun, lexicon: Lexicon) -> Category:
+    """Return the category that a garment's name stands for."""
+    if category := _listed_category(phrase_of(garment.label), lexicon):
+        return category
     possible = _called([word.name for word in garment.words - garment.unless], lexicon)
     return Category(_called([garment.label], lexicon) or possible, possible)
 
 
-def _called(names: Sequence[str], lexicon: Lexicon) -> Words:
+def _called(names: Sequence[str], lexicon: Lexicon) -> WordSet:
+    """Return the article and accessory words that have these names, in every region."""
     return frozenset(
         word for word in lexicon.vocabulary if word.group in KINDS and word.name in names
     )

@@ -1,12 +1,19 @@
-"""Words such as "ladies", read against a table's department column and never against a photo."""
+"""Reads words such as "ladies" against a table's department column, and never against a photo."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from stylekit.filters.conditions import Condition
-from stylekit.searching.clauses import DENIALS
-from stylekit.searching.lexicon import Description, Garment, Meaning, entries, listed, phrase_of
-from stylekit.searching.requirements import Wish, wish_of
+from stylekit.searching.clauses import NEGATIONS
+from stylekit.searching.lexicon import (
+    Description,
+    GarmentNoun,
+    Meaning,
+    entries,
+    phrase_of,
+    word_list,
+)
+from stylekit.searching.requirements import Requirement, requirement_of
 from stylekit.searching.unclear import Unclear
 
 Departments = Mapping[Condition, frozenset[str]]  # the audiences that each department serves
@@ -19,22 +26,22 @@ _DETERMINERS = ("my", "a", "an", "the", "our", "any")
 @lru_cache(maxsize=16)
 def read_departments(field: str, values: tuple[str, ...]) -> Departments:
     """Return the values of a department column that name an audience, with whom they serve."""
-    found = {Condition(field, "=", value): _served_by(value) for value in values}
-    return {condition: served for condition, served in found.items() if served}
+    audiences = {Condition(field, "=", value): _served_by(value) for value in values}
+    return {condition: served for condition, served in audiences.items() if served}
 
 
 def take_audience(
     meanings: Sequence[Meaning], departments: Departments
-) -> tuple[list[Meaning], list[Wish], list[Unclear]]:
-    """Return the remaining meanings, the wishes for departments, and audiences that have none.
+) -> tuple[list[Meaning], list[Requirement], list[Unclear]]:
+    """Return the remaining meanings, the required departments, and audiences that have none.
 
     Without departments, a word about the person stays, to be left out with the others.
     """
     kept: list[Meaning] = []
     wanted: list[Condition] = []
-    wishes: list[Wish] = []
+    requirements: list[Requirement] = []
     unclear: list[Unclear] = []
-    for at, meaning in enumerate(meanings):
+    for index, meaning in enumerate(meanings):
         start = len(kept)
         while start and kept[start - 1] in ("for", *_DETERMINERS):
             start -= 1
@@ -42,19 +49,21 @@ def take_audience(
         if not (isinstance(meaning, str) and (audience := _audience(meaning, is_recipient))):
             kept.append(meaning)
             continue
-        is_of_garment = _garment_follows(meanings[at + 1 :])
+        is_of_garment = _garment_follows(meanings[index + 1 :])
         if not departments:
             if is_recipient:
                 kept.append("person")
-            elif is_of_garment and meaning in listed("people"):
+            elif is_of_garment and meaning in word_list("people"):
                 kept[:0] = ["person", ","]  # apart, so that "black ladies top" stays black
             else:
                 kept.append(meaning)
             continue
-        if start and kept[start - 1] in DENIALS:
+        if start and kept[start - 1] in NEGATIONS:
             kept[start - 1 :] = [","]
             asked = _members(audience)
-            wishes += [wish_of(c.opposite) for c, served in departments.items() if served <= asked]
+            requirements += [
+                requirement_of(c.opposite) for c, served in departments.items() if served <= asked
+            ]
             continue
         if fitting := _serving(audience, departments):
             wanted += fitting
@@ -64,12 +73,15 @@ def take_audience(
         if kept and isinstance(kept[-1], Description) and not is_of_garment:
             kept.append("person")  # in "a black woman", the colour is not of the clothes
     if wanted:
-        wishes.append(wish_of(*dict.fromkeys(wanted)))
-    return kept, wishes, unclear
+        requirements.append(requirement_of(*dict.fromkeys(wanted)))
+    return kept, requirements, unclear
 
 
 def _audience(word: str, is_recipient: bool = False) -> str:
-    """Such as "women". "Mom" is one only in "for my mom", and not in "mom jeans"."""
+    """Return the audience that a word names, such as "women", or else "".
+
+    "Mom" names one only as a recipient: in "for my mom", and not in "mom jeans".
+    """
     for table in ("audiences", "recipients") if is_recipient else ("audiences",):
         for audience, words in entries()[table].items():
             if {word, word.removesuffix("s")} & set(words.split()):
@@ -78,10 +90,12 @@ def _audience(word: str, is_recipient: bool = False) -> str:
 
 
 def _members(audience: str) -> frozenset[str]:
+    """Return the basic audiences in one: girls and boys for "kids"."""
     return {"kids": _CHILDREN, "unisex": _ADULTS}.get(audience, frozenset([audience]))
 
 
 def _served_by(value: str) -> frozenset[str]:
+    """Return the basic audiences that a department's name says it is for."""
     words = phrase_of(value)
     named = {
         _audience(word, is_recipient=word in ("baby", "babies", "her", "him")) for word in words
@@ -93,7 +107,10 @@ def _served_by(value: str) -> frozenset[str]:
 
 
 def _serving(audience: str, departments: Departments) -> list[Condition]:
-    """Those for this audience alone come first. "Unisex" asks for one that serves both."""
+    """Return the departments for an audience, with those for it alone first.
+
+    "Unisex" asks for one that serves both women and men.
+    """
     asked = _members(audience)
     fitting = [
         condition
@@ -106,10 +123,10 @@ def _serving(audience: str, departments: Departments) -> list[Condition]:
 def _garment_follows(meanings: Sequence[Meaning]) -> bool:
     """Tell whether a garment comes next, with no colour of its own and no word such as "in"."""
     for meaning in meanings:
-        if isinstance(meaning, Garment | Condition):
+        if isinstance(meaning, GarmentNoun | Condition):
             return True
         if isinstance(meaning, Description) and meaning.group == "colour":
             return False
-        if isinstance(meaning, str) and meaning not in listed("moods"):
+        if isinstance(meaning, str) and meaning not in word_list("moods"):
             return False
     return False

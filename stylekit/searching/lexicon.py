@@ -11,7 +11,7 @@ from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
 from stylekit.filters.conditions import Condition
 from stylekit.locations import bundled
-from stylekit.searching.requirements import Words
+from stylekit.searching.requirements import WordSet
 
 Phrase = tuple[str, ...]
 
@@ -45,40 +45,48 @@ _TOKEN = re.compile(r"[a-z]*\d+(?:[.,/-]\d+)*[a-z\d%]*|[^\W\d]+|[,.!?()]")
 
 
 @dataclass(frozen=True)
-class Garment:
+class GarmentNoun:
+    """A noun such as "coat". An outfit has it with any of `words`, and none of `unless`.
+
+    `second_best` are the words that count but are not the very thing, as a parka is for a coat.
+    """
+
     label: str
-    words: Words
+    words: WordSet
     regions: tuple[str, ...]
-    second_best: Words = frozenset()
-    unless: Words = frozenset()
+    second_best: WordSet = frozenset()
+    unless: WordSet = frozenset()
 
 
 @dataclass(frozen=True)
 class Description:
+    """An adjective such as "blue" or "striped". A piece has it with any of `words`."""
+
     label: str
     group: str
-    words: Words
-    second_best: Words = frozenset()
+    words: WordSet
+    second_best: WordSet = frozenset()
 
 
 @dataclass(frozen=True)
-class Unread:
+class FreeText:
     """Text that only the look can tell. If it `modifies`, the garment after it is of that kind."""
 
     label: str
     modifies: bool = True
 
 
-Meaning = Garment | Description | Unread | Condition | str  # a str is a word as it was typed
+Meaning = GarmentNoun | Description | FreeText | Condition | str  # a str is a word as it was typed
 
 
 @cache
 def entries() -> dict[str, Any]:
+    """Return the contents of assets/search.toml."""
     return tomllib.loads(bundled("assets", "search.toml").read_text(encoding="utf-8"))
 
 
 @cache
-def listed(name: str) -> frozenset[str]:
+def word_list(name: str) -> frozenset[str]:
     """Return the words of a list in search.toml, with their plurals."""
     words = entries()[name].split()
     return frozenset([*words, *(word + "s" for word in words)])
@@ -86,6 +94,7 @@ def listed(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def phrase_of(text: str) -> Phrase:
+    """Tokenise a text: lower case, shorthand spelled out, and each stop made a comma."""
     text = text.casefold()
     for short, long in _SHORTHAND.items():
         text = re.sub(short, long, text)
@@ -93,21 +102,25 @@ def phrase_of(text: str) -> Phrase:
 
 
 class Lexicon:
+    """Maps phrases to their meanings: garments, descriptions, synonyms and taught words.
+
+    `offered` lists the phrases to suggest to the user.
+    """
+
     def __init__(self, vocabulary: Sequence[Word]) -> None:
         self.vocabulary, self._file = vocabulary, entries()
         self._meanings: dict[Phrase, list[Meaning]] = {}
-        named: list[Garment | Description] = [*self._descriptions(), *self._garments()]
-        self._meanings |= {phrase_of(own.label): [own] for own in named}
-        self.offered = [own.label for own in named if own.label not in self._file["unread"]]
-        rewritten = {
-            phrase_of(said): [Unread(said, False)] * (kind == "narrower")
-            + self.read(phrase_of(meant))
-            for kind in ("synonyms", "narrower")
-            for meant, sayings in self._file[kind].items()
-            for said in sayings
-        }
+        named: list[GarmentNoun | Description] = [*self._descriptions(), *self._garments()]
+        self._meanings |= {phrase_of(entry.label): [entry] for entry in named}
+        self.offered = [entry.label for entry in named if entry.label not in self._file["unread"]]
+        rewritten: dict[Phrase, list[Meaning]] = {}
+        for kind in ("synonyms", "narrower"):
+            for meant, variants in self._file[kind].items():
+                for variant in variants:
+                    by_look = [FreeText(variant, False)] if kind == "narrower" else []
+                    rewritten[phrase_of(variant)] = [*by_look, *self.read(phrase_of(meant))]
         self._meanings |= rewritten
-        for word in vocabulary:  # the user's own come before ours
+        for word in vocabulary:  # taught words come before ours
             if word.group == TAUGHT:
                 self.offered.insert(0, word.name)
                 self._meanings[phrase_of(word.name)] = [
@@ -115,53 +128,55 @@ class Lexicon:
                 ]
 
     def read(self, tokens: Phrase, more: Mapping[Phrase, Condition] | None = None) -> list[Meaning]:
-        """The longest phrase first. `more` are the collection's own, which lose a tie to ours."""
-        found: list[Meaning] = []
+        """Return the meanings of tokens, matching the longest phrase first.
+
+        `more` holds the collection's phrases, such as brands, which lose a tie to ours.
+        """
+        result: list[Meaning] = []
         while tokens:
             for length in range(min(_LONGEST, len(tokens)), 0, -1):
                 if meanings := self._meaning(tokens[:length], more or {}):
                     break
-            found, tokens = [*found, *(meanings or tokens[:1])], tokens[length:]
-        return found
+            result, tokens = [*result, *(meanings or tokens[:1])], tokens[length:]
+        return result
 
     def respelled(self, token: str) -> str | None:
-        """A word of ours that it is but for one letter left out, or two swapped."""
+        """Return the word of ours that a token is but for a dropped letter or two swapped."""
         for word, *rest in self._meanings if len(token) > 3 and token != "back" else ():
-            dropped = (word[:at] + word[at + 1 :] for at in range(1, len(word)))
+            dropped = (word[:i] + word[i + 1 :] for i in range(1, len(word)))
             swapped = (
-                word[:at] + word[at + 1] + word[at] + word[at + 2 :]
-                for at in range(1, len(word) - 1)
+                word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(1, len(word) - 1)
             )
             if not rest and token in (*dropped, *swapped):
                 return word
         return None
 
-    def in_region(self, region: str) -> Garment:
-        """Any piece there. A dress is neither a top nor a bottom."""
-        (label,) = (name for name, own in self._file["regions"].items() if own == region)
-        own = [word for word in self.vocabulary if word.region == region]
-        whole = frozenset(
-            w for w in own if w.group == "article" and w.name in self._file["one_piece"]
-        )
-        telling = frozenset(word for word in own if word.group in ("article", "colour", "pattern"))
-        return Garment(label, telling, (region,), unless=whole)
+    def in_region(self, region: str) -> GarmentNoun:
+        """Return the noun for any piece in a region. A dress is neither a top nor a bottom."""
+        (label,) = (name for name, place in self._file["regions"].items() if place == region)
+        words = [word for word in self.vocabulary if word.region == region]
+        one_piece = self._file["one_piece"]
+        whole = frozenset(w for w in words if w.group == "article" and w.name in one_piece)
+        telling = frozenset(w for w in words if w.group in ("article", "colour", "pattern"))
+        return GarmentNoun(label, telling, (region,), unless=whole)
 
     def _meaning(self, phrase: Phrase, more: Mapping[Phrase, Condition]) -> list[Meaning]:
+        """Look up one phrase, singular or plural. Return no meanings if it is unknown."""
         *start, last = phrase
         forms = phrase, (*start, last.removesuffix("s")), (*start, last + "s")
         in_table: list[Meaning] = next(([more[form]] for form in forms if form in more), [])
         for form in dict.fromkeys(
             [last, last.removesuffix("s"), last.removesuffix("es"), last + "s"]
         ):
-            if found := self._meanings.get((*start, form)):
+            if meanings := self._meanings.get((*start, form)):
                 if form == last + "s" and not start and last in _NOT_SINGULARS:
                     break
                 # A shop's own "Flip Flops" or "Suits" is surer than our nearest words.
-                is_rough = isinstance(found[0], Unread) or form == SUIT
-                return in_table if is_rough and in_table else found
+                is_rough = isinstance(meanings[0], FreeText) or form == SUIT
+                return in_table if is_rough and in_table else meanings
         return in_table
 
-    def _garments(self) -> Iterator[Garment]:
+    def _garments(self) -> Iterator[GarmentNoun]:
         worn = [
             word
             for word in self.vocabulary
@@ -171,7 +186,7 @@ class Lexicon:
         for label, names in ({w.name: [w.name] for w in worn} | self._file["garments"]).items():
             words = frozenset(word for word in worn + heels if word.name in names)
             lesser = frozenset(w for w in words if label in names and w.name != label)
-            yield Garment(label, words, tuple(sorted({word.region for word in words})), lesser)
+            yield GarmentNoun(label, words, tuple(sorted({word.region for word in words})), lesser)
         yield from map(self.in_region, self._file["regions"].values())
 
     def _descriptions(self) -> Iterator[Description]:
@@ -188,4 +203,5 @@ class Lexicon:
 
 @lru_cache(maxsize=4)
 def lexicon_of(vocabulary: tuple[Word, ...]) -> Lexicon:
+    """Return the lexicon for a vocabulary, which is built once."""
     return Lexicon(vocabulary)

@@ -1,11 +1,11 @@
-"""Limits on the price, such as "under 150", or on another column, such as "size 8-10"."""
+"""Parses limits on the price, such as "under 150", or on another column, such as "size 8-10"."""
 
 import re
 from collections.abc import Collection, Iterator
 from operator import eq, ge, gt, le, lt
 from typing import NamedTuple
 
-from stylekit.searching.lexicon import listed, phrase_of
+from stylekit.searching.lexicon import phrase_of, word_list
 from stylekit.tables.numbers import int_if_whole, typed_number
 
 _CURRENCIES = {
@@ -32,7 +32,7 @@ _AFTER = {
 }
 _FILLER = r"(?: (?:price|budget|spend|is|of|about|around))*:? ?"
 _LEAD = r"(?:\b(?:my|a|on a|with a|price[ds]?|range|costs?|costing|for|budget|is|of):? )*"
-_DENIAL = re.compile(
+_NEGATION = re.compile(
     r"\b(?:no|not|nothing|never|cannot|(?:do|does|ca|wo|should|must)n['\u2019]?t)(?: (?:want|wanna"
     r"|to|spend|pay|go|going|be|costs?|costing|anything|afford|priced|that|any|much))* $",
     re.IGNORECASE,
@@ -46,13 +46,14 @@ _MOST_COUNTED = 6
 
 
 class Limit(NamedTuple):
-    """Such as "50-80", whose `bounds` are (">=", 50) and ("<=", 80)."""
+    """A range of numbers, such as "50-80", whose `bounds` are (">=", 50) and ("<=", 80)."""
 
     typed: str
     bounds: tuple[tuple[str, float], ...]
     field: str = ""  # the column that was named before it; without one, it is of the price
 
     def allows(self, number: float) -> bool:
+        """Tell whether a number is within the bounds."""
         return all(_COMPARISONS[operator](number, bound) for operator, bound in self.bounds)
 
 
@@ -70,19 +71,19 @@ def take_limits(text: str, fields: Collection[str] = ()) -> tuple[str, list[Limi
             lead = rf"(?:\b({names})s?:? |{_LEAD})"
             compiled = re.compile(rf"{lead}(?<![a-z]){pattern}", re.IGNORECASE)
         position = 0
-        while found := compiled.search(text, position):
-            before, after = text[: found.start()], text[found.end() :]
-            field, bounds = (found[1] or "").casefold(), _bounds(found.groups()[1:], operators)
-            denial = _DENIAL.search(before)
-            is_other = not field and bounds and _is_no_price(before, found[0], after, bounds)
+        while match := compiled.search(text, position):
+            before, after = text[: match.start()], text[match.end() :]
+            field, bounds = (match[1] or "").casefold(), _bounds(match.groups()[1:], operators)
+            negation = _NEGATION.search(before)
+            is_other = not field and bounds and _is_no_price(before, match[0], after, bounds)
             has_opposite = len(operators) == 1 and operators[0] in _OPPOSITES
-            if not bounds or is_other or (denial and not has_opposite):
-                position = found.end()
+            if not bounds or is_other or (negation and not has_opposite):
+                position = match.end()
             else:
-                if denial:
-                    before = before[: denial.start()]
+                if negation:
+                    before = before[: negation.start()]
                     bounds = tuple((_OPPOSITES[operator], value) for operator, value in bounds)
-                limits.append(Limit(text[len(before) : found.end()].strip(), bounds, field))
+                limits.append(Limit(text[len(before) : match.end()].strip(), bounds, field))
                 # A size may stand between a garment and its colour; a price ends a clause.
                 text, position = f"{before}{' ' if field else ','}{after}", len(before)
     return text, limits
@@ -135,12 +136,12 @@ def _is_no_price(
     earlier, previous = ("", "", *phrase_of(before))[-2:]
     following, further = (*phrase_of(after), "", "")[:2]
     (operator, lowest), (_, highest) = bounds[0], bounds[-1]
-    is_age = previous in listed("people") and (
+    is_age = previous in word_list("people") and (
         highest <= _OLDEST_CHILD or (operator.startswith(">") and highest <= _OLDEST_AGE)
     )
     is_size = len(bounds) > 1 and highest <= min(_LARGEST_SIZE, lowest + _WIDEST_SIZE_RANGE)
     is_years = len(bounds) > 1 and 1900 < lowest < highest < 2100 and highest - lowest < 50
-    is_measured = previous in listed("measures") and earlier not in listed("cuts")
-    has_unit = following in listed("units") and not further[:1].isdigit()  # not "under 50 uk 8"
-    is_counted = following in listed("counted") and highest <= _MOST_COUNTED
+    is_measured = previous in word_list("measures") and earlier not in word_list("cuts")
+    has_unit = following in word_list("units") and not further[:1].isdigit()  # not "under 50 uk 8"
+    is_counted = following in word_list("counted") and highest <= _MOST_COUNTED
     return is_measured or has_unit or is_counted or is_age or is_size or is_years

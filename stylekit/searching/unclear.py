@@ -1,4 +1,4 @@
-"""Numbers and denials that we can see in a sentence but cannot turn into conditions.
+"""Finds the numbers and negations in a sentence that cannot be turned into requirements.
 
 The look cannot honour them either, so a sentence that has one has no full matches.
 """
@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from stylekit.searching.clauses import DENIALS
-from stylekit.searching.lexicon import Meaning, entries, listed
+from stylekit.searching.clauses import NEGATIONS
+from stylekit.searching.lexicon import Meaning, entries, word_list
 
 # These have digits, but name a look.
 _ERA = re.compile(r"(19|20)?\d0s|y2k|3d")
@@ -28,50 +28,57 @@ class Unclear(NamedTuple):
 
     typed: str
     notice: str
-    denied: str = ""  # what the look should keep away from
+    negated: str = ""  # what the look should keep away from
 
 
-def take_foreign_denials(text: str, names: Collection[str]) -> tuple[str, list[Unclear]]:
-    """Return the remaining text and its denials in other languages, such as "ohne Jacke".
+def take_foreign_negations(text: str, names: Collection[str]) -> tuple[str, list[Unclear]]:
+    """Return the remaining text and its negations in other languages, such as "ohne Jacke".
 
     `names` are the words of the table's values and of the styles' names, which deny nothing.
     """
-    found: list[Unclear] = []
+    unclear: list[Unclear] = []
 
     def take(match: re.Match[str]) -> str:
-        if match["denial"].casefold() in names:
+        if match["negation"].casefold() in names:
             return match[0]
         typed = match[0].strip()
         notice = f"“{typed}” was not understood. Write it in English, such as “no jacket”."
-        found.append(Unclear(typed, notice, match["denied"].strip()))
+        unclear.append(Unclear(typed, notice, match["negated"].strip()))
         return ","
 
-    for pattern in _foreign_denials():
+    for pattern in _foreign_negations():
         text = pattern.sub(take, text)
-    return text, found
+    return text, unclear
 
 
 def take_companions(text: str) -> tuple[str, list[Unclear]]:
     """Return the remaining text and such as "to go with jeans", which asks for no jeans."""
     hint = "was left out. To find what goes with a piece, start from a photo of it."
-    found = [
+    unclear = [
         Unclear(typed.strip(), f"“{typed.strip()}” {hint}") for typed in _GOES_WITH.findall(text)
     ]
-    return _GOES_WITH.sub(",", text), found
+    return _GOES_WITH.sub(",", text), unclear
 
 
 def take_numbers(meanings: Sequence[Meaning]) -> tuple[list[Meaning], list[Unclear]]:
     """Return the remaining meanings, and each stray number or size with the words about it."""
     words = [meaning if isinstance(meaning, str) else "" for meaning in meanings]
-    leading = listed("measures") | listed("comparisons") | listed("small_numbers") | set(DENIALS)
-    trailing = listed("measures") | listed("units") | listed("counted") | listed("comparisons")
+    leading = (
+        word_list("measures")
+        | word_list("comparisons")
+        | word_list("small_numbers")
+        | set(NEGATIONS)
+    )
+    trailing = (
+        word_list("measures") | word_list("units") | word_list("counted") | word_list("comparisons")
+    )
     kept: list[Meaning] = []
-    found: list[Unclear] = []
+    unclear: list[Unclear] = []
     done = 0
-    for at in range(len(words)):
-        if at < done or not _is_number(words, at):
+    for index in range(len(words)):
+        if index < done or not _is_number(words, index):
             continue
-        start, end = at, at + 1
+        start, end = index, index + 1
         while start > done and words[start - 1] in leading:
             start -= 1
         while end < len(words) and (
@@ -80,39 +87,47 @@ def take_numbers(meanings: Sequence[Meaning]) -> tuple[list[Meaning], list[Uncle
             or (words[end] in ("to", "or", "and") and _is_number(words, end + 1))
             or (
                 words[end] in ("or", "and")
-                and set(words[end + 1 : end + 2]) & listed("comparisons")
+                and set(words[end + 1 : end + 2]) & word_list("comparisons")
             )
         ):
             end += 1
         typed = " ".join(words[start:end])
-        if start and words[start - 1] in listed("people") and words[start] in listed("comparisons"):
+        if (
+            start
+            and words[start - 1] in word_list("people")
+            and words[start] in word_list("comparisons")
+        ):
             typed = f"age {typed}"  # alone, "over 50" would be read again as a price
         hint = f" For a price, write “under {typed}”." if re.fullmatch(r"\d\d+", typed) else ""
-        found.append(Unclear(typed, f"“{typed}” was not understood.{hint}"))
+        unclear.append(Unclear(typed, f"“{typed}” was not understood.{hint}"))
         kept, done = [*kept, *meanings[done:start]], end
-    return [*kept, *meanings[done:]], found
+    return [*kept, *meanings[done:]], unclear
 
 
-def _is_number(words: Sequence[str], at: int) -> bool:
-    if at >= len(words):
+def _is_number(words: Sequence[str], index: int) -> bool:
+    """Tell whether the word at `index` is a number or a size, and not a look such as "90s"."""
+    if index >= len(words):
         return False
-    word, previous = words[at], words[at - 1] if at else ""
+    word, previous = words[index], words[index - 1] if index else ""
     if _ERA.fullmatch(word):
         return previous in ("over", "under")
-    if previous in ("size", "sizes") and word in listed("sizes"):
+    if previous in ("size", "sizes") and word in word_list("sizes"):
         return True
-    if word in listed("small_numbers"):  # not "two-tone" or "one-shoulder"
-        return previous in listed("measures") or bool(set(words[at + 1 : at + 2]) & listed("units"))
-    return word in listed("large_numbers") or bool(_NUMBER.search(word))
+    if word in word_list("small_numbers"):  # not "two-tone" or "one-shoulder"
+        return previous in word_list("measures") or bool(
+            set(words[index + 1 : index + 2]) & word_list("units")
+        )
+    return word in word_list("large_numbers") or bool(_NUMBER.search(word))
 
 
 @cache
-def _foreign_denials() -> list[re.Pattern[str]]:
+def _foreign_negations() -> list[re.Pattern[str]]:
+    """Return a pattern for each place in which a language puts its word for "without"."""
     either = {kind: "|".join(words.split()) for kind, words in entries()["denials"].items()}
     patterns = (
-        rf"(?P<denied>{_WORD}? ?)(?P<denial>{either['after_unspaced']}){_WORD}",
-        rf"(?P<denied>{_WORD} |^)(?P<denial>{either['after']})(?!\w)",
-        rf"(?<!\w)(?P<denial>{either['before']})(?![\w-])(?P<denied>{_REST_OF_CLAUSE})",
-        rf"(?P<denial>{either['before_unspaced']})(?P<denied> ?{_WORD})",
+        rf"(?P<negated>{_WORD}? ?)(?P<negation>{either['after_unspaced']}){_WORD}",
+        rf"(?P<negated>{_WORD} |^)(?P<negation>{either['after']})(?!\w)",
+        rf"(?<!\w)(?P<negation>{either['before']})(?![\w-])(?P<negated>{_REST_OF_CLAUSE})",
+        rf"(?P<negation>{either['before_unspaced']})(?P<negated> ?{_WORD})",
     )
     return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]

@@ -119,7 +119,7 @@ def show_chips(sentence: Sentence, view: MatchView, vocabulary: Sequence[Word]) 
     chips = [
         *(
             (w.label, "on" if w.is_wanted else "off", [own.text for own in w.flipped()])
-            for w in sentence.wishes
+            for w in sentence.requirements
         ),
         *((f"looks like “{own}”", "look", [f'not "{own}"']) for own in sentence.like),
         *((f"unlike “{own}”", "look", [f'"{own}"']) for own in sentence.parsed.unlike),
@@ -176,7 +176,7 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         st.info(text.plain(notice))
     if not len(results):
         return
-    if results.sentence.wishes and results.full:
+    if results.sentence.requirements and results.full:
         some = f", and {results.partial:,} some" * bool(results.partial)
         meet = "meets" if results.full == 1 else "meet"
         st.caption(f"{count(results.full, 'outfit')} {meet} every condition{some}.")
@@ -192,7 +192,7 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         if partial:
             st.subheader("Not fully checked" if results.unchecked else "These meet only some")
             _grid(partial, results, view, "partial", columns)
-    title = "; ".join(wish.label for wish in results.sentence.wishes) or view.text or "Matches"
+    title = "; ".join(r.label for r in results.sentence.requirements) or view.text or "Matches"
     if box := downloads.menu("results"):
         with box:
             downloads.gallery(

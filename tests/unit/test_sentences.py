@@ -65,12 +65,12 @@ def test_a_sentence_means_what_it_says_and_so_do_its_chips(line):
     text, meaning = line.split(" -> ")
     parsed = parse(text, CONTEXT)
     assert "; ".join(parsed.parts) == meaning
-    assert parse(meaning, CONTEXT).wishes == parsed.wishes
-    for wish in parsed.wishes:
-        flipped = parse("; ".join(own.text for own in wish.flipped()), CONTEXT).wishes
-        assert all(own.is_wanted != wish.is_wanted or own.conditions for own in flipped)
+    assert parse(meaning, CONTEXT).requirements == parsed.requirements
+    for requirement in parsed.requirements:
+        flipped = parse("; ".join(own.text for own in requirement.flipped()), CONTEXT).requirements
+        assert all(own.is_wanted != requirement.is_wanted or own.conditions for own in flipped)
         back = [opposite.text for own in flipped for opposite in own.flipped()]
-        assert len(flipped) > 1 or parse(back[0], CONTEXT).wishes == [wish]
+        assert len(flipped) > 1 or parse(back[0], CONTEXT).requirements == [requirement]
 
 
 def test_every_entry_of_the_lexicon_leads_to_words_of_the_vocabulary():

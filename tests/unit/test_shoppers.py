@@ -90,15 +90,15 @@ def test_a_shoppers_phrase_means_what_it_says(line):
     text, meaning = line.split(" -> ")
     parsed = parse(text, SHOP)
     assert ("; ".join(parsed.parts), parsed.unchecked) == (meaning, [])
-    assert parse(meaning, SHOP).wishes == parsed.wishes
+    assert parse(meaning, SHOP).requirements == parsed.requirements
 
 
 @pytest.mark.parametrize("line", UNCHECKED.strip().splitlines())
 def test_a_number_or_denial_that_gives_no_condition_is_pointed_out_and_survives_the_chips(line):
-    text, wishes, unchecked = line.split(" -> ")
+    text, requirements, unchecked = line.split(" -> ")
     parsed = parse(text, SHOP)
     for reading in (parsed, parse("; ".join(parsed.parts), SHOP)):
-        assert "; ".join(wish.text for wish in reading.wishes) == wishes
+        assert "; ".join(requirement.text for requirement in reading.requirements) == requirements
         assert reading.unchecked == [unchecked]
         assert unchecked in " ".join(reading.notices)
 
@@ -115,8 +115,8 @@ def test_a_number_or_denial_that_gives_no_condition_is_pointed_out_and_survives_
 def test_departments_are_known_as_shops_write_them(asked, departments):
     written = "Women,Womens,Damen,F,Menswear,Herren,Men & Women,Kids,Kids > Girls,Boys,Sport"
     context = replace(CONTEXT, departments=read_departments("dept", tuple(written.split(","))))
-    _, wish = parse(f"{asked} jeans", context).wishes
-    assert {condition.value for condition in wish.conditions} == departments
+    _, requirement = parse(f"{asked} jeans", context).requirements
+    assert {condition.value for condition in requirement.conditions} == departments
 
 
 def test_without_departments_the_person_is_left_out_and_the_colour_stays_with_the_garment():
