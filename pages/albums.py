@@ -4,11 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit import (
-    Draft,
-    Drafts,
-    Tile,
-)
+from stylekit import Draft, Drafts, Tile
 from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
 from stylekit.handover.charts import pie_chart
@@ -43,6 +39,7 @@ choices = [WHOLE_COLLECTION, FAVOURITES, UPLOADS, *session.folder_albums(collect
 
 
 def take_uploads(side: Side) -> None:
+    """Show the box that takes an album's photos."""
     uploads.announce_download()
     label = "Add more photos" if side.own.uploads else "Drag in an album's photos"
     if files := st.file_uploader(label, accept_multiple_files=True, key=uploads.key(side.key)):
@@ -53,6 +50,7 @@ def take_uploads(side: Side) -> None:
 
 
 def open_album(side: Side) -> tuple[Scope, Album] | None:
+    """Return a side's scope and album or, if it has no outfits, say why."""
     name, batch = side.own.album, uploads.find(side.own.uploads)
     if name == UPLOADS:
         take_uploads(side)
@@ -79,21 +77,27 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
     return None
 
 
-def offer_more(scope: Scope, album: Album, side: Side) -> None:
+def show_actions(scope: Scope, album: Album, side: Side) -> None:
+    """Show an album's downloads, and the buttons that lead on from it."""
+
     def summary() -> str:
         draft = draft_of(album, is_owner)
         source = scope.supplied_as(draft).source
         return album_report(album, advise(album, source, draft) if source else {}, draft=draft)
 
     is_owner = access.is_owner()
+    draft = draft_of(album, is_owner)
+    if problem := drafting.source_problem(scope, draft):
+        st.warning(text.plain(f"{problem} Edit the report to take the condition away."))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        name = report_file_name(album, draft_of(album, is_owner))
-        drafting.download(summary, name, f"report-{side.key}", "Download the summary")
+        if not problem:
+            name = report_file_name(album, draft)
+            drafting.download(summary, name, f"report-{side.key}", "Download the summary")
         if is_owner:
             address.button(side.own.to(ReportView), "Edit it")
         address.button(side.own.to(TrendsView), "Trends")
         if not view.versus:
-            other = WHOLE_COLLECTION * (view.album == WHOLE_COLLECTION)
+            other = WHOLE_COLLECTION if view.album == WHOLE_COLLECTION else ""
             address.button(view.to(CompareView, versus=other), "Compare")
         if box := downloads.menu(side.key, "Chart and tables"):
             with box:
@@ -104,11 +108,12 @@ def offer_more(scope: Scope, album: Album, side: Side) -> None:
 
 
 def draft_of(album: Album, is_owner: bool) -> Draft:
-    """A visitor gets none of the owner's notes."""
+    """Return an album's draft. A visitor gets a blank one, with none of the owner's notes."""
     return Drafts(album).load() if is_owner else Draft()
 
 
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
+    """Show the choice of source, and the suggestions under their headings."""
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
     if not session.choose_source(view, scope, "Suggest outfits from", "Choose a source"):
         st.caption("No source of suggestions is shared.")
@@ -122,14 +127,15 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
         grids.gallery(tiles, view, f"suggested-{number}", lambda tile: text.note(tile.reason))
         if not tiles:
             st.caption("Nothing there fits this. Try another source.")
-    if (every := [tile for tiles in suggestions.values() for tile in tiles]) and (
-        box := downloads.menu("suggestions")
-    ):
+    suggested = [tile for tiles in suggestions.values() for tile in tiles]
+    if suggested and (box := downloads.menu("suggestions")):
         with box:
-            downloads.gallery(every, f"Suggestions for {album.title}", "suggestions")
+            downloads.gallery(suggested, f"Suggestions for {album.title}", "suggestions")
 
 
 def choose_albums() -> None:
+    """Show the boxes that choose the album, and another to set beside it."""
+
     def first(name: str | None) -> AlbumsView:
         where = view.where if name != UPLOADS else ()
         fresh = AlbumsView(view.collection, name or WHOLE_COLLECTION, where=where)
@@ -168,23 +174,23 @@ if view.versus:
     }
     address.button(view.to(CompareView, **sides_of), "Which differences are more than chance?")
 opened = {}
-for each, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
+for side, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
     with column:
         if view.versus:
-            st.subheader(text.plain(each.own.album.rstrip("/")))
-        if not (found := open_album(each)):
+            st.subheader(text.plain(side.own.album.rstrip("/")))
+        if not (found := open_album(side)):
             continue
         its_scope, its_album = found
         draft = draft_of(its_album, access.is_owner())
         ideas = advise(its_album, its_scope.source, draft) if its_scope.source else {}
-        opened[each] = its_scope, its_album, ideas
+        opened[side] = its_scope, its_album, ideas
         chart, photos_shown = [column] * 2 if view.versus else st.columns([1, 2], gap="medium")
         with chart:
-            show_pie(its_album, each)
-            offer_more(its_scope, its_album, each)
+            show_pie(its_album, side)
+            show_actions(its_scope, its_album, side)
         with photos_shown:
-            findings.shares_over_time(its_album, view, each.key)
-            show_slices(its_scope, its_album, each)
+            findings.shares_over_time(its_album, view, side.key)
+            show_slices(its_scope, its_album, side)
 if sides[0] in opened:
     show_suggestions(*opened[sides[0]])
 if view.outfit and opened:

@@ -7,11 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from stylekit import (
-    Draft,
-    Drafts,
-    Tile,
-)
+from stylekit import Draft, Drafts, Tile
 from stylekit.advice import advise
 from stylekit.report import (
     SECTIONS,
@@ -27,6 +23,7 @@ from stylekit.ui import (
     address,
     dialog,
     drafting,
+    filters,
     grids,
     session,
     text,
@@ -41,22 +38,34 @@ drafts = Drafts(album)
 
 
 def suggestions(draft: Draft) -> dict[str, list[Tile]]:
+    """Return the suggestions from the chosen source, by heading."""
     return advise(album, scope.source, draft) if scope.source else {}
 
 
 def with_kept_source() -> tuple[ReportView, Scope]:
-    """An older view, as Back gives, or one from another page, must not undo a choice."""
+    """Keep the source that the view names, and return the view and scope with the draft's source.
+
+    An older view, as Back gives, or one from another page, must not undo a choice.
+    """
     draft = drafts.load()
     if view.step == len(draft.sources) and draft.supplied_from(view.supply) != draft:
         drafts.update(lambda kept: kept.supplied_from(view.supply))
         draft = drafts.load()
-    supplied, step = scope.supplied_as(draft), len(draft.sources)
-    name, folder, *where = draft.source if supplied.source else ("", "")
+    problem = drafting.source_problem(scope, draft)
+    supplied = replace(scope, source=None) if problem else scope.supplied_as(draft)
+    name, folder, *where = draft.source if supplied.source or problem else ("", "")
+    step = len(draft.sources)
     kept = replace(view, source=name, source_folder=folder, source_where=tuple(where), step=step)
+    if problem:
+        st.warning(text.plain(f"{problem} Take the condition away to go on. The draft is safe."))
+        chips = filters.chips(where, lambda rest: replace(kept, source_where=rest))
+        st.html(f'<div class="legend">{chips}</div>')
+        st.stop()
     return kept, supplied
 
 
 def show_suggestion(tile: Tile, draft: Draft) -> None:
+    """Show one suggestion with its buttons and its reason."""
     digest = tile.outfit.digest
     is_pinned = digest in draft.pins
     actions: dict[str, Callable[[Draft], Draft]] = {
@@ -79,13 +88,14 @@ def show_suggestion(tile: Tile, draft: Draft) -> None:
     st.html(grids.caption_of(tile) + text.note(tile.reason))
 
 
-def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
+def edit_suggestions(advice: dict[str, list[Tile]], draft: Draft) -> None:
+    """Show the choice of source, and the suggestions under their headings."""
     session.choose_source(view, scope, "Suggest outfits from", "Choose a source")
     if not scope.source:
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     elif scope.stock and scope.stock.table and not view.source_where:
         st.caption("Filter the source to this client's department, size or budget.")
-    for heading, tiles in found.items():
+    for heading, tiles in advice.items():
         st.subheader(text.plain(heading))
         if not tiles:
             st.caption("Nothing there fits this.")
@@ -101,13 +111,15 @@ def edit_suggestions(found: dict[str, list[Tile]], draft: Draft) -> None:
         )
 
 
-def edit_lines(found: dict[str, list[Tile]], draft: Draft) -> None:
+def edit_lines(advice: dict[str, list[Tile]], draft: Draft) -> None:
+    """Show each line of the report with a box that strikes it."""
+
     def keep(key: str, is_kept: bool) -> None:
         drafts.update(lambda draft: draft.strike(key, not is_kept))
 
     st.caption("We read these from the photos, and can be wrong. Untick any to leave it out.")
-    tiles = {reason_key(tile): tile for some in found.values() for tile in some}
-    for key, line in lines_of(album, found).items():
+    tiles = {reason_key(tile): tile for row in advice.values() for tile in row}
+    for key, line in lines_of(album, advice).items():
         label = f"Under {tiles[key].description}: {line}" if key in tiles else line
         shown = address.showing(
             f"line {key} {hash(drafts.key)}", key not in draft.struck, partial(keep, key)
@@ -122,6 +134,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
         address.button(view.to(AlbumsView), "Back to the album")
 settings, content = st.columns([1, 2.2], gap="large")
 with settings:
+    if view.where:
+        st.caption("This filter has its own draft, apart from the whole album's.")
     current = drafting.edit(drafts, title_for(album), SECTIONS)
     drafting.download(
         lambda: album_report(album, suggestions(drafts.load()), draft=drafts.load()),

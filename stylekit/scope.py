@@ -41,13 +41,21 @@ class Scope:
         return replace(self, source=album)
 
     def supplied_as(self, draft: Draft, *conditions: str) -> "Scope":
-        """Return the scope with a draft's source, if still offered, narrowed by `conditions`."""
+        """Return it with a draft's source, while that is offered, narrowed by `conditions`.
+
+        A kept filter that no longer works is refused, since without it more would be offered.
+        """
         if not draft.sources:
             return self
-        offered = self.sources() if draft.source else []
-        kept = (s for s in offered if (s.collection.name, printable(s.folder)) == draft.source[:2])
-        supplied = (self.supplied_by(source, draft.source[2:], conditions) for source in kept)
-        return next(supplied, replace(self, source=None))
+        for source in self.sources() if draft.source else []:
+            if (source.collection.name, printable(source.folder)) == draft.source[:2]:
+                try:
+                    source.collection.lookbook(Selection.of(draft.source[2:]))
+                except StylekitError as error:
+                    cause = f"The report's filter on its source, {source.name}, no longer works."
+                    raise StylekitError(f"{cause} {error}") from error
+                return self.supplied_by(source, draft.source[2:], conditions)
+        return replace(self, source=None)
 
     @property
     def stock(self) -> Lookbook | None:

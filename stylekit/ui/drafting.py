@@ -9,6 +9,8 @@ import streamlit as st
 
 from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
+from stylekit.errors import StylekitError
+from stylekit.scope import Scope
 from stylekit.ui import address, autosave, downloads, text, uploads
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -16,6 +18,7 @@ _LAST_EDIT_SECONDS = 0.4
 
 
 def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft:
+    """Show the controls for a draft's title, name, logo, notes and sections, and return it."""
     draft = drafts.load()
 
     def change(**changed: Any) -> None:
@@ -52,10 +55,20 @@ def edit(drafts: Drafts, usual_title: str, sections: Mapping[str, str]) -> Draft
     return draft
 
 
+def source_problem(scope: Scope, draft: Draft) -> str:
+    """Say why the filter on a draft's source no longer works, or return "" if it does."""
+    try:
+        if draft.source[2:]:
+            scope.supplied_as(draft)
+    except StylekitError as error:
+        return str(error)
+    return ""
+
+
 def download(
     make: Callable[[], str], name: str, key: str, label: str = "Download the report"
 ) -> None:
-    """`make` runs at the click, after any text that was still being typed has been kept."""
+    """Show a download button. `make` runs at the click, once any typed text has been kept."""
 
     def made() -> str:
         time.sleep(_LAST_EDIT_SECONDS)  # the last keys may still be on their way
@@ -65,6 +78,6 @@ def download(
 
 
 def preview(page: str) -> None:
-    """A frame shares the app's origin, so it is let run and fetch nothing."""
+    """Show a report in a frame. That shares the app's origin, so it may run and fetch nothing."""
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     st.iframe(page.replace("<title>", policy + "<title>", 1), height=900, alt="The report")

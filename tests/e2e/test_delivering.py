@@ -5,7 +5,7 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from stylekit import Collection
+from stylekit import Collection, Draft
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
 from stylekit.core.analysis import Part
@@ -134,3 +134,19 @@ def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
     expect(page.get_by_role("combobox", name="Suggest outfits from")).to_have_value("Sample")
     assert drafts.load().source == chosen
     assert drafts.load().notes == "Start with the boots, and then find a coat."
+
+
+def test_a_saved_filter_that_no_longer_works_can_be_taken_away(app, page):
+    library = Collection("library")
+    library.set_sources(["lookbook"])
+    style = library.lookbook().by_share[0]
+    drafts = Drafts(Album.of_folder(library, "clients/first"))
+    source = ("library", "lookbook", f"style={style.name}", "brand=Acme")  # and no table
+    drafts.save(Draft(notes="Boots first.").supplied_from(source))
+    library.rename_style(style.id, "Noir")
+    page.goto(f"{app}/albums?collection=library&album=clients/first/")
+    expect(page.get_by_text("no longer works")).to_be_visible()
+    link(page, "Edit it").click()
+    link(page, "Remove brand: Acme").click()
+    expect(page.get_by_label("Notes")).to_have_value("Boots first.")
+    assert drafts.load().source == ("library", "lookbook", "style=Noir")
