@@ -8,6 +8,7 @@ from stylekit import Draft, Drafts, Tile
 from stylekit.advice import advise
 from stylekit.albums import FAVOURITES, Album
 from stylekit.handover.charts import pie_chart
+from stylekit.handover.titles import album_title
 from stylekit.report import album_report, report_file_name
 from stylekit.scope import Scope
 from stylekit.ui import (
@@ -104,7 +105,7 @@ def show_actions(scope: Scope, album: Album, side: Side) -> None:
                 if album.slices:
                     downloads.chart(pie_chart(album), f"pie-{side.key}")
                 if album.stored:
-                    downloads.tables(album.stored, None, album.title, side.key)
+                    downloads.tables(album.stored, None, album_title(album), side.key)
 
 
 def draft_of(album: Album, is_owner: bool) -> Draft:
@@ -130,7 +131,7 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
     suggested = [tile for tiles in suggestions.values() for tile in tiles]
     if suggested and (box := downloads.menu("suggestions")):
         with box:
-            downloads.gallery(suggested, f"Suggestions for {album.title}", "suggestions")
+            downloads.gallery(suggested, f"Suggestions for {album_title(album)}", "suggestions")
 
 
 def choose_albums() -> None:

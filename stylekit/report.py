@@ -1,17 +1,18 @@
 """A client's report: an album's styles, wardrobe and suggestions, as one printable HTML page."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
-from html import escape
+import textwrap
+from collections.abc import Mapping, Sequence
 
 from stylekit.albums import Album
 from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import BLANK, Draft
-from stylekit.core.wording import FITS_NONE, count, fit_none, slice_count
-from stylekit.filters.selection import WHOLE
+from stylekit.core.lessons import Merge, Split, changes_of
+from stylekit.core.wording import FITS_NONE, count, fit_none
+from stylekit.handover.charts import pie_chart
 from stylekit.handover.figures import file_name
-from stylekit.handover.page import Page, section
-from stylekit.lookbook.summary import Slice
+from stylekit.handover.page import render_page
+from stylekit.handover.pie import Wedge, wedges_of
+from stylekit.handover.titles import filter_phrase, filters_of
 from stylekit.lookbook.tiles import Tile
 
 SECTIONS = {
@@ -23,66 +24,48 @@ SECTIONS = {
     "suggestions": "Suggestions",
 }
 
-_PHOTOS_PER_SLICE = 6
+_PHOTOS_PER_ROW, _COLOURS_NAMED = 6, 8
+_LONGEST_PHRASE = 35  # in a file's name
 
 
 def album_report(
     album: Album, suggestions: Mapping[str, Sequence[Tile]], source: str = "", draft: Draft = BLANK
 ) -> str:
-    """Write the page. It shows no photos but the album's and the suggestions.
+    """Return the report as one HTML page. It shows no photos but the album's and the suggestions.
 
     `source` is a credit for the footer.
     """
-    page, wardrobe = Page(draft), Wardrobe(album)
-    lines = _lines(wardrobe, suggestions)
+    wardrobe, wedges = Wardrobe(album), wedges_of(album)
+    lines = _lines(wardrobe, wedges, suggestions)
     kept = {key: line for key, line in lines.items() if key not in draft.struck}
-    makers: dict[str, Callable[[], str]] = {
-        "pie": lambda: _pie(album),
-        "palette": lambda: _palette(wardrobe, kept),
-        "signatures": lambda: _signatures(wardrobe, page, kept),
-        "styles": lambda: _styles(album, page, kept),
-        "gaps": lambda: _gaps(wardrobe, kept),
-        "suggestions": lambda: _suggestions(suggestions, page, kept),
-    }
-    sections = {title: makers[key]() for key, title in SECTIONS.items() if key not in draft.hidden}
-    lead = f"{_lead(album)} {kept.get('origin', '')}"
-    return page.html(title_for(album), "style summary", lead, sections, source)
+    return render_page(
+        "album.html",
+        draft,
+        SECTIONS,
+        source,
+        title=title_for(album),
+        kind="style summary",
+        lead=f"{_lead(album)} {kept.get('origin', '')}",
+        lines=kept,
+        wardrobe=wardrobe,
+        wedges=wedges,
+        pie=pie_chart(album, legend=False),
+        illustrated=[
+            (wedge, album.tiles(wedge.examples[:_PHOTOS_PER_ROW]))
+            for wedge in wedges
+            if _wedge_key(album, wedge) in kept
+        ],
+        unstyled=album.tiles(album.unstyled[:_PHOTOS_PER_ROW]),
+        unstyled_count=fit_none(len(album.unstyled)),
+        unstyled_heading=FITS_NONE,
+        suggestions=suggestions,
+        reason_key=reason_key,
+    )
 
 
 def lines_of(album: Album, suggestions: Mapping[str, Sequence[Tile]]) -> dict[str, str]:
     """Return what a report says, by the key with which `Draft.strike` leaves each line out."""
-    return _lines(Wardrobe(album), suggestions)
-
-
-def _lines(wardrobe: Wardrobe, suggestions: Mapping[str, Sequence[Tile]]) -> dict[str, str]:
-    album = wardrobe.album
-    named = ", ".join(f"{name} {share:.0%}" for name, share in wardrobe.colours[:8])
-    lines = {
-        "origin": album.lookbook.origin_notice or "",
-        "colours": named and f"By area. Counted by outfit, you wear {named}.",
-    }
-    for signature in wardrobe.signatures():
-        seen = count(signature.outfits, "outfit")
-        lines[signature.key] = f"{signature.piece.name.capitalize()}: seen in {seen}."
-    for part in album.slices:
-        size = slice_count(part.leads, len(part.members))
-        lines[_slice_key(album, part)] = f"{album.label(part)[0]}: {size}."
-    if len(album.unstyled):
-        lines["unstyled"] = f"{fit_none(len(album.unstyled))}."
-    lines |= {gap.key: gap.sentence for gap in wardrobe.gaps}
-    lines |= {reason_key(tile): tile.reason for tiles in suggestions.values() for tile in tiles}
-    return {key: line for key, line in lines.items() if line}
-
-
-def _lead(album: Album) -> str:
-    lead = f"Style summary of {count(len(album), 'outfit')}"
-    if album.stored and (filters := album.stored.selection.labels):
-        return f"{lead}, chosen by this filter: {'; '.join(filters)}."
-    return f"{lead}."
-
-
-def _slice_key(album: Album, part: Slice) -> str:
-    return "other styles" if part.style is None else f"style {album.lookbook.styles[part.style].id}"
+    return _lines(Wardrobe(album), wedges_of(album), suggestions)
 
 
 def reason_key(tile: Tile) -> str:
@@ -91,93 +74,69 @@ def reason_key(tile: Tile) -> str:
 
 
 def title_for(album: Album) -> str:
-    """A client's own name, without the filter that it was looked at through."""
-    return album.name if album.stored and album.stored.selection.album != WHOLE else album.title
+    """Return a report's usual title. The line below it tells of any filter."""
+    return album.name
 
 
 def report_file_name(album: Album, draft: Draft = BLANK) -> str:
-    return file_name(draft.title or f"{title_for(album)} style summary", "html")
+    """Return the name to save a report under. A filtered one's differs from the full one's."""
+    title = draft.title or f"{title_for(album)} style summary"
+    if filters := filters_of(album):
+        phrase = textwrap.shorten(filter_phrase(album, filters), _LONGEST_PHRASE, placeholder="")
+        title += f" ({phrase.rstrip(',') or 'a selection'})"
+    return file_name(title, "html")
 
 
-def _label(album: Album, part: Slice) -> str:
-    name, colour = album.label(part)
-    return f'<i style="background:{colour}"></i>{escape(name)} <small>{part.percent}%</small>'
+def _lines(
+    wardrobe: Wardrobe, wedges: Sequence[Wedge], suggestions: Mapping[str, Sequence[Tile]]
+) -> dict[str, str]:
+    """Return every line that can be struck. One that takes photos with it says so."""
+    album = wardrobe.album
+    lines = {"origin": album.lookbook.origin_notice or "", "colours": _colours_line(wardrobe)}
+    for signature in wardrobe.signatures():
+        name, seen = signature.piece.name.capitalize(), count(signature.outfits, "outfit")
+        lines[signature.key] = f"{name}: seen in {seen} (with its photo)."
+    for wedge in wedges:
+        if len(wedge.examples):
+            line = f"{wedge.name}: {wedge.size} (with its row of photos)."
+            lines[_wedge_key(album, wedge)] = line
+    if len(album.unstyled):
+        lines["unstyled"] = f"{fit_none(len(album.unstyled))} (with its row of photos)."
+    lines |= {gap.key: gap.sentence for gap in wardrobe.gaps}
+    lines |= {reason_key(tile): tile.reason for tiles in suggestions.values() for tile in tiles}
+    return {key: line for key, line in lines.items() if line}
 
 
-def _pie(album: Album) -> str:
-    around, start, arcs = 2 * math.pi * 25, 0.0, []
-    for part in album.slices:
-        arcs.append(
-            f'<circle r="25" fill="none" stroke="{album.label(part)[1]}" stroke-width="50" '
-            f'stroke-dasharray="{part.share * around:.2f} {around:.2f}" '
-            f'transform="scale(-1 1) rotate({start * 360 - 90:.2f})"/>'
-        )
-        start += part.share
-    pie = f'<svg width="190" viewBox="-50 -50 100 100" role="img">{"".join(arcs)}</svg>'
-    legend = "".join(f"<li>{_label(album, part)}</li>" for part in album.slices)
-    rest = f"The pie leaves out {fit_none(len(album.unstyled))}." * bool(len(album.unstyled))
-    return f'<div class="pie">{pie * bool(arcs)}<ul>{legend}</ul></div><p class="quiet">{rest}</p>'
+def _colours_line(wardrobe: Wardrobe) -> str:
+    """Return the palette's caption, which names only the commonest colours."""
+    if not wardrobe.colours:
+        return ""
+    (first, first_share), *others = wardrobe.colours[:_COLOURS_NAMED]
+    named = [f"{first} (in {first_share:.0%} of outfits)"]
+    named += [f"{name} ({share:.0%})" for name, share in others]
+    return f"The band shows your colours by area. Most often you wear {', '.join(named)}."
 
 
-def _palette(wardrobe: Wardrobe, kept: Mapping[str, str]) -> str:
-    bands = "".join(
-        f'<span style="background:{c};flex:{share:.3f}"></span>' for c, share in wardrobe.palette
-    )
-    note = f'<p class="quiet">{escape(kept.get("colours", ""))}</p>'
-    return bands and f'<section><div class="palette">{bands}</div>{note}</section>'
+def _lead(album: Album) -> str:
+    """Return the sentence under the title, which says what the report covers."""
+    outfits = count(len(album), "outfit")
+    if filters := filters_of(album):
+        outfits = f"a selection of {outfits} {filter_phrase(album, filters)}".strip()
+    return f"Style summary of {outfits}."
 
 
-def _signatures(wardrobe: Wardrobe, page: Page, kept: Mapping[str, str]) -> str:
-    found = [signature for signature in wardrobe.signatures() if signature.key in kept]
-    captions = [
-        f"<b>{escape(s.piece.name.capitalize())}</b>seen in {count(s.outfits, 'outfit')}"
-        for s in found
-    ]
-    return page.row([signature.tile for signature in found], captions) if found else ""
+def _wedge_key(album: Album, wedge: Wedge) -> str:
+    """Return the key of a wedge's row of photos among the lines.
 
-
-def _styles(album: Album, page: Page, kept: Mapping[str, str]) -> str:
-    sections = []
-    for part in (part for part in album.slices if _slice_key(album, part) in kept):
-        heading = (
-            f"{_label(album, part)} <small>· {slice_count(part.leads, len(part.members))}</small>"
-        )
-        shown = album.tiles(part.members[:_PHOTOS_PER_SLICE])
-        shares = [f"{share:.0%} of this outfit" for share in part.parts[: len(shown)]]
-        sections.append(section(heading, page.row(shown, shares)))
-    if "unstyled" in kept:
-        unstyled = album.tiles(album.unstyled[:_PHOTOS_PER_SLICE])
-        sections.append(section(FITS_NONE, page.row(unstyled)))
-    return "".join(sections)
-
-
-def _gaps(wardrobe: Wardrobe, kept: Mapping[str, str]) -> str:
-    lines = "".join(
-        f'<li><i style="background:{gap.style.colour}"></i>{escape(gap.sentence)}</li>'
-        for gap in wardrobe.gaps
-        if gap.key in kept
-    )
-    return lines and f"<section><ul>{lines}</ul></section>"
-
-
-def _suggestions(
-    suggestions: Mapping[str, Sequence[Tile]], page: Page, kept: Mapping[str, str]
-) -> str:
-    sections = []
-    for title, tiles in suggestions.items():
-        if captions := [_offer(tile) + escape(kept.get(reason_key(tile), "")) for tile in tiles]:
-            sections.append(
-                section(escape(title), page.row(tiles, captions, max(5, min(6, len(tiles)))))
-            )
-    return "".join(sections)
-
-
-def _offer(tile: Tile) -> str:
-    name, price, link = tile.about.name, tile.about.price, tile.about.link
-    named = escape(name or "See it online" * bool(link))
-    named = (
-        f'<a href="{escape(link)}" target="_blank" rel="noopener noreferrer">{named}</a>'
-        if link
-        else named
-    )
-    return "".join(f"<b>{own}</b>" for own in (named, escape(price)) if own)
+    A merge or a split hands a style's id on to what is another style. So the key lists those too,
+    or a strike would pass to the new style.
+    """
+    if wedge.style is None:
+        return "other styles"
+    key = f"style {wedge.style.id}"
+    for change in changes_of(album.lookbook.scheme.lessons):
+        if isinstance(change, Merge) and wedge.style.id in change.styles:
+            key += f" merged {sorted(change.styles)}"
+        elif isinstance(change, Split) and wedge.style.id == change.style:
+            key += f" split {change.new}"
+    return key

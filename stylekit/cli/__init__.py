@@ -9,6 +9,7 @@ from stylekit.store import removed
 
 
 def main() -> None:
+    """Run the command. An error that the user can mend is printed as one line."""
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         removed.delete_due()

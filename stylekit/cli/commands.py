@@ -1,4 +1,4 @@
-"""The `stylekit` command. Results go to standard output, everything else to standard error."""
+"""The Typer program and its basic commands. Only results go to standard output."""
 
 import json
 import sys
@@ -11,12 +11,13 @@ import typer
 from typer import Option
 
 from stylekit.cli import exporting
-from stylekit.cli.lessons import COMMANDS, Name
+from stylekit.cli.lessons import COMMANDS, NameArgument
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.reports import compare, report, trends
-from stylekit.cli.search import Where, search, table
+from stylekit.cli.search import JsonOption, WhereOption, search, table
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
+from stylekit.core.spreadsheets import TABLE_FORMATS
 from stylekit.core.style import Settings
 from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared_phrases
 from stylekit.errors import StylekitError
@@ -27,31 +28,23 @@ from stylekit.sample import shipped
 
 _SKIPPED_SHOWN = 50
 
+# Typer takes an option's choices from an enum.
+RecipeChoice = StrEnum("RecipeChoice", ["default", "paper"])
+FormatChoice = StrEnum("FormatChoice", list(TABLE_FORMATS))  # type: ignore[misc]
+
+StylesOption = Annotated[
+    int | None, Option(help="How many styles to find; 0 lets the photos decide.")
+]
+SeedOption = Annotated[int | None, Option(help="The same seed gives the same styles.")]
+RecipeOption = Annotated[RecipeChoice | None, Option(help="Ours, or the paper's as published.")]
+DeviceOption = Annotated[str, Option(help="auto, cpu, cpu-fp32, cuda, cuda:N or mps.")]
+
 program = typer.Typer(
     help="Find the styles in a folder of outfit photos.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-class Recipe(StrEnum):
-    DEFAULT = "default"
-    PAPER = "paper"
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
-    PARQUET = "parquet"
-
-
-Within = Annotated[str | None, Option("--collection", help="The collection whose styles are used.")]
-Styles = Annotated[int | None, Option(help="How many styles to find; 0 lets the photos decide.")]
-Seed = Annotated[int | None, Option(help="The same seed gives the same styles.")]
-RecipeOption = Annotated[Recipe | None, Option(help="Ours, or the paper's as published.")]
-Device = Annotated[str, Option(help="auto, cpu, cpu-fp32, cuda, cuda:N or mps.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 @program.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -66,18 +59,18 @@ def app(context: typer.Context) -> None:
 def index(
     folder: str,
     name: Annotated[str | None, Option(help="The folder's own name unless given.")] = None,
-    styles: Styles = None,
-    seed: Seed = None,
+    styles: StylesOption = None,
+    seed: SeedOption = None,
     recipe: RecipeOption = None,
-    device: Device = "auto",
+    device: DeviceOption = "auto",
     scheduler: Annotated[str | None, Option(help="A Dask scheduler's address.")] = None,
 ) -> None:
     """Analyse a folder's new photos, and discover its styles the first time."""
     path = typed_folder(folder)
-    _changed(Settings(), styles, seed, recipe)  # refuse bad options before anything is made
+    _with_options(Settings(), styles, seed, recipe)  # refuse bad options before anything is made
     collection = Collection(name or Collection.name_for(path), create=True)
     as_before = (styles, seed, recipe) == (None, None, None)
-    settings = None if as_before else _changed(collection.settings, styles, seed, recipe)
+    settings = None if as_before else _with_options(collection.settings, styles, seed, recipe)
     with progress_bar() as progress:
         report = collection.index(path, settings, progress, device, scheduler)
     skipped = collection.skipped()
@@ -95,16 +88,21 @@ def index(
 
 
 @program.command()
-def fit(name: Name, styles: Styles = None, seed: Seed = None, recipe: RecipeOption = None) -> None:
+def fit(
+    name: NameArgument,
+    styles: StylesOption = None,
+    seed: SeedOption = None,
+    recipe: RecipeOption = None,
+) -> None:
     """Discover styles again from the stored analyses. Options left out stay as they were."""
     collection = Collection(name)
     with progress_bar() as progress:
-        collection.fit(_changed(collection.settings, styles, seed, recipe), progress)
+        collection.fit(_with_options(collection.settings, styles, seed, recipe), progress)
     print_styles(collection.lookbook())
 
 
 @program.command("styles")
-def list_styles(name: Name, as_json: AsJson = False) -> None:
+def list_styles(name: NameArgument, as_json: JsonOption = False) -> None:
     """List a collection's styles, in the order of theta."""
     lookbook = Collection(name).lookbook()
     if as_json:
@@ -114,7 +112,7 @@ def list_styles(name: Name, as_json: AsJson = False) -> None:
 
 
 @program.command()
-def repair(name: Name, device: Device = "auto") -> None:
+def repair(name: NameArgument, device: DeviceOption = "auto") -> None:
     """Make a damaged collection whole again, with its names, hearts and left-out marks."""
     collection = Collection(name)
     with progress_bar() as progress:
@@ -125,11 +123,11 @@ def repair(name: Name, device: Device = "auto") -> None:
 @program.command()
 def describe(
     photos: list[str],
-    collection: Within = None,
-    as_json: AsJson = False,
+    collection: Annotated[str | None, Option(help="The collection whose styles are used.")] = None,
+    as_json: JsonOption = False,
     every_word: Annotated[bool, Option("--all", help="Every word of each visible region.")] = False,
     masks: Annotated[Path | None, Option(help="A folder to write each photo's mask to.")] = None,
-    device: Device = "auto",
+    device: DeviceOption = "auto",
 ) -> None:
     """Print the words and the style mixture of each photo."""
     source = Collection(shipped.NAME if collection is None else collection)
@@ -156,7 +154,7 @@ def similar(
     alike: Annotated[
         float, Option(min=0, max=1, help="0: same style, varied pieces. 1: looks most alike.")
     ] = DEFAULT_ALIKE,
-    device: Device = "auto",
+    device: DeviceOption = "auto",
 ) -> None:
     """List outfits in the style of a photo: path, leading style and what they share."""
     source = Collection(collection)
@@ -173,36 +171,39 @@ def similar(
 
 @program.command()
 def export(
-    name: Name,
-    form: Annotated[Format | None, Option("--format", help="jsonl, or csv with --tidy.")] = None,
-    where: Where = None,
+    name: NameArgument,
+    form: Annotated[
+        FormatChoice | None, Option("--format", help="jsonl, or csv with --tidy.")
+    ] = None,
+    where: WhereOption = None,
     tidy: Annotated[Literal["outfits", "words"] | None, Option(help="A row for each.")] = None,
 ) -> None:
     """Print a line for every photo file of a collection, or a tidy table of its outfits."""
     collection = Collection(name)
     selection = collection.select(where or [])
-    readings, lookbook = collection.export(selection), collection.lookbook(selection)
-    if tidy or form is Format.PARQUET:
-        from stylekit.lookbook.frames import file_of
-
-        if form is Format.PARQUET and sys.stdout.isatty():
-            raise StylekitError("Parquet is not text. Send it to a file: add > outfits.parquet")
-        frame = collection.to_dataframe(selection, tidy == "words")
-        sys.stdout.buffer.write(file_of(frame, (form or Format.CSV).value))
-    elif form is Format.CSV:
-        sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-        exporting.write_csv(readings, lookbook, sys.stdout)
-    else:
-        exporting.write_jsonl(readings, lookbook, sys.stdout)
+    ending = form.value if form else "csv" if tidy else "jsonl"
+    if not tidy and ending in exporting.FILE_WRITERS:
+        if ending == "csv":  # which has line ends of its own
+            sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
+        write = exporting.FILE_WRITERS[ending]
+        write(collection.export(selection), collection.lookbook(selection), sys.stdout)
+        return
+    table_format = TABLE_FORMATS[ending]
+    if not table_format.is_text and sys.stdout.isatty():
+        raise StylekitError(
+            f"{table_format.title} is not text. Send it to a file: add > outfits.{ending}"
+        )
+    frame = collection.to_dataframe(selection, tidy == "words")
+    sys.stdout.buffer.write(table_format.encode(frame))
 
 
 @program.command()
 def evaluate(
     folder: str,
     styles: Annotated[int | None, Option(min=2, help="The number of labels unless given.")] = None,
-    as_json: AsJson = False,
+    as_json: JsonOption = False,
     out: Annotated[Path | None, Option(help="A folder for the JSON and the plot.")] = None,
-    device: Device = "auto",
+    device: DeviceOption = "auto",
 ) -> None:
     """Run the paper's evaluation on a folder with a subfolder per style label."""
     from stylekit.evaluation import presentation
@@ -232,7 +233,7 @@ def list_collections() -> None:
 
 @program.command()
 def share(
-    name: Name, stop: Annotated[bool, Option("--stop", help="Hide it again.")] = False
+    name: NameArgument, stop: Annotated[bool, Option("--stop", help="Hide it again.")] = False
 ) -> None:
     """Let visitors to the app see a collection, with all its photos."""
     Collection(name).set_shared(not stop)
@@ -240,7 +241,9 @@ def share(
 
 
 @program.command()
-def remove(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
+def remove(
+    name: NameArgument, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False
+) -> None:
     """Delete a collection's analyses, names and favourites. Its photos are not touched."""
     collection = Collection(name)
     if sys.stdin.isatty() and not yes:
@@ -255,9 +258,10 @@ for command in (*COMMANDS, table, search, compare, trends, report):
     program.command()(command)
 
 
-def _changed(
-    old: Settings, styles: int | None, seed: int | None, recipe: Recipe | None
+def _with_options(
+    old: Settings, styles: int | None, seed: int | None, recipe: RecipeChoice | None
 ) -> Settings:
+    """Return the settings with the options that were given. 0 styles lets the photos decide."""
     return replace(
         old,
         n_styles=old.n_styles if styles is None else styles or None,

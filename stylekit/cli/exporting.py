@@ -1,6 +1,5 @@
 """Writing readings as JSON lines, CSV and masks."""
 
-import csv
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,30 +11,52 @@ from PIL import Image
 
 from stylekit.core.analysis import REGIONS, empty_mask
 from stylekit.core.reading import Reading
-from stylekit.core.spreadsheets import beside, cell_of
+from stylekit.core.spreadsheets import distinct_names, write_csv
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 
 
 def write_json_line(reading: Reading, lookbook: Lookbook, out: TextIO, every_word: bool) -> None:
+    """Write one photo's reading and its leading style as a line of JSON."""
     out.write(json.dumps(reading.to_json(every_word) | {"style": _style(reading, lookbook)}) + "\n")
 
 
-def write_jsonl(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
-    """A collection's files, which unlike other photos can be copies of each other."""
+def _write_files_as_jsonl(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
+    """Write a line per file of a collection. Unlike other photos, these can be copies."""
     for reading in readings:
-        taken = reading.taken.when if reading.taken else None
-        own: dict[str, object] = {
+        line = reading.to_json() | {
             "style": _style(reading, lookbook),
             "copy_of": reading.copy_of,
-            "taken": taken,
+            "taken": reading.taken.when if reading.taken else None,
+            "columns": lookbook.files.cells(reading.path),
         }
-        own["columns"] = lookbook.files.cells(reading.path)
-        out.write(json.dumps(reading.to_json() | own) + "\n")
+        out.write(json.dumps(line) + "\n")
+
+
+def _write_files_as_csv(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
+    """Write a row per file: words by region, shares in the order of theta, and the table's row."""
+    styles = [style.name for style in lookbook.styles]
+    header = ["path", "status", "reason", "style", *REGIONS, "copy_of", "taken", *styles]
+    columns = [column.name for column in lookbook.table.columns] if lookbook.table else []
+    write_csv([[*header, *distinct_names(header, columns)]], out)
+    for reading in readings:
+        words, shares = [""] * len(REGIONS), [""] * len(styles)
+        if outfit := reading.outfit:
+            words = ["; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS]
+            shares = [f"{share:.6f}" for share in outfit.theta]
+        basics = reading.path, reading.status, reading.reason, _style(reading, lookbook)
+        taken = reading.taken.when if reading.taken else ""
+        cells = map(lookbook.files.cells(reading.path).get, columns)
+        write_csv([[*basics, *words, reading.copy_of, taken, *shares, *cells]], out)
+
+
+# The formats that have a line per file. `export` writes a tidy table in any other.
+FILE_WRITERS = {"jsonl": _write_files_as_jsonl, "csv": _write_files_as_csv}
 
 
 def write_styles(lookbook: Lookbook, out: TextIO) -> None:
+    """Write a line of JSON for each style, in the order of theta."""
     for style in lookbook.styles:
         words = [
             word._asdict() | {"share": round(share, 4), "overall": round(overall, 4)}
@@ -55,38 +76,13 @@ def write_styles(lookbook: Lookbook, out: TextIO) -> None:
 
 
 def _style(reading: Reading, lookbook: Lookbook) -> str | None:
+    """Return the name of the style that leads in a photo, if one does."""
     style = lookbook.style_of(reading.outfit.theta) if reading.outfit else None
     return style.name if style else None
 
 
-def write_csv(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
-    """A column of words per region, a column per style in the order of theta, and the table's."""
-    styles = [style.name for style in lookbook.styles]
-    writer, header = csv.writer(out), ["path", "status", "reason", "style", *REGIONS]
-    header += ["copy_of", "taken", *styles]
-    own = [column.name for column in lookbook.table.columns] if lookbook.table else []
-    writer.writerow(map(cell_of, [*header, *beside(header, own)]))
-    for reading in readings:
-        words, shares = [""] * (1 + len(REGIONS)), [""] * len(styles)
-        if outfit := reading.outfit:
-            words = [
-                cell_of(_style(reading, lookbook) or ""),
-                *(
-                    cell_of("; ".join(label(w) for w in outfit.words if w.region == r))
-                    for r in REGIONS
-                ),
-            ]
-            shares = [f"{share:.6f}" for share in outfit.theta]
-        path, reason, copy_of = (
-            cell_of(text or "") for text in (reading.path, reading.reason, reading.copy_of)
-        )
-        taken = reading.taken.when if reading.taken else ""
-        cells = map(cell_of, map(lookbook.files.cells(reading.path).get, own))
-        writer.writerow([path, reading.status, reason, *words, copy_of, taken, *shares, *cells])
-
-
 def mask_paths(photos: Sequence[str], folder: Path) -> dict[str, Path]:
-    """Where each photo's mask will go. Refuses to replace any file but an earlier mask."""
+    """Return where each photo's mask will go. Refuse to replace any file but an earlier mask."""
     paths = {photo: folder / f"{Path(photo).stem}.png" for photo in photos}
     for name, uses in Counter(path.name.casefold() for path in paths.values()).items():
         if uses > 1:
@@ -102,12 +98,14 @@ def mask_paths(photos: Sequence[str], folder: Path) -> dict[str, Path]:
 
 
 def write_mask(reading: Reading, path: Path) -> None:
+    """Write a readable photo's mask as a PNG, which is empty if the photo shows no outfit."""
     if reading.image_size and not reading.reason:
         draw = reading.outfit.analysis.mask if reading.outfit else empty_mask
         draw(reading.image_size).save(path, bits=8)
 
 
 def _is_mask(path: Path) -> bool:
+    """Tell whether a file is an image with the palette of our masks."""
     ours = empty_mask((1, 1)).getpalette() or []
     with suppress(OSError), Image.open(path) as image:
         return (image.getpalette() or [])[: len(ours)] == ours

@@ -8,6 +8,7 @@ from stylekit.lookbook import Lookbook
 
 
 def print_styles(lookbook: Lookbook) -> None:
+    """Print a short line for each style, the largest first."""
     for notice in lookbook.notices:
         say(notice)
     for style in lookbook.by_share:
@@ -17,23 +18,25 @@ def print_styles(lookbook: Lookbook) -> None:
 
 
 def print_style(style: Style) -> None:
-    show(f"{style.percent:3}%  {style.size:>7,}  {style.name}{' (shaky)' * style.is_shaky}")
+    """Print a style's share, size and name."""
+    name = f"{style.name} (shaky)" if style.is_shaky else style.name
+    show(f"{style.percent:3}%  {style.size:>7,}  {name}")
 
 
 def print_style_table(lookbook: Lookbook) -> None:
+    """Print a row of tab-separated columns for each style, in the order of theta."""
     for notice in lookbook.notices:
         say(notice)
     for style in lookbook.styles:
-        firmness = "" if style.stability is None else f"stability {style.stability:.2f}"
-        about = (
-            style.origin,
-            firmness + ", shaky" * style.is_shaky,
-            lookbook.galleries.subtitle(style),
-        )
-        show(style.name, f"{style.percent}%", count(style.size, "outfit"), *about)
+        stability = "" if style.stability is None else f"stability {style.stability:.2f}"
+        if style.is_shaky:
+            stability += ", shaky"
+        size, subtitle = count(style.size, "outfit"), lookbook.galleries.subtitle(style)
+        show(style.name, f"{style.percent}%", size, style.origin, stability, subtitle)
 
 
 def print_reading(reading: Reading, lookbook: Lookbook, every_word: bool) -> None:
+    """Print a photo's styles and words or, with `every_word`, each word's probability."""
     if not (outfit := reading.outfit):
         show(f"{reading.path}: {reading.reason or NO_OUTFIT}")
         return
@@ -43,6 +46,6 @@ def print_reading(reading: Reading, lookbook: Lookbook, every_word: bool) -> Non
     for region in outfit.regions:
         words = [label(word) for word in outfit.words if word.region == region]
         if every_word:
-            chances = zip(outfit.vocabulary, outfit.analysis.probabilities, strict=True)
-            words = [f"{label(word)} {p:.2f}" for word, p in chances if word.region == region]
+            scored = zip(outfit.vocabulary, outfit.analysis.probabilities, strict=True)
+            words = [f"{label(word)} {p:.2f}" for word, p in scored if word.region == region]
         print(f"  {REGION_TITLES[region]:12} {', '.join(words)}")

@@ -11,60 +11,61 @@ from stylekit.advice import advise
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.albums.sources import source_called
-from stylekit.cli.lessons import Name
-from stylekit.cli.search import Where
+from stylekit.cli.lessons import NameArgument
+from stylekit.cli.search import WhereOption
 from stylekit.cli.terminal import say, show
 from stylekit.collection import Collection
 from stylekit.comparing import Comparison
 from stylekit.comparing.trends import Trends
 from stylekit.core.draft import Draft
 from stylekit.errors import StylekitError
-from stylekit.handover.charts import comparison_chart, trend_chart
-from stylekit.handover.figures import FORMS
-from stylekit.handover.findings import findings_report, order_of
+from stylekit.handover.figures import CHART_FORMATS
+from stylekit.handover.findings import findings_report, main_chart, order_of
 from stylekit.report import SECTIONS, album_report
 from stylekit.scope import Scope
 
-AsJson = Annotated[bool, Option("--json", help="Print every row as JSON.")]
-Out = Annotated[Path | None, Option(help="A report (.html), a chart (.png, .svg) or its .csv.")]
+JsonRowsOption = Annotated[bool, Option("--json", help="Print every row as JSON.")]
+OutOption = Annotated[
+    Path | None, Option(help="A report (.html), a chart (.png, .svg) or its .csv.")
+]
 
 _UNCLEAR_SHOWN = 5
 
 
 def compare(
-    name: Name,
+    name: NameArgument,
     a: Annotated[list[str] | None, Option("--a", help="A condition of one side.")] = None,
     b: Annotated[
         list[str] | None, Option("--b", help="Of the other. Without it, the rest.")
     ] = None,
     other: Annotated[str | None, Option(help="The collection that --b is of.")] = None,
-    where: Where = None,
-    as_json: AsJson = False,
-    out: Out = None,
+    where: WhereOption = None,
+    as_json: JsonRowsOption = False,
+    out: OutOption = None,
 ) -> None:
     """List the styles, words and colours that differ between two selections, the clearest first."""
     both, second = where or [], Collection(other) if other else None
-    found = Comparison.of(Collection(name), [both, a or []], [both, b or []], second)
-    _deliver(found, Drafts(*found.albums, kind="comparison").load(), as_json, out)
+    comparison = Comparison.of(Collection(name), [both, a or []], [both, b or []], second)
+    _deliver(comparison, Drafts(*comparison.albums, kind="comparison").load(), as_json, out)
 
 
 def trends(
-    name: Name,
+    name: NameArgument,
     along: Annotated[str, Option(help="A column with an order. Without it, the date.")] = "",
     by: Annotated[Literal["month", "season", "year"] | None, Option(help="For dates.")] = None,
-    where: Where = None,
-    as_json: AsJson = False,
-    out: Out = None,
+    where: WhereOption = None,
+    as_json: JsonRowsOption = False,
+    out: OutOption = None,
 ) -> None:
     """List what is rising and falling."""
-    found = Trends.of(Collection(name), where or [], along, by)
-    _deliver(found, Drafts(found.album, kind="trends").load(), as_json, out)
+    result = Trends.of(Collection(name), where or [], along, by)
+    _deliver(result, Drafts(result.album, kind="trends").load(), as_json, out)
 
 
 def report(
-    name: Name,
+    name: NameArgument,
     out: Annotated[Path, Option(help="The HTML file to write.")],
-    where: Where = None,
+    where: WhereOption = None,
     suggest_from: Annotated[str | None, Option(help="A collection.")] = None,
     suggest_where: Annotated[list[str] | None, Option(help="A condition on it.")] = None,
     title: str | None = None,
@@ -75,7 +76,8 @@ def report(
 ) -> None:
     """Write a client's report. Options that are left out are as in its draft in the app."""
     collection = Collection(name)
-    album = Album.of(collection, selection := collection.select(where or []))
+    selection = collection.select(where or [])
+    album = Album.of(collection, selection)
     if not len(album):
         raise StylekitError("No outfit meets those conditions, so no report was written.")
     if unknown := set(without or ()) - set(SECTIONS):
@@ -84,9 +86,9 @@ def report(
         "title": title,
         "author": author,
         "notes": notes,
-        "hidden": without and tuple(without),
+        "hidden": tuple(without) if without else None,
+        "logo": logo_of(logo.read_bytes()) if logo else None,
     }
-    given["logo"] = logo and logo_of(logo.read_bytes())
     draft = replace(Drafts(album).load(), **{k: v for k, v in given.items() if v is not None})
     source: Album | None
     if suggest_from:
@@ -101,27 +103,23 @@ def report(
     )
 
 
-def _deliver(found: Comparison | Trends, draft: Draft, as_json: bool, out: Path | None) -> None:
-    sides = order_of(found)
-    say(" against ".join(f"{found.names[side]} ({found.sizes[side]:,})" for side in sides) + ".")
-    less = f"Differences are {found.names[0]} less {found.names[1]}, in points."
-    for notice in (found.verdict, *found.notices, less):
+def _deliver(result: Comparison | Trends, draft: Draft, as_json: bool, out: Path | None) -> None:
+    """Print the rows of a comparison or a trend, and write its report or chart to `out`."""
+    sides = order_of(result)
+    say(" against ".join(f"{result.names[side]} ({result.sizes[side]:,})" for side in sides) + ".")
+    less = f"Differences are {result.names[0]} less {result.names[1]}, in points."
+    for notice in (result.verdict, *result.notices, less):
         say(notice)
-    if out and (form := out.suffix.casefold()[1:]) in FORMS:
-        _write(
-            out,
-            (trend_chart(found) if isinstance(found, Trends) else comparison_chart(found)).file(
-                form
-            ),
-        )
+    if out and out.suffix.casefold()[1:] in CHART_FORMATS:
+        _write(out, main_chart(result).file(out.suffix.casefold()[1:]))
     elif out:
-        _write_page(out, findings_report(found, draft))
-    for row in found.rows if as_json else found.findings or found.rows[:_UNCLEAR_SHOWN]:
+        _write_page(out, findings_report(result, draft))
+    for row in result.rows if as_json else result.findings or result.rows[:_UNCLEAR_SHOWN]:
         if not as_json:
             shares = (f"{row.share(side):.0%} ({row.tally(side)})" for side in sides)
             show(f"{row.feature.title} {row.among}".strip(), *shares, row.gap, row.certainty)
-        elif isinstance(found, Trends):
-            periods = [point._asdict() for point in found.series(row.feature)]
+        elif isinstance(result, Trends):
+            periods = [point._asdict() for point in result.series(row.feature)]
             print(json.dumps(row.to_json() | {"periods": periods}))
         else:
             print(json.dumps(row.to_json()))
@@ -134,7 +132,7 @@ def _write_page(out: Path, page: str) -> None:
 
 
 def _write(out: Path, data: bytes) -> None:
-    """Never over a photo or a table, which may be the user's own."""
+    """Write a file, but never over a photo or a table, which may be the user's own."""
     out = out.expanduser()
     is_page = out.suffix.casefold() in (".html", ".htm", ".svg")
     if out.is_file() and not is_page and out.stat().st_size:

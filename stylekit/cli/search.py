@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from stylekit.cli.lessons import Name
+from stylekit.cli.lessons import NameArgument
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.completing import completions, how_it_is_worn
@@ -19,16 +19,17 @@ from stylekit.searching import Hit, Query, Results
 from stylekit.store.removed import KEPT_DAYS
 from stylekit.tables.roles import ROLES
 
-Where = Annotated[
+JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+WhereOption = Annotated[
     list[str] | None,
     Option(help="Such as folder=a/b, style=Edgy, word=lower:skirt, taken>=2023 or price<150."),
 ]
 
-_LONE_SHOWN, _USUAL_COUNT = 50, 12
+_UNPAIRED_SHOWN, _USUAL_COUNT = 50, 12
 
 
 def table(
-    name: Name,
+    name: NameArgument,
     file: Annotated[Path | None, Argument(help="Without it, the table that is attached.")] = None,
     key: Annotated[str | None, Option(help="The column that names the photos.")] = None,
     sheet: Annotated[str | None, Option(help="Of a workbook.")] = None,
@@ -67,11 +68,12 @@ def table(
     rows = [
         f"Row {line} has no photo: {cell!r}, {why}" for line, cell, why in report.rows_without_photo
     ]
-    for lone in (rows, [f"No row for {path}" for path in report.photos_without_row]):
-        for line in lone[:_LONE_SHOWN]:
+    for unpaired in (rows, [f"No row for {path}" for path in report.photos_without_row]):
+        for line in unpaired[:_UNPAIRED_SHOWN]:
             say(line)
-        if lone[_LONE_SHOWN:]:
-            say(f"And {len(lone) - _LONE_SHOWN:,} more. The app's Collections page lists them all.")
+        if unpaired[_UNPAIRED_SHOWN:]:
+            more = len(unpaired) - _UNPAIRED_SHOWN
+            say(f"And {more:,} more. The app's Collections page lists them all.")
     for note in report.notes:
         say(note)
     if caption:
@@ -79,6 +81,7 @@ def table(
 
 
 def _roles_in(options: Iterable[str]) -> dict[str, str]:
+    """Parse the --role options, and return each role's column."""
     roles = {}
     for option in options:
         role, sign, column = option.partition("=")
@@ -89,7 +92,7 @@ def _roles_in(options: Iterable[str]) -> dict[str, str]:
 
 
 def search(
-    name: Name,
+    name: NameArgument,
     text: Annotated[str, Option(help='Such as "black top, white skirt, no heels".')] = "",
     photo: Annotated[str | None, Option(help="A file, or a path as export gives it.")] = None,
     piece: Annotated[str, Option(help="outer, upper, lower, dress, shoes, bag and so on.")] = "",
@@ -98,9 +101,9 @@ def search(
     ] = False,
     toward: Annotated[str, Option(help="Keep the piece, and change the rest to this style.")] = "",
     amount: Annotated[float, Option(min=0, max=1, help="How far toward it.")] = 1.0,
-    where: Where = None,
+    where: WhereOption = None,
     count: Annotated[int | None, Option(min=1, help="12, or all for conditions alone.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    as_json: JsonOption = False,
     device: Annotated[str, Option(help="As for index.")] = "auto",
 ) -> None:
     """Find outfits by a sentence, a photo, a piece of it and conditions."""
@@ -131,27 +134,30 @@ def search(
     if goes_with and not hits:
         say("Nothing here fits.")
     for hit in hits:
-        role = "worn" if hit.region == results.piece else "completes"
-        own = (
-            {"role": role, "piece": phrase_for(hit.tile.outfit, hit.region), "region": hit.region}
-            if goes_with
-            else {}
-        )
-        if as_json:
-            print(json.dumps(hit.to_json() | own))
-        elif goes_with:
-            show(hit.path, role, own["piece"], *hit.tile.about.caption)
+        if goes_with:
+            role = "worn" if hit.region == results.piece else "completes"
+            _print_completion(hit, role, as_json)
+        elif as_json:
+            print(json.dumps(hit.to_json()))
         else:
-            lacks = f"lacks {', '.join(hit.lacks)}" * bool(hit.lacks)
+            lacks = f"lacks {', '.join(hit.lacks)}" if hit.lacks else ""
             show(hit.path, hit.fit, ", ".join(hit.shares), lacks, *hit.tile.about.caption)
 
 
+def _print_completion(hit: Hit, role: str, as_json: bool) -> None:
+    piece = phrase_for(hit.tile.outfit, hit.region)
+    if as_json:
+        print(json.dumps(hit.to_json() | {"role": role, "piece": piece, "region": hit.region}))
+    else:
+        show(hit.path, role, piece, *hit.tile.about.caption)
+
+
 def _going_with(lookbook: Lookbook, query: Query, count: int) -> list[Hit]:
-    """Half for how it is worn, and half for the other regions in turn."""
+    """Return hits for a piece: half for how it is worn, and half for the other regions in turn."""
     by_turns = zip_longest(*completions(lookbook, query, count).values())
     others = [hit for turn in by_turns for hit in turn if hit]
-    worn = how_it_is_worn(lookbook, query, count)[: max(-(-count // 2), count - len(others))]
-    once: dict[int, Hit] = {}
+    worn = how_it_is_worn(lookbook, query, count)[: max((count + 1) // 2, count - len(others))]
+    by_row: dict[int, Hit] = {}
     for hit in (*worn, *others):
-        once.setdefault(hit.row, hit)
-    return list(once.values())[:count]
+        by_row.setdefault(hit.row, hit)
+    return list(by_row.values())[:count]

@@ -1,4 +1,4 @@
-"""Progress bars and messages, which go to standard error."""
+"""Printing to a terminal: results, messages and progress bars."""
 
 import re
 import sys
@@ -16,23 +16,24 @@ _SECONDS_PER_LOG_LINE = 15
 _ACTED_ON = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def as_text(text: str) -> str:
-    """On one line, with whatever a terminal would act on spelled out, as in `\\n`."""
-    return _ACTED_ON.sub(lambda found: ascii(found[0])[1:-1], text)
+def _escaped(text: str) -> str:
+    """Return text on one line, with each code that a terminal would act on spelled out."""
+    return _ACTED_ON.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(message: str) -> None:
-    print(as_text(message), file=sys.stderr)
+    """Print a message to standard error."""
+    print(_escaped(message), file=sys.stderr)
 
 
 def show(*columns: object) -> None:
-    """A line of results."""
-    print(*(as_text(str(column)) for column in columns), sep="\t")
+    """Print a line of results to standard output, with tabs between the columns."""
+    print(*(_escaped(str(column)) for column in columns), sep="\t")
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A live bar in a terminal; in a log, a line now and then."""
+    """Yield a callback that draws a live bar in a terminal, or logs a line now and then."""
     console = Console(stderr=True)
     columns = (
         bars.TextColumn("{task.description}", markup=False),

@@ -13,6 +13,8 @@ from stylekit.comparing.trends import Trends
 from stylekit.core.style import free_colours
 from stylekit.core.wording import FITS_NONE, count
 from stylekit.handover.figures import FAINT, INK, Chart, shortened
+from stylekit.handover.pie import wedges_of
+from stylekit.handover.titles import album_title, findings_title, side_names
 from stylekit.maps import Map
 
 if TYPE_CHECKING:
@@ -26,40 +28,38 @@ FEWEST_ROWS = 6  # that are shown of a comparison, clear or not
 _ROWS_DRAWN, _MOST_TICKS = 15, 12
 
 
-def pie_chart(album: Album) -> Chart:
+def pie_chart(album: Album, legend: bool = True) -> Chart:
+    """Return an album's pie. Without the legend it fills a small square, as in a report."""
+    wedges = wedges_of(album)
+
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
-        names, colours = zip(*map(album.label, album.slices), strict=True)
-        wedges = axes.pie(
-            [s.share for s in album.slices],
-            colors=colours,
+        patches = axes.pie(
+            [wedge.share for wedge in wedges],
+            colors=[wedge.colour for wedge in wedges],
             startangle=90,
             wedgeprops={"edgecolor": "white"},
         )[0]
-        labels = [
-            f"{s.percent}%  {shortened(name, 40)}"
-            for s, name in zip(album.slices, names, strict=True)
-        ]
-        figure.legend(wedges, labels, loc="outside right center", fontsize=11)
+        if legend:
+            labels = [f"{wedge.percent}%  {shortened(wedge.name, 40)}" for wedge in wedges]
+            figure.legend(patches, labels, loc="outside right center", fontsize=11)
+        else:
+            figure.set_size_inches(2, 2)
+            axes.set(xlim=(-1, 1), ylim=(-1, 1))
 
-    rows = [[album.label(s)[0], round(s.share, 4), s.percent, s.leads] for s in album.slices]
     header = ["style", "share", "percent", "outfits that it leads in"]
-    return Chart(
-        f"{album.title}: {count(len(album), 'outfit')} by style", lambda: [header, *rows], draw
-    )
+    rows = [[wedge.name, round(wedge.share, 4), wedge.percent, wedge.leads] for wedge in wedges]
+    title = f"{album_title(album)}: {count(len(album), 'outfit')} by style"
+    return Chart(title, lambda: [header, *rows], draw)
 
 
 def stacks_of(trends: Trends) -> list[tuple[str, str, list[float]]]:
-    """Return the name, the colour and the share in each period, for each slice of the pie."""
-    album = trends.album
-    minor = {style.column for style in album.lookbook.styles if style not in album.dominant}
-    return [
-        (*album.label(part), trends.shares_of(minor if part.style is None else [part.style]))
-        for part in album.slices
-    ]
+    """Return the name, the colour and the share in each period, for each wedge of the pie."""
+    return [(w.name, w.colour, trends.shares_of(w.columns)) for w in wedges_of(trends.album)]
 
 
 def stacked_chart(trends: Trends) -> Chart:
+    """Return a chart with a bar for each period, divided among the styles."""
     stacks, sizes = stacks_of(trends), trends.survey.sizes.tolist()
 
     def draw(figure: "Figure") -> None:
@@ -67,7 +67,7 @@ def stacked_chart(trends: Trends) -> Chart:
         for _, colour, shares in stacks:
             axes.bar(range(len(sizes)), shares, widths_of(sizes), below, color=colour)
             below += shares
-        _periods(axes, trends.periods, sizes)
+        _label_periods(axes, trends.periods, sizes)
         figure.legend(
             axes.patches[:: len(sizes)],
             [shortened(s[0], 28) for s in stacks],
@@ -80,23 +80,24 @@ def stacked_chart(trends: Trends) -> Chart:
         for period, size, share in zip(trends.periods, sizes, shares, strict=True)
     ]
     return Chart(
-        f"{trends.album.title} over time",
+        f"{album_title(trends.album)} over time",
         lambda: [["period", "outfits", "style", "share"], *rows],
         draw,
     )
 
 
 def widths_of(sizes: Sequence[int]) -> list[float]:
-    """So that a thin period looks thin."""
+    """Return the width of each period's bar, so that one with few outfits looks thin."""
     return [0.8 * max(0.15, min(1, size / FEWEST_TOLD)) for size in sizes]
 
 
 def comparison_chart(
     compared: Comparison | Trends, rows: Sequence[Difference] | None = None
 ) -> Chart:
-    """The clearest differences. Its numbers are those of every row."""
-    every = compared.rows if rows is None else rows
-    drawn = every[: min(_ROWS_DRAWN, max(FEWEST_ROWS, sum(row.is_finding for row in every)))]
+    """Return a chart of the clearest differences. Its numbers are those of every row."""
+    all_rows = compared.rows if rows is None else rows
+    clear = sum(row.is_finding for row in all_rows)
+    drawn = all_rows[: min(_ROWS_DRAWN, max(FEWEST_ROWS, clear))]
 
     def draw(figure: "Figure") -> None:
         figure.set_size_inches(8, 1.7 + 0.36 * len(drawn))
@@ -105,43 +106,44 @@ def comparison_chart(
             counts, totals = (
                 np.array([[r.counts[side], r.totals[side]] for r in drawn]).reshape(-1, 2).T
             )
-            own = places + (side - 0.5) * 0.3
-            axes.hlines(own, *wilson(counts, totals), color=colour, linewidth=1.2)
+            heights = places + (side - 0.5) * 0.3
+            axes.hlines(heights, *wilson(counts, totals), color=colour, linewidth=1.2)
             faces = [colour if row.is_finding else "white" for row in drawn]
             axes.scatter(
-                counts / np.maximum(1, totals), own, 28, faces, edgecolors=colour, zorder=3
+                counts / np.maximum(1, totals), heights, 28, faces, edgecolors=colour, zorder=3
             )
             handles += axes.plot([], [], "o-", color=colour)
-        axes.set_yticks(
-            places, [shortened(row.feature.title, 36) + "*" * bool(row.among) for row in drawn]
-        )
+        labels = [shortened(row.feature.title, 36) + ("*" if row.among else "") for row in drawn]
+        axes.set_yticks(places, labels)
         axes.set(ylim=(len(drawn) - 0.4, -0.6), xlim=(-0.005, None))
         axes.xaxis.set_major_formatter("{x:.0%}")
         axes.grid(axis="x", alpha=0.25)
         note = "Share of outfits, with 95% intervals. A hollow pair may be chance."
-        axes.set_xlabel(note + " *Where it is in view." * any(r.among for r in drawn), color=FAINT)
+        if any(row.among for row in drawn):
+            note += " *Where it is in view."
+        axes.set_xlabel(note, color=FAINT)
         names = [
             f"{shortened(n, 45)} ({size:,})"
-            for n, size in zip(compared.names, compared.sizes, strict=True)
+            for n, size in zip(side_names(compared), compared.sizes, strict=True)
         ]
         figure.legend(handles, names, loc="outside lower center", ncols=2)
 
     def numbers() -> list[list[object]]:
-        lines = [
-            dict(zip(("a_name", "b_name"), compared.names, strict=True)) | row.to_json()
-            for row in every
-        ]
+        a_name, b_name = side_names(compared)
+        lines = [{"a_name": a_name, "b_name": b_name} | row.to_json() for row in all_rows]
         return [list(line) for line in lines[:1]] + [list(line.values()) for line in lines]
 
-    return Chart(compared.title, numbers, draw)
+    return Chart(findings_title(compared), numbers, draw)
 
 
 def colours_of(features: Sequence[Feature]) -> list[str]:
+    """Return a colour for each feature's line: a style's colour, or else an unused one."""
     free = free_colours(feature.colour for feature in features)
     return [feature.colour or next(free) for feature in features]
 
 
 def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Chart:
+    """Return a chart with a line for each feature, or else for the clearest changes."""
     drawn = trends.headline if features is None else features
 
     def draw(figure: "Figure") -> None:
@@ -163,7 +165,7 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
                     axes.vlines(
                         place, point.low, point.high, colour, alpha=0.2 if point.is_thin else 0.6
                     )
-        _periods(axes, trends.periods, trends.survey.sizes.tolist())
+        _label_periods(axes, trends.periods, trends.survey.sizes.tolist())
         axes.set_xlabel(
             f"Share of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.",
             color=FAINT,
@@ -187,20 +189,22 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
             for p in trends.series(feature)
         ]
 
-    return Chart(trends.title, numbers, draw)
+    return Chart(findings_title(trends), numbers, draw)
 
 
 def nudge(number: int, lines: int) -> float:
-    """Sideways, so that the lines' intervals do not cover each other."""
+    """Return a line's sideways offset, so that the lines' intervals do not cover each other."""
     return (number - (lines - 1) / 2) * min(0.06, 0.4 / lines)
 
 
 def map_chart(drawn: Map) -> Chart:
+    """Return the map as a scatter plot, with a label on each style."""
     book = drawn.lookbook
 
     def draw(figure: "Figure") -> None:
         figure.set_size_inches(8, 7)
-        (axes := figure.subplots()).set_axis_off()
+        axes = figure.subplots()
+        axes.set_axis_off()
         colours = np.array([*(style.colour for style in book.styles), OTHER_COLOUR])[drawn.columns]
         size = np.clip(20_000 / len(drawn.rows), 0.3, 30)
         axes.scatter(
@@ -217,13 +221,15 @@ def map_chart(drawn: Map) -> Chart:
 
     def numbers() -> list[list[object]]:
         names = [*(style.name for style in book.styles), FITS_NONE]
-        own = zip(drawn.columns.tolist(), drawn.places.astype(float).round(1).tolist(), strict=True)
-        return [["style", "x", "y"], *([names[column], *place] for column, place in own)]
+        places = drawn.places.astype(float).round(1).tolist()
+        points = zip(drawn.columns.tolist(), places, strict=True)
+        return [["style", "x", "y"], *([names[column], *place] for column, place in points)]
 
     return Chart(f"Map of {book.name}", numbers, draw)
 
 
-def _periods(axes: "Axes", periods: Sequence[str], sizes: Sequence[int]) -> None:
+def _label_periods(axes: "Axes", periods: Sequence[str], sizes: Sequence[int]) -> None:
+    """Put the periods and their sizes on the x axis, and percentages on the y axis."""
     step = 1 + (len(periods) - 1) // _MOST_TICKS
     labels = [
         f"{name.replace(' ', chr(10), 1)}\n({size:,})"

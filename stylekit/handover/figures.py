@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INK, FAINT = "#26221f", "#8a8279"
-FORMS = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
+# What a menu calls each, by the file's ending. Any ending that Matplotlib writes can be added.
+CHART_FORMATS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its numbers as CSV"}
 
 _TITLE_COLUMNS_PER_INCH = 11.25
 _STYLE: dict[Any, Any] = {
@@ -40,13 +41,17 @@ _drawing = threading.Lock()  # Matplotlib's settings are shared by all threads
 
 @dataclass(frozen=True)
 class Chart:
-    """`numbers` gives a header and rows. Nothing is worked out until it is asked for."""
+    """A figure and its numbers, neither of which is worked out until it is asked for.
+
+    `numbers` returns a header and rows, and `draw` fills an empty Matplotlib figure.
+    """
 
     title: str
     numbers: Callable[[], Sequence[Sequence[object]]]
     draw: Callable[["Figure"], None]
 
     def file(self, form: str, titled: bool = True) -> bytes:
+        """Return it as a file in one of `CHART_FORMATS`."""
         if form == "csv":
             return csv_bytes(self.numbers())
         from matplotlib import rc_context, rcParams
@@ -56,19 +61,21 @@ class Chart:
 
         with _drawing, rc_context(_STYLE), warnings.catch_warnings():
             rcParams["font.family"] = font_families()
-            self.draw(figure := Figure((8, 4.5), layout="constrained"))
+            figure, out = Figure((8, 4.5), layout="constrained"), io.BytesIO()
+            self.draw(figure)
             if titled:
                 columns = int(_TITLE_COLUMNS_PER_INCH * figure.get_figwidth())
                 figure.suptitle(shortened(self.title, columns), fontsize=12)
             make_legible(figure, transliterate=form != "svg")
             if form == "svg":  # whose viewer may have the glyph
                 warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(out := io.BytesIO(), format=form, dpi=200, metadata={"Date": None})
+            figure.savefig(out, format=form, dpi=200, metadata={"Date": None})
         return out.getvalue()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """By its ending: .png, .svg, or .csv for the numbers."""
-        if (form := Path(path).suffix.casefold()[1:]) not in FORMS:
+        """Write it to a file that ends in .png or .svg, or in .csv for the numbers."""
+        form = Path(path).suffix.casefold()[1:]
+        if form not in CHART_FORMATS:
             raise StylekitError("A chart is saved as .png or .svg, and its numbers as .csv.")
         Path(path).expanduser().write_bytes(self.file(form))
 
@@ -86,6 +93,6 @@ def shortened(text: str, most: int) -> str:
 
 
 def file_name(title: str, ending: str) -> str:
-    """One that every system takes."""
+    """Turn a title into a file name that every operating system takes."""
     stem = re.sub(r'[\\/:*?"<>|\s.]+', " ", title).strip()[-75:].strip()
     return f"{stem or 'Latent Look'}.{ending}"

@@ -54,6 +54,7 @@ def make_legible(figure: Figure, transliterate: bool) -> None:
 
 
 def _transliterate_missing(text: str) -> str:
+    """Spell in Latin letters each character that no font has."""
     return "".join(
         character if character == "\n" or ord(character) in _code_points() else anyascii(character)
         for character in unicodedata.normalize("NFC", text)

@@ -1,54 +1,52 @@
-"""The frame of a report: one HTML page that needs nothing else, and names no file."""
+"""Filling a report's template, to make one HTML page that needs nothing else and names no file."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
-from pathlib import Path
+import base64
+from collections.abc import Mapping
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from stylekit.core.draft import Draft
 from stylekit.core.text import printable
+from stylekit.core.wording import count
+from stylekit.handover.figures import Chart
+from stylekit.handover.photos import uncropped
 from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 
 
-class Page:
-    """It notes whose photos are put on it, to credit the sample's."""
-
-    def __init__(self, draft: Draft) -> None:
-        self._draft, self._collections = draft, set[str | None]()
-
-    def row(self, tiles: Sequence[Tile], captions: Iterable[str] = (), columns: int = 6) -> str:
-        """`captions` are HTML."""
-        figures = []
-        for tile, caption in zip(tiles, captions or [""] * len(tiles), strict=True):
-            self._collections.add(tile.collection)
-            about = escape(tile.description)
-            caption = " · ".join(filter(None, [caption, "Sketch" * (not tile.photo)]))
-            image = f'<img alt="{about}" src="{tile.data_url}">'
-            figures.append(f"<figure>{image}<figcaption>{caption}</figcaption></figure>")
-        return f'<div class="row" style="--columns:{columns}">{"".join(figures)}</div>'
-
-    def html(
-        self, title: str, kind: str, lead: str, sections: Mapping[str, str], credit: str = ""
-    ) -> str:
-        """`sections` are HTML by heading, and all else is text. An empty one is left out."""
-        draft = self._draft
-        name = draft.title or f"{title}: {kind}"
-        logo = f'<img alt="" src="data:image/png;base64,{escape(draft.logo)}">' * bool(draft.logo)
-        by = f"<p>Prepared by {escape(draft.author)}</p>" * bool(draft.author)
-        notes = f'<p class="notes">{escape(draft.notes)}</p>' * bool(draft.notes)
-        body = "".join(f"<h2>{heading}</h2>{own}" for heading, own in sections.items() if own)
-        credit = credit or f"Photos: {shipped.CREDIT}." * (shipped.NAME in self._collections)
-        css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-        return printable(
-            '<!doctype html><html lang="en"><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width">'
-            f"<title>{escape(name)}</title><style>{css}</style>"
-            f"<header><div><h1>{escape(draft.title or title)}</h1>{by}"
-            f'<p class="quiet">{escape(lead)}</p></div>{logo}</header>'
-            f"{notes}{body}<footer>{escape(credit)}</footer></html>"
-        )
+def _chart_url(chart: Chart) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(chart.file('svg', titled=False)).decode()}"
 
 
-def section(heading: str, content: str) -> str:
-    """Both are HTML. It is kept on one sheet."""
-    return f"<section><h3>{heading}</h3>{content}</section>"
+_TEMPLATES = Environment(
+    loader=PackageLoader("stylekit.handover"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(chart_url=_chart_url, percent="{:.0%}".format, counted=count)
+
+
+def render_page(
+    template: str, draft: Draft, sections: Mapping[str, str], credit: str = "", **values: object
+) -> str:
+    """Fill a template that extends page.html, which needs a `title`, a `kind` and a `lead`.
+
+    `sections` are headings by the name of the template's block. One that the draft hides, or that
+    is empty, is left out. Without a `credit`, the sample's is given if a photo of it is shown.
+    """
+    collections = set[str | None]()
+
+    def photo_url(tile: Tile) -> str:
+        collections.add(tile.collection)
+        return uncropped(tile).data_url
+
+    def footer() -> str:
+        return credit or (f"Photos: {shipped.CREDIT}." if shipped.NAME in collections else "")
+
+    shown = {name: heading for name, heading in sections.items() if name not in draft.hidden}
+    page = _TEMPLATES.get_template(template)
+    return printable(
+        page.render(values, draft=draft, sections=shown, photo_url=photo_url, footer=footer)
+    )

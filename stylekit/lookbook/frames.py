@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from stylekit.core.analysis import REGIONS
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import Rows, Theta
-from stylekit.core.spreadsheets import beside, cell_of
+from stylekit.core.spreadsheets import distinct_names
 from stylekit.core.wording import key_of
 from stylekit.lookbook import Lookbook
 from stylekit.tables.table import Column
@@ -21,7 +21,10 @@ _CHUNK = 5000
 
 @dataclass(frozen=True)
 class Arrays:
-    """A row for each of `paths`. `phi` is of the styles as they were found, before any lesson."""
+    """A lookbook's arrays, with a row for each of `paths`.
+
+    `phi` is of the styles as they were found, before any lesson.
+    """
 
     paths: list[str]
     styles: list[str]
@@ -34,7 +37,7 @@ class Arrays:
 
 
 def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
-    """A row per outfit, in the order of `rows` or else of the paths. Near copies count once."""
+    """Return a row per outfit, in the order of `rows` or else by path. Near copies count once."""
     rows = lookbook.files.by_path if rows is None else rows
     frame = _basics(lookbook, rows)
     frame["favourite"] = lookbook.copies.of(lookbook.favourites)[rows]
@@ -44,36 +47,36 @@ def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
 
 
 def word_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
-    """A row per outfit and word."""
+    """Return a row per outfit and word that it has."""
     rows = lookbook.files.by_path if rows is None else rows
-    found = [np.empty((3, 0))]
+    chunks = [np.empty((3, 0))]  # each column is an outfit's index, a word's, and a probability
     for start in range(0, len(rows), _CHUNK):
-        own = rows[start : start + _CHUNK]
-        outfits, words = np.nonzero(lookbook.galleries.indicators(own))
-        found.append(
-            np.array([start + outfits, words, lookbook.snapshot.probabilities(own)[outfits, words]])
-        )
-    outfits, words, chances = np.hstack(found)
-    said = pd.DataFrame(lookbook.words, columns=["region", "group", "word"]).iloc[words.astype(int)]
+        chunk = rows[start : start + _CHUNK]
+        outfits, words = np.nonzero(lookbook.galleries.indicators(chunk))
+        probabilities = lookbook.snapshot.probabilities(chunk)[outfits, words]
+        chunks.append(np.array([start + outfits, words, probabilities]))
+    outfits, words, probabilities = np.hstack(chunks)
+    vocabulary = pd.DataFrame(lookbook.words, columns=["region", "group", "word"])
     parts = (
         _basics(lookbook, rows).iloc[outfits.astype(int)],
-        said.assign(probability=chances.round(4)),
+        vocabulary.iloc[words.astype(int)].assign(probability=probabilities.round(4)),
     )
     frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
     return _with_table(frame, lookbook, rows[outfits.astype(int)])
 
 
 def arrays_of(lookbook: Lookbook) -> Arrays:
+    """Return the mixtures, words and vectors of the shown outfits, in the order of the paths."""
     rows, model = lookbook.files.by_path, lookbook.model
-    shown = {style.id: style.name for style in lookbook.styles}
-    found, phi = [shown.get(style.id, style.name) for style in model.styles], {}
+    names = {style.id: style.name for style in lookbook.styles}
+    fitted_names, phi = [names.get(style.id, style.name) for style in model.styles], {}
     for language in (*REGIONS, "look"):
         if (table := model.arrays.get(f"phi.{language}")) is not None:
             words = [key_of(word) for word in model.words if word.region == language]
-            phi[language] = pd.DataFrame(table, found, words or None)
+            phi[language] = pd.DataFrame(table, fitted_names, words or None)
     return Arrays(
         lookbook.files.first_paths(rows),
-        list(shown.values()),
+        list(names.values()),
         lookbook.theta[rows],
         list(map(key_of, lookbook.words)),
         lookbook.galleries.indicators(rows),
@@ -83,20 +86,10 @@ def arrays_of(lookbook: Lookbook) -> Arrays:
     )
 
 
-def file_of(frame: pd.DataFrame, form: str) -> bytes:
-    """Write a table as jsonl, parquet or csv, in which a formula gets a leading apostrophe."""
-    if form == "jsonl":
-        return frame.to_json(orient="records", lines=True).encode() if len(frame) else b""
-    if form == "parquet":
-        return frame.to_parquet(index=False)
-    texts = frame.select_dtypes("string").apply(lambda cells: cells.map(cell_of))
-    safe = frame.assign(**{str(name): texts[name] for name in texts}).rename(columns=cell_of)
-    return safe.to_csv(index=False).encode("utf-8-sig")
-
-
 def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
+    """Return the columns that every table starts with: path, folder, style and date."""
     names = np.array([*(style.name for style in lookbook.styles), None])
-    dates = [lookbook.files.dates[at] for at in np.searchsorted(lookbook.shown, rows).tolist()]
+    dates = [lookbook.files.dates[i] for i in np.searchsorted(lookbook.shown, rows).tolist()]
     paths = lookbook.files.first_paths(rows)
     columns = {
         "path": paths,
@@ -108,16 +101,17 @@ def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
 
 
 def _with_table(frame: pd.DataFrame, lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
+    """Append the columns of the user's table to a frame that has a row for each of `rows`."""
     if not lookbook.table:
         return frame
     columns, records = lookbook.table.columns, lookbook.files.records[rows]
-    names = beside(list(frame.columns), (column.name for column in columns))
-    own = {name: _cells(column, records) for name, column in zip(names, columns, strict=True)}
-    return pd.concat([frame, pd.DataFrame(own)], axis=1)
+    names = distinct_names(list(frame.columns), (column.name for column in columns))
+    cells = {name: _cells(column, records) for name, column in zip(names, columns, strict=True)}
+    return pd.concat([frame, pd.DataFrame(cells)], axis=1)
 
 
 def _cells(column: Column, records: Rows) -> Any:
-    """A column of numbers with some text in it stays text, so that nothing is lost."""
+    """Return a column's cells. Numbers with some text among them stay text, so none is lost."""
     kind = "string"
     if column.kind == "number" and not np.isnan(column.numbers).any():
         kind = "Int64" if all(isinstance(value, int) for value in column.values) else "Float64"

@@ -5,12 +5,13 @@ from html import escape
 
 import plotly.graph_objects as go
 
-from stylekit.albums import OTHER_COLOUR, Album
+from stylekit.albums import OTHER_COLOUR
 from stylekit.comparing.survey import Feature
 from stylekit.comparing.trends import Trends
 from stylekit.core.style import NO_STYLE
 from stylekit.core.wording import count
 from stylekit.handover.charts import colours_of, nudge, stacks_of, widths_of
+from stylekit.handover.pie import Wedge
 from stylekit.maps import SIDE, Map
 
 CONFIG = {"displayModeBar": False}
@@ -30,19 +31,18 @@ def _literal(name: str) -> str:
     return escape(name, quote=False).replace("%", "&#37;")
 
 
-def pie(album: Album) -> go.Figure:
+def pie(wedges: Sequence[Wedge]) -> go.Figure:
     """A one-level sunburst: it looks like a pie, and unlike one it reports clicks."""
-    names, colours = zip(*map(album.label, album.slices), strict=True)
     sectors = go.Sunburst(
-        ids=[str(index) for index in range(len(names))],
-        labels=[_literal(name) for name in names],
-        parents=[""] * len(names),
-        values=[part.share for part in album.slices],
-        marker={"colors": colours, "line": {"width": 2}},
+        ids=[str(index) for index in range(len(wedges))],
+        labels=[_literal(wedge.name) for wedge in wedges],
+        parents=[""] * len(wedges),
+        values=[wedge.share for wedge in wedges],
+        marker={"colors": [wedge.colour for wedge in wedges], "line": {"width": 2}},
         leaf={"opacity": 1},
         sort=False,
         rotation=90,
-        text=[f"{part.percent}%" for part in album.slices],
+        text=[f"{wedge.percent}%" for wedge in wedges],
         texttemplate="%{text}",
         textfont={"size": 15, "color": "white"},
         insidetextorientation="horizontal",

@@ -6,6 +6,7 @@ which a progress bar causes each second. It drops a made file at the second swee
 as soon as its page starts to rerun. `keep_until_fetched` makes both go by the clock instead.
 """
 
+import mimetypes
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -17,16 +18,14 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileKind
 
 from stylekit.core.ranking import Rows
-from stylekit.core.spreadsheets import csv_bytes
-from stylekit.handover.figures import FORMS, Chart, file_name
+from stylekit.core.spreadsheets import TABLE_FORMATS, csv_bytes
+from stylekit.handover.figures import CHART_FORMATS, Chart, file_name
 from stylekit.handover.moodboard import moodboard
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.ui import access
 
 KEPT_SECONDS = 60
-
-_TYPES = FORMS | {"html": "text/html"}
 
 
 def offer(
@@ -38,7 +37,7 @@ def offer(
     icon: str | None = None,
 ) -> None:
     """Show a button that saves what `make` returns as a file called `name`."""
-    mime = _TYPES.get(name.rpartition(".")[2], "application/octet-stream")
+    mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
     st.download_button(label, make, name, mime, key, on_click="ignore", type=look, icon=icon)
 
 
@@ -77,7 +76,7 @@ def _unused_entries(store: MediaFileManager) -> dict[str, object]:
     return entries
 
 
-_CHART_FORMS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its numbers as CSV"}
+_TABLE_TITLES = {ending: form.title for ending, form in TABLE_FORMATS.items() if form.is_in_app}
 _TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
 
 
@@ -90,7 +89,7 @@ def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
 
 
 def chart(drawn: Chart, key: str) -> None:
-    for form, label in _CHART_FORMS.items():
+    for form, label in CHART_FORMATS.items():
         _offer(label, partial(drawn.file, form), file_name(drawn.title, form), f"{key}-{form}")
 
 
@@ -134,12 +133,12 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
         from stylekit.lookbook import frames  # browsing starts without pandas
 
         make = frames.word_frame if kind == "words" else frames.outfit_frame
-        return frames.file_of(make(lookbook, rows), form)
+        return TABLE_FORMATS[form].encode(make(lookbook, rows))
 
     for kind, label in _TABLES.items() if access.is_owner() else ():
         with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
             st.caption(label, width=170)
-            for form, name in (("csv", "CSV"), ("parquet", "Parquet")):
+            for form, name in _TABLE_TITLES.items():
                 _offer(
                     name,
                     partial(file, kind, form),

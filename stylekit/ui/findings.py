@@ -16,6 +16,7 @@ from stylekit.filters.conditions import TAKEN
 from stylekit.handover.charts import SIDE_COLOURS, stacked_chart, trend_chart
 from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
+from stylekit.handover.titles import findings_title
 from stylekit.ui import access, address, charts, downloads, drafting, grids, text
 from stylekit.ui.views import AlbumsView, CompareView, Kinds, TrendsView
 
@@ -82,8 +83,8 @@ def report(
         address.button(replace(view, report="no"), "Back")
     settings, page = st.columns([1, 2.2], gap="large")
     with settings:
-        draft = drafting.edit(drafts, found.title, SECTIONS)
-        name = file_name(draft.title or found.title, "html")
+        draft = drafting.edit(drafts, findings_title(found), SECTIONS)
+        name = file_name(draft.title or findings_title(found), "html")
         drafting.download(lambda: findings_report(found, drafts.load(), features), name, "report")
     with page:
         drafting.preview(findings_report(found, draft, features))

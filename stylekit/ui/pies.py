@@ -7,118 +7,124 @@ from typing import Any
 import streamlit as st
 
 from stylekit.albums import Album
-from stylekit.core.wording import FITS_NONE, count, fit_none, slice_count
-from stylekit.lookbook.summary import Slice
+from stylekit.core.wording import FITS_NONE, count, fit_none
+from stylekit.handover.pie import Wedge, wedges_of
+from stylekit.handover.titles import album_title
 from stylekit.scope import Scope
 from stylekit.ui import address, charts, downloads, grids, text
 from stylekit.ui.views import OTHER_SLICE, UNSTYLED_SLICE, AlbumsView, StylesView
 
-PREVIEW, PER_PAGE = 6, 18
+_PREVIEW, _PER_PAGE = 6, 18
 
 
 @dataclass(frozen=True)
 class Side:
-    """One of the two albums. `own` is the view that would show it alone."""
+    """One of the two albums that the Albums page can show side by side."""
 
     view: AlbumsView  # of the page
-    own: AlbumsView
+    own: AlbumsView  # the view that would show only this album
     prefix: str  # of its fields in the page's view
 
     @property
     def key(self) -> str:
+        """What tells its widgets from the other side's."""
         return self.prefix.rstrip("_") or "first"
 
     def at(self, **fields: Any) -> AlbumsView:
+        """Return the page's view with some of this side's fields changed."""
         return replace(self.view, outfit="", **{self.prefix + k: v for k, v in fields.items()})
 
 
-def slice_id(album: Album, part: Slice) -> str:
-    return OTHER_SLICE if part.style is None else str(album.lookbook.styles[part.style].id)
-
-
 def show_pie(album: Album, side: Side) -> None:
-    def toggled(part: Slice) -> AlbumsView:
-        return side.at(
-            slice="" if slice_id(album, part) == side.own.slice else slice_id(album, part), page=1
-        )
+    """Draw the pie and its legend. A click on either picks a slice, or lets it go."""
+
+    def toggled(wedge: Wedge) -> AlbumsView:
+        is_picked = _slice_id(wedge) == side.own.slice
+        return side.at(slice="" if is_picked else _slice_id(wedge), page=1)
 
     def on_click() -> None:
         for point in st.session_state[key]["selection"]["points"][:1]:
-            address.write(toggled(album.slices[int(point["id"])]))
+            address.write(toggled(wedges[int(point["id"])]))
         st.session_state["pie clicks"] = clicks + 1
 
-    if not album.slices:
+    if not (wedges := wedges_of(album)):
         st.info("None of these outfits fits a style, so there is no pie.")
         return
     # A chart remembers its last click and ignores the same one again, so it is drawn anew.
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
-    st.plotly_chart(charts.pie(album), key=key, on_select=on_click, config=charts.CONFIG)
-    rest = f" The pie leaves out {fit_none(len(album.unstyled))}." * bool(len(album.unstyled))
+    st.plotly_chart(charts.pie(wedges), key=key, on_select=on_click, config=charts.CONFIG)
+    rest = f" The pie leaves out {fit_none(len(album.unstyled))}." if len(album.unstyled) else ""
     st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.{rest}")
     legend = []
-    for part in album.slices:
-        name, colour = album.label(part)
-        picked = str(slice_id(album, part) == side.own.slice).lower()
-        label = f"{text.dot(colour)}{escape(name)} {part.percent}%"
-        legend.append(address.link(toggled(part), label, "button small", aria_current=picked))
+    for wedge in wedges:
+        picked = str(_slice_id(wedge) == side.own.slice).lower()
+        label = f"{text.dot(wedge.colour)}{escape(wedge.name)} {wedge.percent}%"
+        legend.append(address.link(toggled(wedge), label, "button small", aria_current=picked))
     st.html(f'<div class="legend">{"".join(legend)}</div>')
 
 
 def show_slices(scope: Scope, album: Album, side: Side) -> None:
-    picked = [part for part in album.slices if slice_id(album, part) == side.own.slice]
-    if side.own.slice == UNSTYLED_SLICE and len(album.unstyled):
-        show_unstyled(album, side)
-        return
-    for part in picked or album.slices:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            size = f"{part.percent}% · {slice_count(part.leads, len(part.members))}"
-            text.heading(*album.label(part), size)
-            if picked:
-                address.button(side.at(slice="", page=1), "All slices", "small")
-            elif len(part.members) > PREVIEW:
-                everything = side.at(slice=slice_id(album, part), page=1)
-                address.button(everything, f"All {len(part.members):,}", "small")
-            if part.style is not None and part.leads and scope.is_stored:
-                gallery = side.own.to(StylesView, style=album.lookbook.styles[part.style].id)
-                address.button(gallery, "See the style", "small")
-        shown, on_page = st.container(), slice(PREVIEW)
-        if picked:
-            key, members = f"page {side.key}", len(part.members)
-            on_page = grids.turn_page(
-                key, members, PER_PAGE, side.own.page, lambda n: side.at(page=n)
-            )
-        tiles = album.tiles(part.members[on_page])
-        cells = (
-            grids.captioned(tile, side.view) + text.note(f"{share:.0%} of this outfit")
-            for tile, share in zip(tiles, part.parts[on_page], strict=True)
-        )
-        with shown:
-            grids.grid(list(cells), f"{side.key}-{slice_id(album, part)}")
-        if picked and (box := downloads.menu(f"slice-{side.key}")):
-            with box:
-                book = album.stored
-                listed = downloads.listing(book, book.shown[part.members]) if book else None
-                downloads.gallery(
-                    tiles, f"{album.title}, {album.label(part)[0]}", f"slice-{side.key}", listed
-                )
+    """Show all the photos of the slice that is picked, or else the first few of every slice."""
+    wedges = wedges_of(album)
+    picked = [wedge for wedge in wedges if _slice_id(wedge) == side.own.slice]
+    if side.own.slice != UNSTYLED_SLICE or not len(album.unstyled):
+        for wedge in picked or wedges:
+            _show_wedge(scope, album, side, wedge)
     if len(album.unstyled) and not picked:
-        show_unstyled(album, side)
+        _show_unstyled(album, side)
 
 
-def show_unstyled(album: Album, side: Side) -> None:
-    is_picked, indices = side.own.slice == UNSTYLED_SLICE, album.unstyled
+def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
+    slice_id = _slice_id(wedge)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        text.heading(wedge.name, wedge.colour, f"{wedge.percent}% · {wedge.size}")
+        _offer_all(side, slice_id, len(wedge.examples))
+        if wedge.style and wedge.leads and scope.is_stored:
+            address.button(side.own.to(StylesView, style=wedge.style.id), "See the style", "small")
+    if not len(wedge.examples):
+        return
+    grid, on_page = st.container(), _turn_page(side, slice_id, len(wedge.examples))
+    tiles = album.tiles(wedge.examples[on_page])
+    cells = [
+        grids.captioned(tile, side.view) + text.note(f"{share:.0%} of this outfit")
+        for tile, share in zip(tiles, wedge.example_shares[on_page], strict=True)
+    ]
+    with grid:
+        grids.grid(cells, f"{side.key}-{slice_id}")
+    if slice_id == side.own.slice and (box := downloads.menu(f"slice-{side.key}")):
+        with box:
+            book, title = album.stored, f"{album_title(album)}, {wedge.name}"
+            listed = downloads.listing(book, book.shown[wedge.examples]) if book else None
+            downloads.gallery(tiles, title, f"slice-{side.key}", listed)
+
+
+def _show_unstyled(album: Album, side: Side) -> None:
+    indices = album.unstyled
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         text.heading(FITS_NONE, "transparent", count(len(indices), "outfit"))
-        if is_picked:
-            address.button(side.at(slice="", page=1), "All slices", "small")
-        elif len(indices) > PREVIEW:
-            address.button(side.at(slice=UNSTYLED_SLICE, page=1), f"All {len(indices):,}", "small")
-    shown, on_page = st.container(), slice(PREVIEW)
-    if is_picked:
-        key = f"page {side.key}"
-        on_page = grids.turn_page(
-            key, len(indices), PER_PAGE, side.own.page, lambda n: side.at(page=n)
-        )
-    with shown:
+        _offer_all(side, UNSTYLED_SLICE, len(indices))
+    grid, on_page = st.container(), _turn_page(side, UNSTYLED_SLICE, len(indices))
+    with grid:
         grids.gallery(album.tiles(indices[on_page]), side.view, f"{side.key}-unstyled")
+
+
+def _slice_id(wedge: Wedge) -> str:
+    """Return what names a wedge in the page's address."""
+    return str(wedge.style.id) if wedge.style else OTHER_SLICE
+
+
+def _offer_all(side: Side, slice_id: str, outfits: int) -> None:
+    """Show the button that opens a slice, or that goes back from the one that is open."""
+    if slice_id == side.own.slice:
+        address.button(side.at(slice="", page=1), "All slices", "small")
+    elif outfits > _PREVIEW:
+        address.button(side.at(slice=slice_id, page=1), f"All {outfits:,}", "small")
+
+
+def _turn_page(side: Side, slice_id: str, outfits: int) -> slice:
+    """Return which of a slice's outfits to show. The slice that is open gets a pager."""
+    if slice_id != side.own.slice:
+        return slice(_PREVIEW)
+    key = f"page {side.key}"
+    return grids.turn_page(key, outfits, _PER_PAGE, side.own.page, lambda n: side.at(page=n))

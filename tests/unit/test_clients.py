@@ -92,7 +92,7 @@ def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
     suggestions = advise(album, source)
     page = album_report(album, suggestions)
     own, offered = ({e.photo for e in a.tiles(np.arange(len(a)))} for a in (album, source))
-    shown = {base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', page)}
+    shown = {base64.b64decode(data) for data in re.findall(r'jpeg;base64,([^"]+)', page)}
     assert shown <= own | offered
     assert shown & own
     assert shown & offered

@@ -18,11 +18,11 @@ from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import Draft
+from stylekit.core.spreadsheets import TABLE_FORMATS
 from stylekit.filters.conditions import Condition
 from stylekit.filters.selection import Selection
 from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart, trend_chart
 from stylekit.handover.moodboard import moodboard
-from stylekit.lookbook.frames import file_of
 
 HOSTILE = "=$a$ <script>"
 
@@ -152,8 +152,9 @@ def test_tidy_tables_and_arrays_agree_with_the_export(shop):
         arrays.styles,
         "shoes:boots",
     )
-    pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(file_of(words, "parquet"))), words)
-    assert "'" + HOSTILE in set(pd.read_csv(io.BytesIO(file_of(outfits, "csv")))["style"])
+    parquet, text = TABLE_FORMATS["parquet"].encode(words), TABLE_FORMATS["csv"].encode(outfits)
+    pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(parquet)), words)
+    assert "'" + HOSTILE in set(pd.read_csv(io.BytesIO(text))["style"])
     assert len(shop.to_dataframe("price<0", words=True)) == 0
 
 

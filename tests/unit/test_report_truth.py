@@ -68,8 +68,17 @@ def test_an_article_is_called_absent_only_if_no_photo_hints_at_it():
     assert not is_absent(np.append(without[:30], unsure[0]))
 
 
-@pytest.mark.parametrize("condition", ["word!=boots", "word!=black", "word=lower:trousers"])
-def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(stylist, condition):
+@pytest.mark.parametrize(
+    ("condition", "phrase"),
+    [
+        ("word!=boots", "without boots"),
+        ("word!=black", "without black"),
+        ("word=lower:trousers", "with trousers"),
+    ],
+)
+def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(
+    stylist, condition, phrase
+):
     album = Album.of(stylist, SECOND.where(condition))
     everything = Album.of(stylist, SECOND)
     hints = everything.probabilities() >= HINT
@@ -78,7 +87,7 @@ def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(sty
     for gap in gaps:
         columns = [everything.vocabulary.index(word) for word in gap.piece.words]
         assert not hints[:, columns].all(1).any()
-    assert f"filter: {album.stored.selection.labels[0]}." in album_report(album, {})
+    assert f"outfits {phrase}." in album_report(album, {})
 
 
 def test_every_line_can_be_struck_and_a_struck_piece_is_not_offered(client):

@@ -1,0 +1,58 @@
+"""The wedges of an album's pie, as the app, the chart and the report all show them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.albums import Album
+from stylekit.core.ranking import Rows
+from stylekit.core.style import Style
+from stylekit.core.wording import slice_count
+from stylekit.lookbook.mixing import BLEND
+
+
+@dataclass(frozen=True)
+class Wedge:
+    """One slice of a pie, with its label and the outfits that illustrate it."""
+
+    style: Style | None  # None for the minor styles taken together
+    name: str
+    colour: str
+    share: float
+    percent: int
+    leads: int  # the number of outfits in which it leads
+    columns: list[int]  # of theta
+    examples: Rows  # indices in the album of outfits that really have it, the clearest first
+    example_shares: NDArray[np.float64]  # how much of each example belongs to it
+
+    @property
+    def size(self) -> str:
+        """How many outfits have it, in words."""
+        if not len(self.examples):
+            return "only a trace in any outfit"
+        return slice_count(self.leads, len(self.examples))
+
+
+def wedges_of(album: Album) -> list[Wedge]:
+    """Return the wedges in the order in which to draw them: anticlockwise from the top."""
+    styles, wedges = album.lookbook.styles, []
+    minor = [style.column for style in styles if style not in album.dominant]
+    for part in album.slices:
+        columns = minor if part.style is None else [part.style]
+        theta = album.theta[part.members]
+        # A thin slice can be made of traces in outfits that look nothing like the style.
+        has_style = np.isin(theta.argmax(1), columns) | (theta[:, columns].max(1) >= BLEND)
+        wedges.append(
+            Wedge(
+                None if part.style is None else styles[part.style],
+                *album.label(part),
+                part.share,
+                part.percent,
+                part.leads,
+                columns,
+                part.members[has_style],
+                part.parts[has_style],
+            )
+        )
+    return wedges

@@ -1,0 +1,122 @@
+"""What is handed over keeps filters private, reads plainly, and shows the right photos whole."""
+
+import base64
+import io
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from stylekit import Collection, Comparison, Selection, Trends
+from stylekit.albums import Album
+from stylekit.core.draft import Draft
+from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart, trend_chart
+from stylekit.handover.findings import findings_report
+from stylekit.handover.moodboard import moodboard
+from stylekit.report import album_report, lines_of, report_file_name
+from stylekit.teaching import Teacher
+from tests.unit.fake import draw_photo
+
+PRIVATE = re.compile(r"price|\b987\b|brand|acme|folder|clients|filter", re.IGNORECASE)
+
+
+def text_of(page):
+    return " ".join(re.sub(r"<style>.*</style>|<[^>]+>", " ", page, flags=re.DOTALL).split())
+
+
+@pytest.mark.parametrize("condition", ["price<=987", "brand!=Acme", "folder=clients/first"])
+def test_a_filter_on_a_column_or_a_folder_is_only_called_a_selection(shop, condition):
+    selection = Selection().where(condition)
+    album = Album.of(shop, selection)
+    trends = Trends(album, "added", "year")
+    sides = (Album.of(shop, selection.where(word)) for word in ("word=black", "word!=black"))
+    comparison = Comparison(*sides)
+    charts = (
+        pie_chart(album),
+        stacked_chart(trends),
+        trend_chart(trends),
+        comparison_chart(comparison),
+    )
+    pages = album_report(album, {}), findings_report(trends), findings_report(comparison)
+    for text in (report_file_name(album), *(c.title for c in charts), *map(text_of, pages)):
+        assert not PRIVATE.search(text)
+        assert "a selection" in text
+    assert not PRIVATE.search(comparison_chart(comparison).file("csv").decode())
+
+
+def test_what_a_comparison_is_grouped_by_stays_its_subject(shop):
+    comparison = Comparison.of(shop, ["price<=987", "brand=Acme"], ["price<=987"])
+    title = "Brand: Acme against the rest of library (a selection)"
+    assert comparison_chart(comparison).title == title
+
+
+@pytest.mark.parametrize(
+    ("conditions", "phrase"),
+    [
+        (["taken=2024", "price<987"], "taken in 2024"),
+        (["taken>=2023-06"], "taken in or after June 2023"),
+        (["taken<2024-01-15"], "taken before 15 January 2024"),
+        (["taken=2023", "taken=2024"], "taken in 2023 or taken in 2024"),
+        (["style=mine", "word!=lower:dress"], "in the Mine style, without a dress"),
+        (["favourite=no"], "besides favourites"),
+    ],
+)
+def test_a_filter_that_a_client_may_see_is_put_in_plain_words(shop, conditions, phrase):
+    whole = Album.of_folder(shop, "clients/first")
+    shop.rename_style(whole.dominant[0].id, "Mine")
+    album = Album.of(shop, Selection("clients/first").where(*conditions))
+    assert re.search(rf"of a selection of \d+ outfits? {phrase}\.", album_report(album, {}))
+    assert phrase[:13] in report_file_name(album)
+    assert report_file_name(album, Draft("Spring")) != report_file_name(whole, Draft("Spring"))
+
+
+def test_a_strike_does_not_pass_to_a_merged_or_split_style(stylist):
+    def style_lines():
+        lines = lines_of(Album.of(stylist), {})
+        return {key: line for key, line in lines.items() if key.startswith("style ")}
+
+    before, teacher = style_lines(), Teacher(stylist)
+    assert all("row of photos" in line for line in before.values())
+    merged = teacher.merge(*(style.name for style in Album.of(stylist).dominant[:2]))
+    page = album_report(Album.of(stylist), {}, draft=Draft(struck=tuple(before)))
+    assert re.findall(r"<h3><i.*?</i>(.*?) <small>", page)[0] == merged.name
+    struck = {*before, *style_lines()}
+    teacher.split(merged.name)
+    assert len(style_lines().keys() - struck) == 2
+
+
+def test_the_palette_and_the_typical_pieces_claim_no_absence(stylist):
+    text = text_of(album_report(Album.of_folder(stylist, "clients/second"), {}))
+    assert re.search(r"by area\. Most often you wear \w+ \(in \d+% of outfits\), ", text)
+    assert re.search(r"Typical of your styles These pieces .* you may well have them\.", text)
+
+
+def test_a_photo_illustrates_only_a_style_that_it_has(stylist):
+    album = Album.of_folder(stylist, "clients/second")
+    theta = np.zeros_like(album.theta)
+    theta[:, :2] = 0.97, 0.03
+    album = replace(album, theta=theta)
+    page = album_report(album, {})
+    assert "<small>3%</small>" in page
+    assert set(re.findall(r"(\d+)% of this outfit", page)) == {"97"}
+    assert sum(key.startswith("style ") for key in lines_of(album, {})) == 1
+
+
+def test_a_wide_product_keeps_both_its_ends(home, tmp_path):
+    def shows_both_ends(image):
+        pixels = np.asarray(image.convert("RGB"), int)
+        return all((np.abs(pixels - end).max(2) < 20).mean() > 0.002 for end in (toe, heel))
+
+    toe, heel, photo = (255, 0, 255), (0, 255, 0), draw_photo(10).resize((600, 300))
+    photo.paste(toe, (0, 0, 90, 300))
+    photo.paste(heel, (510, 0, 600, 300))
+    (tmp_path / "shoes").mkdir()
+    photo.save(tmp_path / "shoes" / "flat.png")
+    album = Album.of(Collection.from_folder(tmp_path / "shoes"))
+    printed = re.findall(r'jpeg;base64,([^"]+)', album_report(album, {}))
+    assert printed
+    assert all(shows_both_ends(Image.open(io.BytesIO(base64.b64decode(p)))) for p in printed)
+    board = moodboard(album.tiles(np.arange(1)), "Shoes").file("png")
+    assert shows_both_ends(Image.open(io.BytesIO(board)))
