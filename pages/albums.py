@@ -42,21 +42,21 @@ choices = [WHOLE_COLLECTION, FAVOURITES, UPLOADS, *session.folder_albums(collect
 def take_uploads(side: Side) -> None:
     """Show the box that takes an album's photos."""
     uploads.announce_download()
-    label = "Add more photos" if side.own.uploads else "Drag in an album's photos"
+    label = "Add more photos" if side.alone.uploads else "Drag in an album's photos"
     if files := st.file_uploader(label, accept_multiple_files=True, key=uploads.key(side.key)):
         with text.errors_in_place():
-            uploads.take(files, lambda t: side.at(uploads=t, slice="", page=1), side.own.uploads)
-    if side.own.uploads:
+            uploads.take(files, lambda t: side.at(uploads=t, slice="", page=1), side.alone.uploads)
+    if side.alone.uploads:
         address.button(side.at(uploads="", slice="", page=1), "Start again", "small")
 
 
 def open_album(side: Side) -> tuple[Scope, Album] | None:
     """Return a side's scope and album or, if it has no outfits, say why."""
-    name, batch = side.own.album, uploads.find(side.own.uploads)
+    name, batch = side.alone.album, uploads.find(side.alone.uploads)
     if name == UPLOADS:
         take_uploads(side)
     with st.container():
-        scope = session.scope_of(side.own, collection)
+        scope = session.scope_of(side.alone, collection)
         album = scope.album if scope else None
         if batch and name == UPLOADS:
             batch.show_uncounted(collection)
@@ -66,7 +66,7 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
         return scope, album
     if name == UPLOADS:
         hint = f"Add up to {uploads.MOST_UPLOADS} photos. They are not saved."
-        st.info(uploads.GONE if side.own.uploads and not batch else hint)
+        st.info(uploads.GONE if side.alone.uploads and not batch else hint)
     elif scope and view.where:
         st.info("None of this album's outfits meets the filter.")
     elif name == FAVOURITES:
@@ -95,8 +95,8 @@ def show_actions(scope: Scope, album: Album, side: Side) -> None:
             name = report_file_name(album, draft)
             drafting.download(summary, name, f"report-{side.key}", "Download the summary")
         if is_owner:
-            address.button(side.own.to(ReportView), "Edit it")
-        address.button(side.own.to(TrendsView), "Trends")
+            address.button(side.alone.to(ReportView), "Edit it")
+        address.button(side.alone.to(TrendsView), "Trends")
         if not view.versus:
             other = WHOLE_COLLECTION if view.album == WHOLE_COLLECTION else ""
             address.button(view.to(CompareView, versus=other), "Compare")
@@ -178,7 +178,7 @@ opened = {}
 for side, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
     with column:
         if view.versus:
-            st.subheader(text.plain(side.own.album.rstrip("/")))
+            st.subheader(text.plain(side.alone.album.rstrip("/")))
         if not (found := open_album(side)):
             continue
         its_scope, its_album = found
@@ -196,4 +196,4 @@ if sides[0] in opened:
     show_suggestions(*opened[sides[0]])
 if view.outfit and opened:
     holder = min(opened, key=lambda side: not opened[side][0].find(view.outfit))
-    dialog.show(view, opened[holder][0], holder.own)
+    dialog.show(view, opened[holder][0], holder.alone)

@@ -22,7 +22,7 @@ class Side:
     """One of the two albums that the Albums page can show side by side."""
 
     view: AlbumsView  # of the page
-    own: AlbumsView  # the view that would show only this album
+    alone: AlbumsView  # the view that would show only this album
     prefix: str  # of its fields in the page's view
 
     @property
@@ -39,7 +39,7 @@ def show_pie(album: Album, side: Side) -> None:
     """Draw the pie and its legend. A click on either picks a slice, or lets it go."""
 
     def toggled(wedge: Wedge) -> AlbumsView:
-        is_picked = _slice_id(wedge) == side.own.slice
+        is_picked = _slice_id(wedge) == side.alone.slice
         return side.at(slice="" if is_picked else _slice_id(wedge), page=1)
 
     def on_click() -> None:
@@ -58,7 +58,7 @@ def show_pie(album: Album, side: Side) -> None:
     st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.{rest}")
     legend = []
     for wedge in wedges:
-        picked = str(_slice_id(wedge) == side.own.slice).lower()
+        picked = str(_slice_id(wedge) == side.alone.slice).lower()
         label = f"{text.dot(wedge.colour)}{escape(wedge.name)} {wedge.percent}%"
         legend.append(address.link(toggled(wedge), label, "button small", aria_current=picked))
     st.html(f'<div class="legend">{"".join(legend)}</div>')
@@ -67,8 +67,8 @@ def show_pie(album: Album, side: Side) -> None:
 def show_slices(scope: Scope, album: Album, side: Side) -> None:
     """Show all the photos of the slice that is picked, or else the first few of every slice."""
     wedges = wedges_of(album)
-    picked = [wedge for wedge in wedges if _slice_id(wedge) == side.own.slice]
-    if side.own.slice != UNSTYLED_SLICE or not len(album.unstyled):
+    picked = [wedge for wedge in wedges if _slice_id(wedge) == side.alone.slice]
+    if side.alone.slice != UNSTYLED_SLICE or not len(album.unstyled):
         for wedge in picked or wedges:
             _show_wedge(scope, album, side, wedge)
     if len(album.unstyled) and not picked:
@@ -81,7 +81,9 @@ def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
         text.heading(wedge.name, wedge.colour, f"{wedge.percent}% · {wedge.size}")
         _offer_all(side, slice_id, len(wedge.examples))
         if wedge.style and wedge.leads and scope.is_stored:
-            address.button(side.own.to(StylesView, style=wedge.style.id), "See the style", "small")
+            address.button(
+                side.alone.to(StylesView, style=wedge.style.id), "See the style", "small"
+            )
     if not len(wedge.examples):
         return
     grid, on_page = st.container(), _turn_page(side, slice_id, len(wedge.examples))
@@ -92,7 +94,7 @@ def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
     ]
     with grid:
         grids.grid(cells, f"{side.key}-{slice_id}")
-    if slice_id == side.own.slice and (box := downloads.menu(f"slice-{side.key}")):
+    if slice_id == side.alone.slice and (box := downloads.menu(f"slice-{side.key}")):
         with box:
             book, title = album.stored, f"{album_title(album)}, {wedge.name}"
             listed = downloads.listing(book, book.shown[wedge.examples]) if book else None
@@ -116,7 +118,7 @@ def _slice_id(wedge: Wedge) -> str:
 
 def _offer_all(side: Side, slice_id: str, outfits: int) -> None:
     """Show the button that opens a slice, or that goes back from the one that is open."""
-    if slice_id == side.own.slice:
+    if slice_id == side.alone.slice:
         address.button(side.at(slice="", page=1), "All slices", "small")
     elif outfits > _PREVIEW:
         address.button(side.at(slice=slice_id, page=1), f"All {outfits:,}", "small")
@@ -124,7 +126,7 @@ def _offer_all(side: Side, slice_id: str, outfits: int) -> None:
 
 def _turn_page(side: Side, slice_id: str, outfits: int) -> slice:
     """Return which of a slice's outfits to show. The slice that is open gets a pager."""
-    if slice_id != side.own.slice:
+    if slice_id != side.alone.slice:
         return slice(_PREVIEW)
     key = f"page {side.key}"
-    return grids.turn_page(key, outfits, _PER_PAGE, side.own.page, lambda n: side.at(page=n))
+    return grids.turn_page(key, outfits, _PER_PAGE, side.alone.page, lambda n: side.at(page=n))
