@@ -67,14 +67,18 @@ def choose_number(collection: Collection, key: str) -> None:
 
 
 def mark_sources(collection: Collection, key: str) -> None:
+    folders = (EVERYTHING, *collection.lookbook().folders.names)
     st.multiselect(
         "Offer as a source of suggestions",
-        [EVERYTHING, *collection.lookbook().folders.names],
+        folders,
         format_func=lambda folder: f"{printable(folder)}/" if folder else WHOLE_COLLECTION,
         placeholder="Nothing: no other album shows these photos",
         help="What you mark can appear in any album's suggestions and report. Never mark a client.",
         select_all=False,
-        **address.showing(f"sources-{key}", collection.sources(), collection.set_sources),
+        # Other folders need another widget, or a late rerun's old marks would count as a choice.
+        **address.showing(
+            f"sources-{key}-{hash(folders)}", collection.sources(), collection.set_sources
+        ),
     )
 
 

@@ -33,6 +33,8 @@ from stylekit.ui.views import (
 
 Made = TypeVar("Made")
 
+FOLDER_GONE = "That folder was not found. It may have been moved, renamed or emptied."
+
 _opened: dict[tuple[str, bool], Collection] = {}
 _opening = threading.Lock()
 
@@ -146,7 +148,7 @@ def scope_of(view: View, collection: Collection) -> Scope | None:
 def collection_and_selection(view: View) -> tuple[Collection, Selection]:
     collection = open_collection(view.collection)
     if (album := selection_of(view.album, collection)) is None:
-        raise StylekitError("That album has no outfits any longer.")
+        raise StylekitError(FOLDER_GONE)
     return collection, album.where(*view.where)
 
 
@@ -182,7 +184,8 @@ def browse(view: View) -> Scope:
     show_conditions(view, collection := collection_of(view))
     scope = scope_of(view, collection)
     if scope is None or not (len(scope.lookbook.shown) if scope.is_stored else len(scope.album)):
-        st.info("That album has no outfits any longer.")
+        missing = uploads.GONE if view.album == UPLOADS else FOLDER_GONE
+        st.info(missing if scope is None else "That album has no outfits to show.")
         address.button(AlbumsView(collection.name), "Go to Albums")
         st.stop()
     source = ""

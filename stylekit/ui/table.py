@@ -6,9 +6,12 @@ import streamlit as st
 
 from stylekit.collection import Collection
 from stylekit.core.text import printable
+from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError
 from stylekit.lookbook import Lookbook
+from stylekit.store.layout import folder_of
 from stylekit.store.removed import KEPT_DAYS
+from stylekit.store.table import table_set_aside
 from stylekit.tables.attaching import TableReport
 from stylekit.tables.roles import PURPOSES, ROLES, Role
 from stylekit.tables.sheets import MOST_MEGABYTES, MOST_ROWS
@@ -26,14 +29,7 @@ def manage(collection: Collection, key: str) -> None:
         report = collection.table_report()
         if report:
             _describe(collection, report, key)
-        if previous := collection.previous_table():
-            st.button(
-                text.plain(f"Bring back {previous}"),
-                f"restore-table-{key}",
-                icon=":material/undo:",
-                help=f"A table that is taken away or replaced is kept for {KEPT_DAYS} days.",
-                on_click=collection.restore_table,
-            )
+        _offer_previous(collection, report.table if report else None, key)
         label = "Replace it with a CSV or Excel file" if report else "Attach a CSV or Excel file"
         file = st.file_uploader(
             label, key=uploads.key(f"table-{key}"), max_upload_size=MOST_MEGABYTES
@@ -43,6 +39,29 @@ def manage(collection: Collection, key: str) -> None:
         )
         if file:
             _attach(collection, (file.name, file.getvalue()), file.file_id)
+
+
+def _offer_previous(collection: Collection, current: Table | None, key: str) -> None:
+    """Offer the table that was taken away or replaced, unless it is the one that is attached."""
+    if (previous := table_set_aside(folder_of(collection.name))) is None:
+        return
+    name = previous.file_name
+    if current is not None and current.file_name == name:
+        if _contents(current) == _contents(previous):
+            return
+        name = f"the other {name} ({count(len(previous), 'row')})"
+    st.button(
+        text.plain(f"Bring back {name}"),
+        f"restore-table-{key}",
+        icon=":material/undo:",
+        help=f"A table that is taken away or replaced is kept for {KEPT_DAYS} days.",
+        on_click=collection.restore_table,
+    )
+
+
+def _contents(table: Table) -> object:
+    """Return a value that is equal for two tables with the same cells and key column."""
+    return table.key, [(c.name, c.unit, c.values, c.codes.tobytes()) for c in table.columns]
 
 
 def _attach(collection: Collection, file: tuple[str, bytes], key: str) -> None:

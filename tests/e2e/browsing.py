@@ -18,6 +18,16 @@ _QUIET = """() => {
   return performance.now() - window.touched > 250
 }"""
 
+# A busy browser: the next call of a method waits until the test calls release().
+HOLD = """([type, method]) => {
+  const prototype = window[type].prototype, real = prototype[method]
+  window.release = null
+  prototype[method] = function (...given) {
+    prototype[method] = real
+    window.release = () => real.apply(this, given)
+  }
+}"""
+
 
 def settle(page):
     page.wait_for_function(_QUIET, polling=30, timeout=90_000)

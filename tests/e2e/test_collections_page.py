@@ -10,6 +10,7 @@ from stylekit import Collection, Settings
 from stylekit.store import removed
 from stylekit.store.layout import folder_of
 from tests.e2e.browsing import (
+    HOLD,
     button,
     card,
     choose,
@@ -19,6 +20,7 @@ from tests.e2e.browsing import (
     settle,
     upload_in_form,
 )
+from tests.library import stock_list
 from tests.support import wait_until
 
 
@@ -121,6 +123,47 @@ def test_a_click_before_the_controls_have_loaded_changes_no_setting(app, page):
     expect(page.get_by_text("Drag some photos in first")).to_be_visible()
     settle(page)
     assert (library.sources(), library.shared) == (["clients"], True)
+
+
+def test_a_rerun_from_before_a_folder_was_renamed_leaves_its_source_mark(app, folder, page):
+    photos = list(folder.iterdir())
+    (folder / "lookbook").mkdir()
+    for photo in photos:
+        photo.rename(folder / "lookbook" / photo.name)
+    shop = Collection.from_folder(folder, "shop")
+    shop.set_sources(["lookbook"])
+    with page.expect_websocket() as socket:
+        page.goto(f"{app}/collections")
+    expect(card(page, "shop")).to_contain_text("lookbook/")
+    settle(page)
+    page.evaluate(HOLD, ("WebSocket", "send"))  # as the progress bar's reruns can be late
+    page.get_by_role("tab", name="Drop in photos").click()
+    page.wait_for_function("!!window.release")
+    (folder / "lookbook").rename(folder / "looks")
+    shop.index()
+    card(page, "shop").get_by_text("Table of names").click()
+    expect(card(page, "shop")).to_contain_text("looks/")
+    settle(page)
+    with socket.value.expect_event("framereceived"):
+        page.evaluate("window.release()")
+    settle(page)
+    assert not page.get_by_test_id("stAlertContentError").all_inner_texts()
+    assert shop.sources() == ["looks"]
+
+
+def test_only_a_table_that_differs_is_offered_back(app, page):
+    library = Collection("library")
+    library.attach_table(("stock.csv", stock := stock_list(library.folder)))
+    library.attach_table(("stock.csv", stock.rpartition(b"\n")[0]))
+    page.goto(f"{app}/collections")
+    card(page, "library").get_by_text("Table of names").click()
+    button(page, "Bring back the other stock.csv (111 rows)").click()
+    expect(button(page, "Bring back the other stock.csv (110 rows)")).to_be_visible()
+    button(page, "Take the table away").click()
+    button(page, "Bring back stock.csv").click()
+    expect(page.get_by_text("110 of 111 rows found")).to_be_visible()
+    settle(page)
+    assert not button(page, "Bring back").count()
 
 
 def test_dropped_photos_become_a_collection(app, page, photos):

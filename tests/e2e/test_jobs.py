@@ -13,18 +13,8 @@ from playwright.sync_api import expect
 from stylekit import Collection
 from stylekit.pipeline.indexing import ANALYSING
 from stylekit.vision.card import CARD
-from tests.e2e.browsing import button, card, link, menu, settle
+from tests.e2e.browsing import HOLD, button, card, link, menu, settle
 from tests.support import wait_until
-
-# A busy browser: the next call of a method waits until the test calls release().
-HOLD = """([type, method]) => {
-  const prototype = window[type].prototype, real = prototype[method]
-  window.release = null
-  prototype[method] = function (...given) {
-    prototype[method] = real
-    window.release = () => real.apply(this, given)
-  }
-}"""
 
 
 @pytest.mark.parametrize("step", [("WebSocket", "send"), ("HTMLAnchorElement", "click")])
