@@ -1,4 +1,4 @@
-"""Latent Look's pages and their frame. Run it with: streamlit run app.py"""
+"""The pages of Latent Look, and their frame. Run it with `streamlit run app.py`."""
 
 import streamlit as st
 
@@ -16,29 +16,32 @@ from stylekit.ui import (
 )
 from stylekit.ui.server import lifespan, middleware
 
-PAGES: dict[str, type[views.View]] = {
+IN_MENU: dict[str, type[views.View]] = {
     "Styles": views.StylesView,
     "Match a photo": views.MatchView,
     "Mix": views.MixView,
     "Albums": views.AlbumsView,
     "Collections": views.CollectionsView,
 }
-ON_REQUEST: dict[str, type[views.View]] = {
+NOT_IN_MENU: dict[str, type[views.View]] = {
     "Map": views.MapView,
     "Teach": views.TeachView,
     "Compare": views.CompareView,
     "Trends": views.TrendsView,
     "Report": views.ReportView,
 }
-OWNERS = ("Collections", "Teach", "Report")
+OWNER_ONLY = ("Collections", "Teach", "Report")
 
 
 def main() -> None:
+    """Draw the frame, and then the page that the address names."""
     layout.apply_theme()
     session.clean_up()
     owner = access.is_owner()
     pages = {
-        title: view for title, view in (PAGES | ON_REQUEST).items() if owner or title not in OWNERS
+        title: view
+        for title, view in (IN_MENU | NOT_IN_MENU).items()
+        if owner or title not in OWNER_ONLY
     }
     page = st.navigation(
         [
@@ -54,7 +57,7 @@ def main() -> None:
     address.arrive(pages[page.title])
     notice = bookmarks.follow(pages[page.title])
     view = address.read(pages[page.title])
-    layout.show_menu({title: page for title, page in pages.items() if title in PAGES}, view)
+    layout.show_menu({title: page for title, page in pages.items() if title in IN_MENU}, view)
     jobs.show_progress(view)
     messages.show(view)
     bookmarks.show(notice)
@@ -63,7 +66,7 @@ def main() -> None:
 
 
 def explain(error: Exception) -> bool:
-    """In place of a traceback, which still goes to the terminal."""
+    """Show a message in place of a traceback, which still goes to the terminal."""
     st.error(text.plain(access.message_of(error)))
     return True
 

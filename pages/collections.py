@@ -20,13 +20,14 @@ from stylekit.ui import (
     text,
     uploads,
 )
-from stylekit.ui.views import Adding, CollectionsView, StylesView
+from stylekit.ui.views import AddingTab, CollectionsView, StylesView
 
 access.require_owner()
 view = address.read(CollectionsView)
 
 
 def add_folder() -> None:
+    """Draw the form that makes a collection of a folder."""
     with st.form("add_folder", border=False):
         typed = st.text_input("Folder", placeholder="~/Pictures/outfits")
         name = st.text_input("Name", max_chars=100, placeholder="The folder's name")
@@ -37,6 +38,7 @@ def add_folder() -> None:
 
 
 def drop_photos() -> None:
+    """Draw the form that makes a collection of uploaded photos, or adds them to one."""
     with st.form("drop_photos", border=False):
         files = st.file_uploader("Photos", accept_multiple_files=True, key=uploads.key("dropped"))
         name = st.text_input("Collection name", "Dropped photos", 100)
@@ -50,6 +52,7 @@ def drop_photos() -> None:
 
 
 def show_actions(collection: Collection, key: str) -> None:
+    """Draw a collection's row of buttons."""
     name, busy = collection.name, jobs.is_running(collection.name)
     with st.container(horizontal=True, gap="xsmall"):
         if collection.has_styles:
@@ -65,6 +68,7 @@ def show_actions(collection: Collection, key: str) -> None:
 
 
 def show_collection(name: str, key: str) -> None:
+    """Draw a collection's card or, if it cannot be read, what can be done about that."""
     st.subheader(text.plain(name))
     collection = session.open_collection(name)
     try:
@@ -75,6 +79,7 @@ def show_collection(name: str, key: str) -> None:
 
 
 def show_remedies(collection: Collection, key: str, is_damaged: bool) -> None:
+    """Draw the buttons of a collection that is damaged or cannot be written."""
     name, busy = collection.name, jobs.is_running(collection.name)
     with st.container(horizontal=True, gap="xsmall"):
         if is_damaged and st.button("Repair", f"repair-{key}", type="primary", disabled=busy):
@@ -84,6 +89,7 @@ def show_remedies(collection: Collection, key: str, is_damaged: bool) -> None:
 
 
 def show_contents(collection: Collection, key: str) -> None:
+    """Draw a collection's facts, buttons and settings."""
     st.caption(text.plain(manage.summary(collection)))
     manage.show_scan_state(collection)
     show_actions(collection, key)
@@ -101,7 +107,9 @@ def show_contents(collection: Collection, key: str) -> None:
             **address.showing(f"shared-{key}", collection.shared, collection.set_shared),
         )
         table.manage(collection, key)
-    manage.show_exceptions(collection, key)
+    manage.show_skipped(collection, key)
+    if collection.has_styles:
+        manage.show_left_out(collection, key)
     if collection.is_sample:
         jobs.offer_sample_photos()
 
@@ -110,7 +118,7 @@ st.title("Collections")
 adding, listing = st.columns([2, 3], gap="large")
 with adding:
     tabs = st.tabs(
-        get_args(Adding),
+        get_args(AddingTab),
         **address.control("adding", view.adding, lambda tab: replace(view, adding=tab)),
     )
     for tab, form in zip(tabs, (add_folder, drop_photos), strict=True):

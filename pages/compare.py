@@ -34,27 +34,28 @@ second = AlbumsView(
 
 
 def changed(**fields: Any) -> CompareView:
+    """Return the view with these fields changed, and no row open."""
     return view.at_start(row="", **fields)
 
 
 def choose(
     side: View, key: str, album_at: Callable[[str], View], narrowed: Callable[[Strings], View]
 ) -> None:
-    own = session.open_collection(side.collection)
-    albums = [
-        WHOLE_COLLECTION,
-        FAVOURITES,
-        *[UPLOADS] * (side.album == UPLOADS),
-        *session.folder_albums(own),
-    ]
-    shown = address.control(
+    """Draw the choice of one side's album and filter.
+
+    `album_at` gives the page's view for another album, and `narrowed` for other conditions.
+    """
+    folders = session.folder_albums(session.open_collection(side.collection))
+    uploaded = [UPLOADS] if side.album == UPLOADS else []
+    albums = [WHOLE_COLLECTION, FAVOURITES, *uploaded, *folders]
+    binding = address.control(
         f"album-{key}",
         side.album if side.album in albums else None,
         lambda name: album_at(name or ""),
     )
     hint = "An album, or the whole collection for the rest"
     st.selectbox(
-        f"Album {key}", albums, None, placeholder=hint, label_visibility="collapsed", **shown
+        f"Album {key}", albums, None, placeholder=hint, label_visibility="collapsed", **binding
     )
     if side.album in albums and side.album != UPLOADS:
         filters.control(
@@ -65,10 +66,13 @@ def choose(
 
 
 def choose_sides() -> None:
+    """Draw the controls of side A and side B."""
     names = access.visible_names()
     left, right = st.columns(2, gap="medium")
     with left:
-        text.heading("A", SIDE_COLOURS[0], collection.name * (view.album != UPLOADS), level=4)
+        text.heading(
+            "A", SIDE_COLOURS[0], "" if view.album == UPLOADS else collection.name, level=4
+        )
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             choose(
                 first,
@@ -79,13 +83,13 @@ def choose_sides() -> None:
     with right:
         text.heading("B", SIDE_COLOURS[1], level=4)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            shown = address.control(
+            binding = address.control(
                 "other",
                 second.collection if second.collection in names else None,
                 lambda name: changed(other=name or "", versus=WHOLE_COLLECTION, versus_where=()),
             )
             st.selectbox(
-                "Collection B", names, None, label_visibility="collapsed", width=170, **shown
+                "Collection B", names, None, label_visibility="collapsed", width=170, **binding
             )
             choose(
                 second,
@@ -96,37 +100,33 @@ def choose_sides() -> None:
 
 
 def scope_of(side: View) -> Scope:
-    own = collection if side.album == UPLOADS else session.open_collection(side.collection)
-    if (scope := session.scope_of(side, own)) is None:
+    """Return a side's scope. Uploads are always read under the styles of side A's collection."""
+    home = collection if side.album == UPLOADS else session.open_collection(side.collection)
+    if (scope := session.scope_of(side, home)) is None:
         raise StylekitError("One of the albums is no longer there. Choose another.")
     return scope
 
 
 def compare() -> tuple[Comparison, Scope, Scope]:
+    """Return the comparison under side A's styles, and the scope of each side."""
     a, b = scope_of(first), scope_of(second)
     other = Album.shown_by(b.lookbook, collection.lookbook()) if b.is_stored else b.album
+    key = a.within, b.within, a.album.lookbook, b.album.lookbook
     with st.spinner("Comparing"):
-        return (
-            session.cached(
-                "comparison",
-                (a.within, b.within, a.album.lookbook, b.album.lookbook),
-                lambda: Comparison(a.album, other),
-            ),
-            a,
-            b,
-        )
+        return session.cached("comparison", key, lambda: Comparison(a.album, other)), a, b
 
 
-def show(found: Comparison) -> None:
-    st.subheader(found.verdict)
-    st.caption(text.plain(" ".join([*found.notices, "Click a row for its photos."])))
+def show(comparison: Comparison) -> None:
+    """Draw a comparison's verdict, downloads and rows."""
+    st.subheader(comparison.verdict)
+    st.caption(text.plain(" ".join([*comparison.notices, "Click a row for its photos."])))
     with st.container(horizontal=True, vertical_alignment="center"):
-        rows = findings.of_kind(found, view)
+        rows = findings.choose_rows(comparison, view)
         if box := downloads.menu("comparison"):
             with box:
-                downloads.chart(comparison_chart(found, rows), "comparison")
+                downloads.chart(comparison_chart(comparison, rows), "comparison")
         findings.offer_report(view)
-    findings.table(found, rows, view)
+    findings.table(comparison, rows, view)
 
 
 if view.report == "yes" and view.versus:
@@ -143,7 +143,9 @@ with text.errors_in_place():
             "else. The whole collection, unfiltered, stands for the rest."
         )
         st.stop()
-    compared, *scopes = compare()
-    show(compared)
-    is_first = not view.outfit or bool(scopes[0].find(view.outfit))
-    dialog.show(view, scopes[not is_first], first if is_first else second)
+    comparison, first_scope, second_scope = compare()
+    show(comparison)
+    if view.outfit and first_scope.find(view.outfit):
+        dialog.show(view, first_scope, first)
+    else:
+        dialog.show(view, second_scope, second)

@@ -25,8 +25,9 @@ scope = session.browse(view)
 lookbook = scope.lookbook
 
 
-def show_selection(drawn: Map) -> None:
-    rows = drawn.within(view.area)
+def show_selection(outfit_map: Map) -> None:
+    """Draw the outfits inside the lasso, and the offer to teach from them."""
+    rows = outfit_map.within(view.area)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(f"{text.outfits(len(rows))} selected", width="content")
         address.button(replace(view, area=(), page=1), "Clear", "small")
@@ -41,21 +42,21 @@ with st.container(horizontal=True, vertical_alignment="center"):
     address.button(view.to(StylesView), "All styles")
 hint = st.empty()
 with st.spinner("Drawing the map. The first time takes some seconds."):
-    drawn = Map(lookbook)
+    outfit_map = Map(lookbook)
 hint.caption(
-    f"{text.outfits(len(drawn.within(view.area)))} selected, and shown after the map."
+    f"{text.outfits(len(outfit_map.within(view.area)))} selected, and shown after the map."
     if view.area
     else "Outfits that are alike lie together, and pale grey ones fit no style. Point at one to "
     "see it, or draw round some."
 )
 chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):
-    st.plotly_chart(charts.outfit_map(drawn, view.area), key="chart", config=charts.MAP_CONFIG)
+    st.plotly_chart(charts.outfit_map(outfit_map, view.area), key="chart", config=charts.MAP_CONFIG)
     maps.follow(scope, view)
     if box := downloads.menu("map"):
         with box:
-            downloads.chart(map_chart(drawn), "map")
+            downloads.chart(map_chart(outfit_map), "map")
 if view.area:
     with selection:
-        show_selection(drawn)
+        show_selection(outfit_map)
 dialog.show(view, scope)

@@ -8,7 +8,7 @@ from PIL import Image
 from stylekit import Outfit, Tile
 from stylekit.searching import Query, Results
 from stylekit.ui import address, details, dialog, grids, search, session, text, uploads
-from stylekit.ui.views import MatchView, Way
+from stylekit.ui.views import MatchView, StartFrom
 
 RESULTS, EXAMPLES = 12, 8
 HINTS = {
@@ -20,22 +20,21 @@ view = address.read(MatchView)
 scope = session.browse(view)
 
 
-def asking(**query: str) -> MatchView:
-    """A view of one new query, which replaces any other."""
+def new_search(**query: str) -> MatchView:
+    """Return the view of a new query, which replaces any other."""
     return view.to(MatchView, **{"way": view.way, "alike": view.alike, **query})
 
 
 def show_matches(outfit: Outfit) -> Results | None:
     """Draw the controls and the matches of a photo, and return the results of any search."""
     use, query = search.choose_query(outfit, scope, view)
-    piece = query.piece
     lookbook = (
         scope.stock
         if use in ("Pieces like it", "Goes with") or not scope.is_stored
         else scope.lookbook
     )
-    found = None
-    if lookbook and (piece or scope.is_stored):
+    results = None
+    if lookbook and (query.piece or scope.is_stored):
         search.sentence_box(
             "This, but",
             "but",
@@ -44,38 +43,39 @@ def show_matches(outfit: Outfit) -> Results | None:
             placeholder=HINTS.get(use, HINTS[""]),
             label_visibility="collapsed",
         )
-        found = search.run(lookbook, query)
+        results = search.run(lookbook, query)
         if view.text.strip():
-            search.show_chips(found.sentence, view, lookbook.words)
+            search.show_chips(results.sentence, view, lookbook.words)
     if use == "Pieces like it":
         session.choose_source(view, scope, "Look in", "The photos that are open")
     if use == "Goes with":
-        for notice in found.sentence.notices if found is not None else ():
+        for notice in results.sentence.notices if results is not None else ():
             st.info(text.plain(notice))
         search.show_what_goes_with(query, scope, view)
-    elif found is not None and (piece or view.text.strip() or not scope.source):
-        search.show(found, view, RESULTS, 4)
-    elif piece:
+    elif results is not None and (query.piece or view.text.strip() or not scope.source):
+        search.show(results, view, RESULTS, 4)
+    elif query.piece:
         st.info("Choose a source to look for this piece in.")
     else:
         search.show_similar(outfit, query.alike, scope, view, RESULTS)
-    return found
+    return results
 
 
 def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
+    """Draw a photo with its words and styles, beside its matches."""
     if image is None and tile.collection:
         image = session.open_collection(tile.collection).images.original(tile.outfit)
-    query, found = st.columns([1, 2.3], gap="medium")
-    with query:
+    left, right = st.columns([1, 2.3], gap="medium")
+    with left:
         if image and tile.outfit.analysis.others:
             tile = details.choose_person(tile, image, view, scope.collection)
         outfit, results = tile.outfit, None
         details.show_portrait(tile, image, view, "query", view)
         for caveat in outfit.caveats:
             st.info(caveat)
-    with found, text.errors_in_place():
+    with right, text.errors_in_place():
         results = show_matches(outfit)
-    with query:
+    with left:
         details.show_words(
             outfit,
             None if results is None else search.chips_of_photo(outfit, results.sentence, view),
@@ -84,6 +84,7 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
 
 
 def match_upload(batch: uploads.Batch) -> None:
+    """Match an uploaded photo, or say why it cannot be matched."""
     photo = batch.read(scope.collection)[0]
     if photo.outfit:
         match_outfit(Tile(photo.outfit, photo.thumbnail), batch.first_image())
@@ -94,65 +95,69 @@ def match_upload(batch: uploads.Batch) -> None:
 
 
 def match_sentence() -> None:
+    """Draw what was understood of the view's sentence, and its results."""
     above = st.container()
-    found = search.run(scope.lookbook, Query(view.text, alike=search.choose_alike(view)))
+    results = search.run(scope.lookbook, Query(view.text, alike=search.choose_alike(view)))
     with above:
-        search.show_chips(found.sentence, view, scope.lookbook.words)
-    search.show(found, view, 2 * RESULTS, 6)
+        search.show_chips(results.sentence, view, scope.lookbook.words)
+    search.show(results, view, 2 * RESULTS, 6)
 
 
-def examples() -> None:
+def show_examples() -> None:
+    """Draw some typical outfits, each of which starts a search."""
     st.subheader("Or try one of these")
-    shown = scope.examples(EXAMPLES)
+    tiles = scope.examples(EXAMPLES)
     links = [
-        address.link(asking(way="Photo", like=t.outfit.digest), grids.picture(t)) for t in shown
+        address.link(new_search(way="Photo", like=tile.outfit.digest), grids.picture(tile))
+        for tile in tiles
     ]
     grids.grid(links, "examples", EXAMPLES)
 
 
-def ask(way: str) -> None:
+def ask_for_query(way: str) -> None:
+    """Draw the sentence box, the camera or the uploader, and go to the search for any photo."""
     file = None
     if way == "Sentence":
         search.sentence_box(
             "Describe an outfit",
             "sentence",
             view,
-            lambda typed: asking(text=typed),
+            lambda typed: new_search(text=typed),
             placeholder="black top, white skirt, no heels",
         )
         uploads.announce_tokenizer_download()
     elif way == "Camera" and view.photo:
-        address.button(asking(), "Take another photo")
+        address.button(new_search(), "Take another photo")
     elif way == "Camera":
         file = st.camera_input("Take a photo of an outfit", uploads.key("camera"), width=520)
     else:
         file = st.file_uploader("Drag in a photo of an outfit", key=uploads.key("query"))
     if file:
-        uploads.take([file], lambda token: asking(photo=token))
+        uploads.take([file], lambda token: new_search(photo=token))
 
 
 st.title("Match")
-ways = [way for way in get_args(Way) if scope.is_stored or way != "Sentence"]
+ways = [way for way in get_args(StartFrom) if scope.is_stored or way != "Sentence"]
 chosen = view.way if view.way in ways else ways[0]
 st.segmented_control(
     "Start from",
     ways,
     required=True,
     label_visibility="collapsed",
-    **address.control("way", chosen, lambda way: asking(way=way)),
+    **address.control("way", chosen, lambda way: new_search(way=way)),
 )
 uploads.announce_download()
-ask(chosen)
+ask_for_query(chosen)
 with text.errors_in_place():
     if chosen == "Sentence" and view.text.strip():
         match_sentence()
-    elif sent := uploads.find(view.photo):
-        match_upload(sent)
+    elif batch := uploads.find(view.photo):
+        match_upload(batch)
     elif view.like and (liked := scope.find(view.like)):
         match_outfit(liked)
     else:
         if view.photo or view.like:
             gone = "That photo is not here. It may have been left out or deleted."
             st.info(uploads.GONE if view.photo else gone)
-        examples()
+        show_examples()
 dialog.show(view, scope)

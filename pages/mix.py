@@ -14,6 +14,8 @@ lookbook = scope.lookbook
 
 
 def show_outfits(tiles: list[Tile], mix: mixing.Mix, key: str, columns: int = 6) -> None:
+    """Draw outfits with their shares of the mixed styles, and a menu to download them."""
+
     def caption(tile: Tile) -> str:
         return text.shares([(style, tile.outfit.theta[style.column]) for style in mix])
 
@@ -26,6 +28,7 @@ def show_outfits(tiles: list[Tile], mix: mixing.Mix, key: str, columns: int = 6)
 
 
 def show_blend(mix: mixing.Mix) -> None:
+    """Draw the outfits that best match a mix, and say so if none really blends it."""
     with st.container():
         if not any(mix.values()):
             st.info("Every style is at 0. Raise one of them.")
@@ -38,7 +41,9 @@ def show_blend(mix: mixing.Mix) -> None:
 
 
 @st.fragment
-def two_styles(first: Style, second: Style) -> None:
+def blend_two(first: Style, second: Style) -> None:
+    """Draw the slider between two styles, and their blend. Only this reruns during a drag."""
+
     def mix_at(share: int) -> mixing.Mix:
         return {first: 100 - share, second: share}
 
@@ -55,15 +60,16 @@ def two_styles(first: Style, second: Style) -> None:
                     first,
                     second,
                     settled,
-                    lambda at: address.write(mixing.view_of(view, mix_at(at))),
+                    lambda percent: address.write(mixing.view_of(view, mix_at(percent))),
                 )
-                ends.html(text.ends((first, 100 - share), (second, share)))
+                ends.html(text.slider_ends((first, 100 - share), (second, share)))
             with st.container(width=84, key="slider-end-second"):
                 st.html(cards.emblem(lookbook, second))
         show_blend(mix_at(share))
 
 
-def several_styles(mix: mixing.Mix) -> None:
+def blend_several(mix: mixing.Mix) -> None:
+    """Draw a slider for each style, and their blend."""
     keys = {style: f"weight {style.id}" for style in mix}
 
     def moved(_: int) -> MixView:
@@ -71,7 +77,7 @@ def several_styles(mix: mixing.Mix) -> None:
 
     with st.grid(len(mix), min_column_width=200, gap="medium"):
         for style, key in keys.items():
-            name = text.dotted(style.name, style.colour)
+            name = text.named_in_markdown(style.name, style.colour)
             st.slider(name, 0, 100, step=5, **address.control(key, mix[style], moved))
     show_blend(mix)
 
@@ -81,11 +87,11 @@ chosen = lookbook.weights(view.mix)
 mixing.choose_styles(lookbook, chosen, view)
 if len(chosen) == 2:
     start, end = chosen
-    two_styles(start, end)
+    blend_two(start, end)
     st.subheader(text.plain(f"From {start.name} to {end.name}"))
     show_outfits(scope.tiles(lookbook.walk(start, end)), chosen, "walk", columns=8)
 elif len(chosen) > 2:
-    several_styles(chosen)
+    blend_several(chosen)
 else:
     st.info("Choose two or more styles above to see the outfits that blend them.")
 dialog.show(view, scope)

@@ -23,27 +23,29 @@ from stylekit.ui.views import CollectionsView, MapView, StylesView, TeachView
 view = address.read(StylesView)
 scope = session.browse(view)
 collection, lookbook = scope.collection, scope.lookbook
-whole = lookbook.selection.album == Selection()
+is_whole = lookbook.selection.album == Selection()
 
 
-def overview() -> None:
-    st.title(cards.title(lookbook, collection.name if whole else scope.album.name))
+def show_overview() -> None:
+    """Draw the cards of all styles, under the collection's notices and links."""
+    st.title(cards.title(lookbook, collection.name if is_whole else scope.album.name))
     for notice in lookbook.notices:
         st.info(text.plain(notice))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if whole and not view.where:
+        if is_whole and not view.where:
             st.caption(f"{collection.tally()}.", width="content")
-        if whole and collection.is_sample and access.is_owner():
+        if is_whole and collection.is_sample and access.is_owner():
             address.button(CollectionsView(view.collection), "Add your own photos", "small")
         address.button(view.to(MapView), "Map", "small")
-        if whole and access.is_owner():
+        if is_whole and access.is_owner():
             address.button(view.to(TeachView), "Teach a style or word", "small")
     if collection.is_sample:
         jobs.offer_sample_photos()
     cards.show_all(scope, view)
 
 
-def rename(style: Style) -> None:
+def offer_rename(style: Style) -> None:
+    """Draw the popover that renames a style."""
     key = f"{collection.name} {style.id} {style.name}"  # a new name closes it
     with (
         st.popover("Rename", icon=":material/edit:", key=f"rename {key}"),
@@ -60,7 +62,8 @@ def rename(style: Style) -> None:
                 st.rerun()
 
 
-def gallery(style: Style) -> None:
+def show_gallery(style: Style) -> None:
+    """Draw a style's outfits, under a filter by words."""
     with st.container(key="filter", horizontal=True, vertical_alignment="center"):
         chosen = cards.choose_words(lookbook, style, view)
         rows = lookbook.gallery(style, chosen)
@@ -73,14 +76,15 @@ def gallery(style: Style) -> None:
     layout.scroll_up_on_change("gallery", view.page, ".st-key-filter")
 
 
-def one_style(style: Style) -> None:
+def show_style(style: Style) -> None:
+    """Draw one style: its heading and buttons, its facts and its gallery."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        shown = "selection" if view.where else "collection" if whole else "album"
-        share = f"{style.percent}% of the {shown}, blends included"
+        within = "selection" if view.where else "collection" if is_whole else "album"
+        share = f"{style.percent}% of the {within}, blends included"
         text.heading(style.name, style.colour, share, level=1)
         address.button(view.to(StylesView), "All styles")
-        if access.is_owner() and whole:
-            rename(style)
+        if access.is_owner() and is_whole:
+            offer_rename(style)
             address.button(view.to(TeachView, style=style.id), "Refine")
             teaching.offer_changes(collection, style, view)
     st.html(text.note(cards.subtitle(lookbook, style)))
@@ -88,13 +92,13 @@ def one_style(style: Style) -> None:
     with about, st.container(key="about"):
         cards.show_facts(lookbook, style, view)
     with photos:
-        gallery(style)
+        show_gallery(style)
 
 
 if chosen_style := lookbook.style(view.style):
-    one_style(chosen_style)
+    show_style(chosen_style)
 elif view.unstyled == "yes":
     cards.show_unstyled(scope, view)
 else:
-    overview()
+    show_overview()
 dialog.show(view, scope)

@@ -37,22 +37,24 @@ collection, lookbook = scope.collection, scope.lookbook
 teacher = Teacher(collection)
 
 
-def start() -> None:
+def show_form() -> None:
+    """Draw the form that teaches something new, and say where examples can come from."""
     teaching.form_for_photos(scope, view)
     lasso = address.link(view.to(MapView), "draw round them on the map", "inline")
     st.html(f'<p class="note">To use photos that are here, give them hearts or {lasso}.</p>')
 
 
 def list_taught() -> None:
+    """List the taught styles and words, and the hidden styles."""
     if taught := taught_in(lookbook):
         st.subheader("What you have taught")
         links = (
             address.link(
-                teaching.view_of(view, own),
-                text.named(own) if isinstance(own, Style) else f"{escape(own.name)} (word)",
+                teaching.view_of(view, item),
+                text.named(item) if isinstance(item, Style) else f"{escape(item.name)} (word)",
                 "button small",
             )
-            for own in taught
+            for item in taught
         )
         st.html(f'<div class="legend">{"".join(links)}</div>')
     if lookbook.hidden:
@@ -60,10 +62,11 @@ def list_taught() -> None:
     for style in lookbook.hidden:
         if st.button(text.plain(f"Show {style.name} again"), f"show {style.id}"):
             teacher.show_again(style)
-            teaching.done(collection, view)
+            teaching.go_after_lesson(collection, view)
 
 
-def adopt() -> None:
+def offer_adoption() -> None:
+    """Draw the form that takes over another collection's taught styles and words."""
     if not (others := [name for name in Collection.names() if name != collection.name]):
         return
     st.subheader("Use another collection's")
@@ -74,22 +77,25 @@ def adopt() -> None:
             if not source:
                 raise StylekitError("Choose a collection first.")
             teacher.adopt(session.open_collection(source))
-            teaching.done(collection, view)
+            teaching.go_after_lesson(collection, view)
 
 
 def list_changes() -> None:
-    if not (given := lookbook.scheme.lessons):
+    """List the latest lessons, with a button that undoes the last."""
+    if not (lessons := lookbook.scheme.lessons):
         return
     st.subheader("Your changes")
-    latest = "".join(f"<li>{escape(lesson.summary)}</li>" for lesson in given[::-1][:CHANGES_SHOWN])
-    st.html(f'<ol reversed start="{len(given)}">{latest}</ol>')
+    latest = "".join(
+        f"<li>{escape(lesson.summary)}</li>" for lesson in lessons[::-1][:CHANGES_SHOWN]
+    )
+    st.html(f'<ol reversed start="{len(lessons)}">{latest}</ol>')
     if st.button("Undo the last change", f"take back {collection.lessons.state}"):
-        teacher.undo(given[-1])
+        teacher.undo(lessons[-1])
         messages.withdraw_undo()
         st.rerun()
 
 
-def refine(taught: Style | Word, sheet: answers.Sheet, lesson: Callable[[], None]) -> None:
+def refine(taught: Style | Word, sheet: answers.AnswerSheet, lesson: Callable[[], None]) -> None:
     """Give a lesson about this style or word, and say how many outfits came and went."""
     with sheet.lock:
         before = collection.lookbook()
@@ -97,11 +103,12 @@ def refine(taught: Style | Word, sheet: answers.Sheet, lesson: Callable[[], None
         after = collection.lookbook()
     uploads.clear_widgets()
     if after is not before:
-        teaching.done(collection, view, effect_of(before, after, taught))
+        teaching.go_after_lesson(collection, view, effect_of(before, after, taught))
     st.info("It has those photos already.")
 
 
-def add_examples(taught: Style | Word, sheet: answers.Sheet) -> None:
+def add_examples(taught: Style | Word, sheet: answers.AnswerSheet) -> None:
+    """Draw the form that refines a style or word with uploaded photos."""
     with st.form("more examples", border=False):
         photos = teaching.upload_examples("Photos that show it", "more")
         if st.form_submit_button("Learn from these") and photos:
@@ -109,17 +116,19 @@ def add_examples(taught: Style | Word, sheet: answers.Sheet) -> None:
             refine(taught, sheet, partial(teacher.refine, taught, photos, (), progress))
 
 
-def ask(taught: Style | Word, sheet: answers.Sheet) -> None:
+def show_questions(taught: Style | Word, sheet: answers.AnswerSheet) -> None:
+    """Draw the photos that we are least sure of, each with Yes and Not this."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(text.plain(f"Is this {taught.name}?"), width="content")
         if st.button("Next photos", size="small"):
-            sheet.turn(lookbook, taught)
+            sheet.next_questions(lookbook, taught)
     st.caption("We are least sure of these. Next photos also brings the gallery up to date.")
     questions, _ = sheet.lay_out(lookbook, taught)
     answers.show_photos(scope, taught, questions, view, are_questions=True)
 
 
-def show_gallery(taught: Style | Word, sheet: answers.Sheet) -> None:
+def show_gallery(taught: Style | Word, sheet: answers.AnswerSheet) -> None:
+    """Draw the outfits that a style or word has now, with buttons that narrow or widen it."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader("Its gallery", width="content")
         if taught in taught_in(lookbook) and st.button("Narrower", size="small"):
@@ -128,17 +137,18 @@ def show_gallery(taught: Style | Word, sheet: answers.Sheet) -> None:
             refine(taught, sheet, partial(teacher.widen, taught, 1))
     st.caption("These are the outfits that come nearest. Take out any that are wrong.")
     _, gallery = sheet.lay_out(lookbook, taught)
-    shown = st.container()
+    slot = st.container()
     on_page = grids.turn_page(
         "page", len(gallery), PER_PAGE, view.page, lambda n: replace(view, page=n)
     )
-    with shown:
+    with slot:
         answers.show_photos(scope, taught, gallery[on_page], view, are_questions=False)
     if not len(gallery):
         st.info("No outfit here is like it yet.")
 
 
 def show_taught(taught: Style | Word) -> None:
+    """Draw the page on which a style or word is refined."""
     sheet = answers.open_sheet(collection, taught, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = taught.colour if isinstance(taught, Style) else "transparent"
@@ -148,11 +158,11 @@ def show_taught(taught: Style | Word) -> None:
             address.button(view.to(StylesView, style=taught.id), "See the style", "primary")
         elif st.button("Forget this word", f"forget {taught.name}"):
             teacher.forget_word(taught.name)
-            teaching.done(collection, view.to(TeachView))
+            teaching.go_after_lesson(collection, view.to(TeachView))
         with st.popover("Add examples", key=uploads.key("adding")), text.errors_in_place():
             add_examples(taught, sheet)
         address.button(view.to(TeachView), "Teach another")
-    ask(taught, sheet)
+    show_questions(taught, sheet)
     show_gallery(taught, sheet)
 
 
@@ -166,9 +176,9 @@ with text.errors_in_place():
             st.info(text.plain(f"No taught word is called {view.word!r}."))
         new, earlier = st.columns(2, gap="large")
         with new:
-            start()
+            show_form()
         with earlier, text.errors_in_place():
             list_taught()
             list_changes()
-            adopt()
+            offer_adoption()
 dialog.show(view, scope)

@@ -29,44 +29,48 @@ album = scope.album
 along = findings.axis_of(album, view)
 
 
-def follow() -> Trends:
+def get_trends() -> Trends:
+    """Return the view's trends, which are kept for this tab until the view or the album changes."""
     key = scope.within, album.lookbook, along, view.by
     return session.cached("trends", key, lambda: Trends(album, along, view.by or None))
 
 
-def show_changes(found: Trends) -> None:
-    st.subheader(found.verdict)
-    for title, rows in (("Rising", found.rising), ("Falling", found.falling)):
+def show_changes(trends: Trends) -> None:
+    """Draw the verdict, what is rising and falling, and every row."""
+    st.subheader(trends.verdict)
+    for title, rows in (("Rising", trends.rising), ("Falling", trends.falling)):
         links = (
-            address.link(replace(view, lines=(r.feature.key,)), escape(r.feature.title), "chip")
-            for r in rows[:MOVERS]
+            address.link(replace(view, lines=(row.feature.key,)), escape(row.feature.title), "chip")
+            for row in rows[:MOVERS]
         )
         if rows:
             st.html(f'<div class="legend"><b>{title}</b>{"".join(links)}</div>')
-    st.caption(text.plain(" ".join([found.method, *found.notices, "Click a row for its photos."])))
+    st.caption(
+        text.plain(" ".join([trends.method, *trends.notices, "Click a row for its photos."]))
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        rows = findings.of_kind(found, view)
+        rows = findings.choose_rows(trends, view)
         if box := downloads.menu("changes"):
             with box:
-                downloads.chart(comparison_chart(found, rows), "changes")
-    findings.table(found, rows, view)
+                downloads.chart(comparison_chart(trends, rows), "changes")
+    findings.table(trends, rows, view)
 
 
 if view.report == "yes":
-    findings.report(follow(), view)
+    findings.report(get_trends(), view)
     st.stop()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Trends in {text.plain(album.name)}")
     if view.album == WHOLE_COLLECTION:  # or else the bar above has it
         address.button(view.to(AlbumsView), "Back to the album")
-controls, followed = st.container(horizontal=True, vertical_alignment="bottom"), None
+controls, trends = st.container(horizontal=True, vertical_alignment="bottom"), None
 try:
-    followed = follow()
+    trends = get_trends()
 except StylekitError as error:
     st.info(text.plain(access.message_of(error)))
 with controls:
-    findings.choose_axis(album, view, followed.step if followed else None)
-if followed:
-    findings.trend_lines(followed, view)
-    show_changes(followed)
+    findings.choose_axis(album, view, trends.step if trends else None)
+if trends:
+    findings.trend_lines(trends, view)
+    show_changes(trends)
 dialog.show(view, scope)

@@ -1,1 +1,1 @@
-"""Pieces that the pages share. The only part of stylekit that imports Streamlit."""
+"""The parts that the pages are made of. Nothing else in stylekit draws with Streamlit."""

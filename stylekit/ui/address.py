@@ -6,7 +6,7 @@ Going to a view is a link. A control that edits the view shows it, and writes it
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -14,22 +14,23 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state.common import user_key_from_element_id
 
 from stylekit.ui import access
-from stylekit.ui.views import CollectionsView, View
-
-Page = TypeVar("Page", bound=View)
+from stylekit.ui.views import CollectionsView, View, ViewT
 
 _NEXT, _WRITTEN, _SHOWN = "next view", "written view", "shown values"
 _TRANSLATION = "view translation"
 
 
-def read(page: type[Page]) -> Page:
-    """With the collection's name as it is stored, or the first one's if none is named."""
+def read(page: type[ViewT]) -> ViewT:
+    """Return the view that the address holds.
+
+    Its collection's name is spelt as it is stored, or is the first one's if none is named.
+    """
     view = page.parse(_parameters())
     names = access.visible_names()
     known = next((name for name in names if name.casefold() == view.collection.casefold()), None)
     # One client's address must not open another's photos, but Collections shows none.
-    unknown = names[0] if page is CollectionsView else view.collection or names[0]
-    view = replace(view, collection=known or unknown)
+    fallback = names[0] if page is CollectionsView else view.collection or names[0]
+    view = replace(view, collection=known or fallback)
     translation = st.session_state.get(_TRANSLATION)
     return translation(view) if translation else view
 
@@ -41,19 +42,19 @@ def translate(translation: Callable[[View], View] | None) -> None:
 
 
 def write(view: View) -> None:
-    """For a callback, and a view of the page that is open."""
+    """Put a view of the open page in the address. It is for use in a callback."""
     st.session_state[_WRITTEN] = _parameters(), view
     st.query_params.from_dict(view.parameters())
 
 
 def go(view: View) -> NoReturn:
-    """To any view, from the body of a page. A rerun would drop a change that was not yet sent."""
+    """Go to any view from the body of a page. A plain rerun would drop an unsent change."""
     st.session_state[_NEXT] = view
     st.rerun()
 
 
 def arrive(page: type[View]) -> None:
-    """Call it before the view is read."""
+    """Finish any `go`, and repeat a `write` that the browser missed. Call it before `read`."""
     context = get_script_run_ctx()
     if context and context.is_history_navigation:
         st.session_state.pop(_WRITTEN, None)
@@ -63,9 +64,8 @@ def arrive(page: type[View]) -> None:
             st.session_state.pop(_WRITTEN, None)
             st.switch_page(view.script(), query_params=view.parameters())
         write(view)
-    elif (
-        written and replaced == _parameters()
-    ):  # the browser asked again before it had heard of the change
+    elif written and replaced == _parameters():
+        # The browser asked again before it had heard of the change.
         write(written)
 
 
@@ -73,42 +73,49 @@ def _parameters() -> dict[str, list[str]]:
     return {key: st.query_params.get_all(key) for key in st.query_params}
 
 
-def link(view: View, content: str, kind: str = "", **attributes: str) -> str:
-    """HTML. `content` is HTML too."""
+def link(view: View, content: str, css_class: str = "", **attributes: str) -> str:
+    """Return the HTML of a link to a view. `content` is HTML too."""
     path = "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), view.PATH]))
     attributes["href"] = f"/{path}?{urlencode(view.parameters(), doseq=True)}"
-    listed = "".join(f' {k.replace("_", "-")}="{escape(v)}"' for k, v in attributes.items())
-    return f'<a class="view {kind}"{listed}>{content}</a>'
+    markup = "".join(f' {k.replace("_", "-")}="{escape(v)}"' for k, v in attributes.items())
+    return f'<a class="view {css_class}"{markup}>{content}</a>'
 
 
-def button(view: View, label: str, kind: str = "") -> None:
-    st.html(link(view, escape(label), f"button {kind}"), width="content")
+def button(view: View, label: str, css_class: str = "") -> None:
+    """Draw a link to a view that looks like a button."""
+    st.html(link(view, escape(label), f"button {css_class}"), width="content")
 
 
 def control(key: str, value: object, changed: Callable[[Any], View]) -> dict[str, Any]:
-    """The arguments for a widget that shows `value`. `changed` gives the view for a new one."""
+    """Return the arguments for a widget that shows `value`, and edits the address.
+
+    `changed` gives the view for a new value.
+    """
     return showing(key, value, lambda new: write(changed(new)))
 
 
 def showing(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """The arguments for a widget whose value is kept elsewhere."""
+    """Return the arguments for a widget that shows a value which is kept elsewhere.
+
+    `on_change` is called with a new value when the user changes it.
+    """
     # Setting it needlessly would undo a key press that is still on its way.
     if key not in st.session_state or st.session_state[key] != value or not _is_drawn(key):
         st.session_state[key] = value
     shown = st.session_state.setdefault(_SHOWN, {})
     shown[key] = value
 
-    def tell() -> None:
+    def callback() -> None:
         # Streamlit also calls back for a widget that has just gone, if the browser still had it.
         if (new := st.session_state[key]) != shown[key]:
             shown[key] = new
             on_change(new)
 
-    return {"key": key, "on_change": tell}
+    return {"key": key, "on_change": callback}
 
 
 def _is_drawn(key: str) -> bool:
-    """Whether the browser had the widget when it last asked.
+    """Tell whether the browser had the widget when it last asked.
 
     A value is sent only in the run that sets it. A widget that appears after a later run would
     show its default, and report that as the user's choice.

@@ -28,7 +28,7 @@ _KEY = "answer sheet"
 
 
 @dataclass
-class Sheet:
+class AnswerSheet:
     """The photos that one tab has laid out to be judged, and how far its answers have got.
 
     The photos keep their places while they are answered. Streamlit starts a run for each answer
@@ -50,8 +50,9 @@ class Sheet:
         """Give a lesson for each answer that has not been taken yet, in order."""
         with self.lock:
             for answer in answers:
-                if isinstance(id_ := answer["id"], int) and id_ > self.confirmed:
-                    self.confirmed = id_
+                number = answer["id"]
+                if isinstance(number, int) and number > self.confirmed:
+                    self.confirmed = number
                     try:
                         self._teach(str(answer["photo"]), bool(answer["yes"]))
                     except StylekitError as error:
@@ -67,7 +68,7 @@ class Sheet:
                 self.lessons_state = self.collection.lessons.state
             return self.questions, self.gallery
 
-    def turn(self, lookbook: Lookbook, taught: Style | Word) -> None:
+    def next_questions(self, lookbook: Lookbook, taught: Style | Word) -> None:
         """Ask about other photos than those that are there, and renew the gallery."""
         with self.lock:
             unsure = lookbook.digests[least_sure(lookbook, taught, 2 * QUESTIONS)]
@@ -88,22 +89,22 @@ class Sheet:
             self.outcome = after.scheme.lessons[-1], effect_of(before, after, self.taught)
 
 
-def open_sheet(collection: Collection, taught: Style | Word, view: TeachView) -> Sheet:
+def open_sheet(collection: Collection, taught: Style | Word, view: TeachView) -> AnswerSheet:
     """Return this tab's sheet, once all the answers that the browser has sent are lessons."""
     view = replace(view, outfit="")
     key = f"answers {hash((replace(view, page=1), subject_of(taught)))}"
     if key not in st.session_state or _KEY not in st.session_state:  # the page was just opened
-        st.session_state[_KEY] = Sheet(collection, taught, view)
-    sheet: Sheet = st.session_state[_KEY]
+        st.session_state[_KEY] = AnswerSheet(collection, taught, view)
+    sheet: AnswerSheet = st.session_state[_KEY]
     sheet.view = view
 
     def take() -> None:
         sheet.take((st.session_state.get(key) or {}).get("answers") or [])
-        _tell_outcome(sheet)
+        _show_outcome(sheet)
 
     # The callback takes answers before the page is drawn. One that a later run cut short did not.
     sheet.take((st.session_state.get(key) or {}).get("answers") or [])
-    if _tell_outcome(sheet):
+    if _show_outcome(sheet):
         st.rerun()
     st.html(_HERE / "answers.css")
     component = st.components.v2.component(
@@ -121,7 +122,7 @@ def show_photos(
     lookbook, key = scope.lookbook, "unsure" if are_questions else "taught"
     rows = lookbook.rows_of(digests.astype(str))
     rows = rows[lookbook.mask.flags[rows]]
-    given = {v.picture: v.yes for v in lookbook.scheme.labels(subject_of(taught))}
+    given = {label.picture: label.yes for label in lookbook.scheme.labels(subject_of(taught))}
     inside = members(lookbook, taught)[rows]
     with st.container(key=f"grid-{key}"), st.grid(QUESTIONS, min_column_width=140, gap="xsmall"):
         for tile, is_in in zip(scope.tiles(rows), inside, strict=True):
@@ -143,7 +144,7 @@ def _button(tile: Tile, yes: bool, answer: bool | None) -> str:
     )
 
 
-def _tell_outcome(sheet: Sheet) -> bool:
+def _show_outcome(sheet: AnswerSheet) -> bool:
     """Put what came of the last answers in the bar. Return whether there was anything to tell."""
     outcome, error = sheet.outcome, sheet.error
     if outcome:

@@ -58,7 +58,8 @@ def listen() -> None:
     layout.run_script("autosave", Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
 
 
-def _keep(box: _Field, serial: int, text: str) -> None:
+def _save(box: _Field, serial: int, text: str) -> None:
+    """Store a box's text in its draft, unless a later post has already arrived."""
     changed: dict[str, Any] = {box.name: text}
     with _lock:
         if serial > box.serial:
@@ -67,11 +68,12 @@ def _keep(box: _Field, serial: int, text: str) -> None:
 
 
 async def _receive(request: Request) -> Response:
+    """Answer the browser's post of a box's text."""
     if not (box := _fields.get(request.path_params["token"])):
         return PlainTextResponse("Copy your text, and reload the page.", 404)
     text = (await request.body()).decode(errors="replace")
     try:
-        await run_in_threadpool(_keep, box, request.path_params["serial"], text)
+        await run_in_threadpool(_save, box, request.path_params["serial"], text)
     except StylekitError as error:
         return PlainTextResponse(str(error), 409)
     return Response(status_code=204)

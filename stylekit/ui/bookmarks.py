@@ -3,16 +3,14 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.ui import access, address, session, text
-from stylekit.ui.views import MixView, View
-
-Page = TypeVar("Page", bound=View)
+from stylekit.ui.views import MixView, View, ViewT
 
 # The fields of any view that can hold a style's id, and what stands before the id there.
 _PREFIXES = {
@@ -41,6 +39,7 @@ def follow(page: type[View]) -> str:
 
 
 def show(notice: str) -> None:
+    """Draw the notice that `follow` returned, if there is one."""
     with st.container(key="changed-styles"):  # always there, so that the page keeps its place
         if notice:
             st.info(text.plain(notice))
@@ -51,12 +50,12 @@ def style_ids(view: View) -> list[int]:
     ids = [style_id for style_id, _ in view.mix or ()] if isinstance(view, MixView) else []
     for name, prefix in _PREFIXES.items():
         value = getattr(view, name, None)
-        found = (_id_in(item, prefix) for item in (value if isinstance(value, tuple) else [value]))
-        ids += [style_id for style_id in found if style_id is not None]
+        named = (_id_in(item, prefix) for item in (value if isinstance(value, tuple) else [value]))
+        ids += [style_id for style_id in named if style_id is not None]
     return ids
 
 
-def after_merges(view: Page, lookbook: Lookbook) -> Page:
+def after_merges(view: ViewT, lookbook: Lookbook) -> ViewT:
     """Return the view with each merged style replaced. `Lookbook.weights` does that for a mix."""
 
     def followed(value: Any, prefix: str) -> Any:
@@ -71,5 +70,6 @@ def after_merges(view: Page, lookbook: Lookbook) -> Page:
 
 
 def _id_in(value: object, prefix: str) -> int | None:
-    found = re.fullmatch(rf"{prefix}([0-9]{{1,9}})", str(value))
-    return int(found[1]) if found else None
+    """Return the style id in a field's value, such as 7 in "style 7", or None."""
+    match = re.fullmatch(rf"{prefix}([0-9]{{1,9}})", str(value))
+    return int(match[1]) if match else None

@@ -19,59 +19,64 @@ from stylekit.scope import Scope
 from stylekit.ui import address, grids, session, text, uploads
 from stylekit.ui.views import MatchView, StylesView, View
 
-_CLICKED_GRID = (100, 125)
+_OUTLINE_SIZE = (100, 125)  # of the mask that the clickable garments are traced on
 
 
 def show_portrait(
-    tile: Tile, image: Image.Image | None, view: View, key: str, asking: MatchView
+    tile: Tile, image: Image.Image | None, view: View, key: str, match_view: MatchView
 ) -> None:
-    """`asking` is the view that searches by this photo."""
+    """Draw an outfit's full photo, with its regions and with links that search by each piece.
+
+    `match_view` searches by this photo. With no `image`, the tile's file is read, or else its
+    thumbnail is shown.
+    """
     if image is None and tile.collection:
         image = session.open_collection(tile.collection).images.original(tile.outfit)
     with st.container(key=f"portrait-{key}"):
         if image is None:
             st.image(tile.data_url, width="stretch")
-            small = (
+            caption = (
                 "Its file is out of reach, or has changed since the last scan."
                 if tile.collection
                 else "A small copy of it."
             )
-            st.caption(small if tile.photo else "A sketch of the photo.")
-            _piece_buttons(tile.outfit, asking)
+            st.caption(caption if tile.photo else "A sketch of the photo.")
+            _piece_buttons(tile.outfit, match_view)
             return
-        picture = st.empty()
-        _piece_buttons(tile.outfit, asking)
-        shown = address.control(
+        slot = st.empty()
+        _piece_buttons(tile.outfit, match_view)
+        binding = address.control(
             f"regions-{key}",
             view.regions == "on",
             lambda on: replace(view, regions="on" if on else "off"),
         )
-        if st.toggle("Show regions", **shown):
+        if st.toggle("Show regions", **binding):
             image = draw_regions(image, tile.outfit.analysis)
-            seen = tile.outfit.analysis.mask((200, 300)).histogram()
-            marks = (
-                f"<span>{text.dot(f'rgb{PART_COLOURS[part]}')}{_title(part)}</span>"
+            pixels = tile.outfit.analysis.mask((200, 300)).histogram()
+            legend = (
+                f"<span>{text.dot(f'rgb{PART_COLOURS[part]}')}"
+                f"{REGION_TITLES.get(part.name.lower(), part.name.capitalize())}</span>"
                 for part in Part
-                if part >= Part.OUTER and seen[part]
+                if part >= Part.OUTER and pixels[part]
             )
-            st.html(f'<p class="note">{" ".join(marks)}</p>')
+            st.html(f'<p class="note">{" ".join(legend)}</p>')
         # Inside the page: Streamlit would serve it as a file to anyone who had its address.
         inline = Tile(tile.outfit, jpeg_bytes(image, 88)).data_url
-        areas = _piece_areas(tile.outfit, asking)
-        picture.html(
+        areas = _piece_areas(tile.outfit, match_view)
+        slot.html(
             f'<div class="portrait" style="--aspect:{image.width / image.height:.4f}">'
             f'<img src="{inline}" alt="The photo that was read">{areas}</div>'
         )
 
 
-def _piece_areas(outfit: Outfit, asking: MatchView) -> str:
-    """Links in the shapes of the garments. The buttons below do the same for a keyboard."""
-    mask, links = outfit.analysis.mask(_CLICKED_GRID), []
+def _piece_areas(outfit: Outfit, match_view: MatchView) -> str:
+    """Return HTML links in the shapes of the garments. `_piece_buttons` serves a keyboard."""
+    mask, links = outfit.analysis.mask(_OUTLINE_SIZE), []
     for region, part in pieces_of(outfit).items():
         if corners := ",".join(f"{x:.1%} {y:.1%}" for x, y in outline(mask, part)):
             links.append(
                 address.link(
-                    _by_piece(asking, region),
+                    match_view.at_start(piece=region),
                     "",
                     "area",
                     style=f"clip-path:polygon({corners})",
@@ -84,30 +89,29 @@ def _piece_areas(outfit: Outfit, asking: MatchView) -> str:
     return "".join(links)
 
 
-def _piece_buttons(outfit: Outfit, asking: MatchView) -> None:
+def _piece_buttons(outfit: Outfit, match_view: MatchView) -> None:
+    """Draw a chip for each piece, which searches by it."""
     names = {region: phrase_for(outfit, region) for region in pieces_of(outfit)}
+    if match_view.piece:
+        names[""] = "whole outfit"
     links = (
         address.link(
-            _by_piece(asking, region),
+            match_view.at_start(piece=region),
             escape(name),
             "chip",
-            aria_current=str(region == asking.piece).lower(),
+            aria_current=str(region == match_view.piece).lower(),
         )
-        for region, name in (names | ({"": "whole outfit"} if asking.piece else {})).items()
+        for region, name in names.items()
     )
-    if names:
+    if pieces_of(outfit):
         st.html(
             text.note("Click a piece to search by it.")
             + f'<div class="legend pieces">{"".join(links)}</div>'
         )
 
 
-def _by_piece(asking: MatchView, region: str) -> MatchView:
-    return asking.at_start(piece=region)
-
-
 def show_words(outfit: Outfit, chip: Callable[[Word], str] | None = None) -> None:
-    """`chip` gives HTML."""
+    """Draw an outfit's colours and words by region. `chip` gives a word's HTML."""
     chip = chip or (lambda word: text.chip(label(word)))
     rows = []
     for region in outfit.regions:
@@ -125,10 +129,11 @@ def show_words(outfit: Outfit, chip: Callable[[Word], str] | None = None) -> Non
             rows.append(("Accessories", swatches, alone + accessories))
     if taught := [word for word in outfit.words if word.group == TAUGHT]:
         rows.append(("Your words", "", taught))
-    text.word_table((title, lead + "".join(map(chip, own))) for title, lead, own in rows)
+    text.word_table((title, lead + "".join(map(chip, words))) for title, lead, words in rows)
 
 
 def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:
+    """Draw an outfit's shares of styles, as a bar and a list."""
     mixture, lines = scope.collection.lookbook().mixture(outfit.theta), []
     if not mixture:
         st.caption("This outfit fits no style here.")
@@ -141,15 +146,8 @@ def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:
     st.html(f'{bar}<ul class="mixture">{"".join(lines)}</ul>')
 
 
-def _title(part: Part) -> str:
-    return REGION_TITLES.get(part.name.lower(), part.name.capitalize())
-
-
-_LAST = "the person last read"
-
-
 def choose_person(tile: Tile, image: Image.Image, view: MatchView, collection: Collection) -> Tile:
-    """Shows everyone in the upright photo, and returns the view's own person."""
+    """Draw everyone in the upright photo, and return the tile of the one whom the view names."""
     analysis = tile.outfit.analysis
     crops = [make_tile(image, box) for box in (analysis.wearer, *analysis.others)]
     chosen = view.person if view.person < len(crops) else 0
@@ -159,22 +157,21 @@ def choose_person(tile: Tile, image: Image.Image, view: MatchView, collection: C
             f'<span class="tile"><img src="{url}" alt="Person {number + 1}"></span>',
             aria_current=str(number == chosen).lower(),
         )
-        + text.note("Matched" * (number == chosen))
+        + text.note("Matched" if number == chosen else "")
         for number, url in enumerate(Tile(tile.outfit, crop).data_url for crop in crops)
     ]
     st.caption("There are several people. Click one to match their outfit.")
     grids.grid(cells, "people")
     if not chosen:
         return tile
-    key = tile.outfit.digest, chosen, id(collection.lookbook().scheme)
-    if st.session_state.get(_LAST, [None])[0] != key:
+
+    def read() -> Outfit | None:
         uploads.fetch_weights()
         with st.spinner("Reading that outfit"):
-            st.session_state[_LAST] = (
-                key,
-                collection.describe_person(tile.outfit, image, chosen - 1),
-            )
-    if outfit := st.session_state[_LAST][1]:
+            return collection.describe_person(tile.outfit, image, chosen - 1)
+
+    key = tile.outfit.digest, chosen, id(collection.lookbook().scheme)
+    if outfit := session.cached("person", key, read):
         return Tile(outfit, crops[chosen])
     st.warning("No outfit could be read there, so the first person is matched.")
     return tile

@@ -1,4 +1,4 @@
-"""The outfit that a view has open, with what can be done to it."""
+"""The dialog of the outfit that a view has open, with what can be done to it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,66 +19,71 @@ _COPIES_SHOWN = 24
 
 
 def show(view: View, scope: Scope, within: View | None = None) -> None:
-    """Its links lead on from `within`, if the outfit is not of the view's own album."""
+    """Open the dialog if the view names an outfit.
+
+    Its links lead on from `within`, if the outfit is not of the view's own album.
+    """
     if view.outfit:
         closed = replace(view, outfit="")
         dialog = st.dialog("Outfit", width="large", on_dismiss=lambda: address.write(closed))
-        dialog(_outfit)(view, scope, within or view)
+        dialog(_show_outfit)(view, scope, within or view)
 
 
-def _outfit(view: View, scope: Scope, within: View) -> None:
+def _show_outfit(view: View, scope: Scope, within: View) -> None:
     if not (tile := scope.find(view.outfit)):
         st.info("That photo is not here. It may have been left out or deleted.")
         return
+    match_view = within.to(MatchView, like=view.outfit)
     picture, about = st.columns([2, 3], gap="medium")
     with picture:
-        asking = within.to(MatchView, like=view.outfit)
-        details.show_portrait(tile, None, address.read(type(view)), "dialog", asking)
+        details.show_portrait(tile, None, address.read(type(view)), "dialog", match_view)
     with about:
         details.show_mixture(tile.outfit, scope, within)
         details.show_words(tile.outfit)
         with st.container(horizontal=True, gap="xsmall"):
-            address.button(within.to(MatchView, like=view.outfit), "Find matches")
+            address.button(match_view, "Find matches")
             if access.is_owner():
-                _edits(tile, view, scope)
+                _offer_edits(tile, view, scope)
         messages.show_in_dialog()
         if tile.collection and tile.collection != scope.collection.name:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
-        _files(tile)
+        _show_files(tile)
         if more := scope.more_in_style(tile.outfit, _MORE):
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
     layout.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
 
 
-def _edits(tile: Tile, view: View, scope: Scope) -> None:
+def _offer_edits(tile: Tile, view: View, scope: Scope) -> None:
+    """Draw the owner's buttons: favourite, leave out, correct, and rejoin its copies."""
     if not tile.collection:
         return
     collection, digest = session.open_collection(tile.collection), tile.outfit.digest
     # A heart redraws only the dialog, since a rerun of the page would reopen one being closed.
-    takes_it_away = scope.is_stored and scope.lookbook.selection.goes_by_hearts and tile.favourite
-    takes_it_away &= not scope.source or not scope.source.find(digest)
+    leaves_album = scope.is_stored and scope.lookbook.selection.goes_by_hearts and tile.favourite
+    leaves_album &= not scope.source or not scope.source.find(digest)
     toggle = partial(collection.set_tile_favourite, tile, not tile.favourite)
     pressed = st.button(
         "Favourite" if tile.favourite else "Add to favourites",
         f"heart {digest}",
         icon=":material/favorite:",
         type="primary" if tile.favourite else "secondary",
-        on_click=None if takes_it_away else toggle,
+        on_click=None if leaves_album else toggle,
     )
-    if pressed and takes_it_away:
+    if pressed and leaves_album:
         toggle()
-        _gone(
+        _close_with_undo(
             view, "It is no longer a favourite.", partial(collection.set_tile_favourite, tile, True)
         )
     if st.button("Leave this photo out", f"leave {digest}", icon=":material/visibility_off:"):
         whole = collection.lookbook()
         elsewhere = len(whole.files_of(whole.rows_of([digest])[0])) > len(tile.files)
         collection.set_left_out(digest)
-        message = f"Left out of {collection.name}{', in its other folders too' * elsewhere}. "
+        also = ", in its other folders too" if elsewhere else ""
+        message = f"Left out of {collection.name}{also}. "
         message += "It stays on your disk, and Collections can bring it back."
-        _gone(view, message, partial(collection.set_left_out, digest, False))
+        _close_with_undo(view, message, partial(collection.set_left_out, digest, False))
     if tile.collection == scope.collection.name:
         teaching.offer_corrections(collection, tile.outfit, view)
     if digest in collection.not_copies():
@@ -90,49 +95,51 @@ def _edits(tile: Tile, view: View, scope: Scope) -> None:
         )
 
 
-def _gone(view: View, message: str, take_back: Callable[[], None]) -> None:
-    messages.offer_undo(view, message, take_back)
+def _close_with_undo(view: View, message: str, undo: Callable[[], None]) -> None:
+    """Close the dialog of an outfit that has just left the album, and offer to undo that."""
+    messages.offer_undo(view, message, undo)
     address.go(replace(view, outfit=""))
 
 
-def _record(lookbook: Lookbook, path: str) -> None:
-    record, columns = (
-        lookbook.files.record_of(path),
-        lookbook.table.columns if lookbook.table else [],
-    )
+def _show_table_row(lookbook: Lookbook, path: str) -> None:
+    """Draw what the user's table says of a file."""
+    record = lookbook.files.record_of(path)
+    columns = lookbook.table.columns if lookbook.table else []
     lines = [
-        f"<dt>{escape(column.name)}</dt><dd>{text.web_link(shown)}</dd>"
+        f"<dt>{escape(column.name)}</dt><dd>{text.web_link(cell)}</dd>"
         for column in columns
-        if (shown := column.text(record))
+        if (cell := column.text(record))
     ]
     if lines:
         st.html(f'<dl class="words cells">{"".join(lines)}</dl>')
 
 
-def _files(tile: Tile) -> None:
-    """Visitors see the copies, but no file's name."""
+def _show_files(tile: Tile) -> None:
+    """Draw an outfit's file, date, table row and copies. Visitors see no file's name."""
     if not tile.collection or not tile.files:
         return
-    collection, owner = session.open_collection(tile.collection), access.is_owner()
-    own, *others = tile.files
-    if owner:
-        st.caption(text.plain(own.path))
+    collection, is_owner = session.open_collection(tile.collection), access.is_owner()
+    first, *others = tile.files
+    if is_owner:
+        st.caption(text.plain(first.path))
     taken = collection.date_of(tile)
     st.caption(text.plain(f"Dated {taken}." if taken else "It has no date."))
-    _record(collection.lookbook(), own.path)
+    _show_table_row(collection.lookbook(), first.path)
     if not others:
         return
     st.subheader(f"It also stands for {count(len(others), 'other file')}")
-    lookbook, names = collection.lookbook(), dict[str, list[str]]()
+    lookbook, paths_of = collection.lookbook(), dict[str, list[str]]()
     for path, digest in others:
-        names.setdefault(digest, []).append(path)
+        paths_of.setdefault(digest, []).append(path)
     with st.container(key="copies"), st.grid(6, min_column_width=100, gap="xsmall"):
-        for digest, paths in list(names.items())[:_COPIES_SHOWN]:
+        for digest, paths in list(paths_of.items())[:_COPIES_SHOWN]:
             (copy,) = lookbook.tiles(lookbook.rows_of([digest]))
             with st.container(key=f"copy-{digest}", gap="xxsmall"):
-                note = ", ".join(paths) * owner + " (identical)" * (digest == own.digest)
+                note = ", ".join(paths) if is_owner else ""
+                if digest == first.digest:
+                    note += " (identical)"
                 st.html(grids.picture(Tile(copy.outfit, copy.photo)) + text.note(note))
-                if owner and digest != own.digest:
+                if is_owner and digest != first.digest:
                     st.button(
                         "Not a copy",
                         f"part {digest}",

@@ -15,28 +15,28 @@ from stylekit.ui.views import Strings, View
 
 _SHOWN = 30
 
-ViewOf = Callable[[Strings], View]  # with these conditions
+ViewOf = Callable[[Strings], View]  # gives the view that has these conditions
 
 
 def control(
-    title: str, key: str, opened: Callable[[], tuple[Collection, Selection]], view_of: ViewOf
+    title: str, key: str, get_selection: Callable[[], tuple[Collection, Selection]], view_of: ViewOf
 ) -> None:
-    """Nothing is counted until it is opened."""
+    """Draw a button that opens the filters. Nothing is counted until it is opened."""
     box = st.popover(title, icon=":material/filter_list:", key=f"narrow-{key}", on_change="rerun")
     if box.open:
         with box, st.container(width=400, key=f"facets-{key}"), text.errors_in_place():
-            _choose(key, *opened(), view_of)
+            _choose(key, *get_selection(), view_of)
 
 
 def chips(conditions: Sequence[str], view_of: ViewOf) -> str:
-    """HTML. A click takes one away."""
+    """Return the HTML of a chip for each condition. A click on one takes it away."""
     links = []
-    for own in conditions:
+    for condition in conditions:
         try:
-            label = label_of(Condition.parse(own))
+            label = label_of(Condition.parse(condition))
         except StylekitError:
-            label = own
-        without = view_of(tuple(other for other in conditions if other != own))
+            label = condition
+        without = view_of(tuple(other for other in conditions if other != condition))
         links.append(
             address.link(without, f"{escape(label)} ✕", "chip on", aria_label=f"Remove {label}")
         )
@@ -44,6 +44,8 @@ def chips(conditions: Sequence[str], view_of: ViewOf) -> str:
 
 
 def _choose(key: str, collection: Collection, selection: Selection, view_of: ViewOf) -> None:
+    """Draw the choice of a field, its values with their counts, and its limits if it has order."""
+
     def view_for(new: Selection) -> View:
         return view_of(tuple(map(str, new.conditions)))
 
@@ -60,7 +62,7 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
         wanted = st.text_input(
             "Find a value", placeholder=f"Among {len(facets):,}", key=f"find {key} {field}"
         )
-        facets = [own for own in facets if wanted.strip().casefold() in own.label.casefold()]
+        facets = [facet for facet in facets if wanted.strip().casefold() in facet.label.casefold()]
     links = (
         address.link(
             view_for(selection.toggled(facet)),
@@ -70,8 +72,8 @@ def _choose(key: str, collection: Collection, selection: Selection, view_of: Vie
         )
         for facet in facets[:_SHOWN]
     )
-    listed = "".join(links) or text.note("There is nothing to choose here.")
-    st.html(f'<div class="legend">{listed}</div>')
+    legend = "".join(links) or text.note("There is nothing to choose here.")
+    st.html(f'<div class="legend">{legend}</div>')
     if field_called(field).is_ordered(lookbook):
         with (
             st.form(f"range {key} {field}", border=False),

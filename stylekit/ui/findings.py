@@ -18,25 +18,25 @@ from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
 from stylekit.handover.titles import findings_title
 from stylekit.ui import access, address, charts, downloads, drafting, grids, text
-from stylekit.ui.views import AlbumsView, CompareView, Kinds, TrendsView
+from stylekit.ui.views import AlbumsView, CompareView, RowKind, TrendsView
 
-Found = Comparison | Trends
-Showing = CompareView | TrendsView
+Findings = Comparison | Trends
+FindingsView = CompareView | TrendsView
 
 _PER_PAGE, _PHOTOS, _MOST_LINES = 15, 12, 6
 _STEPS = {"month": "Months", "season": "Seasons", "year": "Years"}
 
 
-def of_kind(found: Found, view: Showing) -> list[Difference]:
+def choose_rows(found: Findings, view: FindingsView) -> list[Difference]:
     """Draws the control that chooses it."""
     shown = address.control("kind", view.kind, lambda kind: view.at_start(kind=kind, row=""))
     st.segmented_control(
-        "Show", get_args(Kinds), required=True, label_visibility="collapsed", **shown
+        "Show", get_args(RowKind), required=True, label_visibility="collapsed", **shown
     )
     return [row for row in found.rows if view.kind in ("All", f"{row.feature.kind.capitalize()}s")]
 
 
-def table(found: Found, rows: Sequence[Difference], view: Showing) -> None:
+def table(found: Findings, rows: Sequence[Difference], view: FindingsView) -> None:
     """A click on a row opens its photos below it."""
     sides, shown = order_of(found), st.container(gap="xsmall")
     rows = rows[
@@ -49,26 +49,26 @@ def table(found: Found, rows: Sequence[Difference], view: Showing) -> None:
         f"<b>{text.dot(SIDE_COLOURS[s])}{escape(found.names[s])} ({found.sizes[s]:,})</b>"
         for s in sides
     )
-    lines = [_line(row, sides, widest, view) for row in rows]
+    lines = [_row_html(row, sides, widest, view) for row in rows]
     cut = next((at + 1 for at, row in enumerate(rows) if row.feature.key == view.row), 0)
     with shown:
         head = f"<span></span><span>{legend}</span><span>Difference in points, 95% interval</span>"
         st.html(f'<div class="difference head">{head}</div>{"".join(lines[:cut])}')
         with st.container():
             if cut:
-                _photos(found, rows[cut - 1], view)
+                _show_photos(found, rows[cut - 1], view)
         if lines[cut:]:
             st.html("".join(lines[cut:]))
 
 
-def offer_report(view: Showing) -> None:
+def offer_report(view: FindingsView) -> None:
     if access.is_owner():
         address.button(replace(view, report="yes", row=""), "Make a report", "small")
 
 
 def report(
-    found: Found,
-    view: Showing,
+    found: Findings,
+    view: FindingsView,
 ) -> None:
     access.require_owner()
     features = None
@@ -172,7 +172,7 @@ def _charted(trends: Trends, view: TrendsView) -> list[Feature]:
     return [known[key] for key in view.lines if key in known][:_MOST_LINES] or trends.headline
 
 
-def _line(row: Difference, sides: Sequence[int], widest: float, view: Showing) -> str:
+def _row_html(row: Difference, sides: Sequence[int], widest: float, view: FindingsView) -> str:
     bars = "".join(
         f'<span class="share"><span><i style="width:{row.share(side) / widest:.1%};'
         f'background:{SIDE_COLOURS[side]}"></i></span>'
@@ -190,7 +190,7 @@ def _line(row: Difference, sides: Sequence[int], widest: float, view: Showing) -
     )
 
 
-def _photos(found: Found, row: Difference, view: Showing) -> None:
+def _show_photos(found: Findings, row: Difference, view: FindingsView) -> None:
     behind = {side: found.behind(row.feature, side) for side in order_of(found)}
     columns, every = st.columns(2, gap="medium"), []
     on_page = grids.turn_page(

@@ -1,4 +1,4 @@
-"""The offer to download the sample's photos, while sketches stand in for them."""
+"""Scans, fits and downloads that run in the background, and their progress bars."""
 
 import logging
 import os
@@ -27,7 +27,9 @@ class _Cancelled(BaseException):
     """Not an Exception, so that nothing on the way takes it for a failure."""
 
 
-class Job(threading.Thread):
+class BackgroundJob(threading.Thread):
+    """A thread that does some long work, keeps its progress, and can be cancelled."""
+
     def __init__(self, title: str, work: Callable[[Progress], object]) -> None:
         super().__init__(daemon=True)
         self.title, self.work = title, work
@@ -38,6 +40,7 @@ class Job(threading.Thread):
         self._pace_from = time.monotonic(), 0.0
 
     def run(self) -> None:
+        """Do the work, and keep what is to be said of how it ended."""
         try:
             result = self.work(self._report)
             self.outcome = result if isinstance(result, str) else None
@@ -52,6 +55,7 @@ class Job(threading.Thread):
             self.outcome = "Something went wrong. The terminal that runs the app says more."
 
     def time_left(self) -> str:
+        """Return text such as ", about 3 minutes left", or "" until the stage's pace is known."""
         since, share_then = self._pace_from
         elapsed, gained = time.monotonic() - since, self.share - share_then
         if elapsed < _SECONDS_BEFORE_ESTIMATE or gained <= 0:
@@ -60,19 +64,22 @@ class Job(threading.Thread):
         return f", about {count(minutes, 'minute')} left" if minutes else ", nearly done"
 
     def _report(self, stage: str, done: float, total: float) -> None:
+        """Take the work's report of its progress, or stop the work if it was cancelled."""
         if self.cancelled.is_set():
             raise _Cancelled
         share = min(1.0, done / max(total, 1))
         if stage != self.stage or not self.share:
             self._pace_from = time.monotonic(), share
-        self.stages += stage != self.stage
+        if stage != self.stage:
+            self.stages += 1
         self.stage, self.share = stage, share
 
 
-_jobs: dict[str, Job] = {}
+_jobs: dict[str, BackgroundJob] = {}
 
 
 def is_running(title: str) -> bool:
+    """Tell whether a job is working on the collection called `title`."""
     return title in _jobs and _jobs[title].is_alive()
 
 
@@ -83,11 +90,11 @@ def can_carry_on(title: str) -> bool:
 
 
 def start(title: str, work: Callable[[Progress], object]) -> None:
-    """`title` is the collection that the job works on. A text that `work` returns is shown."""
+    """Start a job on the collection called `title`. Any text that `work` returns is shown."""
     access.require_owner()
     if is_running(title):
         raise StylekitError(f"{title} is being updated already. Wait for that, or cancel it.")
-    _jobs[title] = job = Job(title, work)
+    _jobs[title] = job = BackgroundJob(title, work)
     job.start()
 
 
@@ -143,23 +150,28 @@ def stop_all() -> None:
 
 
 def forget(title: str) -> None:
+    """Stop showing how a collection's job ended."""
     _jobs.pop(title, None)
 
 
 def _state() -> list[tuple[str, bool, int]]:
+    """Return what changes whenever a job starts, ends or enters another stage."""
     return [(title, job.is_alive(), job.stages) for title, job in list(_jobs.items())]
 
 
 def show_progress(view: View) -> None:
-    """How a job ended may name files, so it shows only with its collection, or on Collections."""
+    """Draw the running jobs and the outcomes of others, for the owner.
+
+    An outcome may name files, so it shows only with its collection, or on Collections.
+    """
     with st.container():  # always there, so that the page below keeps its place
         if not access.is_owner():
             return
         if notice := get_analyser().notice:
             st.caption(text.plain(notice))
         for title, job in list(_jobs.items()):
-            here = title == view.collection or isinstance(view, CollectionsView)
-            if here and job.outcome and not job.is_alive():
+            is_relevant = title == view.collection or isinstance(view, CollectionsView)
+            if is_relevant and job.outcome and not job.is_alive():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.warning(text.plain(f"{title}: {job.outcome}"))
                     if can_carry_on(title):
@@ -173,6 +185,7 @@ def show_progress(view: View) -> None:
 
 @st.fragment(run_every=1)
 def _running_jobs(state_when_drawn: list[tuple[str, bool, int]]) -> None:
+    """Draw the progress bars each second, and rerun the page when a job's state changes."""
     if _state() != state_when_drawn:  # there may be new styles to show
         st.rerun()
     for title, job in list(_jobs.items()):
@@ -189,6 +202,7 @@ def _running_jobs(state_when_drawn: list[tuple[str, bool, int]]) -> None:
 
 
 def offer_sample_photos() -> None:
+    """Offer to download the sample's photos, while sketches stand in for them."""
     folder, manifest = shipped.photo_folder(), shipped.manifest()
     if folder.is_dir() and manifest.keys() <= {path.name for path in folder.iterdir()}:
         return

@@ -1,4 +1,7 @@
-"""The bar at the top: the pages, and the collection that is open."""
+"""The frame of every page: its theme, its scripts and the menu bar.
+
+Colours and fonts are in .streamlit/config.toml.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +24,7 @@ _HERE = Path(__file__).parent
 
 
 def apply_theme() -> None:
+    """Set the page's title and icon, and add our style sheet and scripts."""
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
     st.html(_HERE / "theme.css")
@@ -29,7 +33,10 @@ def apply_theme() -> None:
 
 
 def scroll_up_on_change(name: str, view: object, target: str) -> None:
-    """Streamlit keeps the scroll position, which would open a new view halfway down."""
+    """Scroll to the CSS selector `target` when `view` changes.
+
+    Streamlit keeps the scroll position, which would open a new view halfway down.
+    """
     # Even if the target is in sight: a page that is still growing drags any offset along with it.
     run_script(
         name,
@@ -42,19 +49,21 @@ def scroll_up_on_change(name: str, view: object, target: str) -> None:
 
 
 def run_script(name: str, script: str) -> None:
+    """Run some JavaScript in the page."""
     with st.container(key=f"script-{name}"):
         st.html(f"<script>{{\n{script}\n}}</script>", unsafe_allow_javascript=True)
 
 
 def show_menu(pages: Mapping[str, type[View]], view: View) -> None:
-    """Our own, because Streamlit's forgets the collection."""
+    """Draw the bar of pages, filter and collection. Streamlit's own forgets the collection."""
     parent = AlbumsView if isinstance(view, CompareView | TrendsView | ReportView) else StylesView
-    names, here = access.visible_names(), type(view) if type(view) in pages.values() else parent
+    current = type(view) if type(view) in pages.values() else parent
+    names = access.visible_names()
     links = (
         address.link(
             page(view.collection, where=view.where),
             title,
-            aria_current="page" if page is here else "false",
+            aria_current="page" if page is current else "false",
         )
         for title, page in pages.items()
     )
@@ -68,17 +77,17 @@ def show_menu(pages: Mapping[str, type[View]], view: View) -> None:
                 lambda: session.collection_and_selection(view),
                 lambda where: view.at_start(where=where),
             )
-        shown = view.collection if view.collection in names else None
+        chosen = view.collection if view.collection in names else None
         st.selectbox(
             "Collection",
             names,
             index=None,
             placeholder="Choose a collection",
-            required=shown is not None,
+            required=chosen is not None,
             label_visibility="collapsed",
             icon=":material/photo_library:",
             width=200,
             **address.control(
-                "collection", shown, lambda name: view.moved(name or view.collection)
+                "collection", chosen, lambda name: view.moved(name or view.collection)
             ),
         )

@@ -1,5 +1,6 @@
 """The parts of a collection's card: its state, its settings, and removing it."""
 
+import math
 from dataclasses import replace
 
 import streamlit as st
@@ -45,6 +46,7 @@ def summary(collection: Collection) -> str:
 
 
 def choose_number(collection: Collection, key: str) -> None:
+    """Draw the form that finds a collection's styles again, with a given number or any."""
     settings = collection.settings
     with st.form(f"refit-{key}", border=False):
         st.caption(f"Now: {settings.n_styles or 'the photos decide'}.")
@@ -67,6 +69,7 @@ def choose_number(collection: Collection, key: str) -> None:
 
 
 def mark_sources(collection: Collection, key: str) -> None:
+    """Draw the choice of the folders that may supply suggestions to albums."""
     folders = (EVERYTHING, *collection.lookbook().folders.names)
     st.multiselect(
         "Offer as a source of suggestions",
@@ -83,7 +86,9 @@ def mark_sources(collection: Collection, key: str) -> None:
 
 
 def _confirm_removal(collection: Collection, key: str) -> None:
-    copies = ", and its copies of the photos that were dropped in" * collection.holds_copies
+    copies = (
+        ", and its copies of the photos that were dropped in" if collection.holds_copies else ""
+    )
     st.markdown(
         f"Remove **{text.plain(collection.name)}**, with its styles, names and favourites{copies}? "
         f"Your own files stay. You can undo this for {removed.KEPT_DAYS} days."
@@ -95,6 +100,7 @@ def _confirm_removal(collection: Collection, key: str) -> None:
 
 
 def offer_removal(collection: Collection, key: str) -> None:
+    """Draw the button that removes a collection after asking, unless it is the sample."""
     busy = jobs.is_running(collection.name)
     if not collection.is_sample:
         with st.popover("Remove", disabled=busy, key=f"removal-{key}-{busy}"):
@@ -102,38 +108,44 @@ def offer_removal(collection: Collection, key: str) -> None:
 
 
 def show_scan_state(collection: Collection) -> None:
+    """Say so if a collection's scan is unfinished, or is running in another process."""
     name = collection.name
     state = "finished" if jobs.is_running(name) else collection.scan_state  # a job has its bar
-    place = st.empty()  # always there, so that the controls below keep their place
+    slot = st.empty()  # always there, so that the controls below keep their place
     if state == "running":
-        place.info("Another run of Latent Look is scanning it.")
+        slot.info("Another run of Latent Look is scanning it.")
     elif state == "stopped":
         unfinished = "Not finished: Rescan carries on where it stopped."
-        place.warning(text.plain(unfinished if collection.folder else folder_unknown(name)))
+        slot.warning(text.plain(unfinished if collection.folder else folder_unknown(name)))
 
 
-def show_exceptions(collection: Collection, key: str) -> None:
-    for path, why in (warned := collection.folders_out_of_reach()[:_FOLDERS_SHOWN]):
+def show_skipped(collection: Collection, key: str) -> None:
+    """Warn of folders that are out of reach, and list the files that gave no outfit."""
+    folders = collection.folders_out_of_reach()[:_FOLDERS_SHOWN]
+    for path, why in folders:
         st.warning(text.plain(f"{path}: {why}."))
-    if skipped := [file for file in collection.skipped() if file not in warned]:
+    if skipped := [file for file in collection.skipped() if file not in folders]:
         with st.expander(f"{count(len(skipped), 'file')} skipped", key=f"skipped-{key}"):
             table = [{"File": printable(path), "Why": why} for path, why in skipped]
             st.dataframe(table, hide_index=True)
-    if not (collection.has_styles and len(left_out := collection.lookbook().left_out)):
+
+
+def show_left_out(collection: Collection, key: str) -> None:
+    """List the photos that were left out, each with a button that brings it back."""
+    lookbook = collection.lookbook()
+    rows = lookbook.left_out
+    if not len(rows):
         return
-    lookbook, title = collection.lookbook(), f"{count(len(left_out), 'photo')} left out"
-    if (files := lookbook.files.count_unshown()[1]) > len(left_out):
+    title = f"{count(len(rows), 'photo')} left out"
+    if (files := lookbook.files.count_unshown()[1]) > len(rows):
         title += f", in {files:,} files"
     with st.expander(title, key=f"left-out-{key}"):
-        shown, pages = (
-            st.grid(6, min_column_width=96, gap="xsmall"),
-            -(-len(left_out) // _LEFT_OUT_SHOWN),
-        )
+        grid = st.grid(6, min_column_width=96, gap="xsmall")
+        pages = math.ceil(len(rows) / _LEFT_OUT_SHOWN)
         page = st.pagination(pages, key=f"left-out-page-{key}") if pages > 1 else 1
-        rows = left_out[(page - 1) * _LEFT_OUT_SHOWN :][:_LEFT_OUT_SHOWN]
-        for tile in lookbook.tiles(rows):
+        for tile in lookbook.tiles(rows[(page - 1) * _LEFT_OUT_SHOWN :][:_LEFT_OUT_SHOWN]):
             digest = tile.outfit.digest
-            with shown.container(gap="xxsmall"):
+            with grid.container(gap="xxsmall"):
                 st.html(grids.picture(tile))
                 st.button(
                     "Bring back",
@@ -144,16 +156,17 @@ def show_exceptions(collection: Collection, key: str) -> None:
                 )
 
 
-def show_removed(gone: removed.Removed, key: str, view: CollectionsView) -> None:
-    name, day = f"**{text.plain(gone.name)}**", gone.last_day
+def show_removed(entry: removed.Removed, key: str, view: CollectionsView) -> None:
+    """Draw the card of a removed collection, which can be restored or deleted for good."""
+    name, day = f"**{text.plain(entry.name)}**", entry.last_day
     st.markdown(
         f"{name} was removed. You can undo that until {day.day} {day:%B}, when it is deleted."
     )
     with st.container(horizontal=True, gap="xsmall"):
         if st.button("Undo", f"restore-{key}"):
-            address.go(replace(view, collection=gone.restore()))
+            address.go(replace(view, collection=entry.restore()))
         with st.popover("Delete now", key=f"deletion-{key}"):
             st.markdown(f"Delete {name} now? This cannot be undone.")
             if st.button("Delete for good", f"delete-{key}", type="primary"):
-                gone.delete()
+                entry.delete()
                 st.rerun()

@@ -1,6 +1,7 @@
-"""The bar that offers to take back what was just done, or says why it could not be done.
+"""The message bar, which offers to undo what was just done, or says why it could not be done.
 
-Streamlit runs callbacks before the page, and draws no page after one of them has raised.
+Streamlit runs callbacks before the page, and draws no page after one of them has raised. So their
+errors are caught, and shown here.
 """
 
 import logging
@@ -15,14 +16,14 @@ from stylekit.errors import StylekitError
 from stylekit.ui import access, text
 from stylekit.ui.views import View
 
-_ERROR_KEY = "failed callback"
+_ERROR_KEY, _UNDO_KEY = "failed callback", "undo"
 
 # Every kind of callback goes through this one method. Streamlit has no public hook that does.
 _run_callback = SessionState._run_callback_and_record_rerun
 
 
 def catch_callback_errors() -> None:
-    """Make every callback of this process leave its error for `take_error`, and not raise it."""
+    """Make every callback of this process leave its error for the bar, and not raise it."""
     SessionState._run_callback_and_record_rerun = _run_guarded  # type: ignore[method-assign]
 
 
@@ -31,11 +32,6 @@ def report_error(error: Exception) -> None:
     if not isinstance(error, StylekitError):
         logging.getLogger(__name__).error("A callback failed", exc_info=error)
     st.session_state[_ERROR_KEY] = access.message_of(error)
-
-
-def take_error() -> str | None:
-    """Return the message that is waiting to be shown, once."""
-    return st.session_state.pop(_ERROR_KEY, None)
 
 
 def _run_guarded(self: SessionState, votes: Any, run: Callable[[], None]) -> None:
@@ -49,43 +45,43 @@ def _run_guarded(self: SessionState, votes: Any, run: Callable[[], None]) -> Non
     _run_callback(self, votes, guarded)
 
 
-_UNDO_KEY = "undo"
-
-
 def offer_undo(view: View, message: str, undo: Callable[[], object]) -> None:
-    """It stands until the user leaves this view."""
+    """Show a message with an Undo button, until the user leaves this view."""
     st.session_state[_UNDO_KEY] = replace(view, outfit=""), message, undo
 
 
 def withdraw_undo() -> None:
+    """Take away any offer to undo."""
     st.session_state.pop(_UNDO_KEY, None)
 
 
 def show(view: View) -> None:
-    where, *_ = st.session_state.get(_UNDO_KEY, [None])
-    if where != replace(view, outfit=""):
+    """Draw the bar, unless a dialog is open."""
+    offered_in, *_ = st.session_state.get(_UNDO_KEY, [None])
+    if offered_in != replace(view, outfit=""):
         withdraw_undo()
     # Always there, so that the page below keeps its place.
     with st.container(key="undo", horizontal=True, vertical_alignment="center", wrap=False):
         if not view.outfit:
-            _offer()
+            _show_message()
 
 
 def show_in_dialog() -> None:
-    """The bar would be behind it, and out of reach."""
+    """Draw the bar inside a dialog, behind which it would be out of reach."""
     with st.container(key="undo-in-dialog", horizontal=True, vertical_alignment="center"):
-        _offer()
+        _show_message()
 
 
-def _offer() -> None:
-    if problem := take_error():
+def _show_message() -> None:
+    if problem := st.session_state.pop(_ERROR_KEY, None):
         st.error(text.plain(problem))
         st.button("Dismiss", "dismiss the error")
     elif offered := st.session_state.get(_UNDO_KEY):
-        st.markdown(text.plain(offered[1]))
-        st.button("Undo", on_click=_take_back, args=(offered[2],))
+        _, message, undo = offered
+        st.markdown(text.plain(message))
+        st.button("Undo", on_click=_undo, args=(undo,))
 
 
-def _take_back(undo: Callable[[], object]) -> None:
+def _undo(undo: Callable[[], object]) -> None:
     withdraw_undo()
     undo()

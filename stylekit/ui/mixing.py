@@ -1,4 +1,4 @@
-"""A slider that reports while it is being dragged. Streamlit's own reports only on release."""
+"""The controls that choose styles to mix, and their weights."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -62,7 +62,11 @@ def choose_styles(lookbook: Lookbook, mix: Mix, view: MixView) -> None:
 
 
 def blend_slider(first: Style, second: Style, settled: int, settle: Callable[[int], None]) -> int:
-    """The second style's percentage. `settle` is told where the slider was let go."""
+    """Draw a slider between two styles, and return the second one's percentage.
+
+    It reports while it is being dragged, where Streamlit's own reports only on release. `settled`
+    is its resting place, and `settle` is told where it was let go.
+    """
     key = f"blend {first.id} {second.id}"
 
     def on_move() -> None:

@@ -1,4 +1,4 @@
-"""What a search understood, as chips, and what it found."""
+"""The controls of a search, what it understood, as chips, and what it found."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,10 +21,10 @@ from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.parsing import phrase_asking_for
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 from stylekit.ui import address, downloads, grids, layout, session, text, uploads
-from stylekit.ui.views import Alike, MatchView, Use, View
+from stylekit.ui.views import AlikeStep, MatchView, PieceUse, View
 
 _WORN, _PER_REGION = 8, 4
-_ALIKE = dict(zip(get_args(Alike), ALIKE_STEPS, strict=True))
+_ALIKE = dict(zip(get_args(AlikeStep), ALIKE_STEPS, strict=True))
 
 
 def run(lookbook: Lookbook, query: Query) -> Results:
@@ -55,13 +55,13 @@ def choose_alike(view: MatchView) -> float:
 
 
 def choose_query(outfit: Outfit, scope: Scope, view: MatchView) -> tuple[str, Query]:
-    """Draw the controls of a search by photo, and return (the `Use` of its piece, the query).
+    """Draw the controls of a search by photo, and return (the `PieceUse` of its piece, the query).
 
     The use is "" for a search by the whole outfit.
     """
     if view.piece not in pieces_of(outfit):
         return "", Query(view.text, outfit, alike=choose_alike(view))
-    uses = [use for use in get_args(Use) if scope.is_stored or not use.startswith("Keep")]
+    uses = [use for use in get_args(PieceUse) if scope.is_stored or not use.startswith("Keep")]
     use = view.use if view.use in uses else uses[0]
     st.segmented_control(
         text.plain(f"The {phrase_for(outfit, view.piece)}"),
@@ -115,30 +115,34 @@ def show_similar(
 
 
 def show_chips(sentence: Sentence, view: MatchView, vocabulary: Sequence[Word]) -> None:
+    """Draw a chip for each part of a sentence, to flip or remove it, and a box to add a word."""
     parts = sentence.parsed.parts
-    chips = [
+    chips = [  # (title, CSS class, the parts of a sentence that say the opposite)
         *(
-            (w.label, "on" if w.is_wanted else "off", [own.text for own in w.flipped()])
-            for w in sentence.requirements
+            (
+                asked.label,
+                "on" if asked.is_wanted else "off",
+                [part.text for part in asked.flipped()],
+            )
+            for asked in sentence.requirements
         ),
-        *((f"looks like “{own}”", "look", [f'not "{own}"']) for own in sentence.like),
-        *((f"unlike “{own}”", "look", [f'"{own}"']) for own in sentence.parsed.unlike),
+        *((f"looks like “{phrase}”", "look", [f'not "{phrase}"']) for phrase in sentence.like),
+        *((f"unlike “{phrase}”", "look", [f'"{phrase}"']) for phrase in sentence.parsed.unlike),
         *((f"not checked: “{part.typed}”", "look lacks", []) for part in sentence.parsed.unclear),
     ]
-    drawn = []
-    for at, (title, kind, opposite) in enumerate(chips):
-        flipped, removed = (
-            _saying(view, [*parts[:at], *own, *parts[at + 1 :]]) for own in (opposite, [])
-        )
+    markup = []
+    for index, (title, kind, opposite) in enumerate(chips):
+        flipped = _with_sentence(view, [*parts[:index], *opposite, *parts[index + 1 :]])
+        removed = _with_sentence(view, [*parts[:index], *parts[index + 1 :]])
         flip = address.link(flipped, "⇄", aria_label=f"Flip {title}", title="The opposite")
-        drawn.append(
+        markup.append(
             f'<span class="chip wish {kind}">{escape(title)}'
             f"{flip if opposite else ''}"
             f"{address.link(removed, '✕', aria_label=f'Remove {title}', title='Remove')}</span>"
         )
     with st.container(key="wishes", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if drawn:
-            st.html(f'<div class="legend">{"".join(drawn)}</div>', width="content")
+        if markup:
+            st.html(f'<div class="legend">{"".join(markup)}</div>', width="content")
         st.selectbox(
             "Add a word",
             lexicon_of(tuple(vocabulary)).offered,
@@ -147,52 +151,58 @@ def show_chips(sentence: Sentence, view: MatchView, vocabulary: Sequence[Word]) 
             label_visibility="collapsed",
             accept_new_options=True,
             width=170,
-            **address.control("add", None, lambda new: _saying(view, [*parts, new or ""])),
+            **address.control("add", None, lambda new: _with_sentence(view, [*parts, new or ""])),
         )
 
 
 def chips_of_photo(outfit: Outfit, sentence: Sentence, view: MatchView) -> Callable[[Word], str]:
-    """A click on one of its words asks for that, or stops asking."""
+    """Return a function that gives the HTML chip for each of a photo's words.
+
+    A click on a chip adds that word to the sentence, or takes it out.
+    """
     lexicon, parts = lexicon_of(tuple(outfit.vocabulary)), sentence.parsed.parts
 
     def chip(word: Word) -> str:
         if not (phrase := phrase_asking_for(word, outfit.words, lexicon)):
             return text.chip(label(word))
         is_asked = phrase in parts
-        new = [own for own in parts if own != phrase] if is_asked else [*parts, phrase]
-        more = {"aria_current": str(is_asked).lower(), "title": f"Ask for: {phrase}"}
-        return address.link(_saying(view, new), escape(label(word)), "chip", **more)
+        new = [part for part in parts if part != phrase] if is_asked else [*parts, phrase]
+        attributes = {"aria_current": str(is_asked).lower(), "title": f"Ask for: {phrase}"}
+        return address.link(_with_sentence(view, new), escape(label(word)), "chip", **attributes)
 
     return chip
 
 
-def _saying(view: MatchView, parts: Sequence[str]) -> MatchView:
+def _with_sentence(view: MatchView, parts: Sequence[str]) -> MatchView:
+    """Return the view whose sentence is made of these parts."""
     return view.at_start(text="; ".join(filter(None, parts)))
 
 
 def show(results: Results, view: MatchView, per_page: int, columns: int) -> None:
-    """Those that meet only some conditions are set apart."""
+    """Draw the view's page of results. Those that meet only some conditions are set apart."""
     for notice in results.notices:
         st.info(text.plain(notice))
     if not len(results):
         return
     if results.sentence.requirements and results.full:
-        some = f", and {results.partial:,} some" * bool(results.partial)
+        partly = f", and {results.partial:,} some" if results.partial else ""
         meet = "meets" if results.full == 1 else "meet"
-        st.caption(f"{count(results.full, 'outfit')} {meet} every condition{some}.")
-    shown = st.container(key="results")
+        st.caption(f"{count(results.full, 'outfit')} {meet} every condition{partly}.")
+    slot = st.container(key="results")
     on_page = grids.turn_page(
         "page", len(results), per_page, view.page, lambda n: replace(view, page=n)
     )
     hits = results[on_page]
     full, partial = ([hit for hit in hits if hit.fit == fit] for fit in ("full", "partial"))
-    with shown:
+    with slot:
         if full:
-            _grid(full, results, view, "matches", columns)
+            _show_hits(full, results, view, "matches", columns)
         if partial:
             st.subheader("Not fully checked" if results.unchecked else "These meet only some")
-            _grid(partial, results, view, "partial", columns)
-    title = "; ".join(r.label for r in results.sentence.requirements) or view.text or "Matches"
+            _show_hits(partial, results, view, "partial", columns)
+    title = (
+        "; ".join(asked.label for asked in results.sentence.requirements) or view.text or "Matches"
+    )
     if box := downloads.menu("results"):
         with box:
             downloads.gallery(
@@ -203,6 +213,7 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
 
 
 def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
+    """Draw outfits in which the query's piece is worn, and pieces that would complete it."""
     worn = how_it_is_worn(scope.lookbook, query, _WORN) if scope.is_stored else []
     if not worn and scope.source and scope.stock:
         worn = how_it_is_worn(scope.stock, query, _WORN)
@@ -211,51 +222,53 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
         [hit.tile for hit in worn],
         view,
         "worn",
-        lambda t: text.note(", ".join(piece_phrases(t.outfit.words, 1))),
+        lambda tile: text.note(", ".join(piece_phrases(tile.outfit.words, 1))),
         4,
     )
     if not worn:
         st.caption("No whole outfit here has such a piece. Choose a source that has outfits.")
     st.subheader("To complete it")
     session.choose_source(view, scope, "Take the pieces from", "The photos that are open")
-    found = completions(scope.stock, query, _PER_REGION) if scope.stock else {}
-    for region, hits in found.items():
+    by_region = completions(scope.stock, query, _PER_REGION) if scope.stock else {}
+    for region, hits in by_region.items():
         text.heading(PLURALS[region], "", level=4)
         cells = (
             grids.captioned(hit.tile, view) + text.note(phrase_for(hit.tile.outfit, region))
             for hit in hits
         )
         grids.grid(list(cells), f"with-{region}", 4)
-    if (every := [hit.tile for hits in (worn, *found.values()) for hit in hits]) and (
-        box := downloads.menu("with")
-    ):
+    tiles = [hit.tile for hits in (worn, *by_region.values()) for hit in hits]
+    if tiles and (box := downloads.menu("with")):
         with box:
-            downloads.gallery(every, "Goes with", "with")
-    if not found:
+            downloads.gallery(tiles, "Goes with", "with")
+    if not by_region:
         st.caption("There are no other pieces here to go with it.")
 
 
-def _grid(hits: Sequence[Hit], results: Results, view: MatchView, key: str, columns: int) -> None:
-    cells = [grids.captioned(hit.tile, view) + _reasons(hit, results) for hit in hits]
+def _show_hits(
+    hits: Sequence[Hit], results: Results, view: MatchView, key: str, columns: int
+) -> None:
+    cells = [grids.captioned(hit.tile, view) + _why_it_matches(hit, results) for hit in hits]
     grids.grid(cells, key, columns)
 
 
-def _reasons(hit: Hit, results: Results) -> str:
+def _why_it_matches(hit: Hit, results: Results) -> str:
+    """Return the HTML below a hit: what it has of the query, and what it lacks."""
     query, outfit = results.query, hit.tile.outfit
     if query.toward:
-        said = text.shares([(query.toward, outfit.theta[query.toward.column])])
-        said += text.note(", ".join(piece_phrases(outfit.words, 1)))
+        html = text.shares([(query.toward, outfit.theta[query.toward.column])])
+        html += text.note(", ".join(piece_phrases(outfit.words, 1)))
     elif results.piece:
-        said = text.note(phrase_for(outfit, results.piece))
+        html = text.note(phrase_for(outfit, results.piece))
     elif hit.shares:
-        said = text.note(f"{'Shares' if query.outfit else 'Meets:'} {', '.join(hit.shares)}")
+        html = text.note(f"{'Shares' if query.outfit else 'Meets:'} {', '.join(hit.shares)}")
     else:
-        said = text.note(
+        html = text.note(
             "No piece in common" if query.outfit else ", ".join(piece_phrases(outfit.words, 1))
         )
     if hit.lacks:
         missed = "; ".join(
-            re.sub("^Lacks (no|nothing) ", "Has ", f"Lacks {own}") for own in hit.lacks
+            re.sub("^Lacks (no|nothing) ", "Has ", f"Lacks {wish}") for wish in hit.lacks
         )
-        said += f'<p class="note lacks">{escape(missed)}</p>'
-    return said
+        html += f'<p class="note lacks">{escape(missed)}</p>'
+    return html

@@ -1,4 +1,4 @@
-"""Running the server: its address, the browser that opens on it, and its garbage collection.
+"""The server around Streamlit: its middleware, its start and end, and its garbage collection.
 
 A full collection holds the GIL while it visits every object, and torch brings very many.
 Streamlit makes one after every rerun, so a progress bar that ticks each second starves its own
@@ -30,16 +30,22 @@ from stylekit.ui import access, downloads, jobs, session
 from stylekit.ui.access import BROWSER_COOKIE, LOCAL
 
 _KNOCK, _KNOCKED = Path(__file__).with_name("knock.html"), "latent_look_knocked"
+_EVERY_ADDRESS = {"", "0.0.0.0", "::"}
+
+_SHORTEST_PAUSE_SECONDS = 5
+_PAUSE_PER_SECOND_SPENT = 50  # so collecting takes 2% of the time, however slow the machine is
+_IDLE_CPU_SECONDS = 0.1
 
 
 def middleware() -> list[Middleware]:
+    """Return what every request passes through before it reaches Streamlit."""
     # Starlette would move an upload of over 1 MB to a temporary file. At 0, it stays in memory.
     MultiPartParser.spool_max_size = 0
-    return [Middleware(each) for each in (_allowed_hosts_only, _find_owner, _mark_browsers)]
+    return [Middleware(wrap) for wrap in (_allowed_hosts_only, _find_owner, _mark_browsers)]
 
 
 def _allowed_hosts_only(app: ASGIApp) -> ASGIApp:
-    """Streamlit checks the host of its WebSocket alone, which leaves out the pictures."""
+    """Refuse other host names. Streamlit checks only its WebSocket's, and not the pictures'."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and not is_host_allowed(Headers(scope=scope).get("host")):
@@ -52,6 +58,8 @@ def _allowed_hosts_only(app: ASGIApp) -> ASGIApp:
 
 
 def _find_owner(app: ASGIApp) -> ASGIApp:
+    """Let a browser that opens a page try for the owner's pass first, while the door is open."""
+
     async def finding(scope: Scope, receive: Receive, send: Send) -> None:
         answer = None
         if (
@@ -67,6 +75,7 @@ def _find_owner(app: ASGIApp) -> ASGIApp:
 
 
 def _way_to_a_pass(request: HTTPConnection) -> Response | None:
+    """Return a redirect that sets the pass, a page that asks the door for it, or None to go on."""
     site = request.headers.get("host", "")
     if access.is_key(request.query_params.get("owner", "")):
         plain = request.url.remove_query_params("owner")
@@ -83,6 +92,8 @@ def _opens_a_page(request: HTTPConnection) -> bool:
 
 
 def _mark_browsers(app: ASGIApp) -> ASGIApp:
+    """Give each browser a secret cookie, which its uploads are tied to."""
+
     async def marking(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and BROWSER_COOKIE not in HTTPConnection(scope).cookies:
             cookie = f"{BROWSER_COOKIE}={secrets.token_hex(16)}; HttpOnly; Path=/; SameSite=Lax"
@@ -99,11 +110,6 @@ def _with_cookie(send: Send, cookie: str) -> Send:
         await send(message)
 
     return sending
-
-
-_SHORTEST_PAUSE_SECONDS = 5
-_PAUSE_PER_SECOND_SPENT = 50  # so collecting takes 2% of the time, however slow the machine is
-_IDLE_CPU_SECONDS = 0.1
 
 
 @contextmanager
@@ -127,22 +133,20 @@ def _collect_until(stop: threading.Event) -> None:
         spent, cpu_at_last_collection = time.perf_counter() - start, time.process_time()
 
 
-_EVERY_ADDRESS = {"", "0.0.0.0", "::"}
-
-
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    """Prepare the server, print its address and open a browser. At the end, stop its jobs."""
     # Streamlit would ask a web service for our public address, to check a foreign origin against.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     address = (st.get_option("server.address") or "").lower()
     hosts = [host.lower() for host in st.get_option("server.allowedHosts")]
     shared = not (address in LOCAL and hosts and set(hosts) <= LOCAL)
-    own = [address] * (address not in _EVERY_ADDRESS)
+    bound = [] if address in _EVERY_ADDRESS else [address]
     if hosts:  # a proxy may pass its public name on
         proxies = map(url_util.get_hostname, st.get_option("server.corsAllowedOrigins"))
-        config.set_option("server.allowedHosts", [*hosts, *own, *LOCAL, *filter(None, proxies)])
+        config.set_option("server.allowedHosts", [*hosts, *bound, *LOCAL, *filter(None, proxies)])
     named = [host for host in hosts if host not in LOCAL and "*" not in host]
-    host = [*named, *own, "localhost"][0]
+    host = [*named, *bound, "localhost"][0]
     url = get_url(f"[{host}]" if ":" in host else host)
     downloads.keep_until_fetched(runtime.get_instance().media_file_mgr)
     with collecting(), nullcontext() if shared else access.open_door():

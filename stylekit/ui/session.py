@@ -1,4 +1,4 @@
-"""Choosing the source that an album is supplied from, and narrowing it."""
+"""Opens the collection, album and source that a view names, and says when they are not there."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -31,7 +31,7 @@ from stylekit.ui.views import (
     View,
 )
 
-Made = TypeVar("Made")
+T = TypeVar("T")
 
 FOLDER_GONE = "That folder was not found. It may have been moved, renamed or emptied."
 
@@ -40,7 +40,7 @@ _opening = threading.Lock()
 
 
 def open_collection(name: str) -> Collection:
-    """Shared by all tabs, so that a large one is loaded once."""
+    """Return a collection that this browser may see. All tabs share it, so it is loaded once."""
     if not (access.is_owner() or is_shared(name)):
         raise StylekitError("There is no collection of this name.")
     collection = _open(name, for_visitors=not access.is_owner())
@@ -50,7 +50,8 @@ def open_collection(name: str) -> Collection:
 
 def _open(name: str, for_visitors: bool) -> Collection:
     with _opening:
-        if (key := (name, for_visitors)) not in _opened or not _opened[key].exists:
+        key = name, for_visitors
+        if key not in _opened or not _opened[key].exists:
             _opened[key] = Collection(name, for_visitors=for_visitors)
         return _opened[key]
 
@@ -62,7 +63,7 @@ def clean_up() -> None:
 
 
 def prepare_first_screen() -> None:
-    """While the browser starts. A problem is left for the page to tell."""
+    """Fill the caches of the first page while the browser starts. The page tells of any problem."""
     with suppress(StylekitError):
         lookbook = _open(Collection.names()[0], for_visitors=False).lookbook()
         for style in lookbook.by_share:
@@ -72,43 +73,45 @@ def prepare_first_screen() -> None:
 
 
 def collection_of(view: View) -> Collection:
-    """If it has nothing to show, the page says why and ends."""
+    """Return a view's collection. If it has nothing to show, say why and end the page."""
     if view.collection not in access.visible_names():
-        _end(view, "There is no collection of this name. Choose another above.")
+        _stop_page(view, "There is no collection of this name. Choose another above.")
     try:
         collection = open_collection(view.collection)
         if collection.has_styles:
             _show_unfinished_scan(collection)
-        return _with_outfits(view, collection)
+        _require_outfits(view, collection)
+        return collection
     except (DamagedError, UnwritableError) as error:
-        _end(view, access.message_of(error))
+        _stop_page(view, access.message_of(error))
 
 
 def _show_unfinished_scan(collection: Collection) -> None:
     """Say if the scan has not come to its end, and let the owner carry it on."""
     name, state = collection.name, collection.scan_state
-    place = st.empty()  # always there, so that the page below keeps its place
-    is_said_above = access.is_owner() and (jobs.is_running(name) or jobs.can_carry_on(name))
-    if state == "finished" or is_said_above:
+    slot = st.empty()  # always there, so that the page below keeps its place
+    is_shown_above = access.is_owner() and (jobs.is_running(name) or jobs.can_carry_on(name))
+    if state == "finished" or is_shown_above:
         return
-    with place.container(horizontal=True, vertical_alignment="center"):
+    with slot.container(horizontal=True, vertical_alignment="center"):
         st.warning(text.plain(notices.of_scan(name, is_running=state == "running")))
         if state == "stopped" and access.is_owner() and st.button("Finish the scan"):
             jobs.rescan(name)
             st.rerun()
 
 
-def _with_outfits(view: View, collection: Collection) -> Collection:
+def _require_outfits(view: View, collection: Collection) -> None:
     if not collection.has_styles and jobs.is_running(collection.name):
-        _end(view, "Its first styles appear within about two minutes of reading.")
+        _stop_page(view, "Its first styles appear within about two minutes of reading.")
     if not collection.has_styles:
-        _end(view, "Its photos have not all been read. Rescan, on Collections, carries on.")
+        _stop_page(view, "Its photos have not all been read. Rescan, on Collections, carries on.")
     if not len(collection.lookbook().shown):
-        _end(view, f"It has no outfits to show ({collection.tally()}). Collections lists them.")
-    return collection
+        _stop_page(
+            view, f"It has no outfits to show ({collection.tally()}). Collections lists them."
+        )
 
 
-def _end(view: View, why: str) -> NoReturn:
+def _stop_page(view: View, why: str) -> NoReturn:
     st.title(text.plain(view.collection))
     st.info(text.plain(why))
     if access.is_owner():
@@ -117,23 +120,27 @@ def _end(view: View, why: str) -> NoReturn:
 
 
 def selection_of(album: str, collection: Collection) -> Selection | None:
-    """None for uploads, and for a folder that the collection does not have."""
+    """Return the selection that an album's name means, or None for uploads or a missing folder."""
     fixed = {WHOLE_COLLECTION: WHOLE, FAVOURITES: Selection(favourites=True), UPLOADS: None}
     return fixed[album] if album in fixed else folder_albums(collection).get(album)
 
 
 def folder_albums(collection: Collection) -> dict[str, Selection]:
-    """Their names end in a slash, which tells a folder called "Favourites" from the album."""
+    """Return the album of each folder, by name.
+
+    The names end in a slash, which tells a folder called "Favourites" from that album.
+    """
     return {f"{printable(name)}/": Selection(name) for name in collection.lookbook().folders.names}
 
 
 def named_source(view: View, offered: Sequence[Source]) -> Source | None:
+    """Return the source that a view names, if it is among those offered."""
     wanted = view.source, view.source_folder
     return next((s for s in offered if (s.collection.name, printable(s.folder)) == wanted), None)
 
 
 def scope_of(view: View, collection: Collection) -> Scope | None:
-    """None if its album is not there. That never widens to the whole collection."""
+    """Return a view's album and source, or None (never the whole) if its album is not there."""
     album = selection_of(view.album, collection)
     within: Selection | Album | None = album and album.where(*view.where)
     if view.album == UPLOADS and (batch := uploads.find(view.uploads)):
@@ -146,6 +153,7 @@ def scope_of(view: View, collection: Collection) -> Scope | None:
 
 
 def collection_and_selection(view: View) -> tuple[Collection, Selection]:
+    """Return a view's collection, and the selection of its album and conditions."""
     collection = open_collection(view.collection)
     if (album := selection_of(view.album, collection)) is None:
         raise StylekitError(FOLDER_GONE)
@@ -153,35 +161,40 @@ def collection_and_selection(view: View) -> tuple[Collection, Selection]:
 
 
 def show_conditions(view: View, collection: Collection) -> None:
-    """If they cannot be told, or nothing meets them, the page says so and ends."""
+    """Draw a view's conditions. If one is wrong, or nothing meets them, say so and end the page."""
     with st.container(key="conditions"):  # always there, so that the page below keeps its place
-        problem = _conditions(view, collection) if view.where or view.source_where else ""
+        problem = _condition_chips(view, collection) if view.where or view.source_where else ""
     if problem:
         st.info(text.plain(problem))
         st.stop()
 
 
-def _conditions(view: View, collection: Collection) -> str:
+def _condition_chips(view: View, collection: Collection) -> str:
+    """Draw the conditions with how many outfits meet them, and return any problem, or ""."""
     chips = filters.chips(view.where, lambda where: view.at_start(where=where))
     problem, size = "No outfit here meets all of these. Take one away.", ""
     try:
         if (scope := scope_of(view, collection)) is None or not scope.is_stored:
             return ""
-        if found := len(scope.lookbook.shown):
-            everyone = len(collection.lookbook(scope.lookbook.selection.album).shown)
-            problem, size = "", f"{found:,} of {count(everyone, 'outfit')}"
+        if matching := len(scope.lookbook.shown):
+            total = len(collection.lookbook(scope.lookbook.selection.album).shown)
+            problem, size = "", f"{matching:,} of {count(total, 'outfit')}"
     except StylekitError as error:
         problem = access.message_of(error)
         chips += filters.chips(view.source_where, lambda where: view.at_start(source_where=where))
     if chips:
-        clear = address.link(view.at_start(where=()), "Clear") * (len(view.where) > 1)
+        clear = address.link(view.at_start(where=()), "Clear") if len(view.where) > 1 else ""
         st.html(f'<p class="scope conditions"><span>{chips}</span>{size}{clear}</p>')
     return problem
 
 
 def browse(view: View) -> Scope:
-    """For a page that may have been opened from an album, which it then says."""
-    show_conditions(view, collection := collection_of(view))
+    """Return a view's scope, after drawing its conditions and which album and source it is in.
+
+    If there is nothing to show, say why and end the page.
+    """
+    collection = collection_of(view)
+    show_conditions(view, collection)
     scope = scope_of(view, collection)
     if scope is None or not (len(scope.lookbook.shown) if scope.is_stored else len(scope.album)):
         missing = uploads.GONE if view.album == UPLOADS else FOLDER_GONE
@@ -193,42 +206,42 @@ def browse(view: View) -> Scope:
         source = " / ".join(filter(None, [stock.name, printable(stock.selection.folder)]))
     if view.album != WHOLE_COLLECTION:
         name = "your uploads" if view.album == UPLOADS else view.album.rstrip("/")
-        said = f"Within <b>{escape(name)}</b>" + f", with suggestions from {escape(source)}" * bool(
-            source
-        )
+        html = f"Within <b>{escape(name)}</b>"
+        if source:
+            html += f", with suggestions from {escape(source)}"
         links = address.link(view.to(AlbumsView), "Back to the album")
         links += address.link(type(view)(collection.name, where=view.where), "Leave the album")
-        st.html(f'<p class="scope"><span>{said}</span>{links}</p>')
+        st.html(f'<p class="scope"><span>{html}</span>{links}</p>')
     elif source and not isinstance(view, ReportView):
         alone = replace(view, source="", source_folder="", source_where=())
-        said = f"With suggestions from <b>{escape(source)}</b>"
-        st.html(f'<p class="scope"><span>{said}</span>{address.link(alone, "Leave them out")}</p>')
+        html = f"With suggestions from <b>{escape(source)}</b>"
+        st.html(f'<p class="scope"><span>{html}</span>{address.link(alone, "Leave them out")}</p>')
     return scope
 
 
-def cached(name: str, key: object, make: Callable[[], Made]) -> Made:
-    """What is slow to make stays for this tab while `key` does."""
+def cached(name: str, key: object, make: Callable[[], T]) -> T:
+    """Return what `make` gives, and keep it for this tab under `name` until `key` changes."""
     if st.session_state.get(f"kept {name}", [None])[0] != key:
         st.session_state[f"kept {name}"] = key, make()
     return st.session_state[f"kept {name}"][1]
 
 
-def choose_source(view: View, scope: Scope, title: str, otherwise: str) -> bool:
-    """False if none is offered."""
+def choose_source(view: View, scope: Scope, title: str, placeholder: str) -> bool:
+    """Draw the choice of a source and its filter, and return whether any source is offered."""
     if not (offered := scope.sources(open_collection)):
         return False
-    chosen, sources = named_source(view, offered), {own.name: own for own in offered}
+    chosen, sources = named_source(view, offered), {source.name: source for source in offered}
 
     def changed(name: str | None) -> View:
-        own, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
-        return replace(view, source=own, source_folder=printable(folder), source_where=())
+        home, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
+        return replace(view, source=home, source_folder=printable(folder), source_where=())
 
     def narrowed(where: Strings) -> View:
         return replace(view, source_where=where)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        shown = address.control("source", chosen and chosen.name, changed)
-        st.selectbox(title, sources, None, placeholder=otherwise, width=340, **shown)
+        binding = address.control("source", chosen and chosen.name, changed)
+        st.selectbox(title, sources, None, placeholder=placeholder, width=340, **binding)
         if chosen and scope.source and (stock := scope.source.stored):
             filters.control(
                 "Filter the source",

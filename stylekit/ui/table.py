@@ -22,6 +22,7 @@ _NOTES = "table notes"
 
 
 def manage(collection: Collection, key: str) -> None:
+    """Draw the expander in which a collection's table is attached, described and taken away."""
     box = st.expander("Table of names, prices and more", key=f"table-{key}", on_change="rerun")
     if not box.open:
         return
@@ -65,51 +66,52 @@ def _contents(table: Table) -> object:
 
 
 def _attach(collection: Collection, file: tuple[str, bytes], key: str) -> None:
+    """Attach a (name, content) file, first asking any question that it leaves open."""
     answers: dict[str, str] = {}
     while True:
         try:
             report = collection.attach_table(file, None, **answers)
             break
-        except AmbiguousError as doubt:
+        except AmbiguousError as ambiguity:
             titles = {
-                k: text.plain(k if k == shown else f"{k}: {shown}")
-                for k, shown in doubt.answers.items()
+                option: text.plain(option if option == example else f"{option}: {example}")
+                for option, example in ambiguity.answers.items()
             }
             answer = st.radio(
-                text.plain(doubt.question),
+                text.plain(ambiguity.question),
                 titles,
                 None,
                 titles.__getitem__,
-                f"{doubt.option} {key}",
+                f"{ambiguity.option} {key}",
             )
             if not answer:
                 return
-            answers[doubt.option] = answer
+            answers[ambiguity.option] = answer
     st.session_state[_NOTES] = {(collection.name, file[0]): report.notes}
     uploads.clear_widgets()
     st.rerun()
 
 
 def _describe(collection: Collection, report: TableReport, key: str) -> None:
+    """Draw how the table pairs with the photos, and the choice of its roles and captions."""
     table = collection.lookbook().table
     assert table
     st.markdown(f"**{text.plain(table.file_name)}**: {text.plain(str(report))}")
     st.caption(
         text.plain(" · ".join(f"{c.name} ({c.kind})" for c in table.columns if c.name != table.key))
     )
-    for note in st.session_state.get(_NOTES, {}).get(
-        (collection.name, table.file_name), report.notes
-    ):
+    notes_when_attached = st.session_state.get(_NOTES, {})
+    for note in notes_when_attached.get((collection.name, table.file_name), report.notes):
         st.info(text.plain(note))
     if report.rows_without_photo and jobs.is_running(collection.name):
         st.info("Its photos are still being read. Rows will find theirs as that goes on.")
-    lone = [(f"Row {line}", cell, why) for line, cell, why in report.rows_without_photo]
-    lone += [("Photo", printable(path), "no row") for path in report.photos_without_row]
-    if lone:
+    unpaired = [(f"Row {line}", cell, why) for line, cell, why in report.rows_without_photo]
+    unpaired += [("Photo", printable(path), "no row") for path in report.photos_without_row]
+    if unpaired:
         st.dataframe(
-            [dict(zip(("What", "Name", "Why"), own, strict=True)) for own in lone],
+            [dict(zip(("What", "Name", "Why"), row, strict=True)) for row in unpaired],
             hide_index=True,
-            height=min(200, 38 + 35 * len(lone)),
+            height=min(200, 38 + 35 * len(unpaired)),
         )
     choices, example = st.columns([3, 1], gap="medium")
     with choices:
@@ -164,7 +166,7 @@ def _show_example(lookbook: Lookbook) -> None:
     listed = lookbook.files.by_path[lookbook.files.records[lookbook.files.by_path] != EMPTY]
     for tile in lookbook.tiles(listed[:1]):
         about = tile.about
-        said = "".join(map(text.note, filter(None, [about.name, about.price, about.link])))
+        notes = "".join(map(text.note, filter(None, [about.name, about.price, about.link])))
         with st.container(key="table-example", gap="xxsmall"):
             st.caption("As a client sees it")
-            st.html(grids.picture(tile) + (said or text.note("No title, price or link")))
+            st.html(grids.picture(tile) + (notes or text.note("No title, price or link")))

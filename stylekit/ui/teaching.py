@@ -26,21 +26,25 @@ from stylekit.ui import address, messages, text, uploads
 from stylekit.ui.views import StylesView, TeachView, View
 from stylekit.vision.analyser import get_analyser
 
+_STYLE, _WORD = "A style", "A word"
 
-def done(collection: Collection, then: View, more: str = "") -> NoReturn:
+
+def go_after_lesson(collection: Collection, view: View, more: str = "") -> NoReturn:
     """Go to a view that tells of the last lesson, and offers to undo it."""
     lesson = collection.lessons.all()[-1]
-    offer_undo(collection, lesson, then, more)
-    address.go(then)
+    offer_undo(collection, lesson, view, more)
+    address.go(view)
 
 
 def offer_undo(collection: Collection, lesson: Lesson, view: View, more: str = "") -> None:
+    """Tell of a lesson in the message bar, followed by `more`, with a button that undoes it."""
     messages.offer_undo(
         view, f"{lesson.summary}. {more}", partial(Teacher(collection).undo, lesson)
     )
 
 
 def offer_changes(collection: Collection, style: Style, view: View) -> None:
+    """Draw the popover that merges, splits or hides a style."""
     teacher = Teacher(collection)
     others = {other.name: other for other in collection.lookbook().styles if other != style}
     key = f"{collection.name} {style.id} {collection.lessons.state}"  # a change closes it
@@ -48,52 +52,56 @@ def offer_changes(collection: Collection, style: Style, view: View) -> None:
         with st.form(f"merge {key}", border=False):
             chosen = st.selectbox("Merge with", others, None, placeholder="Choose a style")
             if st.form_submit_button("Merge"):
-                merged = teacher.merge(style, *[others[chosen]] if chosen else [])
-                done(collection, view.to(StylesView, style=merged.id))
+                partners = [others[chosen]] if chosen else []  # with none, `merge` says what to do
+                merged = teacher.merge(style, *partners)
+                go_after_lesson(collection, view.to(StylesView, style=merged.id))
         if st.button("Split in two", f"split {key}"):
             first, second = teacher.split(style)
-            done(collection, view.to(StylesView), f"It is now {first.name} and {second.name}.")
+            go_after_lesson(
+                collection, view.to(StylesView), f"It is now {first.name} and {second.name}."
+            )
         if st.button("Hide this style", f"hide {key}"):
             teacher.hide(style)
-            done(
+            go_after_lesson(
                 collection, view.to(StylesView), "Its outfits go to their next style, or fit none."
             )
 
 
 def offer_corrections(collection: Collection, outfit: Outfit, view: View) -> None:
+    """Draw the popover that moves an outfit to another style, or corrects its words."""
     teacher, lookbook = Teacher(collection), collection.lookbook()
     key = f"{outfit.digest} {collection.lessons.state}"
     styles = {style.name: style for style in lookbook.by_share}
-    now = style.name if (style := lookbook.style_of(outfit.theta)) else None
+    style_name = style.name if (style := lookbook.style_of(outfit.theta)) else None
     words = {
-        title_of(w): w
-        for w in lookbook.words
-        if w.region != "global" or w.group not in GLOBAL_GROUPS
+        title_of(word): word
+        for word in lookbook.words
+        if word.region != "global" or word.group not in GLOBAL_GROUPS
     }
-    said = [title for title, word in words.items() if word in outfit.words]
+    current = [title for title, word in words.items() if word in outfit.words]
     with (
         st.popover("Correct", icon=":material/edit:", key=f"correct {key}"),
         text.errors_in_place(),
     ):
         with st.form(f"move {key}", border=False):
             names = [*styles, None]
-            at = names.index(now) if now in names else None
-            to = st.selectbox("Its style", names, at, lambda name: name or FITS_NONE)
-            if st.form_submit_button("Move the photo") and to != now:
-                teacher.move(outfit, styles[to] if to else None)
-                done(collection, view)
+            index = names.index(style_name) if style_name in names else None
+            chosen = st.selectbox("Its style", names, index, lambda name: name or FITS_NONE)
+            if st.form_submit_button("Move the photo") and chosen != style_name:
+                teacher.move(outfit, styles[chosen] if chosen else None)
+                go_after_lesson(collection, view)
         with st.form(f"words {key}", border=False):
-            kept = st.multiselect("Its words", words, said, select_all=False, width=420)
-            if st.form_submit_button("Save the words") and set(kept) != set(said):
-                add, remove = set(kept) - set(said), set(said) - set(kept)
-                teacher.correct(outfit, [words[t] for t in add], [words[t] for t in remove])
-                done(collection, view)
-
-
-_KINDS = "A style", "A word"
+            kept = st.multiselect("Its words", words, current, select_all=False, width=420)
+            if st.form_submit_button("Save the words") and set(kept) != set(current):
+                add, remove = set(kept) - set(current), set(current) - set(kept)
+                teacher.correct(
+                    outfit, [words[title] for title in add], [words[title] for title in remove]
+                )
+                go_after_lesson(collection, view)
 
 
 def view_of(view: View, taught: Style | Word) -> TeachView:
+    """Return the view in which a style or a word is refined."""
     if isinstance(taught, Style):
         return view.to(TeachView, style=taught.id)
     return view.to(TeachView, word=taught.name)
@@ -134,29 +142,29 @@ def form_for_rows(scope: Scope, rows: Rows, view: View) -> None:
 
 
 def _form(collection: Collection, view: View, examples: Callable[[], Sequence[AnyPhoto]]) -> None:
-    """`examples` may draw widgets of its own."""
+    """Draw the form that teaches a style or a word. `examples` may draw widgets of its own."""
     with st.form(f"teach {collection.name}", border=False):
         about = "A style takes a share of each outfit. A word marks a detail, such as smocking."
-        kind = st.radio("What it is", _KINDS, horizontal=True, help=about)
+        kind = st.radio("What it is", (_STYLE, _WORD), horizontal=True, help=about)
         name = st.text_input("Its name", max_chars=LONGEST_NAME, placeholder="Techwear")
         chosen = examples()
         uploads.announce_download()
         is_sent = st.form_submit_button("Teach it", type="primary")
     if not is_sent:
         threading.Timer(0.3, _warm_up, [collection.lookbook()]).start()
-    if is_sent:
+    else:
         teacher, before = Teacher(collection), collection.lookbook()
-        teach = teacher.teach_style if kind == _KINDS[0] else teacher.teach_word
+        teach = teacher.teach_style if kind == _STYLE else teacher.teach_word
         with text.errors_in_place():
             with st.spinner("Learning it"):
                 taught = teach(name, chosen, (), uploads.progress_in(st.empty()))
             uploads.clear_widgets()
             if (after := collection.lookbook()) is not before:
-                done(collection, view_of(view, taught), effect_of(before, after, taught))
+                go_after_lesson(collection, view_of(view, taught), effect_of(before, after, taught))
             st.info(text.plain(f"{taught.name} is there already. Add new photos to refine it."))
 
 
 def _warm_up(lookbook: Lookbook) -> None:
-    """These take some seconds the first time, which pass while the user types."""
+    """Load what teaching needs. The first time takes seconds, which pass while the user types."""
     style_learner(lookbook)
     get_analyser().prepare_for_text()

@@ -1,4 +1,4 @@
-"""Showing users' text as text, and the small marks that go with it."""
+"""Showing users' text as text, and small pieces of HTML such as dots, bars and chips."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ _WORD_JOINER = "\u2060"
 
 
 def plain(text: str) -> str:
-    """For anything that reads Markdown: labels, captions, headings and messages."""
+    """Escape text for anything that reads Markdown: labels, captions, headings and messages."""
     # Streamlit finds links, emoji codes and arrows after Markdown's escapes have been undone.
     unlinked = re.sub(
         r"(:(?=\S)|@|\bwww|-(?=[->])|<(?=[-=]))", rf"\1{_WORD_JOINER}", printable(text)
@@ -32,30 +32,34 @@ def outfits(number: int) -> str:
 
 
 def dot(colour: str) -> str:
+    """Return the HTML of a coloured dot."""
     return f'<span class="dot" style="background:{colour}"></span>'
 
 
 def named(style: Style) -> str:
+    """Return the HTML of a style's name after its dot."""
     return dot(style.colour) + escape(style.name)
 
 
 def heading(name: str, colour: str, note: str = "", level: int = 3) -> None:
+    """Draw a heading, with a dot unless `colour` is empty, and a small note after it."""
     st.html(
         f'<div class="style-heading level-{level}" role="heading" aria-level="{level}">'
-        f"{dot(colour) * bool(colour)}{escape(name)} <small>{escape(note)}</small></div>"
+        f"{dot(colour) if colour else ''}{escape(name)} <small>{escape(note)}</small></div>"
     )
 
 
-def bar(parts: Iterable[tuple[str, float]], kind: str = "", whole: float = 1.0) -> str:
-    """Colours side by side, each as wide as its share."""
+def bar(parts: Iterable[tuple[str, float]], css_class: str = "", whole: float = 1.0) -> str:
+    """Return the HTML of a bar of (colour, share) parts, which `whole` would fill."""
     spans = (
-        f'<span style="background:{c};width:{share / whole:.1%}"></span>' for c, share in parts
+        f'<span style="background:{colour};width:{share / whole:.1%}"></span>'
+        for colour, share in parts
     )
-    return f'<div class="bar {kind}">{"".join(spans)}</div>'
+    return f'<div class="bar {css_class}">{"".join(spans)}</div>'
 
 
 def shares(mixture: Sequence[tuple[Style, float]]) -> str:
-    """A bar with the figures under it."""
+    """Return the HTML of a bar of (style, share) parts, with the percentages under it."""
     figures = (
         f'<span title="{escape(style.name)}">{dot(style.colour)}{share:.0%}</span>'
         for style, share in mixture
@@ -66,7 +70,7 @@ def shares(mixture: Sequence[tuple[Style, float]]) -> str:
 
 
 def web_link(address: str) -> str:
-    """HTML. Anything but a web address stays text."""
+    """Return the HTML of a link to a web address. Anything else stays text."""
     if not WEB_ADDRESS.fullmatch(address):
         return escape(address)
     safe = escape(address)
@@ -74,33 +78,35 @@ def web_link(address: str) -> str:
 
 
 def note(words: str) -> str:
+    """Return the HTML of a line of small print."""
     return f'<p class="note">{escape(printable(words))}</p>'
 
 
 def chip(words: str) -> str:
+    """Return the HTML of a chip that is not a link."""
     return f"<span class=chip>{escape(words)}</span>"
 
 
 def word_table(rows: Iterable[tuple[str, str]]) -> None:
-    """Each row is a title and HTML."""
+    """Draw a table of (title, HTML) rows."""
     lines = (f"<dt>{escape(title)}</dt><dd>{words}</dd>" for title, words in rows)
     st.html(f'<dl class="words">{"".join(lines)}</dl>')
 
 
-def dotted(name: str, colour: str) -> str:
-    """A style's name after its dot, in Markdown."""
+def named_in_markdown(name: str, colour: str) -> str:
+    """Return the Markdown of a style's name after its dot."""
     return f':color[●]{{foreground="{colour}"}} {plain(name)}'
 
 
-def ends(*sides: tuple[Style, int]) -> str:
-    """The names and percentages at the two ends of a slider."""
+def slider_ends(*sides: tuple[Style, int]) -> str:
+    """Return the HTML of the (style, percentage) at each end of a slider."""
     labels = (f"<div><b>{percent}%</b><br>{escape(style.name)}</div>" for style, percent in sides)
     return f'<div class="ends">{"".join(labels)}</div>'
 
 
 @contextmanager
 def errors_in_place() -> Iterator[None]:
-    """Shows a message where it arose, and lets the rest of the page be drawn."""
+    """Show a `StylekitError` where it arose, and let the rest of the page be drawn."""
     try:
         yield
     except StylekitError as error:

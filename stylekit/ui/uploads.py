@@ -30,11 +30,13 @@ GONE = f"Uploads are kept for {KEPT_HOURS} hours, for the browser that sent them
 
 _MOST_BYTES = 10**9
 _ANALYSIS_BYTES = 50_000
-_ROUND = "uploads taken"
+_ROUND_KEY = "uploads taken"
 
 
 @dataclass
 class Upload:
+    """One uploaded file, and what the nets read in it once they have."""
+
     name: str
     data: bytes
     reading: Reading | None = None
@@ -42,24 +44,28 @@ class Upload:
 
 @dataclass
 class Batch:
+    """The files that one browser has sent for an album or a search."""
+
     uploads: list[Upload]
     browser: str = field(default_factory=access.browser)
     used: float = field(default_factory=time.monotonic)
     _album: Album | None = None
 
     def read(self, collection: Collection) -> list[Reading]:
-        """Each file is analysed once, whatever collection or styles it is seen under."""
-        if new := [(one, one.data) for one in self.uploads if not one.reading]:
+        """Return each file's reading under a collection's styles. The nets see a file only once."""
+        if new := [(upload, upload.data) for upload in self.uploads if not upload.reading]:
             require_weights_or_owner()
-            progress = progress_in(slot := st.empty())
+            slot = st.empty()
+            progress = progress_in(slot)
             progress("Getting the nets ready", 0, 1)
-            found = collection.describe([data for _, data in new], progress=progress)
-            for (upload, _), reading in zip(new, found, strict=True):
+            readings = collection.describe([data for _, data in new], progress=progress)
+            for (upload, _), reading in zip(new, readings, strict=True):
                 upload.reading = upload.reading or replace(reading, path=upload.name)
             slot.empty()
         return collection.describe_again([u.reading for u in self.uploads if u.reading])
 
     def album(self, collection: Collection) -> Album:
+        """Return the photos as an album under a collection's styles, and let go of their files."""
         lookbook = collection.lookbook()
         if self._album is None or self._album.lookbook is not lookbook:
             self._album = Album.of_photos("Uploaded photos", lookbook, self.read(collection))
@@ -90,6 +96,7 @@ _lock = threading.Lock()
 
 
 def find(token: str) -> Batch | None:
+    """Return the batch with this token, if it is still kept and this browser sent it."""
     batch = _batches.get(token)
     if batch is None or batch.browser != access.browser():
         return None
@@ -98,16 +105,17 @@ def find(token: str) -> Batch | None:
 
 
 def key(name: str) -> str:
-    """For a widget that takes files. It changes when they are taken, so the widget keeps none."""
-    return f"{name}-{st.session_state.get(_ROUND, 0)}"
+    """Return a key for a widget that takes files. `clear_widgets` changes it."""
+    return f"{name}-{st.session_state.get(_ROUND_KEY, 0)}"
 
 
 def clear_widgets() -> None:
-    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    """Make every widget that has a `key` drop its files."""
+    st.session_state[_ROUND_KEY] = st.session_state.get(_ROUND_KEY, 0) + 1
 
 
 def take(files: Sequence[UploadedFile], view_of: Callable[[str], View], after: str = "") -> None:
-    """Go to the view of these files, which join those of the token `after`."""
+    """Keep files as a batch, with any of the token `after`, and go to `view_of` its token."""
     earlier = batch.uploads if (batch := find(after)) else []
     check_count(len(earlier) + len(files))
     token, new = secrets.token_hex(8), [Upload(file.name, file.getvalue()) for file in files]
@@ -118,7 +126,7 @@ def take(files: Sequence[UploadedFile], view_of: Callable[[str], View], after: s
 
 
 def forget_old() -> None:
-    """Those that have been unused for too long, and then the oldest while there are too many."""
+    """Drop the batches that have long been unused, and the oldest while there are too many."""
     with _lock:
         held = 0
         for token, batch in sorted(_batches.items(), key=lambda item: -item[1].used):
@@ -128,6 +136,7 @@ def forget_old() -> None:
 
 
 def announce_download() -> None:
+    """Say so if the first analysis would download the weights."""
     if megabytes := get_analyser().missing_megabytes():
         st.caption(
             f"The first analysis downloads {megabytes / 1000:.1f} GB of model weights from "
@@ -148,11 +157,13 @@ def fetch_weights() -> None:
 
 
 def require_weights_or_owner() -> None:
+    """Refuse a visitor whose request would download the weights."""
     if get_analyser().missing_megabytes() and not access.is_owner():
         raise StylekitError("This server has no model weights yet. Ask its owner to match a photo.")
 
 
 def check_count(files: int) -> None:
+    """Refuse more than `MOST_UPLOADS` files."""
     if files > MOST_UPLOADS:
         raise StylekitError(
             f"That is {files:,} photos, and {MOST_UPLOADS} at once is the limit. "
@@ -161,6 +172,8 @@ def check_count(files: int) -> None:
 
 
 def progress_in(slot: DeltaGenerator) -> Progress:
+    """Return a progress callback that draws its bar in `slot`."""
+
     def progress(stage: str, done: float, total: float) -> None:
         slot.progress(min(1.0, done / max(total, 1)), text.plain(stage))
 

@@ -6,25 +6,30 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
 Strings = tuple[str, ...]
-Weights = tuple[tuple[int, int], ...]  # (style id, weight from 0 to 100)
+MixWeights = tuple[tuple[int, int], ...]  # (style id, weight from 0 to 100)
 Corners = tuple[int, ...]  # x, y, x, y and so on
-Way = Literal["Photo", "Camera", "Sentence"]
-Alike = Literal["Same style, varied pieces", "Varied", "A bit of both", "Alike", "Looks most alike"]
-Use = Literal["Pieces like it", "Goes with", "Keep this, change the rest"]
-Kinds = Literal["All", "Styles", "Words", "Colours"]
-Adding = Literal["Add a folder", "Drop in photos"]
+StartFrom = Literal["Photo", "Camera", "Sentence"]
+AlikeStep = Literal[
+    "Same style, varied pieces", "Varied", "A bit of both", "Alike", "Looks most alike"
+]
+PieceUse = Literal["Pieces like it", "Goes with", "Keep this, change the rest"]
+RowKind = Literal["All", "Styles", "Words", "Colours"]
+AddingTab = Literal["Add a folder", "Drop in photos"]
 
 WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
 OTHER_SLICE, UNSTYLED_SLICE = "other", "none"
 
 MOST_CORNERS = 48
 
-Other = TypeVar("Other", bound="View")
+ViewT = TypeVar("ViewT", bound="View")
 
 
 @dataclass(frozen=True)
 class View:
-    """The fields up to `source_where` say what may be shown, on any page opened from it."""
+    """What every page's address holds.
+
+    The fields up to `source_where` say what may be shown, on any page that is opened from it.
+    """
 
     PATH: ClassVar[str] = ""
 
@@ -40,7 +45,7 @@ class View:
 
     @property
     def subject(self) -> object:
-        """A view of another subject starts at the top of the page."""
+        """What the view is about. A view of another subject starts at the top of the page."""
         query = [
             getattr(self, name, None)
             for name in ("style", "unstyled", "word", "like", "photo", "piece", "report")
@@ -49,30 +54,31 @@ class View:
 
     @property
     def supply(self) -> Strings:
-        """As a report's draft keeps it."""
+        """Its source's collection, folder and conditions, as a report's draft keeps them."""
         return (self.source, self.source_folder, *self.source_where) if self.source else ()
 
     def at_start(self, **changed: Any) -> Self:
-        """With other outfits, which begin on their first page."""
+        """Return the view with these fields changed, on its first page and with no dialog."""
         pages = {field.name: 1 for field in fields(self) if field.name.endswith("page")}
         return replace(self, **{"outfit": "", **pages, **changed})
 
     @classmethod
     def script(cls) -> str:
+        """Return the path of the page's script."""
         return f"pages/{cls.PATH or 'styles'}.py"
 
     def moved(self, collection: str) -> Self:
-        """This page in another collection, without what belongs to this one."""
+        """Return this page in another collection, without what belongs to this one."""
         return type(self)(collection)
 
-    def to(self, page: type[Other], **own: Any) -> Other:
-        """A view of another page, within the same album."""
+    def to(self, page: type[ViewT], **values: Any) -> ViewT:
+        """Return a view of another page, within the same album and with the same source."""
         scope = self.collection, self.album, self.uploads, self.source, self.source_folder
-        return page(*scope, self.where, self.source_where, **own)
+        return page(*scope, self.where, self.source_where, **values)
 
     @classmethod
     def parse(cls, parameters: Mapping[str, Sequence[str]]) -> Self:
-        """A value that makes no sense counts as absent."""
+        """Return the view in an address's parameters. A senseless value counts as absent."""
         given = {
             field.name: _parse(field.type, values)
             for field in fields(cls)
@@ -81,7 +87,7 @@ class View:
         return cls(**{name: value for name, value in given.items() if value is not None})
 
     def parameters(self) -> dict[str, list[str]]:
-        """Without what is at its default."""
+        """Return the address's parameters, without those that are at their default."""
         return {
             field.name: _format(field.type, value)
             for field in fields(self)
@@ -91,6 +97,8 @@ class View:
 
 @dataclass(frozen=True)
 class StylesView(View):
+    """The cards of all styles, or the gallery of one."""
+
     style: int | None = None
     unstyled: Literal["yes", "no"] = "no"  # the outfits that fit no style, in place of a gallery
     words: Strings = ()  # as "region:word", which narrow this gallery alone
@@ -99,6 +107,8 @@ class StylesView(View):
 
 @dataclass(frozen=True)
 class MapView(View):
+    """The map, and the outfits inside a lasso."""
+
     PATH = "map"
 
     area: Corners = ()  # of a lasso
@@ -107,6 +117,8 @@ class MapView(View):
 
 @dataclass(frozen=True)
 class TeachView(View):
+    """The form that teaches, or the style or word that is being refined."""
+
     PATH = "teach"
 
     style: int | None = None
@@ -116,35 +128,42 @@ class TeachView(View):
 
 @dataclass(frozen=True)
 class MatchView(View):
+    """A search by a photo, a piece of it or a sentence."""
+
     PATH = "match"
 
-    way: Way = "Photo"
+    way: StartFrom = "Photo"
     like: str = ""  # a digest
     photo: str = ""  # the token of an upload
     person: int = 0  # in that photo, the most prominent first
     text: str = ""
-    alike: Alike = "A bit of both"
+    alike: AlikeStep = "A bit of both"
     piece: str = ""  # a region
-    use: Use = "Pieces like it"
+    use: PieceUse = "Pieces like it"
     toward: int | None = None  # a style's id
     amount: int = 70  # of the way to it
     page: int = 1
 
     def moved(self, collection: str) -> Self:
-        asked = () if self.like else ("photo", "person", "text", "piece", "use")
-        own = {name: getattr(self, name) for name in ("way", "alike", *asked)}
-        return type(self)(collection, **own)
+        """Return the same search in another collection, unless it is by a stored photo."""
+        query = () if self.like else ("photo", "person", "text", "piece", "use")
+        kept = {name: getattr(self, name) for name in ("way", "alike", *query)}
+        return type(self)(collection, **kept)
 
 
 @dataclass(frozen=True)
 class MixView(View):
+    """A blend of styles."""
+
     PATH = "mix"
 
-    mix: Weights | None = None  # None for the pair that blends best
+    mix: MixWeights | None = None  # None for the pair that blends best
 
 
 @dataclass(frozen=True)
 class AlbumsView(View):
+    """An album's pie, with a second album beside it if `versus` names one."""
+
     PATH = "albums"
 
     slice: str = ""  # a style's id, OTHER_SLICE or UNSTYLED_SLICE
@@ -158,7 +177,7 @@ class AlbumsView(View):
 
 @dataclass(frozen=True)
 class CompareView(View):
-    """The view's own album is one side. With no `versus`, the other is yet to be chosen."""
+    """A comparison of the view's album with `versus`, which is empty until it is chosen."""
 
     PATH = "compare"
 
@@ -166,7 +185,7 @@ class CompareView(View):
     versus: str = ""
     versus_uploads: str = ""
     versus_where: Strings = ()
-    kind: Kinds = "All"
+    kind: RowKind = "All"
     row: str = ""  # the key of the one whose photos are shown
     page: int = 1
     photos_page: int = 1
@@ -175,12 +194,14 @@ class CompareView(View):
 
 @dataclass(frozen=True)
 class TrendsView(View):
+    """An album's styles, words and colours over time, or along a column."""
+
     PATH = "trends"
 
     along: str = ""  # a field
     by: Literal["", "month", "season", "year"] = ""
     lines: Strings = ()  # the keys of what is charted
-    kind: Kinds = "All"
+    kind: RowKind = "All"
     row: str = ""
     page: int = 1
     photos_page: int = 1
@@ -189,6 +210,8 @@ class TrendsView(View):
 
 @dataclass(frozen=True)
 class ReportView(View):
+    """The editor of an album's report."""
+
     PATH = "report"
 
     step: int = 0  # the sources that its draft had had when this view was made
@@ -196,16 +219,19 @@ class ReportView(View):
 
 @dataclass(frozen=True)
 class CollectionsView(View):
+    """The list of collections, and the forms that add one."""
+
     PATH = "collections"
 
-    adding: Adding = "Add a folder"
+    adding: AddingTab = "Add a folder"
 
 
 def _parse(kind: Any, values: Sequence[str]) -> Any:
+    """Return a parameter's value as a field of type `kind`, or None if it makes no sense."""
     last = values[-1]
     if kind == Strings:
         return tuple(dict.fromkeys(values))
-    if kind == Weights | None:
+    if kind == MixWeights | None:
         pairs = re.findall(r"(\d{1,9})-(\d{1,3})", last)
         return tuple({int(style): min(100, int(weight)) for style, weight in pairs}.items())
     if kind == Corners:
@@ -217,7 +243,8 @@ def _parse(kind: Any, values: Sequence[str]) -> Any:
 
 
 def _format(kind: Any, value: Any) -> list[str]:
-    if kind == Weights | None:
+    """Return the parameter's values for a field of type `kind`."""
+    if kind == MixWeights | None:
         return ["_".join(f"{style}-{weight}" for style, weight in value) or "none"]
     if kind == Corners:
         return ["_".join(f"{x}-{y}" for x, y in zip(value[::2], value[1::2], strict=True))]
