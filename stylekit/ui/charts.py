@@ -27,12 +27,12 @@ _MARGIN = {"l": 0, "r": 0, "t": 8, "b": 0}
 
 
 def _literal(name: str) -> str:
-    """Plotly reads a little HTML in its labels, and %{...} in its templates."""
+    """Escape a name for Plotly, which reads a little HTML in labels and %{...} in templates."""
     return escape(name, quote=False).replace("%", "&#37;")
 
 
 def pie(wedges: Sequence[Wedge]) -> go.Figure:
-    """A one-level sunburst: it looks like a pie, and unlike one it reports clicks."""
+    """Return an album's pie. It is a one-level sunburst, which unlike a pie reports clicks."""
     sectors = go.Sunburst(
         ids=[str(index) for index in range(len(wedges))],
         labels=[_literal(wedge.name) for wedge in wedges],
@@ -52,6 +52,7 @@ def pie(wedges: Sequence[Wedge]) -> go.Figure:
 
 
 def shares_over_time(trends: Trends) -> go.Figure:
+    """Return a stacked bar of the styles' shares for each period."""
     periods = [
         f"{p}<br>{count(n, 'outfit')}"
         for p, n in zip(trends.periods, trends.survey.sizes.tolist(), strict=True)
@@ -80,20 +81,24 @@ def shares_over_time(trends: Trends) -> go.Figure:
 
 
 def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
-    """A thin period has a hollow point, a faint interval and a dotted line."""
+    """Return a line for each feature's share by period, with 95% intervals.
+
+    A period with few outfits has a hollow point, a faint interval and a dotted line.
+    """
     traces = []
     for number, (feature, colour) in enumerate(zip(features, colours_of(features), strict=True)):
         points, name = trends.series(feature), _literal(trends.label(feature))
-        x = [at + nudge(number, len(features)) for at in range(len(points))]
-        told = [
-            f"{_literal(p.period)}: {p.outfits:,} of {p.total:,} ({p.low:.0%} to {p.high:.0%})"
-            for p in points
+        x = [index + nudge(number, len(features)) for index in range(len(points))]
+        tooltips = [
+            f"{_literal(point.period)}: {point.outfits:,} of {point.total:,} "
+            f"({point.low:.0%} to {point.high:.0%})"
+            for point in points
         ]
         dots = {"color": colour, "width": 1, "dash": "dot"}
         traces.append(
             go.Scatter(
                 x=x,
-                y=[p.share for p in points],
+                y=[point.share for point in points],
                 mode="lines",
                 line=dots,
                 hoverinfo="skip",
@@ -105,7 +110,7 @@ def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
             traces.append(
                 go.Scatter(
                     x=x,
-                    y=[p.share if p.is_thin == is_thin else None for p in points],
+                    y=[point.share if point.is_thin == is_thin else None for point in points],
                     mode="markers" if is_thin else "lines+markers",
                     marker={
                         "color": colour,
@@ -113,12 +118,12 @@ def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
                         "symbol": "circle-open" if is_thin else "circle",
                     },
                     error_y={
-                        "array": [p.high - (p.share or 0) for p in points],
-                        "arrayminus": [(p.share or 0) - p.low for p in points],
+                        "array": [point.high - (point.share or 0) for point in points],
+                        "arrayminus": [(point.share or 0) - point.low for point in points],
                         "width": 0,
                         "thickness": 0.5 if is_thin else 1.5,
                     },
-                    text=told,
+                    text=tooltips,
                     hovertemplate="%{y:.0%} in %{text}",
                     name=name,
                     legendgroup=name,
@@ -126,7 +131,9 @@ def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
                 )
             )
     sizes, step = trends.survey.sizes.tolist(), 1 + (len(trends.periods) - 1) // 12
-    ticks = [f"{_literal(p)}<br>({n:,})" for p, n in zip(trends.periods, sizes, strict=True)]
+    ticks = [
+        f"{_literal(period)}<br>({n:,})" for period, n in zip(trends.periods, sizes, strict=True)
+    ]
     layout = {
         "margin": _MARGIN,
         "height": 420,
@@ -141,42 +148,52 @@ def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
     return go.Figure(traces, layout)
 
 
-def outfit_map(drawn: Map, corners: Sequence[int]) -> go.Figure:
-    """Each point carries its row. WebGL is for where SVG would be slow, since some lack it."""
-    many = len(drawn.rows) > _MOST_SVG_POINTS
-    size = 3 if len(drawn.rows) > 30_000 else 5 if many else 8 if len(drawn.rows) > 300 else 13
-    styles = drawn.lookbook.by_share
+def outfit_map(style_map: Map, corners: Sequence[int]) -> go.Figure:
+    """Return the map, with the lasso whose `corners` are x, y, x, y and so on.
+
+    Each point carries its row. WebGL is used only where SVG would be slow, since some lack it.
+    """
+    outfits = len(style_map.rows)
+    many = outfits > _MOST_SVG_POINTS
+    size = 3 if outfits > 30_000 else 5 if many else 8 if outfits > 300 else 13
+    styles = style_map.lookbook.by_share
     traces = [
         (go.Scattergl if many else go.Scatter)(
-            x=drawn.places[own, 0],
-            y=drawn.places[own, 1],
-            customdata=drawn.rows[own].astype("i4"),
+            x=style_map.places[members, 0],
+            y=style_map.places[members, 1],
+            customdata=style_map.rows[members].astype("i4"),
             mode="markers",
             marker={"color": colour, "size": size, "opacity": 0.85},
             unselected={"marker": {"opacity": 0.85}},
             hoverinfo="none",
         )
         for column, colour in [(NO_STYLE, OTHER_COLOUR), *((s.column, s.colour) for s in styles)]
-        if (own := drawn.columns == column).any()
+        if (members := style_map.columns == column).any()
     ]
     labels = [
-        {"x": x, "y": y}
-        | {
-            "text": _literal(style.name[:28] + "…" * (len(style.name) > 28)),
+        {
+            "x": x,
+            "y": y,
+            "text": _literal(style.name[:28] + "…" if len(style.name) > 28 else style.name),
             "bordercolor": style.colour,
+            "showarrow": False,
+            "bgcolor": "rgba(255,255,255,0.85)",
+            "font": {"color": "#26221f"},
         }
-        | {"showarrow": False, "bgcolor": "rgba(255,255,255,0.85)", "font": {"color": "#26221f"}}
-        for style, (x, y) in drawn.labels().items()
+        for style, (x, y) in style_map.labels().items()
     ]
     outline = "L".join(f"{x},{y}" for x, y in zip(corners[::2], corners[1::2], strict=True))
     lasso = {"type": "path", "path": f"M{outline}Z", "line": {"width": 2.5, "color": "#c8553d"}}
     axis = {"visible": False, "range": [0, SIDE]}
-    layout = {"margin": _MARGIN, "height": 560, "showlegend": False, "dragmode": "lasso"}
-    layout["uirevision"] = drawn.lookbook.name  # which keeps the zoom
-    layout |= {
+    layout = {
+        "margin": _MARGIN,
+        "height": 560,
+        "showlegend": False,
+        "dragmode": "lasso",
+        "uirevision": style_map.lookbook.name,  # which keeps the zoom
         "xaxis": axis,
         "yaxis": axis,
         "annotations": labels,
-        "shapes": [lasso] * bool(corners),
+        "shapes": [lasso] if corners else [],
     }
     return go.Figure(traces, layout)

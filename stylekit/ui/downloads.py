@@ -27,6 +27,9 @@ from stylekit.ui import access
 
 KEPT_SECONDS = 60
 
+_TABLE_TITLES = {ending: form.title for ending, form in TABLE_FORMATS.items() if form.is_in_app}
+_TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
+
 
 def offer(
     label: str,
@@ -76,12 +79,11 @@ def _unused_entries(store: MediaFileManager) -> dict[str, object]:
     return entries
 
 
-_TABLE_TITLES = {ending: form.title for ending, form in TABLE_FORMATS.items() if form.is_in_app}
-_TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
-
-
 def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
-    """None while it is closed, since its buttons would slow every turn of a page."""
+    """Draw a button that opens a menu, and return the menu to fill with downloads.
+
+    Return None while it is closed, since its buttons would slow every turn of a page.
+    """
     box = st.popover(
         title, icon=":material/download:", type="tertiary", key=f"download-{key}", on_change="rerun"
     )
@@ -89,6 +91,7 @@ def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
 
 
 def chart(drawn: Chart, key: str) -> None:
+    """Offer a chart as PNG and SVG, and its numbers as CSV."""
     for form, label in CHART_FORMATS.items():
         _offer(label, partial(drawn.file, form), file_name(drawn.title, form), f"{key}-{form}")
 
@@ -99,9 +102,12 @@ def gallery(
     key: str,
     listed: Callable[[], Iterable[Sequence[object]]] | None = None,
 ) -> None:
-    """`listed` gives a header and rows, in place of the tiles' own files."""
+    """Offer tiles as a moodboard and, to the owner, as a list of files.
 
-    def own() -> Iterable[Sequence[object]]:
+    `listed` gives that list's header and rows, in place of the tiles' own files.
+    """
+
+    def tile_files() -> Iterable[Sequence[object]]:
         return [
             ["collection", "path"],
             *([t.collection, t.files[0].path] for t in tiles if t.files),
@@ -111,23 +117,23 @@ def gallery(
     _offer(
         "These photos as a moodboard", board, file_name(f"{title} moodboard", "png"), f"{key}-board"
     )
-    if access.is_owner() and (
-        listed or any(tile.files for tile in tiles)
-    ):  # a visitor sees no file's name
+    # A visitor sees no file's name.
+    if access.is_owner() and (listed or any(tile.files for tile in tiles)):
         _offer(
             "The list of files",
-            lambda: csv_bytes((listed or own)()),
+            lambda: csv_bytes((listed or tile_files)()),
             file_name(f"{title} files", "csv"),
             f"{key}-list",
         )
 
 
 def listing(lookbook: Lookbook, rows: Rows) -> Callable[[], Iterable[Sequence[object]]]:
+    """Return a function that lists these outfits' paths under a header, for `gallery`."""
     return lambda: [["path"], *zip(lookbook.files.first_paths(rows))]
 
 
 def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
-    """For the owner, since they name files."""
+    """Offer the tables of these outfits, or of all. Only the owner gets them: they name files."""
 
     def file(kind: str, form: Any) -> bytes:
         from stylekit.lookbook import frames  # browsing starts without pandas
@@ -135,7 +141,9 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
         make = frames.word_frame if kind == "words" else frames.outfit_frame
         return TABLE_FORMATS[form].encode(make(lookbook, rows))
 
-    for kind, label in _TABLES.items() if access.is_owner() else ():
+    if not access.is_owner():
+        return
+    for kind, label in _TABLES.items():
         with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
             st.caption(label, width=170)
             for form, name in _TABLE_TITLES.items():

@@ -1,4 +1,4 @@
-"""The rows of a comparison or a trend, the photos behind one, and their report."""
+"""Comparisons and trends on the screen: their rows, charts, photos and report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,67 +27,69 @@ _PER_PAGE, _PHOTOS, _MOST_LINES = 15, 12, 6
 _STEPS = {"month": "Months", "season": "Seasons", "year": "Years"}
 
 
-def choose_rows(found: Findings, view: FindingsView) -> list[Difference]:
-    """Draws the control that chooses it."""
-    shown = address.control("kind", view.kind, lambda kind: view.at_start(kind=kind, row=""))
+def choose_rows(findings: Findings, view: FindingsView) -> list[Difference]:
+    """Draw the choice of styles, words or colours, and return the rows of that kind."""
+    binding = address.control("kind", view.kind, lambda kind: view.at_start(kind=kind, row=""))
     st.segmented_control(
-        "Show", get_args(RowKind), required=True, label_visibility="collapsed", **shown
+        "Show", get_args(RowKind), required=True, label_visibility="collapsed", **binding
     )
-    return [row for row in found.rows if view.kind in ("All", f"{row.feature.kind.capitalize()}s")]
-
-
-def table(found: Findings, rows: Sequence[Difference], view: FindingsView) -> None:
-    """A click on a row opens its photos below it."""
-    sides, shown = order_of(found), st.container(gap="xsmall")
-    rows = rows[
-        grids.turn_page(
-            "page", len(rows), _PER_PAGE, view.page, lambda n: replace(view, page=n, row="")
-        )
+    return [
+        row for row in findings.rows if view.kind in ("All", f"{row.feature.kind.capitalize()}s")
     ]
+
+
+def table(findings: Findings, rows: Sequence[Difference], view: FindingsView) -> None:
+    """Draw the view's page of rows. A click on a row opens its photos below it."""
+    sides, slot = order_of(findings), st.container(gap="xsmall")
+    on_page = grids.turn_page(
+        "page", len(rows), _PER_PAGE, view.page, lambda n: replace(view, page=n, row="")
+    )
+    rows = rows[on_page]
     widest = max((row.share(side) for row in rows for side in sides), default=1) or 1
     legend = "".join(
-        f"<b>{text.dot(SIDE_COLOURS[s])}{escape(found.names[s])} ({found.sizes[s]:,})</b>"
+        f"<b>{text.dot(SIDE_COLOURS[s])}{escape(findings.names[s])} ({findings.sizes[s]:,})</b>"
         for s in sides
     )
     lines = [_row_html(row, sides, widest, view) for row in rows]
-    cut = next((at + 1 for at, row in enumerate(rows) if row.feature.key == view.row), 0)
-    with shown:
+    split = next((index + 1 for index, row in enumerate(rows) if row.feature.key == view.row), 0)
+    with slot:
         head = f"<span></span><span>{legend}</span><span>Difference in points, 95% interval</span>"
-        st.html(f'<div class="difference head">{head}</div>{"".join(lines[:cut])}')
+        st.html(f'<div class="difference head">{head}</div>{"".join(lines[:split])}')
         with st.container():
-            if cut:
-                _show_photos(found, rows[cut - 1], view)
-        if lines[cut:]:
-            st.html("".join(lines[cut:]))
+            if split:
+                _show_photos(findings, rows[split - 1], view)
+        if lines[split:]:
+            st.html("".join(lines[split:]))
 
 
 def offer_report(view: FindingsView) -> None:
+    """Draw the owner's link to the report."""
     if access.is_owner():
         address.button(replace(view, report="yes", row=""), "Make a report", "small")
 
 
-def report(
-    found: Findings,
-    view: FindingsView,
-) -> None:
+def report(findings: Findings, view: FindingsView) -> None:
+    """Draw the editor of a comparison's or a trend's report, beside its preview."""
     access.require_owner()
     features = None
-    if isinstance(found, Comparison):
-        drafts = Drafts(*found.albums, kind="comparison")
+    if isinstance(findings, Comparison):
+        drafts = Drafts(*findings.albums, kind="comparison")
     else:
-        drafts = Drafts(found.album, kind="trends")
-    if isinstance(found, Trends) and isinstance(view, TrendsView):
-        features = _charted(found, view)
+        drafts = Drafts(findings.album, kind="trends")
+    if isinstance(findings, Trends) and isinstance(view, TrendsView):
+        features = _charted(findings, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Report")
         address.button(replace(view, report="no"), "Back")
     settings, page = st.columns([1, 2.2], gap="large")
     with settings:
-        draft = drafting.edit(drafts, findings_title(found), SECTIONS)
-        name = file_name(draft.title or findings_title(found), "html")
-        drafting.download(lambda: findings_report(found, drafts.load(), features), name, "report")
+        draft = drafting.edit(drafts, findings_title(findings), SECTIONS)
+        name = file_name(draft.title or findings_title(findings), "html")
+        drafting.download(
+            lambda: findings_report(findings, drafts.load(), features), name, "report"
+        )
     with page:
-        drafting.preview(findings_report(found, draft, features))
+        drafting.preview(findings_report(findings, draft, features))
 
 
 def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
@@ -173,6 +175,7 @@ def _charted(trends: Trends, view: TrendsView) -> list[Feature]:
 
 
 def _row_html(row: Difference, sides: Sequence[int], widest: float, view: FindingsView) -> str:
+    """Return a row as a link, with a bar for each side. A share of `widest` fills a bar."""
     bars = "".join(
         f'<span class="share"><span><i style="width:{row.share(side) / widest:.1%};'
         f'background:{SIDE_COLOURS[side]}"></i></span>'
@@ -180,19 +183,21 @@ def _row_html(row: Difference, sides: Sequence[int], widest: float, view: Findin
         for side in sides
     )
     is_open, name = row.feature.key == view.row, escape(row.feature.title)
-    name += f"<small>{row.among or 'style' * (row.feature.kind == 'style')}</small>"
+    note = row.among or ("style" if row.feature.kind == "style" else "")
+    name += f"<small>{note}</small>"
     return address.link(
         replace(view, row="" if is_open else row.feature.key, photos_page=1),
         f"<span>{name}</span><span>{bars}</span>"
         f"<span>{row.gap}<small>{row.certainty}</small></span>",
-        "difference" + " unclear" * (not row.is_finding),
+        "difference" if row.is_finding else "difference unclear",
         aria_expanded=str(is_open).lower(),
     )
 
 
-def _show_photos(found: Findings, row: Difference, view: FindingsView) -> None:
-    behind = {side: found.behind(row.feature, side) for side in order_of(found)}
-    columns, every = st.columns(2, gap="medium"), []
+def _show_photos(findings: Findings, row: Difference, view: FindingsView) -> None:
+    """Draw each side's outfits that have a row's style, word or colour."""
+    behind = {side: findings.behind(row.feature, side) for side in order_of(findings)}
+    columns, printable = st.columns(2, gap="medium"), []
     on_page = grids.turn_page(
         "photos",
         max(map(len, behind.values())),
@@ -201,14 +206,17 @@ def _show_photos(found: Findings, row: Difference, view: FindingsView) -> None:
         lambda n: replace(view, photos_page=n),
     )
     for (side, indices), column in zip(behind.items(), columns, strict=True):
-        album = found.albums[side] if isinstance(found, Comparison) else found.album
+        album = findings.albums[side] if isinstance(findings, Comparison) else findings.album
         with column:
-            text.heading(found.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
-            grids.gallery(tiles := album.tiles(indices[on_page]), view, f"behind-{side}")
-        if side in found.printable_sides:
-            every += tiles
-    if every and (box := downloads.menu("behind")):
+            text.heading(findings.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
+            tiles = album.tiles(indices[on_page])
+            grids.gallery(tiles, view, f"behind-{side}")
+        if side in findings.printable_sides:
+            printable += tiles
+    if printable and (box := downloads.menu("behind")):
         with box:
-            if len(found.printable_sides) == 1:
-                st.caption(text.plain(f"Only those of {found.names[found.printable_sides[0]]}."))
-            downloads.gallery(every, row.feature.title, "behind")
+            if len(findings.printable_sides) == 1:
+                st.caption(
+                    text.plain(f"Only those of {findings.names[findings.printable_sides[0]]}.")
+                )
+            downloads.gallery(printable, row.feature.title, "behind")
