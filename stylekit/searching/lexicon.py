@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from stylekit.core.lessons import TAUGHT
@@ -126,6 +126,15 @@ class Lexicon:
                 self._meanings[phrase_of(word.name)] = [
                     Description(word.name, TAUGHT, frozenset([word]))
                 ]
+
+    def knows(self, token: str) -> bool:
+        """Tell whether a token, or its singular, is a part of some phrase."""
+        forms = (token, token.removesuffix("s"), token.removesuffix("es"))
+        return not self._tokens.isdisjoint(forms)
+
+    @cached_property
+    def _tokens(self) -> set[str]:
+        return {token for phrase in self._meanings for token in phrase}
 
     def read(self, tokens: Phrase, more: Mapping[Phrase, Condition] | None = None) -> list[Meaning]:
         """Return the meanings of tokens, matching the longest phrase first.

@@ -89,11 +89,6 @@ class Requirement:
         opposites = [requirement_of(condition.opposite) for condition in self.conditions]
         return opposites or [replace(self, is_wanted=not self.is_wanted)]
 
-    def met_by(self, having: Callable[[Term], Bits]) -> Bits:
-        """Return a bit per outfit for whether it meets this. `having` gives those of a term."""
-        met = reduce(np.bitwise_or, (bits_of(option, having) for option in self.alternatives))
-        return met if self.is_wanted else ~met
-
     def probability(
         self, of_any: Callable[[Iterable[Word]], NDArray[np.float32]]
     ) -> NDArray[np.float32] | float:

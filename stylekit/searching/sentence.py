@@ -1,7 +1,7 @@
 """Checks a sentence such as "camel coat, no black" against a lookbook's outfits."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -31,7 +31,8 @@ from stylekit.searching.lexicon import (
 )
 from stylekit.searching.parsing import Parsed, parse
 from stylekit.searching.products import Products, is_shop, products_of
-from stylekit.searching.requirements import FULL_POINTS, Term, WordSet, bits_of
+from stylekit.searching.requirements import FULL_POINTS, Requirement, Term, WordSet, bits_of
+from stylekit.searching.titles import Titles
 from stylekit.tables.table import Column, Table
 from stylekit.vision.analyser import get_analyser, nets_version, require_current_nets
 
@@ -145,7 +146,7 @@ class Sentence:
 
     @cached_property
     def query_vector(self) -> Vector:
-        """A vector whose dot product with a look is that look's score, in standard deviations.
+        """A vector whose dot product with a look is its score, in standard deviations.
 
         It mixes the text's embedding with the mean look of the outfits that meet every requirement.
         """
@@ -173,13 +174,33 @@ class Sentence:
         negation. It counts for a requirement only if the product is asked for too, as the boots are
         in "dress and boots".
         """
-        met = [r.met_by(self._having if r.is_wanted else self._wearing) for r in self.requirements]
+        met = [
+            self._meeting(requirement, self._having if requirement.is_wanted else self._wearing)
+            for requirement in self.requirements
+        ]
         garments = {i: r for i, r in enumerate(self.requirements) if r.wants_a_garment}
         if self._products and len(garments) > 1:
             is_asked_for = np.bitwise_or.reduce([met[index] for index in garments])
             for index, requirement in garments.items():
-                met[index] = met[index] | (is_asked_for & requirement.met_by(self._wearing))
+                met[index] = met[index] | (is_asked_for & self._meeting(requirement, self._wearing))
         return met
+
+    def _meeting(self, requirement: Requirement, having: Callable[[Term], Bits]) -> Bits:
+        """Find the outfits that meet a requirement, by `having` or by what their titles state."""
+        met: Bits = np.bitwise_or.reduce([bits_of(o, having) for o in requirement.alternatives])
+        if not requirement.conditions and self._titles:
+            met |= self._titles.meeting(requirement, having)
+        return met if requirement.is_wanted else ~met
+
+    @cached_property
+    def _titles(self) -> Titles | None:
+        book = self._lookbook
+        if not (book.table and (column := book.table.role("title"))):
+            return None
+        brands = [
+            str(v) for c in _categorical(book.table) if field_of(c) in _BRANDS for v in c.values
+        ]
+        return Titles(column, book.files.records, brands, lexicon_of(tuple(book.words)))
 
     @cached_property
     def _products(self) -> Products | None:
@@ -226,8 +247,11 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
 
     table = lookbook.table
     fields = frozenset([*FIELDS, *map(field_of, table.columns if table else [])])
-    column = table.role("price") if table else None
-    price = (field_of(column), column.unit) if column else ("", "")
+    price = currency = ""
+    if table and (column := table.role("price")):
+        # Chips and captions show the field, so it is "price" unless that names another column.
+        price = "price" if table.column("price") is column else field_of(column)
+        fields, currency = fields | {price}, column.unit
     lexicon = lexicon_of(tuple(lookbook.words))
     departments = _departments(table)
     # "Women" alone is left to the departments, which know that unisex is for women too.
@@ -236,7 +260,8 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
         lexicon,
         fields,
         values,
-        *price,
+        price,
+        currency,
         is_unread,
         about,
         numeric=_numeric(table),
@@ -288,7 +313,12 @@ def _values(lookbook: Lookbook) -> dict[Phrase, Condition]:
     """
     phrases: dict[Phrase, Condition] = {}
     for column in _categorical(lookbook.table)[::-1]:
-        phrases |= _phrases(field_of(column), tuple(map(str, column.values)))
+        of_column = _phrases(field_of(column), tuple(map(str, column.values)))
+        if lookbook.table and column is lookbook.table.role("title"):
+            # "Red shirt" asks for every red shirt, even if that is one product's whole title.
+            lexicon = lexicon_of(tuple(lookbook.words))
+            of_column = {p: c for p, c in of_column.items() if not all(map(lexicon.knows, p))}
+        phrases |= of_column
     for style in lookbook.styles:
         condition = Condition(STYLE, "=", style.name)
         phrases[phrase_of(f"{style.name} style")] = condition
