@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from stylekit.core.vocabulary import Word
 from stylekit.searching.lexicon import (
     KINDS,
     Description,
@@ -14,10 +13,9 @@ from stylekit.searching.lexicon import (
     Lexicon,
     Phrase,
     entries,
-    lexicon_of,
     phrase_of,
 )
-from stylekit.searching.requirements import WordSet
+from stylekit.searching.requirements import Words
 
 _LEVELS = re.compile(r"[>\u203a\u00bb\u2192\\:]| [-\u2013] ")
 _LIST_ITEMS = re.compile(r"[,;&+/|]|\b(?:and|or)\b")
@@ -25,18 +23,13 @@ _AFTER_THE_NOUN = re.compile(r"\(.*|\b(?:with|without|for|in|by|under)\b.*")
 
 
 class Category(NamedTuple):
-    """What a category says of its products. Both sets are empty if it says nothing we know."""
-
-    named: WordSet = frozenset()  # each product can be called one of these
-    possible: WordSet = frozenset()  # those, and what shops file with them, as polos with T-shirts
-
-
-def articles_in_category(category: str, vocabulary: Sequence[Word]) -> frozenset[Word]:
-    """Return the article and accessory words that a category can mean, or none if it is unclear.
+    """What a category says of its products. Both sets are empty if it says nothing we know.
 
     An article comes in each region that it covers, and in the global one.
     """
-    return read_category(category, lexicon_of(tuple(vocabulary))).possible
+
+    named: Words = frozenset()  # each product can be called one of these
+    possible: Words = frozenset()  # those, and what shops file with them, as polos with T-shirts
 
 
 @lru_cache(maxsize=8192)
@@ -96,7 +89,7 @@ def _of_garment(garment: GarmentNoun, lexicon: Lexicon) -> Category:
     return Category(_called([garment.label], lexicon) or possible, possible)
 
 
-def _called(names: Sequence[str], lexicon: Lexicon) -> WordSet:
+def _called(names: Sequence[str], lexicon: Lexicon) -> Words:
     """Return the article and accessory words that have these names, in every region."""
     return frozenset(
         word for word in lexicon.vocabulary if word.group in KINDS and word.name in names

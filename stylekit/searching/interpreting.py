@@ -11,7 +11,7 @@ from stylekit.filters.conditions import Condition
 from stylekit.searching.clauses import Clause
 from stylekit.searching.departments import Departments
 from stylekit.searching.lexicon import SUIT, Description, GarmentNoun, Lexicon, Phrase
-from stylekit.searching.requirements import Alternative, Requirement, WordSet, requirement_of
+from stylekit.searching.requirements import Alternative, Requirement, Words, requirement_of
 
 CLOTHES = ("outer", "upper", "lower")
 
@@ -26,14 +26,12 @@ class Context:
     price: str = ""  # its field
     currency: str = ""  # of that, if it says
     # Whether the nets give these words to no outfit here, so that only the look can tell them.
-    is_unread: Callable[[WordSet], bool] = lambda words: False
+    is_unread: Callable[[Words], bool] = lambda words: False
     about: tuple[str, ...] = CLOTHES  # the regions that a colour with no garment is of
     # The fields with numbers, but for the price. A category, such as sizes, comes with its numbers.
     numeric: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     departments: Departments = field(default_factory=dict)
-    colours: Mapping[Condition, WordSet] = field(
-        default_factory=dict
-    )  # of the table's colour column
+    colours: Mapping[Condition, Words] = field(default_factory=dict)  # of the table's colour column
     is_shop: bool = False
 
 
@@ -115,7 +113,7 @@ def descriptions_fitting(
     return [either for either in descriptions if all(_within(d.words, regions) for d in either)]
 
 
-def _within(words: WordSet, regions: Collection[str]) -> WordSet:
+def _within(words: Words, regions: Collection[str]) -> Words:
     return frozenset(word for word in words if word.region in regions)
 
 
@@ -152,7 +150,7 @@ def _for_garment(
     )
 
 
-def _words_of(either: list[Description]) -> WordSet:
+def _words_of(either: list[Description]) -> Words:
     return frozenset().union(*(description.words for description in either))
 
 

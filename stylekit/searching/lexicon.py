@@ -11,7 +11,7 @@ from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
 from stylekit.filters.conditions import Condition
 from stylekit.locations import bundled
-from stylekit.searching.requirements import WordSet
+from stylekit.searching.requirements import Words
 
 Phrase = tuple[str, ...]
 
@@ -52,10 +52,10 @@ class GarmentNoun:
     """
 
     label: str
-    words: WordSet
+    words: Words
     regions: tuple[str, ...]
-    second_best: WordSet = frozenset()
-    unless: WordSet = frozenset()
+    second_best: Words = frozenset()
+    unless: Words = frozenset()
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class Description:
 
     label: str
     group: str
-    words: WordSet
-    second_best: WordSet = frozenset()
+    words: Words
+    second_best: Words = frozenset()
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from stylekit.core.vocabulary import Word
 from stylekit.lookbook import Lookbook
 from stylekit.searching.categories import Category, read_category
 from stylekit.searching.lexicon import KINDS, entries, lexicon_of
-from stylekit.searching.requirements import WordSet
+from stylekit.searching.requirements import Words
 from stylekit.tables.table import EMPTY
 
 # The nets may read a sweater as an outer layer, or leggings as trousers.
@@ -53,7 +53,7 @@ class Products:
         self._by_word: dict[Word, Bits] = {}
         self._known = self._where(lambda category: bool(category.named))
 
-    def sold(self, words: WordSet) -> Bits:
+    def sold(self, words: Words) -> Bits:
         """Find the photos whose product has any of these words."""
         wearing = self._snapshot.wearing
         kinds = {word for word in words if word.group in KINDS}
@@ -74,7 +74,7 @@ class Products:
         # The other global words repeat those of every piece, a sliver's included.
         return bits | (wearing(overall - kinds) & self._is_all_product)
 
-    def worn(self, words: WordSet) -> Bits:
+    def worn(self, words: Words) -> Bits:
         """Find the photos in which the product, or another piece in full view, has any of them."""
         wearing, bits = self._snapshot.wearing, self.sold(words)
         for region in _GARMENT_REGIONS:

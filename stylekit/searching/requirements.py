@@ -13,8 +13,8 @@ from stylekit.core.vocabulary import Word
 from stylekit.filters.conditions import Condition
 from stylekit.filters.fields import label_of
 
-WordSet = frozenset[Word]
-Term = WordSet | Condition  # of words, any one will do
+Words = frozenset[Word]
+Term = Words | Condition  # of words, any one will do
 
 FULL_POINTS = 5  # for meeting a requirement; a near miss has fewer
 _SECOND_BEST = 0.75  # the weight of a second-best word's probability
@@ -24,7 +24,7 @@ class Alternative(NamedTuple):
     """One way to meet a requirement: every term, and none of the words in `unless`."""
 
     terms: tuple[Term, ...]
-    unless: WordSet = frozenset()
+    unless: Words = frozenset()
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Requirement:
     alternatives: tuple[Alternative, ...]
     is_wanted: bool = True
     near_misses: tuple[tuple[int, Alternative], ...] = ()  # with their points
-    second_best: WordSet = frozenset()  # as navy is for blue
+    second_best: Words = frozenset()  # as navy is for blue
 
     @property
     def text(self) -> str:
@@ -97,7 +97,7 @@ class Requirement:
         `of_any` gives each outfit's probability of having any of some words.
         """
 
-        def of_term(words: WordSet) -> NDArray[np.float32]:
+        def of_term(words: Words) -> NDArray[np.float32]:
             lesser = _SECOND_BEST if self.is_wanted else 1
             return np.maximum(of_any(words - self.second_best), lesser * of_any(words))
 

@@ -31,7 +31,7 @@ from stylekit.searching.lexicon import (
 )
 from stylekit.searching.parsing import Parsed, parse
 from stylekit.searching.products import Products, is_shop, products_of
-from stylekit.searching.requirements import FULL_POINTS, Requirement, Term, WordSet, bits_of
+from stylekit.searching.requirements import FULL_POINTS, Requirement, Term, Words, bits_of
 from stylekit.searching.titles import Titles
 from stylekit.tables.table import Column, Table
 from stylekit.vision.analyser import get_analyser, nets_version, require_current_nets
@@ -241,7 +241,7 @@ def encoded(nets: str, text: str) -> Vector:
 def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
     """Return what a lookbook's words, styles and table add to the language."""
 
-    def is_unread(words: WordSet) -> bool:
+    def is_unread(words: Words) -> bool:
         is_rare = all(word.name in entries()["unread"] for word in words)
         return is_rare and not lookbook.snapshot.wearing(words).any()
 
@@ -294,7 +294,7 @@ def _numeric(table: Table | None) -> dict[str, tuple[str, ...]]:
     return {field: values for field, values in fields.items() if field not in ("cost", "price")}
 
 
-def _colours(table: Table | None, lexicon: Lexicon) -> dict[Condition, WordSet]:
+def _colours(table: Table | None, lexicon: Lexicon) -> dict[Condition, Words]:
     """Return the values of a colour column that are colours of ours, with our words for each."""
     colours = {}
     for column in _categorical(table):

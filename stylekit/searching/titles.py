@@ -26,7 +26,7 @@ from stylekit.searching.lexicon import (
     phrase_of,
     word_list,
 )
-from stylekit.searching.requirements import Alternative, Requirement, Term, WordSet
+from stylekit.searching.requirements import Alternative, Requirement, Term, Words
 from stylekit.tables.table import Column
 
 _EXTRAS = re.compile(r"\b(?:with|without|for|by)\b.*|\bw/.*")
@@ -38,7 +38,7 @@ _OF_A_PART = ("collared", "sleeved")  # a "red collar shirt" need not be red
 class Title(NamedTuple):
     """What a title states. Both are empty if it states nothing plainly."""
 
-    articles: tuple[WordSet, ...] = ()  # for each of its nouns, the articles that it can mean
+    articles: tuple[Words, ...] = ()  # for each of its nouns, the articles that it can mean
     colours: frozenset[str] = frozenset()
 
 
@@ -61,7 +61,7 @@ class Titles:
         return reduce(np.bitwise_or, met)
 
     def _having(
-        self, option: Alternative, second_best: WordSet, having: Callable[[Term], Bits]
+        self, option: Alternative, second_best: Words, having: Callable[[Term], Bits]
     ) -> Bits:
         first, *rest = terms = [term for term in option.terms if isinstance(term, frozenset)]
         if articles := _very_articles(first, second_best) - {word.name for word in option.unless}:
@@ -75,7 +75,7 @@ class Titles:
             met &= having(term) | self._coloured(term)
         return met
 
-    def _coloured(self, term: WordSet) -> Bits:
+    def _coloured(self, term: Words) -> Bits:
         """Find the outfits whose title gives the product one of a term's colours."""
         colours = {(word.region, word.name) for word in term if word.group == "colour"}
         return self._where(
@@ -90,7 +90,7 @@ class Titles:
         return np.packbits(np.array(list(map(holds, self._titles))).take(self._codes))
 
 
-def _very_articles(term: WordSet, second_best: WordSet) -> set[str]:
+def _very_articles(term: Words, second_best: Words) -> set[str]:
     """Return the articles that are the very thing asked for.
 
     A trench coat is a coat. Search also lets a T-shirt pass for a shirt, but its title says not.

@@ -3,8 +3,8 @@
 import pytest
 
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.searching.categories import articles_in_category
-from stylekit.searching.lexicon import entries
+from stylekit.searching.categories import read_category
+from stylekit.searching.lexicon import entries, lexicon_of
 
 WORDS = load_vocabulary().words
 # A category, some words that it can mean, and some that it cannot.
@@ -39,7 +39,7 @@ Dresses with belts | dress | belt
 @pytest.mark.parametrize("line", CATEGORIES.strip().splitlines())
 def test_a_category_stands_for_its_garments_and_no_others(line):
     category, meant, others = line.split(" | ")
-    names = {word.name for word in articles_in_category(category, WORDS)}
+    names = {word.name for word in read_category(category, lexicon_of(tuple(WORDS))).possible}
     assert names >= set(meant.split(", "))
     assert not names & set(others.split(", "))
 
@@ -50,7 +50,7 @@ def test_a_category_stands_for_its_garments_and_no_others(line):
      "Suits", "Skirt suits", "Denim", "Bikini tops", "42"],
 )  # fmt: skip
 def test_an_unclear_category_stands_for_nothing(category):
-    assert articles_in_category(category, WORDS) == frozenset()
+    assert read_category(category, lexicon_of(tuple(WORDS))).possible == frozenset()
 
 
 def test_the_listed_categories_name_words_of_the_vocabulary():
