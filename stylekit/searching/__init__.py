@@ -96,16 +96,12 @@ class Results(Sequence[Hit]):
         self.sentence = Sentence(query.text, lookbook, about)
         self._checked = self.sentence
         if outfit and query.toward:
-            self._checked = Sentence(
-                f"{query.text}; {_article_of(outfit, self.piece)}"[:LONGEST_SENTENCE],
-                lookbook,
-                about,
-            )
+            text = f"{query.text}; {_article_of(outfit, self.piece)}"
+            self._checked = Sentence(text[:LONGEST_SENTENCE], lookbook, about)
         self._candidates = lookbook.others(outfit) if outfit else lookbook.mask
         if self.piece:
-            self._candidates = RowMask(
-                self._candidates.flags & lookbook.snapshot.piece_search(self.piece).has
-            )
+            has_piece = lookbook.snapshot.piece_search(self.piece).has
+            self._candidates = RowMask(self._candidates.flags & has_piece)
         elif query.text.strip() and not (self.sentence or outfit):
             self._candidates = RowMask(np.zeros_like(self._candidates.flags))
         self._full = self._checked.meeting_all(self._candidates)  # of what was understood
@@ -218,9 +214,7 @@ class Results(Sequence[Hit]):
         table files under "summer" comes first for a summer dress.
         """
         tiers = [self._full]
-        if self.piece == "lower" or any(
-            requirement.wants_a_bottom for requirement in self._checked.requirements
-        ):
+        if self.piece == "lower" or any(r.wants_a_bottom for r in self._checked.requirements):
             edge = np.unpackbits(self.lookbook.snapshot.hem_only, count=len(self._full.flags))
             tiers = _split(tiers, ~edge.view(bool))
         if not self.query.outfit and (preferred := self.sentence.preferred) is not None:
@@ -255,17 +249,14 @@ class Results(Sequence[Hit]):
         nearest = partial(book.snapshot.look_search.nearest, sentence.query_vector, among=among)
         rows = nearest(CANDIDATES)
         looks = unpack_looks(book.looks[rows])
-        weight = (
-            _CONFIDENCE_WEIGHT_WITH_TEXT if sentence.like or sentence.unlike else _CONFIDENCE_WEIGHT
-        )
+        has_text = sentence.like or sentence.unlike
+        weight = _CONFIDENCE_WEIGHT_WITH_TEXT if has_text else _CONFIDENCE_WEIGHT
         scores = looks @ sentence.query_vector + weight * sentence.log_confidence(rows)
         theta = book.theta[rows[top_k(scores, 12)]].mean(0)
         same_style = np.sqrt(book.theta[rows]) @ np.sqrt(theta)
         alike = 0.5 + 0.5 * self.query.alike  # even at 0, what was asked for counts most
-        first = rows[
-            rank_matches(same_style, (_PER_SPREAD * scores).astype("f4"), looks, alike, count)
-        ]
-        return extend_with_nearest(first, count, nearest)
+        order = rank_matches(same_style, (_PER_SPREAD * scores).astype("f4"), looks, alike, count)
+        return extend_with_nearest(rows[order], count, nearest)
 
     def _by_piece(self, outfit: Outfit, among: RowMask, count: int) -> Rows:
         """Rank by similarity to the query's piece, and by its style or free text if it has any."""
@@ -297,11 +288,8 @@ class Results(Sequence[Hit]):
         in_style = roots[:, style.column] / 2 + _PER_LEANING * leaning
         words = [w for w in outfit.words if w.region == self.piece and w.group in _KEPT_GROUPS]
         kept = sum(book.has_word(word)[rows] for word in words) / max(1, len(words))
-        return (
-            amount * in_style
-            + (1 - amount) / 2 * roots @ np.sqrt(outfit.theta)
-            + _SAME_WORDS * kept
-        )
+        unchanged = (1 - amount) / 2 * roots @ np.sqrt(outfit.theta)
+        return amount * in_style + unchanged + _SAME_WORDS * kept
 
 
 def _split(tiers: list[RowMask], first: Flags) -> list[RowMask]:

@@ -28,6 +28,7 @@ _JOINERS = ", and or nor but with in over under underneath on plus for at to fro
 NEGATIONS = (*_NEGATIVES, *_EXCEPTIONS)
 GRAMMAR = (*NEGATIONS, *_JOINERS)
 _OF_EVERY_PIECE = ("all", "only", "entirely", "completely")
+_OUTFIT_NOUNS = ("outfit", "look", "clothe", "clothing")
 _OPTIONAL = ("optional", "optionally", "maybe", "perhaps")
 _SHADES = ("dark", "pale")  # colours of their own, unless another follows
 _BACKWARDS = ("", "in", "with", "but")  # after which a description is of the garment before it
@@ -117,9 +118,8 @@ def _cut(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
             last.garment = meaning
         elif isinstance(meaning, Description):
             if meaning.group == "colour" and last.descriptions and last.typed[-2] in _SHADES:
-                last.free_text.append(
-                    FreeText(f"{last.descriptions.pop()[0].label} {meaning.label}")
-                )
+                shade = last.descriptions.pop()[0].label
+                last.free_text.append(FreeText(f"{shade} {meaning.label}"))
             last.descriptions.append([meaning])
         elif isinstance(meaning, Condition):
             last.condition = meaning
@@ -134,17 +134,10 @@ def _cut(meanings: Sequence[Meaning]) -> tuple[list[Clause], bool]:
         else:
             last.is_of_every_piece |= meaning in _OF_EVERY_PIECE
             last.has_article |= meaning in ("a", "an", "some")
-            last.names_outfit |= meaning.removesuffix("s") in (
-                "outfit",
-                "look",
-                "clothe",
-                "clothing",
-            )
+            last.names_outfit |= meaning.removesuffix("s") in _OUTFIT_NOUNS
     for clause in clauses:  # "no pictures" denies something, though "pictures" asks for nothing
         if clause.negation and clause.is_empty:
-            clause.free_text += [
-                FreeText(word) for word in clause.typed if word in word_list("deniable")
-            ]
+            clause.free_text += [FreeText(w) for w in clause.typed if w in word_list("deniable")]
     *earlier, last = clauses
     before = [clause for clause in earlier if not clause.is_empty][-1:]
     if before and last.is_empty and last.negation in _NEGATIVES and not last.joiner:  # "heels: no"
@@ -173,12 +166,8 @@ def _with_exceptions(clauses: list[Clause]) -> list[Clause]:
     """Fold each exception into its clause: "no black except the shoes" says nothing of shoes."""
     kept = clauses[:1]
     for before, clause in pairwise(clauses):
-        if (
-            before.only_describes
-            and clause.negation in ("except", "besides")
-            and clause.garment
-            and not clause.descriptions
-        ):
+        is_exception = clause.negation in ("except", "besides") and not clause.descriptions
+        if is_exception and clause.garment and before.only_describes:
             before.spared = clause.garment
         else:
             kept.append(clause)
@@ -248,12 +237,8 @@ def _with_afterthoughts(clauses: list[Clause]) -> list[Clause]:
     kept: list[Clause] = []
     owner: Clause | None = None
     for clause in clauses:
-        if (
-            owner
-            and owner.garment
-            and clause.only_describes
-            and _refers_back(clause, owner.garment)
-        ):
+        garment = owner.garment if owner else None
+        if owner and garment and clause.only_describes and _refers_back(clause, garment):
             if not clause.negation:
                 owner.descriptions += clause.descriptions
                 continue
@@ -270,10 +255,8 @@ def _refers_back(clause: Clause, garment: GarmentNoun) -> bool:
     fits = all(any(w.region in garment.regions for w in d.words) for d in descriptions)
     if clause.negation in ("no", "nothing") or clause.is_of_every_piece:
         return False
-    if any(d.group == "colour" for d in descriptions) and (
-        clause.negation in _EXCEPTIONS or clause.joiner == "with"
-    ):
+    has_colour = any(d.group == "colour" for d in descriptions)
+    if has_colour and (clause.negation in _EXCEPTIONS or clause.joiner == "with"):
         return False
-    return fits and (
-        clause.joiner in _BACKWARDS or (clause.negation, clause.joiner) == ("not", ",")
-    )
+    is_aside = clause.negation == "not" and clause.joiner == ","
+    return fits and (clause.joiner in _BACKWARDS or is_aside)

@@ -50,14 +50,11 @@ def requirements_of(clause: Clause, context: Context) -> tuple[list[Requirement]
         pairs = zip(clause.descriptions, described, strict=True)
         left += [either[0].label for either, requirement in pairs if not requirement]
         return list(filter(None, described)), " ".join(left)
-    fitting = descriptions_fitting(
-        [either for either in clause.descriptions if either not in taught], garment
-    )
-    others = [either for either in clause.descriptions if either not in (*fitting, *taught)]
+    built_in = [either for either in clause.descriptions if either not in taught]
+    fitting = descriptions_fitting(built_in, garment)
+    others = [either for either in built_in if either not in fitting]
     by_table = [] if clause.negation else [_colour_in_table(either, context) for either in others]
-    unfit = [
-        either[0].label for either, requirement in zip_longest(others, by_table) if not requirement
-    ]
+    unfit = [either[0].label for either, listed in zip_longest(others, by_table) if not listed]
     modifiers = [text.label for text in clause.free_text if text.modifies] + unfit
     nouns = [text.label for text in clause.free_text if not text.modifies]
     if modifiers and not nouns:
@@ -83,19 +80,10 @@ def _with_matching_bottom(blazer: Requirement, vocabulary: Sequence[Word]) -> Re
     """Make a suit of a blazer: it has trousers or a skirt of the same colour."""
     bottoms = frozenset(Word("lower", "article", name) for name in ("trousers", "skirt"))
     colours = [word for word in vocabulary if word[:2] == ("outer", "colour")]
-    alternatives = tuple(
-        Alternative(
-            (
-                *option.terms,
-                bottoms,
-                frozenset([colour]),
-                frozenset([colour._replace(region="lower")]),
-            )
-        )
-        for option in blazer.alternatives
-        for colour in colours
-    )
-    unmatched = tuple((4, Alternative((*option.terms, bottoms))) for option in blazer.alternatives)
+    pairs = [(frozenset([word]), frozenset([word._replace(region="lower")])) for word in colours]
+    with_bottom = [(*option.terms, bottoms) for option in blazer.alternatives]
+    alternatives = tuple(Alternative(terms + pair) for terms in with_bottom for pair in pairs)
+    unmatched = tuple((4, Alternative(terms)) for terms in with_bottom)
     alone = tuple((3, option) for option in blazer.alternatives)
     others = tuple((min(points, 2), option) for points, option in blazer.near_misses)
     return replace(blazer, alternatives=alternatives, near_misses=unmatched + alone + others)
@@ -176,12 +164,8 @@ def _for_description(
     if (clause.negation and not clause.is_of_every_piece) or group == TAUGHT:
         return requirement
     if context.about != CLOTHES:
-        on_piece = _within(words, context.about)
-        return (
-            replace(requirement, alternatives=(Alternative((on_piece,)),))
-            if on_piece
-            else requirement
-        )
+        on_piece = _within(words, context.about) or words
+        return replace(requirement, alternatives=(Alternative((on_piece,)),))
     if group not in ("colour", "pattern"):
         return requirement
     clothes = frozenset(w for w in vocabulary if w.region in CLOTHES and w.group == group)
@@ -190,18 +174,11 @@ def _for_description(
         allowed = frozenset().union(*map(_words_of, clause.descriptions))
         only = Alternative((words & clothes,), clothes - allowed)
         label = f"all {requirement.subject}" if clause.is_of_every_piece else requirement.subject
-        return replace(
-            requirement,
-            subject=label,
-            alternatives=(only,),
-            near_misses=((2, Alternative((words & clothes,))),),
-        )
+        near = ((2, Alternative((words & clothes,))),)
+        return replace(requirement, subject=label, alternatives=(only,), near_misses=near)
     alone = Alternative((words,), clothes)  # a shoe or a bag by itself
-    return replace(
-        requirement,
-        alternatives=(Alternative((words & clothes,)), alone),
-        near_misses=((2, Alternative((words,))),),
-    )
+    options, near = (Alternative((words & clothes,)), alone), ((2, Alternative((words,))),)
+    return replace(requirement, alternatives=options, near_misses=near)
 
 
 def _label_all(descriptions: list[list[Description]]) -> str:

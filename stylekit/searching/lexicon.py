@@ -86,9 +86,9 @@ def entries() -> dict[str, Any]:
 
 
 @cache
-def word_list(name: str) -> frozenset[str]:
-    """Return the words of a list in search.toml, with their plurals."""
-    words = entries()[name].split()
+def word_list(*names: str) -> frozenset[str]:
+    """Return the words of some lists in search.toml, with their plurals."""
+    words = [word for name in names for word in entries()[name].split()]
     return frozenset([*words, *(word + "s" for word in words)])
 
 

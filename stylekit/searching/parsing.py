@@ -52,9 +52,8 @@ class Parsed:
     @property
     def unchecked(self) -> list[str]:
         """The numbers and negations that no result is checked against, so none fully matches."""
-        return [part.typed for part in self.unclear] + [
-            f"no {text}" for text in self.negated_by_look
-        ]
+        negations = [f"no {text}" for text in self.negated_by_look]
+        return [part.typed for part in self.unclear] + negations
 
     @property
     def negated_by_look(self) -> list[str]:
@@ -84,17 +83,12 @@ def parse(text: str, context: Context) -> Parsed:
             parsed.requirements.append(requirement)
         else:
             _add_prose(part, context, parsed)
-    by_text = {
-        requirement.text: requirement
-        for requirement in _with_any_layer(parsed.requirements, context)
-    }
+    by_text = {r.text: r for r in _with_any_layer(parsed.requirements, context)}
     parsed.requirements = list(by_text.values())
     parsed.unclear = list(dict.fromkeys(parsed.unclear))
     parsed.notices += [part.notice for part in parsed.unclear]
-    parsed.notices += [
-        f"“no {text}” cannot be checked, and only changes the order."
-        for text in parsed.negated_by_look
-    ]
+    for text in parsed.negated_by_look:
+        parsed.notices.append(f"“no {text}” cannot be checked, and only changes the order.")
     parsed.like, parsed.unlike, parsed.notices = (
         list(dict.fromkeys(texts)) for texts in (parsed.like, parsed.unlike, parsed.notices)
     )
@@ -103,9 +97,8 @@ def parse(text: str, context: Context) -> Parsed:
 
 def _add_prose(text: str, context: Context, parsed: Parsed) -> None:
     """Read a part that is neither in quotes nor a typed condition."""
-    text, negations = take_foreign_negations(
-        text, {word for name in context.values for word in name}
-    )
+    names = {word for name in context.values for word in name}
+    text, negations = take_foreign_negations(text, names)
     text, limits = take_limits(text, context.numeric)
     text, companions = take_companions(text) if context.is_shop else (text, [])
     meanings = _readable(context.lexicon.read(phrase_of(text), context.values), context)
@@ -139,10 +132,8 @@ def _add_limit(limit: Limit, context: Context, parsed: Parsed) -> None:
 
 def _without_people(text: str, parsed: Parsed) -> str:
     """Return quoted text tidied, or "" with a notice if it describes a person."""
-    if (
-        clauses_of(phrase_of(text))[1]
-        and " ".join(phrase_of(text)) not in entries()["narrower"][""]
-    ):
+    _, of_person = clauses_of(phrase_of(text))
+    if of_person and " ".join(phrase_of(text)) not in entries()["narrower"][""]:
         parsed.notices.append(_OF_CLOTHES)
         return ""
     return " ".join(text.replace(";", " ").split())
@@ -185,18 +176,10 @@ def _add_clauses(meanings: Sequence[Meaning], context: Context, parsed: Parsed) 
         rest = parsed.unlike if clause.negation else parsed.like
         # An outfit has one brand, so "Nike and Puma" means either.
         is_same_field = before and clause.condition and clause.kind == before.kind
-        is_choice = (
-            before
-            and (clause.joiner == "or" or is_same_field)
-            and not (clause.negation or before.negation)
-        )
-        if (
-            is_choice
-            and before
-            and before.garment
-            and clause.garment
-            and not (clause.descriptions or clause.has_article)
-        ):
+        is_negated = clause.negation or (before and before.negation)
+        is_choice = before and (clause.joiner == "or" or is_same_field) and not is_negated
+        is_bare = not (clause.descriptions or clause.has_article)
+        if is_choice and is_bare and before and before.garment and clause.garment:
             clause.descriptions = descriptions_fitting(before.descriptions, clause.garment)
         requirements, left = requirements_of(clause, context)
         if left and not requirements and prose is rest and clause.joiner != ",":
@@ -234,22 +217,11 @@ def _either(first: Requirement, second: Requirement) -> Requirement:
 def _with_any_layer(requirements: list[Requirement], context: Context) -> list[Requirement]:
     """Make "no jacket" mean no coat either, unless an outer layer is asked for."""
     layer = context.lexicon.in_region("outer")
-    asked = (
-        term
-        for requirement in requirements
-        if requirement.is_wanted
-        for option in requirement.alternatives
-        for term in option.terms[:1]
-    )
+    asked = (option.terms[0] for r in requirements if r.is_wanted for option in r.alternatives)
     if any(not isinstance(term, Condition) and term <= layer.words for term in asked):
         return requirements
-    any_layer = (Alternative((layer.words,)),)
-    return [
-        replace(requirement, alternatives=any_layer)
-        if requirement.text == "no jacket"
-        else requirement
-        for requirement in requirements
-    ]
+    options = (Alternative((layer.words,)),)
+    return [replace(r, alternatives=options) if r.text == "no jacket" else r for r in requirements]
 
 
 def phrase_asking_for(word: Word, outfit_words: Sequence[Word], lexicon: Lexicon) -> str | None:
@@ -259,6 +231,4 @@ def phrase_asking_for(word: Word, outfit_words: Sequence[Word], lexicon: Lexicon
         noun = lexicon.in_region(word.region)
         phrase += " " + next((w.name for w in outfit_words if w in noun.unless), noun.label)
     parsed = parse(phrase, Context(lexicon))
-    return (
-        parsed.requirements[0].text if len(parsed.requirements) == 1 and not parsed.like else None
-    )
+    return parsed.understood[0] if len(parsed.requirements) == 1 and not parsed.like else None

@@ -70,11 +70,8 @@ class Sentence:
         self.requirements, self.notices = parsed.requirements, parsed.notices
         self.unlike = parsed.unlike + [part.negated for part in parsed.unclear if part.negated]
         rest = ", ".join(parsed.like)
-        if (
-            rest
-            and not parsed.names_garment
-            and not is_about_clothes(self._encoded(PROMPT.format(rest)))
-        ):
+        may_be_off_topic = rest and not parsed.names_garment
+        if may_be_off_topic and not is_about_clothes(self._encoded(PROMPT.format(rest))):
             self.notices.append(f"“{rest}” does not seem to be about clothes.")
             parsed.like = []
         self.like = parsed.like

@@ -193,4 +193,4 @@ def _is_colour(meaning: Meaning) -> bool:
 @lru_cache(maxsize=1)
 def _neutral_words() -> frozenset[str]:
     """Return the words that may part a colour from its garment, as in "Black Casual Shoes"."""
-    return word_list("moods") | word_list("category_fillers")
+    return word_list("moods", "category_fillers")

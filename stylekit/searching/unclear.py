@@ -63,15 +63,9 @@ def take_companions(text: str) -> tuple[str, list[Unclear]]:
 def take_numbers(meanings: Sequence[Meaning]) -> tuple[list[Meaning], list[Unclear]]:
     """Return the remaining meanings, and each stray number or size with the words about it."""
     words = [meaning if isinstance(meaning, str) else "" for meaning in meanings]
-    leading = (
-        word_list("measures")
-        | word_list("comparisons")
-        | word_list("small_numbers")
-        | set(NEGATIONS)
-    )
-    trailing = (
-        word_list("measures") | word_list("units") | word_list("counted") | word_list("comparisons")
-    )
+    leading = word_list("measures", "comparisons", "small_numbers") | set(NEGATIONS)
+    trailing = word_list("measures", "units", "counted", "comparisons")
+    people, comparisons = word_list("people"), word_list("comparisons")
     kept: list[Meaning] = []
     unclear: list[Unclear] = []
     done = 0
@@ -85,18 +79,11 @@ def take_numbers(meanings: Sequence[Meaning]) -> tuple[list[Meaning], list[Uncle
             words[end] in trailing
             or _is_number(words, end)
             or (words[end] in ("to", "or", "and") and _is_number(words, end + 1))
-            or (
-                words[end] in ("or", "and")
-                and set(words[end + 1 : end + 2]) & word_list("comparisons")
-            )
+            or (words[end] in ("or", "and") and set(words[end + 1 : end + 2]) & comparisons)
         ):
             end += 1
         typed = " ".join(words[start:end])
-        if (
-            start
-            and words[start - 1] in word_list("people")
-            and words[start] in word_list("comparisons")
-        ):
+        if start and words[start - 1] in people and words[start] in comparisons:
             typed = f"age {typed}"  # alone, "over 50" would be read again as a price
         hint = f" For a price, write “under {typed}”." if re.fullmatch(r"\d\d+", typed) else ""
         unclear.append(Unclear(typed, f"“{typed}” was not understood.{hint}"))
@@ -114,9 +101,8 @@ def _is_number(words: Sequence[str], index: int) -> bool:
     if previous in ("size", "sizes") and word in word_list("sizes"):
         return True
     if word in word_list("small_numbers"):  # not "two-tone" or "one-shoulder"
-        return previous in word_list("measures") or bool(
-            set(words[index + 1 : index + 2]) & word_list("units")
-        )
+        has_unit = not word_list("units").isdisjoint(words[index + 1 : index + 2])
+        return has_unit or previous in word_list("measures")
     return word in word_list("large_numbers") or bool(_NUMBER.search(word))
 
 

@@ -156,9 +156,7 @@ def _candidate_keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None)
     names = ", ".join(dict.fromkeys(repr(sheet.header[column]) for sheet, column in columns))
     if wanted:
         name = normalised_name(wanted)
-        columns = [
-            (s, column) for s, column in columns if normalised_name(s.header[column]) == name
-        ]
+        columns = [(s, i) for s, i in columns if normalised_name(s.header[i]) == name]
         if not columns:
             raise StylekitError(f"That table has no column {wanted!r}. It has {names}.")
     keys, ambiguous = [], ""
@@ -167,9 +165,8 @@ def _candidate_keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None)
             cells = [text_of(cell) for cell in sheet.cells(column)[::step]]
             partners = photos.partners(cells)
             if pairs := {(row, file) for row, files in enumerate(partners) for file in files}:
-                keys.append(
-                    _Key(sheet, column, pairs, bool(PhotoName.of(cells[min(pairs)[0]]).ending))
-                )
+                first = PhotoName.of(cells[min(pairs)[0]])
+                keys.append(_Key(sheet, column, pairs, bool(first.ending)))
             else:
                 ambiguous = ambiguous or next(filter(photos.named_by, cells[:100]), "")
         if keys:

@@ -102,9 +102,7 @@ class ColumnParser:
         name, cells, unit = self.sheet.header[index], self._distinct[index], ""
         kind: ColumnKind = "text"
         parsed: Mapping[Cell, Value] = {}
-        numbers = [
-            cell for cell in cells if isinstance(cell, Number) or cell in self._amounts[index]
-        ]
+        numbers = [c for c in cells if isinstance(c, Number) or c in self._amounts[index]]
         if index == self.key:
             pass
         elif is_about_dates(name) and all(day_of_number(text_of(cell)) for cell in cells):
@@ -240,14 +238,10 @@ class ColumnParser:
         ambiguous = [cell for cell, readings in days.items() if len(set(readings.values())) > 1]
         if ambiguous and len(orders) != 1:
             answers = {str(order): day for order, day in days[ambiguous[0]].items()}
-            question = (
-                f"{self._where(index, ambiguous[0])} could be {' or '.join(answers.values())}."
-            )
-            raise AmbiguousError(f"{question} Which comes first?", "dates", answers)
+            cell, either = self._where(index, ambiguous[0]), " or ".join(answers.values())
+            raise AmbiguousError(f"{cell} could be {either}. Which comes first?", "dates", answers)
         order: Order = "month-first" if orders == {"month-first"} else "day-first"
-        return {
-            cell: readings.get(order) or min(readings.values()) for cell, readings in days.items()
-        }
+        return {c: readings.get(order) or min(readings.values()) for c, readings in days.items()}
 
     def _note_strays(self, index: int, kind: ColumnKind, strays: list[Cell]) -> None:
         """Add a note on the cells that are not of their column's kind."""
@@ -282,7 +276,6 @@ def _commonest_spellings(cells: Counter[Cell]) -> dict[Cell, Value]:
 
     NIKE and Nike are one brand.
     """
-    usual = {
-        _display_text(cell).casefold(): _display_text(cell) for cell, _ in cells.most_common()[::-1]
-    }
+    spellings = [_display_text(cell) for cell, _ in cells.most_common()[::-1]]
+    usual = {spelling.casefold(): spelling for spelling in spellings}
     return {cell: usual[_display_text(cell).casefold()] for cell in cells}

@@ -121,9 +121,8 @@ class Learner(ABC):
     def _leave_one_out(self, direction_of: Callable[[Looks], FloatArray], yes: Looks) -> float:
         """Return the examples' mean score, each scored without itself, as a new photo would be."""
         left_out = range(min(len(yes), _MOST_LEFT_OUT))
-        return float(
-            np.mean([self._scores(direction_of(np.delete(yes, n, 0)), yes[n]) for n in left_out])
-        )
+        scores = [self._scores(direction_of(np.delete(yes, n, 0)), yes[n]) for n in left_out]
+        return float(np.mean(scores))
 
 
 class StyleLearner(Learner):
@@ -209,9 +208,7 @@ class WordLearner(Learner):
             self._by_detail,
             lambda looks: self._smoothed(self._similarity(looks)),
         ]
-        scores = np.array(
-            [self._leave_one_out(method, yes) if len(yes) > 1 else 1 for method in methods]
-        )
+        scores = np.array([self._leave_one_out(m, yes) if len(yes) > 1 else 1 for m in methods])
         weights = (scores.clip(min=0) + np.array([0, 0.1, 0])) ** 3
         return weights @ np.array([self._standardised(method(yes)) for method in methods])
 
