@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit import Draft, Drafts, Tile
+from stylekit import Album, Draft, Drafts, Tile
 from stylekit.advice import advise
-from stylekit.albums import FAVOURITES, Album
 from stylekit.handover.charts import pie_chart
 from stylekit.handover.titles import album_title
 from stylekit.report import album_report, report_file_name
@@ -25,6 +24,7 @@ from stylekit.ui import (
 )
 from stylekit.ui.pies import Side, show_pie, show_slices
 from stylekit.ui.views import (
+    FAVOURITES,
     UPLOADS,
     WHOLE_COLLECTION,
     AlbumsView,

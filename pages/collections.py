@@ -5,21 +5,8 @@ from typing import get_args
 
 import streamlit as st
 
-from stylekit import (
-    Collection,
-    DamagedError,
-    UnwritableError,
-)
-from stylekit.ui import (
-    access,
-    address,
-    jobs,
-    manage,
-    session,
-    table,
-    text,
-    uploads,
-)
+from stylekit import Collection, DamagedError, UnwritableError
+from stylekit.ui import access, address, jobs, manage, session, table, text, uploads
 from stylekit.ui.views import AddingTab, CollectionsView, StylesView
 
 access.require_owner()

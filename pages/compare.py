@@ -6,24 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from stylekit import (
-    Comparison,
-    StylekitError,
-)
-from stylekit.albums import FAVOURITES, Album
+from stylekit import Album, Comparison, StylekitError
 from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
 from stylekit.scope import Scope
-from stylekit.ui import (
-    access,
-    address,
-    dialog,
-    downloads,
-    filters,
-    findings,
-    session,
-    text,
+from stylekit.ui import access, address, dialog, downloads, filters, findings, session, text
+from stylekit.ui.views import (
+    FAVOURITES,
+    UPLOADS,
+    WHOLE_COLLECTION,
+    AlbumsView,
+    CompareView,
+    Strings,
+    View,
 )
-from stylekit.ui.views import UPLOADS, WHOLE_COLLECTION, AlbumsView, CompareView, Strings, View
 
 view = address.read(CompareView)
 collection = session.collection_of(view)

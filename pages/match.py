@@ -5,8 +5,7 @@ from typing import get_args
 import streamlit as st
 from PIL import Image
 
-from stylekit import Outfit, Tile
-from stylekit.searching import Query, Results
+from stylekit import Outfit, Query, Results, Tile
 from stylekit.ui import address, details, dialog, grids, search, session, text, uploads
 from stylekit.ui.views import MatchView, StartFrom
 

@@ -2,22 +2,8 @@
 
 import streamlit as st
 
-from stylekit import (
-    Selection,
-    Style,
-)
-from stylekit.ui import (
-    access,
-    address,
-    cards,
-    dialog,
-    grids,
-    jobs,
-    layout,
-    session,
-    teaching,
-    text,
-)
+from stylekit import Selection, Style
+from stylekit.ui import access, address, cards, dialog, grids, jobs, layout, session, teaching, text
 from stylekit.ui.views import CollectionsView, MapView, StylesView, TeachView
 
 view = address.read(StylesView)

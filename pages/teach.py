@@ -7,12 +7,7 @@ from html import escape
 
 import streamlit as st
 
-from stylekit import (
-    Collection,
-    Style,
-    StylekitError,
-    Word,
-)
+from stylekit import Collection, Style, StylekitError, Word
 from stylekit.teaching import Teacher, effect_of, outfits_with, taught_in
 from stylekit.ui import (
     access,

@@ -5,20 +5,9 @@ from html import escape
 
 import streamlit as st
 
-from stylekit import (
-    StylekitError,
-    Trends,
-)
+from stylekit import StylekitError, Trends
 from stylekit.handover.charts import comparison_chart
-from stylekit.ui import (
-    access,
-    address,
-    dialog,
-    downloads,
-    findings,
-    session,
-    text,
-)
+from stylekit.ui import access, address, dialog, downloads, findings, session, text
 from stylekit.ui.views import WHOLE_COLLECTION, AlbumsView, TrendsView
 
 MOVERS = 8

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from stylekit.lookbook import Lookbook as Lookbook
     from stylekit.lookbook.tiles import Tile as Tile
     from stylekit.searching import Query as Query
+    from stylekit.searching import Results as Results
     from stylekit.teaching import Teacher as Teacher
     from stylekit.topics.polylda import PolyLDA as PolyLDA
 
@@ -35,6 +36,7 @@ _MODULES = {
     "Outfit": "core.outfit",
     "PolyLDA": "topics.polylda",
     "Query": "searching",
+    "Results": "searching",
     "Selection": "filters.selection",
     "Settings": "core.style",
     "Style": "core.style",

@@ -9,7 +9,7 @@ from typing import NoReturn, TypeVar
 
 import streamlit as st
 
-from stylekit.albums import FAVOURITES, Album
+from stylekit.albums import Album
 from stylekit.albums.sources import Source
 from stylekit.collection import Collection
 from stylekit.core.text import printable
@@ -22,6 +22,7 @@ from stylekit.store import removed
 from stylekit.store.layout import is_shared
 from stylekit.ui import access, address, filters, jobs, text, uploads
 from stylekit.ui.views import (
+    FAVOURITES,
     UPLOADS,
     WHOLE_COLLECTION,
     AlbumsView,

@@ -16,7 +16,8 @@ PieceUse = Literal["Pieces like it", "Goes with", "Keep this, change the rest"]
 RowKind = Literal["All", "Styles", "Words", "Colours"]
 AddingTab = Literal["Add a folder", "Drop in photos"]
 
-WHOLE_COLLECTION, UPLOADS = "Whole collection", "Upload photos"
+# The albums that an address can name, besides folders.
+WHOLE_COLLECTION, FAVOURITES, UPLOADS = "Whole collection", "Favourites", "Upload photos"
 OTHER_SLICE, UNSTYLED_SLICE = "other", "none"
 
 MOST_CORNERS = 48
