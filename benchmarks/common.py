@@ -14,7 +14,7 @@ import numpy as np
 import platformdirs
 
 from stylekit.core.analysis import Analysis
-from stylekit.evaluation.presentation import table
+from stylekit.evaluation.presentation import markdown_table
 from stylekit.photos.decoding import PhotoFile
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
@@ -37,7 +37,7 @@ def analyse(sources: Sequence[PhotoFile], device: str = "cpu") -> list[Analysis 
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n{title}\n\n{table(header, rows)}", flush=True)
+    print(f"\n{title}\n\n{markdown_table(header, rows)}", flush=True)
 
 
 def seconds(work: Callable[..., object], *arguments: Any) -> float:

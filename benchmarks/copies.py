@@ -139,7 +139,7 @@ def reposts() -> None:
         each = f"{(time.perf_counter() - start) / len(outfits) * 1000:.0f}"
         rows.append([f"{size:,} outfits", *found(copies.original), wrong(copies.original), each])
         shown = [
-            outfits[copies.best_first(np.flatnonzero(copies.of(np.array([row]))))[0]][0]
+            outfits[copies.best_first(np.flatnonzero(copies.with_copies(np.array([row]))))[0]][0]
             for row in (row_of["original", number] for number in numbers)
         ]
         best.append([f"{size:,} outfits", *map(shown.count, ["original", *KINDS])])

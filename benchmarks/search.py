@@ -37,7 +37,7 @@ def without_indexes(collection: Collection) -> Collection:
     snapshot.look_search = LookSearch(snapshot.fit.features.looks)
     snapshot.style_search = StyleSearch.exact(snapshot.fit.theta)
     for search in map(snapshot.piece_search, PIECES):
-        search.cells = replace(search.cells, centres=search.cells.centres[:1])  # one is read whole
+        search.index = replace(search.index, centres=search.index.centres[:1])  # one is read whole
     return collection
 
 

@@ -28,7 +28,7 @@ def agreed(thetas: Sequence[Theta]) -> str:
 
 
 def rows_for(lookbook: Lookbook, asked: int | None) -> Iterator[list[object]]:
-    features, words = lookbook.found.features[lookbook.shown], lookbook.model.words
+    features, words = lookbook.stored_fit.features[lookbook.shown], lookbook.model.words
     everyone, start, fits = np.arange(len(features)), time.perf_counter(), []
     for settings in (Settings(asked, seed) for seed in SEEDS):
         fits.append(fit_styles(features, everyone, words, settings))

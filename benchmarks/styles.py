@@ -165,7 +165,7 @@ def copies() -> None:
 
 def main() -> None:
     data = read_labelled(datasets() / "styles4", "cpu", quiet, cache("styles4"))
-    print(presentation.tables(protocol.evaluate(data)))
+    print(presentation.format_results(protocol.evaluate(data)))
     intervals(data)
     ablation(data)
     half_body()

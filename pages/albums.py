@@ -74,7 +74,7 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
     elif scope:
         st.info("All of this album's photos are left out. Collections can bring them back.")
     else:
-        st.info("That folder has no outfits any longer. Choose another album.")
+        st.info(f"{session.FOLDER_GONE} Choose another album.")
     return None
 
 

@@ -25,13 +25,13 @@ from stylekit.lookbook import Lookbook, notices
 from stylekit.lookbook.cache import LookbookCache
 from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.tiles import Tile
-from stylekit.photos.dropped import not_added, why_not_a_photo
-from stylekit.photos.walk import typed_folder
+from stylekit.photos.dropped import refusal_message, why_not_a_photo
+from stylekit.photos.walk import resolve_folder
 from stylekit.pipeline import describing
 from stylekit.pipeline.describing import AnyPhoto, PhotoInput
 from stylekit.pipeline.indexing import IndexReport
 from stylekit.pipeline.rescanning import rescan
-from stylekit.pipeline.updating import fit_to_browse, refit, whole_fit
+from stylekit.pipeline.updating import fit_to_browse, refit, repaired_fit
 from stylekit.progress import Progress, quiet
 from stylekit.sample import shipped
 from stylekit.sample.installing import open_sample
@@ -99,7 +99,7 @@ class Collection:
         progress: Progress = quiet,
     ) -> Self:
         """Index a folder as a new collection, or bring the one of that name up to date."""
-        path = typed_folder(folder)
+        path = resolve_folder(folder)
         collection = cls(name or cls.name_for(path), create=True)
         collection.index(path, settings, progress)
         return collection
@@ -152,7 +152,7 @@ class Collection:
     @property
     def scan_state(self) -> ScanState:
         """Whether its last scan is "finished", still "running", or "stopped" before its end."""
-        return self._scan_state(self._snapshot().found.model if self.has_styles else None)
+        return self._scan_state(self._snapshot().stored_fit.model if self.has_styles else None)
 
     @property
     def settings(self) -> Settings:
@@ -229,10 +229,10 @@ class Collection:
             if why := why_not_a_photo(name, data):
                 refused.append((name, why))
             else:
-                layout.keep_copy(dropped, name, data)
+                layout.save_upload(dropped, name, data)
         if not dropped.exists():
             self._home.delete_if_unused()
-            raise StylekitError(f"There is no photo to add. {not_added(refused)}")
+            raise StylekitError(f"There is no photo to add. {refusal_message(refused)}")
         return replace(self.index(dropped, progress=progress), refused=refused)
 
     def require_room_for_photos(self) -> None:
@@ -258,7 +258,7 @@ class Collection:
         lost = self._home.recover()
         if self.has_styles:
             with self._home.writing() as database:
-                whole_fit(database, self.images, progress)
+                repaired_fit(database, self.images, progress)
         else:
             try:
                 self.index(progress=progress, device=device)

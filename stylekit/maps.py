@@ -11,7 +11,7 @@ from stylekit.core.ranking import Rows, top_k
 from stylekit.core.style import Style, leading_style
 from stylekit.errors import UnwritableError
 from stylekit.lookbook import Lookbook
-from stylekit.store.disk import write_whole
+from stylekit.store.disk import write_atomic
 from stylekit.store.models import UNPARSABLE
 from stylekit.styles.lens import Lens
 
@@ -58,7 +58,9 @@ def places_of(fit: Fit) -> Places:
         places.append(places[0][nearest] + random.normal(0, spacing, (len(nearest), 2)))
     known = np.vstack(places, dtype=np.float32).clip(0, SIDE)
     with suppress(UnwritableError):
-        write_whole(fit.folder / _FILE, save({"places": known, "landmarks": np.array([landmarks])}))
+        write_atomic(
+            fit.folder / _FILE, save({"places": known, "landmarks": np.array([landmarks])})
+        )
     return known
 
 
@@ -92,7 +94,7 @@ class Map:
 
     def __init__(self, lookbook: Lookbook) -> None:
         self.lookbook, self.rows = lookbook, lookbook.shown
-        self.places: Places = places_of(lookbook.found)[self.rows]
+        self.places: Places = places_of(lookbook.stored_fit)[self.rows]
         self.columns = leading_style(lookbook.theta[self.rows])
 
     def labels(self) -> dict[Style, tuple[float, float]]:

@@ -7,7 +7,7 @@ from stylekit.albums import Album
 from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import BLANK, Draft
 from stylekit.core.lessons import Merge, Split, changes_of
-from stylekit.core.wording import FITS_NONE, count, fit_none
+from stylekit.core.wording import FITS_NONE, count, unstyled_count
 from stylekit.handover.charts import pie_chart
 from stylekit.handover.figures import file_name
 from stylekit.handover.page import render_page
@@ -56,7 +56,7 @@ def album_report(
             if _wedge_key(album, wedge) in kept
         ],
         unstyled=album.tiles(album.unstyled[:_PHOTOS_PER_ROW]),
-        unstyled_count=fit_none(len(album.unstyled)),
+        unstyled_count=unstyled_count(len(album.unstyled)),
         unstyled_heading=FITS_NONE,
         suggestions=suggestions,
         reason_key=reason_key,
@@ -101,7 +101,7 @@ def _lines(
             line = f"{wedge.name}: {wedge.size} (with its row of photos)."
             lines[_wedge_key(album, wedge)] = line
     if len(album.unstyled):
-        lines["unstyled"] = f"{fit_none(len(album.unstyled))} (with its row of photos)."
+        lines["unstyled"] = f"{unstyled_count(len(album.unstyled))} (with its row of photos)."
     lines |= {gap.key: gap.sentence for gap in wardrobe.gaps}
     lines |= {reason_key(tile): tile.reason for tiles in suggestions.values() for tile in tiles}
     return {key: line for key, line in lines.items() if line}

@@ -42,7 +42,7 @@ def save(database: Database, fit: Fit) -> None:
     )
     shipped.FOLDER.mkdir(exist_ok=True)
     save_file(fit.model.arrays, shipped.FOLDER / "model.safetensors")
-    (shipped.FOLDER / "styles.json").write_text(json.dumps(fit.model.describe()), encoding="utf-8")
+    (shipped.FOLDER / "styles.json").write_text(json.dumps(fit.model.to_json()), encoding="utf-8")
     np.savez_compressed(
         shipped.FOLDER / "outfits.npz",
         files=json.dumps(files).encode(),

@@ -23,7 +23,7 @@ from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared_phrases
 from stylekit.errors import StylekitError
 from stylekit.index.reranking import DEFAULT_ALIKE
 from stylekit.locations import bundled
-from stylekit.photos.walk import typed_folder
+from stylekit.photos.walk import resolve_folder
 from stylekit.sample import shipped
 
 _SKIPPED_SHOWN = 50
@@ -66,7 +66,7 @@ def index(
     scheduler: Annotated[str | None, Option(help="A Dask scheduler's address.")] = None,
 ) -> None:
     """Analyse a folder's new photos, and discover its styles the first time."""
-    path = typed_folder(folder)
+    path = resolve_folder(folder)
     _with_options(Settings(), styles, seed, recipe)  # refuse bad options before anything is made
     collection = Collection(name or Collection.name_for(path), create=True)
     as_before = (styles, seed, recipe) == (None, None, None)
@@ -212,9 +212,9 @@ def evaluate(
 
     with progress_bar() as progress:
         results = run_protocol(
-            read_labelled(typed_folder(folder), device, progress), styles, progress
+            read_labelled(resolve_folder(folder), device, progress), styles, progress
         )
-    print(json.dumps(results, indent=2) if as_json else presentation.tables(results))
+    print(json.dumps(results, indent=2) if as_json else presentation.format_results(results))
     say(f"The JSON and the retrieval plot are in {presentation.save(results, out)}")
 
 

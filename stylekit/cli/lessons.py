@@ -7,7 +7,7 @@ from typer import Argument, Option
 from stylekit.cli.printing import print_style
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
-from stylekit.core.wording import count, word_at
+from stylekit.core.wording import count, parse_word
 from stylekit.errors import StylekitError
 from stylekit.teaching import Teacher, effect_of, least_sure, outfits_with
 
@@ -113,7 +113,7 @@ def correct(
         raise StylekitError("Give a word to --add or to --remove.")
     collection = Collection(name)
     words, before = collection.lookbook().words, collection.lessons.state
-    added, removed = ([word_at(text, words) for text in texts or []] for texts in (add, remove))
+    added, removed = ([parse_word(text, words) for text in texts or []] for texts in (add, remove))
     with progress_bar() as progress:
         Teacher(collection).correct(photo, added, removed, progress)
     if before == collection.lessons.state:

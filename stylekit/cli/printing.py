@@ -3,7 +3,7 @@
 from stylekit.cli.terminal import say, show
 from stylekit.core.reading import Reading
 from stylekit.core.style import Style
-from stylekit.core.wording import FITS_NONE, NO_OUTFIT, REGION_TITLES, count, fit_none, label
+from stylekit.core.wording import FITS_NONE, NO_OUTFIT, REGION_TITLES, count, label, unstyled_count
 from stylekit.lookbook import Lookbook
 
 
@@ -14,7 +14,7 @@ def print_styles(lookbook: Lookbook) -> None:
     for style in lookbook.by_share:
         print_style(style)
     if len(lookbook.unstyled):
-        say(f"Besides, it has {fit_none(len(lookbook.unstyled))}.")
+        say(f"Besides, it has {unstyled_count(len(lookbook.unstyled))}.")
 
 
 def print_style(style: Style) -> None:

@@ -21,7 +21,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 
-FEWEST_TOLD = 20  # a group with fewer outfits is too small to tell much from
+MIN_GROUP_SIZE = 20  # a group with fewer outfits is too small to tell much from
 
 
 class Comparison:
@@ -83,15 +83,6 @@ class Comparison:
         return self.survey.differences([0], [1])
 
     @property
-    def title(self) -> str:
-        """A heading that names both sides."""
-        title = " against ".join(self.names)
-        a, b = self.albums
-        if a.name == b.name and a.name not in title:
-            return f"In {a.name}, {title}"
-        return title[0].upper() + title[1:]
-
-    @property
     def findings(self) -> list[Difference]:
         """The differences that are statistically significant."""
         return [row for row in self.rows if row.is_finding]
@@ -99,7 +90,7 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """A sentence that says how many differences are clear."""
-        if min(self.sizes) < FEWEST_TOLD and not self.findings:
+        if min(self.sizes) < MIN_GROUP_SIZE and not self.findings:
             return "These groups are too small to tell."
         if not self.findings:
             return "No difference is clear of chance."
@@ -114,7 +105,7 @@ class Comparison:
             if not (self.is_rest[side] or _is_broader(self.albums[side], self.albums[1 - side]))
         ]
 
-    def behind(self, feature: Feature, side: int) -> Rows:
+    def outfits_with(self, feature: Feature, side: int) -> Rows:
         """Return the indices in one side's album of the outfits with a feature, typical first."""
         start = len(self.albums[0]) if side else 0
         flags = self.survey.has(feature) & (self.survey.group_of == side)
@@ -122,7 +113,7 @@ class Comparison:
 
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
         """Return the tiles of one side's most typical outfits with a feature."""
-        return self.albums[side].tiles(self.behind(feature, side)[:most])
+        return self.albums[side].tiles(self.outfits_with(feature, side)[:most])
 
 
 def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
@@ -135,7 +126,7 @@ def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
 def size_notices(first: int, second: int) -> list[str]:
     """Return a warning if groups of these sizes may hide a difference, or else none."""
     sizes, least = f"With {first:,} and {second:,} outfits", min_detectable_effect(first, second)
-    if min(first, second) < FEWEST_TOLD:
+    if min(first, second) < MIN_GROUP_SIZE:
         return [f"{sizes}, the groups are too small to tell anything but a glaring difference."]
     missed = f"{sizes}, a difference of under about {100 * least:.0f} points may well be missed."
     return [missed] if least >= 0.05 else []

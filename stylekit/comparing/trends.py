@@ -9,7 +9,7 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
-from stylekit.comparing import FEWEST_TOLD, size_notices, typical_first
+from stylekit.comparing import MIN_GROUP_SIZE, size_notices, typical_first
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature, Survey
 from stylekit.core.ranking import Rows
@@ -43,7 +43,7 @@ class TrendPoint(NamedTuple):
     @property
     def is_thin(self) -> bool:
         """Whether the period has too few outfits for its share to be trusted."""
-        return self.total < FEWEST_TOLD
+        return self.total < MIN_GROUP_SIZE
 
 
 class Trends:
@@ -68,7 +68,7 @@ class Trends:
         else:
             periods = buckets.of_dates(album.days(self.along), step)
         self.periods, self.step = periods.labels, periods.step
-        if len(np.unique(periods.of[periods.of >= 0])) < 2:
+        if len(np.unique(periods.period_of[periods.period_of >= 0])) < 2:
             unit = f"{periods.step}s" if periods.step else "values"
             if periods.step and len({day[:4] for day in album.days(self.along) if day}) > 1:
                 raise StylekitError(f"These dates are only years, and have no {unit}. Go by years.")
@@ -82,7 +82,7 @@ class Trends:
             album.theta,
             words,
             album.word_bits(),
-            periods.of,
+            periods.period_of,
             len(self.periods),
         )
         sizes = self.survey.sizes
@@ -109,12 +109,6 @@ class Trends:
     def rows(self) -> list[Difference]:
         """The change in every feature, the clearest first."""
         return self.survey.differences(*self._sides)
-
-    @property
-    def title(self) -> str:
-        """A heading that names the album, and the column if it is not a date."""
-        title = f"Trends in {self.album.title}"
-        return title if self.step else f"{title}, along {self.along}"
 
     @property
     def method(self) -> str:
@@ -147,7 +141,7 @@ class Trends:
         """A sentence that says how many features clearly rise and fall."""
         if self.findings:
             return f"{len(self.rising)} rising and {len(self.falling)} falling, clear of chance."
-        if min(self.sizes) < FEWEST_TOLD:
+        if min(self.sizes) < MIN_GROUP_SIZE:
             return "There are too few outfits to tell."
         return "No change is clear of chance."
 
@@ -170,14 +164,14 @@ class Trends:
         counts = self.survey.counts[chosen].sum(0)
         return (counts / np.maximum(1, self.survey.sizes)).tolist()
 
-    def behind(self, feature: Feature, side: int) -> Rows:
+    def outfits_with(self, feature: Feature, side: int) -> Rows:
         """Return the indices in the album of one half's outfits with a feature, typical first."""
         flags = self.survey.has(feature) & np.isin(self.survey.group_of, self._sides[side])
         return typical_first(self.album, feature, np.flatnonzero(flags))
 
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
         """Return the tiles of one half's most typical outfits with a feature."""
-        return self.album.tiles(self.behind(feature, side)[:most])
+        return self.album.tiles(self.outfits_with(feature, side)[:most])
 
 
 def style_trends(album: Album, along: str) -> Trends | None:

@@ -53,7 +53,7 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
             continue
         search, affinity = source.snapshot.piece_search(region), affinity_of(source, given, region)
         sentence = Sentence(query.text, source, [region if region != "bag" else "global"])
-        flags = sentence.meeting_all(others).flags & search.has
+        flags = sentence.meeting_all(others).flags & search.has_piece
         if is_shop(source):
             flags &= products_of(source).may_be_in(region)
         if region == "upper" or (region == "lower" and given == "upper"):
@@ -111,5 +111,5 @@ def learn_affinity(lookbook: Lookbook, rows: Rows, given: str, other: str) -> Af
 
 def _with_both(lookbook: Lookbook, *regions: str) -> Rows:
     """Return the rows of the outfits that have a piece in both regions."""
-    first, second = (lookbook.snapshot.piece_search(region).has for region in regions)
+    first, second = (lookbook.snapshot.piece_search(region).has_piece for region in regions)
     return np.flatnonzero(first & second & lookbook.mask.flags)

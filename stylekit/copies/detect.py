@@ -48,9 +48,9 @@ def find_copies(
     """
     known = known or Copies.unknown(len(photos.points))
     # An earlier grouping stands where there is no tile to check it by.
-    is_new = (known.rank == UNCOMPARED) & ~known.of(np.flatnonzero(~photos.has_tile))
+    is_new = (known.rank == UNCOMPARED) & ~known.with_copies(np.flatnonzero(~photos.has_tile))
     new, old = np.flatnonzero(is_new), np.flatnonzero(photos.has_tile & ~is_new)
-    original, rank = known.parted(new).original.copy(), known.rank.clip(min=0)
+    original, rank = known.separated(new).original.copy(), known.rank.clip(min=0)
     if not len(new):
         return Copies(original, rank)
     rows, grown = np.concatenate([old, new]), []

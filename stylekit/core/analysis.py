@@ -12,7 +12,7 @@ from PIL import Image
 REGIONS = ("outer", "upper", "lower", "hosiery", "shoes", "global")
 
 ACCEPTED = 0.5  # a word is accepted from this probability up
-OUTDONE = 0.49  # the cap on a word that has lost to a rival, so that it is not accepted
+JUST_REJECTED = 0.49  # the cap on a word that has lost to a rival, so that it is not accepted
 PIECE_SIZE = 128  # the length of a piece's vector
 
 Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first

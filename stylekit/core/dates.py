@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 # Where a date can come from, the most reliable first.
-SOURCES = {
+DATE_SOURCES = {
     "original": "the camera (EXIF DateTimeOriginal)",
     "digitised": "when it was digitised (EXIF DateTimeDigitized)",
     "xmp": "its XMP metadata",
@@ -65,10 +65,10 @@ class PhotoDate(NamedTuple):
     def __str__(self) -> str:
         day = date.fromisoformat(self.when) if "-" in self.when else None
         shown = f"{day.day} {day:%B %Y}" if day else self.when
-        return f"{shown}, from {SOURCES[self.source]}"
+        return f"{shown}, from {DATE_SOURCES[self.source]}"
 
 
-def real_day(year: int, month: int, day: int) -> str | None:
+def plausible_day(year: int, month: int, day: int) -> str | None:
     """Return an ISO date, or None if it is invalid, in the future or that of an unset clock."""
     with suppress(ValueError):
         known = date(year, month, day)
@@ -79,14 +79,14 @@ def real_day(year: int, month: int, day: int) -> str | None:
 
 
 def day_of_timestamp(seconds: int) -> str | None:
-    """Return the ISO date in UTC of a Unix time, or None as `real_day` does."""
+    """Return the ISO date in UTC of a Unix time, or None as `plausible_day` does."""
     day = date(1970, 1, 1) + timedelta(seconds=seconds)
-    return real_day(day.year, day.month, day.day)
+    return plausible_day(day.year, day.month, day.day)
 
 
 def most_reliable(dates: Iterable[PhotoDate | None]) -> PhotoDate | None:
-    """Return the date whose source comes first in `SOURCES`, if there is any date."""
-    order = list(SOURCES)
+    """Return the date whose source comes first in `DATE_SOURCES`, if there is any date."""
+    order = list(DATE_SOURCES)
     return min(filter(None, dates), key=lambda taken: order.index(taken.source), default=None)
 
 
@@ -110,7 +110,7 @@ def _date_of_folder(folder: str) -> PhotoDate | None:
 def _day_in(name: str) -> str | None:
     """Return the first plausible day in a lower-case name, as an ISO date."""
     matches = (match for pattern in _DAYS for match in pattern.finditer(name))
-    days = (real_day(*map(int, match.group("year", "month", "day"))) for match in matches)
+    days = (plausible_day(*map(int, match.group("year", "month", "day"))) for match in matches)
     return next(filter(None, days), None)
 
 

@@ -102,7 +102,7 @@ class Copies:
         """Whether every outfit has been checked for near copies."""
         return not (self.rank == UNCOMPARED).any()
 
-    def moved(self, old_rows: Rows, new_rows: Rows, count: int) -> "Copies":
+    def reindexed(self, old_rows: Rows, new_rows: Rows, count: int) -> "Copies":
         """Carry the groups over to a fit of `count` rows, where `old_rows` are at `new_rows`."""
         moved = self.unknown(count)
         _, firsts, group = np.unique(
@@ -114,7 +114,7 @@ class Copies:
         )
         return moved
 
-    def parted(self, rows: Rows) -> "Copies":
+    def separated(self, rows: Rows) -> "Copies":
         """Return the groups with each of `rows` split off into a group by itself."""
         if not len(rows):
             return self
@@ -123,7 +123,7 @@ class Copies:
         _, firsts, group = np.unique(labels, return_index=True, return_inverse=True)
         return Copies(firsts[group].astype(np.int32), self.rank)
 
-    def of(self, rows: Rows) -> NDArray[np.bool_]:
+    def with_copies(self, rows: Rows) -> NDArray[np.bool_]:
         """Return, for every outfit, whether it is one of `rows` or a near copy of one."""
         return np.isin(self.original, self.original[rows])
 
@@ -164,7 +164,7 @@ class Fit:
 
     def subset(self, rows: Rows) -> "Fit":
         """Return an unstored fit of these rows alone."""
-        copies = self.copies.moved(rows, np.arange(len(rows)), len(rows))
+        copies = self.copies.reindexed(rows, np.arange(len(rows)), len(rows))
         return Fit(self.model, self.digests[rows], self.theta[rows], self.features[rows], copies)
 
     @cached_property

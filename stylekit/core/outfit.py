@@ -17,7 +17,7 @@ from stylekit.errors import StylekitError
 
 DRESS = "dress"
 
-PLURALS = {
+PIECE_TITLES = {
     "outer": "Outer layers",
     "upper": "Tops",
     "lower": "Bottoms and dresses",

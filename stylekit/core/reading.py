@@ -30,7 +30,7 @@ class Reading:
 
     path: str = ""
     reason: str | None = None  # why the file could not be read
-    may_pass: bool = False  # the file was out of reach, not bad, so a retry may work
+    is_transient: bool = False  # the file was out of reach, not bad, so a retry may work
     digest: str | None = None
     analysis: Analysis | None = None
     outfit: Outfit | None = None  # the analysis, once it has been given its styles

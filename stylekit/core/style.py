@@ -113,7 +113,7 @@ class Settings:
         return _MIN_PER_STYLE * self.n_styles if self.n_styles else FEWEST_OUTFITS
 
     @property
-    def wish(self) -> str:
+    def request_phrase(self) -> str:
         """What was asked for, as a phrase that follows "too small for"."""
         styles = f"{self.n_styles} styles" if self.n_styles else "styles"
         return f"{styles} of its own (that takes {self.fewest_outfits} different outfits)"
@@ -140,7 +140,7 @@ class StyleModel:
     arrays: dict[str, NDArray[Any]]
     record: dict[str, Any] = field(default_factory=dict)  # what else it takes to repeat the fit
 
-    def describe(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Any]:
         """Return all but the arrays, ready to be written as JSON."""
         styles = [{name: getattr(s, name) for name in _STORED_FIELDS} for s in self.styles]
         described = vars(self) | {"styles": styles, "settings": asdict(self.settings)}

@@ -67,7 +67,7 @@ class Question:
         return [self.garment if area == _GARMENT_AREA else area for area in self.looks_at]
 
     @property
-    def sayable(self) -> list[Word]:
+    def possible_words(self) -> list[Word]:
         """Every word that it can give, in each of its regions."""
         if self.garment == BODY:
             return [
@@ -98,7 +98,7 @@ class Vocabulary:
     @cached_property
     def words(self) -> list[Word]:
         """Every word, in the order of an analysis's probabilities."""
-        local = [word for question in self.questions for word in question.sayable]
+        local = [word for question in self.questions for word in question.possible_words]
         anywhere = [word._replace(region="global") for word in local if word.group in GLOBAL_GROUPS]
         return sorted(dict.fromkeys(local + anywhere), key=lambda word: REGIONS.index(word.region))
 

@@ -83,7 +83,7 @@ def slice_count(leads: int, members: int) -> str:
     return f"leads in {count(leads, 'outfit')}{others}"
 
 
-def fit_none(outfits: int) -> str:
+def unstyled_count(outfits: int) -> str:
     """Return a phrase such as "3 outfits that fit no style"."""
     return f"{count(outfits, 'outfit')} that {'fits' if outfits == 1 else 'fit'} no style"
 
@@ -162,7 +162,7 @@ def key_of(word: Word) -> str:
     return f"{word.region}:{term(word)}"
 
 
-def word_at(text: str, vocabulary: Sequence[Word]) -> Word:
+def parse_word(text: str, vocabulary: Sequence[Word]) -> Word:
     """Return the one word that a text such as "lower:skirt" or "upper:long sleeves" names."""
     region, _, name = (part.strip().casefold() for part in text.partition(":"))
     in_region = [word for word in vocabulary if word.region == region]

@@ -14,7 +14,7 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
 from stylekit.core.looks import Looks
-from stylekit.styles.clustering import clustering, evened
+from stylekit.styles.clustering import deterministic_kmeans, reweight_axes
 from stylekit.styles.lens import Lens
 from stylekit.vision.backbones import Backbone
 from stylekit.vision.card import CARD
@@ -79,8 +79,8 @@ def soft_kmeans(vectors: Vectors, n_clusters: int, seed: int) -> Callable[[Vecto
 
 def lensed_kmeans(looks: Looks, n_clusters: int, seed: int) -> Callable[[Looks], Vectors]:
     """Fit `soft_kmeans` on look vectors that are prepared as they are for the topic model."""
-    with clustering():
-        lens = evened(Lens.fit(looks), looks, n_clusters, np.random.default_rng(seed))
+    with deterministic_kmeans():
+        lens = reweight_axes(Lens.fit(looks), looks, n_clusters, np.random.default_rng(seed))
     memberships = soft_kmeans(lens(looks).astype("f4"), n_clusters, seed)
     return lambda rows: memberships(lens(rows).astype("f4"))
 

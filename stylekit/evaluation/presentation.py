@@ -10,7 +10,7 @@ from plotly.colors import qualitative
 from plotly.subplots import make_subplots
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Return a Markdown table with aligned columns."""
     cells = [list(header), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -25,12 +25,12 @@ def _cell(value: object) -> str:
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
-def tables(results: dict[str, Any]) -> str:
+def format_results(results: dict[str, Any]) -> str:
     """Return the results of `evaluate` as Markdown, with a table for each task."""
 
     def section(name: str, *columns: str) -> str:
         rows = ([method, *scores.values()] for method, scores in results[name].items())
-        return table(["method", *columns], rows)
+        return markdown_table(["method", *columns], rows)
 
     mixes = next(iter(results["mixing"].values()), None)
     return "\n\n".join(

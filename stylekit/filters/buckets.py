@@ -37,7 +37,7 @@ class Bands(NamedTuple):
 
     labels: list[str]
     limits: list[tuple[float | None, float | None]]  # at least, and under; equal for one value
-    of: Rows  # each number's band
+    band_of: Rows  # each number's band
 
 
 def bands_of(numbers: NDArray[np.float64], column: Column) -> Bands:
@@ -64,7 +64,7 @@ class Periods(NamedTuple):
     """The ordered buckets that a trend runs along: of time, or of a column's values."""
 
     labels: list[str]  # in order, with the empty ones between
-    of: Rows  # each outfit's period, or NO_GROUP
+    period_of: Rows  # each outfit's period, or NO_GROUP
     step: Step | None = None
 
 
@@ -106,7 +106,7 @@ def of_column(column: Column, codes: Rows) -> Periods:
     if column.kind == "number":
         numbers = np.append(column.numbers, np.nan)[codes]
         bands = bands_of(numbers[~np.isnan(numbers)], column)
-        period_of[~np.isnan(numbers)] = bands.of
+        period_of[~np.isnan(numbers)] = bands.band_of
         return Periods(bands.labels, period_of)
     order = order_of(column)
     if order is None:

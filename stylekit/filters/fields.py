@@ -17,8 +17,8 @@ from stylekit.core.wording import (
     is_called,
     key_of,
     label_of_term,
+    parse_word,
     title_of,
-    word_at,
 )
 from stylekit.errors import StylekitError
 from stylekit.filters.buckets import bands_of, default_step
@@ -140,7 +140,7 @@ class WordField(Field):
         """Flag the outfits that have the word."""
         is_wanted, name = _is_wanted(condition), condition.value.strip().casefold()
         words = [w for w in book.words if name == w.name.casefold() or is_called(w, name)]
-        words = words or [word_at(condition.value, book.words)]
+        words = words or [parse_word(condition.value, book.words)]
         return np.any([book.has_word(word) for word in words], 0) == is_wanted
 
     def facets(self, book: Filterable) -> list[Facet]:
@@ -217,11 +217,11 @@ class FavouriteField(Field):
             raise StylekitError("Write favourite=yes or favourite=no.")
         if answer == is_wanted:
             return np.isin(np.arange(len(book.leading)), book.favourites)
-        return ~book.files.copies.of(book.favourites)
+        return ~book.files.copies.with_copies(book.favourites)
 
     def facets(self, book: Filterable) -> list[Facet]:
         """Offer the favourites, and the others."""
-        count = int(book.files.copies.of(book.favourites)[book.shown].sum())
+        count = int(book.files.copies.with_copies(book.favourites)[book.shown].sum())
         others = self._facet("The others", "no", len(book.shown) - count)
         return _largest_first([self._facet("Favourites", "yes", count), others])
 
@@ -286,7 +286,7 @@ class ColumnField(Field):
 
     def _band_facets(self, column: Column, pictures: Rows, numbers: np.ndarray) -> list[Facet]:
         bands, facets = bands_of(numbers[~np.isnan(numbers)], column), []
-        for band, count in _count_pictures(pictures[~np.isnan(numbers)], bands.of).items():
+        for band, count in _count_pictures(pictures[~np.isnan(numbers)], bands.band_of).items():
             low, high = bands.limits[band]
             limits = {"=": low} if low == high else {">=": low, "<": high}
             conditions = (
@@ -334,7 +334,7 @@ def outfits_meeting(book: Filterable, condition: Condition) -> Flags:
     met = field.meets(book, condition, files.folder)
     if field.level != "entry":
         return met
-    return files.copies.of(files.index.entries.rows[files.entries[met[files.entries]]])
+    return files.copies.with_copies(files.index.entries.rows[files.entries[met[files.entries]]])
 
 
 def _is_wanted(condition: Condition) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.dates import SOURCES, PhotoDate
+from stylekit.core.dates import DATE_SOURCES, PhotoDate
 from stylekit.core.fit import Copies, Fit
 from stylekit.core.ranking import Flags, Rows
 from stylekit.core.text import printable
@@ -131,7 +131,7 @@ class FileIndex:
         `picture_of` gives each row of the fit the row that stands for its near copies.
         """
         dates, ranks = self._dates
-        dated = np.flatnonzero(self.in_folder(folder) & (ranks < len(SOURCES)))
+        dated = np.flatnonzero(self.in_folder(folder) & (ranks < len(DATE_SOURCES)))
         dated = dated[np.argsort(ranks[dated], kind="stable")]
         pictures, firsts = np.unique(picture_of[self.entries.rows[dated]], return_index=True)
         by_picture: list[PhotoDate | None] = [None] * len(picture_of)
@@ -162,7 +162,7 @@ class FileIndex:
     @cached_property
     def _dates(self) -> tuple[list[PhotoDate | None], Rows]:
         """Each entry's date, and the rank of its source, from 0 for the most reliable."""
-        by_path, order = {file.path: file.taken for file in self.store}, list(SOURCES)
+        by_path, order = {file.path: file.taken for file in self.store}, list(DATE_SOURCES)
         dates = [by_path.get(self._files[file][0]) for file in self.entries.files.tolist()]
         return dates, np.array([order.index(d.source) if d else len(order) for d in dates], int)
 

@@ -134,7 +134,7 @@ class Selection:
             selected &= np.bincount(index.entries.rows[entries], minlength=len(present)) > 0
         if "best copy" in met:
             best = copies.best_of(np.flatnonzero(selected))
-            selected &= copies.of(best[met["best copy"][best]])
+            selected &= copies.with_copies(best[met["best copy"][best]])
         return selected, entries
 
 

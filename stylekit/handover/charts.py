@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from stylekit.albums import OTHER_COLOUR, Album
-from stylekit.comparing import FEWEST_TOLD, Comparison
+from stylekit.comparing import MIN_GROUP_SIZE, Comparison
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature
 from stylekit.comparing.trends import Trends
@@ -88,7 +88,7 @@ def stacked_chart(trends: Trends) -> Chart:
 
 def widths_of(sizes: Sequence[int]) -> list[float]:
     """Return the width of each period's bar, so that one with few outfits looks thin."""
-    return [0.8 * max(0.15, min(1, size / FEWEST_TOLD)) for size in sizes]
+    return [0.8 * max(0.15, min(1, size / MIN_GROUP_SIZE)) for size in sizes]
 
 
 def comparison_chart(
@@ -167,7 +167,7 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
                     )
         _label_periods(axes, trends.periods, trends.survey.sizes.tolist())
         axes.set_xlabel(
-            f"Share of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.",
+            f"Share of outfits, with 95% intervals. Hollow: under {MIN_GROUP_SIZE} outfits.",
             color=FAINT,
         )
         figure.legend(

@@ -17,7 +17,7 @@ from safetensors.numpy import load, save
 from stylekit.core.looks import dot_products
 from stylekit.core.ranking import Flags, Rows, top_k
 from stylekit.errors import UnwritableError
-from stylekit.store.disk import write_whole
+from stylekit.store.disk import write_atomic
 
 Codes = NDArray[np.int8]  # quantised vectors, as (entries, dimensions)
 
@@ -84,7 +84,7 @@ def save_index(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
     """Write arrays with a checksum. A failure is ignored, since an index can be made again."""
     data = save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
     with suppress(UnwritableError):
-        write_whole(path, zlib.crc32(data).to_bytes(4) + data)
+        write_atomic(path, zlib.crc32(data).to_bytes(4) + data)
 
 
 def load_index(path: Path) -> dict[str, NDArray[Any]] | None:

@@ -44,15 +44,15 @@ class LookSearch:
             self._index = add(codes, new)
             save_index(path, vars(self._index) | {"axes": self._axes, "mean": self._mean})
 
-    def nearest(self, vector: Vector, count: int, among: RowMask) -> Rows:
-        """Return the `count` rows of `among` nearest to a (768,) vector, the nearest first."""
+    def nearest(self, vector: Vector, count: int, mask: RowMask) -> Rows:
+        """Return the `count` rows of `mask` nearest to a (768,) vector, the nearest first."""
         shortlist = max(_SHORTLIST, 4 * count)
-        if self._index and len(among) > max(FEWEST_INDEXED, 4 * shortlist):
+        if self._index and len(mask) > max(FEWEST_INDEXED, 4 * shortlist):
             query = (vector @ self._axes).astype("f4")
-            budget = max(_FEWEST_LOOKS, int(_SHARE_OF_LOOKS * len(among)))
-            rows = np.sort(self._index.nearest(query, shortlist, among.flags, budget))
+            budget = max(_FEWEST_LOOKS, int(_SHARE_OF_LOOKS * len(mask)))
+            rows = np.sort(self._index.nearest(query, shortlist, mask.flags, budget))
         else:
-            rows = among.rows
+            rows = mask.rows
         return rows[top_k(cosine_similarity(self._looks, vector, rows), count)]
 
     def _fit_axes(self, looks: NDArray[np.float32]) -> None:
@@ -78,30 +78,32 @@ class PieceSearch:
         saved = load_index(path) if outfits >= FEWEST_INDEXED else None
         covered = int(saved.pop("covered")[0]) if saved else 0
         if saved and covered == outfits:
-            self.cells = IVFIndex(**saved)
+            self.index = IVFIndex(**saved)
         else:
             if saved and covered < outfits < 2 * covered:  # the saved centres still serve
                 rows, codes = read(covered)
-                self.cells = IVFIndex(**saved).with_more(codes, rows)
+                self.index = IVFIndex(**saved).with_more(codes, rows)
             else:
                 rows, codes = read(0)
-                self.cells = IVFIndex.of(codes, rows)
+                self.index = IVFIndex.of(codes, rows)
             if outfits >= FEWEST_INDEXED:
-                save_index(path, vars(self.cells) | {"covered": np.array([outfits])})
+                save_index(path, vars(self.index) | {"covered": np.array([outfits])})
         self._entry_of = np.full(outfits, -1, np.int32)
-        self._entry_of[self.cells.rows] = np.arange(len(self.cells.rows))
-        self.has = self._entry_of >= 0
+        self._entry_of[self.index.rows] = np.arange(len(self.index.rows))
+        self.has_piece = self._entry_of >= 0
 
-    def nearest(self, vector: Vector, count: int, among: RowMask) -> Rows:
-        """Return the `count` rows of `among` whose piece is nearest to a (128,) vector."""
-        if len(among) <= FEWEST_INDEXED // 4:
-            rows = among.rows[self.has[among.rows]]
+    def nearest(self, vector: Vector, count: int, mask: RowMask) -> Rows:
+        """Return the `count` rows of `mask` whose piece is nearest to a (128,) vector."""
+        if len(mask) <= FEWEST_INDEXED // 4:
+            rows = mask.rows[self.has_piece[mask.rows]]
             return rows[top_k(self.vectors(rows) @ vector, count)]
-        budget = max(_FEWEST_PIECES, int(_SHARE_OF_PIECES * len(among)))
-        return self.cells.nearest(vector, count, among.flags, budget)
+        budget = max(_FEWEST_PIECES, int(_SHARE_OF_PIECES * len(mask)))
+        return self.index.nearest(vector, count, mask.flags, budget)
 
     def vectors(self, rows: Rows) -> NDArray[np.float32]:
         """Return (rows, 128) unit vectors, with zeros for an outfit without the piece."""
-        vectors = np.zeros((len(rows), self.cells.codes.shape[1]), np.float32)
-        vectors[self.has[rows]] = self.cells.codes[self._entry_of[rows[self.has[rows]]]] / 127
+        vectors = np.zeros((len(rows), self.index.codes.shape[1]), np.float32)
+        vectors[self.has_piece[rows]] = (
+            self.index.codes[self._entry_of[rows[self.has_piece[rows]]]] / 127
+        )
         return vectors

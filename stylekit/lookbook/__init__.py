@@ -53,7 +53,11 @@ class Lookbook:
         fit, table = snapshot.fit, snapshot.file_index.table
         self.snapshot, self.selection, self._edits, self._whole = snapshot, selection, edits, whole
         self.name, self.scheme, self.leading = snapshot.name, snapshot.scheme, snapshot.leading
-        self.model, self.found, self.words = snapshot.found.model, snapshot.found, fit.model.words
+        self.model, self.stored_fit, self.words = (
+            snapshot.stored_fit.model,
+            snapshot.stored_fit,
+            fit.model.words,
+        )
         self.digests, self.theta = fit.digests, fit.theta
         self.features, self.looks = fit.features, fit.features.looks
         self.favourites = self.rows_of(edits.favourites)
@@ -62,13 +66,13 @@ class Lookbook:
             table = table.as_visitors_see_it() if edits.for_visitors else table
         self.table: Table | None = whole.table if whole else table
         self.copies: Copies = (
-            whole.copies if whole else fit.copies.parted(self.rows_of(edits.not_copies))
+            whole.copies if whole else fit.copies.separated(self.rows_of(edits.not_copies))
         )
 
         self._selected, entries = snapshot.present, None
         if whole:
             self._selected, entries = selection.evaluate(whole, snapshot.present)
-        self._wanted = self._selected & ~self.copies.of(self.rows_of(edits.left_out))
+        self._wanted = self._selected & ~self.copies.with_copies(self.rows_of(edits.left_out))
         self.shown = self.distinct(np.arange(len(self.theta)))
         self.mask = RowMask(np.bincount(self.shown, minlength=len(self.theta)) > 0)
         self.files = ShownFiles(
@@ -155,7 +159,7 @@ class Lookbook:
 
     def copies_of(self, digest: str) -> list[str]:
         """Return the digests of a photo and its near copies, in the whole collection."""
-        return self.digests[self.copies.of(self.rows_of([digest]))].astype(str).tolist()
+        return self.digests[self.copies.with_copies(self.rows_of([digest]))].astype(str).tolist()
 
     def distinct(self, rows: Rows) -> Rows:
         """Return those of `rows` that are selected and not left out, with near copies once."""
@@ -163,7 +167,7 @@ class Lookbook:
 
     def has_word(self, word: Word) -> Flags:
         """Return, for every row, whether the outfit has a word."""
-        return np.unpackbits(self.snapshot.wearing([word]), count=len(self.theta)).view(bool)
+        return np.unpackbits(self.snapshot.has_any_word([word]), count=len(self.theta)).view(bool)
 
     def others(self, outfit: Outfit) -> RowMask:
         """Return the shown outfits, but for this one and its near copies."""
@@ -284,7 +288,7 @@ class Lookbook:
             raise StylekitError("The two collections were read by different nets. Rescan both.")
         last = self._last_inferred
         if not last or last[0] is not scheme:
-            theta = scheme.infer(self.found.features[self.shown], self.digests[self.shown])
+            theta = scheme.infer(self.stored_fit.features[self.shown], self.digests[self.shown])
             self._last_inferred = last = scheme, theta
         return last[1]
 

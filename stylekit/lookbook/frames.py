@@ -40,7 +40,7 @@ def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
     """Return a row per outfit, in the order of `rows` or else by path. Near copies count once."""
     rows = lookbook.files.by_path if rows is None else rows
     frame = _basics(lookbook, rows)
-    frame["favourite"] = lookbook.copies.of(lookbook.favourites)[rows]
+    frame["favourite"] = lookbook.copies.with_copies(lookbook.favourites)[rows]
     names = [f"share: {style.name}" for style in lookbook.styles]
     shares = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
     return _with_table(pd.concat([frame, shares], axis=1), lookbook, rows)

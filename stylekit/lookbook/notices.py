@@ -14,7 +14,7 @@ def of_origin(model: StyleModel, photos: int) -> str | None:
     if model.origin == "borrowed":
         return (
             "These styles are borrowed. The collection is too small for "
-            f"{model.settings.wish}, so it uses the sample's styles."
+            f"{model.settings.request_phrase}, so it uses the sample's styles."
         )
     if model.origin == "provisional":
         return (

@@ -45,13 +45,13 @@ class Snapshot:
         database: Database,
         images: Images,
         scheme: Scheme,
-        found: Fit,
+        stored_fit: Fit,
         table: Table | None,
     ) -> None:
         self.name, self.database, self.images = name, database, images
-        self.scheme, self.found, self.fit = scheme, found, scheme.applied(found)
-        self.analyses = Analyses(database, found.model.nets)
-        self.file_index = FileIndex(Files(database), found, table)
+        self.scheme, self.stored_fit, self.fit = scheme, stored_fit, scheme.applied(stored_fit)
+        self.analyses = Analyses(database, stored_fit.model.nets)
+        self.file_index = FileIndex(Files(database), stored_fit, table)
         self._piece_searches: dict[str, PieceSearch] = {}
         self._by_word: dict[int, Bits] = {}
 
@@ -73,7 +73,7 @@ class Snapshot:
     @cached_property
     def unrefined_leading(self) -> Rows:
         """What `leading` would be if no style had been refined."""
-        theta = self.scheme.unrefined_theta(self.found)
+        theta = self.scheme.unrefined_theta(self.stored_fit)
         return self.leading if theta is None else leading_style(theta)
 
     def outfit(self, row: int) -> Outfit:
@@ -87,7 +87,7 @@ class Snapshot:
     def _outfit_html(self, outfit: Outfit) -> str:
         return html_strip([Tile(outfit, self.images.thumbnail(outfit))])
 
-    def wearing(self, words: Iterable[Word]) -> Bits:
+    def has_any_word(self, words: Iterable[Word]) -> Bits:
         """Return a packed bit for each outfit, set if it has any of these words."""
         bits = np.zeros(-(-len(self.fit.digests) // 8), np.uint8)
         for column in (self.column_of[word] for word in words if word in self.column_of):
@@ -108,7 +108,9 @@ class Snapshot:
         words = self.fit.model.words
         cuts = ("lower", "length"), ("lower", "shape")
         below = (w for w in words if w.region == "shoes" or (w.region, w.group) in cuts)
-        return self.wearing(w for w in words if w.group == "sleeve") & ~self.wearing(below)
+        return self.has_any_word(w for w in words if w.group == "sleeve") & ~self.has_any_word(
+            below
+        )
 
     def top_edge_only(self, among: Bits) -> Bits:
         """Find the photos of a bottom, cut below the head so that only the edge of a top shows.
@@ -152,7 +154,7 @@ class Snapshot:
         return values.astype(np.float32)
 
     @cached_property
-    def some_looks(self) -> NDArray[np.float32]:
+    def look_sample(self) -> NDArray[np.float32]:
         """An evenly spaced sample of the look vectors, as (sample, 768)."""
         looks = self.fit.features.looks
         return unpack_looks(looks[:: 1 + len(looks) // _LOOK_SAMPLE])

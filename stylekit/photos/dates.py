@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from stylekit.core.dates import PhotoDate, day_of_timestamp, real_day
+from stylekit.core.dates import PhotoDate, day_of_timestamp, plausible_day
 
 _DAY = re.compile(r"\s*(\d{4})(?:[-:/. ] ?(\d\d?)[-:/. ] ?(\d\d?)|(\d\d)(\d\d))")
 _XMP_FIELDS = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
@@ -20,7 +20,7 @@ def embedded_date(image: Image.Image) -> PhotoDate | None:
     """Return the most reliable valid date in an image's EXIF or XMP metadata, if any."""
     for source, stamp in _stamps(image):
         match = _DAY.match(stamp)
-        if match and (day := real_day(*map(int, filter(None, match.groups())))):
+        if match and (day := plausible_day(*map(int, filter(None, match.groups())))):
             return PhotoDate(day, source)
     return None
 

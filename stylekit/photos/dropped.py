@@ -21,7 +21,7 @@ def why_not_a_photo(name: str, data: bytes) -> str | None:
     return None
 
 
-def not_added(refused: Sequence[tuple[str, str]]) -> str:
+def refusal_message(refused: Sequence[tuple[str, str]]) -> str:
     """Return a sentence that lists (file name, reason) pairs, or "" if there are none."""
     listed = "; ".join(f"{name}: {why}" for name, why in refused)
     return f"Not added: {listed}." if refused else ""

@@ -53,7 +53,7 @@ class FoundFile(NamedTuple):
     problem: str | None = None
 
 
-def typed_folder(typed: str | os.PathLike[str]) -> Path:
+def resolve_folder(typed: str | os.PathLike[str]) -> Path:
     """Resolve a folder that a user typed or pasted, perhaps in quotes, with escapes or `~`."""
     text = os.fspath(typed)
     bare = text.strip().strip("\"'\u201c\u201d\u2018\u2019")

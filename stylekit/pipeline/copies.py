@@ -16,7 +16,7 @@ from stylekit.core.reading import Reading
 from stylekit.photos.thumbnails import Edges
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.disk import write_atomic, writing_to
 from stylekit.store.edits import Edits
 from stylekit.store.fits import read_rows, write_rows
 from stylekit.store.images import Images
@@ -69,7 +69,7 @@ def save_points(folder: Path, looks: Looks) -> None:
     with writing_to(folder):
         (folder / _WHITENING).unlink(missing_ok=True)
         write_rows(folder / _POINTS, 0, whitening(looks))
-    write_whole(folder / _WHITENING, save(vars(whitening)))
+    write_atomic(folder / _WHITENING, save(vars(whitening)))
 
 
 def extend_points(fit: Fit, looks: Looks) -> WhitenedLooks:
@@ -92,6 +92,6 @@ def pass_marks_on(database: Database, digests: Digests, copies: Copies, new: Row
     edits = Edits(database)
     if orphaned := edits.edited_and_gone():
         gone = DigestIndex(digests).rows_of(orphaned)
-        for row in new[copies.of(gone)[new]]:
+        for row in new[copies.with_copies(gone)[new]]:
             same = gone[copies.original[gone] == copies.original[row]]
             edits.inherit(digests[row].decode(), digests[same].astype(str))

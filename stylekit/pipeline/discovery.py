@@ -11,7 +11,7 @@ from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
-from stylekit.store.fits import different_outfits
+from stylekit.store.fits import distinct_rows
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
@@ -36,7 +36,7 @@ def discover(
     nets, words = nets_version(), load_vocabulary().words
     analyses = Analyses(database, nets)
     digests, features, copies = gather(database, images, analyses, len(words), progress)
-    rows = different_outfits(database, digests, copies)
+    rows = distinct_rows(database, digests, copies)
     last = stored_model(database)
     # A collection that has grown, but not to what was asked for, goes on borrowing.
     may_grow = origin == "provisional" or (last and last.settings == settings)

@@ -157,7 +157,7 @@ class Indexer:
                     if reading.thumbnail:
                         self._images.put_thumbnail(digest, reading.thumbnail)
                     self._analyses.put({digest: reading.analysis})
-                modified = TRY_AGAIN if reading.may_pass else file.modified
+                modified = TRY_AGAIN if reading.is_transient else file.modified
                 file = file._replace(modified=modified, problem=reading.reason)
                 taken = reading.taken or takeout_date(self._folder / file.path)
                 self._files.put(file, digest, taken, self._scan.number)

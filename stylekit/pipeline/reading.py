@@ -26,7 +26,7 @@ def _read(sources: Sequence[PhotoFile], device: str) -> list[Reading]:
     try:
         analyses = get_analyser(device).analyse(list(decoded.values())) if decoded else []
     except MemoryError:
-        return [r if r.reason else Reading(reason=NO_MEMORY, may_pass=True) for r in readings]
+        return [r if r.reason else Reading(reason=NO_MEMORY, is_transient=True) for r in readings]
     for (index, image), analysis in zip(decoded.items(), analyses, strict=True):
         if analysis:
             reading, size = readings[index], readings[index].image_size
@@ -42,7 +42,7 @@ def read_in_folder(folder: str, paths: Sequence[str], device: str, nets: str) ->
     if nets != nets_version():
         raise StylekitError("A worker has another version of Latent Look. Install the same one.")
     readings = read_batch([Path(folder, path) for path in paths], device)
-    if any(reading.may_pass for reading in readings) and not Path(folder).is_dir():
+    if any(reading.is_transient for reading in readings) and not Path(folder).is_dir():
         raise StylekitError(
             f"The folder {folder} is out of reach. Its drive must stay plugged in, and every "
             "worker of a cluster must see it at this path."
@@ -55,7 +55,7 @@ def _open(source: PhotoFile) -> tuple[Reading, Photo | None]:
     try:
         photo = decode(source)
     except UnreadablePhotoError as error:
-        return Reading(reason=str(error), may_pass=isinstance(error, TransientError)), None
+        return Reading(reason=str(error), is_transient=isinstance(error, TransientError)), None
     reading = Reading(
         digest=photo.digest,
         fingerprint=photo.fingerprint,

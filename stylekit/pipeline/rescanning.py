@@ -8,7 +8,7 @@ from pathlib import Path
 from stylekit.core.style import Settings
 from stylekit.core.wording import folder_unknown
 from stylekit.errors import DamagedError, StylekitError
-from stylekit.photos.walk import typed_folder
+from stylekit.photos.walk import resolve_folder
 from stylekit.pipeline.indexing import Indexer, IndexReport
 from stylekit.pipeline.updating import refit, update_fit
 from stylekit.progress import Progress
@@ -80,7 +80,7 @@ def rescan(
         folder = folder or home.photo_folder
         if not folder:
             raise StylekitError(folder_unknown(home.name))
-        path = typed_folder(folder)
+        path = resolve_folder(folder)
         try:
             return run(path)
         except DamagedError:

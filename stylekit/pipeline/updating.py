@@ -9,7 +9,7 @@ from stylekit.progress import Progress, quiet
 from stylekit.store.analyses import Analyses
 from stylekit.store.collection_folder import CollectionFolder
 from stylekit.store.database import Database
-from stylekit.store.fits import current_fit, different_outfits, extent_of
+from stylekit.store.fits import current_fit, distinct_rows, extent_of
 from stylekit.store.images import Images
 from stylekit.store.models import stored_model
 from stylekit.vision.analyser import nets_version
@@ -19,12 +19,12 @@ _MENDED_UNASKED = 20_000  # outfits; more would take too long with no progress s
 
 def update_fit(database: Database, images: Images, settings: Settings, progress: Progress) -> None:
     """Update the fit after a scan. New photos join the present styles, if those still serve."""
-    fit = whole_fit(database, images, progress)
+    fit = repaired_fit(database, images, progress)
     if fit and _still_serves(fit.model, settings):
         fit = _caught_up(database, images, fit, progress)
         if fit.model.origin == "fitted":
             return
-        if len(different_outfits(database, fit.digests, fit.copies)) < settings.fewest_outfits:
+        if len(distinct_rows(database, fit.digests, fit.copies)) < settings.fewest_outfits:
             return
     refit(database, images, settings, progress)
 
@@ -39,10 +39,10 @@ def refit(
     """Find styles anew, continuing the current ones where it can, and publish them."""
     from stylekit.pipeline.discovery import discover  # browsing and rescans start without Numba
 
-    discover(database, images, settings, whole_fit(database, images, progress), progress, origin)
+    discover(database, images, settings, repaired_fit(database, images, progress), progress, origin)
 
 
-def whole_fit(database: Database, images: Images, progress: Progress) -> Fit | None:
+def repaired_fit(database: Database, images: Images, progress: Progress) -> Fit | None:
     """Return the current fit, with damaged rows made again, or None if there are no styles."""
     with suppress(DamagedFitError):
         if fit := current_fit(database):
@@ -84,4 +84,4 @@ def fit_to_browse(home: CollectionFolder, images: Images) -> Fit | None:
         if (extent := extent_of(home.open())) and extent.rows > _MENDED_UNASKED:
             raise
     with home.writing() as database:
-        return whole_fit(database, images, quiet)
+        return repaired_fit(database, images, quiet)

@@ -18,7 +18,7 @@ from stylekit.store.database import Database
 from stylekit.store.edits import first_free_id
 from stylekit.store.files import TRY_AGAIN, Files, Pictures
 from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
-from stylekit.store.layout import sole_writer
+from stylekit.store.layout import writer_lock
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.opening import open_database
@@ -35,12 +35,12 @@ def open_sample(folder: Path) -> Database:
     try:
         database = open_database(folder)
     except DamagedError:
-        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS):
+        with writer_lock(folder, _LOCK_TIMEOUT_SECONDS):
             if not is_sound(folder):
                 recover(folder)
         database = open_database(folder)
     if not _is_installed(database):
-        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS):
+        with writer_lock(folder, _LOCK_TIMEOUT_SECONDS):
             with database.transaction():
                 if not _is_installed(database):
                     _install(database)

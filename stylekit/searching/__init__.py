@@ -100,7 +100,7 @@ class Results(Sequence[Hit]):
             self._checked = Sentence(text[:LONGEST_SENTENCE], lookbook, about)
         self._candidates = lookbook.others(outfit) if outfit else lookbook.mask
         if self.piece:
-            has_piece = lookbook.snapshot.piece_search(self.piece).has
+            has_piece = lookbook.snapshot.piece_search(self.piece).has_piece
             self._candidates = RowMask(self._candidates.flags & has_piece)
         elif query.text.strip() and not (self.sentence or outfit):
             self._candidates = RowMask(np.zeros_like(self._candidates.flags))
@@ -229,24 +229,24 @@ class Results(Sequence[Hit]):
         """Each outfit's points as a partial match. Full matches and non-candidates have 0."""
         return self._checked.partial_scores() * (self._candidates.flags & ~self._full.flags)
 
-    def _ranked(self, among: RowMask, count: int) -> Rows:
+    def _ranked(self, mask: RowMask, count: int) -> Rows:
         """Return the best `count` rows of a tier, by the query's piece, photo or text."""
         query, book, sentence = self.query, self.lookbook, self.sentence
         if count <= 0 or not (query.outfit or sentence):
-            return among.rows[: max(0, count)]
+            return mask.rows[: max(0, count)]
         if query.outfit and self.piece:
-            return self._by_piece(query.outfit, among, count)
+            return self._by_piece(query.outfit, mask, count)
         if not query.outfit:
-            return self._by_sentence(among, count)
+            return self._by_sentence(mask, count)
         look = query.outfit.analysis.look.astype(np.float32)
         if sentence.like or sentence.unlike:
             look += _PER_SPREAD * sentence.query_vector
-        return book.matches(query.outfit.theta, look, count, query.alike, among)
+        return book.matches(query.outfit.theta, look, count, query.alike, mask)
 
-    def _by_sentence(self, among: RowMask, count: int) -> Rows:
+    def _by_sentence(self, mask: RowMask, count: int) -> Rows:
         """Rank by the sentence's look and the nets' confidence, and then rerank for variety."""
         book, sentence = self.lookbook, self.sentence
-        nearest = partial(book.snapshot.look_search.nearest, sentence.query_vector, among=among)
+        nearest = partial(book.snapshot.look_search.nearest, sentence.query_vector, mask=mask)
         rows = nearest(CANDIDATES)
         looks = unpack_looks(book.looks[rows])
         has_text = sentence.like or sentence.unlike
@@ -258,17 +258,17 @@ class Results(Sequence[Hit]):
         order = rank_matches(same_style, (_PER_SPREAD * scores).astype("f4"), looks, alike, count)
         return extend_with_nearest(rows[order], count, nearest)
 
-    def _by_piece(self, outfit: Outfit, among: RowMask, count: int) -> Rows:
+    def _by_piece(self, outfit: Outfit, mask: RowMask, count: int) -> Rows:
         """Rank by similarity to the query's piece, and by its style or free text if it has any."""
         book, query = self.lookbook, self.query
         search, vector = book.snapshot.piece_search(self.piece), piece_vector(outfit, self.piece)
-        nearest = partial(search.nearest, vector, among=among)
+        nearest = partial(search.nearest, vector, mask=mask)
         if not (query.toward or self.sentence.like or self.sentence.unlike):
             return nearest(count)
         rows = nearest(CANDIDATES)
         if query.toward:
             target = np.eye(len(outfit.theta), dtype=np.float32)[query.toward.column]
-            rows = np.union1d(rows, book.snapshot.style_search.nearest(target, CANDIDATES, among))
+            rows = np.union1d(rows, book.snapshot.style_search.nearest(target, CANDIDATES, mask))
             scores = self._restyle_scores(outfit, rows, query.toward)
         else:
             scores = 2 * _PER_SPREAD * unpack_looks(book.looks[rows]) @ self.sentence.query_vector
@@ -281,7 +281,7 @@ class Results(Sequence[Hit]):
         The look grades those that have none of the style in their mixture.
         """
         book, amount = self.lookbook, self.query.amount
-        usual, roots = book.snapshot.some_looks, np.sqrt(book.theta[rows])
+        usual, roots = book.snapshot.look_sample, np.sqrt(book.theta[rows])
         members = RowMask(book.leading == style.column).first(CANDIDATES)
         direction = (unpack_looks(book.looks[members]) - usual.mean(0)).sum(0)
         leaning = unpack_looks(book.looks[rows]) @ direction / ((usual @ direction).std() + 1e-9)

@@ -55,7 +55,7 @@ class Products:
 
     def sold(self, words: Words) -> Bits:
         """Find the photos whose product has any of these words."""
-        wearing = self._snapshot.wearing
+        wearing = self._snapshot.has_any_word
         kinds = {word for word in words if word.group in KINDS}
         names = {word.name for word in kinds}
         bits = self._known & self._where(lambda c: all(word.name in names for word in c.named))
@@ -76,7 +76,7 @@ class Products:
 
     def worn(self, words: Words) -> Bits:
         """Find the photos in which the product, or another piece in full view, has any of them."""
-        wearing, bits = self._snapshot.wearing, self.sold(words)
+        wearing, bits = self._snapshot.has_any_word, self.sold(words)
         for region in _GARMENT_REGIONS:
             hidden = self._slivers[region] | self._product_in[region]
             if region in _NEIGHBOUR:
@@ -119,7 +119,7 @@ class Products:
         bits = np.zeros_like(self._known)
         for word in self._words_in(region):
             if word.group == "article":
-                bits |= self._snapshot.wearing([word]) & self._allowing(word)
+                bits |= self._snapshot.has_any_word([word]) & self._allowing(word)
         return bits
 
     @cached_property
@@ -132,7 +132,10 @@ class Products:
         """By the product's region, the photos in which the nets put it in the next one."""
         return {
             region: self._named_in(region)
-            & (~self._snapshot.wearing(self._words_in(region)) | self._nets_agree_in(neighbour))
+            & (
+                ~self._snapshot.has_any_word(self._words_in(region))
+                | self._nets_agree_in(neighbour)
+            )
             for region, neighbour in _NEIGHBOUR.items()
         }
 

@@ -148,7 +148,7 @@ class Sentence:
         It mixes the text's embedding with the mean look of the outfits that meet every requirement.
         """
         book = self._lookbook
-        usual, full = book.snapshot.some_looks, self.meeting_all(book.mask)
+        usual, full = book.snapshot.look_sample, self.meeting_all(book.mask)
         parts: list[tuple[float, Vector]] = []
         wanted = [r.subject for r in self.requirements if r.wants_words]
         if self.like or (wanted and len(full) < _ENOUGH):
@@ -212,7 +212,7 @@ class Sentence:
             elif self._products:
                 self._bits[term] = self._products.sold(term)
             else:
-                self._bits[term] = book.snapshot.wearing(term)
+                self._bits[term] = book.snapshot.has_any_word(term)
         return self._bits[term]
 
     def _wearing(self, term: Term) -> Bits:
@@ -240,7 +240,7 @@ def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
 
     def is_unread(words: Words) -> bool:
         is_rare = all(word.name in entries()["unread"] for word in words)
-        return is_rare and not lookbook.snapshot.wearing(words).any()
+        return is_rare and not lookbook.snapshot.has_any_word(words).any()
 
     table = lookbook.table
     fields = frozenset([*FIELDS, *map(field_of, table.columns if table else [])])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from stylekit.store.database import Database
-from stylekit.store.disk import write_whole
+from stylekit.store.disk import write_atomic
 from stylekit.store.layout import BACKUP
 from stylekit.store.models import parse_model, put_model, stored_model
 from stylekit.store.schema import FORMAT_VERSION
@@ -22,7 +22,7 @@ def keep_current(database: Database) -> None:
     if _stale(database):
         with database.transaction():
             for name, data in _stale(database).items():
-                write_whole(database.folder / BACKUP / name, data)
+                write_atomic(database.folder / BACKUP / name, data)
 
 
 def read_backup(folder: Path) -> dict[str, Any]:

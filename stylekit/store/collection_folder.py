@@ -18,7 +18,7 @@ from stylekit.store.layout import (
     leads_to,
     save_name,
     saved_name,
-    sole_writer,
+    writer_lock,
 )
 from stylekit.store.opening import open_copy, open_database
 from stylekit.store.purging import overdue, purge
@@ -94,7 +94,7 @@ class CollectionFolder:
     def writing(self) -> Iterator[Database]:
         """Hold the writer's lock for a scan or a fit, and delete old fits afterwards."""
         database = self.open()
-        with sole_writer(self.folder):
+        with writer_lock(self.folder):
             try:
                 yield database
             finally:
@@ -103,7 +103,7 @@ class CollectionFolder:
 
     def recover(self) -> list[str] | None:
         """Make the database again, and say what was lost with it. None if it is sound."""
-        with sole_writer(self.folder):
+        with writer_lock(self.folder):
             if is_sound(self.folder):
                 return None
             self._close()
@@ -111,7 +111,7 @@ class CollectionFolder:
 
     def set_aside(self) -> removed.Removed:
         """Remove the collection, in a way that can be undone for some days."""
-        with sole_writer(self.folder):
+        with writer_lock(self.folder):
             try:
                 return removed.set_aside(self.folder)
             except UnwritableError:

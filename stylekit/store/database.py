@@ -11,7 +11,7 @@ from typing import Any
 
 from stylekit.errors import StylekitError
 from stylekit.store.disk import not_saved, read_only
-from stylekit.store.layout import DATABASE, damaged
+from stylekit.store.layout import DATABASE, damaged_error
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
@@ -140,7 +140,7 @@ class Database:
                 "The collection has been closed, removed or repaired. Open it again."
             )
         if code in _DAMAGED or "no such table" in str(error):  # as when it is emptied while open
-            return damaged(self.folder)
+            return damaged_error(self.folder)
         if code in _READ_ONLY:
             return read_only(self._stands_for)
         if code in _FULL:

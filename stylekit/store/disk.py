@@ -44,7 +44,7 @@ def writing_to(folder: Path) -> Iterator[None]:
         raise not_saved(folder, error.strerror) from error
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomic(path: Path, data: bytes) -> None:
     """Write a file atomically: it is as it was, or holds all of `data`.
 
     The unfinished file is hidden, so a scan passes over it.

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from stylekit.core.dates import PhotoDate, date_in_path, real_day
+from stylekit.core.dates import PhotoDate, date_in_path, plausible_day
 from stylekit.core.reading import Fingerprint, Reading
 from stylekit.photos.walk import FoundFile
 from stylekit.store.database import Database
@@ -55,7 +55,9 @@ def _loaded_date(text: str | None) -> PhotoDate | None:
     when, _, source = (text or "").partition(" ")
     if source:
         return PhotoDate(when, source)
-    return PhotoDate(when, "original") if when and real_day(*map(int, when.split("-"))) else None
+    return (
+        PhotoDate(when, "original") if when and plausible_day(*map(int, when.split("-"))) else None
+    )
 
 
 def parent_of(path: bytes) -> bytes:

@@ -21,7 +21,7 @@ from stylekit.store.database import Database
 from stylekit.store.disk import write_at, writing_to
 from stylekit.store.edits import Edits
 from stylekit.store.files import Pictures
-from stylekit.store.layout import damaged
+from stylekit.store.layout import damaged_error
 from stylekit.store.models import put_model, stored_model
 
 RowType = tuple[str, tuple[int, ...]]  # the dtype and the shape of one row of a file
@@ -56,11 +56,11 @@ def put_copies(database: Database, digests: Digests, copies: Copies) -> None:
     database.run_many("INSERT INTO copies VALUES (?, ?, ?)", wanted - stored)
 
 
-def different_outfits(database: Database, digests: Digests, copies: Copies) -> Rows:
+def distinct_rows(database: Database, digests: Digests, copies: Copies) -> Rows:
     """Return the rows that styles are found in: present, not left out, and near copies once."""
     index, edits = DigestIndex(digests), Edits(database).state()
-    copies = copies.parted(index.rows_of(edits.not_copies))
-    wanted = ~copies.of(index.rows_of(edits.left_out))
+    copies = copies.separated(index.rows_of(edits.not_copies))
+    wanted = ~copies.with_copies(index.rows_of(edits.left_out))
     wanted[index.rows_of(Pictures(database).gone())] = False
     return copies.best_of(np.flatnonzero(wanted))
 
@@ -94,7 +94,7 @@ def current_fit(database: Database) -> Fit | None:
                 for name, row_type in _row_types(model).items()
             )
         except (FileNotFoundError, ValueError) as error:
-            problem = damaged(database.folder, "A file of its styles is missing or cut off")
+            problem = damaged_error(database.folder, "A file of its styles is missing or cut off")
             raise DamagedFitError(problem) from error
         fit = Fit(model, digests, theta, Features(word_bits, looks), Copies.unknown(0), folder)
         return replace(fit, copies=stored_copies(database, digests, extent.compared))

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from stylekit.core.text import clean_name
 from stylekit.errors import DamagedError, StylekitError
 from stylekit.locations import collections_folder
-from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.disk import write_atomic, writing_to
 
 DATABASE, BACKUP = "collection.sqlite", "backup"
 _SHARED = "shared"
@@ -30,7 +30,7 @@ def folder_of(name: str) -> Path:
 
 
 @contextmanager
-def sole_writer(folder: Path, wait: float = 0) -> Iterator[None]:
+def writer_lock(folder: Path, wait: float = 0) -> Iterator[None]:
     """Hold the lock for indexing, fitting or removing, waiting up to `wait` seconds for it.
 
     The system frees it if the process dies.
@@ -60,7 +60,7 @@ def save_name(folder: Path, name: str) -> None:
     data = clean_name(name).encode()
     for path in _name_files(folder):
         if not path.exists() or path.read_bytes() != data:
-            write_whole(path, data)
+            write_atomic(path, data)
 
 
 def is_collection(folder: Path) -> bool:
@@ -110,13 +110,13 @@ def name_in_use(folder: Path, photos: str | Path) -> str:
     return f"The name {saved_name(folder)!r} is in use, for {held}. Choose another name."
 
 
-def keep_copy(folder: Path, name: str, data: bytes) -> None:
+def save_upload(folder: Path, name: str, data: bytes) -> None:
     """Save a dropped-in file under a safe form of its name, never over a different file."""
     safe = Path(re.sub(r"[^\w .()-]+", "_", name)[-60:].strip(" .") or "photo")
-    write_whole(folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}", data)
+    write_atomic(folder / f"{safe.stem}-{hashlib.sha256(data).hexdigest()[:8]}{safe.suffix}", data)
 
 
-def damaged(folder: Path, what: str = "Its database is damaged") -> DamagedError:
+def damaged_error(folder: Path, what: str = "Its database is damaged") -> DamagedError:
     """Return the error that says what is damaged in a collection, and how to repair it."""
     name = saved_name(folder) or folder.name
     return DamagedError(

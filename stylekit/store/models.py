@@ -10,7 +10,7 @@ from safetensors.numpy import load, load_file, save
 
 from stylekit.core.style import StyleModel
 from stylekit.store.database import Database
-from stylekit.store.layout import damaged
+from stylekit.store.layout import damaged_error
 
 UNPARSABLE = (SafetensorError, OSError, ValueError, KeyError, EOFError)
 
@@ -19,7 +19,7 @@ def stored_model(database: Database) -> StyleModel | None:
     """Read the style model, if there is one. Raises `DamagedError` if it cannot be parsed."""
     saved = database.value("SELECT safetensors FROM model")
     if saved and not (model := parse_model(saved)):
-        raise damaged(database.folder)
+        raise damaged_error(database.folder)
     return model if saved else None
 
 
@@ -30,7 +30,7 @@ def has_model(database: Database) -> bool:
 
 def put_model(database: Database, model: StyleModel) -> None:
     """Replace the stored style model."""
-    description = np.frombuffer(json.dumps(model.describe()).encode(), np.uint8)
+    description = np.frombuffer(json.dumps(model.to_json()).encode(), np.uint8)
     saved = save(model.arrays | {"description": description})
     database.rows("INSERT OR REPLACE INTO model VALUES (1, ?)", saved)
 

@@ -11,7 +11,7 @@ from stylekit.errors import StylekitError
 from stylekit.store import schema
 from stylekit.store.database import Database, close_all
 from stylekit.store.disk import writing_to
-from stylekit.store.layout import DATABASE, DROPPED, damaged, is_collection, sole_writer
+from stylekit.store.layout import DATABASE, DROPPED, damaged_error, is_collection, writer_lock
 from stylekit.store.migrations import migrate
 from stylekit.store.table import delete_table
 
@@ -23,18 +23,18 @@ def open_database(folder: Path) -> Database:
     if not is_collection(folder):
         with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
-        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS):
+        with writer_lock(folder, _LOCK_TIMEOUT_SECONDS):
             if not is_collection(folder):
                 delete_table(folder)  # 0.2.0 could attach one to a removed collection of this name
                 with new_database(folder):
                     pass
     if not (folder / DATABASE).exists():
-        raise damaged(folder, "Its database is missing")
+        raise damaged_error(folder, "Its database is missing")
     # Closed while it waits its turn: an open connection would stop another program's migration.
     with closing(Database(folder)) as database:
         version = _checked_version(database)
     if version < schema.FORMAT_VERSION:
-        with sole_writer(folder, _LOCK_TIMEOUT_SECONDS), closing(Database(folder)) as database:
+        with writer_lock(folder, _LOCK_TIMEOUT_SECONDS), closing(Database(folder)) as database:
             migrate(database)
     return Database(folder)
 
@@ -42,7 +42,7 @@ def open_database(folder: Path) -> Database:
 def _checked_version(database: Database) -> int:
     """Return a database's format, or raise if it is cut off or too new."""
     if database.is_cut_off():
-        raise damaged(database.folder)
+        raise damaged_error(database.folder)
     if (version := database.version) > schema.FORMAT_VERSION:
         raise StylekitError(
             f"The collection in {database.folder} was saved by a newer Latent Look (format "

@@ -10,7 +10,7 @@ from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.images import Images
-from stylekit.store.layout import DATABASE, DROPPED, damaged
+from stylekit.store.layout import DATABASE, DROPPED, damaged_error
 from stylekit.store.migrations import FORMAT_1_EDITS
 from stylekit.store.models import UNPARSABLE, has_model, put_model, read_model_folder, stored_model
 from stylekit.store.opening import new_database
@@ -63,7 +63,7 @@ def recover(folder: Path) -> list[str]:
 @contextmanager
 def _damaged_database(folder: Path) -> Iterator[Database]:
     if not (folder / DATABASE).exists():
-        raise damaged(folder)
+        raise damaged_error(folder)
     with closing(Database(folder)) as old:
         old.rows("PRAGMA writable_schema = ON")  # with which SQLite reads a file that is cut off
         yield old

@@ -13,7 +13,7 @@ from stylekit.core.text import LONGEST_NAME
 from stylekit.locations import collections_folder
 from stylekit.store.database import close_all
 from stylekit.store.disk import writing_to
-from stylekit.store.layout import DATABASE, folder_of, save_name, saved_name, sole_writer
+from stylekit.store.layout import DATABASE, folder_of, save_name, saved_name, writer_lock
 
 KEPT_DAYS = 7
 
@@ -43,7 +43,7 @@ class Removed:
         """Put it back, and return its name, which gets a number if another has taken it."""
         numbered = (f"{self.name[: LONGEST_NAME - 8]} ({n})" for n in itertools.count(2))
         name = next(n for n in itertools.chain([self.name], numbered) if not folder_of(n).exists())
-        with sole_writer(folder_of(name)):
+        with writer_lock(folder_of(name)):
             save_name(self.folder, name)
             self.folder.rename(folder_of(name))
         return name

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 from stylekit.errors import StylekitError, UnwritableError
-from stylekit.store.disk import write_whole, writing_to
+from stylekit.store.disk import write_atomic, writing_to
 from stylekit.store.layout import BACKUP
 from stylekit.store.removed import KEPT_DAYS
 from stylekit.tables.table import Column, Table
@@ -40,7 +40,7 @@ def stored_table(folder: Path) -> Table | None:
             table = _parse(data)
             if not other.exists() or other.stat().st_size < len(data) or other.parent == folder:
                 with suppress(UnwritableError):
-                    write_whole(other, data)
+                    write_atomic(other, data)
             return table
     return None
 
@@ -89,12 +89,12 @@ def table_state(folder: Path) -> object:
 def _replace(folder: Path, data: bytes | None) -> None:
     """Set aside any table, and write `data` to both copies, or delete them if it is None."""
     if stored_table(folder) is not None:
-        write_whole(folder / _SET_ASIDE, (folder / _FILE).read_bytes())
+        write_atomic(folder / _SET_ASIDE, (folder / _FILE).read_bytes())
     if data is None:
         delete_table(folder)
         return
     for path in _places(folder)[::-1]:
-        write_whole(path, data)
+        write_atomic(path, data)
 
 
 def _parse(data: bytes) -> Table:

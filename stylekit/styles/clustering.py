@@ -40,14 +40,16 @@ def _kmeans(points: Points, k: int, random: np.random.Generator, starts: int = 1
 
 
 @contextmanager
-def clustering() -> Iterator[None]:
+def deterministic_kmeans() -> Iterator[None]:
     """Cluster on one thread, whose sums always round alike, with no warning of equal outfits."""
     with threadpool_limits(1, "openmp"), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         yield
 
 
-def evened(lens: Lens, looks: Looks, k: int, random: np.random.Generator, runs: int = 8) -> Lens:
+def reweight_axes(
+    lens: Lens, looks: Looks, k: int, random: np.random.Generator, runs: int = 8
+) -> Lens:
     """Rescale a lens, so that an axis counts less the more that one cluster varies along it."""
     points, weights = lens(looks), np.ones(lens.axes.shape[1])
     for _ in range(_EVENING_ROUNDS):
@@ -92,7 +94,7 @@ def choose_k(
     ks = np.array([n for n in _CANDIDATES if n <= max(8, 1.25 * most) and n < len(points)])
 
     def spread(k: int, starts: int = _STARTS) -> float:
-        with clustering():
+        with deterministic_kmeans():
             return float(np.log(_kmeans(points, k, random, starts).inertia_ + 1e-6))
 
     spreads = []

@@ -11,7 +11,14 @@ from stylekit.core.ranking import Rows, Theta
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import Word
 from stylekit.progress import Progress, quiet
-from stylekit.styles.clustering import Groups, centres, choose_k, clustering, consensus, evened
+from stylekit.styles.clustering import (
+    Groups,
+    centres,
+    choose_k,
+    consensus,
+    deterministic_kmeans,
+    reweight_axes,
+)
 from stylekit.styles.lens import Lens
 from stylekit.styles.matching import overlaps
 from stylekit.styles.recipes import LOOK, FittedRecipe, LookWords, Recipe
@@ -87,8 +94,8 @@ def _look_words(
 ) -> tuple[LookWords, Groups]:
     """Cluster the looks into `k` styles. Return look words, and the style that each starts in."""
     groups, free = kept.columns.copy(), kept.columns == FREE
-    with clustering():
-        lens = evened(lens, looks, k, random, effort.evenings)
+    with deterministic_kmeans():
+        lens = reweight_axes(lens, looks, k, random, effort.evenings)
         points = lens(looks)
         if k > kept.count:
             new = consensus(points[free], k - kept.count, random, effort.clusterings)

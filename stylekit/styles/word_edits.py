@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import ACCEPTED, OUTDONE
+from stylekit.core.analysis import ACCEPTED, JUST_REJECTED
 from stylekit.core.fit import DigestIndex, Digests, Features
 from stylekit.core.lessons import TAUGHT, Change, Label, LinearProbe, TaughtWord, sigmoid
 from stylekit.core.looks import Looks
@@ -67,7 +67,7 @@ class WordEdits:
         edited = np.pad(predicted, (0, len(self.words) - len(predicted)))
         for word, probe in self.probes.items():
             (score,) = sigmoid(probe.scorer(look))
-            edited[self._column[word]] = score if score >= ACCEPTED else min(score, OUTDONE)
+            edited[self._column[word]] = score if score >= ACCEPTED else min(score, JUST_REJECTED)
         for column, yes in self._by_picture.get(digest, {}).items():
             edited[column] = 1 if yes else _DENIED
         return edited

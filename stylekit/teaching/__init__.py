@@ -331,7 +331,7 @@ def _redefines(lookbook: Lookbook, style: Style, labels: Sequence[Label]) -> boo
     """
     if probe_of(lookbook, style) or load_aesthetics().vector_of(style.name) is None:
         return False
-    rows = lookbook.found.index.find([label.picture for label in labels if label.yes])
+    rows = lookbook.stored_fit.index.find([label.picture for label in labels if label.yes])
     has_them_all = ((rows >= 0) & members(lookbook, style)[rows]).all()
     return not labels or (len(looks_of(labels, True)) >= FEWEST_EXAMPLES and not has_them_all)
 

@@ -60,7 +60,7 @@ def refinement(lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]
     learns from it, and takes nothing else out of any other style.
     """
     inside = members(lookbook, taught)
-    rows = lookbook.found.index.find([label.picture for label in labels]).tolist()
+    rows = lookbook.stored_fit.index.find([label.picture for label in labels]).tolist()
     earlier = {(v.picture, v.yes) for v in lookbook.scheme.labels(subject_of(taught))}
 
     def is_surprise(label: Label, row: int) -> bool:
@@ -95,12 +95,12 @@ class _Trial:
     """A dry run of a lesson: which outfits would be members, with new labels and another probe."""
 
     def __init__(self, lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> None:
-        self._found, self._taught = lookbook.found, taught
+        self._stored_fit, self._taught = lookbook.stored_fit, taught
         self._changes = [*changes_of(lookbook.scheme.lessons), *labels]
 
     def __call__(self, probe: LinearProbe, rows: Rows) -> Flags:
         """Return, for each of `rows`, whether it would be a member under this probe."""
-        fit, taught = self._found, self._taught
+        fit, taught = self._stored_fit, self._taught
         looks = fit.features.looks[rows]
         if isinstance(taught, Word):
             return probe.scorer(looks) >= 0

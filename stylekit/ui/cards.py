@@ -12,10 +12,10 @@ from stylekit.core.wording import (
     REGION_TITLES,
     SHAKY,
     count,
-    fit_none,
     key_of,
     label,
     title_of,
+    unstyled_count,
 )
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.galleries import TellingWord
@@ -39,7 +39,7 @@ def show_all(scope: Scope, view: StylesView) -> None:
     styles = sorted(lookbook.by_share, key=lambda style: -style.size)
     st.html(f'<ul class="cards">{"".join(_card(lookbook, style, view) for style in styles)}</ul>')
     if unstyled := len(lookbook.unstyled):
-        address.button(view.to(StylesView, unstyled="yes"), f"See {fit_none(unstyled)}")
+        address.button(view.to(StylesView, unstyled="yes"), f"See {unstyled_count(unstyled)}")
     if scope.collection.is_sample:
         st.caption(f"Photos: {shipped.CREDIT}.")
 
@@ -48,7 +48,7 @@ def show_unstyled(scope: Scope, view: StylesView) -> None:
     """Draw the gallery of the outfits that fit no style."""
     rows = scope.lookbook.unstyled
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(fit_none(len(rows)))
+        st.title(unstyled_count(len(rows)))
         address.button(view.to(StylesView), "All styles")
     st.caption(
         "They are unlike every style, or a little of many, so no gallery or pie counts them."

@@ -9,7 +9,7 @@ import streamlit as st
 
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
-from stylekit.comparing import FEWEST_TOLD, Comparison
+from stylekit.comparing import MIN_GROUP_SIZE, Comparison
 from stylekit.comparing.survey import Difference, Feature
 from stylekit.comparing.trends import Trends, axes_of, style_trends
 from stylekit.filters.conditions import TAKEN
@@ -161,7 +161,9 @@ def trend_lines(trends: Trends, view: TrendsView) -> None:
     )
     st.plotly_chart(charts.trend_lines(trends, lines), key="trend", config=charts.CONFIG)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Shares of outfits, with 95% intervals. Hollow: under {FEWEST_TOLD} outfits.")
+        st.caption(
+            f"Shares of outfits, with 95% intervals. Hollow: under {MIN_GROUP_SIZE} outfits."
+        )
         if box := downloads.menu("trend"):
             with box:
                 downloads.chart(trend_chart(trends, lines), "trend")
@@ -196,7 +198,7 @@ def _row_html(row: Difference, sides: Sequence[int], widest: float, view: Findin
 
 def _show_photos(findings: Findings, row: Difference, view: FindingsView) -> None:
     """Draw each side's outfits that have a row's style, word or colour."""
-    behind = {side: findings.behind(row.feature, side) for side in order_of(findings)}
+    behind = {side: findings.outfits_with(row.feature, side) for side in order_of(findings)}
     columns, printable = st.columns(2, gap="medium"), []
     on_page = grids.turn_page(
         "photos",

@@ -11,8 +11,8 @@ import streamlit as st
 from stylekit.collection import Collection
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.photos.dropped import not_added
-from stylekit.photos.walk import typed_folder
+from stylekit.photos.dropped import refusal_message
+from stylekit.photos.walk import resolve_folder
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.ui import access, text
@@ -100,7 +100,7 @@ def start(title: str, work: Callable[[Progress], object]) -> None:
 
 def add_folder(typed: str, name: str) -> str:
     """Start to index a folder, and return its collection's name, which is its own by default."""
-    folder = typed_folder(typed)
+    folder = resolve_folder(typed)
     name = Collection(name.strip() or Collection.name_for(folder), create=True).name
 
     def index(progress: Progress) -> str:
@@ -120,7 +120,7 @@ def add_photos(photos: list[tuple[str, bytes]], name: str) -> str:
     name = collection.name
 
     def add(progress: Progress) -> str:
-        return not_added(Collection(name, create=True).add_photos(photos, progress).refused)
+        return refusal_message(Collection(name, create=True).add_photos(photos, progress).refused)
 
     start(name, add)
     return name

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from stylekit.albums import Album
-from stylekit.core.wording import FITS_NONE, count, fit_none
+from stylekit.core.wording import FITS_NONE, count, unstyled_count
 from stylekit.handover.pie import Wedge, wedges_of
 from stylekit.handover.titles import album_title
 from stylekit.scope import Scope
@@ -54,7 +54,9 @@ def show_pie(album: Album, side: Side) -> None:
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
     st.plotly_chart(charts.pie(wedges), key=key, on_select=on_click, config=charts.CONFIG)
-    rest = f" The pie leaves out {fit_none(len(album.unstyled))}." if len(album.unstyled) else ""
+    rest = (
+        f" The pie leaves out {unstyled_count(len(album.unstyled))}." if len(album.unstyled) else ""
+    )
     st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.{rest}")
     legend = []
     for wedge in wedges:

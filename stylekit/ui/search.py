@@ -9,7 +9,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from stylekit.completing import completions, how_it_is_worn
-from stylekit.core.outfit import PLURALS, Outfit, phrase_for, pieces_of
+from stylekit.core.outfit import PIECE_TITLES, Outfit, phrase_for, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count, label, piece_phrases, shared_phrases
 from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
@@ -231,7 +231,7 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
     session.choose_source(view, scope, "Take the pieces from", "The photos that are open")
     by_region = completions(scope.stock, query, _PER_REGION) if scope.stock else {}
     for region, hits in by_region.items():
-        text.heading(PLURALS[region], "", level=4)
+        text.heading(PIECE_TITLES[region], "", level=4)
         cells = (
             grids.captioned(hit.tile, view) + text.note(phrase_for(hit.tile.outfit, region))
             for hit in hits

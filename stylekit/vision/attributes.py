@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from stylekit.core.analysis import ACCEPTED, OUTDONE, Part
+from stylekit.core.analysis import ACCEPTED, JUST_REJECTED, Part
 from stylekit.core.vocabulary import ARMS, BODY, GLOBAL_GROUPS, Question, Word
 from stylekit.vision import Float32s, colour
 from stylekit.vision.garments import Garments
@@ -60,7 +60,7 @@ class WordReader:
                 continue
             predicted = self._predict(question, garments, vectors, pixels, answered)
             if (garment, group) == (named_garment, "article"):
-                predicted *= min(1 - confidence, OUTDONE)
+                predicted *= min(1 - confidence, JUST_REJECTED)
                 record(regions, group, {named: confidence})
                 answered[garment, group] = named
             predicted = predicted.astype(np.float16).clip(min=_MIN_PROBABILITY)
@@ -102,8 +102,8 @@ class WordReader:
 def _one_thing_on_the_head(scores: dict[Word, float], hats: Question) -> None:
     """Keep the words for hats from being accepted beside a headscarf or a turban."""
     if any(scores.get(Word("global", "accessory", name), 0) >= ACCEPTED for name in _WRAPS):
-        for word in set(hats.sayable) & set(scores):
-            scores[word] = min(scores[word], OUTDONE)
+        for word in set(hats.possible_words) & set(scores):
+            scores[word] = min(scores[word], JUST_REJECTED)
 
 
 def _fall_back_to_kind(predicted: Float32s, question: Question) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from stylekit.core.analysis import OUTDONE, Part
+from stylekit.core.analysis import JUST_REJECTED, Part
 from stylekit.vision import Float32s
 from stylekit.vision.parser import Parsing
 
@@ -110,4 +110,4 @@ def colour_probabilities(
     voters = (shares @ named)[None] if plain else named[shares >= _NAMED_SHARE]
     favourites = (logits + 2 * np.log(voters)).argmax(1)
     is_favourite = np.isin(np.arange(len(logits)), favourites)
-    return np.where(is_favourite, probabilities, OUTDONE * probabilities)
+    return np.where(is_favourite, probabilities, JUST_REJECTED * probabilities)

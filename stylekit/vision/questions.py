@@ -6,7 +6,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from stylekit.core.analysis import OUTDONE
+from stylekit.core.analysis import JUST_REJECTED
 from stylekit.core.vocabulary import Question, load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.vision import Float32s
@@ -51,7 +51,7 @@ class QuestionHeads:
         """
         thresholds = self.weights[f"{self._number[id(question)]}.bars"]
         yes, no = probabilities * (1 - thresholds), (1 - probabilities) * thresholds
-        return np.where(thresholds < 1, yes / (yes + no + 1e-9), OUTDONE * probabilities)
+        return np.where(thresholds < 1, yes / (yes + no + 1e-9), JUST_REJECTED * probabilities)
 
     def likeliest(self, question: Question, vectors: AreaVectors) -> tuple[str, float]:
         """Return the likeliest answer and its probability."""

@@ -116,7 +116,7 @@ def test_the_pie_and_its_legend_take_turns(app, page):
 
 def test_an_address_that_leads_nowhere_shows_nothing_else_in_its_place(app, page):
     for query, message in {
-        "albums?collection=library&album=clients/gone/": "That folder has no outfits",
+        "albums?collection=library&album=clients/gone/": "moved, renamed or emptied",
         "?collection=library&album=clients/gone/&style=0": "moved, renamed or emptied",
         "match?collection=library&album=Upload+photos&uploads=old": "Uploads are kept for",
         "mix?collection=gone": "There is no collection of this name",

@@ -5,7 +5,7 @@ import pytest
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.errors import StylekitError
-from stylekit.photos.walk import find_photos, typed_folder
+from stylekit.photos.walk import find_photos, resolve_folder
 
 
 def make(folder, *names):
@@ -63,7 +63,7 @@ def test_a_typed_path(tmp_path, monkeypatch, typed):
     (tmp_path / "my photos").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
-    assert typed_folder(typed.format(tmp_path)) == tmp_path / "my photos"
+    assert resolve_folder(typed.format(tmp_path)) == tmp_path / "my photos"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_typed_path(tmp_path, monkeypatch, typed):
 )
 def test_a_path_that_is_no_folder(typed):
     with pytest.raises(StylekitError, match="folder"):
-        typed_folder(typed)
+        resolve_folder(typed)
 
 
 def test_only_the_originals_of_a_photo_managers_library_are_taken(tmp_path, monkeypatch):

@@ -34,6 +34,6 @@ def test_a_lasso_holds_what_it_surrounds_and_nothing_outside_the_album(stylist):
 def test_a_few_photos_and_a_damaged_file_still_give_a_map(home, folder):
     lookbook = Collection.from_folder(folder).lookbook()
     places = Map(lookbook).places
-    (lookbook.found.folder / "map.safetensors").write_bytes(b"damaged")
+    (lookbook.stored_fit.folder / "map.safetensors").write_bytes(b"damaged")
     np.testing.assert_array_equal(Map(lookbook).places, places)
     assert len(np.unique(places, axis=0)) == 4

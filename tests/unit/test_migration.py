@@ -21,7 +21,7 @@ from stylekit.core.dates import PhotoDate
 from stylekit.errors import StylekitError
 from stylekit.photos import decoding
 from stylekit.store import migrations
-from stylekit.store.layout import folder_of, sole_writer
+from stylekit.store.layout import folder_of, writer_lock
 from stylekit.store.schema import FORMAT_VERSION
 from tests.library import tag
 from tests.support import exported, in_store
@@ -125,7 +125,7 @@ def test_edits_follow_a_picture_that_is_tagged_before_its_first_rescan(old):
 
 def test_programs_that_open_it_at_once_wait_for_one_migration(old):
     with ThreadPoolExecutor(3) as pool:
-        with sole_writer(folder_of("Drawn")):
+        with writer_lock(folder_of("Drawn")):
             opened = [pool.submit(Collection, "Drawn") for _ in range(3)]
             time.sleep(0.3)
         assert [len(drawn.result().favourites()) for drawn in opened] == [2] * 3

@@ -14,7 +14,7 @@ from stylekit.errors import StylekitError
 from stylekit.photos.decoding import digest_of
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
-from stylekit.store.layout import folder_of, sole_writer
+from stylekit.store.layout import folder_of, writer_lock
 from stylekit.store.opening import open_database
 from stylekit.store.purging import GRACE_DAYS
 from stylekit.store.schema import FORMAT_VERSION
@@ -29,7 +29,7 @@ def test_a_newer_format_is_refused(stylist):
 
 
 def test_a_second_writer_is_turned_away_while_edits_go_on(stylist):
-    with sole_writer(folder_of("library")):
+    with writer_lock(folder_of("library")):
         for write in (stylist.index, stylist.fit, stylist.remove):
             with pytest.raises(StylekitError, match="another run"):
                 write()
