@@ -394,10 +394,9 @@ class Collection:
         """Bring back the table that was last taken away or replaced."""
         restore_table(self._home.folder_to_write())
 
-    def previous_table(self) -> str | None:
-        """Return the file name of the table that `restore_table` would bring back."""
-        table = table_set_aside(self._home.folder)
-        return None if table is None else table.file_name
+    def previous_table(self) -> Table | None:
+        """Return the table that `restore_table` would bring back."""
+        return table_set_aside(self._home.folder)
 
     def set_roles(self, roles: Mapping[str, str | None]) -> None:
         """Give columns their roles, as in {"price": "VK"}. None leaves a role empty."""

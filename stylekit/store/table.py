@@ -51,9 +51,10 @@ def set_table_aside(folder: Path) -> None:
 
 
 def table_set_aside(folder: Path) -> Table | None:
-    """Read the table that was last taken away or replaced, while it is kept."""
+    """Read the table that was last taken away or replaced, unless it is attached again."""
     with suppress(OSError, zlib.error):
-        return _parse((folder / _SET_ASIDE).read_bytes())
+        data = (folder / _SET_ASIDE).read_bytes()
+        return None if data == _attached_bytes(folder) else _parse(data)
     return None
 
 
@@ -88,13 +89,18 @@ def table_state(folder: Path) -> object:
 
 def _replace(folder: Path, data: bytes | None) -> None:
     """Set aside any table, and write `data` to both copies, or delete them if it is None."""
-    if stored_table(folder) is not None:
-        write_atomic(folder / _SET_ASIDE, (folder / _FILE).read_bytes())
+    if (attached := _attached_bytes(folder)) and attached != data:
+        write_atomic(folder / _SET_ASIDE, attached)
     if data is None:
         delete_table(folder)
         return
     for path in _places(folder)[::-1]:
         write_atomic(path, data)
+
+
+def _attached_bytes(folder: Path) -> bytes | None:
+    """Return the file of the attached table, if there is a sound one."""
+    return None if stored_table(folder) is None else (folder / _FILE).read_bytes()
 
 
 def _parse(data: bytes) -> Table:

@@ -9,9 +9,7 @@ from stylekit.core.text import printable
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousError
 from stylekit.lookbook import Lookbook
-from stylekit.store.layout import folder_of
 from stylekit.store.removed import KEPT_DAYS
-from stylekit.store.table import table_set_aside
 from stylekit.tables.attaching import TableReport
 from stylekit.tables.roles import PURPOSES, ROLES, Role
 from stylekit.tables.sheets import MOST_MEGABYTES, MOST_ROWS
@@ -43,13 +41,11 @@ def manage(collection: Collection, key: str) -> None:
 
 
 def _offer_previous(collection: Collection, current: Table | None, key: str) -> None:
-    """Offer the table that was taken away or replaced, unless it is the one that is attached."""
-    if (previous := table_set_aside(folder_of(collection.name))) is None:
+    """Offer the table that was taken away or replaced."""
+    if (previous := collection.previous_table()) is None:
         return
     name = previous.file_name
     if current is not None and current.file_name == name:
-        if _contents(current) == _contents(previous):
-            return
         name = f"the other {name} ({count(len(previous), 'row')})"
     st.button(
         text.plain(f"Bring back {name}"),
@@ -58,11 +54,6 @@ def _offer_previous(collection: Collection, current: Table | None, key: str) -> 
         help=f"A table that is taken away or replaced is kept for {KEPT_DAYS} days.",
         on_click=collection.restore_table,
     )
-
-
-def _contents(table: Table) -> object:
-    """Return a value that is equal for two tables with the same cells and key column."""
-    return table.key, [(c.name, c.unit, c.values, c.codes.tobytes()) for c in table.columns]
 
 
 def _attach(collection: Collection, file: tuple[str, bytes], key: str) -> None:

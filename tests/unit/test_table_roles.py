@@ -163,3 +163,11 @@ def test_a_removed_collection_takes_no_table(stylist, folder):
     assert Collection.from_folder(folder, "library").lookbook().table is None
     with pytest.raises(StylekitError, match="removed"):
         stylist.set_shared()  # which would share the new one
+
+
+def test_attaching_one_table_twice_does_not_lose_the_table_before_it(shop):
+    other = ("other.csv", b"Photo,Name\n0010.jpg,Coat")
+    shop.attach_table(other)
+    shop.attach_table(other)
+    shop.restore_table()
+    assert shop.lookbook().table.file_name == "stock.csv"

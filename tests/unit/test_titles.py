@@ -38,8 +38,8 @@ def found(collection, text):
 @pytest.fixture
 def unseen(monkeypatch):
     """Make the nets see no word in any photo, so that only titles can answer."""
-    wearing = Snapshot.wearing
-    monkeypatch.setattr(Snapshot, "wearing", lambda snapshot, words: wearing(snapshot, []))
+    wearing = Snapshot.has_any_word
+    monkeypatch.setattr(Snapshot, "has_any_word", lambda snapshot, words: wearing(snapshot, []))
 
 
 def test_a_title_answers_for_the_article_and_colour_that_it_names_and_no_other(stylist, unseen):
