@@ -25,10 +25,12 @@ OLDEST_MACOS, OLDEST_GLIBC = (14,), (2, 28)
 
 
 def dotted(version: "tuple[int, ...]") -> str:
+    """Return a version as text, such as "3.11"."""
     return ".".join(map(str, version))
 
 
 def is_older(version: str, oldest: "tuple[int, ...]") -> bool:
+    """Tell whether a version, given as text, is before another."""
     return tuple(map(int, re.findall(r"\d+", version))) < oldest
 
 
@@ -101,6 +103,7 @@ def wants_cpu_torch() -> bool:
 
 
 def pip_install(*arguments: str, quiet: bool = False) -> bool:
+    """Run pip in the checkout's environment, and tell whether it succeeded."""
     python = CHECKOUT / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
     command = [str(python), "-m", "pip", "install", *arguments]
     errors = subprocess.DEVNULL if quiet else None
@@ -108,6 +111,7 @@ def pip_install(*arguments: str, quiet: bool = False) -> bool:
 
 
 def main() -> None:
+    """Check this machine, and then install into .venv."""
     missing = what_is_missing()
     if missing:
         sys.exit(missing)
