@@ -25,26 +25,13 @@ def new_search(**query: str) -> MatchView:
 
 
 def show_matches(outfit: Outfit) -> Results | None:
-    """Draw the controls and the matches of a photo, and return the results of any search."""
+    """Draw the controls and the matches of a photo, and return the results of any search.
+
+    With no piece clicked, whole outfits are matched. With one, `use` is the user's choice of
+    "Pieces like it", "Goes with" or "Keep this, change the rest".
+    """
     use, query = search.choose_query(outfit, scope, view)
-    lookbook = (
-        scope.stock
-        if use in ("Pieces like it", "Goes with") or not scope.is_stored
-        else scope.lookbook
-    )
-    results = None
-    if lookbook and (query.piece or scope.is_stored):
-        search.sentence_box(
-            "This, but",
-            "but",
-            view,
-            lambda typed: view.at_start(text=typed),
-            placeholder=HINTS.get(use, HINTS[""]),
-            label_visibility="collapsed",
-        )
-        results = search.run(lookbook, query)
-        if view.text.strip():
-            search.show_chips(results.sentence, view, lookbook.words)
+    results = search_with_sentence(use, query)
     if use == "Pieces like it":
         session.choose_source(view, scope, "Look in", "The photos that are open")
     if use == "Goes with":
@@ -53,10 +40,30 @@ def show_matches(outfit: Outfit) -> Results | None:
         search.show_what_goes_with(query, scope, view)
     elif results is not None and (query.piece or view.text.strip() or not scope.source):
         search.show(results, view, RESULTS, 4)
-    elif query.piece:
+    elif query.piece:  # uploads have no pieces to search among
         st.info("Choose a source to look for this piece in.")
-    else:
+    else:  # a whole outfit, matched among uploads, or in an album and its source together
         search.show_similar(outfit, query.alike, scope, view, RESULTS)
+    return results
+
+
+def search_with_sentence(use: str, query: Query) -> Results | None:
+    """Draw the box for a change to the query, and search. Return None if nothing is searchable."""
+    looks_for_pieces = use in ("Pieces like it", "Goes with")
+    lookbook = scope.stock if looks_for_pieces or not scope.is_stored else scope.lookbook
+    if not lookbook or not (query.piece or scope.is_stored):
+        return None
+    search.sentence_box(
+        "This, but",
+        "but",
+        view,
+        lambda typed: view.at_start(text=typed),
+        placeholder=HINTS.get(use, HINTS[""]),
+        label_visibility="collapsed",
+    )
+    results = search.run(lookbook, query)
+    if view.text.strip():
+        search.show_chips(results.sentence, view, lookbook.words)
     return results
 
 

@@ -153,4 +153,4 @@ def _pinned(album: Album, source: Album, digests: list[str]) -> list[Tile]:
     if digests and source.stored and source.stored.selection.filters:
         folder = source.stored.narrowed(source.stored.selection.album)
         source = Album.shown_by(folder, source.lookbook)
-    return [tile for digest in digests for tile in source.find(digest) if not album.holds(tile)]
+    return [tile for tile in map(source.find, digests) if tile and not album.holds(tile)]

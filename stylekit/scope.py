@@ -89,12 +89,11 @@ class Scope:
     def find(self, digest: str) -> Tile | None:
         """Return a photo's tile from the album or the source. None if elsewhere or left out."""
         if self.is_stored:
-            tiles = self.tiles(self.lookbook.distinct(self.lookbook.rows_of([digest])))
+            rows = self.lookbook.distinct(self.lookbook.rows_of([digest]))
+            tile = next(iter(self.tiles(rows)), None)
         else:
-            tiles = self.album.find(digest)
-        if not tiles and self.source:
-            tiles = self.source.find(digest)
-        return tiles[0] if tiles else None
+            tile = self.album.find(digest)
+        return tile or (self.source.find(digest) if self.source else None)
 
     def examples(self, count: int) -> list[Tile]:
         """Return the most typical outfit of each of the largest styles, or else the first ones."""

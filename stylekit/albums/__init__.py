@@ -41,6 +41,8 @@ _MOST_RESORTED = 200
 class Album:
     """Some outfits, stored or uploaded, read under the styles of `lookbook`.
 
+    Stored outfits also have `stored`, the lookbook of their own collection that selects them. It
+    is None for uploads, and differs from `lookbook` if the styles are another collection's.
     Near copies count once. An index is an outfit's place in the album.
     """
 
@@ -52,7 +54,7 @@ class Album:
     word_bits: Callable[[], NDArray[np.uint8]]  # the packed flags of `vocabulary`, per outfit
     dates: Callable[[], list[PhotoDate | None]]
     tiles: Callable[[Rows], list[Tile]]  # at these indices
-    stored: Lookbook | None = None  # that shows just these, unless they are uploads
+    stored: Lookbook | None = None
 
     @classmethod
     def of(
@@ -73,15 +75,15 @@ class Album:
 
         name = printable(stored.folders.title(selection.folder)) if selection.folder else ""
         return cls(
-            FAVOURITES if selection.favourites else name or stored.name,
-            under,
-            stored.digests[rows],
-            theta,
-            lambda: stored.looks[rows],
-            lambda: stored.features.word_bits[rows],
-            lambda: stored.files.dates,
-            tiles_at,
-            stored,
+            name=FAVOURITES if selection.favourites else name or stored.name,
+            lookbook=under,
+            digests=stored.digests[rows],
+            theta=theta,
+            looks=lambda: stored.looks[rows],
+            word_bits=lambda: stored.features.word_bits[rows],
+            dates=lambda: stored.files.dates,  # which has only the shown outfits
+            tiles=tiles_at,
+            stored=stored,
         )
 
     @classmethod
@@ -96,19 +98,18 @@ class Album:
         """Return the photos that `Collection.describe` has read as an album."""
         from stylekit.pipeline.copies import best_copies  # browsing starts without Numba
 
-        photos = best_copies(photos)
+        photos = best_copies(photos)  # which also drops those with no outfit
         shown = [Tile(photo.outfit, photo.thumbnail) for photo in photos if photo.outfit]
+        analyses = [tile.outfit.analysis for tile in shown]
         return cls(
-            name,
-            lookbook,
-            np.array([tile.outfit.digest for tile in shown], "S32"),
-            np.array([tile.outfit.theta for tile in shown], np.float32),
-            lambda: pack_looks(np.array([tile.outfit.analysis.look for tile in shown])),
-            lambda: np.packbits(
-                [t.outfit.analysis.probabilities >= ACCEPTED for t in shown], axis=1
-            ),
-            lambda: [photo.taken or date_in_path(photo.path) for photo in photos],
-            lambda indices: [shown[index] for index in indices],
+            name=name,
+            lookbook=lookbook,
+            digests=np.array([tile.outfit.digest for tile in shown], "S32"),
+            theta=np.array([tile.outfit.theta for tile in shown], np.float32),
+            looks=lambda: pack_looks(np.array([analysis.look for analysis in analyses])),
+            word_bits=lambda: np.packbits([a.probabilities >= ACCEPTED for a in analyses], axis=1),
+            dates=lambda: [photo.taken or date_in_path(photo.path) for photo in photos],
+            tiles=lambda indices: [shown[index] for index in indices],
         )
 
     def __len__(self) -> int:
@@ -129,6 +130,7 @@ class Album:
         """All the outfits of its folder, whatever filter or hearts it is seen through."""
         if not self.stored:
             return self
+        # A client's folder may have been chosen in the Filter, and not as the album.
         folder = Selection(self.stored.selection.with_album(self.stored).folder)
         if folder == self.stored.selection:
             return self
@@ -191,12 +193,15 @@ class Album:
         style = self.lookbook.styles[part.style]
         return style.name, style.colour
 
-    def find(self, digest: str) -> list[Tile]:
-        """Return a list with the tile of this photo, or an empty one if the album lacks it."""
-        return self.tiles(np.flatnonzero(self.digests == digest.encode()))
+    def find(self, digest: str) -> Tile | None:
+        """Return the tile of this photo, if the album has it."""
+        return next(iter(self.tiles(np.flatnonzero(self.digests == digest.encode()))), None)
 
     def surest_first(self, words: Sequence[Word], indices: Rows) -> Rows:
-        """Return indices with the first 200 sorted by the nets' confidence in all the words."""
+        """Return indices with the first 200 sorted by the nets' confidence in all the words.
+
+        Uploads stay in their order.
+        """
         head, tail = indices[:_MOST_RESORTED], indices[_MOST_RESORTED:]
         if not (self.stored and len(head)):
             return indices
