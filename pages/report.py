@@ -15,7 +15,6 @@ from stylekit.report import (
     lines_of,
     reason_key,
     report_file_name,
-    title_for,
 )
 from stylekit.scope import Scope
 from stylekit.ui import (
@@ -136,7 +135,7 @@ settings, content = st.columns([1, 2.2], gap="large")
 with settings:
     if view.where:
         st.caption("This filter has its own draft, apart from the whole album's.")
-    current = drafting.edit(drafts, title_for(album), SECTIONS)
+    current = drafting.edit(drafts, album.name, SECTIONS)
     drafting.download(
         lambda: album_report(album, suggestions(drafts.load()), draft=drafts.load()),
         report_file_name(album, current),

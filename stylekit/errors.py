@@ -9,7 +9,7 @@ class UnreadablePhotoError(StylekitError):
     """A file that cannot be read as a photo. The message is the reason."""
 
 
-class TransientError(UnreadablePhotoError):
+class TransientReadError(UnreadablePhotoError):
     """A failure of the machine or the drive to read a photo, which is therefore tried again."""
 
 
@@ -25,7 +25,7 @@ class DamagedFitError(DamagedError):
     """Damage to a fit's files only, which can be made again from the database."""
 
 
-class AmbiguousError(StylekitError):
+class AmbiguousTableError(StylekitError):
     """A table that can be read in several ways. `option` takes one of the keys of `answers`."""
 
     def __init__(self, question: str, option: str, answers: dict[str, str]) -> None:

@@ -29,12 +29,9 @@ _LONGEST_PHRASE = 35  # in a file's name
 
 
 def album_report(
-    album: Album, suggestions: Mapping[str, Sequence[Tile]], source: str = "", draft: Draft = BLANK
+    album: Album, suggestions: Mapping[str, Sequence[Tile]], draft: Draft = BLANK
 ) -> str:
-    """Return the report as one HTML page. It shows no photos but the album's and the suggestions.
-
-    `source` is a credit for the footer.
-    """
+    """Return the report as one HTML page, with no photos but the album's and the suggestions."""
     wardrobe, wedges = Wardrobe(album), wedges_of(album)
     lines = _lines(wardrobe, wedges, suggestions)
     kept = {key: line for key, line in lines.items() if key not in draft.struck}
@@ -42,8 +39,7 @@ def album_report(
         "album.html",
         draft,
         SECTIONS,
-        source,
-        title=title_for(album),
+        title=album.name,
         kind="style summary",
         lead=f"{_lead(album)} {kept.get('origin', '')}",
         lines=kept,
@@ -64,7 +60,7 @@ def album_report(
 
 
 def lines_of(album: Album, suggestions: Mapping[str, Sequence[Tile]]) -> dict[str, str]:
-    """Return what a report says, by the key with which `Draft.strike` leaves each line out."""
+    """Return the lines of a report that can be left out, by the key that `Draft.strike` takes."""
     return _lines(Wardrobe(album), wedges_of(album), suggestions)
 
 
@@ -73,14 +69,9 @@ def reason_key(tile: Tile) -> str:
     return f"reason {tile.outfit.digest}"
 
 
-def title_for(album: Album) -> str:
-    """Return a report's usual title. The line below it tells of any filter."""
-    return album.name
-
-
 def report_file_name(album: Album, draft: Draft = BLANK) -> str:
     """Return the name to save a report under. A filtered one's differs from the full one's."""
-    title = draft.title or f"{title_for(album)} style summary"
+    title = draft.title or f"{album.name} style summary"
     if filters := filters_of(album):
         phrase = textwrap.shorten(filter_phrase(album, filters), _LONGEST_PHRASE, placeholder="")
         title += f" ({phrase.rstrip(',') or 'a selection'})"
@@ -128,8 +119,8 @@ def _lead(album: Album) -> str:
 def _wedge_key(album: Album, wedge: Wedge) -> str:
     """Return the key of a wedge's row of photos among the lines.
 
-    A merge or a split hands a style's id on to what is another style. So the key lists those too,
-    or a strike would pass to the new style.
+    A merged or split style reuses the id of the one that it came from. The key names each merge
+    and split, so that striking the old style's row does not strike the new one's.
     """
     if wedge.style is None:
         return "other styles"

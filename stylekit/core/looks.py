@@ -29,7 +29,7 @@ def cosine_similarity(
     return dot_products(looks, np.divide(vector, LOOK_SCALE, dtype=np.float32), rows)
 
 
-def cosines(looks: Looks, look: Looks) -> NDArray[np.float32]:
+def cosines_with_packed(looks: Looks, look: Looks) -> NDArray[np.float32]:
     """Return the cosine of each packed look with one that is packed too."""
     return cosine_similarity(looks, unpack_looks(look))
 

@@ -28,29 +28,34 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """Rival words for one garment. The fields are explained in the vocabulary file."""
+    """A multiple-choice question about one garment, such as its pattern.
+
+    The header of assets/vocabulary.toml explains each field in full.
+    """
 
     garment: str
     group: str
-    words: dict[str, list[str]]
-    neither: list[str] = field(default_factory=list)
-    usual: dict[str, float] = field(default_factory=dict)
-    only_on: list[str] = field(default_factory=list)
-    also_as: list[str] = field(default_factory=list)
-    never_on: dict[str, list[str]] = field(default_factory=dict)
-    tags: dict[str, list[str]] = field(default_factory=dict)
-    balanced: bool = False
-    experts: float = 2.0
-    half: str | None = None
+    words: dict[str, list[str]]  # each answer, with the phrases that describe it
+    neither: list[str] = field(default_factory=list)  # phrases for answers that have no word
+    usual: dict[str, float] = field(default_factory=dict)  # each word's prior probability
+    only_on: list[str] = field(default_factory=list)  # the articles that it is asked of
+    also_as: list[str] = field(default_factory=list)  # more nouns to fill the phrases with
+    never_on: dict[str, list[str]] = field(default_factory=dict)  # by article, impossible words
+    tags: dict[str, list[str]] = field(default_factory=dict)  # by training label, its words
+    balanced: bool = False  # whether every label weighs the same in training
+    experts: float = 2.0  # the training weight of a Fashionpedia label
+    half: str | None = None  # the one region that a dress's answer goes to
     looks_at: list[str] = field(default_factory=lambda: [_GARMENT_AREA])
-    worn_as: dict[str, str] = field(default_factory=dict)
-    rare: float = 0
-    precision: float = 0.52
+    worn_as: dict[str, str] = field(default_factory=dict)  # by word, the garment that it is
+    rare: float = 0  # if set, the largest share of street photos that may get one of its words
+    precision: float = 0.52  # which a word must reach in training, or it is never said
 
     @property
     def answers(self) -> dict[str, list[str]]:
         """The phrases that describe each answer, including the answers that have no word."""
-        if self.rare:  # what is not rare varies too much for one vector
+        # The alternative to a rare garment is all other clothes. One prompt vector cannot stand
+        # for them all, so each phrase is an answer by itself.
+        if self.rare > 0:
             return self.words | {f"{_NEITHER} {phrase}": [phrase] for phrase in self.neither}
         return self.words | ({_NEITHER: self.neither} if self.neither else {})
 
@@ -90,9 +95,9 @@ class Vocabulary:
     """The content of the vocabulary file, which explains the fields."""
 
     questions: list[Question]
-    nouns: dict[str, list[str]]
-    subject: dict[str, list[str]]
-    unworn: dict[str, list[str]]
+    nouns: dict[str, list[str]]  # by garment, what its phrases call it
+    subject: dict[str, list[str]]  # prompts for what a photo is of: an outfit, a bag, no clothes
+    unworn: dict[str, list[str]]  # prompts for each garment with nobody in it
     digest: str  # a hash of the file's content
 
     @cached_property

@@ -61,7 +61,9 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int, folders: int) -> str:
+def tally(
+    files: int, outfits: int, copies: int, left_out: int, skipped: int, lost_folders: int
+) -> str:
     """Say what became of a collection's files, such as "12 files: 10 outfits, 2 skipped"."""
     waiting = files - outfits - copies - left_out - skipped
     rest = {
@@ -72,7 +74,9 @@ def tally(files: int, outfits: int, copies: int, left_out: int, skipped: int, fo
     }
     parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
     line = f"{count(files, 'file')}: {', '.join(parts)}" if len(parts) > 1 else parts[0]
-    return f"{line}; {count(folders, 'folder')} empty or out of reach" if folders else line
+    if lost_folders:
+        line += f"; {count(lost_folders, 'folder')} empty or out of reach"
+    return line
 
 
 def slice_count(leads: int, members: int) -> str:
@@ -138,13 +142,13 @@ def piece_phrases(words: Sequence[Word], per_piece: int = 2) -> list[str]:
     return list(dict.fromkeys(phrases))
 
 
-def shared_phrases(query: Sequence[Word], other: Sequence[Word], count: int = 2) -> list[str]:
+def shared_phrases(query: Sequence[Word], other: Sequence[Word], most: int = 2) -> list[str]:
     """Describe what two outfits have in common, piece by piece, or else anywhere."""
     common = [word for word in query if word in other]
     anywhere = [label(w) for w in common if w.region == "global" and w.name not in UNREMARKABLE]
     worn = [word for word in common if word.region != "global"]
     taught = [word.name for word in common if word.group == TAUGHT]
-    return list(dict.fromkeys(taught + (piece_phrases(worn) or anywhere)))[:count]
+    return list(dict.fromkeys(taught + (piece_phrases(worn) or anywhere)))[:most]
 
 
 def folder_unknown(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The measures of the paper's section 4.
+"""The measures of section 4 of "Learning the Latent Look" (Hsiao and Grauman, 2017).
 
 `memberships` is (photos, styles). `labels` is (photos, labels), and a photo may have several.
 `queries` is (queries,) and `results` is (queries, ranks), both of photos' rows.
@@ -46,7 +46,7 @@ def diversity_and_novelty(
 ) -> tuple[float, float]:
     """Return the mean cosine distance among a query's results, and from them to the query.
 
-    `descriptors` is (photos, dimensions).
+    `descriptors` is (photos, dimensions), with rows of unit length.
     """
     pairs, among, to_query = np.triu_indices(results.shape[1], 1), [], []
     for query, retrieved in zip(queries, results, strict=True):
@@ -58,7 +58,11 @@ def diversity_and_novelty(
 def mixing_precision(
     memberships: Scores, style_of_label: NDArray[np.int64], labels: Labels, pair: tuple[int, int]
 ) -> float:
-    """Return the AP of MixRelevance for the photos that have both labels of `pair`."""
+    """Return the AP with which a mix of two styles finds the photos that have both their labels.
+
+    Photos are ranked by the lesser of their two memberships, the paper's MixRelevance.
+    `style_of_label` is (labels,), and gives the style that stands for each.
+    """
     relevance = memberships[:, style_of_label[list(pair)]].min(1)
     return float(average_precision_score(labels[:, list(pair)].all(1), relevance))
 

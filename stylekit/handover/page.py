@@ -28,13 +28,11 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters.update(chart_url=_chart_url, percent="{:.0%}".format, counted=count)
 
 
-def render_page(
-    template: str, draft: Draft, sections: Mapping[str, str], credit: str = "", **values: object
-) -> str:
+def render_page(template: str, draft: Draft, sections: Mapping[str, str], **values: object) -> str:
     """Fill a template that extends page.html, which needs a `title`, a `kind` and a `lead`.
 
-    `sections` are headings by the name of the template's block. One that the draft hides, or that
-    is empty, is left out. Without a `credit`, the sample's is given if a photo of it is shown.
+    `sections` are headings by the name of the template's block. Those that the draft hides are
+    dropped here, and page.html drops the empty ones. The sample is credited if its photos show.
     """
     collections = set[str | None]()
 
@@ -43,7 +41,7 @@ def render_page(
         return uncropped(tile).data_url
 
     def footer() -> str:
-        return credit or (f"Photos: {shipped.CREDIT}." if shipped.NAME in collections else "")
+        return f"Photos: {shipped.CREDIT}." if shipped.NAME in collections else ""
 
     shown = {name: heading for name, heading in sections.items() if name not in draft.hidden}
     page = _TEMPLATES.get_template(template)

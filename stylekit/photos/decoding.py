@@ -17,7 +17,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from stylekit.core.dates import PhotoDate
 from stylekit.core.reading import Fingerprint
-from stylekit.errors import TransientError, UnreadablePhotoError
+from stylekit.errors import TransientReadError, UnreadablePhotoError
 from stylekit.photos.colour import differs_from_srgb, to_srgb
 from stylekit.photos.dates import embedded_date
 from stylekit.photos.formats import FORMATS, refuse_raw
@@ -89,7 +89,7 @@ def digest_of(source: PhotoFile) -> str:
 def decode(source: PhotoFile) -> Photo:
     """Decode a file or its bytes to an upright sRGB photo.
 
-    Raises `UnreadablePhotoError`, or `TransientError` where another try may succeed.
+    Raises `UnreadablePhotoError`, or `TransientReadError` where another try may succeed.
     """
     with _opened(source) as stream:
         digest, size = _digest(stream), stream.seek(0, os.SEEK_END)
@@ -114,7 +114,7 @@ def _opened(source: PhotoFile) -> Iterator[IO[bytes]]:
             stream.seek(0)
             yield stream
     except OSError as error:
-        raise TransientError(f"cannot read the file: {error.strerror}") from error
+        raise TransientReadError(f"cannot read the file: {error.strerror}") from error
 
 
 def _digest(stream: IO[bytes]) -> str:
@@ -135,7 +135,7 @@ def _translate_errors() -> Iterator[None]:
         raise UnreadablePhotoError(f"not an image ({', '.join(FORMATS)})") from error
     except Exception as error:  # decoders raise anything from SyntaxError to struct.error
         if isinstance(error, MemoryError) or "memory" in str(error).lower():
-            raise TransientError(NO_MEMORY) from error
+            raise TransientReadError(NO_MEMORY) from error
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise  # the drive's; a damaged file can only ask for a place that is not there
         raise UnreadablePhotoError(f"the image is damaged or cut off: {error}") from error

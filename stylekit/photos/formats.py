@@ -44,7 +44,7 @@ def format_of(start: bytes) -> str | None:
 
 @lru_cache(maxsize=256)
 def is_photo_type(extension: str) -> bool | None:
-    """Return whether an extension is a photo's, or None if it is unknown.
+    """Return whether an extension such as "jpg" is a photo's, or None if it is unknown.
 
     Photos lose their extensions, so with None the caller lets the content decide.
     """

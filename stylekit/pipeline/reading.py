@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stylekit.core.analysis import rotated
 from stylekit.core.reading import Reading
-from stylekit.errors import StylekitError, TransientError, UnreadablePhotoError
+from stylekit.errors import StylekitError, TransientReadError, UnreadablePhotoError
 from stylekit.photos.decoding import NO_MEMORY, Photo, PhotoFile, decode
 from stylekit.photos.quality import quality_of
 from stylekit.photos.thumbnails import make_tile
@@ -55,7 +55,7 @@ def _open(source: PhotoFile) -> tuple[Reading, Photo | None]:
     try:
         photo = decode(source)
     except UnreadablePhotoError as error:
-        return Reading(reason=str(error), is_transient=isinstance(error, TransientError)), None
+        return Reading(reason=str(error), is_transient=isinstance(error, TransientReadError)), None
     reading = Reading(
         digest=photo.digest,
         fingerprint=photo.fingerprint,

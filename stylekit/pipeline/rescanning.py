@@ -20,7 +20,7 @@ from stylekit.store.models import stored_model
 from stylekit.store.scan import scanning, set_unfinished
 
 _FIRST_PHOTOS, _FIRST_SECONDS = 200, 60  # whichever comes first
-_GROWTH = 2  # from one fit to the next, so that all of them cost about as much as the last
+_GROWTH = 2  # from one fit to the next, so that the earlier ones together cost about one more
 _NEARLY_DONE = 0.75
 
 
@@ -84,8 +84,11 @@ def rescan(
         try:
             return run(path)
         except DamagedError:
-            # With its list of files lost, it could not tell its own folder from another.
-            if home.photo_folder not in (None, path) or (lost := home.recover()) is None:
+            # A rebuilt database lists no files, so a wrong folder would pass for the right one.
+            if home.photo_folder not in (None, path):
+                raise
+            lost = home.recover()  # a sentence for each thing that could not be brought back
+            if lost is None:  # the database is sound, and the damage is elsewhere
                 raise
         return replace(run(path), lost=lost)
     except BaseException:

@@ -31,16 +31,20 @@ class Workers:
         """Yield each task with its result, as they finish. Tasks are drawn as there is room."""
         running: dict[Future[Result], Task] = {}
 
-        def drain(to: Callable[[], int]) -> Iterator[tuple[Task, Result]]:
-            while len(running) > to():
+        def drain(spare_slots: int | None) -> Iterator[tuple[Task, Result]]:
+            """Yield results until this many slots are free or, with None, until all have come."""
+            while running:
+                capacity = self.capacity()  # which raises if a cluster has died, so always ask
+                if spare_slots and len(running) + spare_slots <= capacity:
+                    return
                 for future in wait(running, _PATIENCE_SECONDS, FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
 
         try:
             for task in tasks:
                 running[start(task)] = task
-                yield from drain(lambda: self.capacity() - 1)
-            yield from drain(lambda: min(0, self.capacity()))
+                yield from drain(spare_slots=1)
+            yield from drain(spare_slots=None)
         finally:
             for future in running:
                 future.cancel()

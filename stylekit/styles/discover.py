@@ -28,7 +28,9 @@ def find_styles(
 ) -> StyleModel:
     """Fit a model to the outfits in `rows`.
 
-    Its styles have no names yet, and the first of them continue `keep`.
+    `nets` is the version of the nets that read them. The styles have no ids, names or colours yet:
+    `lineage` gives those. The first styles continue `keep`, which are styles of `previous`, and
+    each starts with the outfits that it had.
     """
     words, kept, wanted = load_vocabulary().words, None, settings
     if previous and keep:
@@ -38,6 +40,7 @@ def find_styles(
         columns = np.array([*(column_of.get(s, FREE) for s in previous.model.styles), FREE])
         leading = leading_style(previous.theta[previous_rows])
         kept = KeptStyles(len(keep), np.where(previous_rows < 0, FREE, columns[leading]))
+        # A plain refit keeps the number of styles, where a new fit would choose one again.
         if (
             len(keep) == len(previous.model.styles)
             and previous.model.origin == "fitted"
@@ -48,7 +51,7 @@ def find_styles(
     scores: Sequence[float | None] = [None] * len(fitted.lda.alpha_)
     if origin == "fitted":
         scores = stabilities(fitted, features, rows, settings, progress)
-    styles = [Style(0, "", "", stability) for stability in scores]
+    styles = [Style(id=0, name="", colour="", stability=stability) for stability in scores]
     record = {
         "outfits": len(rows),
         "checksum": checksum_of(digests[rows]),

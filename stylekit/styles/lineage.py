@@ -21,7 +21,7 @@ from stylekit.core.lessons import (
     changes_of,
     styles_in,
 )
-from stylekit.core.looks import Looks, cosines, pack_looks, unpack_looks
+from stylekit.core.looks import Looks, cosines_with_packed, pack_looks, unpack_looks
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Settings, Style, StyleModel, free_colours, leading_style
 from stylekit.styles.matching import predecessors
@@ -85,8 +85,10 @@ class LessonConverter:
         """Return a reach that takes in as many outfits as before. New nets have other cosines."""
         if label.reach is None:
             return None
-        reached = int((cosines(self._old.features.looks, label.look) >= label.reach).sum())
-        nearest = np.sort(cosines(self._new.features.looks, look))[::-1]
+        reached = int(
+            (cosines_with_packed(self._old.features.looks, label.look) >= label.reach).sum()
+        )
+        nearest = np.sort(cosines_with_packed(self._new.features.looks, look))[::-1]
         border = nearest[reached - 1 : reached + 1]
         return float(border.mean()) if reached and len(border) else None
 

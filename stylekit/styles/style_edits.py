@@ -17,7 +17,7 @@ from stylekit.core.lessons import (
     TaughtStyle,
     sigmoid,
 )
-from stylekit.core.looks import Looks, cosines
+from stylekit.core.looks import Looks, cosines_with_packed
 from stylekit.core.ranking import Theta
 from stylekit.core.style import NO_STYLE, Style, flattened, flattened_part, leading_style
 
@@ -149,7 +149,7 @@ class StyleEdits:
                 continue
             if not (columns := self._columns(ids)):
                 continue
-            for row in np.flatnonzero(cosines(looks, label.look) >= label.reach):
+            for row in np.flatnonzero(cosines_with_packed(looks, label.look) >= label.reach):
                 if leading_style(theta[row]) not in columns:
                     _give(theta[row], columns, _REACHED)
 

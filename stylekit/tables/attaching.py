@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stylekit.core.wording import count
-from stylekit.errors import AmbiguousError, StylekitError
+from stylekit.errors import AmbiguousTableError, StylekitError
 from stylekit.tables.column_types import ColumnParser
 from stylekit.tables.dates import Order
 from stylekit.tables.numbers import DecimalMark
@@ -53,7 +53,7 @@ class _Key(NamedTuple):
         return self.sheet.header[self.column]
 
     @property
-    def files(self) -> int:
+    def file_count(self) -> int:
         """How many different files it names."""
         return len({file for _, file in self.pairs})
 
@@ -77,7 +77,7 @@ def read_table(
 ) -> TableReport:
     """Parse a CSV or Excel file, and pair its rows with `files`: the collection's (path, digest).
 
-    The other arguments are the user's answers to what an `AmbiguousError` asked.
+    The other arguments are the user's answers to what an `AmbiguousTableError` asked.
     """
     photos, sheets = PhotoNames(files), read_sheets(data)
     if sheet:
@@ -105,7 +105,10 @@ def read_table(
 
 
 def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, str]:
-    """Return the exact column name, or "", for each role that the user gave. Refuse a bad one."""
+    """Check the user's choice of a column for each role, such as {"price": "vk"}.
+
+    Return it with the columns' exact names, and "" for a role that is to stay empty.
+    """
     checked = {}
     for typed, name in roles.items():
         role = next((role for role in ROLES if role == normalised_name(typed)), None)
@@ -184,13 +187,15 @@ def _best_key(keys: list[_Key]) -> _Key:
 
     Prices and row numbers can pass for stems, but they name fewer photos, or not as files.
     """
-    keys = [key for key in keys if 2 * key.files > max(other.files for other in keys)]
-    best, *rest = sorted(keys, key=lambda key: (not key.has_extensions, -key.files))
+    keys = [key for key in keys if 2 * key.file_count > max(other.file_count for other in keys)]
+    best, *rest = sorted(keys, key=lambda key: (not key.has_extensions, -key.file_count))
     rivals = [key for key in rest if key.has_extensions == best.has_extensions]
     if sheets := [key.sheet.name for key in rivals if key.sheet is not best.sheet]:
         answers = {name: name for name in (best.sheet.name, *sheets)}
-        raise AmbiguousError("Several sheets name the photos. Which is meant?", "sheet", answers)
+        raise AmbiguousTableError(
+            "Several sheets name the photos. Which is meant?", "sheet", answers
+        )
     if rivals := [key for key in rivals if not key.pairs <= best.pairs]:
         answers = {key.name: key.name for key in (best, *rivals)}
-        raise AmbiguousError("Several columns name photos. Which is meant?", "key", answers)
+        raise AmbiguousTableError("Several columns name photos. Which is meant?", "key", answers)
     return best

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.wording import count
-from stylekit.errors import AmbiguousError
+from stylekit.errors import AmbiguousTableError
 from stylekit.tables.dates import Order, day_of_number, days_in
 from stylekit.tables.formats import Number
 from stylekit.tables.numbers import (
@@ -229,7 +229,7 @@ class ColumnParser:
             return marks.pop()
         answers: dict[str, str] = {mark: f"{first.value(mark)}" for mark in first.marks}
         question = f"{self._where(index, ambiguous[0])} could be {' or '.join(answers.values())}."
-        raise AmbiguousError(f"{question} Which is the decimal mark?", "decimal", answers)
+        raise AmbiguousTableError(f"{question} Which is the decimal mark?", "decimal", answers)
 
     def _dates(self, index: int) -> dict[Cell, Value]:
         """Return each date cell's ISO date. Ask the user if no cell shows the order."""
@@ -239,7 +239,9 @@ class ColumnParser:
         if ambiguous and len(orders) != 1:
             answers = {str(order): day for order, day in days[ambiguous[0]].items()}
             cell, either = self._where(index, ambiguous[0]), " or ".join(answers.values())
-            raise AmbiguousError(f"{cell} could be {either}. Which comes first?", "dates", answers)
+            raise AmbiguousTableError(
+                f"{cell} could be {either}. Which comes first?", "dates", answers
+            )
         order: Order = "month-first" if orders == {"month-first"} else "day-first"
         return {c: readings.get(order) or min(readings.values()) for c, readings in days.items()}
 

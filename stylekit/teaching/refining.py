@@ -15,7 +15,7 @@ from stylekit.core.lessons import (
     TaughtWord,
     changes_of,
 )
-from stylekit.core.looks import cosines
+from stylekit.core.looks import cosines_with_packed
 from stylekit.core.ranking import Flags, Rows
 from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
@@ -164,7 +164,7 @@ def _shifted_until(
 
 def _with_reach(lookbook: Lookbook, label: Label, outside: Rows) -> Label:
     """Let a "Yes" also hold for the few outfits of `outside` that are very like its photo."""
-    nearest = np.sort(cosines(lookbook.looks, label.look)[outside])[::-1]
+    nearest = np.sort(cosines_with_packed(lookbook.looks, label.look)[outside])[::-1]
     if not len(nearest) or nearest[0] < _VERY_ALIKE:
         return label
     border = nearest[MOST_NEIGHBOURS - 1 : MOST_NEIGHBOURS + 1]  # the last one in, the first out

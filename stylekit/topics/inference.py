@@ -18,6 +18,9 @@ def infer_theta(
 ) -> NDArray[np.float32]:
     """Return each outfit's style mixture, (outfits, styles), given `phi` (words, styles).
 
+    `words` holds all outfits' word ids in one run, and outfit i has those from `starts[i]` to
+    `starts[i + 1]`.
+
     This is the sampler's update with expected counts in place of draws (Asuncion et al.'s CVB0), so
     it is deterministic. All tokens move together, so the order of the words does not matter.
     """

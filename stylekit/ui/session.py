@@ -41,7 +41,10 @@ _opening = threading.Lock()
 
 
 def open_collection(name: str) -> Collection:
-    """Return a collection that this browser may see. All tabs share it, so it is loaded once."""
+    """Return a collection that this browser may see, after deleting what is overdue in it.
+
+    All tabs share it, so it is loaded once.
+    """
     if not (access.is_owner() or is_shared(name)):
         raise StylekitError("There is no collection of this name.")
     collection = _open(name, for_visitors=not access.is_owner())
@@ -141,9 +144,12 @@ def named_source(view: View, offered: Sequence[Source]) -> Source | None:
 
 
 def scope_of(view: View, collection: Collection) -> Scope | None:
-    """Return a view's album and source, or None (never the whole) if its album is not there."""
-    album = selection_of(view.album, collection)
-    within: Selection | Album | None = album and album.where(*view.where)
+    """Return what a view may show: its album, and the source of suggestions that it names.
+
+    A folder that has gone gives None. Falling back to the whole collection would show all clients.
+    """
+    selection = selection_of(view.album, collection)
+    within: Selection | Album | None = selection and selection.where(*view.where)
     if view.album == UPLOADS and (batch := uploads.find(view.uploads)):
         within = batch.album(collection)
     if within is None:
@@ -222,9 +228,10 @@ def browse(view: View) -> Scope:
 
 def cached(name: str, key: object, make: Callable[[], T]) -> T:
     """Return what `make` gives, and keep it for this tab under `name` until `key` changes."""
-    if st.session_state.get(f"kept {name}", [None])[0] != key:
-        st.session_state[f"kept {name}"] = key, make()
-    return st.session_state[f"kept {name}"][1]
+    slot = f"kept {name}"
+    if slot not in st.session_state or st.session_state[slot][0] != key:
+        st.session_state[slot] = key, make()
+    return st.session_state[slot][1]
 
 
 def choose_source(view: View, scope: Scope, title: str, placeholder: str) -> bool:

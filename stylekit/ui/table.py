@@ -7,7 +7,7 @@ import streamlit as st
 from stylekit.collection import Collection
 from stylekit.core.text import printable
 from stylekit.core.wording import count
-from stylekit.errors import AmbiguousError
+from stylekit.errors import AmbiguousTableError
 from stylekit.lookbook import Lookbook
 from stylekit.store.removed import KEPT_DAYS
 from stylekit.tables.attaching import TableReport
@@ -63,7 +63,7 @@ def _attach(collection: Collection, file: tuple[str, bytes], key: str) -> None:
         try:
             report = collection.attach_table(file, None, **answers)
             break
-        except AmbiguousError as ambiguity:
+        except AmbiguousTableError as ambiguity:
             titles = {
                 option: text.plain(option if option == example else f"{option}: {example}")
                 for option, example in ambiguity.answers.items()

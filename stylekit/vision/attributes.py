@@ -139,7 +139,7 @@ def _regions_for(
         return []  # it would be taken for the colour of the clothes
     if question.only_on and answered.get((question.garment, "article")) not in question.only_on:
         return []
-    if not garments.shows_its_cut(part, question.group):
+    if not garments.shows_enough_for(part, question.group):
         return []
     return [
         region

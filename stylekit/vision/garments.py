@@ -24,6 +24,10 @@ _MIN_SHARE = {
 }
 _MIN_CERTAINTY = {Part.HOSIERY: 0.72}  # bare legs in shade look like sheer tights
 _TOO_LARGE_TO_DOUBT = 0.12
+_ALONE = 0.99  # an accessory is a piece only if the photo shows nothing else
+# A part is cut off if the frame ends at the photo's bottom, and the part is this wide there.
+_AT_THE_BOTTOM, _WIDTH_AT_EDGE = 0.995, 0.12
+_SHOWS_ITS_SHAPE = 0.4  # of all the clothes, for a garment that is cut off
 # Times as tall as it is wide, for a dress that reaches the bottom of the photo.
 _SHOWS_ITS_SKIRT, _FULL_LENGTH = 1.5, 3.3
 
@@ -45,27 +49,29 @@ class Garments:
         """Whether anything is seen to be worn below the waist."""
         return bool({"lower", "hosiery", "shoes"} & set(self.worn))
 
-    def shows_its_cut(self, part: Part, group: str) -> bool:
+    def shows_enough_for(self, part: Part, group: str) -> bool:
         """Return whether the photo has enough of the part to tell its length, shape or drape."""
         if part not in self.cut_off or group not in ("length", "shape", "drape"):
             return True
-        return group != "length" and self.cover[part].sum() > 0.4 * self.cover[Part.OUTER :].sum()
+        clothes = self.cover[Part.OUTER :].sum()  # every part but background, skin and hair
+        return group != "length" and self.cover[part].sum() > _SHOWS_ITS_SHAPE * clothes
 
 
 def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
     """Return the parts that are large and certain enough to count, and the region of each."""
     cover = cover_of(parsing.mask)
     areas = cover.sum((1, 2))
-    shares = areas / max(areas[Part.SKIN :].sum(), 1e-6)
+    shares = areas / max(areas[Part.SKIN :].sum(), 1e-6)  # of all but the background
     visible = []
     for part, least in _MIN_SHARE.items():
         is_certain = parsing.certainty[part] >= _MIN_CERTAINTY.get(part, 0.6)
         if shares[part] >= least and (is_certain or shares[part] >= _TOO_LARGE_TO_DOUBT):
             visible.append(part)
-    if shares[Part.ACCESSORY] > 0.99:
+    if shares[Part.ACCESSORY] > _ALONE:
         visible.append(Part.ACCESSORY)
-    last_row = np.bincount(parsing.mask[-3], minlength=len(Part)) / parsing.mask.shape[1]
-    cut_off = {part for part in visible if parsing.frame.bottom > 0.995 and last_row[part] > 0.12}
+    at_edge = np.bincount(parsing.mask[-3], minlength=len(Part)) / parsing.mask.shape[1]
+    reaches_bottom = parsing.frame.bottom > _AT_THE_BOTTOM
+    cut_off = {part for part in visible if reaches_bottom and at_edge[part] > _WIDTH_AT_EDGE}
     if Part.DRESS in cut_off and _tallness(parsing, image_size) > _FULL_LENGTH:
         cut_off.remove(Part.DRESS)
     worn: dict[str, Part] = {part.name.lower(): part for part in visible if part != Part.DRESS}
@@ -73,7 +79,7 @@ def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
         halves = ["upper"]
         if Part.DRESS not in cut_off or _tallness(parsing, image_size) > _SHOWS_ITS_SKIRT:
             halves.append("lower")
-        for half in halves:
+        for half in halves:  # a large top or bottom over the dress keeps its region
             if half not in worn or areas[worn[half]] < RIVAL_OF_A_DRESS * areas[Part.DRESS]:
                 worn[half] = Part.DRESS
     return Garments(cover, worn, cut_off)

@@ -9,7 +9,7 @@ import pytest
 
 from stylekit import Collection, Settings, StylekitError, Teacher
 from stylekit.core.lessons import Hide, TaughtStyle
-from stylekit.core.looks import cosines
+from stylekit.core.looks import cosines_with_packed
 from stylekit.core.vocabulary import Word
 from stylekit.pipeline import rescanning
 from stylekit.teaching import least_sure, outfits_with
@@ -53,7 +53,7 @@ def test_an_answer_moves_its_photo_and_little_else_in_found_merged_and_split_sty
         joins = random.choice(np.setdiff1d(book.shown, book.gallery(style)))
         came, went = answer(street, style, joins, yes=True)
         assert joins in came and len(came) <= 4 and not went
-        assert cosines(book.looks[list(came)], book.looks[joins]).min() >= 0.84
+        assert cosines_with_packed(book.looks[list(came)], book.looks[joins]).min() >= 0.84
         followers += len(came) - 1
         for _ in range(3):
             teacher.undo()
