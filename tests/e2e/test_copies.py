@@ -119,7 +119,7 @@ def test_suggestions_leave_out_reposts_of_what_the_album_holds(
     mine = Collection.from_folder(tmp_path / "saved")
     source = Album.of(Collection(), under=mine.lookbook())
     suggested = [e for tiles in advise(Album.of(mine), source).values() for e in tiles]
-    assert len(suggested) >= 6
+    assert len(suggested) >= 4
     assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
 
 

@@ -4,7 +4,6 @@ import sys
 
 from playwright.sync_api import expect
 
-from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
 from tests.e2e.browsing import settle
@@ -43,6 +42,6 @@ def test_notes_are_whole_through_slow_reruns_and_a_reload(stylist, serve, page):
     wait_until(lambda: drafts.load().title == "For spring", 20)
     expect(box).to_have_value("".join(SENTENCES))
     settle(page)
-    Collection("library").remove()
+    page.route("**/autosave/**", lambda route: route.abort())
     box.press("!")
     wait_until(page.locator("[data-unsaved*='Not kept']").count, 20)

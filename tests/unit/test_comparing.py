@@ -138,7 +138,7 @@ def test_a_trend_lists_what_rises_and_keeps_its_thin_and_empty_periods(street):
 def test_december_is_in_the_next_years_winter_and_a_bare_year_in_no_season():
     found = buckets.of_dates(["2022-12-05", "2023-02-28", "2023-06-01", "2023", None], "season")
     assert found.labels == ["Winter 2022/23", "Spring 2023", "Summer 2023"]
-    assert found.of.tolist() == [0, 0, 2, -1, -1]
+    assert found.period_of.tolist() == [0, 0, 2, -1, -1]
 
 
 @pytest.mark.parametrize(
