@@ -1,5 +1,6 @@
 """Reads a table's file, finds the column that names the photos, and reports what paired up."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from stylekit.tables.sheets import Sheet, read_sheets, require_small, text_of
 from stylekit.tables.table import Table, normalised_name
 
 _TRIED_ROWS = 20_000
+_KEY_NAME = re.compile(r"photo|image|picture|file|sku|code|(\b|_)id\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ def read_table(
     if PhotoName.of(chosen.name).ending or (photos.named_by(chosen.name) and chosen.name.isdigit()):
         raise StylekitError("That table has no header. Add a first row that names its columns.")
     cells = chosen.sheet.cells(chosen.column)
+    if not key and 2 * chosen.file_count < len(files) and _matches_by_small_numbers(chosen):
+        question = f"Does {chosen.name!r} name photos? Its numbers may fit a few by chance."
+        raise AmbiguousTableError(question, "key", {chosen.name: chosen.name})
     # A row with no key, such as a total, must not decide what kind a column is.
     keyless = [line for (line, _), cell in zip(chosen.sheet.rows, cells, strict=True) if cell == ""]
     rows = [row for row, cell in zip(chosen.sheet.rows, cells, strict=True) if cell != ""]
@@ -180,6 +185,14 @@ def _candidate_keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None)
     raise StylekitError(
         f"{tried} of this collection's photos, by path, file name or stem. The table has {names}."
     )
+
+
+def _matches_by_small_numbers(key: _Key) -> bool:
+    """Tell whether a column is like a stock count or a row number, which any table can have."""
+    if _KEY_NAME.search(key.name):
+        return False
+    cells = filter(None, map(text_of, key.sheet.cells(key.column)))
+    return all(cell.isdigit() and len(cell) <= 3 for cell in cells)
 
 
 def _best_key(keys: list[_Key]) -> _Key:

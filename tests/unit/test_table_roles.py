@@ -171,3 +171,12 @@ def test_attaching_one_table_twice_does_not_lose_the_table_before_it(shop):
     shop.attach_table(other)
     shop.restore_table()
     assert shop.lookbook().table.file_name == "stock.csv"
+
+
+def test_a_stock_count_is_not_taken_for_the_photos_names_without_asking(stylist):
+    table = ("stock.csv", b"Name,Stock\nWatch,10\nBelt,20\nCap,10")
+    with pytest.raises(StylekitError, match="Does 'Stock' name photos"):
+        stylist.attach_table(table)
+    assert stylist.lookbook().table is None
+    stylist.attach_table(table, key="Stock")
+    assert stylist.lookbook().table.key == "Stock"
