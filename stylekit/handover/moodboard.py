@@ -24,12 +24,9 @@ _GAP, _LINE, _TITLE = 0.07, 0.11, 0.55
 
 
 def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
-    """Return a grid of the tiles, with the captions that the user chose and no file's name."""
+    """Return a grid of the tiles. Of the table it shows only the title and the price."""
     tiles = tiles[:MOST_TILES]
-    captions = [
-        tile.about.caption[:3] if tile.photo else piece_phrases(tile.outfit.words, 1)[:3]
-        for tile in tiles
-    ]
+    captions = [_caption(tile) for tile in tiles]
 
     def draw(figure: "Figure") -> None:
         columns = 4 if len(tiles) <= 12 else 6 if len(tiles) <= 24 else 8
@@ -51,6 +48,13 @@ def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
             axes.text(0, -0.015, text, size=6, va="top", transform=axes.transAxes)
 
     return Chart(title, lambda: captions, draw)
+
+
+def _caption(tile: Tile) -> list[str]:
+    """Return the lines under a tile. The app's captions are not used: they may hold a cost."""
+    if not tile.photo:
+        return piece_phrases(tile.outfit.words, 1)[:3]
+    return [line for line in (tile.about.name, tile.about.price) if line]
 
 
 def _picture(tile: Tile) -> Image.Image:

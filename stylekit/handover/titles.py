@@ -16,6 +16,7 @@ from stylekit.filters.conditions import FAVOURITE, FOLDER, STYLE, TAKEN, WORD, C
 from stylekit.filters.fields import label_of
 from stylekit.filters.selection import AnyOf
 from stylekit.lookbook import Lookbook
+from stylekit.searching import Hit, Results
 from stylekit.tables.dates import days_in
 
 _DATE_PHRASES = {
@@ -87,6 +88,15 @@ def filter_phrase(album: Album, filters: Sequence[AnyOf]) -> str:
 def album_title(album: Album) -> str:
     """Return an album's name and what part of it is shown, such as "Ann (taken in 2024)"."""
     return _with_filters(album.name, album, filters_of(album))
+
+
+def search_board(results: Results, hits: Sequence[Hit]) -> tuple[list[Hit], str]:
+    """Return which of some hits go on a moodboard, and a title that is true of them all."""
+    full = [hit for hit in hits if hit.fit == "full"]
+    if not full:
+        return list(hits), "Near matches"
+    worn = [asked.text for asked in results.sentence.requirements if not asked.conditions]
+    return full, "; ".join(worn) or "Matches"
 
 
 def side_names(result: Comparison | Trends) -> list[str]:

@@ -12,6 +12,7 @@ from stylekit.completing import completions, how_it_is_worn
 from stylekit.core.outfit import PIECE_TITLES, Outfit, phrase_for, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count, label, piece_phrases, shared_phrases
+from stylekit.handover.titles import search_board
 from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
@@ -200,14 +201,11 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         if partial:
             st.subheader("Not fully checked" if results.unchecked else "These meet only some")
             _show_hits(partial, results, view, "partial", columns)
-    title = (
-        "; ".join(asked.label for asked in results.sentence.requirements) or view.text or "Matches"
-    )
     if box := downloads.menu("results"):
+        on_board, title = search_board(results, hits)
+        tiles = [hit.tile for hit in on_board]
         with box:
-            downloads.gallery(
-                [hit.tile for hit in hits], title, "results", lambda: results.listed(on_page.stop)
-            )
+            downloads.gallery(tiles, title, "results", lambda: results.listed(on_page.stop))
     if view.page > 1:
         layout.scroll_up_on_change("results", view.at_start(page=view.page), ".st-key-results li")
 

@@ -15,6 +15,7 @@ from stylekit.core.draft import Draft
 from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart, trend_chart
 from stylekit.handover.findings import findings_report
 from stylekit.handover.moodboard import moodboard
+from stylekit.handover.titles import search_board
 from stylekit.report import album_report, lines_of, report_file_name
 from stylekit.teaching import Teacher
 from tests.unit.fake import draw_photo
@@ -120,3 +121,26 @@ def test_a_wide_product_keeps_both_its_ends(home, tmp_path):
     assert all(shows_both_ends(Image.open(io.BytesIO(base64.b64decode(p)))) for p in printed)
     board = moodboard(album.tiles(np.arange(1)), "Shoes").file("png")
     assert shows_both_ends(Image.open(io.BytesIO(board)))
+
+
+def test_a_moodboard_leaves_out_the_captions_that_are_for_the_owner(shop):
+    shop.set_captions(["brand", "name"])
+    (tile,) = Album.of(shop).tiles(np.arange(1))
+    assert len(tile.about.caption) == 2
+    lines = moodboard([tile], "Spring").file("csv").decode("utf-8-sig").split()
+    assert not {"Acme", "Bolt", "Cove"} & set(",".join(lines).split(","))
+    assert tile.about.price in lines[-1]
+
+
+def test_a_searchs_moodboard_has_a_title_that_is_true_and_names_no_column(shop):
+    results = shop.search("black trousers, brand=Acme")
+    hits, title = search_board(results, list(results))
+    assert 0 < len(hits) == results.full < len(results)
+    assert title == "black trousers"
+    assert search_board(results, results[results.full :])[1] == "Near matches"
+
+
+def test_a_retitled_report_has_its_folders_name_nowhere(stylist):
+    page = album_report(Album.of_folder(stylist, "clients/second"), {}, Draft(title="Bea"))
+    pie = base64.b64decode(re.search(r'svg\+xml;base64,([^"]+)', page)[1]).decode()
+    assert "second" not in re.sub(r'base64,[^"]+', "", page) + pie
