@@ -1,8 +1,9 @@
-"""Indexing beside one whole-photo SigLIP 2 vector through transformers; stages, memory, rescans.
+"""Indexing beside one whole-photo SigLIP 2 vector made in three ways; stages, memory, rescans.
 
-python -m benchmarks.indexing
+python -m benchmarks.indexing [--rates-only]
 """
 
+import argparse
 import os
 import shutil
 import tempfile
@@ -24,6 +25,7 @@ from stylekit.pipeline import indexing, reading
 from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import quiet
 from stylekit.store.opening import open_database
+from stylekit.vision.card import CARD
 from training.ccp import ccp_photos
 
 ROUNDS, PHOTOS_PER_ROUND = 3, 64
@@ -82,10 +84,44 @@ def baseline_in_8_bits(folder: Path) -> None:
     torch.set_num_threads(cores)
 
 
+@cache
+def onnx_session() -> Any:
+    """Export transformers' SigLIP 2 image tower, in fp32, and open it with one thread a call."""
+    import onnxruntime
+    import torch
+    import transformers
+
+    model = transformers.SiglipVisionModel.from_pretrained(CARD.siglip.folder()).eval()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    pixels = torch.rand(1, 3, 224, 224)
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder, "siglip.onnx"))
+        names = {"input_names": ["pixels"], "output_names": ["tokens", "vector"]}
+        torch.onnx.export(model, (pixels,), path, verbose=False, **names)  # type: ignore[arg-type]
+        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    (vector,) = session.run(["vector"], {"pixels": pixels.numpy()})
+    np.testing.assert_allclose(vector, model(pixels).pooler_output.detach().numpy(), atol=1e-2)
+    return session
+
+
+def baseline_in_onnx(folder: Path) -> None:
+    """Make the same vector under ONNX Runtime, a photo to a core. It is the fastest exact peer."""
+    session = onnx_session()
+
+    def encode(path: Path) -> object:
+        image = Image.open(path).convert("RGB").resize((224, 224), Image.Resampling.BILINEAR)
+        pixels = (np.asarray(image) / 255 - CARD.siglip.mean) / CARD.siglip.std
+        return session.run(["vector"], {"pixels": pixels.transpose(2, 0, 1)[None].astype("f4")})
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(encode, folder.iterdir()))
+
+
 def rates(folders: list[Path]) -> list[float]:
     """Photos a second, ours and each baseline's, in turns. The first folder warms them up."""
     times = [
-        [seconds(way, folder) for way in (index, baseline, baseline_in_8_bits)]
+        [seconds(way, folder) for way in (index, baseline, baseline_in_onnx, baseline_in_8_bits)]
         for folder in folders
     ]
     return list(PHOTOS_PER_ROUND * ROUNDS / np.sum(times[1:], axis=0))
@@ -158,7 +194,7 @@ def memory(folder: Path) -> float:
     return peak_gigabytes()
 
 
-def main(scratch: Path) -> None:
+def main(scratch: Path, rates_only: bool) -> None:
     os.environ["STYLEKIT_HOME"] = str(scratch / "home")
     photos = [photo.path for photo in ccp_photos("train", "validation", "test")]
 
@@ -179,18 +215,13 @@ def main(scratch: Path) -> None:
         "held to AVX2 (no bf16, no VNNI)": in_fresh_process(rates, rounds, **AVX2_ONLY),
     }
     rows = [
-        [name, *(f"{x:.2f}" for x in (ours, plain, quick, ours / plain, ours / quick))]
-        for name, (ours, plain, quick) in speeds.items()
+        [name, f"{ours:.2f}", *(f"{peer:.2f} ({ours / peer:.2f})" for peer in peers)]
+        for name, (ours, *peers) in speeds.items()
     ]
-    header = [
-        "",
-        "Latent Look",
-        "baseline",
-        "8-bit baseline",
-        "times the first",
-        "times the second",
-    ]
-    show("Photos a second", header, rows)
+    header = ["", "Latent Look", "transformers", "ONNX Runtime", "our 8-bit products"]
+    show("Photos a second, and in brackets our rate over the peer's", header, rows)
+    if rates_only:
+        return
     two_photos = 2 / speeds["this processor"][1]
     upload = in_fresh_process(upload_seconds, rounds[1])
     show(
@@ -216,5 +247,7 @@ def main(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rates-only", action="store_true", help="stop after the first table")
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+        main(Path(temporary), parser.parse_args().rates_only)
