@@ -66,7 +66,7 @@ def ablation(data: LabelledSet) -> None:
         protocol.OURS: partial(ours, whole),
         "without the mask: looks of whole photos": partial(ours, unmasked),
         "without the lens": partial(with_other, "Lens.fit", Lens.plain),
-        "without evening its axes": partial(with_other, "evened", lambda lens, *_: lens),
+        "without evening its axes": partial(with_other, "reweight_axes", lambda lens, *_: lens),
         "without look words": attributes_alone,
         "without attribute words": partial(ours, Features(0 * whole.word_bits, whole.looks)),
         "k-means, whole photos through our lens": lambda seed: lensed_kmeans(
