@@ -118,6 +118,8 @@ def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
         st.plotly_chart(charts.shares_over_time(trends), key=f"trend-{key}", config=charts.CONFIG)
         if undated := len(album) - sum(trends.sizes):
             st.caption(f"{text.outfits(undated)} with no {trends.step}, not charted.")
+        if len(album.unstyled):
+            st.caption("The space above a bar is the outfits that fit no style.")
 
 
 def axis_of(album: Album, view: TrendsView) -> str:
