@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
-from stylekit import Collection, Selection
+from stylekit import Collection, Draft, Selection
 from stylekit.advice import advise
 from stylekit.albums import Album
 from stylekit.copies import detect
@@ -118,8 +118,13 @@ def test_suggestions_leave_out_reposts_of_what_the_album_holds(
         monkeypatch.setenv("STYLEKIT_DATASETS", str(tmp_path / "none"))
     mine = Collection.from_folder(tmp_path / "saved")
     source = Album.of(Collection(), under=mine.lookbook())
-    suggested = [e for tiles in advise(Album.of(mine), source).values() for e in tiles]
-    assert len(suggested) >= 4
+    suggested, draft = [], Draft()
+    for _ in range(2):  # the first choices, and those that swapping them brings
+        shown = [e for tiles in advise(Album.of(mine), source, draft).values() for e in tiles]
+        suggested += shown
+        for tile in shown:
+            draft = draft.swap(tile.outfit.digest)
+    assert len({tile.outfit.digest for tile in suggested}) >= 6
     assert not {street.outfit(row).digest for row in best} & {e.outfit.digest for e in suggested}
 
 

@@ -18,6 +18,8 @@ delays = itertools.cycle([1.2, 0, 0.4])  # uneven, so that one rerun overtakes a
 
 def slowly(*arguments, save=drafting.Drafts.save):
     time.sleep(next(delays))
+    if "?" in arguments[1].notes:
+        raise drafting.StylekitError("The disk is full.")
     save(*arguments)
 
 drafting.Drafts.save = slowly
@@ -42,6 +44,8 @@ def test_notes_are_whole_through_slow_reruns_and_a_reload(stylist, serve, page):
     wait_until(lambda: drafts.load().title == "For spring", 20)
     expect(box).to_have_value("".join(SENTENCES))
     settle(page)
+    box.press("?")  # which the slowed server refuses
+    wait_until(page.locator("[data-unsaved*='Not kept. The disk is full.']").count, 20)
     page.route("**/autosave/**", lambda route: route.abort())
     box.press("!")
-    wait_until(page.locator("[data-unsaved*='Not kept']").count, 20)
+    wait_until(page.locator("[data-unsaved*='Not kept. Is the app running']").count, 20)
