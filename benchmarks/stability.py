@@ -36,7 +36,7 @@ def rows_for(lookbook: Lookbook, asked: int | None) -> Iterator[list[object]]:
     spent = (time.perf_counter() - start) / len(SEEDS)
     numbers = [len(fitted.lda.alpha_) for fitted in fits]
     name = f"{lookbook.name}, {asked or 'chosen number'}"
-    yield [name, "Latent Look", numbers, agreed([own.theta(features) for own in fits]), spent]
+    yield [name, "Latent Look", numbers, agreed([fit.theta(features) for fit in fits]), spent]
     parts = (
         np.sort(np.random.default_rng(s).permutation(everyone)[len(everyone) // 10 :])
         for s in SEEDS

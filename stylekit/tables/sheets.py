@@ -173,7 +173,7 @@ def _sheet(name: str, grid: Iterable[list[Cell]], delimiter: str = "") -> Sheet:
     width = max(len(cells) for _, cells in rows[start:])
     if delimiter and len(header) < width:
         _refuse_long_row(body, len(header), delimiter)
-    names = [*map(text_of, header), *[""] * (width - len(header))]
+    names = [text_of(header[column]) if column < len(header) else "" for column in range(width)]
     return Sheet(name, _unique_names(names), body, delimiter)
 
 
