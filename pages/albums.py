@@ -68,7 +68,7 @@ def open_album(side: Side) -> tuple[Scope, Album] | None:
         hint = f"Add up to {uploads.MOST_UPLOADS} photos. They are not saved."
         st.info(uploads.GONE if side.alone.uploads and not batch else hint)
     elif scope and view.where:
-        st.info("None of this album's outfits meets the filter.")
+        st.info("Nothing in this album meets the filter.")
     elif name == FAVOURITES:
         st.info("There are no favourites yet. Open any photo and give it a heart.")
     elif scope:
@@ -116,7 +116,7 @@ def draft_of(album: Album, is_owner: bool) -> Draft:
 def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
     """Show the choice of source, and the suggestions under their headings."""
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
-    if not session.choose_source(view, scope, "Suggest outfits from", "Choose a source"):
+    if not session.choose_source(view, scope, "Suggest from", "Choose a source"):
         st.caption("No source of suggestions is shared.")
     if (draft := draft_of(album, access.is_owner())).sources and draft.source != view.supply:
         kept = f"those that you chose from {draft.source[0]}" if draft.source else "none"

@@ -29,7 +29,7 @@ def show_selection(outfit_map: Map) -> None:
     """Draw the outfits inside the lasso, and the offer to teach from them."""
     rows = outfit_map.within(view.area)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader(f"{text.outfits(len(rows))} selected", width="content")
+        st.subheader(f"{text.outfits(len(rows), lookbook)} selected", width="content")
         address.button(replace(view, area=(), page=1), "Clear", "small")
         if len(rows) and access.is_owner():
             with st.popover("Teach from these", key=f"teach from {view.area}"):
@@ -44,10 +44,11 @@ hint = st.empty()
 with st.spinner("Drawing the map. The first time takes some seconds."):
     outfit_map = Map(lookbook)
 hint.caption(
-    f"{text.outfits(len(outfit_map.within(view.area)))} selected, and shown after the map."
+    f"{text.outfits(len(outfit_map.within(view.area)), lookbook)} selected, and shown after "
+    "the map."
     if view.area
-    else "Outfits that are alike lie together, and pale grey ones fit no style. Point at one to "
-    "see it, or draw round some."
+    else f"{lookbook.noun.capitalize()}s that are alike lie together, and pale grey ones fit no "
+    "style. Point at one to see it, or draw round some."
 )
 chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):

@@ -77,7 +77,7 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
             tile = details.choose_person(tile, image, view, scope.collection)
         outfit, results = tile.outfit, None
         details.show_portrait(tile, image, view, "query", view)
-        for caveat in outfit.caveats:
+        for caveat in scope.collection.lookbook().caveats(outfit):
             st.info(caveat)
     with right, text.errors_in_place():
         results = show_matches(outfit)
@@ -97,7 +97,7 @@ def match_upload(batch: uploads.Batch) -> None:
     elif photo.reason:
         st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))
     else:
-        st.warning("No outfit was found in this photo. Try one in which the clothes are larger.")
+        st.warning("No clothes were found in this photo. Try one in which they are larger.")
 
 
 def match_sentence() -> None:
@@ -122,10 +122,10 @@ def show_examples() -> None:
 
 def ask_for_query(way: str) -> None:
     """Draw the sentence box, the camera or the uploader, and go to the search for any photo."""
-    file = None
+    file, subject = None, "a piece" if scope.noun == "piece" else "an outfit"
     if way == "Sentence":
         search.sentence_box(
-            "Describe an outfit",
+            f"Describe {subject}",
             "sentence",
             view,
             lambda typed: new_search(text=typed),
@@ -135,9 +135,9 @@ def ask_for_query(way: str) -> None:
     elif way == "Camera" and view.photo:
         address.button(new_search(), "Take another photo")
     elif way == "Camera":
-        file = st.camera_input("Take a photo of an outfit", uploads.key("camera"), width=520)
+        file = st.camera_input(f"Take a photo of {subject}", uploads.key("camera"), width=520)
     else:
-        file = st.file_uploader("Drag in a photo of an outfit", key=uploads.key("query"))
+        file = st.file_uploader(f"Drag in a photo of {subject}", key=uploads.key("query"))
     if file:
         uploads.take([file], lambda token: new_search(photo=token))
 

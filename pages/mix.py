@@ -35,7 +35,8 @@ def show_blend(mix: mixing.Mix) -> None:
             return
         if not lookbook.any_blends(mix):
             st.info(
-                "No outfit here really blends these styles. These come closest; try another mix."
+                f"No {lookbook.noun} here really blends these styles. These come closest; "
+                "try another mix."
             )
     show_outfits(scope.tiles(lookbook.mix(mix, RESULTS)), mix, "mix")
 
@@ -93,5 +94,5 @@ if len(chosen) == 2:
 elif len(chosen) > 2:
     blend_several(chosen)
 else:
-    st.info("Choose two or more styles above to see the outfits that blend them.")
+    st.info(f"Choose two or more styles above to see the {lookbook.noun}s that blend them.")
 dialog.show(view, scope)

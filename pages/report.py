@@ -89,7 +89,7 @@ def show_suggestion(tile: Tile, draft: Draft) -> None:
 
 def edit_suggestions(advice: dict[str, list[Tile]], draft: Draft) -> None:
     """Show the choice of source, and the suggestions under their headings."""
-    session.choose_source(view, scope, "Suggest outfits from", "Choose a source")
+    session.choose_source(view, scope, "Suggest from", "Choose a source")
     if not scope.source:
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     elif scope.stock and scope.stock.table and not view.source_where:

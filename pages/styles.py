@@ -53,12 +53,12 @@ def show_gallery(style: Style) -> None:
     with st.container(key="filter", horizontal=True, vertical_alignment="center"):
         chosen = cards.choose_words(lookbook, style, view)
         rows = lookbook.gallery(style, chosen)
-        st.caption(text.outfits(len(rows)), width="content")
+        st.caption(text.outfits(len(rows), lookbook), width="content")
     grids.paged_gallery(scope, rows, view, "gallery", style.name)
     if not len(rows) and (chosen or view.where):
-        st.info("No outfit of this style meets all of those. Take one away.")
+        st.info(f"No {lookbook.noun} of this style meets all of those. Take one away.")
     elif not len(rows):
-        st.info("This style leads in no outfit here. It is only a smaller part of some.")
+        st.info(f"This style leads in no {lookbook.noun} here. It is only a smaller part of some.")
     layout.scroll_up_on_change("gallery", view.page, ".st-key-filter")
 
 

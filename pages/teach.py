@@ -130,7 +130,7 @@ def show_gallery(taught: Style | Word, sheet: answers.AnswerSheet) -> None:
             refine(taught, sheet, partial(teacher.widen, taught, -1))
         if st.button("Wider", size="small"):
             refine(taught, sheet, partial(teacher.widen, taught, 1))
-    st.caption("These are the outfits that come nearest. Take out any that are wrong.")
+    st.caption(f"These are the {lookbook.noun}s that come nearest. Take out any that are wrong.")
     _, gallery = sheet.lay_out(lookbook, taught)
     slot = st.container()
     on_page = grids.turn_page(
@@ -139,7 +139,7 @@ def show_gallery(taught: Style | Word, sheet: answers.AnswerSheet) -> None:
     with slot:
         answers.show_photos(scope, taught, gallery[on_page], view, are_questions=False)
     if not len(gallery):
-        st.info("No outfit here is like it yet.")
+        st.info(f"No {lookbook.noun} here is like it yet.")
 
 
 def show_taught(taught: Style | Word) -> None:
@@ -147,7 +147,7 @@ def show_taught(taught: Style | Word) -> None:
     sheet = answers.open_sheet(collection, taught, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = taught.colour if isinstance(taught, Style) else "transparent"
-        size = text.outfits(len(outfits_with(lookbook, taught)))
+        size = text.outfits(len(outfits_with(lookbook, taught)), lookbook)
         text.heading(taught.name, colour, size, level=1)
         if isinstance(taught, Style):
             address.button(view.to(StylesView, style=taught.id), "See the style", "primary")

@@ -129,7 +129,7 @@ def _with_reason(wardrobe: Wardrobe, tile: Tile) -> Tile:
         )
     if echoes:
         piece, outfits = max(echoes, key=lambda pair: (len(pair[0].words), pair[1]))
-        sentences.append(f"Echoes your {piece.name} (seen in {count(outfits, 'outfit')}).")
+        sentences.append(f"Echoes your {piece.name} (seen in {count(outfits, album.noun)}).")
     return replace(tile, reason=" ".join(sentences))
 
 

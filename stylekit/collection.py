@@ -195,7 +195,8 @@ class Collection:
         """Return a line such as "12 files: 9 outfits, 2 copies of them, 1 skipped"."""
         lookbook, folders = self.lookbook(), len(self.folders_out_of_reach())
         files, skipped = len(self._files) - folders, len(self.skipped()) - folders
-        return tally(files, len(lookbook.shown), *lookbook.files.count_unshown(), skipped, folders)
+        shown, unshown = len(lookbook.shown), lookbook.files.count_unshown()
+        return tally(files, shown, *unshown, skipped, folders, lookbook.noun)
 
     # Scanning, fitting and removing
 
@@ -463,7 +464,9 @@ class Collection:
         self._refuse_sample()
         folders = [folder.strip("/") for folder in folders]
         if unknown := set(folders) - {EVERYTHING, *self.lookbook().folders.names}:
-            raise StylekitError(f"{self.name!r} has no outfits in a folder {min(unknown)!r}.")
+            raise StylekitError(
+                f"{self.name!r} has no photos of clothes in a folder {min(unknown)!r}."
+            )
         self._edits.set_sources(folders)
 
     def set_shared(self, on: bool = True) -> None:

@@ -43,6 +43,7 @@ def album_report(
         kind="style summary",
         lead=f"{_lead(album)} {kept.get('origin', '')}",
         lines=kept,
+        noun=album.noun,
         wardrobe=wardrobe,
         wedges=wedges,
         pie=pie_chart(album, legend=False),
@@ -52,7 +53,7 @@ def album_report(
             if _wedge_key(album, wedge) in kept
         ],
         unstyled=album.tiles(album.unstyled[:_PHOTOS_PER_ROW]),
-        unstyled_count=unstyled_count(len(album.unstyled)),
+        unstyled_count=unstyled_count(len(album.unstyled), album.noun),
         unstyled_heading=FITS_NONE,
         suggestions=suggestions,
         reason_key=reason_key,
@@ -85,14 +86,15 @@ def _lines(
     album = wardrobe.album
     lines = {"origin": album.lookbook.origin_notice or "", "colours": _colours_line(wardrobe)}
     for signature in wardrobe.signatures():
-        name, seen = signature.piece.name.capitalize(), count(signature.outfits, "outfit")
+        name, seen = signature.piece.name.capitalize(), count(signature.outfits, album.noun)
         lines[signature.key] = f"{name}: seen in {seen} (with its photo)."
     for wedge in wedges:
         if len(wedge.examples):
             line = f"{wedge.name}: {wedge.size} (with its row of photos)."
             lines[_wedge_key(album, wedge)] = line
     if len(album.unstyled):
-        lines["unstyled"] = f"{unstyled_count(len(album.unstyled))} (with its row of photos)."
+        unstyled = unstyled_count(len(album.unstyled), album.noun)
+        lines["unstyled"] = f"{unstyled} (with its row of photos)."
     lines |= {gap.key: gap.sentence for gap in wardrobe.gaps}
     lines |= {reason_key(tile): tile.reason for tiles in suggestions.values() for tile in tiles}
     return {key: line for key, line in lines.items() if line}
@@ -103,14 +105,16 @@ def _colours_line(wardrobe: Wardrobe) -> str:
     if not wardrobe.colours:
         return ""
     (first, first_share), *others = wardrobe.colours[:_COLOURS_NAMED]
-    named = [f"{first} (in {first_share:.0%} of outfits)"]
+    noun = wardrobe.album.noun
+    named = [f"{first} (in {first_share:.0%} of {noun}s)"]
     named += [f"{name} ({share:.0%})" for name, share in others]
-    return f"The band shows your colours by area. Most often you wear {', '.join(named)}."
+    commonest = "Most often you wear" if noun == "outfit" else "Most often you have"
+    return f"The band shows your colours by area. {commonest} {', '.join(named)}."
 
 
 def _lead(album: Album) -> str:
     """Return the sentence under the title, which says what the report covers."""
-    outfits = count(len(album), "outfit")
+    outfits = count(len(album), album.noun)
     if filters := filters_of(album):
         outfits = f"a selection of {outfits} {filter_phrase(album, filters)}".strip()
     return f"Style summary of {outfits}."

@@ -12,6 +12,7 @@ from stylekit.core.draft import Draft
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
+from stylekit.core.wording import Noun
 from stylekit.errors import StylekitError
 from stylekit.filters.selection import WHOLE, Selection, Where
 from stylekit.index.reranking import DEFAULT_ALIKE, most_similar
@@ -81,6 +82,11 @@ class Scope:
     def is_stored(self) -> bool:
         """Whether the album is part of the collection, and not uploads."""
         return isinstance(self.within, Selection)
+
+    @property
+    def noun(self) -> Noun:
+        """What to call the album's outfits."""
+        return self.lookbook.noun if self.is_stored else self.album.noun
 
     def tiles(self, rows: Rows) -> list[Tile]:
         """Return the tiles of these rows of the lookbook."""

@@ -12,11 +12,13 @@ from stylekit.collection import Collection
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import PhotoDate, date_in_path
 from stylekit.core.looks import pack_looks
+from stylekit.core.outfit import noun_for
 from stylekit.core.ranking import Flags, Rows, Theta, top_k
 from stylekit.core.reading import Reading
 from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
+from stylekit.core.wording import Noun
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import TAKEN
 from stylekit.filters.fields import ColumnField, field_of
@@ -119,6 +121,13 @@ class Album:
     def vocabulary(self) -> list[Word]:
         """The words that `word_bits` and `probabilities` have a column for."""
         return (self.stored or self.lookbook).words
+
+    @cached_property
+    def noun(self) -> Noun:
+        """What to call its outfits: "outfit", "piece" or "photo"."""
+        if self.stored:
+            return self.stored.noun
+        return noun_for(tile.outfit for tile in self.tiles(np.arange(len(self))))
 
     @property
     def title(self) -> str:

@@ -11,7 +11,7 @@ from stylekit.collection import Collection
 from stylekit.core.ranking import Flags, top_k, weighted_lift
 from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import UNREMARKABLE, label
+from stylekit.core.wording import UNREMARKABLE, Noun, label
 from stylekit.lookbook.summary import common_colours
 from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
@@ -64,6 +64,7 @@ class Gap(NamedTuple):
     overall: float  # the share of all outfits that have it
     among: str  # which outfits those are
     is_sure: bool  # that no photo of the album has it
+    noun: Noun  # what those outfits are called
 
     @property
     def key(self) -> str:
@@ -73,7 +74,7 @@ class Gap(NamedTuple):
     @property
     def sentence(self) -> str:
         """What is said of it, which claims an absence only if that is sure."""
-        shares = f"{self.share:.0%} of {self.style.name} outfits {self.among}"
+        shares = f"{self.share:.0%} of {self.style.name} {self.noun}s {self.among}"
         sentence = (
             f"{self.piece.name.capitalize()}: in {shares}, against {self.overall:.0%} of all."
         )
@@ -153,7 +154,7 @@ class Wardrobe:
                 ):
                     is_sure = self.is_surely_absent(piece.words[0])
                     share, usual = float(shares[column]), float(overall[column])
-                    gaps.append(Gap(piece, style, share, usual, among, is_sure))
+                    gaps.append(Gap(piece, style, share, usual, among, is_sure, reference.noun))
         return gaps
 
     def _is_unseen(self, piece: Piece) -> bool:

@@ -82,7 +82,7 @@ def index(
         say(f"Skipped {file}: {why}")
     say(
         f"{collection.name}: {count(report.files, 'file')}, {report.analysed:,} newly analysed, "
-        f"{len(empty):,} with no outfit, {len(unreadable):,} unreadable."
+        f"{len(empty):,} with no clothes, {len(unreadable):,} unreadable."
     )
     print_styles(collection.lookbook())
 
@@ -225,8 +225,8 @@ def list_collections() -> None:
         try:
             collection = Collection(name)
             lookbook = collection.lookbook()
-            sizes = count(len(lookbook.shown), "outfit"), count(len(lookbook.by_share), "style")
-            show(name, *sizes, collection.folder)
+            size = count(len(lookbook.shown), lookbook.noun)
+            show(name, size, count(len(lookbook.by_share), "style"), collection.folder)
         except StylekitError as error:
             show(name, error)
 

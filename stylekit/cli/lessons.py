@@ -41,7 +41,7 @@ def teach(
         say(f"{taught.name} is there already. To refine it, give --example or --not.")
     elif effect := effect_of(before, lookbook, taught):
         say(effect)
-    show(taught.name, count(len(outfits_with(lookbook, taught)), "outfit"))
+    show(taught.name, count(len(outfits_with(lookbook, taught)), lookbook.noun))
     unsure = [lookbook.paths(row)[0] for row in least_sure(lookbook, taught, _UNSURE_SHOWN)]
     if unsure:
         say(f"We are least sure of: {', '.join(unsure)}")

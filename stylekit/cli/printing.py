@@ -14,7 +14,7 @@ def print_styles(lookbook: Lookbook) -> None:
     for style in lookbook.by_share:
         print_style(style)
     if len(lookbook.unstyled):
-        say(f"Besides, it has {unstyled_count(len(lookbook.unstyled))}.")
+        say(f"Besides, it has {unstyled_count(len(lookbook.unstyled), lookbook.noun)}.")
 
 
 def print_style(style: Style) -> None:
@@ -31,7 +31,7 @@ def print_style_table(lookbook: Lookbook) -> None:
         stability = "" if style.stability is None else f"stability {style.stability:.2f}"
         if style.is_shaky:
             stability += ", shaky"
-        size, subtitle = count(style.size, "outfit"), lookbook.galleries.subtitle(style)
+        size, subtitle = count(style.size, lookbook.noun), lookbook.galleries.subtitle(style)
         show(style.name, f"{style.percent}%", size, style.origin, stability, subtitle)
 
 

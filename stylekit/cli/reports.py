@@ -79,7 +79,7 @@ def report(
     selection = collection.select(where or [])
     album = Album.of(collection, selection)
     if not len(album):
-        raise StylekitError("No outfit meets those conditions, so no report was written.")
+        raise StylekitError(f"No {album.noun} meets those conditions, so no report was written.")
     if unknown := set(without or ()) - set(SECTIONS):
         raise StylekitError(f"There is no section {min(unknown)!r}: only {', '.join(SECTIONS)}.")
     given: dict[str, Any] = {

@@ -1,5 +1,6 @@
 """What sets two albums apart, and which of it is more than chance."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 
@@ -10,7 +11,7 @@ from stylekit.collection import Collection
 from stylekit.comparing.statistics import min_detectable_effect
 from stylekit.comparing.survey import Difference, Feature, Survey
 from stylekit.core.ranking import Flags, Rows, top_k
-from stylekit.core.wording import count
+from stylekit.core.wording import Noun, count
 from stylekit.errors import StylekitError
 from stylekit.filters.buckets import NO_GROUP
 from stylekit.filters.conditions import FOLDER
@@ -35,18 +36,21 @@ class Comparison:
         if not (len(a) and len(b)):
             empty = b if len(a) else a
             hints = empty.stored.selection.missing_values(empty.stored) if empty.stored else []
-            raise StylekitError(" ".join([f"{empty.title} has no outfits to compare.", *hints]))
+            raise StylekitError(
+                " ".join([f"{empty.title} has no {empty.noun}s to compare.", *hints])
+            )
         self.albums, self.notices = (a, b), list[str]()
+        self.noun: Noun = a.noun if a.noun == b.noun else "photo"
         in_b, in_a = _in_both(a, b)
         if in_b.all() and in_a.all():
-            raise StylekitError("Both sides hold the same outfits. Narrow one of them.")
+            raise StylekitError(f"Both sides hold the same {self.noun}s. Narrow one of them.")
         self.is_rest = bool(in_a.all()), bool(in_b.all())
         # Shared outfits are dropped, but not from a side that has no others.
         dropped = in_b & ~in_b.all(), in_a & ~in_a.all()
         self.names = _names(a, b, self.is_rest)
         if in_b.any() and not any(self.is_rest):
             self.notices.append(
-                f"Left out, for being on both sides: {count(int(in_b.sum()), 'outfit')}."
+                f"Left out, for being on both sides: {count(int(in_b.sum()), self.noun)}."
             )
         group_of = np.concatenate([np.where(dropped[side], NO_GROUP, side) for side in (0, 1)])
         # Taught words follow the nets' own, and two collections may have different ones.
@@ -57,7 +61,7 @@ class Comparison:
             a.lookbook.styles, np.vstack([a.theta, b.theta]), words, bits, group_of, 2
         )
         self.sizes: list[int] = self.survey.sizes.tolist()
-        self.notices += size_notices(*self.sizes)
+        self.notices += size_notices(self.sizes, self.noun)
         if b.stored and b.stored.name != a.lookbook.name:
             self.notices.append(f"Both are read under the styles of {a.lookbook.name}.")
 
@@ -123,9 +127,10 @@ def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:
     return indices[top_k(album.theta[indices, feature.column], len(indices))]
 
 
-def size_notices(first: int, second: int) -> list[str]:
+def size_notices(group_sizes: Sequence[int], noun: Noun) -> list[str]:
     """Return a warning if groups of these sizes may hide a difference, or else none."""
-    sizes, least = f"With {first:,} and {second:,} outfits", min_detectable_effect(first, second)
+    first, second = group_sizes
+    sizes, least = f"With {first:,} and {second:,} {noun}s", min_detectable_effect(first, second)
     if min(first, second) < MIN_GROUP_SIZE:
         return [f"{sizes}, the groups are too small to tell anything but a glaring difference."]
     missed = f"{sizes}, a difference of under about {100 * least:.0f} points may well be missed."

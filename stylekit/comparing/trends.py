@@ -59,8 +59,8 @@ class Trends:
         self, album: Album, along: str = "", step: Step | None = None, styles_only: bool = False
     ) -> None:
         if not len(album):
-            raise StylekitError(f"{album.title} has no outfits.")
-        self.album = album
+            raise StylekitError(f"{album.title} has no {album.noun}s.")
+        self.album, self.noun = album, album.noun
         self.along = normalised_name(along) or next(iter(album.date_fields), TAKEN)
         column, codes = (None, None) if self.along == TAKEN else album.cells(self.along)
         if column and codes is not None and column.kind != "date":
@@ -73,7 +73,7 @@ class Trends:
             if periods.step and len({day[:4] for day in album.days(self.along) if day}) > 1:
                 raise StylekitError(f"These dates are only years, and have no {unit}. Go by years.")
             raise StylekitError(
-                f"A trend needs outfits in two different {unit}. Photos are dated by their "
+                f"A trend needs {self.noun}s in two different {unit}. Photos are dated by their "
                 "metadata or their folders' names, and a table can add dates or other columns."
             )
         words = [] if styles_only else album.vocabulary
@@ -92,10 +92,10 @@ class Trends:
         self.sizes = [int(sizes[side].sum()) for side in self._sides]
         prefix = f"{column.name} " if column and not periods.step else ""
         self.names = [prefix + _range_label(self.periods, side) for side in self._sides]
-        self.notices = size_notices(*self.sizes[::-1])
+        self.notices = size_notices(self.sizes[::-1], self.noun)
         if unplaced := len(album) - sum(self.sizes):
             self.notices.append(
-                f"Not counted, with no {periods.step or 'value'}: {count(unplaced, 'outfit')}."
+                f"Not counted, with no {periods.step or 'value'}: {count(unplaced, self.noun)}."
             )
 
     @classmethod
@@ -114,7 +114,7 @@ class Trends:
     def method(self) -> str:
         """A sentence that says how the changes are tested."""
         late, early = ("later", "earlier") if self.step else ("higher", "lower")
-        return f"The {late} half of the outfits is tested against the {early}."
+        return f"The {late} half of the {self.noun}s is tested against the {early}."
 
     def label(self, feature: Feature) -> str:
         """Return the legend of a feature's line, which says if only some outfits are counted."""
@@ -142,7 +142,7 @@ class Trends:
         if self.findings:
             return f"{len(self.rising)} rising and {len(self.falling)} falling, clear of chance."
         if min(self.sizes) < MIN_GROUP_SIZE:
-            return "There are too few outfits to tell."
+            return f"There are too few {self.noun}s to tell."
         return "No change is clear of chance."
 
     @property

@@ -1,6 +1,6 @@
 """One outfit, whether stored or just uploaded, and its pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from stylekit.core.analysis import ACCEPTED, Analysis, Part
 from stylekit.core.notebook import NotebookDisplay
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import REGION_TITLES, piece_phrases
+from stylekit.core.wording import REGION_TITLES, Noun, piece_phrases
 from stylekit.errors import StylekitError
 
 DRESS = "dress"
+ONE_PIECE = "This is one piece, and styles describe whole outfits, so its styles are a rough guide."
 
 PIECE_TITLES = {
     "outer": "Outer layers",
@@ -25,6 +26,7 @@ PIECE_TITLES = {
     "bag": "Bags",
 }
 
+_NEARLY_ALL = 0.85  # leaves room for misread photos, and for the luck of a sample
 _OTHER_NAMES = {"top": "upper", "bottom": "lower", "bottoms": "lower"}
 _ACCESSORIES = {
     "bag": ("handbag", "shoulder bag", "clutch", "backpack"),
@@ -54,10 +56,19 @@ class Outfit(NotebookDisplay):
         return list(dict.fromkeys(word.region for word in asked))
 
     @property
+    def is_alone(self) -> bool:
+        """Whether the photo shows one piece, with nobody in it."""
+        if len(self.analysis.pieces) > 2:  # a dress has two vectors; this spares reading the mask
+            return False
+        areas = self.analysis.areas()
+        return not (areas[Part.SKIN] or areas[Part.HAIR]) and len(pieces_of(self)) == 1
+
+    @property
     def top_only(self) -> bool:
-        """Whether the photo shows a top or outer layer, but no bottom and no shoes."""
+        """Whether the photo shows somebody's top or outer layer, but no bottom and no shoes."""
         regions = set(self.regions)
-        return bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
+        is_cut = bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
+        return is_cut and not self.is_alone
 
     @property
     def caveats(self) -> list[str]:
@@ -65,8 +76,7 @@ class Outfit(NotebookDisplay):
         swatches = self.analysis.swatches
         caveats = {
             "Only the top of this outfit is in the photo, so it is matched on that.": self.top_only,
-            "This is one piece, and styles describe whole outfits, so its styles are a rough "
-            "guide.": len(swatches) == 1 and not self.top_only,
+            ONE_PIECE: self.is_alone or (len(swatches) == 1 and not self.top_only),
             "This photo is black and white, so it has no colour words. Go by the cut of its "
             "styles, not by the colours in their names.": swatches and not any(swatches.values()),
         }
@@ -99,6 +109,14 @@ def pieces_of(outfit: Outfit) -> dict[str, Part]:
         parts["lower"] = Part.DRESS
         del parts["upper"]
     return parts
+
+
+def noun_for(outfits: Iterable[Outfit]) -> Noun:
+    """Return what to call these: "piece" or "outfit" if nearly all are that, and else "photo"."""
+    alone = [outfit.is_alone for outfit in outfits]
+    if alone.count(False) >= _NEARLY_ALL * len(alone):
+        return "outfit"
+    return "piece" if alone.count(True) >= _NEARLY_ALL * len(alone) else "photo"
 
 
 def region_called(name: str, outfit: Outfit) -> str:

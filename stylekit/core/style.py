@@ -116,13 +116,13 @@ class Settings:
     def request_phrase(self) -> str:
         """What was asked for, as a phrase that follows "too small for"."""
         styles = f"{self.n_styles} styles" if self.n_styles else "styles"
-        return f"{styles} of its own (that takes {self.fewest_outfits} different outfits)"
+        return f"{styles} of its own (that takes {self.fewest_outfits} different photos)"
 
     def require_enough(self, outfits: int) -> None:
         """Raise if there are too few outfits for the number of styles that was asked for."""
         if self.n_styles and outfits < self.fewest_outfits:
             raise StylekitError(
-                f"{self.n_styles} styles take {self.fewest_outfits} different outfits, and this "
+                f"{self.n_styles} styles take {self.fewest_outfits} different photos, and this "
                 f"collection has {outfits}. Ask for fewer styles, or add photos."
             )
 

@@ -1,10 +1,14 @@
 """English for the user: labels of words, phrases for pieces, counts and shared messages."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
+
+# What the photos of a collection are called: worn outfits, garments alone, or a mixture of both.
+Noun = Literal["outfit", "piece", "photo"]
 
 REGION_TITLES = {
     "outer": "Outer layer",
@@ -44,7 +48,7 @@ _PLAIN_LABELS = {
 }
 _ADJECTIVE_GROUPS = ("pattern", "material", "colour")  # the most distinctive first
 UNREMARKABLE = ("plain", "cotton")
-NO_OUTFIT = "no outfit was found in it"
+NO_OUTFIT = "no clothes were found in it"
 FITS_NONE = "Fits no style"
 SHAKY = (
     "This style is shaky. When styles are found again from slightly different photos, only about "
@@ -62,7 +66,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def tally(
-    files: int, outfits: int, copies: int, left_out: int, skipped: int, lost_folders: int
+    files: int,
+    outfits: int,
+    copies: int,
+    left_out: int,
+    skipped: int,
+    lost_folders: int,
+    noun: Noun,
 ) -> str:
     """Say what became of a collection's files, such as "12 files: 10 outfits, 2 skipped"."""
     waiting = files - outfits - copies - left_out - skipped
@@ -72,24 +82,24 @@ def tally(
         f"{skipped:,} skipped": skipped,
         f"{waiting:,} not sorted into styles yet": waiting,
     }
-    parts = [count(outfits, "outfit"), *(part for part, number in rest.items() if number > 0)]
+    parts = [count(outfits, noun), *(part for part, number in rest.items() if number > 0)]
     line = f"{count(files, 'file')}: {', '.join(parts)}" if len(parts) > 1 else parts[0]
     if lost_folders:
         line += f"; {count(lost_folders, 'folder')} empty or out of reach"
     return line
 
 
-def slice_count(leads: int, members: int) -> str:
+def slice_count(leads: int, members: int, noun: Noun) -> str:
     """Say how many outfits a slice of a pie leads in, and how many others it shows."""
     if not leads:
-        return f"a smaller part of {count(members, 'outfit')}"
+        return f"a smaller part of {count(members, noun)}"
     others = f", a smaller part of {members - leads:,} more" if members > leads else ""
-    return f"leads in {count(leads, 'outfit')}{others}"
+    return f"leads in {count(leads, noun)}{others}"
 
 
-def unstyled_count(outfits: int) -> str:
+def unstyled_count(outfits: int, noun: Noun) -> str:
     """Return a phrase such as "3 outfits that fit no style"."""
-    return f"{count(outfits, 'outfit')} that {'fits' if outfits == 1 else 'fit'} no style"
+    return f"{count(outfits, noun)} that {'fits' if outfits == 1 else 'fit'} no style"
 
 
 def label(word: Word) -> str:

@@ -50,7 +50,7 @@ class Folders:
         if len(matches) == 1:
             return matches[0]
         why = "Several differ only in case." if matches else "Give its path within the collection."
-        raise StylekitError(f"Cannot find a folder {typed!r} with outfits in it. {why}")
+        raise StylekitError(f"Cannot find a folder {typed!r} with photos of clothes in it. {why}")
 
     def title(self, folder: str) -> str:
         """Return as little of a path as names it: "clients/Ben" is "Ben", but "Ben/2024" stays."""

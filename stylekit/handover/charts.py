@@ -49,7 +49,7 @@ def pie_chart(album: Album, legend: bool = True) -> Chart:
 
     header = ["style", "share", "percent", "outfits that it leads in"]
     rows = [[wedge.name, round(wedge.share, 4), wedge.percent, wedge.leads] for wedge in wedges]
-    title = f"{album_title(album)}: {count(len(album), 'outfit')} by style"
+    title = f"{album_title(album)}: {count(len(album), album.noun)} by style"
     return Chart(title, lambda: [header, *rows], draw)
 
 
@@ -118,7 +118,7 @@ def comparison_chart(
         axes.set(ylim=(len(drawn) - 0.4, -0.6), xlim=(-0.005, None))
         axes.xaxis.set_major_formatter("{x:.0%}")
         axes.grid(axis="x", alpha=0.25)
-        note = "Share of outfits, with 95% intervals. A hollow pair may be chance."
+        note = f"Share of {compared.noun}s, with 95% intervals. A hollow pair may be chance."
         if any(row.among for row in drawn):
             note += " *Where it is in view."
         axes.set_xlabel(note, color=FAINT)
@@ -166,10 +166,7 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
                         place, point.low, point.high, colour, alpha=0.2 if point.is_thin else 0.6
                     )
         _label_periods(axes, trends.periods, trends.survey.sizes.tolist())
-        axes.set_xlabel(
-            f"Share of outfits, with 95% intervals. Hollow: under {MIN_GROUP_SIZE} outfits.",
-            color=FAINT,
-        )
+        axes.set_xlabel(trend_note(trends), color=FAINT)
         figure.legend(
             handles,
             [shortened(trends.label(f), 60) for f in drawn],
@@ -190,6 +187,12 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
         ]
 
     return Chart(findings_title(trends), numbers, draw)
+
+
+def trend_note(trends: Trends) -> str:
+    """Return the caption that says how to read a trend's lines."""
+    outfits = f"{trends.noun}s"
+    return f"Share of {outfits}, with 95% intervals. Hollow: under {MIN_GROUP_SIZE} {outfits}."
 
 
 def nudge(number: int, lines: int) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from stylekit.albums import Album
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
-from stylekit.core.wording import slice_count
+from stylekit.core.wording import Noun, slice_count
 from stylekit.lookbook.mixing import BLEND
 
 
@@ -25,13 +25,14 @@ class Wedge:
     columns: list[int]  # of theta
     examples: Rows  # indices in the album of outfits that really have it, the clearest first
     example_shares: NDArray[np.float64]  # how much of each example belongs to it
+    noun: Noun  # what the album's outfits are called
 
     @property
     def size(self) -> str:
         """How many outfits have it, in words."""
         if not len(self.examples):
-            return "only a trace in any outfit"
-        return slice_count(self.leads, len(self.examples))
+            return f"only a trace in any {self.noun}"
+        return slice_count(self.leads, len(self.examples), self.noun)
 
 
 def wedges_of(album: Album) -> list[Wedge]:
@@ -53,6 +54,7 @@ def wedges_of(album: Album) -> list[Wedge]:
                 columns,
                 part.members[has_style],
                 part.parts[has_style],
+                album.noun,
             )
         )
     return wedges

@@ -60,7 +60,7 @@ def _favourite_phrase(lookbook: Lookbook, condition: Condition) -> str:
     return "marked as favourites" if label_of(condition) == "favourites" else "besides favourites"
 
 
-# Each phrase follows the word "outfits".
+# Each phrase follows a word such as "outfits".
 _PHRASES = {
     TAKEN: _date_phrase,
     STYLE: _style_phrase,
@@ -158,4 +158,4 @@ def _subject_of(album: Album, shared: Sequence[AnyOf]) -> list[str]:
     filters = [any_of for any_of in filters_of(album) if set(any_of) not in map(set, shared)]
     parts = [" or ".join(map(named, any_of)) for any_of in filters if _is_private(any_of)]
     phrase = filter_phrase(album, filters)
-    return [*parts, f"outfits {phrase}"] if phrase else parts
+    return [*parts, f"{album.noun}s {phrase}"] if phrase else parts

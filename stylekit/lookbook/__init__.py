@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from stylekit.core.fit import Copies
 from stylekit.core.lessons import FIRST_MADE_ID
-from stylekit.core.outfit import Outfit
+from stylekit.core.outfit import ONE_PIECE, Outfit
 from stylekit.core.ranking import Flags, RowMask, Rows, Theta, top_k
 from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count
+from stylekit.core.wording import Noun, count
 from stylekit.errors import StylekitError
 from stylekit.filters.listing import Folders, ShownFiles
 from stylekit.filters.selection import WHOLE, Selection
@@ -106,6 +106,13 @@ class Lookbook:
         return Lookbook(self.snapshot, self._edits, selection, self.whole)
 
     # Outfits and their files
+
+    @cached_property
+    def noun(self) -> Noun:
+        """What to call the shown outfits. With none, it is what the whole collection's are."""
+        if self._whole and not len(self.shown):
+            return self._whole.noun
+        return self.snapshot.noun_of(self.shown)
 
     @property
     def folders(self) -> Folders:
@@ -221,6 +228,11 @@ class Lookbook:
         number = None if self.nets_notice or self.origin_notice else notices.of_number(self.model)
         names = notices.of_names(self.spare_names)
         return list(filter(None, [self.nets_notice, self.origin_notice, number, names]))
+
+    def caveats(self, outfit: Outfit) -> list[str]:
+        """Return those of an outfit's caveats that hold under these styles."""
+        are_of_outfits = self.model.origin == "borrowed" or self.whole.noun == "outfit"
+        return [caveat for caveat in outfit.caveats if are_of_outfits or caveat != ONE_PIECE]
 
     def style(self, style_id: int | None) -> Style | None:
         """Return the style with this id, unless it is hidden or gone."""
@@ -381,4 +393,5 @@ def _gallery_html(snapshot: Snapshot, galleries: Galleries, style: Style) -> str
     """Draw the start of a style's gallery for a notebook."""
     outfits = map(snapshot.outfit, galleries.of(style)[:6])
     tiles = (Tile(outfit, snapshot.images.thumbnail(outfit)) for outfit in outfits)
-    return html_strip(tiles, f"{style.name}, {count(style.size, 'outfit')}")
+    noun = snapshot.noun_of(galleries.of(style))
+    return html_strip(tiles, f"{style.name}, {count(style.size, noun)}")

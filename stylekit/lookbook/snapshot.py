@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from stylekit.core.analysis import Part
 from stylekit.core.fit import Fit
 from stylekit.core.looks import unpack_looks
-from stylekit.core.outfit import Outfit
+from stylekit.core.outfit import Outfit, noun_for
 from stylekit.core.ranking import Bits, Flags, Rows
 from stylekit.core.style import leading_style
 from stylekit.core.vocabulary import Word
+from stylekit.core.wording import Noun
 from stylekit.errors import StylekitError
 from stylekit.filters.listing import FileIndex
 from stylekit.index.hnsw import StyleSearch
@@ -26,7 +27,7 @@ from stylekit.store.images import Images
 from stylekit.styles.scheme import Scheme
 from stylekit.tables.table import Table
 
-_LOOK_SAMPLE = 400
+_LOOK_SAMPLE, _NOUN_SAMPLE = 400, 100
 _EDGES_FILE = "search.edges"
 _UNREAD = -1
 _WORTH_SAVING = 2000  # masks, which take about a second to read
@@ -83,6 +84,18 @@ class Snapshot:
         if not analysis:
             raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
         return self.scheme.outfit(digest, analysis, self.fit.theta[row]).drawn_by(self._outfit_html)
+
+    def noun_of(self, rows: Rows) -> Noun:
+        """Return what to call the outfits in these rows, going by an even sample of them."""
+        with self.database.read_transaction():
+            sample = rows[:: 1 + len(rows) // _NOUN_SAMPLE]
+            digests = self.fit.digests[sample].astype(str).tolist()
+            # A rescan by other nets may have deleted the analyses since this snapshot was taken.
+            return noun_for(
+                self.scheme.outfit(digest, analysis, theta)
+                for digest, theta in zip(digests, self.fit.theta[sample], strict=True)
+                if (analysis := self.analyses.get(digest))
+            )
 
     def _outfit_html(self, outfit: Outfit) -> str:
         return html_strip([Tile(outfit, self.images.thumbnail(outfit))])

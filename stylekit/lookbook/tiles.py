@@ -36,7 +36,7 @@ class Tile:
         """The alt text: the table's name for the product, or else the pieces that the nets saw."""
         if self.about.category:
             return self.about.name or self.about.category
-        return ", ".join(piece_phrases(self.outfit.words)) or "outfit"
+        return ", ".join(piece_phrases(self.outfit.words)) or "clothes"
 
     @property
     def sketch(self) -> str:

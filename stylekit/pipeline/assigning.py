@@ -23,7 +23,7 @@ from stylekit.store.lessons import Lessons
 from stylekit.styles.lineage import LessonConverter
 from stylekit.styles.recipes import FittedRecipe
 
-_STAGE = "Sorting outfits into styles"
+_STAGE = "Sorting photos into styles"
 _MIN_INDEXED = 0.9  # of a fit's rows; below that, its search and its points are made anew
 
 

@@ -119,11 +119,12 @@ class Results(Sequence[Hit]):
         """Sentences for the user on what was not understood or not found."""
         if self.full and (style := self.query.toward) and self.query.amount > 0.5:
             is_there = (self.lookbook.leading[self.rows(_FIRST_PAGE)] == style.column).any()
-            leaning = f"Such a piece is seldom worn in {style.name} here. These lean that way."
+            seen = "worn" if self.lookbook.noun == "outfit" else "seen"
+            leaning = f"Such a piece is seldom {seen} in {style.name} here. These lean that way."
             return self.sentence.notices if is_there else [*self.sentence.notices, leaning]
         if self.full or (self.unchecked and not (self.sentence or self.query.outfit)):
             return self.sentence.notices
-        closest = "No outfit here meets every condition. These meet some."
+        closest = f"No {self.lookbook.noun} here meets every condition. These meet some."
         if self.unchecked and len(self._full):
             closest = "These go by the rest of the sentence, so none is called a full match."
         return [*self.sentence.notices, closest if self.partial else "Nothing here fits."]

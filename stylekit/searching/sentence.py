@@ -64,7 +64,7 @@ class Sentence:
 
     def __init__(self, text: str, lookbook: Lookbook, about: Sequence[str] = CLOTHES) -> None:
         if len(text.strip()) > LONGEST_SENTENCE:
-            raise StylekitError(f"Describe the outfit in up to {LONGEST_SENTENCE} characters.")
+            raise StylekitError(f"Describe the clothes in up to {LONGEST_SENTENCE} characters.")
         self._lookbook, self._bits = lookbook, dict[Term, Bits]()
         self.parsed = parsed = parse(text, _context(lookbook, tuple(about))) if text else Parsed()
         self.requirements, self.notices = parsed.requirements, parsed.notices

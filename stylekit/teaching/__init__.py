@@ -382,12 +382,12 @@ def _came_and_went(before: Lookbook, after: Lookbook, taught: Style | Word) -> s
         return set(lookbook.digests[lookbook.shown[inside[lookbook.shown]]].tolist())
 
     then, now = pictures(before), pictures(after)
-    came, went = len(now - then), len(then - now)
+    came, went, noun = len(now - then), len(then - now), after.noun
     if came:
-        return f"{count(came, 'outfit')} came in, and {f'{went:,}' if went else 'none'} went out."
+        return f"{count(came, noun)} came in, and {f'{went:,}' if went else 'none'} went out."
     if went:
-        return f"{count(went, 'outfit')} went out, and none came in."
-    return "No outfit came in or went out."
+        return f"{count(went, noun)} went out, and none came in."
+    return f"No {noun} came in or went out."
 
 
 def _drawn_from(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
@@ -395,4 +395,4 @@ def _drawn_from(before: Lookbook, after: Lookbook, taught: Style | Word) -> str:
     others = (style for style in before.by_share if style.id != subject_of(taught))
     pairs = ((style, after.style(style.id)) for style in others)
     names = [then.name for then, now in pairs if now and 2 * now.size < then.size]
-    return f"It took most of the outfits of {' and '.join(names)}." if names else ""
+    return f"It took most of the {after.noun}s of {' and '.join(names)}." if names else ""

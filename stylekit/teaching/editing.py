@@ -52,7 +52,7 @@ def splitting(lookbook: Lookbook, style: Style) -> Split:
         parts = [rows[~leaves], rows[leaves]]
     if min(map(len, parts)) < FEWEST_IN_A_HALF:
         raise StylekitError(
-            f"{style.name!r} cannot be split: its outfits do not make two groups of "
+            f"{style.name!r} cannot be split: its {lookbook.noun}s do not make two groups of "
             f"{FEWEST_IN_A_HALF} or more."
         )
     keeps_name = style.id in lookbook.scheme.style_edits.given_names

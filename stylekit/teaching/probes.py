@@ -101,7 +101,7 @@ def gallery_probe(
 ) -> LinearProbe:
     """Fit a probe to a style's gallery, so that it admits `still_in` times as many outfits."""
     if not style.size:
-        raise StylekitError(f"{style.name!r} has no outfits to learn from.")
+        raise StylekitError(f"{style.name!r} has no {lookbook.noun}s to learn from.")
     learner = style_learner(lookbook)
     prior = learner.prior_of_gallery(lookbook.looks[lookbook.gallery(style)[:_MOST_BACKGROUND]])
     share = still_in * style.size / max(len(lookbook.shown), _LEAST_BACKGROUND)

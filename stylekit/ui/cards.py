@@ -11,6 +11,7 @@ from stylekit.core.wording import (
     FITS_NONE,
     REGION_TITLES,
     SHAKY,
+    Noun,
     count,
     key_of,
     label,
@@ -39,7 +40,8 @@ def show_all(scope: Scope, view: StylesView) -> None:
     styles = sorted(lookbook.by_share, key=lambda style: -style.size)
     st.html(f'<ul class="cards">{"".join(_card(lookbook, style, view) for style in styles)}</ul>')
     if unstyled := len(lookbook.unstyled):
-        address.button(view.to(StylesView, unstyled="yes"), f"See {unstyled_count(unstyled)}")
+        title = f"See {unstyled_count(unstyled, lookbook.noun)}"
+        address.button(view.to(StylesView, unstyled="yes"), title)
     if scope.collection.is_sample:
         st.caption(f"Photos: {shipped.CREDIT}.")
 
@@ -48,7 +50,7 @@ def show_unstyled(scope: Scope, view: StylesView) -> None:
     """Draw the gallery of the outfits that fit no style."""
     rows = scope.lookbook.unstyled
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(unstyled_count(len(rows)))
+        st.title(unstyled_count(len(rows), scope.noun))
         address.button(view.to(StylesView), "All styles")
     st.caption(
         "They are unlike every style, or a little of many, so no gallery or pie counts them."
@@ -73,7 +75,7 @@ def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
     """Draw a style's sketch, palette, telling words, stability and related styles."""
     palette = text.bar(lookbook.palette(style), "palette")
     st.html(f'<div class="emblem">{emblem(lookbook, style)}{palette}</div>')
-    _telling_table(lookbook.galleries.telling_words(style))
+    _telling_table(lookbook.galleries.telling_words(style), lookbook.noun)
     if style.is_shaky:
         st.warning(SHAKY.format(style.stability))
     elif style.stability is not None and style.origin != "taught":
@@ -83,7 +85,7 @@ def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
     related = []
     for other, blends in lookbook.related(style, 3):
         mix = mixing.evenly(view.to(MixView), style, other)
-        tip = f"Mix with {other.name}: {text.outfits(blends)} with both"
+        tip = f"Mix with {other.name}: {count(blends, lookbook.noun)} with both"
         button = address.link(mix, "Mix", "button small", title=tip)
         related.append(f"<li>{_gallery_link(other, view)}{button}")
     if related:
@@ -129,12 +131,12 @@ def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
         f"{text.bar(lookbook.palette(style), 'palette')}<p>{_gallery_link(style, view, 'name')}"
-        f"<small>{text.outfits(style.size)}</small></p>"
+        f"<small>{count(style.size, lookbook.noun)}</small></p>"
         f"{text.note(' · '.join(filter(None, remarks)))}</li>"
     )
 
 
-def _telling_table(telling: Sequence[TellingWord]) -> None:
+def _telling_table(telling: Sequence[TellingWord], noun: Noun) -> None:
     """Draw a style's telling words by region, without whole-outfit words that repeat a piece's."""
     worn = {word[1:] for word, *_ in telling if word.region != "global"}
     shown = [t for t in telling if t.word.region != "global" or t.word[1:] not in worn]
@@ -148,5 +150,5 @@ def _telling_table(telling: Sequence[TellingWord]) -> None:
         if rows:
             lines += [f"<tr><th colspan=3 scope=rowgroup>{heading}", *rows]
     if lines:
-        head = "<thead><tr><td><th>This style<th>All outfits</thead>"
+        head = f"<thead><tr><td><th>This style<th>All {noun}s</thead>"
         st.html(f'<table class="telling">{head}{"".join(lines)}</table>')

@@ -54,7 +54,7 @@ def pie(wedges: Sequence[Wedge]) -> go.Figure:
 def shares_over_time(trends: Trends) -> go.Figure:
     """Return a stacked bar of the styles' shares for each period."""
     periods = [
-        f"{p}<br>{count(n, 'outfit')}"
+        f"{p}<br>{count(n, trends.noun)}"
         for p, n in zip(trends.periods, trends.survey.sizes.tolist(), strict=True)
     ]
     bars = []

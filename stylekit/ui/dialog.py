@@ -25,7 +25,8 @@ def show(view: View, scope: Scope, within: View | None = None) -> None:
     """
     if view.outfit:
         closed = replace(view, outfit="")
-        dialog = st.dialog("Outfit", width="large", on_dismiss=lambda: address.write(closed))
+        title = scope.noun.capitalize()
+        dialog = st.dialog(title, width="large", on_dismiss=lambda: address.write(closed))
         dialog(_show_outfit)(view, scope, within or view)
 
 

@@ -28,7 +28,7 @@ from stylekit.ui import access
 KEPT_SECONDS = 60
 
 _TABLE_TITLES = {ending: form.title for ending, form in TABLE_FORMATS.items() if form.is_in_app}
-_TABLES = {"outfits": "A row per outfit", "words": "A row per outfit and word"}
+_TABLES = {"outfits": "A row per {}", "words": "A row per {} and word"}
 
 
 def offer(
@@ -144,13 +144,14 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
     if not access.is_owner():
         return
     for kind, label in _TABLES.items():
+        subject = f"{lookbook.noun}s" if kind == "outfits" else kind
         with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
-            st.caption(label, width=170)
+            st.caption(label.format(lookbook.noun), width=170)
             for form, name in _TABLE_TITLES.items():
                 _offer(
                     name,
                     partial(file, kind, form),
-                    file_name(f"{title} {kind}", form),
+                    file_name(f"{title} {subject}", form),
                     f"{key}-{kind}-{form}",
                 )
 

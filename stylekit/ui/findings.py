@@ -9,11 +9,12 @@ import streamlit as st
 
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
-from stylekit.comparing import MIN_GROUP_SIZE, Comparison
+from stylekit.comparing import Comparison
 from stylekit.comparing.survey import Difference, Feature
 from stylekit.comparing.trends import Trends, axes_of, style_trends
+from stylekit.core.wording import count
 from stylekit.filters.conditions import TAKEN
-from stylekit.handover.charts import SIDE_COLOURS, stacked_chart, trend_chart
+from stylekit.handover.charts import SIDE_COLOURS, stacked_chart, trend_chart, trend_note
 from stylekit.handover.figures import file_name
 from stylekit.handover.findings import SECTIONS, findings_report, order_of
 from stylekit.handover.titles import findings_title
@@ -117,9 +118,9 @@ def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
     if trends:
         st.plotly_chart(charts.shares_over_time(trends), key=f"trend-{key}", config=charts.CONFIG)
         if undated := len(album) - sum(trends.sizes):
-            st.caption(f"{text.outfits(undated)} with no {trends.step}, not charted.")
+            st.caption(f"{count(undated, album.noun)} with no {trends.step}, not charted.")
         if len(album.unstyled):
-            st.caption("The space above a bar is the outfits that fit no style.")
+            st.caption(f"The space above a bar is the {album.noun}s that fit no style.")
 
 
 def axis_of(album: Album, view: TrendsView) -> str:
@@ -163,9 +164,7 @@ def trend_lines(trends: Trends, view: TrendsView) -> None:
     )
     st.plotly_chart(charts.trend_lines(trends, lines), key="trend", config=charts.CONFIG)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"Shares of outfits, with 95% intervals. Hollow: under {MIN_GROUP_SIZE} outfits."
-        )
+        st.caption(trend_note(trends))
         if box := downloads.menu("trend"):
             with box:
                 downloads.chart(trend_chart(trends, lines), "trend")

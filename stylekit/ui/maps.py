@@ -32,7 +32,7 @@ def follow(scope: Scope, view: MapView) -> None:
         data = {"row": row, "photo": tile.data_url, "caption": style.name if style else FITS_NONE}
     component = st.components.v2.component(
         "map_pointing",
-        html='<figure hidden><img alt="This outfit"><figcaption></figcaption></figure>',
+        html='<figure hidden><img alt="This photo"><figcaption></figcaption></figure>',
         css=(_HERE / "maps.css").read_text(encoding="utf-8"),
         js=(_HERE / "maps.js").read_text(encoding="utf-8"),
     )

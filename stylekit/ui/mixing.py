@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from stylekit.core.style import Style
+from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
 from stylekit.ui import address, text
@@ -53,7 +54,7 @@ def choose_styles(lookbook: Lookbook, mix: Mix, view: MixView) -> None:
             evenly(view, first, partner),
             f"{text.named(partner)} · {blends:,}",
             "button small",
-            title=f"{text.outfits(blends)} with both",
+            title=f"{count(blends, lookbook.noun)} with both",
         )
         for partner, blends in lookbook.related(first, 4)
     )

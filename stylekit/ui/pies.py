@@ -48,16 +48,15 @@ def show_pie(album: Album, side: Side) -> None:
         st.session_state["pie clicks"] = clicks + 1
 
     if not (wedges := wedges_of(album)):
-        st.info("None of these outfits fits a style, so there is no pie.")
+        st.info(f"None of these {album.noun}s fits a style, so there is no pie.")
         return
     # A chart remembers its last click and ignores the same one again, so it is drawn anew.
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
     st.plotly_chart(charts.pie(wedges), key=key, on_select=on_click, config=charts.CONFIG)
-    rest = (
-        f" The pie leaves out {unstyled_count(len(album.unstyled))}." if len(album.unstyled) else ""
-    )
-    st.caption(f"{count(len(album), 'outfit')}. Click a slice to see its photos.{rest}")
+    unstyled = len(album.unstyled)
+    rest = f" The pie leaves out {unstyled_count(unstyled, album.noun)}." if unstyled else ""
+    st.caption(f"{count(len(album), album.noun)}. Click a slice to see its photos.{rest}")
     legend = []
     for wedge in wedges:
         picked = str(_slice_id(wedge) == side.alone.slice).lower()
@@ -91,7 +90,7 @@ def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
     grid, on_page = st.container(), _turn_page(side, slice_id, len(wedge.examples))
     tiles = album.tiles(wedge.examples[on_page])
     cells = [
-        grids.captioned(tile, side.view) + text.note(f"{share:.0%} of this outfit")
+        grids.captioned(tile, side.view) + text.note(f"{share:.0%} of this {album.noun}")
         for tile, share in zip(tiles, wedge.example_shares[on_page], strict=True)
     ]
     with grid:
@@ -106,7 +105,7 @@ def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
 def _show_unstyled(album: Album, side: Side) -> None:
     indices = album.unstyled
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        text.heading(FITS_NONE, "transparent", count(len(indices), "outfit"))
+        text.heading(FITS_NONE, "transparent", count(len(indices), album.noun))
         _offer_all(side, UNSTYLED_SLICE, len(indices))
     grid, on_page = st.container(), _turn_page(side, UNSTYLED_SLICE, len(indices))
     with grid:

@@ -112,7 +112,7 @@ def show_similar(
             with box:
                 downloads.gallery(tiles, "Matches", "results")
         if not tiles:
-            st.info("There is no other outfit here to compare with.")
+            st.info(f"There is no other {scope.noun} here to compare with.")
 
 
 def show_chips(sentence: Sentence, view: MatchView, vocabulary: Sequence[Word]) -> None:
@@ -188,7 +188,7 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
     if results.sentence.requirements and results.full:
         partly = f", and {results.partial:,} some" if results.partial else ""
         meet = "meets" if results.full == 1 else "meet"
-        st.caption(f"{count(results.full, 'outfit')} {meet} every condition{partly}.")
+        st.caption(f"{count(results.full, results.lookbook.noun)} {meet} every condition{partly}.")
     slot = st.container(key="results")
     on_page = grids.turn_page(
         "page", len(results), per_page, view.page, lambda n: replace(view, page=n)

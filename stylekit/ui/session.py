@@ -110,9 +110,7 @@ def _require_outfits(view: View, collection: Collection) -> None:
     if not collection.has_styles:
         _stop_page(view, "Its photos have not all been read. Rescan, on Collections, carries on.")
     if not len(collection.lookbook().shown):
-        _stop_page(
-            view, f"It has no outfits to show ({collection.tally()}). Collections lists them."
-        )
+        _stop_page(view, f"It has nothing to show ({collection.tally()}). Collections lists them.")
 
 
 def _stop_page(view: View, why: str) -> NoReturn:
@@ -179,13 +177,13 @@ def show_conditions(view: View, collection: Collection) -> None:
 def _condition_chips(view: View, collection: Collection) -> str:
     """Draw the conditions with how many outfits meet them, and return any problem, or ""."""
     chips = filters.chips(view.where, lambda where: view.at_start(where=where))
-    problem, size = "No outfit here meets all of these. Take one away.", ""
+    problem, size = "Nothing here meets all of these. Take one away.", ""
     try:
         if (scope := scope_of(view, collection)) is None or not scope.is_stored:
             return ""
         if matching := len(scope.lookbook.shown):
-            total = len(collection.lookbook(scope.lookbook.selection.album).shown)
-            problem, size = "", f"{matching:,} of {count(total, 'outfit')}"
+            album = collection.lookbook(scope.lookbook.selection.album)
+            problem, size = "", f"{matching:,} of {count(len(album.shown), album.noun)}"
     except StylekitError as error:
         problem = access.message_of(error)
         chips += filters.chips(view.source_where, lambda where: view.at_start(source_where=where))
@@ -205,7 +203,7 @@ def browse(view: View) -> Scope:
     scope = scope_of(view, collection)
     if scope is None or not (len(scope.lookbook.shown) if scope.is_stored else len(scope.album)):
         missing = uploads.GONE if view.album == UPLOADS else FOLDER_GONE
-        st.info(missing if scope is None else "That album has no outfits to show.")
+        st.info(missing if scope is None else "That album has nothing to show.")
         address.button(AlbumsView(collection.name), "Go to Albums")
         st.stop()
     source = ""

@@ -62,9 +62,8 @@ def offer_changes(collection: Collection, style: Style, view: View) -> None:
             )
         if st.button("Hide this style", f"hide {key}"):
             teacher.hide(style)
-            go_after_lesson(
-                collection, view.to(StylesView), "Its outfits go to their next style, or fit none."
-            )
+            effect = f"Its {collection.lookbook().noun}s go to their next style, or fit none."
+            go_after_lesson(collection, view.to(StylesView), effect)
 
 
 def offer_corrections(collection: Collection, outfit: Outfit, view: View) -> None:
@@ -144,7 +143,7 @@ def form_for_rows(scope: Scope, rows: Rows, view: View) -> None:
 def _form(collection: Collection, view: View, examples: Callable[[], Sequence[AnyPhoto]]) -> None:
     """Draw the form that teaches a style or a word. `examples` may draw widgets of its own."""
     with st.form(f"teach {collection.name}", border=False):
-        about = "A style takes a share of each outfit. A word marks a detail, such as smocking."
+        about = "A style takes a share of each photo. A word marks a detail, such as smocking."
         kind = st.radio("What it is", (_STYLE, _WORD), horizontal=True, help=about)
         name = st.text_input("Its name", max_chars=LONGEST_NAME, placeholder="Techwear")
         chosen = examples()

@@ -11,6 +11,7 @@ from stylekit.core.style import Style
 from stylekit.core.text import printable
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.lookbook import Lookbook
 from stylekit.tables.table import WEB_ADDRESS
 from stylekit.ui import access
 
@@ -26,9 +27,9 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
 
 
-def outfits(number: int) -> str:
-    """Return a number of outfits in words, such as "1 outfit" or "1,200 outfits"."""
-    return count(number, "outfit")
+def outfits(number: int, lookbook: Lookbook) -> str:
+    """Return a number of a lookbook's outfits in words, such as "1 outfit" or "1,200 pieces"."""
+    return count(number, lookbook.noun)
 
 
 def dot(colour: str) -> str:

@@ -210,7 +210,7 @@ def test_an_albums_pie_trend_suggestions_report_and_comparison(app, page):
     click_slice(page, 1)
     expect(page.locator(".style-heading")).to_have_count(1)
     expect(images(page, "suggested-0")).to_have_count(0)
-    open_options(page, page.get_by_role("combobox", name="Suggest outfits from"))
+    open_options(page, page.get_by_role("combobox", name="Suggest from"))
     expect(page.get_by_role("option")).to_have_text(["library / lookbook", "Sample"])
     page.get_by_role("option").first.click()
     expect(images(page, "suggested-0").first).to_be_visible()

@@ -51,7 +51,7 @@ def test_add_cancel_rescan_refit_and_remove_a_collection(app, page, folder, phot
     button(mine, "Number of styles").click()
     page.get_by_role("spinbutton").locator("visible=true").fill("20")
     button(page, "Find this many").locator("visible=true").click()
-    expect(page.get_by_text("20 styles take 60 different outfits")).to_be_visible()
+    expect(page.get_by_text("20 styles take 60 different photos")).to_be_visible()
     page.get_by_role("spinbutton").locator("visible=true").fill("3")
     button(page, "Find this many").locator("visible=true").click()
     expect(mine).not_to_contain_text("borrowed")

@@ -116,9 +116,9 @@ def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
     wait_until(lambda: len(drafts.load().source) == 3, 30)
     chosen = drafts.load().source
     page.keyboard.press("Escape")
-    choose(page, "Suggest outfits from", "library / lookbook")
+    choose(page, "Suggest from", "library / lookbook")
     assert drafts.load().source == ("library", "lookbook")
-    choose(page, "Suggest outfits from", "Sample")
+    choose(page, "Suggest from", "Sample")
     assert drafts.load().source == chosen
     for _ in range(3):
         page.go_back()
@@ -128,10 +128,10 @@ def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
     )
     page.go_back()
     expect(page.get_by_role("heading", level=1)).to_have_text("Albums")
-    choose(page, "Suggest outfits from", "library / lookbook")
+    choose(page, "Suggest from", "library / lookbook")
     expect(page.get_by_text("has those that you chose from Sample")).to_be_visible()
     link(page, "Edit it").click()
-    expect(page.get_by_role("combobox", name="Suggest outfits from")).to_have_value("Sample")
+    expect(page.get_by_role("combobox", name="Suggest from")).to_have_value("Sample")
     assert drafts.load().source == chosen
     assert drafts.load().notes == "Start with the boots, and then find a coat."
 

@@ -40,7 +40,7 @@ def test_only_marked_sources_are_offered_and_none_that_holds_the_album(stylist):
     alone = Collection("alone")
     alone.set_sources([])
     assert [source.name for source in sources_for(alone, FIRST)] == ["library / lookbook", "Sample"]
-    with pytest.raises(StylekitError, match="no outfits in a folder 'lookbok'"):
+    with pytest.raises(StylekitError, match="no photos of clothes in a folder 'lookbok'"):
         stylist.set_sources(["lookbok"])
 
 

@@ -34,7 +34,7 @@ def test_the_same_seed_gives_the_same_styles_and_the_papers_recipe_its_languages
 def test_a_number_of_styles_that_cannot_be_met_is_never_ignored_in_silence(home, folder):
     mine = Collection.from_folder(folder, settings=Settings(5))
     assert "too small for 5 styles of its own (that takes 15" in mine.lookbook().notices[0]
-    with pytest.raises(StylekitError, match="take 9 different outfits, and this collection has 4"):
+    with pytest.raises(StylekitError, match="take 9 different photos, and this collection has 4"):
         mine.fit(Settings(3))
     mine.fit(Settings())
     assert "that takes 100" in mine.lookbook().notices[0]
