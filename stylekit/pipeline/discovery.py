@@ -6,6 +6,7 @@ from stylekit.core.fit import Fit
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, Style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.pipeline.assigning import assign, gather, index_fit, publish_fit
+from stylekit.pipeline.borrowing import borrow_again, borrowed_styles_to_keep
 from stylekit.progress import Progress
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
@@ -48,7 +49,9 @@ def discover(
 
     def must_keep() -> list[Style]:
         """Return the earlier styles that the new fit must find again."""
-        if not (has_enough and previous and len(previous.index.rows_of(digests[rows]))):
+        if not has_enough:
+            return borrowed_styles_to_keep(database, previous)
+        if not (previous and len(previous.index.rows_of(digests[rows]))):
             return []
         return styles_to_keep(previous.model, Lessons(database).all(), nets, settings)
 
@@ -60,7 +63,10 @@ def discover(
             )
         else:
             origin = origin if origin == "provisional" else "borrowed"
-            model = replace(shipped.model(), nets=nets, origin=origin, settings=settings)
+            model = shipped.model()
+            if previous and keep:
+                model = borrow_again(database, previous, nets, digests, features, progress)
+            model = replace(model, nets=nets, origin=origin, settings=settings)
         fit = assign(model, digests, features, copies, progress)
         taken = taught_names(Lessons(database).all())
         fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taken)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stylekit.core.analysis import ACCEPTED
-from stylekit.core.fit import Copies, Features, Fit
+from stylekit.core.fit import Fit
 from stylekit.core.lessons import styles_in
 from stylekit.errors import DamagedError, DamagedFitError
 from stylekit.photos.walk import FoundFile
@@ -56,13 +55,7 @@ def _install(database: Database) -> None:
     """Write the shipped files, analyses and fit into the store."""
     model, arrays = shipped.model(), shipped.outfits()
     analyses = shipped.analyses(arrays)
-    features = Features(
-        np.packbits(arrays["probabilities"] >= ACCEPTED * shipped.LEVELS, axis=1), arrays["looks"]
-    )
-    copies = Copies(arrays["original"], arrays["rank"])
-    fit = _with_the_users_styles(
-        database, Fit(model, arrays["digests"], arrays["theta"], features, copies)
-    )
+    fit = _with_the_users_styles(database, shipped.fit(arrays))
     store = Analyses(database, model.nets)
     for name, (digest, size) in shipped.manifest().items():
         Pictures(database).add(digest, size)

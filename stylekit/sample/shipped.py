@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import Analysis, Box
+from stylekit.core.analysis import ACCEPTED, Analysis, Box
+from stylekit.core.fit import Copies, Features, Fit
 from stylekit.core.looks import unpack_looks
 from stylekit.core.style import StyleModel
 from stylekit.locations import bundled, datasets
@@ -52,6 +53,14 @@ def outfits() -> dict[str, NDArray[Any]]:
     """Return all the shipped arrays by name. Outfits are sorted by digest."""
     with np.load(FOLDER / "outfits.npz") as file:
         return dict(file)
+
+
+def fit(shipped: Mapping[str, NDArray[Any]]) -> Fit:
+    """Rebuild the sample's fit from the arrays that `outfits` returns."""
+    word_bits = np.packbits(shipped["probabilities"] >= ACCEPTED * LEVELS, axis=1)
+    features = Features(word_bits, shipped["looks"])
+    copies = Copies(shipped["original"], shipped["rank"])
+    return Fit(model(), shipped["digests"], shipped["theta"], features, copies)
 
 
 def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:

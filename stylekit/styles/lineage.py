@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.fit import Fit
+from stylekit.core.fit import Digests, Features, Fit
 from stylekit.core.lessons import (
     FIRST_MADE_ID,
     Change,
@@ -24,6 +24,7 @@ from stylekit.core.lessons import (
 from stylekit.core.looks import Looks, cosines_with_packed, pack_looks, unpack_looks
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Settings, Style, StyleModel, free_colours, leading_style
+from stylekit.styles.lens import unit_vectors
 from stylekit.styles.matching import predecessors
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
 
@@ -94,6 +95,24 @@ class LessonConverter:
 
     def _scorer(self, old: Scorer) -> Scorer:
         return Scorer((self._back @ old.weights).astype("f4"), old.bias)
+
+
+def in_old_terms(other: Fit, old: Fit, digests: Digests, features: Features) -> Features:
+    """Estimate the features that the nets of `old` would have given the outfits of `other`.
+
+    `digests` and `features` are of the outfits of `old`, as the nets of `other` read them. Looks go
+    through a linear map that is fitted on those, and words are matched by name.
+    """
+    _, old_rows, new_rows = np.intersect1d(old.digests, digests, True, True)
+    back = _linear_map(
+        unpack_looks(features.looks[new_rows]), unpack_looks(old.features.looks[old_rows])
+    )
+    looks = pack_looks(unit_vectors(unpack_looks(other.features.looks) @ back))
+    words = other.model.words
+    accepted = dict(zip(words, other.features.indicators(len(words)).T, strict=True))
+    unsaid = np.zeros(len(looks), bool)
+    flags = np.column_stack([accepted.get(word, unsaid) for word in old.model.words])
+    return Features(np.packbits(flags, axis=1), looks)
 
 
 def _linear_map(source: NDArray[np.float32], target: NDArray[np.float32]) -> NDArray[np.float64]:
