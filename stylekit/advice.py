@@ -35,6 +35,7 @@ class _Place(NamedTuple):
 
 def advise(album: Album, source: Album, draft: Draft = BLANK) -> dict[str, list[Tile]]:
     """Return suggestions by heading. All are from `source`, and none is a picture of the album."""
+    album.lookbook.require_same_nets(source.lookbook.model.nets)
     wardrobe, offered = Wardrobe(album), np.zeros(len(source), bool)
     queues = [
         (FOR_GAPS, _filling(album, source, gap, offered), 1)

@@ -118,6 +118,7 @@ class Scope:
         if self.is_stored and not self.source:
             return self.tiles(self.lookbook.similar(outfit, count, alike))
         album = self.album
+        album.lookbook.require_same_nets(outfit.nets)
         pools = [pool for pool in (album, self.source) if pool]
         origins = [(pool, index) for pool in pools for index in range(len(pool))]
         looks = np.vstack([pool.looks() for pool in pools])

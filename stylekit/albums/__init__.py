@@ -100,6 +100,8 @@ class Album:
         """Return the photos that `Collection.describe` has read as an album."""
         from stylekit.pipeline.copies import best_copies  # browsing starts without Numba
 
+        for nets in {photo.outfit.nets for photo in photos if photo.outfit}:
+            lookbook.require_same_nets(nets)
         photos = best_copies(photos)  # which also drops those with no outfit
         shown = [Tile(photo.outfit, photo.thumbnail) for photo in photos if photo.outfit]
         analyses = [tile.outfit.analysis for tile in shown]

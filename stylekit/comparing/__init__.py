@@ -39,6 +39,7 @@ class Comparison:
             raise StylekitError(
                 " ".join([f"{empty.title} has no {empty.noun}s to compare.", *hints])
             )
+        a.lookbook.require_same_nets(b.lookbook.model.nets)
         self.albums, self.notices = (a, b), list[str]()
         self.noun: Noun = a.noun if a.noun == b.noun else "photo"
         in_b, in_a = _in_both(a, b)

@@ -18,6 +18,7 @@ from stylekit.searching import Hit, Query, Results, piece_vector
 from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.products import is_shop, products_of
 from stylekit.searching.sentence import Sentence
+from stylekit.vision.analyser import require_current_nets
 
 _COMPLETING = ("upper", "lower", "outer", "shoes", "bag")
 _HALVES = ("upper", "lower")
@@ -93,6 +94,7 @@ def affinity_of(lookbook: Lookbook, given: str, other: str) -> Affinity:
     """
     rows = _with_both(lookbook.whole, given, other)
     if len(rows) < _FEWEST_PAIRS or given == "accessory":
+        require_current_nets(lookbook.model)  # which are the sample's
         lookbook = Collection().lookbook()
         # Outfits have no vector for such as a watch, so it goes by the nearest thing.
         given = given if given != "accessory" else "bag" if other != "bag" else "hat"

@@ -42,6 +42,7 @@ class Outfit(NotebookDisplay):
     analysis: Analysis
     theta: NDArray[np.float32]  # (styles,)
     vocabulary: Sequence[Word]
+    nets: str = ""  # the version that read it, without which its vectors mean nothing
 
     @cached_property
     def words(self) -> list[Word]:

@@ -70,7 +70,7 @@ class LookSearch:
 class PieceSearch:
     """A search of the pieces of one region, such as all shoes, with its index kept at `path`.
 
-    `read(first)` returns the rows from `first` on that have such a piece, and their (rows, 128)
+    `read(first)` returns the rows from `first` on that have such a piece, and their (rows, size)
     codes. `has` flags every outfit that has one.
     """
 
@@ -93,7 +93,7 @@ class PieceSearch:
         self.has_piece = self._entry_of >= 0
 
     def nearest(self, vector: Vector, count: int, mask: RowMask) -> Rows:
-        """Return the `count` rows of `mask` whose piece is nearest to a (128,) vector."""
+        """Return the `count` rows of `mask` whose piece is nearest to a (size,) vector."""
         if len(mask) <= FEWEST_INDEXED // 4:
             rows = mask.rows[self.has_piece[mask.rows]]
             return rows[top_k(self.vectors(rows) @ vector, count)]
@@ -101,7 +101,7 @@ class PieceSearch:
         return self.index.nearest(vector, count, mask.flags, budget)
 
     def vectors(self, rows: Rows) -> NDArray[np.float32]:
-        """Return (rows, 128) unit vectors, with zeros for an outfit without the piece."""
+        """Return (rows, size) unit vectors, with zeros for an outfit without the piece."""
         vectors = np.zeros((len(rows), self.index.codes.shape[1]), np.float32)
         vectors[self.has_piece[rows]] = (
             self.index.codes[self._entry_of[rows[self.has_piece[rows]]]] / 127

@@ -14,7 +14,7 @@ from stylekit.core.ranking import Flags, RowMask, Rows, Theta, top_k
 from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import Noun, count
+from stylekit.core.wording import READ_AGAIN, Noun, count
 from stylekit.errors import StylekitError
 from stylekit.filters.listing import Folders, ShownFiles
 from stylekit.filters.selection import WHOLE, Selection
@@ -178,10 +178,19 @@ class Lookbook:
 
     def others(self, outfit: Outfit) -> RowMask:
         """Return the shown outfits, but for this one and its near copies."""
+        self.require_same_nets(outfit.nets)
         flags = self.mask.flags.copy()
         for row in self.rows_of([outfit.digest]):
             flags[self.copies.group(row)] = False
         return RowMask(flags)
+
+    def require_same_nets(self, nets: str) -> None:
+        """Refuse vectors from another version of the nets than the one that read these outfits."""
+        if nets != self.model.nets:
+            older = repr(self.name) if self.nets_notice else "The other collection"
+            raise StylekitError(
+                f"{older} was read by older nets, so the two cannot be matched. {READ_AGAIN}"
+            )
 
     # Styles
 
@@ -296,8 +305,7 @@ class Lookbook:
         """Return the (shown, styles) mixtures under a scheme, which may be another collection's."""
         if scheme is self.scheme:
             return self.theta[self.shown]
-        if scheme.model.nets != self.model.nets:
-            raise StylekitError("The two collections were read by different nets. Rescan both.")
+        self.require_same_nets(scheme.model.nets)
         last = self._last_inferred
         if not last or last[0] is not scheme:
             theta = scheme.infer(self.stored_fit.features[self.shown], self.digests[self.shown])

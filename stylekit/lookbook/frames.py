@@ -32,7 +32,7 @@ class Arrays:
     words: list[str]
     worn: NDArray[np.bool_]  # (outfits, words)
     looks: NDArray[np.float32]  # (outfits, 768)
-    pieces: dict[str, NDArray[np.float32]]  # region -> (outfits, 128), with zeros for no piece
+    pieces: dict[str, NDArray[np.float32]]  # region -> (outfits, size), with zeros for no piece
     phi: dict[str, pd.DataFrame]  # language -> styles by words
 
 

@@ -46,6 +46,9 @@ def outfits_in(
     photos: Sequence[AnyPhoto], lookbook: Lookbook, device: str, progress: Progress
 ) -> list[Outfit]:
     """Return each photo's outfit, or refuse. The collection's own photos are not read again."""
+    for photo in photos:
+        if isinstance(photo, Outfit):
+            lookbook.require_same_nets(photo.nets)
     inputs = [photo.data if isinstance(photo, NamedPhoto) else photo for photo in photos]
     outfits = [p if isinstance(p, Outfit) else _stored_outfit(lookbook, p) for p in inputs]
     new = {n: p for n, p in enumerate(inputs) if not (outfits[n] or isinstance(p, Outfit))}

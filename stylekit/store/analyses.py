@@ -97,7 +97,7 @@ class Analyses:
         return features
 
     def pieces(self, digests: Digests, region: str) -> tuple[Rows, NDArray[np.int8]]:
-        """Return which outfits have a vector for a region, and those, (pieces, PIECE_SIZE)."""
+        """Return which outfits have a vector for a region, and those, (pieces, piece size)."""
         indices, vectors = [], []
         for start in range(0, len(digests), _CHUNK):
             rows = self._database.rows(
@@ -107,8 +107,16 @@ class Analyses:
             )
             indices += [start + index for index, _ in rows]
             vectors.append(b"".join(vector for _, vector in rows))
-        codes = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, PIECE_SIZE)
+        codes = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, self._piece_size())
         return np.array(indices, np.int64), codes
+
+    def _piece_size(self) -> int:
+        """Return the length of these nets' piece vectors, or today's if they kept none."""
+        query = (
+            "SELECT length(vector) FROM outfits CROSS JOIN pieces ON outfit = outfits.id "
+            "WHERE +nets = ? AND vector NOT NULL LIMIT 1"
+        )
+        return self._database.value(query, self.nets) or PIECE_SIZE
 
     def probabilities(self, digests: Digests) -> NDArray[np.float16]:
         """Return the (outfits, words) probabilities of a few outfits."""

@@ -72,7 +72,7 @@ class Scheme:
             look = pack_looks(analysis.look[None])
             probabilities = self.word_edits.probabilities(analysis.probabilities, digest, look)
             analysis = replace(analysis, probabilities=probabilities)
-        return Outfit(digest, analysis, theta, self.word_edits.words)
+        return Outfit(digest, analysis, theta, self.word_edits.words, self.model.nets)
 
     def outfits(self, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
         """Return the outfit for each analysis, by digest, inferring its mixture."""

@@ -128,6 +128,7 @@ class Teacher:
     def widen(self, taught: Style | Word, steps: int = 1) -> None:
         """Let more outfits into a style or a taught word, or fewer with negative `steps`."""
         lookbook = self._begin()
+        require_current_nets(lookbook.model)
         taught = _current(lookbook, taught)
         if not steps:
             return
@@ -147,8 +148,7 @@ class Teacher:
         lookbook, source = self._begin(), other.lookbook()
         if other.name == self.collection.name:
             raise StylekitError("Choose another collection to take them from.")
-        if source.model.nets != lookbook.model.nets:
-            raise StylekitError("The two collections were read by different nets. Rescan both.")
+        lookbook.require_same_nets(source.model.nets)
         wanted = list(dict.fromkeys(_called(source, name) for name in names)) or taught_in(source)
         if not wanted:
             raise StylekitError(f"{other.name!r} has not been taught any style or word.")

@@ -23,7 +23,7 @@ from stylekit.teaching.learners import (
     WordLearner,
     is_a_look,
 )
-from stylekit.vision.analyser import get_analyser
+from stylekit.vision.analyser import get_analyser, require_current_nets
 
 _MOST_BACKGROUND, _LEAST_BACKGROUND = 2100, 200
 _STILL_IN = 0.8  # of a found style's gallery, by its first probe
@@ -100,6 +100,7 @@ def gallery_probe(
     lookbook: Lookbook, style: Style, labels: Sequence[Label], still_in: float = _STILL_IN
 ) -> LinearProbe:
     """Fit a probe to a style's gallery, so that it admits `still_in` times as many outfits."""
+    require_current_nets(lookbook.model)  # the learner sets its looks against the sample's
     if not style.size:
         raise StylekitError(f"{style.name!r} has no {lookbook.noun}s to learn from.")
     learner = style_learner(lookbook)
