@@ -1,19 +1,15 @@
-"""Pictures made from a photo: its gallery tile, and its regions drawn over it."""
+"""A photo's gallery tile."""
 
 import io
 
 import numpy as np
-from PIL import Image, ImageFilter
-
-from stylekit.core.analysis import Analysis, Part
+from PIL import Image
 
 Edges = tuple[float, float, float, float]  # left, top, right, bottom
 
 TILE_SIZE = (280, 420)
 
 _MARGIN = 1.1  # round the wearer in a tile
-_OVERLAY_SIDE = 900
-_TINT, _DIMMED = 0.07, 0.5  # a stronger tint would contradict the colour words beside it
 
 
 def jpeg_bytes(image: Image.Image, quality: int = 80) -> bytes:
@@ -45,30 +41,3 @@ def same_tile(first: bytes, second: bytes) -> bool:
     """Return whether two tiles are equal, but for what another JPEG library would change."""
     a, b = (np.asarray(Image.open(io.BytesIO(tile)), np.int16) for tile in (first, second))
     return bool(np.abs(a - b).mean() < 0.5 and np.abs(a - b).max() < 24)
-
-
-def draw_regions(image: Image.Image, analysis: Analysis) -> Image.Image:
-    """Tint and outline the garments, and dim all but the wearer to show who was read."""
-    scale = _OVERLAY_SIDE / max(image.size)
-    image = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
-    mask = analysis.mask(image.size)
-    parts = Image.fromarray(np.asarray(mask))
-    grown, shrunk = parts.filter(ImageFilter.MaxFilter(5)), parts.filter(ImageFilter.MinFilter(5))
-    edge = np.asarray(grown) != shrunk
-    worn = np.asarray(parts) >= Part.OUTER
-    opacity = np.where(worn, np.where(edge, 1.0, _TINT), (np.asarray(parts) == 0) * _DIMMED)
-    return Image.composite(
-        mask.convert("RGB"), image, Image.fromarray((opacity * 255).astype(np.uint8))
-    )
-
-
-def outline(mask: Image.Image, part: Part) -> list[tuple[float, float]]:
-    """Return one polygon round all of a part, in fractions: a strip for each run in a mask row."""
-    inside = np.pad(np.asarray(mask) == part, ((0, 0), (1, 1)))
-    rows, edges = np.nonzero(np.diff(inside, axis=1))
-    corners: list[tuple[int, int]] = []
-    for top, left, right in zip(rows[::2], edges[::2], edges[1::2], strict=True):
-        # Out from the photo's edge and back on the same line, which encloses nothing.
-        strip = (left, top), (right, top), (right, top + 1), (left, top + 1), (left, top)
-        corners += [(0, top), *strip, (0, top)]
-    return [(x / mask.width, y / mask.height) for x, y in corners]

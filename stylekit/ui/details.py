@@ -2,24 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from html import escape
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from PIL import Image
 
 from stylekit.collection import Collection
-from stylekit.core.analysis import PART_COLOURS, Part
+from stylekit.core.analysis import PART_COLOURS
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.outfit import Outfit, phrase_for, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, label
 from stylekit.lookbook.tiles import Tile
-from stylekit.photos.thumbnails import draw_regions, jpeg_bytes, make_tile, outline
+from stylekit.photos.thumbnails import jpeg_bytes, make_tile
 from stylekit.scope import Scope
 from stylekit.ui import address, grids, session, text, uploads
 from stylekit.ui.views import MatchView, StylesView, View
 
-_OUTLINE_SIZE = (100, 125)  # of the mask that the clickable garments are traced on
+if TYPE_CHECKING:
+    from stylekit.photos.overlays import Overlay
 
 
 def show_portrait(
@@ -30,6 +33,8 @@ def show_portrait(
     `match_view` searches by this photo. With no `image`, the tile's file is read, or else its
     thumbnail is shown.
     """
+    from stylekit.photos.overlays import Overlay  # browsing starts without SciPy
+
     if image is None and tile.collection:
         image = session.open_collection(tile.collection).images.original(tile.outfit)
     with st.container(key=f"portrait-{key}"):
@@ -43,7 +48,10 @@ def show_portrait(
             st.caption(caption if tile.photo else "A sketch of the photo.")
             _piece_buttons(tile.outfit, match_view)
             return
-        slot = st.empty()
+        slot, analysis = st.empty(), tile.outfit.analysis
+        # Another person in the same photo has the same digest, and another mask.
+        shown = tile.outfit.digest, analysis.mask_png, image.size
+        overlay = session.cached(f"overlay-{key}", shown, partial(Overlay, image, analysis))
         _piece_buttons(tile.outfit, match_view)
         binding = address.control(
             f"regions-{key}",
@@ -51,35 +59,33 @@ def show_portrait(
             lambda on: replace(view, regions="on" if on else "off"),
         )
         if st.toggle("Show regions", **binding):
-            image = draw_regions(image, tile.outfit.analysis)
-            pixels = tile.outfit.analysis.mask((200, 300)).histogram()
+            image = overlay.drawn
             legend = (
                 f"<span>{text.dot(f'rgb{PART_COLOURS[part]}')}"
                 f"{REGION_TITLES.get(part.name.lower(), part.name.capitalize())}</span>"
-                for part in Part
-                if part >= Part.OUTER and pixels[part]
+                for part in overlay.mattes
             )
             st.html(f'<p class="note">{" ".join(legend)}</p>')
         # Inside the page: Streamlit would serve it as a file to anyone who had its address.
         inline = Tile(tile.outfit, jpeg_bytes(image, 88)).data_url
-        areas = _piece_areas(tile.outfit, match_view)
+        areas = _piece_areas(tile.outfit, overlay, match_view)
         slot.html(
             f'<div class="portrait" style="--aspect:{image.width / image.height:.4f}">'
             f'<img src="{inline}" alt="The photo that was read">{areas}</div>'
         )
 
 
-def _piece_areas(outfit: Outfit, match_view: MatchView) -> str:
+def _piece_areas(outfit: Outfit, overlay: "Overlay", match_view: MatchView) -> str:
     """Return HTML links in the shapes of the garments. `_piece_buttons` serves a keyboard."""
-    mask, links = outfit.analysis.mask(_OUTLINE_SIZE), []
+    links = []
     for region, part in pieces_of(outfit).items():
-        if corners := ",".join(f"{x:.1%} {y:.1%}" for x, y in outline(mask, part)):
+        if corners := ",".join(f"{x:.2%} {y:.2%}" for x, y in overlay.outline(part)):
             links.append(
                 address.link(
                     match_view.at_start(piece=region),
                     "",
                     "area",
-                    style=f"clip-path:polygon({corners})",
+                    style=f"clip-path:polygon(evenodd,{corners})",
                     title=f"Search by the {phrase_for(outfit, region)}",
                     data_piece=region,
                     tabindex="-1",
