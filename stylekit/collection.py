@@ -337,6 +337,14 @@ class Collection:
         """Return each photo's outfit, or refuse. A path may also be one that `export` gives."""
         return describing.outfits_in(photos, self.lookbook(), device, progress)
 
+    def cutout(self, photo: AnyPhoto, piece: str = "", device: str = "auto") -> Image.Image:
+        """Return a piece of a photo as an upright RGBA image, trimmed to it.
+
+        The photo is a path, bytes or an outfit of this collection. A product needs no `piece`.
+        """
+        (outfit,) = self.outfits_in([photo], device)
+        return describing.cutout(photo, outfit, piece, self.images)
+
     def date_of(self, tile: Tile) -> PhotoDate | None:
         """Return the most reliable date that any of a tile's files has."""
         return most_reliable(self._files.date_of(file.path) for file in tile.files)

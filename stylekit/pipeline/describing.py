@@ -10,19 +10,21 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from stylekit.core.outfit import Outfit
+from stylekit.core.analysis import rotated
+from stylekit.core.outfit import Outfit, only_piece, phrase_for, pieces_of, region_called
 from stylekit.core.reading import Reading
 from stylekit.core.wording import NO_OUTFIT
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile, html_strip
-from stylekit.photos.decoding import digest_of
+from stylekit.photos.decoding import decode, digest_of
 from stylekit.pipeline.reading import read_batch
 from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
+from stylekit.store.images import Images
 from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import get_analyser, require_current_nets
 
@@ -71,6 +73,26 @@ def _stored_outfit(lookbook: Lookbook, photo: PhotoInput) -> Outfit | None:
     else:
         digest = lookbook.picture_at(Path(photo).as_posix()) or ""
     return next(map(lookbook.outfit, lookbook.rows_of([digest]).tolist()), None)
+
+
+def cutout(photo: AnyPhoto, outfit: Outfit, piece: str, images: Images) -> Image.Image:
+    """Cut a piece of an outfit out of the file that was given, or else of the collection's."""
+    from stylekit.photos.cutouts import cut_out  # browsing starts without SciPy
+
+    region = region_called(piece, outfit) if piece else only_piece(outfit)
+    source = photo.data if isinstance(photo, NamedPhoto) else photo
+    if isinstance(source, bytes) or (not isinstance(source, Outfit) and Path(source).is_file()):
+        decoded = decode(source if isinstance(source, bytes) else Path(source))
+        image: Image.Image | None = rotated(decoded.image, outfit.analysis.turn)
+    else:
+        image = images.original(outfit)
+    if image is None:
+        raise StylekitError(
+            "No file of this collection that is in reach holds that photo. Give its file."
+        )
+    if (cut := cut_out(image, outfit.analysis, pieces_of(outfit)[region])) is None:
+        raise StylekitError(f"Too little of the {phrase_for(outfit, region)} shows to cut it out.")
+    return cut
 
 
 def describe(
