@@ -102,7 +102,7 @@ class Stage:
             scene = _partly_shown(scene, random)
         if random.random() < 0.5:
             scene = scene.mirrored()
-        return Scene(_relit(scene.image, random), scene.mask)
+        return Scene(relit(scene.image, random), scene.mask)
 
     def cluttered(self, number: int, random: Random) -> Scene:
         """Before things in sharp focus, of which CCP's own streets have few."""
@@ -158,7 +158,7 @@ class Stage:
             spare = width - figure.image.width, height - figure.image.height
             top = random.uniform(0, spare[1] if spare[1] > 0 else 0.15 * height)
             scene = scene.with_figure(figure, (int(random.random() * spare[0]), int(top)))
-        return Scene(_relit(scene.image, random), scene.mask)
+        return Scene(relit(scene.image, random), scene.mask)
 
     def backdrop(self, size: Size, random: Random, plain: float) -> Scene:
         """Street from beside the wearers or, with probability `plain`, a studio background."""
@@ -281,7 +281,7 @@ def _partly_shown(scene: Scene, random: Random) -> Scene:
     return scene.cropped(window.grown(random.uniform(0, 0.35), 0).in_pixels(scene.image.size))
 
 
-def _relit(image: Image.Image, random: Random) -> Image.Image:
+def relit(image: Image.Image, random: Random) -> Image.Image:
     if random.random() < 0.25:
         cast = tuple(int(value) for value in random.uniform(165, 256, 3))
         image = ImageChops.multiply(image, Image.new("RGB", image.size, cast))
