@@ -94,35 +94,42 @@ class WearerFinder:
         self, images: Sequence[Image.Image], may_turn: bool = True
     ) -> list[Sighting | None]:
         """Return a sighting for each photo, or None where there is nobody."""
-        detections = self._detect(images, [WHOLE_PHOTO] * len(images))
-        return [self._refine(*pair, may_turn) for pair in zip(images, detections, strict=True)]
+        glances = self.glance(images, [WHOLE_PHOTO] * len(images))
+        return [self.find(*pair, may_turn) for pair in zip(images, glances, strict=True)]
+
+    def glance(self, images: Sequence[Image.Image], windows: Sequence[Box]) -> list[Tensor]:
+        """Return the few tokens of a window of each photo, (1, rows, columns, features)."""
+        grids, crops = [], []
+        for image, window in zip(images, windows, strict=True):
+            grids.append(nearest_grid(image.size, window, CARD.photo_grids))
+            crops.append(crop_to_grid(image, window, grids[-1], self.dino.backbone.patch))
+        pairs = zip(self.dino(crops), grids, strict=True)
+        return [tokens.view(1, *grid, -1) for tokens, grid in pairs]
+
+    def find(self, image: Image.Image, glance: Tensor, may_turn: bool = True) -> Sighting | None:
+        """Return who is in a photo, from a glance at all of it, or None if that is unsure."""
+        return self._refine(image, self._detect(glance, WHOLE_PHOTO), may_turn)
 
     def _refine(self, image: Image.Image, detection: _Detection, may_turn: bool) -> Sighting | None:
         """Detect again if the photo seems turned or the figure small. Return None if unsure."""
         turn = int(detection.turns.argmax())
         if may_turn and turn and detection.turns[turn] > _SURE_OF_A_TURN:
             upright = rotated(image, turn)
-            (again,) = self._detect([upright], [WHOLE_PHOTO])
+            again = self._detect(self.glance([upright], [WHOLE_PHOTO])[0], WHOLE_PHOTO)
             if again.turns[0] > _SURE_OF_A_TURN and (seen := self._refine(upright, again, False)):
                 return seen._replace(turn=turn)
         box = detection.sighting.wearer
         if detection.confidence > _WORTH_A_CLOSER_LOOK and box.width * box.height < _SMALL_AREA:
             # A distant figure covers a token or two, which is too few to place its edges.
             margin = max(box.width, box.height, 0.2) / 2
-            (detection,) = self._detect([image], [box.grown(margin, margin)])
+            window = box.grown(margin, margin)
+            detection = self._detect(self.glance([image], [window])[0], window)
         return detection.sighting if detection.confidence >= _SURE else None
 
-    def _detect(self, images: Sequence[Image.Image], windows: Sequence[Box]) -> list[_Detection]:
-        """Run the detector on a window of each photo. The boxes returned are of the whole photo."""
-        grids, crops, detections = [], [], []
-        for image, window in zip(images, windows, strict=True):
-            grids.append(nearest_grid(image.size, window, CARD.photo_grids))
-            crops.append(crop_to_grid(image, window, grids[-1], self.dino.backbone.patch))
-        for tokens, grid, window in zip(self.dino(crops), grids, windows, strict=True):
-            tokens = tokens.view(1, *grid, -1)
-            (logits,), (boxes,) = self.head(tokens)
-            box, confidence = vote_for_box(logits, boxes)
-            others = tuple(other.within(window) for other in _other_people(logits, boxes, box))
-            turns = self.upright(self.upright.summary(tokens))[0].softmax(0)
-            detections.append(_Detection(Sighting(box.within(window), others), confidence, turns))
-        return detections
+    def _detect(self, glance: Tensor, window: Box) -> _Detection:
+        """Run the heads on a glance at a window. The boxes returned are of the whole photo."""
+        (logits,), (boxes,) = self.head(glance)
+        box, confidence = vote_for_box(logits, boxes)
+        others = tuple(other.within(window) for other in _other_people(logits, boxes, box))
+        turns = self.upright(self.upright.summary(glance))[0].softmax(0)
+        return _Detection(Sighting(box.within(window), others), confidence, turns)
