@@ -103,6 +103,21 @@ class UprightHead(nn.Linear):
         return (weights @ tokens.flatten(1, 2)).flatten(1) / len(centres)
 
 
+class NobodyHead(nn.Linear):
+    """A classifier of whether a photo shows one piece with nobody in it, as a logit."""
+
+    def __init__(self) -> None:
+        super().__init__(2 * DINO_FEATURES, 1)
+
+    @staticmethod
+    def summary(tokens: Tensor) -> Tensor:
+        """Reduce (n, rows, columns, features) to this head's input, (n, 2 x features).
+
+        That is each feature's mean and its peak, in which a small hand or face still shows.
+        """
+        return torch.cat([tokens.mean((1, 2)), tokens.amax((1, 2)) / 2], 1)
+
+
 class MaskHead(nn.Module):
     """A segmentation head. Tokens say what is there, and the pixels say where its edges run."""
 
@@ -141,3 +156,8 @@ def silhouette_head() -> MaskHead:
 def parser_head() -> MaskHead:
     """Build the untrained head that labels each pixel with a `Part`."""
     return MaskHead(DINO_FEATURES + SIGLIP_FEATURES, len(Part), width=128, depth=2, detail=32)
+
+
+def product_head() -> MaskHead:
+    """Build the untrained head that tells a garment from the floor, bed or backdrop behind it."""
+    return MaskHead(DINO_FEATURES, classes=1, width=96, depth=2, detail=24)
