@@ -15,12 +15,23 @@ from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.ranking import Rows
+from stylekit.core.vocabulary import load_vocabulary
 from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 from training.ccp import ccp_photos
-from training.recall import tags_of_words
 
 CLIENTS, SIZES, NEVER_WORN = 300, (10, 30), 4
+
+
+def tags_of_words() -> dict[str, set[str]]:
+    """Return the CCP tags that prove each article or accessory to be worn."""
+    found: dict[str, set[str]] = {}
+    for question in load_vocabulary().questions:
+        if question.group in ("article", "accessory"):
+            for tag, words in question.tags.items():
+                if tag in words or (len(words) == 1 and words[0] in question.words):
+                    found.setdefault(tag if tag in words else words[0], set()).add(tag)
+    return found
 
 
 def album_of(sample: Album, indices: Rows) -> Album:

@@ -1,8 +1,12 @@
 """Words and pieces against Fashionpedia's annotators, on its test split.
 
-python -m benchmarks.fashionpedia
+python -m benchmarks.fashionpedia [--cross-validate]
+
+With --cross-validate, the training split is read by the probes that `training.words` fitted without
+each fold. Choose designs on that.
 """
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
@@ -17,8 +21,9 @@ from benchmarks.attributes import baseline_vectors, prompted
 from benchmarks.common import analyse, show, with_interval
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.vocabulary import load_vocabulary
-from training.examples import allowed
 from training.fashionpedia import FashionpediaPhoto, fashionpedia_photos
+from training.held_out import held_out_worn
+from training.labelling import allowed
 
 Found = Sequence[Analysis | None]
 Photos = Sequence[FashionpediaPhoto]
@@ -142,8 +147,8 @@ def other_groups(photos: Photos, found: Found) -> None:
     show("By garment", ["question", "right, of those said", "found, of those known"], rows)
 
 
-def pieces(photos: Photos, found: Found) -> None:
-    """Each test garment looks for its kind among the garments of both splits."""
+def pieces(photos: Photos, found: Found, split: str) -> None:
+    """Let each garment of a split look for its kind among those of all the photos."""
     rows = []
     for region in ("outer", "lower"):
         have = [
@@ -152,7 +157,7 @@ def pieces(photos: Photos, found: Found) -> None:
             if a and region in a.pieces and p.kind(region)
         ]
         kinds = np.array([photo.kind(region) for photo, _ in have])
-        asks = np.array([photo.answers["split"] == "test" for photo, _ in have])
+        asks = np.array([photo.answers["split"] == split for photo, _ in have])
         asks &= (kinds[:, None] == kinds).sum(1) > NEIGHBOURS
         row = [region, f"{asks.sum()} among {len(have)}"]
         for vectors in ([a.pieces[region] for _, a in have], [a.look for _, a in have]):
@@ -168,12 +173,19 @@ def pieces(photos: Photos, found: Found) -> None:
 
 
 def main() -> None:
+    if "--cross-validate" in sys.argv:
+        train, held_out = fashionpedia_photos("train"), held_out_worn(FashionpediaPhoto)
+        found = [held_out[photo] for photo in train]
+        six_questions(train, found)
+        other_groups(train, found)
+        pieces(train, found, "train")
+        return
     test, train = fashionpedia_photos("test"), fashionpedia_photos("train")
     found = analyse([photo.path for photo in test])
     six_questions(test, found)
     other_groups(test, found)
     train = [photo for photo in train if photo.kind("outer") or photo.kind("lower")]
-    pieces([*test, *train], [*found, *analyse([photo.path for photo in train])])
+    pieces([*test, *train], [*found, *analyse([photo.path for photo in train])], "test")
 
 
 if __name__ == "__main__":

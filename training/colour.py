@@ -1,4 +1,4 @@
-"""The small net that names a pixel's colour. It learns from SigLIP's names for plain garments."""
+"""The small net that names a pixel's colour. It learns from model-labelled plain garments."""
 
 import torch
 from torch import Tensor, nn

@@ -1,7 +1,7 @@
 """Outfits as the backbones see them: staged scenes with masks, and views of real photos."""
 
 import io
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -26,13 +26,11 @@ from training.scenes import Stage
 SCENES_PER_PHOTO = {"train": 8, "clutter": 3, "validation": 1}
 EXPERT_VIEWS = 4  # of each Fashionpedia photo, since they are few
 
-Photo = CcpPhoto | FashionpediaPhoto
-
 
 class View(NamedTuple):
     """The first is the photo as it is. The others are smaller copies, less exactly framed."""
 
-    photo: Photo
+    photo: CcpPhoto | FashionpediaPhoto
     number: int
 
     @property
@@ -40,6 +38,7 @@ class View(NamedTuple):
         return self.number % 2 == 1
 
 
+@cache
 def views() -> list[View]:
     experts = [View(p, n) for n in range(EXPERT_VIEWS) for p in fashionpedia_photos("train")]
     return [*(View(photo, 0) for photo in ccp_photos("train")), *experts]

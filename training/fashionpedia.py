@@ -22,8 +22,8 @@ _GARMENT_OF = {
 _FIT = {
     "tight (fit)": "fitted",
     "regular (fit)": "neither",
-    "loose (fit)": "loose",
-    "oversized": "loose",
+    "loose (fit)": "neither",
+    "oversized": "neither",
 }
 _LONG = (
     "mini (length)",
@@ -41,7 +41,7 @@ _PATTERN = {
 # For a garment and a group, the first of these attributes or categories that it has gives its word.
 _WORDS = {
     ("outer", "article"): {
-        "blazer": "blazer", "hoodie": "hoodie", "puffer (jacket)": "puffer jacket",
+        "blazer": "blazer", "puffer (jacket)": "puffer jacket",
         "puffer (coat)": "puffer jacket", "biker (jacket)": "biker jacket",
         "bomber (jacket)": "bomber jacket",
         "trench (coat)": "trench coat", "parka": "parka", "jacket": "jacket/puffer jacket",
@@ -60,11 +60,7 @@ _WORDS = {
     ("outer", "length"): {
         "above-the-hip (length)": "short", "hip (length)": "short", **dict.fromkeys(_LONG, "long"),
     },
-    ("outer", "shape"): _FIT,
     ("upper", "shape"): _FIT,
-    ("lower", "rise"): {
-        "high waist": "high-rise", "low waist": "low-rise", "normal waist": "neither",
-    },
     **{(garment, "pattern"): _PATTERN for garment in ("outer", "upper", "dress", "lower")},
 }  # fmt: skip
 _LEGS = {"wide leg": "wide-leg", "baggy": "wide-leg", "bootcut": "flared", "bell bottom": "flared",
@@ -136,6 +132,9 @@ class FashionpediaPhoto:
         if bool(self.garment("dress")) != bool(self.garment("lower")):
             note("body", "layout", "one piece" if self.garment("dress") else "two pieces")
         categories = {category for category, _ in self._boxes()}
+        garments = {_GARMENT_OF.get(category) for category in categories}
+        if garments & {"outer", "upper", "dress"}:
+            note("body", "layers", "outer" if "outer" in garments else "no outer")
         labels["outfit"] = {"no " * (name not in categories) + name for name in ("belt", "scarf")}
         return labels
 

@@ -1,13 +1,11 @@
 """Rebuild the sample collection's index in assets/sample. Run it whenever the nets change.
 
-python -m training.sample [--keep-styles]
+python -m training.sample
 
-With --keep-styles the photos are read again under the shipped styles. That suits a change that
-leaves the nets' version as it is, and it leaves the sample in users' stores alone.
+The shipped styles go on, with their ids, and with their names as far as those are still true.
 """
 
 import json
-import sys
 from contextlib import closing
 
 import numpy as np
@@ -18,7 +16,6 @@ from stylekit.cli.terminal import progress_bar
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.fit import Fit
 from stylekit.core.looks import pack_looks
-from stylekit.pipeline.assigning import reassign
 from stylekit.pipeline.discovery import discover
 from stylekit.pipeline.indexing import Indexer
 from stylekit.sample import shipped
@@ -74,10 +71,7 @@ def main() -> None:
         with database.transaction():  # so that ids and copies owe nothing to an earlier run
             database.rows("DELETE FROM model")
             database.set_setting("fit", None)
-        if "--keep-styles" in sys.argv:
-            reassign(database, images, shipped.model(), progress)
-        else:
-            discover(database, images, Settings(), None, progress)
+        discover(database, images, Settings(), shipped.fit(shipped.outfits()), progress)
         fit = current_fit(database)
         assert fit
         save(database, fit)

@@ -1,25 +1,11 @@
 """How far the nets' silence on an article can be trusted."""
 
-import tomllib
-from functools import cache
-
 import numpy as np
 
-from stylekit.locations import bundled
-
-RECALL_FILE = bundled("assets", "recall.toml")
-HINT = 0.1  # a probability that is too low to say a word, and too high to rule it out
 SURE = 0.95
 
 # How alike the people of one style are. At 2, many never wear a piece that others often do.
 _CONCENTRATION = 2.0
-
-
-@cache
-def measured_recalls(nets: str) -> dict[str, float]:
-    """Return, by article, the share of its wearings in which these nets give at least a hint."""
-    measured = tomllib.loads(RECALL_FILE.read_text(encoding="utf-8"))
-    return measured["hinted"] if measured["nets"] == nets else {}
 
 
 def is_surely_absent(recall: float, usual_share: float, photos: int) -> bool:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from stylekit.albums import Album
-from stylekit.albums.absence import HINT, is_surely_absent, measured_recalls
+from stylekit.albums.absence import is_surely_absent
 from stylekit.collection import Collection
 from stylekit.core.ranking import Flags, top_k, weighted_lift
+from stylekit.core.reliability import HINT, reliability_of
 from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE, Noun, label
@@ -160,14 +161,14 @@ class Wardrobe:
     def _is_unseen(self, piece: Piece) -> bool:
         """Tell whether the nets seldom miss an article, and hint at none in a near shade."""
         article, detail = piece.words[0], piece.words[-1]
-        if self._recalls.get(article.name, 0) < _LEAST_RECALL:
+        if self._hinted(article) < _LEAST_RECALL:
             return False
         near = (self._hints.get(detail._replace(name=name)) for name in _near(detail.name))
         return not any((self._hints[article] & hints).any() for hints in near if hints is not None)
 
     def is_surely_absent(self, article: Word) -> bool:
         """Tell whether no photo has an article. The recall of colours and cloths is unmeasured."""
-        recall, reference = self._recalls.get(article.name), self._reference
+        recall, reference = self._hinted(article), self._reference
         if not (recall and reference) or self._hints[article].any():
             return False
         worn = wearing(reference, [Piece(article.name, (article,))])[:, 0]
@@ -181,9 +182,10 @@ class Wardrobe:
         everything = self.album.unfiltered
         return dict(zip(everything.vocabulary, everything.probabilities().T >= HINT, strict=True))
 
-    @property
-    def _recalls(self) -> dict[str, float]:
-        return measured_recalls(self.album.lookbook.model.nets)
+    def _hinted(self, article: Word) -> float:
+        """Return how often the nets hint at an article that is worn, or 0 if that is unmeasured."""
+        record = reliability_of(article, self.album.lookbook.model.nets)
+        return record.hinted if record else 0
 
     def _could_show(self, piece: Piece) -> bool:
         """Tell whether the photos could show a piece: half-length ones cannot show boots."""

@@ -13,7 +13,8 @@ REGIONS = ("outer", "upper", "lower", "hosiery", "shoes", "global")
 
 ACCEPTED = 0.5  # a word is accepted from this probability up
 JUST_REJECTED = 0.49  # the cap on a word that has lost to a rival, so that it is not accepted
-PIECE_SIZE = 128  # the length of a piece's vector
+PIECE_SIZE = 384  # the length of a piece's vector
+PIECE_LOOKS = 336  # its first numbers, which say how the piece looks. The rest say its article.
 
 Swatches = dict[str, list[tuple[str, float]]]  # region -> ("#rrggbb", share), largest first
 
@@ -112,7 +113,7 @@ class Analysis:
     swatches: Swatches
     probabilities: NDArray[np.float16]  # (words,); 0 where the question was not asked
     look: NDArray[np.float16]  # (768,), a unit vector for the clothes alone
-    # By the keys of `swatches`: a (128,) unit vector times 127. Older nets kept none.
+    # By the keys of `swatches`: a unit vector times 127. Older nets kept a shorter one, or none.
     pieces: dict[str, NDArray[np.int8]] = field(default_factory=dict)
     turn: int = 0  # anticlockwise quarter turns of a sideways photo, after which the boxes hold
     others: tuple[Box, ...] = ()  # the people who were not read

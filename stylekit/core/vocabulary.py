@@ -66,9 +66,10 @@ class Question:
             return ("outer", "upper")
         return (self.half,) if self.half and self.garment == "dress" else regions_of(self.garment)
 
-    @property
-    def areas(self) -> list[str]:
-        """The areas of the photo whose features it reads."""
+    def areas(self, is_alone: bool) -> list[str]:
+        """Return the areas whose features it reads, of an outfit or of a garment alone."""
+        if is_alone:
+            return ["neck", "figure"] if "neck" in self.looks_at else ["figure"]
         return [self.garment if area == _GARMENT_AREA else area for area in self.looks_at]
 
     @property
@@ -97,7 +98,8 @@ class Vocabulary:
     questions: list[Question]
     nouns: dict[str, list[str]]  # by garment, what its phrases call it
     subject: dict[str, list[str]]  # prompts for what a photo is of: an outfit, a bag, no clothes
-    unworn: dict[str, list[str]]  # prompts for each garment with nobody in it
+    piece: dict[str, list[str]]  # prompts for each part, when nobody is in it
+    held: dict[str, list[str]]  # prompts for a phone, and for all else that a patch may show
     digest: str  # a hash of the file's content
 
     @cached_property
@@ -118,4 +120,6 @@ def load_vocabulary() -> Vocabulary:
         for garment in entry["garments"]
     ]
     digest = hashlib.sha256(json.dumps(file).encode()).hexdigest()
-    return Vocabulary(questions, file["nouns"], file["subject"], file["unworn"], digest)
+    return Vocabulary(
+        questions, file["nouns"], file["subject"], file["piece"], file["held"], digest
+    )

@@ -1,6 +1,6 @@
 """The areas of an outfit that questions look at, and SigLIP's embedding of each."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ Cover = Float32s  # (rows, columns): how much of each patch counts
 
 POOLED = slice(Siglip.width)  # the part of an area's vector that can be compared with text
 
+_OF_A_PRODUCT = ("figure", "outfit", "look", "neck")
+_NARROW = 0.15  # of a garment's width: a strap or a hanger
 _EPSILON = 1e-6  # so that no area is empty
 
 
@@ -25,8 +27,8 @@ class Area(NamedTuple):
     context: float  # the weight of the tokens in which SigLIP sums up the picture
 
 
-def embed_body(siglip: Siglip, parsing: Parsing) -> dict[str, Float32s]:
-    """Embed the areas that do not depend on which garment the parser took a cloth for."""
+def embed_body(siglip: Siglip, parsing: Parsing, only: Collection[str] = ()) -> dict[str, Float32s]:
+    """Embed the areas that do not depend on which garment a cloth was taken for, or `only` some."""
     cover = cover_of(parsing.mask)
     person, body = cover[Part.SKIN :].sum(0) + _EPSILON, cover[list(GARMENTS)].sum(0) + _EPSILON
     tops, down = cover[TOPS].sum(0), _relative_depth(body)
@@ -52,7 +54,20 @@ def embed_body(siglip: Siglip, parsing: Parsing) -> dict[str, Float32s]:
         "hem": Area(person * (_relative_depth(bottom) > 0.7), 0.05),
         "accessories": Area(cover[Part.ACCESSORY] + 1e-4 * person, 0.001),
     }
-    return _embed(siglip, parsing, areas)
+    return _embed(siglip, parsing, {name: areas[name] for name in only or areas})
+
+
+def embed_product(siglip: Siglip, parsing: Parsing) -> dict[str, Float32s]:
+    """Embed the few areas that are read of a garment alone, and measure its proportions.
+
+    Those are its widths at six heights, over its length, which tell a short dress from a top.
+    """
+    widths = np.count_nonzero(parsing.mask[::2, ::2], axis=1)
+    rows = np.flatnonzero(widths >= _NARROW * widths.max())
+    length = rows[-1] - rows[0] + 1
+    some = np.interp(rows[0] + length * np.linspace(0.08, 0.92, 6), np.arange(len(widths)), widths)
+    proportions = np.log(some / length + 0.14).astype(np.float32)
+    return embed_body(siglip, parsing, _OF_A_PRODUCT) | {"proportions": proportions}
 
 
 def embed_garments(siglip: Siglip, parsing: Parsing, garments: Garments) -> dict[str, Float32s]:

@@ -17,7 +17,7 @@ _MIN_PROBABILITY = 1e-4  # of a word that was considered; 0 is for one whose que
 # A top that is partly hidden is read less surely: its probabilities fall with its share of the
 # top half, to these powers. A sliver shows its colour well, and its pattern badly.
 _IN_FULL_VIEW = 0.6
-_VISIBILITY_POWERS = {"colour": 0.3, "pattern": 0.5, "material": 0.5, "shape": 0.5}
+_VISIBILITY_POWERS = {"colour": 0.3, "pattern": 0.5, "material": 0.5, "shape": 0.5, "collar": 0}
 _SLEEVELESS_OUTER = "vest"
 _WRAPS = ("headscarf", "turban")
 _GROUP_ORDER = {"article": 0, "pattern": 1}
@@ -55,7 +55,7 @@ class WordReader:
         named_garment = self._questions.find(BODY, "article").worn_as.get(named)
         for question in self._in_order:
             garment, group = question.garment, question.group
-            regions = _regions_for(question, garments, answered, subject.is_alone)
+            regions = _regions_for(question, garments, answered, self._questions.is_alone)
             if not regions or (group == "colour" and Part[garment.upper()] not in pixels):
                 continue
             predicted = self._predict(question, garments, vectors, pixels, answered)

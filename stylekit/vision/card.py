@@ -62,5 +62,5 @@ CARD = ModelCard(
     photo_grids=((15, 6), (12, 8), (10, 10), (8, 12), (6, 15)),
     outfit_grids=((26, 8), (23, 9), (20, 10), (17, 12), (14, 14), (11, 17)),
     backdrop_grey=210,
-    revision=3,
+    revision=4,
 )

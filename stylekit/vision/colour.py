@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logit
+from scipy.special import softmax
 
-from stylekit.core.analysis import JUST_REJECTED, Part
+from stylekit.core.analysis import ACCEPTED, JUST_REJECTED, Part
 from stylekit.vision import Float32s
 from stylekit.vision.parser import Parsing
 
@@ -19,7 +19,8 @@ _SWATCHES = 3
 _KMEANS_ROUNDS = 5
 _SAME_COLOUR = 42.0
 _MIN_SWATCH = 0.1
-_NAMED_SHARE = 0.25
+_NAMED_SHARE, _CLEAR = 0.25, 0.55
+_NET_WEIGHT, _PIXEL_WEIGHT = 0.5, 0.45  # each under 1, since both have seen the same cloth
 # Lightness counts half, since folds and shadows change it within one cloth.
 _OPPONENTS = np.array([[0.15, 0.3, 0.05], [1, -1, 0], [0.5, 0.5, -1]], np.float32).T
 
@@ -101,13 +102,16 @@ def colour_probabilities(
     """Return the probability that a garment has each named colour, (names,).
 
     It combines the net's `logits`, (names,), with the names that `table`, (cells, names), gives to
-    the pixels. A plain garment gets one word at most, and a patterned one a word per large group of
-    pixels.
+    the pixels. A plain garment always gets one word, even if it lies between two. A patterned one
+    gets a word for each large group of pixels whose colour is clear.
     """
     shares = np.array([len(group) for group in groups]) / sum(map(len, groups))
-    named = np.array([table[_cells_of(group)].mean(0) for group in groups]).clip(1e-5, 1 - 1e-5)
-    probabilities = expit(logits - logits.mean() + logit(shares @ named))
-    voters = (shares @ named)[None] if plain else named[shares >= _NAMED_SHARE]
-    favourites = (logits + 2 * np.log(voters)).argmax(1)
-    is_favourite = np.isin(np.arange(len(logits)), favourites)
-    return np.where(is_favourite, probabilities, JUST_REJECTED * probabilities)
+    named = np.array([table[_cells_of(group)].mean(0) for group in groups]).clip(min=1e-5)
+    probabilities = softmax(_NET_WEIGHT * logits + _PIXEL_WEIGHT * np.log(shares @ named))
+    is_said = probabilities == probabilities.max()
+    if not plain:
+        by_group = softmax(_NET_WEIGHT * logits + np.log(named[shares >= _NAMED_SHARE]), axis=1)
+        is_said = (by_group >= _CLEAR).any(0) | (probabilities >= _CLEAR)
+    return np.where(
+        is_said, ACCEPTED + (1 - ACCEPTED) * probabilities, JUST_REJECTED * probabilities
+    )

@@ -11,19 +11,18 @@ from stylekit.vision.parser import Parsing
 from stylekit.vision.redrawing import RIVAL_OF_A_DRESS
 
 TOPS = [Part.OUTER, Part.UPPER, Part.DRESS]
-# The least share of the wearer that a part must take. Smaller scraps are the parser's slips.
+# The least share of the wearer that a part must take, weighed by the parser's support for it.
+# That changes less than its area or its certainty does when a photo is saved again.
 _MIN_SHARE = {
-    Part.OUTER: 0.07,
-    Part.UPPER: 0.025,
-    Part.DRESS: 0.07,
-    Part.LOWER: 0.025,
-    Part.HOSIERY: 0.015,
-    Part.SHOES: 0.006,
+    Part.OUTER: 0.04,
+    Part.UPPER: 0.013,
+    Part.DRESS: 0.04,
+    Part.LOWER: 0.014,
+    Part.HOSIERY: 0.022,  # bare legs in shade look like sheer tights
+    Part.SHOES: 0.003,
     Part.BAG: 0.012,
-    Part.HAT: 0.008,
+    Part.HAT: 0.005,
 }
-_MIN_CERTAINTY = {Part.HOSIERY: 0.72}  # bare legs in shade look like sheer tights
-_TOO_LARGE_TO_DOUBT = 0.12
 _ALONE = 0.99  # an accessory is a piece only if the photo shows nothing else
 # A part is cut off if the frame ends at the photo's bottom, and the part is this wide there.
 _AT_THE_BOTTOM, _WIDTH_AT_EDGE = 0.995, 0.12
@@ -62,11 +61,8 @@ def find_garments(parsing: Parsing, image_size: tuple[int, int]) -> Garments:
     cover = cover_of(parsing.mask)
     areas = cover.sum((1, 2))
     shares = areas / max(areas[Part.SKIN :].sum(), 1e-6)  # of all but the background
-    visible = []
-    for part, least in _MIN_SHARE.items():
-        is_certain = parsing.certainty[part] >= _MIN_CERTAINTY.get(part, 0.6)
-        if shares[part] >= least and (is_certain or shares[part] >= _TOO_LARGE_TO_DOUBT):
-            visible.append(part)
+    supported = shares * parsing.support
+    visible = [part for part, least in _MIN_SHARE.items() if supported[part] >= least]
     if shares[Part.ACCESSORY] > _ALONE:
         visible.append(Part.ACCESSORY)
     at_edge = np.bincount(parsing.mask[-3], minlength=len(Part)) / parsing.mask.shape[1]

@@ -101,6 +101,7 @@ class Parsing:
     pixels: RgbArray
     mask: NDArray[np.uint8]  # (height, width): each pixel's `Part`
     certainty: NDArray[np.float32]  # (parts,): each one's mean probability where it won
+    support: NDArray[np.float32]  # (parts,): its squared probabilities' sum, over the area it won
     tokens: Tensor  # SigLIP's: the patches flagged in `kept`, then a few that sum the outfit up
     kept: Tensor  # (patches,): those that show some of the outfit
 
@@ -145,5 +146,9 @@ class OutfitParser:
         winning = np.take_along_axis(belief, coarse[..., None], -1).ravel()
         areas = np.bincount(coarse.ravel(), minlength=len(logits))
         certainty = np.bincount(coarse.ravel(), winning, len(logits)) / areas.clip(min=1)
-        mask = snap_to_edges(belief, coarse, pixels)
-        return Parsing(frame, pixels, mask, certainty.astype(np.float32), siglip_tokens, kept)
+        support = np.einsum("yxp,yxp->p", belief, belief) / areas.clip(min=1)
+        mask, per_part = (
+            snap_to_edges(belief, coarse, pixels),
+            np.array([certainty, support], np.float32),
+        )
+        return Parsing(frame, pixels, mask, per_part[0], per_part[1], siglip_tokens, kept)

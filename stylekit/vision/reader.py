@@ -1,73 +1,37 @@
 """The whole pipeline of the nets, from photos to analyses."""
 
-import io
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from PIL import Image
-from safetensors.numpy import load_file
-from scipy.special import softmax
+from torch import Tensor
 
-from stylekit.core.analysis import PIECE_SIZE, Analysis, Box, Part, empty_mask, rotated
-from stylekit.core.vocabulary import BODY
-from stylekit.vision import Float32s, colour, light
-from stylekit.vision.areas import POOLED, embed_body, embed_garments
-from stylekit.vision.attributes import WordReader
-from stylekit.vision.card import CARD
-from stylekit.vision.garments import find_garments
+from stylekit.core.analysis import WHOLE_PHOTO, Analysis, Box, Part, rotated
+from stylekit.vision.describer import Describer, PieceReading
 from stylekit.vision.hardware import Hardware, choose_hardware, return_freed_memory
-from stylekit.vision.parser import OutfitParser, Parsing
-from stylekit.vision.questions import AreaVectors, QuestionHeads
-from stylekit.vision.subject import find_subject
+from stylekit.vision.parser import OutfitParser
+from stylekit.vision.products import ProductFinder, parse_products
+from stylekit.vision.subject import bare_share
 from stylekit.vision.wearer import Sighting, WearerFinder
-
-VECTORS_FILE = CARD.heads / "vectors.safetensors"
-
-_KIND_WEIGHT = 2.0
 
 _loaded: dict[Hardware, "OutfitReader"] = {}
 _loading = threading.Lock()
 
 _MIN_HAIR = 0.01  # of the figure
+_NOBODY = 0.02  # the share of skin and hair below which clothes may be unworn
+_NEARLY_ALL = 0.85
+# The chances of nobody from which a photo is first read as a piece alone, or is at all.
+_PROBABLY_ALONE, _PERHAPS_ALONE = 0.3, 0.02
 
 
-class Projections:
-    """The shipped linear maps that make piece vectors and correct grey photos' look vectors."""
+class _Photo(NamedTuple):
+    """A photo with the first glance at it, from which both paths start."""
 
-    def __init__(self, questions: QuestionHeads) -> None:
-        self._questions, asked = questions, questions.vocabulary.questions
-        self._articles = [q for q in asked if q.group == "article" and q.garment != BODY]
-        shipped = load_file(VECTORS_FILE)
-        self._weights = {name: array.astype(np.float32) for name, array in shipped.items()}
-
-    def piece(self, part: Part, vectors: AreaVectors) -> NDArray[np.int8]:
-        """Return a part's piece vector, (PIECE_SIZE,).
-
-        It holds how the part looks, and then which article it is: a number for each article of any
-        part.
-        """
-        kinds = np.concatenate(
-            [
-                np.sqrt(softmax(self._questions.logits(question, vectors)))
-                if question.garment == part.name.lower()
-                else np.zeros(len(question.answers))
-                for question in self._articles
-            ]
-        )
-        centred = vectors[part.name.lower()] - self._weights["piece.mean"]
-        looks = centred @ self._weights["piece.axes"][:, : PIECE_SIZE - len(kinds)]
-        small = np.concatenate([looks / np.linalg.norm(looks), _KIND_WEIGHT * kinds])
-        return (127 * small / np.linalg.norm(small)).round().astype(np.int8)
-
-    def as_in_colour(self, look: Float32s) -> Float32s:
-        """Return a grey photo's look vector, moved by what such looks lose with their colour."""
-        weights = self._weights
-        look = look + look @ weights["grey.axes"] @ weights["grey.moves"] + weights["grey.offset"]
-        return look / np.linalg.norm(look)
+    image: Image.Image
+    glance: Tensor
+    chance_of_nobody: float
 
 
 def load_reader(device: str = "auto") -> "OutfitReader":
@@ -85,67 +49,72 @@ class OutfitReader:
 
     def __init__(self, hardware: Hardware) -> None:
         _keep_to_one_core()  # sums over the weights would round by the number of threads
-        self.hardware, self.questions = hardware, QuestionHeads()
-        self.words, self.projections = WordReader(self.questions), Projections(self.questions)
-        self.finder, self.parser = WearerFinder(hardware), OutfitParser(hardware)
-        self.siglip = self.parser.siglip
+        self.hardware, self.finder = hardware, WearerFinder(hardware)
+        self.parser, self.products = OutfitParser(hardware), ProductFinder(self.finder)
+        self.siglip, self.describer = self.parser.siglip, Describer(self.parser.siglip)
 
     @torch.inference_mode()
     def __call__(
         self, images: Sequence[Image.Image], wearer: Box | None = None
     ) -> list[Analysis | None]:
-        """Return each photo's analysis, or None if it shows no outfit.
+        """Return each photo's analysis, or None if it shows no clothes.
 
-        With `wearer`, that person is read, and not the most prominent one.
+        A photo is read as a piece alone or as an outfit, whichever is likelier at a glance, and as
+        the other if that leaves doubt. With `wearer`, that person is read.
         """
         _keep_to_one_core()
-        sightings = [Sighting(wearer)] * len(images) if wearer else self.finder(images)
-        analyses = self._read(images, sightings)
-        for index, analysis in enumerate(analyses):
+        if wearer:
+            return self._read_outfits(images, [Sighting(wearer)] * len(images))
+        glances = self.finder.glance(images, [WHOLE_PHOTO] * len(images))
+        photos = list(map(_Photo, images, glances, map(self.products.chance_of_nobody, glances)))
+        likely = [n for n, photo in enumerate(photos) if photo.chance_of_nobody >= _PROBABLY_ALONE]
+        pieces = dict(zip(likely, self._read_pieces([photos[n] for n in likely]), strict=True))
+        analyses = {n: piece.analysis for n, piece in pieces.items() if piece and piece.is_sure}
+        rest = [number for number in range(len(photos)) if number not in analyses]
+        for number, outfit in zip(rest, self._read_people([photos[n] for n in rest]), strict=True):
+            if not outfit or _may_be_one_piece(outfit):
+                if number not in pieces and photos[number].chance_of_nobody >= _PERHAPS_ALONE:
+                    (pieces[number],) = self._read_pieces([photos[number]])
+                if (piece := pieces.get(number)) and (piece.is_sure or outfit):
+                    outfit = piece.analysis
+            if outfit:
+                analyses[number] = outfit
+        return [analyses.get(number) for number in range(len(photos))]
+
+    def _read_pieces(self, photos: Sequence[_Photo]) -> list[PieceReading | None]:
+        """Read each photo as one piece with nobody in it. Where it is not that, give None."""
+        images = [photo.image for photo in photos]
+        outlines = [self.products.outline(photo.image, photo.glance) for photo in photos]
+        parsings = parse_products(self.siglip, images, outlines) if photos else []
+        chances = (photo.chance_of_nobody for photo in photos)
+        return list(map(self.describer.piece, images, outlines, parsings, chances))
+
+    def _read_people(self, photos: Sequence[_Photo]) -> list[Analysis | None]:
+        """Read each photo as an outfit, and once more unturned if its turn is in doubt."""
+        sightings = [self.finder.find(photo.image, photo.glance) for photo in photos]
+        analyses = self._read_outfits([photo.image for photo in photos], sightings)
+        for number, (photo, analysis) in enumerate(zip(photos, analyses, strict=True)):
             if analysis and analysis.turn and not _can_trust_turn(analysis):
-                one = images[index : index + 1]
-                (analyses[index],) = self._read(one, self.finder(one, may_turn=False))
+                as_it_is = self.finder.find(photo.image, photo.glance, may_turn=False)
+                (analyses[number],) = self._read_outfits([photo.image], [as_it_is])
         return analyses
 
-    def _read(
+    def _read_outfits(
         self, images: Sequence[Image.Image], sightings: Sequence[Sighting | None]
     ) -> list[Analysis | None]:
-        """Turn, parse and analyse the photos in which somebody was found. The rest get None."""
+        """Turn, parse and describe the photos in which somebody was found. The rest get None."""
         people = {index: sighting for index, sighting in enumerate(sightings) if sighting}
         upright = [rotated(images[index], sighting.turn) for index, sighting in people.items()]
         parsings = self.parser(upright, [s.wearer for s in people.values()]) if people else []
-        analyses = map(self._analyse, upright, people.values(), parsings)
+        analyses = map(self.describer.outfit, upright, people.values(), parsings)
         return [next(analyses) if sighting else None for sighting in sightings]
 
-    def _analyse(self, image: Image.Image, sighting: Sighting, parsing: Parsing) -> Analysis | None:
-        """Read the words, colours and vectors of a parsed photo, unless it shows no outfit."""
-        vectors = embed_body(self.siglip, parsing)
-        subject = find_subject(self.questions, parsing, vectors, image.size)
-        if not subject:
-            return None
-        parsing = subject.parsing
-        garments = find_garments(parsing, image.size)
-        if not garments.worn:
-            return None
-        if subject.is_alone:  # its areas have been redrawn
-            vectors = embed_body(self.siglip, parsing)
-        vectors |= embed_garments(self.siglip, parsing, garments)
-        look, parts = vectors["look"][POOLED], set(garments.worn.values())
-        if not subject.is_alone and light.is_monochrome(image):  # a lone shoe may really be black
-            look, parts = self.projections.as_in_colour(look), set()
-        lit = replace(parsing, pixels=light.white_balance(parsing.pixels, image, sighting.wearer))
-        pixels = {part: colour.cluster_colours(colour.pixels_of(lit, part)) for part in parts}
-        worn = garments.worn.items()
-        return Analysis(
-            sighting.wearer,
-            _as_png(parsing.mask),
-            {region: colour.swatches(pixels.get(part, [])) for region, part in worn},
-            self.words(subject, garments, vectors, pixels),
-            look.astype(np.float16),
-            {region: self.projections.piece(part, vectors) for region, part in worn},
-            sighting.turn,
-            () if subject.is_alone else sighting.others,
-        )
+
+def _may_be_one_piece(analysis: Analysis) -> bool:
+    """Return whether what was read as an outfit has no wearer, and is nearly all one part."""
+    areas = analysis.areas()
+    clothes = areas[Part.OUTER :]
+    return bare_share(areas) < _NOBODY and max(clothes) > _NEARLY_ALL * sum(clothes)
 
 
 def _can_trust_turn(analysis: Analysis) -> bool:
@@ -166,10 +135,3 @@ def _keep_to_one_core() -> None:
         restore = threading.Thread(target=torch.set_num_threads, args=(usual,))
         restore.start()
         restore.join()
-
-
-def _as_png(parts: NDArray[np.uint8]) -> bytes:
-    mask, file = empty_mask(parts.shape[::-1]), io.BytesIO()
-    mask.frombytes(parts.tobytes())
-    mask.save(file, "PNG")
-    return file.getvalue()

@@ -22,20 +22,22 @@ _IN_DOUBT, _BEYOND_DOUBT = 0.75, 0.9
 _SAME_LAYER = 14.0
 _SHOWS_BENEATH = 0.25  # of an outer layer's area
 
-_SURE, _FAIRLY_SURE = 0.9, 0.8
+_SURE = 0.9
 _SAME_CLOTH = 30.0
 _WAIST, _WAIST_SPREAD = 0.36, 0.14  # as shares of the cloth, from the shoulders down
-_A_WHOLE_TOP, _COVERED = 0.3, 0.5  # of the area of a dress below it
+_A_WHOLE_TOP = 0.3  # of the area of a dress below it
 
 
 def settle_layers(parsing: Parsing, bare_arms: bool) -> Parsing:
     """Merge the garments that the parser has probably split or layered by mistake."""
     areas = part_areas(parsing)
     becomes, certainty = np.arange(len(Part), dtype=np.uint8), parsing.certainty.copy()
+    support = parsing.support.copy()
 
     def merge(part: Part, into: Part) -> None:
         becomes[becomes == part] = into
         certainty[into] = max(certainty[into], certainty[part])
+        support[into] = max(support[into], support[part])
         areas[into], areas[part] = areas[into] + areas[part], 0
 
     # A doubtful patch in the colour of a larger garment is a piece of that garment.
@@ -53,19 +55,36 @@ def settle_layers(parsing: Parsing, bare_arms: bool) -> Parsing:
     # CCP calls a tank top a vest, and a vest is an outer layer.
     if bare_arms and areas[Part.UPPER] + areas[Part.DRESS] < _SHOWS_BENEATH * areas[Part.OUTER]:
         merge(Part.OUTER, Part.UPPER)
-    return replace(parsing, mask=becomes[parsing.mask], certainty=certainty)
+    return replace(parsing, mask=becomes[parsing.mask], certainty=certainty, support=support)
 
 
 def relabel(parsing: Parsing, parts: Iterable[int], into: Part) -> Parsing:
     """Relabel `parts` as `into`, and mark that part as certain."""
-    becomes, certainty = np.arange(len(Part), dtype=np.uint8), parsing.certainty.copy()
-    becomes[list(parts)], certainty[into] = into, max(_SURE, certainty[into])
-    return replace(parsing, mask=becomes[parsing.mask], certainty=certainty)
+    becomes, support = np.arange(len(Part), dtype=np.uint8), parsing.support.copy()
+    becomes[list(parts)], support[into] = into, max(_SURE, support[into])
+    return replace(parsing, mask=becomes[parsing.mask], support=support)
 
 
 def as_single_item(parsing: Parsing, part: Part) -> Parsing:
     """Relabel all that stands out from the backdrop as this one part."""
     return relabel(parsing, range(Part.SKIN, len(Part)), part)
+
+
+def without_an_outer_layer(parsing: Parsing) -> Parsing:
+    """Redraw what was taken for an outer layer as the top, or as part of a dress of its cloth."""
+    areas = part_areas(parsing)
+    if not areas[Part.OUTER]:
+        return parsing
+    is_dress = areas[Part.DRESS] > areas[Part.UPPER] and _alike(parsing, Part.OUTER, Part.DRESS)
+    return relabel(parsing, [Part.OUTER], Part.DRESS if is_dress else Part.UPPER)
+
+
+def with_an_outer_layer(parsing: Parsing) -> Parsing:
+    """Redraw the top as an outer layer, unless there is a larger one already."""
+    areas = part_areas(parsing)
+    if areas[Part.OUTER] > _SHOWS_BENEATH * areas[Part.UPPER] or not areas[Part.UPPER]:
+        return parsing
+    return relabel(parsing, [Part.UPPER], Part.OUTER)
 
 
 def as_garment(parsing: Parsing, part: Part) -> Parsing:
@@ -90,13 +109,6 @@ def in_one_piece(parsing: Parsing) -> Parsing:
         areas[Part.DRESS] < areas[Part.UPPER] or _alike(parsing, Part.UPPER, Part.LOWER)
     )
     return relabel(parsing, [Part.LOWER, Part.UPPER] if is_bodice else [Part.LOWER], Part.DRESS)
-
-
-def is_a_covered_dress(parsing: Parsing) -> bool:
-    """Return whether there is fairly surely a dress, with much of it under other layers."""
-    areas = part_areas(parsing)
-    is_covered = areas[Part.OUTER] + areas[Part.UPPER] > _COVERED * areas[Part.DRESS]
-    return is_covered and parsing.certainty[Part.DRESS] >= _FAIRLY_SURE
 
 
 def in_two_pieces(parsing: Parsing) -> Parsing:

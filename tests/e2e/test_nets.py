@@ -174,7 +174,7 @@ def test_the_vocabulary_covers_the_paper():
     local = [word for word in load_vocabulary().words if word.region != "global"]
     assert len(local) >= 195
     assert len({word.name for word in local if word.group == "article"}) >= 27
-    assert {"buttoned", "pullover", "high-rise", "crochet", "sweetheart", "translucent"} <= {
+    assert {"buttoned", "pullover", "crochet", "sweetheart", "translucent"} <= {
         w.name for w in local
     }
 

@@ -15,7 +15,7 @@ def figure(*bands):
     """Each band is (rows, part, colour)."""
     mask = np.concatenate([np.full((rows, 40), part, np.uint8) for rows, part, _ in bands])
     pixels = np.concatenate([np.full((rows, 40, 3), rgb, np.uint8) for rows, _, rgb in bands])
-    return Parsing(WHOLE_PHOTO, pixels, mask, np.zeros(len(Part), np.float32), None, None)
+    return Parsing(WHOLE_PHOTO, pixels, mask, *np.zeros((2, len(Part)), np.float32), None, None)
 
 
 def rows_of(parsing):
@@ -55,10 +55,18 @@ def test_a_face_is_enough_colour_for_a_photo_of_black_and_white_clothes():
     assert not light.is_monochrome(photo)
 
 
-@pytest.mark.parametrize(
-    ("coat", "certainty", "kept"), [(50, 0.9, True), (50, 0.6, False), (10, 0.9, False)]
-)
-def test_a_dress_counts_as_covered_only_if_it_is_sure_and_much_is_over_it(coat, certainty, kept):
-    parsed = figure((coat, Part.OUTER, WHITE), (100 - coat, Part.DRESS, RED))
-    parsed.certainty[Part.DRESS] = certainty
-    assert redrawing.is_a_covered_dress(parsed) == kept
+def test_what_is_no_outer_layer_becomes_the_top_or_joins_a_dress_of_its_cloth():
+    over_a_skirt = figure((40, Part.OUTER, WHITE), (60, Part.LOWER, RED))
+    assert rows_of(redrawing.without_an_outer_layer(over_a_skirt)) == {
+        Part.UPPER: 40,
+        Part.LOWER: 60,
+    }
+    one_cloth = figure((40, Part.OUTER, RED), (60, Part.DRESS, RED))
+    assert rows_of(redrawing.without_an_outer_layer(one_cloth)) == {Part.DRESS: 100}
+
+
+def test_a_top_becomes_the_outer_layer_only_if_there_is_none():
+    bare = figure((40, Part.UPPER, WHITE), (60, Part.LOWER, RED))
+    assert rows_of(redrawing.with_an_outer_layer(bare)) == {Part.OUTER: 40, Part.LOWER: 60}
+    layered = figure((30, Part.OUTER, RED), (20, Part.UPPER, WHITE), (50, Part.LOWER, RED))
+    assert rows_of(redrawing.with_an_outer_layer(layered)) == rows_of(layered)

@@ -9,13 +9,13 @@ import pytest
 from stylekit import Collection, Comparison, Selection
 from stylekit.advice import advise
 from stylekit.albums import Album
-from stylekit.albums.absence import HINT, is_surely_absent, measured_recalls
+from stylekit.albums.absence import is_surely_absent
 from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import Draft
+from stylekit.core.reliability import HINT
 from stylekit.core.vocabulary import Word
 from stylekit.handover.findings import findings_report
 from stylekit.report import album_report, lines_of
-from stylekit.vision.card import CARD
 from tests.unit.test_handover import HOSTILE, photos_in, photos_of
 
 SECOND = Selection("clients/second")
@@ -36,11 +36,6 @@ def client(home, photos, tmp_path):
         (tmp_path / "ann").mkdir(exist_ok=True)
         (tmp_path / "ann" / photo.name).write_bytes(photo.read_bytes())
     return Collection.from_folder(tmp_path / "ann")
-
-
-def test_the_shipped_recalls_are_those_of_the_shipped_nets():
-    assert measured_recalls(CARD.version)["blouse"] < measured_recalls(CARD.version)["boots"]
-    assert not measured_recalls("other nets")
 
 
 def test_an_absence_takes_both_a_high_recall_and_enough_photos():

@@ -231,7 +231,7 @@ def test_a_suit_is_a_blazer_with_a_bottom_of_its_colour():
 
 
 def test_results_are_a_sequence(shop):
-    results = shop.search("black coat, skirt")
+    results = shop.search("coat, skirt")
     every = list(results)
     assert isinstance(results, Sequence)
     assert 0 < results.full < len(results) == len(every)

@@ -96,4 +96,4 @@ def test_pieces_a_turn_and_other_people_are_kept(home):
     )
     for region, vector in analysis.pieces.items():
         assert back.pieces[region].tolist() == vector.tolist()
-        assert vector.nbytes == 128
+        assert vector.nbytes == 384
