@@ -10,6 +10,7 @@ from safetensors.numpy import load_file
 
 from stylekit.core.looks import unpack_looks
 from stylekit.core.ranking import Bits, Flags, RowMask, Rows
+from stylekit.core.reliability import is_mostly_missed
 from stylekit.core.vocabulary import Word
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import STYLE, Condition
@@ -68,6 +69,12 @@ class Sentence:
         self._lookbook, self._bits = lookbook, dict[Term, Bits]()
         self.parsed = parsed = parse(text, _context(lookbook, tuple(about))) if text else Parsed()
         self.requirements, self.notices = parsed.requirements, parsed.notices
+        self.notices += [
+            f"“{requirement.label}” is unsure: the photos are often read without that word, so "
+            "some of these may have it."
+            for requirement in self.requirements
+            if _rules_out_a_missed_word(requirement, lookbook)
+        ]
         self.unlike = parsed.unlike + [part.negated for part in parsed.unclear if part.negated]
         rest = ", ".join(parsed.like)
         may_be_off_topic = rest and not parsed.names_garment
@@ -235,11 +242,21 @@ def encoded(nets: str, text: str) -> Vector:
     return get_analyser().encode_text([text])[0]
 
 
+def _rules_out_a_missed_word(requirement: Requirement, lookbook: Lookbook) -> bool:
+    """Tell whether a requirement is met by the silence of a word that the nets mostly miss."""
+    if requirement.is_wanted or requirement.conditions:
+        return False
+    terms = {term for option in requirement.alternatives for term in option.terms}
+    nets, is_alone = lookbook.model.nets, lookbook.noun == "piece"
+    return any(is_mostly_missed(t, nets, is_alone) for t in terms if isinstance(t, frozenset))
+
+
 def _context(lookbook: Lookbook, about: tuple[str, ...]) -> Context:
     """Return what a lookbook's words, styles and table add to the language."""
 
     def is_unread(words: Words) -> bool:
         is_rare = all(word.name in entries()["unread"] for word in words)
+        is_rare |= is_mostly_missed(words, lookbook.model.nets)
         return is_rare and not lookbook.snapshot.has_any_word(words).any()
 
     table = lookbook.table
