@@ -142,6 +142,15 @@ def only_piece(outfit: Outfit | None) -> str:
     return in_view[0]
 
 
+def piece_to_search_by(outfit: Outfit) -> str:
+    """Return the region of a garment, shoes or a bag that is alone in its photo, or else "".
+
+    Whole outfits in its style would be poor matches for it.
+    """
+    regions = pieces_of(outfit) if outfit.is_alone else ()
+    return next((region for region in regions if region in PIECE_TITLES), "")
+
+
 def phrase_for(outfit: Outfit, region: str) -> str:
     """Describe the piece in a region, such as "red leather jacket"."""
     if region in REGION_TITLES:

@@ -98,7 +98,7 @@ def _piece_areas(outfit: Outfit, overlay: "Overlay", match_view: MatchView) -> s
 def _piece_buttons(outfit: Outfit, match_view: MatchView) -> None:
     """Draw a chip for each piece, which searches by it."""
     names = {region: phrase_for(outfit, region) for region in pieces_of(outfit)}
-    if match_view.piece:
+    if match_view.piece and not outfit.is_alone:
         names[""] = "whole outfit"
     links = (
         address.link(
@@ -142,7 +142,7 @@ def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:
     """Draw an outfit's shares of styles, as a bar and a list."""
     mixture, lines = scope.collection.lookbook().mixture(outfit.theta), []
     if not mixture:
-        st.caption("This outfit fits no style here.")
+        st.caption("This photo fits no style here.")
         return
     for style, share in mixture:
         name = f"{text.named(style)}, {share:.0%}"

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from stylekit.completing import completions, how_it_is_worn
-from stylekit.core.outfit import PIECE_TITLES, Outfit, phrase_for, pieces_of
+from stylekit.core.outfit import PIECE_TITLES, Outfit, phrase_for, piece_to_search_by, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count, label, piece_phrases, shared_phrases
 from stylekit.handover.titles import search_board
@@ -61,8 +61,11 @@ def choose_query(outfit: Outfit, scope: Scope, view: MatchView) -> tuple[str, Qu
     The use is "" for a search by the whole outfit.
     """
     if view.piece not in pieces_of(outfit):
-        return "", Query(view.text, outfit, alike=choose_alike(view))
-    uses = [use for use in get_args(PieceUse) if scope.is_stored or not use.startswith("Keep")]
+        if not (scope.is_stored and (alone := piece_to_search_by(outfit))):
+            return "", Query(view.text, outfit, alike=choose_alike(view))
+        view = replace(view, piece=alone)
+    has_a_rest = scope.is_stored and scope.noun != "piece"
+    uses = [use for use in get_args(PieceUse) if has_a_rest or not use.startswith("Keep")]
     use = view.use if view.use in uses else uses[0]
     st.segmented_control(
         text.plain(f"The {phrase_for(outfit, view.piece)}"),
@@ -224,7 +227,7 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
         4,
     )
     if not worn:
-        st.caption("No whole outfit here has such a piece. Choose a source that has outfits.")
+        st.caption("No photo of a whole outfit here has such a piece.")
     st.subheader("To complete it")
     session.choose_source(view, scope, "Take the pieces from", "The photos that are open")
     by_region = completions(scope.stock, query, _PER_REGION) if scope.stock else {}

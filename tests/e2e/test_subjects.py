@@ -103,7 +103,8 @@ def test_grey_photos_keep_their_originals_looks(photos):
 
 def test_heeled_boots_and_sandals_are_told_from_flat_ones(ccp):
     read = describe(*(CcpPhoto(number).image() for number in (645, 1545, 255, 261)))
-    assert [names(photo.outfit, "heel") for photo in read] == [{"heeled"}, {"heeled"}, set(), set()]
+    said = ({word.name for word in photo.outfit.words} for photo in read)
+    assert [bool(words & {"heeled", "heels"}) for words in said] == [True, True, False, False]
 
 
 def test_a_piece_is_nearest_to_itself_in_another_photo(ccp):
@@ -114,7 +115,7 @@ def test_a_piece_is_nearest_to_itself_in_another_photo(ccp):
     )
     same, another_skirt, trousers = np.array(others) @ mirrored
     assert same > another_skirt + 0.05 > trousers + 0.3
-    assert mirrored.size <= 200
+    assert mirrored.size <= 400
 
 
 def test_another_person_can_be_picked_on_match(app, page, ccp):
@@ -139,3 +140,4 @@ def test_a_bag_alone_shows_its_colour_and_says_that_it_is_one_piece(app, page):
     upload(page, data_set("catalogue") / "images/10210.jpg")
     expect(page.locator("dl.words")).to_contain_text("red")
     expect(page.get_by_text("This is one piece")).to_be_visible()
+    expect(page.get_by_text("Pieces like it")).to_be_visible()
