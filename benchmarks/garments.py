@@ -2,7 +2,8 @@
 
 python -m benchmarks.garments [--every N] [--split train|test]
 
-The split is that of `closet`. Choose designs on its training split, and score its test split once.
+The split is that of `closet`, whose training photos the nets have learned from. The shops' sets
+have none: their even rows count as `train`, to choose designs on, and their odd rows as `test`.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from stylekit.core.outfit import Outfit, pieces_of
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import datasets
 from stylekit.vision.text import encode_text
+from training.labelling import ARTICLES_OF_KIND
 
 Row = dict[str, str]
 Flags = NDArray[np.bool_]
@@ -35,22 +37,6 @@ PIECE_PROMPTS = {
     "shoes": ["shoes"],
     "bag": ["a bag"],
     "hat": ["a hat"],
-}
-# Our articles that are right for a kind of `closet`. Shoes and hats have no finer label there.
-ARTICLES = {
-    "t-shirt": {"t-shirt"},
-    "polo shirt": {"polo shirt"},
-    "tank top": {"tank top"},
-    "shirt": {"shirt", "blouse"},
-    "long-sleeved top": {"sweater", "sweatshirt"},
-    "hoodie": {"hoodie"},
-    "blazer": {"blazer"},
-    "jacket or coat": {"coat", "trench coat", "parka", "jacket", "biker jacket", "bomber jacket"}
-    | {"puffer jacket"},
-    "dress": {"dress"},
-    "skirt": {"skirt"},
-    "shorts": {"shorts"},
-    "trousers": {"trousers", "jeans"},
 }
 LENGTHS = {
     "extra short": "mini",
@@ -65,9 +51,25 @@ NECKLINES = {
     "crew neck": "crew",
     "scoop neck": "scoop",
     "square neck": "square",
-    "boat neck": "boat",
+    "boat neck": "boat",  # which we have no word for
     "off-the-shoulder": "off-shoulder",
 }
+# Our words that are right for a type of `outfits`, and for a pattern of `dresses`.
+TYPES = {name: {name} for name in ("blazer", "boots", "cardigan", "jeans", "jumpsuit", "sandals")}
+TYPES |= {name: {name} for name in ("shorts", "skirt", "sweater", "sweatshirt", "t-shirt", "dress")}
+TYPES |= {
+    "ankle boots": {"boots"},
+    "trainers": {"sneakers"},
+    "trousers": {"trousers"},
+    "trenchcoat": {"trench coat"},
+    "puffer coat": {"puffer jacket"},
+    "coat": {"coat", "parka", "trench coat"},
+    "jacket": {"jacket", "bomber jacket", "biker jacket"},
+    "shirt": {"shirt", "blouse"},
+    "blouse": {"shirt", "blouse"},
+}
+PATTERNS = {name: {name} for name in ("plain", "floral", "paisley", "polka dot")}
+PATTERNS |= {"checked": {"plaid"}, "striped": {"horizontal stripe", "vertical stripe"}}
 # Our colours that are right for the last word of a shop's label.
 COLOURS = {
     "black": {"black"},
@@ -99,6 +101,8 @@ class Products:
         """Take every so many photos of a data set, and of its split if it has splits."""
         with (datasets() / name / "labels.csv").open(encoding="utf-8") as file:
             rows = [row for row in csv.DictReader(file) if row.get("split", split) == split]
+        if "split" not in rows[0]:
+            rows = rows[1::2] if split == "test" else rows[::2]
         return cls(name, rows[::every])
 
     @cached_property
@@ -106,9 +110,13 @@ class Products:
         """What our nets make of each photo."""
         return analyse([datasets() / self.name / "images" / row["file"] for row in self.rows])
 
+    def all_words(self, group: str) -> list[list[str]]:
+        """Return all our words of a group for each photo, the likeliest first."""
+        return [said(analysis, REGIONS, group) for analysis in self.analyses]
+
     def words(self, group: str) -> list[str]:
         """Return our likeliest word of a group for each photo, or "" where we say none."""
-        return [next(iter(said(analysis, REGIONS, group)), "") for analysis in self.analyses]
+        return [next(iter(words), "") for words in self.all_words(group)]
 
     def prompted(self, prompts: Mapping[str, Sequence[str]]) -> list[list[str]]:
         """Return the baseline's answers, as they come and with each prompt's mean removed."""
@@ -166,8 +174,8 @@ def piece_row(products: Products) -> list[object]:
 
 def article_row(closet: Products) -> list[object]:
     """Score the article of each garment."""
-    prompts = {name: [name] for name in sorted(set().union(*ARTICLES.values()))}
-    allowed = [ARTICLES.get(row["kind"]) for row in closet.rows]
+    prompts = {name: [name] for name in sorted(set().union(*ARTICLES_OF_KIND.values()))}
+    allowed = [ARTICLES_OF_KIND.get(row["kind"]) for row in closet.rows]
     ours, baselines = closet.words("article"), closet.prompted(prompts)
     return compared("The right article, in closet", accuracy, allowed, ours, baselines)
 
@@ -196,11 +204,25 @@ def colour_rows(products: Products) -> list[list[object]]:
     ]
 
 
+def word_rows(
+    products: Products, column: str, group: str, ours: Mapping[str, set[str]]
+) -> list[list[object]]:
+    """Score each of our words that is the one right answer for a label. `ours` gives those."""
+    labels = (ours.get(row[column]) for row in products.rows)
+    pairs = [pair for pair in zip(labels, products.words(group), strict=True) if pair[0]]
+    rows: list[list[object]] = []
+    for word in sorted({word for words in ours.values() if len(words) == 1 for word in words}):
+        right = [word in (allowed or ()) for allowed, answer in pairs if answer == word]
+        if found := [answer == word for allowed, answer in pairs if allowed == {word}]:
+            rows.append([products.name, word, share(right) if right else "", share(found)])
+    return rows
+
+
 def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, help="read one photo in so many")
-    parser.add_argument("--split", choices=["train", "test"], default="train")
+    parser.add_argument("--split", choices=["train", "test"], default="test")
     options = parser.parse_args()
     closet, outfits, products, dresses = (
         Products.read(name, options.split, options.every)
@@ -214,6 +236,13 @@ def main() -> None:
         *colour_rows(products),
     ]
     show("Garments alone", ["measure", "photos", "Latent Look", "plain prompts"], rows)
+    rows = [
+        *word_rows(closet, "kind", "article", ARTICLES_OF_KIND),
+        *word_rows(outfits, "type", "article", TYPES),
+        *word_rows(dresses, "neckline", "collar", {k: {v} for k, v in NECKLINES.items()}),
+        *word_rows(dresses, "pattern", "pattern", PATTERNS),
+    ]
+    show("Each word", ["set", "word", "right, of those said", "found"], rows)
 
 
 if __name__ == "__main__":
