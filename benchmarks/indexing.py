@@ -21,14 +21,17 @@ from PIL import Image
 from benchmarks.common import in_fresh_process, peak_gigabytes, seconds, show
 from stylekit import Collection
 from stylekit.evaluation.baselines import embed
+from stylekit.locations import datasets
 from stylekit.pipeline import indexing, reading
 from stylekit.pipeline.indexing import Indexer
 from stylekit.progress import quiet
 from stylekit.store.opening import open_database
 from stylekit.vision.card import CARD
+from stylekit.vision.hardware import CPU_HAS
 from training.ccp import ccp_photos
 
 ROUNDS, PHOTOS_PER_ROUND = 3, 64
+ALONE = ("closet", "outfits", "products", "dresses")
 # Holds every library to the instructions of a laptop that has neither bf16 nor VNNI.
 AVX2_ONLY = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
@@ -143,7 +146,7 @@ def upload_seconds(folder: Path) -> float:
 def stages(folder: Path) -> list[list[object]]:
     import torch
 
-    from stylekit.vision import encoders, int8, parser, reader, wearer
+    from stylekit.vision import describer, encoders, int8, parser, wearer
 
     spent: defaultdict[str, float] = defaultdict(float)
 
@@ -161,10 +164,11 @@ def stages(folder: Path) -> list[list[object]]:
 
     timed_calls = {
         "reading and decoding": (reading, "_open"),
-        "wearer (DINOv2 and head)": (wearer.WearerFinder, "__call__"),
+        "first glance (DINOv2)": (wearer.WearerFinder, "glance"),
+        "wearer": (wearer.WearerFinder, "find"),
         "parser (DINOv2, SigLIP 2, heads, edges)": (parser.OutfitParser, "__call__"),
         "of which SigLIP 2": (encoders.Siglip, "__call__"),
-        "words, colours and mask": (reader.OutfitReader, "_analyse"),
+        "words, colours and mask": (describer.Describer, "outfit"),
         "thumbnail": (reading, "make_tile"),
         "storing": (indexing.Indexer, "_store"),
         "8-bit products": (int8.Int8Linear, "multiply"),
@@ -203,17 +207,27 @@ def main(scratch: Path, rates_only: bool) -> None:
     ) -> Path:
         (folder := scratch / name).mkdir()
         for number, path in enumerate(paths):
-            place(path, folder / f"{number}.jpg")
+            place(path, folder / f"{number}{path.suffix}")
         return folder
 
     rounds = [
         folder_of(f"round {n}", photos[n::32][: PHOTOS_PER_ROUND if n else 16])
         for n in range(ROUNDS + 1)
     ]
+    alone = [path for name in ALONE for path in sorted((datasets() / name / "images").iterdir())]
+    alone_rounds = [
+        folder_of(
+            f"alone {n}",
+            alone[n :: len(alone) // PHOTOS_PER_ROUND][: PHOTOS_PER_ROUND if n else 16],
+        )
+        for n in range(ROUNDS + 1)
+    ]
     speeds = {
-        "this processor": in_fresh_process(rates, rounds),
-        "held to AVX2 (no bf16, no VNNI)": in_fresh_process(rates, rounds, **AVX2_ONLY),
+        "street photos": in_fresh_process(rates, rounds),
+        "garments alone": in_fresh_process(rates, alone_rounds),
     }
+    if CPU_HAS.get("avx512_vnni") or CPU_HAS.get("avx_vnni"):
+        speeds["street photos, held to AVX2"] = in_fresh_process(rates, rounds, **AVX2_ONLY)
     rows = [
         [name, f"{ours:.2f}", *(f"{peer:.2f} ({ours / peer:.2f})" for peer in peers)]
         for name, (ours, *peers) in speeds.items()
@@ -222,7 +236,7 @@ def main(scratch: Path, rates_only: bool) -> None:
     show("Photos a second, and in brackets our rate over the peer's", header, rows)
     if rates_only:
         return
-    two_photos = 2 / speeds["this processor"][1]
+    two_photos = 2 / speeds["street photos"][1]
     upload = in_fresh_process(upload_seconds, rounds[1])
     show(
         "Seconds", ["one upload, matches included", "baseline, two photos"], [[upload, two_photos]]
