@@ -71,6 +71,7 @@ def test_an_article_is_called_absent_only_if_no_photo_hints_at_it():
         ("word=lower:trousers", "with trousers"),
     ],
 )
+@pytest.mark.usefixtures("some_gaps")
 def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(
     stylist, condition, phrase
 ):
