@@ -1,6 +1,5 @@
 """How styles are presented: their cards, and the facts and words beside a gallery."""
 
-from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
@@ -19,14 +18,12 @@ from stylekit.core.wording import (
     unstyled_count,
 )
 from stylekit.lookbook import Lookbook
-from stylekit.lookbook.galleries import TellingWord
 from stylekit.lookbook.tiles import Tile
+from stylekit.lookbook.topics import RECIPE_TITLES, Topic, recipe_of, topic_of
 from stylekit.sample import shipped
 from stylekit.scope import Scope
 from stylekit.ui import address, grids, mixing, text
 from stylekit.ui.views import MixView, StylesView
-
-_TELLING_SHOWN = 14
 
 
 def title(lookbook: Lookbook, name: str) -> str:
@@ -72,13 +69,15 @@ def subtitle(lookbook: Lookbook, style: Style) -> str:
 
 
 def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
-    """Draw a style's sketch, palette, telling words, stability and related styles."""
+    """Draw a style's sketch, palette, topic, stability and related styles."""
     palette = text.bar(lookbook.palette(style), "palette")
     st.html(f'<div class="emblem">{emblem(lookbook, style)}{palette}</div>')
-    _telling_table(lookbook.galleries.telling_words(style), lookbook.noun)
     if style.is_shaky:
         st.warning(SHAKY.format(style.stability))
-    elif style.stability is not None and style.origin != "taught":
+    topic = topic_of(lookbook, style)
+    if topic.regions:
+        st.html(_topic_table(topic, lookbook.noun) + _topic_note(lookbook, style, topic))
+    if style.stability is not None and not style.is_shaky and style.origin != "taught":
         st.caption(
             f"Stability: {style.stability:.0%} of it comes back when styles are found again."
         )
@@ -136,19 +135,29 @@ def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
     )
 
 
-def _telling_table(telling: Sequence[TellingWord], noun: Noun) -> None:
-    """Draw a style's telling words by region, without whole-outfit words that repeat a piece's."""
-    worn = {word[1:] for word, *_ in telling if word.region != "global"}
-    shown = [t for t in telling if t.word.region != "global" or t.word[1:] not in worn]
+def _topic_table(topic: Topic, noun: Noun) -> str:
+    """Return the HTML of a topic's words by region, in which the telling ones stand out."""
     lines = []
-    for region, heading in REGION_TITLES.items():
-        rows = [
-            f"<tr><td><span class=chip>{escape(label(word))}</span><td>{share:.0%}<td>{overall:.0%}"
-            for word, share, overall in shown[:_TELLING_SHOWN]
-            if word.region == region
-        ]
-        if rows:
-            lines += [f"<tr><th colspan=3 scope=rowgroup>{heading}", *rows]
-    if lines:
-        head = f"<thead><tr><td><th>This style<th>All {noun}s</thead>"
-        st.html(f'<table class="telling">{head}{"".join(lines)}</table>')
+    for region, words in topic.regions.items():
+        lines.append(f"<tr><th colspan=4 scope=rowgroup>{REGION_TITLES[region]}")
+        for word, phi, share, overall, is_telling in words:
+            name = text.chip(label(word)) if is_telling else escape(label(word))
+            lines.append(
+                f'<tr class="{"telling" if is_telling else "common"}"><td>{name}'
+                f"<td>{share:.0%}<td>{overall:.0%}<td>{'' if phi is None else f'{phi:.2f}'}"
+            )
+    head = f"<thead><tr><td><th>This style<th>All {noun}s<th>Topic φ</thead>"
+    return f'<table class="topic">{head}{"".join(lines)}</table>'
+
+
+def _topic_note(lookbook: Lookbook, style: Style, topic: Topic) -> str:
+    """Return the HTML of the small print that says what a topic's table shows."""
+    if topic.is_fitted:
+        photos = " in the sample" if lookbook.model.origin == "borrowed" else ""
+        source = f"as {RECIPE_TITLES[recipe_of(lookbook.model)]} found it{photos}"
+    else:
+        source = f"counted from its {lookbook.noun}s, since a {style.origin} style is not fitted"
+    return text.note(
+        "Highlighted words set this style apart. φ is a word's probability among those of its "
+        f"region, {source}."
+    )
