@@ -51,6 +51,8 @@ def show_actions(collection: Collection, key: str) -> None:
         if collection.has_styles:
             with st.popover("Number of styles", disabled=busy, key=f"number-{key}-{busy}"):
                 manage.choose_number(collection, f"{key}-{collection.settings.n_styles}")
+            with st.popover("Recipe", disabled=busy, key=f"recipe-{key}-{busy}"):
+                manage.choose_recipe(collection, key)
         manage.offer_removal(collection, key)
 
 

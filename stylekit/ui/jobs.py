@@ -9,6 +9,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from stylekit.collection import Collection
+from stylekit.core.style import Settings
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
 from stylekit.photos.dropped import refusal_message
@@ -124,6 +125,11 @@ def add_photos(photos: list[tuple[str, bytes]], name: str) -> str:
 
     start(name, add)
     return name
+
+
+def refit(name: str, settings: Settings) -> None:
+    """Start to find a collection's styles again, with these settings."""
+    start(name, lambda progress: Collection(name).fit(settings, progress))
 
 
 def repair(name: str) -> None:

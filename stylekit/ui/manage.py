@@ -10,12 +10,17 @@ from stylekit.core.style import MOST_STYLES
 from stylekit.core.text import printable
 from stylekit.core.wording import count, folder_unknown
 from stylekit.filters.listing import EVERYTHING
+from stylekit.lookbook.topics import RECIPE_TITLES, recipe_of
 from stylekit.store import removed
 from stylekit.store.layout import folder_of
 from stylekit.ui import address, grids, jobs, text
 from stylekit.ui.views import WHOLE_COLLECTION, CollectionsView
 
 _LEFT_OUT_SHOWN, _FOLDERS_SHOWN = 24, 3
+_RECIPES = {
+    "default": "goes by how the clothes look, as well as by the words for them.",
+    "paper": "goes by the words alone, in five regions, as Hsiao and Grauman published it.",
+}
 
 
 def listing() -> dict[str, str | removed.Removed]:
@@ -41,6 +46,8 @@ def summary(collection: Collection) -> str:
         styles = count(len(lookbook.by_share), "style")
         if lookbook.model.origin == "borrowed":
             styles += " borrowed from the sample"
+        else:
+            styles += f" found by {RECIPE_TITLES[recipe_of(lookbook.model)]}"
         facts += [collection.tally(), styles]
     return " · ".join(filter(None, facts))
 
@@ -62,9 +69,36 @@ def choose_number(collection: Collection, key: str) -> None:
             automatic = st.form_submit_button("Let the photos decide")
     if fixed or automatic:
         with text.errors_in_place():
-            new, name = replace(settings, n_styles=wanted if fixed else None), collection.name
+            new = replace(settings, n_styles=wanted if fixed else None)
             new.require_enough(len(collection.lookbook().shown))
-            jobs.start(name, lambda progress: Collection(name).fit(new, progress))
+            jobs.refit(collection.name, new)
+            st.rerun()
+
+
+def choose_recipe(collection: Collection, key: str) -> None:
+    """Say which recipe a collection uses, and draw the button that switches to the other."""
+    settings, lookbook = collection.settings, collection.lookbook()
+    for recipe, about in _RECIPES.items():
+        chosen = " (chosen)" if recipe == settings.recipe else ""
+        st.markdown(f"**{RECIPE_TITLES[recipe].capitalize()}{chosen}** {about}")
+    if len(lookbook.shown) >= settings.fewest_outfits:
+        st.caption(
+            "Switching finds the styles again, and reads no photo again. What you have taught, "
+            "merged, split or hidden is kept, though every gallery may change. Any other style "
+            "keeps its name if one much like it is found. If not, a name of yours is offered "
+            "under Rename. Switching back may not give the same styles as now."
+        )
+    else:
+        verb = "keeps" if lookbook.model.origin == "borrowed" else "would get"
+        st.caption(
+            f"This collection is too small for {settings.request_phrase}. With either recipe it "
+            f"{verb} the sample's styles, which the default recipe found. Your choice applies "
+            "once it has grown, or when you ask for a number of styles that it has enough for."
+        )
+    (other,) = _RECIPES.keys() - {settings.recipe}
+    if st.button(f"Switch to {RECIPE_TITLES[other]}", f"switch-{key}-{other}", type="primary"):
+        with text.errors_in_place():
+            jobs.refit(collection.name, replace(settings, recipe=other))
             st.rerun()
 
 
