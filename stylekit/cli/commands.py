@@ -202,20 +202,25 @@ def evaluate(
     folder: str,
     styles: Annotated[int | None, Option(min=2, help="The number of labels unless given.")] = None,
     as_json: JsonOption = False,
-    out: Annotated[Path | None, Option(help="A folder for the JSON and the plot.")] = None,
+    out: Annotated[Path | None, Option(help="A folder for the JSON and the figures.")] = None,
     device: DeviceOption = "auto",
 ) -> None:
     """Run the paper's evaluation on a folder with a subfolder per style label."""
     from stylekit.evaluation import presentation
+    from stylekit.evaluation.figures import write_figures
     from stylekit.evaluation.labelled import read_labelled
     from stylekit.evaluation.protocol import evaluate as run_protocol
 
     with progress_bar() as progress:
-        results = run_protocol(
-            read_labelled(resolve_folder(folder), device, progress), styles, progress
-        )
+        data = read_labelled(resolve_folder(folder), device, progress)
+        results = run_protocol(data, styles, progress)
     print(json.dumps(results, indent=2) if as_json else presentation.format_results(results))
-    say(f"The JSON and the retrieval plot are in {presentation.save(results, out)}")
+    out = presentation.save(results, out)
+    with progress_bar() as progress:
+        caveats = write_figures(data, results["styles"], out, progress)
+    for caveat in caveats:
+        say(caveat)
+    say(f"The JSON, the retrieval plot, and figures 3, 7, 9, 10 and 11 are in {out}")
 
 
 @program.command("list")

@@ -2,20 +2,24 @@
 
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from stylekit.copies.detect import find_copies
 from stylekit.copies.neighbours import Whitening
+from stylekit.core.analysis import WHOLE_PHOTO, Box, rotated
 from stylekit.core.fit import DIGEST, Features
+from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
 from stylekit.photos.decoding import decode
+from stylekit.photos.thumbnails import TILE_SIZE, tile_window
 from stylekit.photos.walk import find_photos
 from stylekit.pipeline.copies import stored_photos
 from stylekit.pipeline.indexing import Indexer
@@ -29,6 +33,21 @@ from stylekit.vision.analyser import nets_version
 
 _MIN_PHOTOS = 20
 _BATCH = 8
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file of a labelled photo, and where in it the outfit is."""
+
+    folder: Path
+    path: str  # within the folder
+    wearer: Box = WHOLE_PHOTO
+    turn: int = 0
+
+    def tile(self) -> Image.Image:
+        """Read the photo again, and return it cropped to its wearer as a gallery has it."""
+        upright = rotated(decode(self.folder / self.path).image, self.turn)
+        return upright.resize(TILE_SIZE, box=tile_window(upright.size, self.wearer))
 
 
 @dataclass(frozen=True)
@@ -46,6 +65,12 @@ class LabelledSet:
     siglip: Vectors  # (photos, dimensions), of the whole photo
     resnet: Vectors
     unreadable: list[tuple[str, str]]  # path and reason
+    sources: list[Source]  # (photos,)
+
+    @property
+    def distinct(self) -> Rows:
+        """The rows that have an outfit, with near copies once."""
+        return np.unique(self.original[self.has_outfit]).astype(np.int64)
 
 
 def read_labelled(
@@ -80,10 +105,12 @@ def _collect(database: Database, folder: Path, progress: Progress) -> LabelledSe
     store = Analyses(database, nets_version())
     features = Features.empty(len(copies), len(load_vocabulary().words))
     has_outfit = np.zeros(len(copies), bool)
+    sources = [Source(folder, paths[0]) for paths in copies.values()]
     for row, digest in enumerate(copies):
         if analysis := store.get(digest):
             has_outfit[row] = True
             features[row : row + 1] = Features.of([analysis])
+            sources[row] = replace(sources[row], wearer=analysis.wearer, turn=analysis.turn)
     outfits = has_outfit.sum()
     if len(names) < 2 or outfits < _MIN_PHOTOS:
         raise StylekitError(f"Only {outfits} different outfits were found, which is too few.")
@@ -100,6 +127,7 @@ def _collect(database: Database, folder: Path, progress: Progress) -> LabelledSe
         whole_photo_vectors("siglip", files, database.folder, progress),
         whole_photo_vectors("resnet", files, database.folder, progress),
         unreadable,
+        sources,
     )
 
 

@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -21,11 +22,12 @@ from stylekit.evaluation import metrics
 from stylekit.evaluation.baselines import Vectors, lensed_kmeans, soft_kmeans, soft_spectral
 from stylekit.evaluation.labelled import LabelledSet
 from stylekit.index.reranking import DEFAULT_ALIKE, rank_matches
+from stylekit.lookbook.topics import Phi, fitted_phi
 from stylekit.progress import Progress, quiet
 from stylekit.styles.fitting import fit_styles, paper_sampler
 from stylekit.styles.recipes import Recipe
 
-OURS = "Latent Look"
+OURS, PAPER, MONO = "Latent Look", "PolyLDA, paper's recipe", "MonoLDA"
 LENSED = "k-means, our look vector through our lens"
 SEEDS = range(5)
 DISSIMILARITY = (
@@ -44,25 +46,46 @@ def indicators(features: Features) -> Vectors:
     return normalize(features.indicators(len(load_vocabulary().words)).astype(np.float32))
 
 
-def word_methods(
-    data: LabelledSet, n_styles: int, seed: int
-) -> dict[str, Callable[[Features], Vectors]]:
-    """Fit the methods that read words, and return each as a function to memberships."""
-    words = load_vocabulary().words
-    rows = np.unique(data.original[data.has_outfit]).astype(np.int64)
+@dataclass(frozen=True)
+class TopicModel:
+    """A fitted topic model: its mixtures for any features, and each topic's words."""
+
+    theta: Callable[[Features], Vectors]
+    topics: list[Phi]
+
+
+def topic_models(data: LabelledSet, n_styles: int, seed: int) -> dict[str, TopicModel]:
+    """Fit our recipe, the paper's and MonoLDA, and return them by name."""
+    words, rows = load_vocabulary().words, data.distinct
     paper = Recipe(words, None)
+
+    def polylingual(recipe: str) -> TopicModel:
+        fitted = fit_styles(data.features, rows, words, Settings(n_styles, seed, recipe))
+        topics = [fitted_phi(fitted.lda.phi_, words, k) for k in range(n_styles)]
+        return TopicModel(fitted.theta, topics)
 
     def one_language(features: Features) -> dict[str, Any]:
         counts = paper.counts(features, np.arange(len(features)))
         return {"all": sparse.hstack(list(counts.values()))}
 
     mono = paper_sampler(n_styles, seed).fit(one_language(data.features[rows]))
-    kmeans = soft_kmeans(indicators(data.features), n_styles, seed)
-    fit = partial(fit_styles, data.features, rows, words)
+    read = [word for region in paper.languages for word in words if word.region == region]
     return {
-        OURS: fit(Settings(n_styles, seed)).theta,
-        "PolyLDA, paper's recipe": fit(Settings(n_styles, seed, "paper")).theta,
-        "MonoLDA": lambda features: mono.transform(one_language(features)),
+        OURS: polylingual("default"),
+        PAPER: polylingual("paper"),
+        MONO: TopicModel(
+            lambda features: mono.transform(one_language(features)),
+            [dict(zip(read, topic, strict=True)) for topic in mono.phi_["all"].tolist()],
+        ),
+    }
+
+
+def word_methods(
+    data: LabelledSet, n_styles: int, seed: int
+) -> dict[str, Callable[[Features], Vectors]]:
+    """Fit the methods that read words, and return each as a function to memberships."""
+    kmeans = soft_kmeans(indicators(data.features), n_styles, seed)
+    return {name: model.theta for name, model in topic_models(data, n_styles, seed).items()} | {
         "k-means, attribute indicators": lambda features: kmeans(indicators(features)),
     }
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from anyascii import anyascii
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 _FONT_PACKAGES = "manimgx_fonts", "noto_cjk_sans_jp_regular"
@@ -33,7 +33,7 @@ def font_families() -> list[str]:
     return families
 
 
-def make_legible(figure: Figure, transliterate: bool) -> None:
+def make_legible(figure: Artist, transliterate: bool) -> None:
     """Replace what would be drawn as a box, in all of the figure's text.
 
     Control characters become spaces. With `transliterate`, a character that no font has is spelled

@@ -4,8 +4,10 @@ import json
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 from stylekit.progress import quiet
@@ -29,6 +31,7 @@ def test_describe_works_before_any_collection_and_writes_masks(home, photos, tmp
 
 def test_evaluate_with_photos_in_two_subfolders(photos, tmp_path, stylekit, monkeypatch):
     monkeypatch.setattr("stylekit.evaluation.protocol.SEEDS", range(2))
+    monkeypatch.setattr("stylekit.evaluation.sheet._DPI", 40)
     for label, own in {"first": photos[:13], "second": photos[9:22]}.items():
         (tmp_path / "set" / label).mkdir(parents=True)
         for photo in own:
@@ -39,6 +42,16 @@ def test_evaluate_with_photos_in_two_subfolders(photos, tmp_path, stylekit, monk
     assert len(results["discovery"]) == len(results["mixing"]) == 9
     assert f"{results['mixing']['MonoLDA']['first + second']['mean']:.3f}" in out
     assert "plotly" in (tmp_path / "out/retrieval.html").read_text(encoding="utf-8")
+    for number in (3, 7, 9, 10, 11):
+        figure = tmp_path / f"out/figure-{number}"
+        assert b"/FontFile2" in figure.with_suffix(".pdf").read_bytes()  # embedded TrueType
+        assert Image.open(figure.with_suffix(".png")).format == "PNG"
+        assert f"Figure {number}: " in (tmp_path / "out/captions.txt").read_text(encoding="utf-8")
+    retrieved = pd.read_csv(tmp_path / "out/figure-10.csv")
+    assert len(retrieved) == 8
+    for path, labels, correct in retrieved[["path", "labels", "correct"]].to_numpy():
+        folders = sorted(p.parent.name for p in tmp_path.glob(f"set/*/{Path(path).name}"))
+        assert (labels, correct) == (", ".join(folders), len(folders) == 2)
 
 
 def test_a_rescan_and_browsing_load_no_net(stylist):
