@@ -33,18 +33,18 @@ def show_overview() -> None:
 def offer_rename(style: Style) -> None:
     """Draw the popover that renames a style."""
     key = f"{collection.name} {style.id} {style.name}"  # a new name closes it
-    with (
-        st.popover("Rename", icon=":material/edit:", key=f"rename {key}"),
-        st.form(f"name {key}", border=False),
-    ):
+    box = st.popover("Rename", icon=":material/edit:", key=f"rename {key}", on_change="rerun")
+    if not box.open:  # other names take a moment to find
+        return
+    with box, st.form(f"name {key}", border=False):
         name = st.text_input("Name", style.name, 100, help="Leave it empty for the name we found.")
         st.caption("Every album and report of this collection shows the name.")
-        spare = None
-        if lookbook.spare_names:
-            spare = st.pills("Or one of yours", lookbook.spare_names, format_func=text.plain)
+        others = lookbook.galleries.other_names(style, [*lookbook.styles, *lookbook.hidden])
+        offered = list(dict.fromkeys([*lookbook.spare_names, *others]))
+        picked = st.pills("Or pick one", offered, format_func=text.plain) if offered else None
         if st.form_submit_button("Save", type="primary"):
             with text.errors_in_place():
-                collection.rename_style(style.id, spare or name)
+                collection.rename_style(style.id, picked or name)
                 st.rerun()
 
 

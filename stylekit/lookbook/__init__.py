@@ -279,7 +279,7 @@ class Lookbook:
     def former_name(self, style: Style) -> str | None:
         """Return the name that a style was found with, if it lost that for being untrue here."""
         fitted = self.snapshot.fit.model.styles[style.column]
-        was_replaced = style.name == fitted.look_name != fitted.name
+        was_replaced = fitted.name not in (style.name, style.name.rstrip(" 0123456789"))
         return fitted.name if was_replaced and style.id not in self.typed_names else None
 
     def mixture(self, theta: Theta) -> list[tuple[Style, float]]:
@@ -383,7 +383,8 @@ class Lookbook:
             names = [style.name for style in self._whole.styles]
         else:
             unrefined = Galleries(fit, self.shown, self.snapshot.unrefined_leading[self.shown])
-            renamed = [replace(style, name=unrefined.true_name(style)) for style in styles]
+            true_names = unrefined.true_names(styles, self.typed_names.values())
+            renamed = [replace(s, name=name) for s, name in zip(styles, true_names, strict=True)]
             names = distinct_names(renamed, self.typed_names, self.given_names)
         shares = self._styled_theta.sum(0) / max(1, len(self.styled))
         sizes = np.bincount(self.leading[self.styled], minlength=len(styles))

@@ -1,5 +1,6 @@
 """Each style's outfits, in order, and the words that set them apart."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,11 +13,15 @@ from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import UNREMARKABLE
 from stylekit.styles import naming
-from stylekit.styles.phrases import phrases_of
+from stylekit.styles.aesthetics import signs_of
+from stylekit.styles.candidates import Background, GalleryNames
+from stylekit.styles.phrases import MIXED, phrases_of
 
 _WORD_SAMPLE, _PHRASE_SAMPLE = 5000, 500  # the most outfits that shares are measured on
 _TELLING_SHARE, _TELLING_LIFT = 0.12, 1.2  # the least that a telling word has
 _PER_REGION = 5  # a region has no more telling words than this
+_SIGNS_IN = 0.5  # of a gallery, for it to go on having a look's name
+_RUNNERS_UP = 6
 
 
 class TellingWord(NamedTuple):
@@ -63,14 +68,29 @@ class Galleries:
 
     def name_holds(self, style: Style, rows: Rows) -> Flags:
         """Return whether each outfit wears what the style's name states, which may be nothing."""
-        stated = self._phrases.stated_by(style.name)
-        return self._phrases.truth(self.indicators(rows), stated).min(1, initial=True)
+        return self._phrases.holds(self.indicators(rows), style.name)
 
-    def true_name(self, style: Style) -> str:
-        """Return a style's name, or its `look_name` if too few outfits now wear what it states."""
-        holds = self.name_holds(style, _sample(self._members(style), _WORD_SAMPLE))
-        is_true = holds.sum() >= naming.TRUE_OF * len(holds)
-        return style.name if is_true else style.look_name or style.name
+    def true_names(self, styles: Sequence[Style], taken: Iterable[str]) -> list[str]:
+        """Return the styles' names, with another for any that too few outfits now bear out.
+
+        That is its `look_name`, if it was stored with one, and else a name that fits its outfits
+        and is not `taken`.
+        """
+        names = {style.column: style.name for style in styles}
+        undescribed = {}
+        for style in styles:
+            if style.look_name == MIXED and not self._is_borne_out(style):
+                undescribed[style.column] = self._names_for(style)
+            elif style.look_name and not self._is_borne_out(style):
+                names[style.column] = style.look_name
+        names |= naming.best_names(undescribed, [*names.values(), *taken])
+        return [names[style.column] for style in styles]
+
+    def other_names(self, style: Style, styles: Iterable[Style]) -> list[str]:
+        """Return a few more names that fit a style, the best first, but none of `styles`' names."""
+        used = {other.name.casefold() for other in (style, *styles)}
+        names = self._names_for(style).runners_up()
+        return [name for name in names if name.casefold() not in used][:_RUNNERS_UP]
 
     def subtitle(self, style: Style) -> str:
         """Say what a style's outfits often wear, besides what its name states."""
@@ -97,6 +117,26 @@ class Galleries:
 
     def _members(self, style: Style) -> Rows:
         return self._shown[self._leading == style.column]
+
+    def _is_borne_out(self, style: Style) -> bool:
+        """Tell whether enough of a style's outfits wear what its name states or its look needs."""
+        accepted = self.indicators(_sample(self._members(style), _WORD_SAMPLE))
+        if self._phrases.stated_by(style.name):
+            return self._phrases.is_true(accepted, style.name)
+        has_signs = signs_of(tuple(self._words)).holds(accepted, style.name)
+        return bool(has_signs.sum() >= _SIGNS_IN * len(accepted))
+
+    def _names_for(self, style: Style) -> GalleryNames:
+        rows = _sample(self._members(style), _WORD_SAMPLE)
+        return GalleryNames(self._fit.features[rows], self._background)
+
+    @cached_property
+    def _background(self) -> Background:
+        """What is usual in the whole collection."""
+        if self._whole:
+            return self._whole._background
+        rows = _sample(self._shown, naming.BACKGROUND_OUTFITS)
+        return Background(self._fit.features[rows], self._words)
 
     @cached_property
     def _overall_shares(self) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""Names for styles: what their outfits wear where that is true enough, and else their look."""
+"""Names for a collection's styles: each one's best candidate, and no two the same."""
 
 import itertools
 from collections.abc import Collection, Mapping, Sequence
@@ -11,30 +11,22 @@ from stylekit.core.fit import Features
 from stylekit.core.ranking import Flags, Rows, top_k, weighted_lift
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
-from stylekit.styles.aesthetics import load_aesthetics
-from stylekit.styles.phrases import JOIN, Phrases, phrases_of
+from stylekit.styles.candidates import Background, GalleryNames
+from stylekit.styles.phrases import JOIN, MIXED, OFTEN, Phrases
 
-TRUE_OF = 0.6  # of a gallery, for a name to state what it wears
 NAMING_OUTFITS = 20_000  # are enough to name styles by
+BACKGROUND_OUTFITS = 5000  # are enough to tell what is usual in a collection
 
-_TRUE_WITH_A_MARGIN = 0.64  # for a new name, since words err and galleries change
-_MIN_SCORE = 0.4  # of a phrase, to be a name
-_PER_EVIDENCE = 0.45  # and more, the clearer the look's own name is
-_SECOND_PHRASE = 0.5  # of the first one's score
-_MAX_LENGTH = 28
-_MIN_EVIDENCE = 0.35  # for a look's name
-_REUSE_PENALTY = 0.6  # evidence against a name in use, which still beats a much less true one
-_PREVIOUS_BONUS = 0.25  # evidence in favour of the name that a style had
-_MIN_OUTFITS = 3  # outfits, for anything to be said of what a style wears
-_OFTEN, _SUBTITLE_PHRASES = 0.3, 3
+_MIN_OUTFITS = 3  # for a subtitle to say that they often wear something
+_SUBTITLE_PHRASES = 3
 
 
 @dataclass(frozen=True)
 class Naming:
-    """A style's name, and the name of its look."""
+    """A style's name, and what it falls back on if that ceases to be true."""
 
     name: str
-    look_name: str  # which it falls back on if `name` ceases to be true
+    look_name: str  # MIXED to be described anew, or "" for a name of the user's, which stays
 
 
 def name_styles(
@@ -49,27 +41,37 @@ def name_styles(
 
     `top` is each outfit's leading style, (outfits,).
     """
-    previous = previous or {}
-    phrases, used = phrases_of(tuple(words)), {name.casefold() for name in taken}
-    truth = phrases.truth(features.indicators(len(words)))
-    galleries, overall = [truth[top == style] for style in range(n_styles)], truth.mean(0)
-    scores = [weighted_lift(_shares(flags), overall) * phrases.weights for flags in galleries]
-    looks, clarity = _look_names(features, top, n_styles, previous, used)
+    background = Background(features[:: 1 + len(features) // BACKGROUND_OUTFITS], words)
+    used = {name.casefold() for name in taken}
+    galleries = {
+        style: GalleryNames(features[np.flatnonzero(top == style)], background)
+        for style in range(n_styles)
+    }
     names = {}
-    for style, old in previous.items():
-        stated = phrases.stated_by(old.name)
-        is_true = stated and _shares(galleries[style][:, stated].min(1, initial=True)) >= TRUE_OF
-        if is_true or old.name == looks[style]:
+    for style, old in (previous or {}).items():
+        if old.name.casefold() not in used and galleries[style].still_fits(old.name):
             names[style] = old.name
-    used |= {part for name in names.values() for part in name.casefold().split(JOIN)}
-    for style in np.argsort([-score.max() for score in scores], kind="stable").tolist():
-        if style not in names:
-            min_score = max(_MIN_SCORE, _PER_EVIDENCE * clarity[style])
-            parts = _true_phrases(phrases, galleries[style], scores[style], min_score, used)
-            used.update(part.casefold() for part in parts)
-            name = JOIN.join(parts) or looks[style]
-            names[style] = name[0].upper() + name[1:]
-    return [Naming(names[style], looks[style]) for style in range(n_styles)]
+            used.add(old.name.casefold())
+            del galleries[style]
+    names |= best_names(galleries, used)
+    return [Naming(names[style], MIXED) for style in range(n_styles)]
+
+
+def best_names(galleries: Mapping[int, GalleryNames], taken: Collection[str]) -> dict[int, str]:
+    """Give each gallery its best name that is free. The best matches are made first."""
+    used = {part for name in taken for part in _parts(name)}
+    offers = [(key, *offer) for key, gallery in galleries.items() for offer in gallery.ranked]
+    names: dict[int, str] = {}
+    for key, name, _ in sorted(offers, key=lambda offer: -offer[2]):
+        if key not in names and (name == MIXED or used.isdisjoint(_parts(name))):
+            names[key] = _numbered(name, used)
+            used.update(_parts(names[key]))
+    return names
+
+
+def _parts(name: str) -> list[str]:
+    """Return what a name uses up: "Denim & boots" leaves neither word to another style."""
+    return name.casefold().split(JOIN)
 
 
 def subtitle(phrases: Phrases, gallery: Flags, overall: NDArray[np.float64], name: str) -> str:
@@ -77,12 +79,13 @@ def subtitle(phrases: Phrases, gallery: Flags, overall: NDArray[np.float64], nam
 
     `gallery` is (outfits, phrases), and `overall` is each phrase's share of the whole collection.
     """
-    shares = _shares(gallery) * (gallery.sum(0) >= _MIN_OUTFITS)
-    scores = weighted_lift(shares, overall) * phrases.weights * (shares >= _OFTEN)
+    shares = gallery.sum(0) / max(1, len(gallery))
+    is_often = (gallery.sum(0) >= _MIN_OUTFITS) & (shares >= OFTEN)
+    scores = np.where(is_often, weighted_lift(shares, overall) * phrases.weights, 0)
     covered = {subject for n in phrases.stated_by(name) for subject in phrases.all[n].about}
     parts: list[str] = []
     for phrase in (phrases.all[n] for n in top_k(scores, int((scores > 0.05).sum()))):
-        if not phrase.about & covered and len(parts) < _SUBTITLE_PHRASES:
+        if not (phrase.is_broad or phrase.about & covered) and len(parts) < _SUBTITLE_PHRASES:
             covered |= phrase.about
             parts.append(phrase.text)
     return f"Often {', '.join(parts)}" if parts else ""
@@ -92,59 +95,6 @@ def _numbered(name: str, taken: Collection[str]) -> str:
     """Return `name`, with the lowest number after it that sets it apart if it is taken."""
     options = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
     return next(option for option in options if option.casefold() not in taken)
-
-
-def _shares(flags: Flags) -> NDArray[np.float64]:
-    """Return the share of rows that are true in each column, or 0 if there are no rows."""
-    return flags.sum(0) / max(1, len(flags))
-
-
-def _true_phrases(
-    phrases: Phrases, gallery: Flags, scores: NDArray[np.floating], min_score: float, used: set[str]
-) -> list[str]:
-    """Return the best phrase that is true enough, and a second if it fits the same outfits."""
-    enough = max(_MIN_OUTFITS, _TRUE_WITH_A_MARGIN * len(gallery))
-    fitting = np.flatnonzero(gallery.sum(0) >= enough)
-    ranked = fitting[top_k(scores[fitting], len(fitting))].tolist()
-    ranked = [number for number in ranked if phrases.all[number].text.casefold() not in used]
-    if not ranked or scores[ranked[0]] < min_score:
-        return []
-    lead = phrases.all[ranked[0]]
-    for number in ranked[1:]:
-        other = phrases.all[number]
-        if (
-            scores[number] >= _SECOND_PHRASE * scores[ranked[0]]
-            and _shares(gallery[:, ranked[0]] & gallery[:, number]) >= _TRUE_WITH_A_MARGIN
-            and not other.about & lead.about
-            and len(lead.text + JOIN + other.text) <= _MAX_LENGTH
-        ):
-            return [lead.text, other.text]
-    return [lead.text]
-
-
-def _look_names(
-    features: Features, top: Rows, n_styles: int, previous: Mapping[int, Naming], used: set[str]
-) -> tuple[list[str], list[float]]:
-    """Return an aesthetic's name for each style, and the evidence for it.
-
-    The clearest match of a gallery and a name is made first.
-    """
-    aesthetics, members = load_aesthetics(), top[:, None] == np.arange(n_styles)
-    table = members.T @ aesthetics.evidence(features.looks) / members.sum(0).clip(min=1)[:, None]
-    for style, old in previous.items():
-        table[style] += _PREVIOUS_BONUS * np.equal(
-            aesthetics.names, old.look_name.rstrip(" 0123456789")
-        )
-    table[:, [name.casefold() in used for name in aesthetics.names]] -= _REUSE_PENALTY
-    names = [f"Style {style + 1}" for style in range(n_styles)]
-    clarity = [0.0] * n_styles
-    while table.max() >= _MIN_EVIDENCE:
-        style, column = divmod(int(table.argmax()), table.shape[1])
-        taken = used | {name.casefold() for name in names}
-        names[style], clarity[style] = _numbered(aesthetics.names[column], taken), table.max()
-        table[style] = -np.inf
-        table[:, column] -= _REUSE_PENALTY
-    return names, clarity
 
 
 def distinct_names(

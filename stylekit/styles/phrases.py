@@ -1,7 +1,7 @@
 """What can be said of a gallery in a few words, and of which outfits it is true."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,7 +12,12 @@ from stylekit.core.vocabulary import Word
 
 WordSet = frozenset[Word]
 
-JOIN = " & "
+JOIN, EITHER = " & ", " or "  # between two phrases that outfits wear both of, and one of
+# Words for an occasion, which a name may have before its noun, as in "fitted party dresses".
+OCCASIONS = ("party", "evening", "office", "summer", "winter", "sports")
+MIXED = "Mixed"  # the name of a gallery of which nothing is true
+MOSTLY, MIXED_OFTEN = "mostly ", "mixed, often "  # before a phrase that is less true than usual
+TRUE_OF, MOST, OFTEN = 0.6, 0.5, 0.3  # the shares of a gallery that a name claims
 
 _GARMENT_REGIONS = ("outer", "upper", "lower")
 _VIVID = ("colour", "pattern", "material")  # these make better names than a cut does
@@ -25,6 +30,7 @@ _ADJECTIVES = {
     "polka dot": "polka-dot",
     "camouflage": "camo",
 }
+_DRESS_SHAPES = {"pencil": "fitted", "full": "full-skirted"}
 _PRINTS = {
     "floral": "florals",
     "horizontal stripe": "stripes",
@@ -37,18 +43,37 @@ _PRINTS = {
     "sequin": "sequins",
     "translucent": "sheer fabrics",
 }
+_BRIGHTS = "red, pink, orange, yellow, green, purple"
 # Styles often hang together by a family of words rather than by one.
 # (noun, adjective) -> (group, words)
 _FAMILIES = {
     ("bold prints", "printed"): ("pattern", "floral, geometric, graphic, paisley, tribal"),
-    ("brights", "bright"): ("colour", "red, pink, orange, yellow, green, purple"),
+    ("brights", "bright"): ("colour", _BRIGHTS),
     ("reds", "red-toned"): ("colour", "red, burgundy"),
     ("earth tones", "earth-tone"): ("colour", "camel, brown, olive"),
     ("pale shades", "pale"): ("colour", "white, beige"),
     ("blues", "blue-toned"): ("colour", "light blue, blue, navy"),
 }
+# These are true of so much that they make a name only where nothing more exact does.
+_BROAD_FAMILIES = {
+    ("dark shades", "dark"): ("colour", "black, navy, burgundy, brown"),
+    ("neutrals", "neutral"): ("colour", "white, beige, camel, brown, grey"),
+    ("patterns", "patterned"): (
+        "pattern",
+        "floral, geometric, graphic, paisley, tribal, horizontal stripe, vertical stripe, plaid, "
+        "polka dot, leopard, zebra, camouflage",
+    ),
+}
 # One white shirt does not make an outfit pale.
-_AT_ODDS = {"pale shades": "black, navy, red, burgundy, orange, green, purple"}
+_AT_ODDS = {
+    "pale shades": "black, navy, red, burgundy, orange, green, purple",
+    "dark shades": f"white, beige, camel, light blue, {_BRIGHTS}",
+    "neutrals": f"burgundy, teal, blue, {_BRIGHTS}",
+}
+_BROAD_WEIGHT = 0.5
+_SOLD_ALONE = {"bags": "handbag, shoulder bag, clutch, backpack", "hats": "hat, cap, beanie"}
+# The order of adjectives in English: "fitted black lace mini dresses".
+_ORDER = ("sleeve", "shape", "drape", "colour", "pattern", "material", "length")
 
 
 @dataclass(frozen=True)
@@ -60,13 +85,21 @@ class StylePhrase:
     about: frozenset[str]  # two phrases of one name must not be about the same thing
     weight: float = 1.0  # how good a name it makes
     forbids: WordSet = frozenset()
+    noun: str = ""  # the garment that its text ends in, if any
+    group: str = ""  # of the word that says more than the noun does, such as "colour"
+    is_broad: bool = False  # too vague for a subtitle
+
+    @property
+    def adjective(self) -> str:
+        """Its text without the noun."""
+        return self.text.removesuffix(self.noun).strip()
 
 
 class Phrases:
-    """All the phrases that can be made from a vocabulary."""
+    """Phrases over a vocabulary, which can be checked against outfits and read back from names."""
 
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.all = list({phrase.text: phrase for phrase in _phrases(words)}.values())
+    def __init__(self, words: Sequence[Word], phrases: Iterable[StylePhrase]) -> None:
+        self.all = list({phrase.text: phrase for phrase in phrases}.values())
         self.weights = np.array([phrase.weight for phrase in self.all])
         self._number = {phrase.text.lower(): n for n, phrase in enumerate(self.all)}
         sets: dict[WordSet, int] = {}
@@ -91,14 +124,82 @@ class Phrases:
 
     def stated_by(self, name: str) -> list[int]:
         """Return the numbers of the phrases in a name, or [] if it is not made of phrases."""
-        numbers = [self._number.get(part, -1) for part in name.lower().split(JOIN)]
-        return numbers if min(numbers) >= 0 else []
+        text = name.lower().removeprefix(MOSTLY).removeprefix(MIXED_OFTEN)
+        first, _, last = text.partition(EITHER)
+        if not last:
+            parts = [self._read(part) for part in first.split(JOIN)]
+            return [number for part in parts for number in part] if all(parts) else []
+        if last not in self._number:
+            return []
+        # In "red or pink dresses", both are dresses.
+        shared = f"{first} {self.all[self._number[last]].noun}"
+        first = shared if shared in self._number else first
+        return [self._number[first], self._number[last]] if first in self._number else []
+
+    def holds(self, accepted: Flags, name: str) -> Flags:
+        """Return whether each outfit wears what a name states, which may be nothing."""
+        stated = self.stated_by(name)
+        truth = self.truth(accepted, stated)
+        return truth.max(1) if stated and EITHER in name.lower() else truth.min(1, initial=True)
+
+    def is_true(self, accepted: Flags, name: str) -> bool:
+        """Tell whether as many of a gallery's outfits wear what a name states as it claims."""
+        hedges = {MOSTLY: MOST, MIXED_OFTEN: OFTEN}
+        claimed = next((hedges[h] for h in hedges if name.lower().startswith(h)), TRUE_OF)
+        return bool(self.holds(accepted, name).sum() >= claimed * len(accepted))
+
+    def _read(self, text: str) -> list[int]:
+        """Return the phrases in a text such as "black party dresses" or "black mini dresses"."""
+        if text in self._number:
+            return [self._number[text]]
+        words = [word for word in text.split() if word not in OCCASIONS]
+        for cut in range(len(words)):
+            if (last := self._number.get(" ".join(words[cut:]))) is None:
+                continue
+            if not cut:
+                return [last]
+            if (first := " ".join([*words[:cut], self.all[last].noun])) in self._number:
+                return [self._number[first], last]
+        return []
 
 
 @cache
 def phrases_of(words: tuple[Word, ...]) -> Phrases:
     """Return a vocabulary's phrases, which are built once."""
-    return Phrases(words)
+    return Phrases(words, _phrases(words))
+
+
+def both(first: StylePhrase, second: StylePhrase) -> str | None:
+    """Return a text that states two phrases at once, or None if they do not go together."""
+    if first.is_broad or second.is_broad:
+        return None
+    if not first.about & second.about:
+        return first.text + JOIN + second.text
+    groups = {first.group, second.group}
+    if first.noun and first.noun == second.noun and len(groups & {*_ORDER}) == 2:
+        first, second = sorted((first, second), key=_place_before_noun)
+        return f"{first.adjective} {second.text}"
+    return None
+
+
+def either(first: StylePhrase, second: StylePhrase) -> str | None:
+    """Return a text such as "red or pink dresses", or None unless the two are alternatives."""
+    if first.group != second.group or first.is_broad or second.is_broad:
+        return None
+    if first.group == "article":
+        overlap = first.needs[0] & second.needs[0]
+        return None if overlap else first.text + EITHER + second.text
+    names = [{word.name for word in phrase.needs[-1]} for phrase in (first, second)]
+    if first.group and first.noun == second.noun and len(names[0]) == len(names[1]) == 1:
+        return None if names[0] == names[1] else first.adjective + EITHER + second.text
+    return None
+
+
+def _place_before_noun(phrase: StylePhrase) -> int:
+    """Return how near to the noun a phrase's adjective stands."""
+    if phrase.adjective == "long":
+        return -1
+    return len(_ORDER) if phrase.adjective == "pencil" else _ORDER.index(phrase.group)
 
 
 def _plural(noun: str) -> str:
@@ -117,10 +218,13 @@ def _any_of(regions: Sequence[str], group: str, listed: str) -> WordSet:
 def _phrases(words: Sequence[Word]) -> Iterator[StylePhrase]:
     for region in (*_GARMENT_REGIONS, "hosiery", "shoes"):
         yield from _garment_phrases(words, region)
-    for (family, _), (group, listed) in _FAMILIES.items():
+    for (family, kind), (group, listed) in (_FAMILIES | _BROAD_FAMILIES).items():
         anywhere = _any_of(_GARMENT_REGIONS, group, listed)
         against = _any_of(_GARMENT_REGIONS, group, _AT_ODDS.get(family, ""))
-        yield StylePhrase(family, (anywhere,), frozenset(listed.split(", ")), 0.8, against)
+        is_broad = (family, kind) in _BROAD_FAMILIES
+        weight, about = _BROAD_WEIGHT if is_broad else 0.8, frozenset(listed.split(", "))
+        yield StylePhrase(family, (anywhere,), about, weight, against, "", group, is_broad)
+    yield from _product_phrases(words)
     colours = frozenset(w for w in words if w.group == "colour" and w.region in _GARMENT_REGIONS)
     black, white = (_any_of(_GARMENT_REGIONS, "colour", name) for name in ("black", "white"))
     about = frozenset({"black", "white"})
@@ -149,16 +253,45 @@ def _garment_phrases(words: Sequence[Word], region: str) -> Iterator[StylePhrase
         about = frozenset({region, noun, "denim"} if noun == "jeans" else {region, noun})
         if noun in upper & lower:
             about |= {"upper", "lower"}
-        if not generic:
-            yield StylePhrase(noun, (worn,), about, 0.45 * weight)
-            for (_, kind), (group, listed) in _FAMILIES.items():
-                needs, subject = (worn, _any_of([region], group, listed)), {*listed.split(", ")}
-                yield StylePhrase(f"{kind} {noun}", needs, about | subject, 1.15 * weight)
+        bare = StylePhrase(noun, (worn,), about, 0.45 * weight, noun=noun, group="article")
+        if noun == "tops":  # nearly every outfit has one, so this is for tops that are alone
+            bottoms = frozenset(word for word in words if word[:2] == ("lower", "article"))
+            yield replace(bare, forbids=bottoms, is_broad=True)
+        else:
+            yield replace(bare, weight=0.3, is_broad=True) if generic else bare
+        for (name, kind), (group, listed) in (_FAMILIES | _BROAD_FAMILIES).items():
+            is_broad = generic or (name, kind) in _BROAD_FAMILIES
+            family_weight = weight * (_BROAD_WEIGHT if is_broad else 1.15)
+            phrase = _qualified(bare, kind, _any_of([region], group, listed), family_weight)
+            yield replace(phrase, is_broad=is_broad)
         for word in region_words:
             if adjective := _adjective(word, noun):
                 vivid = 1.25 if word.group in _VIVID and not generic else 0.6
-                needs = worn, frozenset([word])
-                yield StylePhrase(f"{adjective} {noun}", needs, about | {word.name}, weight * vivid)
+                vivid = min(vivid, 1.1) if word.name == "black" else vivid
+                yield _qualified(bare, adjective, frozenset([word]), weight * vivid)
+            if adjective := _broad_adjective(word, noun):
+                phrase = _qualified(bare, adjective, frozenset([word]), weight * 0.3)
+                yield replace(phrase, is_broad=True)
+            if noun == "dresses" and word.name in _DRESS_SHAPES:
+                yield _qualified(bare, _DRESS_SHAPES[word.name], frozenset([word]), 0.9)
+
+
+def _qualified(bare: StylePhrase, adjective: str, words: WordSet, weight: float) -> StylePhrase:
+    """Return a garment's phrase with an adjective before it, which any of `words` makes true."""
+    text, about = f"{adjective} {bare.noun}", bare.about | {word.name for word in words}
+    needs = bare.needs[0], words
+    return StylePhrase(text, needs, about, weight, noun=bare.noun, group=min(words).group)
+
+
+def _product_phrases(words: Sequence[Word]) -> Iterator[StylePhrase]:
+    """Yield the phrases for things that are photographed with no garment, such as "bags"."""
+    garments = frozenset(w for w in words if w.region in _GARMENT_REGIONS)
+    kinds = {noun: _any_of(["global"], "accessory", listed) for noun, listed in _SOLD_ALONE.items()}
+    kinds["shoes"] = frozenset(w for w in words if w.region == "shoes")
+    kinds["accessories"] = frozenset(w for w in words if w.group == "accessory")
+    about = frozenset({*kinds, *(word.name for word in kinds["accessories"])})
+    for noun, shown in kinds.items():
+        yield StylePhrase(noun, (shown,), about, 0.5, garments, noun, "article")
 
 
 def _outfit_phrases(word: Word, colours: WordSet) -> Iterator[StylePhrase]:
@@ -166,14 +299,18 @@ def _outfit_phrases(word: Word, colours: WordSet) -> Iterator[StylePhrase]:
     about = frozenset({"denim", "blue"} if word.name == "denim" else {word.name})
     top, bottom = (_any_of(half, *word[1:]) for half in (("outer", "upper"), ("lower",)))
     if word.group in ("pattern", "material"):
-        yield StylePhrase(_PRINTS.get(word.name, word.name), (top | bottom,), about, 1.1)
+        text = _PRINTS.get(word.name, word.name)
+        yield StylePhrase(text, (top | bottom,), about, 1.1, group=word.group)
     if word.name == "denim":
         yield StylePhrase("denim on denim", (top, bottom), about | {"jeans"}, 1.8)
     if word.group == "colour":
         yield StylePhrase(f"all {word.name}", (top, bottom), about, 1.3, colours - top - bottom)
         yield StylePhrase(f"{word.name} on {word.name}", (top, bottom), about)
         if word.name not in ("black", "white"):
-            yield StylePhrase(word.name, (top | bottom,), about, 0.8)
+            yield StylePhrase(word.name, (top | bottom,), about, 0.8, group="colour")
+        else:  # these are in most outfits, so they count only where no other colour is
+            text, others = f"{word.name} pieces", colours - top - bottom
+            yield StylePhrase(text, (top | bottom,), about, 0.7, others, is_broad=True)
     if word.group == TAUGHT:
         yield StylePhrase(word.name, (frozenset([word]),), about)
     if word.group == "accessory":
@@ -183,9 +320,17 @@ def _outfit_phrases(word: Word, colours: WordSet) -> Iterator[StylePhrase]:
 def _adjective(word: Word, noun: str) -> str | None:
     """Return a word as an adjective for `noun`, or None if it would add nothing."""
     redundant = (word.name, noun) in {("denim", "jeans"), ("knit", "sweaters"), ("blue", "jeans")}
-    if word.name in _SAYS_NOTHING or redundant:
+    if word.name in _SAYS_NOTHING or word.name == "fitted" or redundant:
         return None
     if word.group in ("colour", "pattern", "material", "shape", "drape"):
         return _ADJECTIVES.get(word.name, word.name)
     telling = (word.group == "length" and word.name != "short") or word.name == "sleeveless"
     return word.name if telling and noun != "vests" else None
+
+
+def _broad_adjective(word: Word, noun: str) -> str | None:
+    """Return an adjective that says little, such as "plain", or None if a word makes none."""
+    if word.group == "sleeve" and word.region == "upper" and word.name != "sleeveless":
+        return f"{word.name}-sleeved"
+    is_plain = word.name == "plain" and noun not in ("jeans", "outerwear")
+    return word.name if is_plain or word.name == "fitted" else None
