@@ -17,7 +17,7 @@ from stylekit.core.wording import count, term
 from stylekit.evaluation.examples import Examples, Mix
 from stylekit.evaluation.labelled import LabelledSet
 from stylekit.evaluation.protocol import MONO, OURS, PAPER, SEEDS, TopicModel, topic_models
-from stylekit.evaluation.sheet import LINE, TILE_ASPECT, WIDTH, Sheet, print_style
+from stylekit.evaluation.sheet import LINE, TILE_ASPECT, WIDTH, FigureSheet, print_style
 from stylekit.handover.figures import INK
 from stylekit.lookbook.mixing import walk
 from stylekit.lookbook.summary import Slice, summarise
@@ -39,7 +39,7 @@ _PHOTO_COLUMNS = ("rank", "path", "labels")
 class PaperFigure:
     """A drawn figure, its caption, and its numbers under a header."""
 
-    sheet: Sheet
+    sheet: FigureSheet
     caption: str
     numbers: list[Sequence[object]]
 
@@ -101,7 +101,7 @@ class Figures:
 
     def topics(self) -> PaperFigure:
         """Draw figure 3: the likeliest words of MonoLDA's topics, and of both recipes'."""
-        sheet, styles = Sheet(), self._ours.main_styles(_MOST_TOPICS)
+        sheet, styles = FigureSheet(), self._ours.main_styles(_MOST_TOPICS)
         step = WIDTH / max(len(styles), 3)
         numbers: list[Sequence[object]] = [("method", "topic", "region", "group", "word", "phi")]
         for name in (MONO, PAPER, OURS):
@@ -132,7 +132,7 @@ class Figures:
 
     def galleries(self) -> PaperFigure:
         """Draw figure 7: each style's top photos, beside the label that most of its photos have."""
-        sheet, styles = Sheet(), self._ours.main_styles(_MOST_GALLERIES)
+        sheet, styles = FigureSheet(), self._ours.main_styles(_MOST_GALLERIES)
         blocks = 1 if len(styles) <= _MOST_GALLERIES // 2 else 2
         heading, across = (0.95, _IN_A_ROW) if blocks == 1 else (0.85, _IN_A_ROW // 2)
         width = (WIDTH + 0.12) / blocks - 0.12
@@ -158,7 +158,7 @@ class Figures:
 
     def traversal(self) -> PaperFigure:
         """Draw figure 9: a walk from one label's style to another's."""
-        sheet, mix, step = Sheet(), self._mixes[0], (WIDTH + _GAP) / _IN_A_ROW
+        sheet, mix, step = FigureSheet(), self._mixes[0], (WIDTH + _GAP) / _IN_A_ROW
         rows = walk(self._ours.theta, *mix.styles, _IN_A_ROW)
         ends = list(map(self._stands_for, mix.labels, mix.styles))
         for x, end, style, align in zip(
@@ -188,7 +188,7 @@ class Figures:
 
     def mixes(self) -> PaperFigure:
         """Draw figure 10: the top results of two mixes, with the wrong ones marked."""
-        sheet = Sheet()
+        sheet = FigureSheet()
         numbers: list[Sequence[object]] = [("mix", *_PHOTO_COLUMNS, "MixRelevance", "correct")]
         for letter, mix in zip("ab", self._mixes, strict=False):
             title, rows = self._title_of(mix), self._ours.retrieve(mix, _IN_A_ROW)
@@ -210,7 +210,7 @@ class Figures:
 
     def summaries(self) -> PaperFigure:
         """Draw figure 11, with the largest labels' subfolders standing for the users' albums."""
-        sheet, sizes = Sheet(), self._ours.labels.sum(0)
+        sheet, sizes = FigureSheet(), self._ours.labels.sum(0)
         albums = [np.flatnonzero(has_label) for has_label in self._ours.labels.T]
         pies = [summarise(self._ours.theta[rows]) for rows in albums]
         for label in top_k(sizes, min(_MOST_ALBUMS, int(np.count_nonzero(sizes)))):
@@ -235,7 +235,7 @@ class Figures:
         )
         return PaperFigure(sheet, caption, numbers)
 
-    def _pie(self, sheet: Sheet, top: float, rows: Rows, pie: Sequence[Slice]) -> None:
+    def _pie(self, sheet: FigureSheet, top: float, rows: Rows, pie: Sequence[Slice]) -> None:
         """Draw an album's pie and its legend, over the photos that lead its largest slices."""
         colours = [OTHER_COLOUR if p.style is None else self._colours[p.style] for p in pie]
         sheet.pie(2.8, top + 0.27, 1.4, [(p.share, c) for p, c in zip(pie, colours, strict=True)])
@@ -262,7 +262,7 @@ class Figures:
 
     def _strip(
         self,
-        sheet: Sheet,
+        sheet: FigureSheet,
         x: float,
         y: float,
         step: float,

@@ -36,7 +36,7 @@ _BATCH = 8
 
 
 @dataclass(frozen=True)
-class Source:
+class PhotoSource:
     """The file of a labelled photo, and where in it the outfit is."""
 
     folder: Path
@@ -65,7 +65,7 @@ class LabelledSet:
     siglip: Vectors  # (photos, dimensions), of the whole photo
     resnet: Vectors
     unreadable: list[tuple[str, str]]  # path and reason
-    sources: list[Source]  # (photos,)
+    sources: list[PhotoSource]  # (photos,)
 
     @property
     def distinct(self) -> Rows:
@@ -105,7 +105,7 @@ def _collect(database: Database, folder: Path, progress: Progress) -> LabelledSe
     store = Analyses(database, nets_version())
     features = Features.empty(len(copies), len(load_vocabulary().words))
     has_outfit = np.zeros(len(copies), bool)
-    sources = [Source(folder, paths[0]) for paths in copies.values()]
+    sources = [PhotoSource(folder, paths[0]) for paths in copies.values()]
     for row, digest in enumerate(copies):
         if analysis := store.get(digest):
             has_outfit[row] = True

@@ -37,7 +37,7 @@ def print_style() -> AbstractContextManager[None]:
     return style.context(["default", settings])
 
 
-class Sheet:
+class FigureSheet:
     """A drawing whose x and y are inches from its top left corner. It grows with what is drawn."""
 
     def __init__(self) -> None:

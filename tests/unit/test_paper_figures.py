@@ -9,9 +9,9 @@ from PIL import Image
 from stylekit.core.fit import Features
 from stylekit.evaluation.examples import Examples, Mix
 from stylekit.evaluation.figures import RED, Figures
-from stylekit.evaluation.labelled import LabelledSet, Source
+from stylekit.evaluation.labelled import LabelledSet, PhotoSource
 from stylekit.evaluation.protocol import OURS, TopicModel
-from stylekit.evaluation.sheet import Sheet, print_style
+from stylekit.evaluation.sheet import FigureSheet, print_style
 
 # Style 0 holds the photos of "boho", style 1 those of "goth", and style 2 leads in none.
 THETA = np.array(
@@ -22,8 +22,8 @@ ONE_SHARED = ONE_EACH | np.array([[0, 0], [0, 0], [0, 1], [0, 0], [0, 0]], bool)
 
 
 def figures_of(labels, monkeypatch):
-    monkeypatch.setattr(Source, "tile", lambda _: Image.new("RGB", (2, 3)))
-    sources = [Source(Path(), f"{row}.jpg") for row in range(5)]
+    monkeypatch.setattr(PhotoSource, "tile", lambda _: Image.new("RGB", (2, 3)))
+    sources = [PhotoSource(Path(), f"{row}.jpg") for row in range(5)]
     rows = np.ones(5, bool), np.arange(5)
     data = LabelledSet(
         ["goth", "boho"], labels, Features.empty(5, 8), *rows, None, None, [], sources
@@ -72,7 +72,7 @@ def test_two_labels_with_one_best_style_are_mixed_as_two_styles():
 @pytest.mark.parametrize("label", ["$20 to $50 \\frac_^", "W" * 90, "ガーリー 원피스\n" * 6])
 def test_a_label_stays_text_within_its_box(label):
     with print_style():
-        sheet = Sheet()
+        sheet = FigureSheet()
         sheet.text(0, 0, 0.8, label, 2, weight="bold")
         widths = [text.get_window_extent().width / sheet.figure.dpi for text in texts(sheet)]
     assert len(widths) == 2
