@@ -117,6 +117,8 @@ class Analysis:
     pieces: dict[str, NDArray[np.int8]] = field(default_factory=dict)
     turn: int = 0  # anticlockwise quarter turns of a sideways photo, after which the boxes hold
     others: tuple[Box, ...] = ()  # the people who were not read
+    # By the keys of `pieces`: the pixels of the mask that each takes, to spare counting them again.
+    piece_areas: dict[str, int] = field(default_factory=dict)
 
     def areas(self) -> list[int]:
         """Count the mask's pixels of each kind. Index the result by `Part`."""

@@ -69,6 +69,7 @@ class Describer:
             {region: pieces[part] for region, part in worn},
             sighting.turn,
             sighting.others,
+            {region: int(np.count_nonzero(parsing.mask == part)) for region, part in worn},
         )
 
     def piece(
@@ -102,6 +103,7 @@ class Describer:
             self._alone_words(subject, garments, vectors, {part: pixels}),
             vectors["look"][POOLED].astype(np.float16),
             dict.fromkeys(garments.worn, self._projections.piece(self.alone, part, vectors)),
+            piece_areas=dict.fromkeys(garments.worn, int(np.count_nonzero(outline.mask))),
         )
         return PieceReading(analysis, doubt < _BEYOND_DOUBT)
 
