@@ -15,13 +15,13 @@ from stylekit import Collection
 from stylekit.core.analysis import Analysis
 from stylekit.core.fit import Copies, Features
 from stylekit.photos.walk import FoundFile
-from stylekit.pipeline.assigning import assign, publish_indexed
-from stylekit.progress import quiet
+from stylekit.pipeline.assigning import publish_indexed
 from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
 from stylekit.store.layout import folder_of
+from stylekit.styles.recipes import assign
 
 KEPT, NOISE = 0.8, 0.6  # their squares sum to 1, so the spread stays the same
 FOLDERS = 1000
@@ -50,7 +50,7 @@ def crowd(count: int, models: Sequence[Analysis]) -> Collection:
         return collection
     model, random = shipped.model(), np.random.default_rng(0)
     digests = np.array([f"{number:032x}" for number in range(count)], "S32")
-    features, looks = Features.empty(count, len(model.words)), Spread([a.look for a in models])
+    parts, looks = [], Spread([a.look for a in models])
     regions = {region for analysis in models for region in analysis.pieces}
     spreads = {r: Spread([a.pieces[r] for a in models if r in a.pieces]) for r in sorted(regions)}
     with closing(Database(folder_of(name))) as database:
@@ -70,7 +70,7 @@ def crowd(count: int, models: Sequence[Analysis]) -> Collection:
                     chosen, looks.near([a.look for a in chosen], random).astype("f2"), strict=True
                 )
             ]
-            features[start : start + _CHUNK] = Features.of(made)
+            parts.append(Features.of(made))
             names = digests[start : start + _CHUNK].astype(str).tolist()
             with database.transaction():
                 for number, digest in enumerate(names, start):
@@ -78,7 +78,8 @@ def crowd(count: int, models: Sequence[Analysis]) -> Collection:
                     Files(database).put(FoundFile(f"{number % FOLDERS}/{number}.jpg"), digest)
                 Analyses(database, model.nets).put(dict(zip(names, made, strict=True)))
         copies = Copies(np.arange(count, dtype=np.int32), np.zeros(count, np.int32))
-        publish_indexed(database, assign(model, digests, features, copies, quiet))
+        features = Features.joined(parts, count, len(model.words))
+        publish_indexed(database, assign(model, digests, features, copies))
     return collection
 
 

@@ -12,9 +12,9 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.common import analyse, cache, show
-from benchmarks.styles import evidence_of
 from benchmarks.teaching import Folders
 from stylekit.core.analysis import Part
+from stylekit.core.fit import Features
 from stylekit.evaluation import metrics, protocol
 from stylekit.evaluation.baselines import embed, lensed_kmeans, soft_kmeans
 from stylekit.evaluation.labelled import read_labelled
@@ -75,7 +75,7 @@ def main() -> None:
         )
         for pair in pairs
     ]
-    truth, mixed = np.eye(len(labels), dtype=bool)[pairs].any(1), evidence_of(analyse(files))
+    truth, mixed = np.eye(len(labels), dtype=bool)[pairs].any(1), Features.of(analyse(files))
     whole = np.vstack([embed("siglip", [Image.open(io.BytesIO(file))]) for file in files])
     scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for number, seed in itertools.product((PAPERS_STYLES, len(labels)), protocol.SEEDS):

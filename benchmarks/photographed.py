@@ -10,8 +10,8 @@ import numpy as np
 from benchmarks.attributes import share
 from benchmarks.common import analyse, show
 from benchmarks.fashionpedia import said
-from benchmarks.styles import evidence_of
 from stylekit.core.analysis import REGIONS, rotated
+from stylekit.core.fit import Features
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import datasets
 from stylekit.photos.decoding import decode
@@ -80,7 +80,7 @@ def sideways_and_grey() -> None:
     )
     grey = analyse([jpeg_bytes(image.convert("L"), 92) for image in images])
     fitted = FittedRecipe.of(shipped.model())
-    own, greyed = (fitted.theta(evidence_of(each)).argmax(1) for each in (upright, grey))
+    own, greyed = (fitted.theta(Features.of(each)).argmax(1) for each in (upright, grey))
     gains = [np.mean(greyed == style) - np.mean(own == style) for style in set(greyed)]
     rows = [
         [

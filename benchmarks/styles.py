@@ -5,7 +5,8 @@ python -m benchmarks.styles
 
 import io
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from unittest import mock
 
@@ -15,9 +16,9 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.common import analyse, cache, show, with_interval
 from benchmarks.pictures import backgrounds, pasted, top_of
-from stylekit.core.analysis import Analysis
 from stylekit.core.fit import Features
 from stylekit.core.looks import pack_looks
+from stylekit.core.pieces import Pieces
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.evaluation import metrics, presentation, protocol
@@ -48,7 +49,7 @@ def intervals(data: LabelledSet) -> None:
 def ablation(data: LabelledSet) -> None:
     words, number = load_vocabulary().words, len(data.names)
     rows, whole = np.unique(data.original[data.has_outfit]).astype(np.int64), data.features
-    unmasked = Features(whole.word_bits, pack_looks(data.siglip))
+    unmasked = Features(whole.word_bits, pack_looks(data.siglip), Pieces.whole(len(whole)))
 
     def ours(features: Features, seed: int) -> Vectors:
         return fit_styles(features, rows, words, Settings(number, seed)).theta(features)
@@ -68,7 +69,8 @@ def ablation(data: LabelledSet) -> None:
         "without the lens": partial(with_other, "Lens.fit", Lens.plain),
         "without evening its axes": partial(with_other, "reweight_axes", lambda lens, *_: lens),
         "without look words": attributes_alone,
-        "without attribute words": partial(ours, Features(0 * whole.word_bits, whole.looks)),
+        "without attribute words": partial(ours, replace(whole, word_bits=0 * whole.word_bits)),
+        "without pieces": partial(ours, replace(whole, pieces=Pieces.whole(len(whole)))),
         "k-means, whole photos through our lens": lambda seed: lensed_kmeans(
             unmasked.looks, number, seed
         )(unmasked.looks),
@@ -89,7 +91,7 @@ def ablation(data: LabelledSet) -> None:
 def half_body() -> None:
     photos, model = [photo for photo in ccp_photos("test") if photo.has_mask], shipped.model()
     whole, tops = (
-        evidence_of(analyse(files))
+        Features.of(analyse(files))
         for files in ([p.path for p in photos], list(map(top_of, photos)))
     )
     kmeans = lensed_kmeans(shipped.looks(), len(model.styles), 0)
@@ -104,17 +106,10 @@ def half_body() -> None:
     show(f"The top 40% of {len(photos)} people", ["method", "has the whole outfit's style"], rows)
 
 
-def evidence_of(analyses: Sequence[Analysis | None]) -> Features:
-    found = np.flatnonzero([analysis is not None for analysis in analyses])
-    features = Features.empty(len(analyses), len(load_vocabulary().words))
-    features[found] = Features.of([analysis for analysis in analyses if analysis])
-    return features
-
-
 def scenery() -> None:
     photos, scenes = [photo for photo in ccp_photos("test") if photo.has_mask], backgrounds()
     files = [pasted(photo, scene) for photo in photos for scene in scenes]
-    features, words = evidence_of(analyse(files)), load_vocabulary().words
+    features, words = Features.of(analyse(files)), load_vocabulary().words
     rows = np.flatnonzero(features.looks.any(1))
     images = [Image.open(io.BytesIO(file)) for file in files]
     whole = np.vstack([embed("siglip", images[i : i + 8]) for i in range(0, len(images), 8)])
@@ -148,7 +143,7 @@ def copies() -> None:
     images = (photo.image() for photo in photos)
     smaller = [jpeg_bytes(i.resize((i.width * 3 // 4, i.height * 3 // 4)), 80) for i in images]
     first, second = (
-        fitted.theta(evidence_of(analyse(files)))
+        fitted.theta(Features.of(analyse(files)))
         for files in ([photo.path for photo in photos], smaller)
     )
     kept = first.argmax(1) == second.argmax(1)

@@ -8,12 +8,12 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from stylekit.locations import bundled
-from stylekit.styles.lens import DIMENSIONS
 from stylekit.vision.areas import POOLED
 from training.examples import Labelled
 from training.phrases import text_vectors
 
 UNSTEADY_AXES, DAMPING = 96, 2.4
+FAINT_AXIS = 48  # noise is measured against the spread of looks along this principal axis
 
 
 def differences(vectors: dict[str, Tensor]) -> Tensor:
@@ -27,7 +27,7 @@ def unsteady(examples: list[Labelled]) -> Tensor:
     for example in examples:
         views[example.photo].append(example.seen["look"][POOLED])
     looks = [torch.stack(own) for own in views.values()]
-    faintest = torch.linalg.eigvalsh(torch.stack([own[0] for own in looks]).T.cov())[-DIMENSIONS]
+    faintest = torch.linalg.eigvalsh(torch.stack([own[0] for own in looks]).T.cov())[-FAINT_AXIS]
     noise, axes = torch.linalg.eigh(
         torch.cat([own - own.mean(0) for own in looks if len(own) > 1]).T.cov()
     )

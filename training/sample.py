@@ -7,6 +7,7 @@ The shipped styles go on, with their ids, and with their names as far as those a
 
 import json
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 from safetensors.numpy import save_file
@@ -44,7 +45,7 @@ def save(database: Database, fit: Fit) -> None:
         shipped.FOLDER / "outfits.npz",
         files=json.dumps(files).encode(),
         digests=fit.digests,
-        theta=fit.theta,
+        piece_theta=fit.piece_theta,
         original=fit.copies.original,
         rank=fit.copies.rank,
         probabilities=np.maximum(levels, exact > 0).astype(np.uint8),
@@ -53,6 +54,10 @@ def save(database: Database, fit: Fit) -> None:
         swatches=json.dumps([analysis.swatches for analysis in analyses]).encode(),
         pieces=np.array(
             [analysis.pieces[region] for analysis in analyses for region in analysis.swatches]
+        ),
+        piece_areas=np.array(
+            [analysis.piece_areas[region] for analysis in analyses for region in analysis.swatches],
+            np.int32,
         ),
         turns=np.array([analysis.turn for analysis in analyses], np.uint8),
         others=json.dumps(
@@ -71,7 +76,10 @@ def main() -> None:
         with database.transaction():  # so that ids and copies owe nothing to an earlier run
             database.rows("DELETE FROM model")
             database.set_setting("fit", None)
-        discover(database, images, Settings(), shipped.fit(shipped.outfits()), progress)
+        previous = shipped.fit(shipped.outfits())
+        # Every style is found again after a change of nets, and users have named these.
+        previous = replace(previous, model=replace(previous.model, nets="earlier"))
+        discover(database, images, Settings(), previous, progress)
         fit = current_fit(database)
         assert fit
         save(database, fit)

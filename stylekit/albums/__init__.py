@@ -73,7 +73,11 @@ class Album:
 
         def tiles_at(indices: Rows) -> list[Tile]:
             pairs = zip(stored.tiles(rows[indices]), theta[indices], strict=True)
-            return [replace(t, outfit=replace(t.outfit, theta=mixture)) for t, mixture in pairs]
+            return [
+                # The pieces' mixtures are of the stored collection's styles, so they go.
+                replace(tile, outfit=replace(tile.outfit, theta=mixture, piece_theta={}))
+                for tile, mixture in pairs
+            ]
 
         name = printable(stored.folders.title(selection.folder)) if selection.folder else ""
         return cls(

@@ -1,7 +1,7 @@
 """A model of styles, and the arrays that hold a collection's outfits under it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from stylekit.core.analysis import ACCEPTED, Analysis
 from stylekit.core.looks import LOOK_SIZE, Looks, pack_looks
+from stylekit.core.pieces import Pieces
 from stylekit.core.ranking import Rows, Theta
 from stylekit.core.style import StyleModel
 
@@ -49,36 +50,43 @@ def checksum_of(digests: Digests) -> str:
 
 @dataclass(frozen=True)
 class Features:
-    """The words and look vectors that styles are found from, with a row per outfit."""
+    """The words, look vectors and pieces that styles are found from, for each of some outfits."""
 
     word_bits: NDArray[np.uint8]  # (outfits, words / 8), a bit set for each accepted word
     looks: Looks  # (outfits, 768)
+    pieces: Pieces
 
     @classmethod
-    def empty(cls, outfits: int, words: int) -> "Features":
-        """Return zeroed features for this many outfits and words."""
-        word_bits = np.zeros((outfits, -(-words // 8)), np.uint8)
-        return cls(word_bits, np.zeros((outfits, LOOK_SIZE), np.int8))
-
-    @classmethod
-    def pack(cls, probabilities: ArrayLike, looks: ArrayLike) -> "Features":
+    def pack(cls, probabilities: ArrayLike, looks: ArrayLike, pieces: Pieces) -> "Features":
         """Pack (outfits, words) probabilities and (outfits, 768) unit look vectors."""
         accepted = np.asarray(probabilities) >= ACCEPTED
-        return cls(np.packbits(accepted, axis=1), pack_looks(np.asarray(looks)))
+        return cls(np.packbits(accepted, axis=1), pack_looks(np.asarray(looks)), pieces)
 
     @classmethod
-    def of(cls, analyses: Sequence[Analysis]) -> "Features":
-        """Return the features of these analyses."""
-        return cls.pack([a.probabilities for a in analyses], [a.look for a in analyses])
+    def of(cls, analyses: Sequence[Analysis | None]) -> "Features":
+        """Return the features of these analyses, not all None. None gets zeros."""
+        first = next(filter(None, analyses))
+        zeros = 0 * first.probabilities, 0 * first.look
+        filled = [analysis or Analysis(first.wearer, b"", {}, *zeros) for analysis in analyses]
+        pieces = Pieces.of(filled)
+        return cls.pack([a.probabilities for a in filled], [a.look for a in filled], pieces)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Features"], outfits: int, words: int) -> "Features":
+        """Return the features of so many outfits and words, which come a few outfits at a time."""
+        word_bits = np.zeros((outfits, -(-words // 8)), np.uint8)
+        looks, pieces, start = np.zeros((outfits, LOOK_SIZE), np.int8), [], 0
+        for part in parts:
+            rows = slice(start, start := start + len(part))
+            word_bits[rows], looks[rows] = part.word_bits, part.looks
+            pieces.append(part.pieces)
+        return cls(word_bits, looks, Pieces.joined(pieces))
 
     def __len__(self) -> int:
         return len(self.word_bits)
 
     def __getitem__(self, rows: slice | Rows) -> "Features":
-        return Features(self.word_bits[rows], self.looks[rows])
-
-    def __setitem__(self, rows: slice | Rows, other: "Features") -> None:
-        self.word_bits[rows], self.looks[rows] = other.word_bits, other.looks
+        return Features(self.word_bits[rows], self.looks[rows], self.pieces[rows])
 
     def indicators(self, words: int) -> NDArray[np.bool_]:
         """Return whether each outfit has each word, as (outfits, words)."""
@@ -158,6 +166,7 @@ class Fit:
     model: StyleModel
     digests: Digests  # (outfits,)
     theta: Theta  # (outfits, styles)
+    piece_theta: Theta  # (pieces, styles); each its outfit's, unless the model reads pieces
     features: Features
     copies: Copies
     folder: Path | None = None  # of its files, once it is stored
@@ -165,7 +174,13 @@ class Fit:
     def subset(self, rows: Rows) -> "Fit":
         """Return an unstored fit of these rows alone."""
         copies = self.copies.reindexed(rows, np.arange(len(rows)), len(rows))
-        return Fit(self.model, self.digests[rows], self.theta[rows], self.features[rows], copies)
+        mixtures = self.theta[rows], self.piece_theta[self.features.pieces.indices(rows)]
+        return Fit(self.model, self.digests[rows], *mixtures, self.features[rows], copies)
+
+    def pieces_of(self, row: int) -> dict[str, Theta]:
+        """Return the mixture of each piece of an outfit, by region, if the model tells them."""
+        pieces = self.features.pieces
+        return pieces.by_region(row, self.piece_theta) if self.model.reads_pieces else {}
 
     @cached_property
     def index(self) -> DigestIndex:

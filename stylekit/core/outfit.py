@@ -1,7 +1,7 @@
 """One outfit, whether stored or just uploaded, and its pieces."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -43,6 +43,9 @@ class Outfit(NotebookDisplay):
     theta: NDArray[np.float32]  # (styles,)
     vocabulary: Sequence[Word]
     nets: str = ""  # the version that read it, without which its vectors mean nothing
+    # By region, with a dress under "lower". Their weighted mean is `theta`. Empty if the styles'
+    # recipe reads an outfit as a whole.
+    piece_theta: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)
 
     @cached_property
     def words(self) -> list[Word]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from stylekit.core.analysis import Analysis
 from stylekit.core.dates import PhotoDate
 from stylekit.core.outfit import Outfit
+from stylekit.core.ranking import Theta
 
 
 class Fingerprint(NamedTuple):
@@ -51,8 +52,16 @@ class Reading:
         """Return the file's line in an export. `every_word` adds the words not accepted."""
         line: dict[str, Any] = {"path": self.path, "status": self.status}
         if self.outfit:
-            line["theta"] = [round(share, 6) for share in self.outfit.theta.tolist()]
+            line["theta"] = _rounded(self.outfit.theta)
+            line["pieces"] = [
+                {"region": region, "theta": _rounded(theta)}
+                for region, theta in self.outfit.piece_theta.items()
+            ]
             line["attributes"] = self.outfit.attributes(every_word)
             if turn := self.outfit.analysis.turn:
                 line["turned"] = 90 * turn
         return line | ({"reason": self.reason} if self.reason else {})
+
+
+def _rounded(theta: Theta) -> list[float]:
+    return theta.astype(float).round(6).tolist()

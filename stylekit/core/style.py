@@ -140,6 +140,16 @@ class StyleModel:
     arrays: dict[str, NDArray[Any]]
     record: dict[str, Any] = field(default_factory=dict)  # what else it takes to repeat the fit
 
+    @property
+    def reads_pieces(self) -> bool:
+        """Whether each piece gets a mixture. The paper's recipe, like 0.2.0, has one per outfit."""
+        return "piece.centres" in self.arrays
+
+    def arrays_under(self, prefix: str) -> dict[str, NDArray[Any]]:
+        """Return the arrays whose names begin with a prefix, by the rest of their names."""
+        named = ((name, array) for name, array in self.arrays.items() if name.startswith(prefix))
+        return {name.removeprefix(prefix): array for name, array in named}
+
     def to_json(self) -> dict[str, Any]:
         """Return all but the arrays, ready to be written as JSON."""
         styles = [{name: getattr(s, name) for name in _STORED_FIELDS} for s in self.styles]

@@ -15,7 +15,6 @@ from stylekit.core.analysis import WHOLE_PHOTO, Box, rotated
 from stylekit.core.fit import DIGEST, Features
 from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
-from stylekit.core.vocabulary import load_vocabulary
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
 from stylekit.photos.decoding import decode
@@ -103,17 +102,16 @@ def _collect(database: Database, folder: Path, progress: Progress) -> LabelledSe
     label_sets = [{path.split("/")[0] for path in paths} for paths in copies.values()]
     names = sorted(set().union(*label_sets))
     store = Analyses(database, nets_version())
-    features = Features.empty(len(copies), len(load_vocabulary().words))
-    has_outfit = np.zeros(len(copies), bool)
+    analyses = [store.get(digest) for digest in copies]
+    has_outfit = np.array([analysis is not None for analysis in analyses], bool)
     sources = [PhotoSource(folder, paths[0]) for paths in copies.values()]
-    for row, digest in enumerate(copies):
-        if analysis := store.get(digest):
-            has_outfit[row] = True
-            features[row : row + 1] = Features.of([analysis])
+    for row, analysis in enumerate(analyses):
+        if analysis:
             sources[row] = replace(sources[row], wearer=analysis.wearer, turn=analysis.turn)
     outfits = has_outfit.sum()
     if len(names) < 2 or outfits < _MIN_PHOTOS:
         raise StylekitError(f"Only {outfits} different outfits were found, which is too few.")
+    features = Features.of(analyses)
     files = {digest: folder / paths[0] for digest, paths in copies.items()}
     digests, images = np.array(list(copies), DIGEST), Images(database, folder)
     points = Whitening.fit(features.looks)(features.looks)

@@ -308,8 +308,8 @@ class Lookbook:
         self.require_same_nets(scheme.model.nets)
         last = self._last_inferred
         if not last or last[0] is not scheme:
-            theta = scheme.infer(self.stored_fit.features[self.shown], self.digests[self.shown])
-            self._last_inferred = last = scheme, theta
+            fit = scheme.infer(self.stored_fit.features[self.shown], self.digests[self.shown])
+            self._last_inferred = last = scheme, fit.theta
         return last[1]
 
     # Mixing and matching

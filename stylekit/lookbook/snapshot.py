@@ -83,7 +83,7 @@ class Snapshot:
         analysis = self.analyses.get(digest)
         if not analysis:
             raise StylekitError(f"{self.name!r} has changed since it was opened. Look at it again.")
-        return self.scheme.outfit(digest, analysis, self.fit.theta[row]).drawn_by(self._outfit_html)
+        return self.scheme.outfit(analysis, self.fit, row).drawn_by(self._outfit_html)
 
     def noun_of(self, rows: Rows) -> Noun:
         """Return what to call the outfits in these rows, going by an even sample of them."""
@@ -92,8 +92,8 @@ class Snapshot:
             digests = self.fit.digests[sample].astype(str).tolist()
             # A rescan by other nets may have deleted the analyses since this snapshot was taken.
             return noun_for(
-                self.scheme.outfit(digest, analysis, theta)
-                for digest, theta in zip(digests, self.fit.theta[sample], strict=True)
+                self.scheme.outfit(analysis, self.fit, row)
+                for digest, row in zip(digests, sample.tolist(), strict=True)
                 if (analysis := self.analyses.get(digest))
             )
 

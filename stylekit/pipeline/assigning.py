@@ -21,9 +21,9 @@ from stylekit.store.fits import append, current_fit, extent_of, publish, stored_
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
 from stylekit.styles.lineage import LessonConverter
-from stylekit.styles.recipes import FittedRecipe
+from stylekit.styles.recipes import assign
 
-_STAGE = "Sorting photos into styles"
+STAGE = "Sorting photos into styles"
 _MIN_INDEXED = 0.9  # of a fit's rows; below that, its search and its points are made anew
 
 
@@ -41,14 +41,6 @@ def gather(
     copies = find_copies(photos, known, progress)
     pass_marks_on(database, digests, copies, np.flatnonzero(new))
     return digests, features, copies
-
-
-def assign(
-    model: StyleModel, digests: Digests, features: Features, copies: Copies, progress: Progress
-) -> Fit:
-    """Return a fit that gives these outfits their mixtures of the model's styles."""
-    progress(_STAGE, 0, 1)
-    return Fit(model, digests, FittedRecipe.of(model).theta(features), features, copies)
 
 
 def publish_indexed(database: Database, fit: Fit) -> None:
@@ -70,7 +62,8 @@ def publish_fit(database: Database, fit: Fit, previous: Fit | None = None) -> Pa
 def reassign(database: Database, images: Images, model: StyleModel, progress: Progress) -> None:
     """Make a fit's rows again from the database. The styles stay as they are."""
     outfits = gather(database, images, Analyses(database, model.nets), len(model.words), progress)
-    publish_indexed(database, assign(model, *outfits, progress))
+    progress(STAGE, 0, 1)
+    publish_indexed(database, assign(model, *outfits))
 
 
 def extend(
@@ -87,7 +80,8 @@ def extend(
     photos = stored_photos(images, analyses, combined, points, np.ones(len(combined), bool))
     copies = find_copies(photos, known, progress)
     pass_marks_on(database, combined, copies, np.arange(len(fit.digests), len(combined)))
-    new = assign(fit.model, digests, features, Copies.unknown(len(digests)), progress)
+    progress(STAGE, 0, 1)
+    new = assign(fit.model, digests, features, Copies.unknown(len(digests)))
     append(database, fit, new, copies)
     if saved_rows(fit.folder) < _MIN_INDEXED * len(combined) and (grown := current_fit(database)):
         index_fit(fit.folder, grown)

@@ -1,7 +1,5 @@
 """The styles of a collection that is too small to have its own."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from stylekit.core.fit import Digests, Features, Fit
@@ -14,7 +12,7 @@ from stylekit.store.edits import Edits, first_free_id
 from stylekit.store.lessons import Lessons
 from stylekit.styles.discover import find_styles
 from stylekit.styles.lineage import continue_styles, in_old_terms, taught_names
-from stylekit.styles.recipes import FittedRecipe
+from stylekit.styles.recipes import assign
 
 
 def borrowed_styles_to_keep(database: Database, previous: Fit | None) -> list[Style]:
@@ -48,8 +46,8 @@ def borrow_again(
         return old
     sample = shipped.fit(shipped.outfits())
     rows, settings = np.arange(len(sample.digests)), Settings(len(old.styles))
-    theta = FittedRecipe.of(old).theta(in_old_terms(sample, previous, digests, features))
-    before = replace(sample, model=old, theta=theta)
+    estimated = in_old_terms(sample, previous, digests, features)
+    before = assign(old, sample.digests, estimated, sample.copies)
     model = find_styles(
         nets,
         sample.digests,
@@ -61,6 +59,6 @@ def borrow_again(
         "borrowed",
         progress,
     )
-    after = replace(sample, model=model, theta=FittedRecipe.of(model).theta(sample.features))
+    after = assign(model, sample.digests, sample.features, sample.copies)
     taken = taught_names(Lessons(database).all())
     return continue_styles(after, rows, before, first_free_id(database), old.styles, taken).model

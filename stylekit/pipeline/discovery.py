@@ -5,7 +5,7 @@ from dataclasses import replace
 from stylekit.core.fit import Fit
 from stylekit.core.style import FEWEST_OUTFITS, Origin, Settings, Style
 from stylekit.core.vocabulary import load_vocabulary
-from stylekit.pipeline.assigning import assign, gather, index_fit, publish_fit
+from stylekit.pipeline.assigning import STAGE, gather, index_fit, publish_fit
 from stylekit.pipeline.borrowing import borrow_again, borrowed_styles_to_keep
 from stylekit.progress import Progress
 from stylekit.sample import shipped
@@ -18,6 +18,7 @@ from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.styles.discover import find_styles
 from stylekit.styles.lineage import continue_styles, styles_to_keep, taught_names
+from stylekit.styles.recipes import assign
 from stylekit.vision.analyser import nets_version
 
 
@@ -67,7 +68,8 @@ def discover(
             if previous and keep:
                 model = borrow_again(database, previous, nets, digests, features, progress)
             model = replace(model, nets=nets, origin=origin, settings=settings)
-        fit = assign(model, digests, features, copies, progress)
+        progress(STAGE, 0, 1)
+        fit = assign(model, digests, features, copies)
         taken = taught_names(Lessons(database).all())
         fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taken)
         with database.transaction():  # so that no lesson comes between the check and the new fit

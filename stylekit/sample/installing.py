@@ -1,7 +1,6 @@
 """Copying the shipped index into a store, where it is a collection like any other."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -77,13 +76,13 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
         return fit
     from stylekit.styles.discover import find_styles  # a first start does without Numba
     from stylekit.styles.lineage import LessonConverter, continue_styles, taught_names
-    from stylekit.styles.recipes import FittedRecipe
+    from stylekit.styles.recipes import assign
 
     previous = None
     with suppress(DamagedFitError):
         previous = current_fit(database)
     if not previous and stored.nets == fit.model.nets:
-        previous = replace(fit, model=stored, theta=FittedRecipe.of(stored).theta(fit.features))
+        previous = assign(stored, fit.digests, fit.features, fit.copies)
     if previous and database.setting("edition") == shipped.edition():
         return previous
     lessons, rows = Lessons(database).all(), np.arange(len(fit.digests))
@@ -91,7 +90,7 @@ def _with_the_users_styles(database: Database, fit: Fit) -> Fit:
     if keep:  # the shipped styles would lack those that the lessons are about
         nets, settings = fit.model.nets, fit.model.settings
         model = find_styles(nets, fit.digests, fit.features, rows, settings, previous, keep)
-        fit = replace(fit, model=model, theta=FittedRecipe.of(model).theta(fit.features))
+        fit = assign(model, fit.digests, fit.features, fit.copies)
     if lessons and previous and stored.nets != fit.model.nets:
         Lessons(database).rewrite(LessonConverter(previous, fit))
     first_id = first_free_id(database)

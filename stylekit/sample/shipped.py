@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from stylekit.core.analysis import ACCEPTED, Analysis, Box
 from stylekit.core.fit import Copies, Features, Fit
 from stylekit.core.looks import unpack_looks
+from stylekit.core.pieces import Pieces
 from stylekit.core.style import StyleModel
 from stylekit.locations import bundled, datasets
 from stylekit.photos.decoding import digest_of
@@ -58,14 +59,16 @@ def outfits() -> dict[str, NDArray[Any]]:
 def fit(shipped: Mapping[str, NDArray[Any]]) -> Fit:
     """Rebuild the sample's fit from the arrays that `outfits` returns."""
     word_bits = np.packbits(shipped["probabilities"] >= ACCEPTED * LEVELS, axis=1)
-    features = Features(word_bits, shipped["looks"])
-    copies = Copies(shipped["original"], shipped["rank"])
-    return Fit(model(), shipped["digests"], shipped["theta"], features, copies)
+    features = Features(word_bits, shipped["looks"], Pieces.of(list(analyses(shipped).values())))
+    piece_theta, copies = shipped["piece_theta"], Copies(shipped["original"], shipped["rank"])
+    theta = features.pieces.theta(piece_theta)
+    return Fit(model(), shipped["digests"], theta, piece_theta, features, copies)
 
 
 def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:
     """Rebuild each outfit's analysis, by digest, from the arrays that `outfits` returns."""
-    swatches, vectors = json.loads(shipped["swatches"].item()), iter(shipped["pieces"])
+    swatches = json.loads(shipped["swatches"].item())
+    vectors, areas = iter(shipped["pieces"]), iter(shipped["piece_areas"].tolist())
     columns = (
         (Box(*edges) for edges in shipped["wearers"].tolist()),
         (mask.tobytes() for mask in np.split(shipped["masks"], shipped["mask_ends"])),
@@ -75,6 +78,7 @@ def analyses(shipped: Mapping[str, NDArray[Any]]) -> dict[str, Analysis]:
         ({region: next(vectors) for region in regions} for regions in swatches),
         shipped["turns"].tolist(),
         (tuple(Box(*edges) for edges in boxes) for boxes in json.loads(shipped["others"].item())),
+        ({region: next(areas) for region in regions} for regions in swatches),
     )
     return dict(zip(shipped["digests"].astype(str).tolist(), map(Analysis, *columns), strict=True))
 

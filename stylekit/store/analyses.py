@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.analysis import PIECE_SIZE, Analysis, Box
 from stylekit.core.fit import DIGEST, Digests, Features
+from stylekit.core.pieces import STYLE_SIZE, Pieces
 from stylekit.core.ranking import Rows
 from stylekit.progress import Progress, quiet
 from stylekit.store.database import Database
@@ -34,7 +35,8 @@ class Analyses:
             [(digest, nets, *_columns(analysis)) for digest, analysis in outfits.items()],
         )
         run(
-            "INSERT INTO pieces SELECT id, ?, ?, ?, ? FROM outfits WHERE picture = ? AND nets = ?",
+            "INSERT INTO pieces SELECT id, ?, ?, ?, ?, ? FROM outfits "
+            "WHERE picture = ? AND nets = ?",
             [(*piece, digest, nets) for digest in outfits for piece in _pieces(outfits[digest])],
         )
 
@@ -46,23 +48,25 @@ class Analyses:
     def get(self, digest: str) -> Analysis | None:
         """Return a picture's analysis, or None if it is unread or shows no outfit."""
         rows = self._database.rows(
-            "SELECT wearer, mask, probabilities, look, turn, others, region, swatches, vector FROM "
-            "outfits LEFT JOIN pieces ON outfit = id "
+            "SELECT wearer, mask, probabilities, look, turn, others, region, swatches, vector, "
+            "area FROM outfits LEFT JOIN pieces ON outfit = id "
             "WHERE picture = ? AND nets = ? ORDER BY number",
             *(digest, self.nets),
         )
         if not rows:
             return None
         wearer, mask, probabilities, look, turn, others = rows[0][:6]
+        pieces = [row[6:] for row in rows if row[6]]
         return Analysis(
             Box(*json.loads(wearer)),
             mask,
-            {region: list(map(tuple, json.loads(text))) for *_, region, text, _ in rows if region},
+            {region: list(map(tuple, json.loads(text))) for region, text, _, _ in pieces},
             np.frombuffer(probabilities, _FLOAT16),
             np.frombuffer(look, _FLOAT16),
-            {region: np.frombuffer(vector, np.int8) for *_, region, _, vector in rows if vector},
+            {region: np.frombuffer(vector, np.int8) for region, _, vector, _ in pieces if vector},
             turn,
             tuple(Box(*edges) for edges in json.loads(others)),
+            {region: area for region, _, _, area in pieces if area is not None},
         )
 
     def wearer_by_any_nets(self, digest: str) -> Box | None:
@@ -82,19 +86,29 @@ class Analyses:
 
     def features(self, digests: Digests, words: int, progress: Progress = quiet) -> Features:
         """Return the features of these outfits, in their order."""
-        features = Features.empty(len(digests), words)
-        for start in range(0, len(digests), _CHUNK):
-            progress("Reading analyses", start, len(digests))
-            rows = self._database.rows(
-                f"SELECT probabilities, look FROM {_WANTED} ORDER BY wanted.key",
-                *(_listed(digests[start : start + _CHUNK]), self.nets),
-            )
-            probabilities, looks = (
-                np.frombuffer(b"".join(column), _FLOAT16).reshape(len(rows), -1)
-                for column in zip(*rows, strict=True)
-            )
-            features[start : start + _CHUNK] = Features.pack(probabilities, looks)
-        return features
+
+        def chunks() -> Iterator[Features]:
+            for start in range(0, len(digests), _CHUNK):
+                progress("Reading analyses", start, len(digests))
+                yield self._features(digests[start : start + _CHUNK])
+
+        return Features.joined(chunks(), len(digests), words)
+
+    def _features(self, digests: Digests) -> Features:
+        wanted = _listed(digests), self.nets
+        rows = self._database.rows(
+            f"SELECT probabilities, look FROM {_WANTED} ORDER BY wanted.key", *wanted
+        )
+        probabilities, looks = (
+            np.frombuffer(b"".join(column), _FLOAT16).reshape(len(rows), -1)
+            for column in zip(*rows, strict=True)
+        )
+        pieces = self._database.rows(
+            f"SELECT wanted.key, region, area, substr(vector, 1, {STYLE_SIZE}) FROM {_WANTED} "
+            "CROSS JOIN pieces ON outfit = outfits.id WHERE area NOT NULL",
+            *wanted,
+        )
+        return Features.pack(probabilities, looks, Pieces.gather(len(rows), pieces))
 
     def pieces(self, digests: Digests, region: str) -> tuple[Rows, NDArray[np.int8]]:
         """Return which outfits have a vector for a region, and those, (pieces, piece size)."""
@@ -146,8 +160,9 @@ def _columns(analysis: Analysis) -> tuple[bytes, bytes, str, bytes, int, str]:
     return probabilities, look, wearer, analysis.mask_png, analysis.turn, others
 
 
-def _pieces(analysis: Analysis) -> Iterator[tuple[int, str, str, bytes | None]]:
+def _pieces(analysis: Analysis) -> Iterator[tuple[int, str, str, bytes | None, int | None]]:
     """Yield the values of each of an analysis's rows in `pieces`."""
     for number, (region, swatches) in enumerate(analysis.swatches.items()):
         vector = analysis.pieces.get(region)
-        yield number, region, json.dumps(swatches), None if vector is None else vector.tobytes()
+        code = None if vector is None else vector.tobytes()
+        yield number, region, json.dumps(swatches), code, analysis.piece_areas.get(region)

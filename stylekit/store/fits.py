@@ -5,7 +5,7 @@ import os
 import shutil
 import uuid
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.fit import UNCOMPARED, Copies, DigestIndex, Digests, Features, Fit
 from stylekit.core.looks import LOOK_SIZE
+from stylekit.core.pieces import KINDS, STYLE_SIZE, Pieces
 from stylekit.core.ranking import Rows
 from stylekit.core.style import StyleModel
 from stylekit.errors import DamagedFitError
@@ -27,7 +28,10 @@ from stylekit.store.models import put_model, stored_model
 RowType = tuple[str, tuple[int, ...]]  # the dtype and the shape of one row of a file
 
 _COPIES = "SELECT picture, original, rank FROM copies"
-_FILES = {"digests": "S32", "theta": "<f4", "words": "u1", "looks": "i1"}
+# A fit's files, with the dtype of each. The first have a row per outfit, and the rest per piece.
+_OUTFIT_FILES = {"digests": "S32", "theta": "<f4", "words": "u1", "looks": "i1", "worn": "?"}
+_PIECE_FILES = {"piece_theta": "<f4", "piece_vectors": "i1", "piece_areas": "<f4"}
+_FILES = _OUTFIT_FILES | _PIECE_FILES
 # Windows cannot delete or move a mapped file, and we cannot unmap what a caller still holds.
 _MAPPED_BYTES = math.inf if os.name == "nt" else 16_000_000
 
@@ -88,16 +92,21 @@ def current_fit(database: Database) -> Fit | None:
         if not extent or not model:
             return None
         folder = _fits_folder(database) / extent.folder
+        row_types = _row_types(model)
         try:
-            digests, theta, word_bits, looks = (
-                read_rows(folder / name, row_type, extent.rows)
-                for name, row_type in _row_types(model).items()
+            digests, theta, word_bits, looks, worn = (
+                read_rows(folder / name, row_types[name], extent.rows) for name in _OUTFIT_FILES
+            )
+            piece_theta, vectors, areas = (
+                read_rows(folder / name, row_types[name], int(np.count_nonzero(worn)))
+                for name in _PIECE_FILES
             )
         except (FileNotFoundError, ValueError) as error:
             problem = damaged_error(database.folder, "A file of its styles is missing or cut off")
             raise DamagedFitError(problem) from error
-        fit = Fit(model, digests, theta, Features(word_bits, looks), Copies.unknown(0), folder)
-        return replace(fit, copies=stored_copies(database, digests, extent.compared))
+        features = Features(word_bits, looks, Pieces(worn, vectors, areas))
+        copies = stored_copies(database, digests, extent.compared)
+        return Fit(model, digests, theta, piece_theta, features, copies, folder)
 
 
 def fit_state(database: Database) -> object:
@@ -121,7 +130,7 @@ def publish(database: Database, fit: Fit, last_outfit: int | None = None) -> Pat
     with writing_to(database.folder):
         folder.mkdir(parents=True)
     with database.transaction():
-        _write(database, folder, 0, fit, fit.copies.are_compared, last_outfit)
+        _write(database, folder, None, fit, fit.copies.are_compared, last_outfit)
         put_model(database, fit.model)
         put_copies(database, fit.digests, fit.copies)
     return folder
@@ -131,7 +140,7 @@ def append(database: Database, fit: Fit, new: Fit, copies: Copies) -> None:
     """Add the outfits that `fit` lacks to its files. `copies` is of the rows of both."""
     assert fit.folder
     with database.transaction():
-        _write(database, fit.folder, len(fit.digests), new, compared=True)
+        _write(database, fit.folder, fit, new, compared=True)
         put_copies(database, np.concatenate([fit.digests, new.digests]), copies)
 
 
@@ -161,16 +170,20 @@ def write_rows(path: Path, first: int, rows: NDArray[Any]) -> None:
 def _write(
     database: Database,
     folder: Path,
-    first: int,
+    before: Fit | None,
     fit: Fit,
     compared: bool,
     last_outfit: int | None = None,
 ) -> None:
-    """Write a fit's rows to its files from row `first` on, and record the new extent."""
-    arrays = fit.digests, fit.theta, fit.features.word_bits, fit.features.looks
+    """Write a fit's rows to the files, after those of `before`, and record the new extent."""
+    first, first_piece = (len(before.digests), len(before.piece_theta)) if before else (0, 0)
+    features, pieces = fit.features, fit.features.pieces
+    of_outfits = fit.digests, fit.theta, features.word_bits, features.looks, pieces.worn
+    of_pieces = fit.piece_theta, pieces.vectors, pieces.areas
     with writing_to(database.folder):
-        for (name, (kind, _)), rows in zip(_row_types(fit.model).items(), arrays, strict=True):
-            write_rows(folder / name, first, np.asarray(rows, kind))
+        for name, rows in zip(_FILES, (*of_outfits, *of_pieces), strict=True):
+            start = first if name in _OUTFIT_FILES else first_piece
+            write_rows(folder / name, start, np.asarray(rows, _FILES[name]))
     if last_outfit is None:
         last_outfit = database.value("SELECT coalesce(max(id), 0) FROM outfits")
     extent = Extent(folder.name, first + len(fit.digests), last_outfit, compared)
@@ -179,7 +192,8 @@ def _write(
 
 def _row_types(model: StyleModel) -> dict[str, RowType]:
     """Return the row type of each of a fit's files, by name."""
-    shapes = (), (len(model.styles),), (-(-len(model.words) // 8),), (LOOK_SIZE,)
+    styles, word_bytes = (len(model.styles),), (-(-len(model.words) // 8),)
+    shapes = (), styles, word_bytes, (LOOK_SIZE,), (len(KINDS),), styles, (STYLE_SIZE,), ()
     return {name: (kind, shape) for (name, kind), shape in zip(_FILES.items(), shapes, strict=True)}
 
 

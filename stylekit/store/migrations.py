@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from stylekit.core.fit import Copies, Features, Fit
+from stylekit.core.pieces import Pieces
 from stylekit.store import schema
 from stylekit.store.database import Database
+from stylekit.store.disk import writing_to
 from stylekit.store.files import TRY_AGAIN, parent_of
-from stylekit.store.fits import delete_old_fits, publish
+from stylekit.store.fits import delete_old_fits, extent_of, publish, write_rows
 from stylekit.store.models import UNPARSABLE, put_model, read_model_folder
 
 FORMAT_1_EDITS = (
@@ -84,8 +86,8 @@ def _carry_fit(database: Database, folder: Path) -> None:
     fitted = json.dumps(digests.astype(str).tolist())
     is_fitted = "nets = ? AND digest IN (SELECT value FROM json_each(?))"
     _carry_outfits(database, is_fitted, model.nets, fitted)
-    fit = Fit(model, digests, theta, Features(word_bits, looks), Copies(original, rank))
-    publish(database, fit)
+    features = Features(word_bits, looks, Pieces.whole(len(digests)))
+    publish(database, Fit(model, digests, theta, theta, features, Copies(original, rank)))
 
 
 def _carry_outfits(database: Database, condition: str, *values: str) -> None:
@@ -112,4 +114,23 @@ def _from_format_2(database: Database) -> None:
     database.rows("UPDATE files SET modified = ? WHERE problem NOT NULL", TRY_AGAIN)
 
 
-_STEPS: dict[int, Callable[[Database], None]] = {1: _from_format_1, 2: _from_format_2}
+def _from_format_3(database: Database) -> None:
+    """Make room for pieces' areas and mixtures. The fit reads none, so each outfit is one piece."""
+    for statement in schema.SINCE_FORMAT_4:
+        database.rows(statement)
+    if not (extent := extent_of(database)):
+        return
+    folder, pieces = database.folder / "fits" / extent.folder, Pieces.whole(extent.rows)
+    if (folder / "theta").exists():  # a damaged fit is made again when it is opened
+        with writing_to(database.folder):
+            write_rows(folder / "worn", 0, pieces.worn)
+            write_rows(folder / "piece_vectors", 0, pieces.vectors)
+            write_rows(folder / "piece_areas", 0, pieces.areas.astype("<f4"))
+            write_rows(folder / "piece_theta", 0, np.fromfile(folder / "theta", np.uint8))
+
+
+_STEPS: dict[int, Callable[[Database], None]] = {
+    1: _from_format_1,
+    2: _from_format_2,
+    3: _from_format_3,
+}

@@ -1,6 +1,6 @@
 """The tables of a collection's database. docs/format.md explains them."""
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 THUMBNAILS = """CREATE TABLE thumbnails (
     digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL
@@ -62,4 +62,6 @@ SINCE_FORMAT_3 = (
     "ALTER TABLE outfits ADD COLUMN others TEXT NOT NULL DEFAULT '[]'",
 )
 
-TABLES = (SETTINGS, THUMBNAILS, *SINCE_FORMAT_2, *SINCE_FORMAT_3)
+SINCE_FORMAT_4 = ("ALTER TABLE pieces ADD COLUMN area INTEGER",)
+
+TABLES = (SETTINGS, THUMBNAILS, *SINCE_FORMAT_2, *SINCE_FORMAT_3, *SINCE_FORMAT_4)

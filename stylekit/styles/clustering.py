@@ -23,7 +23,7 @@ Groups = NDArray[np.int64]  # a number per outfit
 
 _SUBSAMPLE = 0.95  # of the outfits, by each clustering
 _TEMPERATURE = 0.08  # of its borders, in squared distance
-_EVENING_ROUNDS, _LEFT_UNEVEN = 2, 0.2
+_EVENING_ROUNDS, _LEFT_UNEVEN = 2, 0.6
 
 _CANDIDATES = (*range(2, 13), 14, 16, 18, 20, 22, 25, 30, 40, 50)  # numbers of styles
 _MIN_STYLES, _MAX_STYLES = 3, 40
@@ -31,7 +31,7 @@ _OUTFITS_PER_STYLE = 25  # at the least, on average
 _STARTS = 4
 # Gains are the share of the spread within styles that one more style takes away.
 _BREAK, _NOISE = 2.5, 0.02
-_MIN_GAIN, _GAIN_OF_ONE_OUTFIT = 0.005, 0.4  # it falls with the root of their number
+_MIN_GAIN, _GAIN_OF_ONE_OUTFIT = 0.004, 0.32  # it falls with the root of their number
 
 
 def _kmeans(points: Points, k: int, random: np.random.Generator, starts: int = 1) -> KMeans:

@@ -21,6 +21,7 @@ from stylekit.styles.clustering import (
 )
 from stylekit.styles.lens import Lens
 from stylekit.styles.matching import overlaps
+from stylekit.styles.piece_styles import PieceStyles
 from stylekit.styles.recipes import LOOK, FittedRecipe, LookWords, Recipe
 from stylekit.topics.polylda import PolyLDA
 
@@ -86,7 +87,13 @@ def fit_styles(
         counts = recipe.counts(features, rows)
         start = counts[LOOK] @ np.eye(n_styles, dtype=np.float32)[columns] + _SMOOTHING
     lda.fit(counts, on_sweep=lambda done: progress("Finding styles", done, 1), start=start)
-    return FittedRecipe(recipe, lda)
+    if not recipe.look_words:
+        return FittedRecipe(recipe, lda)
+    leading = lda.transform({language: of[sample] for language, of in counts.items()}).argmax(1)
+    mean_words = lda.phi_[LOOK] @ recipe.look_words.anchors.astype(float)
+    return FittedRecipe(
+        recipe, lda, PieceStyles.fit(mean_words, features[rows[sample]], leading, words)
+    )
 
 
 def _look_words(

@@ -13,7 +13,7 @@ from stylekit.locations import bundled
 
 Points = NDArray[np.float64]  # unit vectors, a row per outfit
 
-DIMENSIONS = 48
+DIMENSIONS = 96
 _MOOD_WEIGHT = 0.7  # of the spread in moods, beside 1 for the spread in everything
 
 

@@ -22,6 +22,7 @@ from stylekit.core.lessons import (
     styles_in,
 )
 from stylekit.core.looks import Looks, cosines_with_packed, pack_looks, unpack_looks
+from stylekit.core.pieces import Pieces
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Settings, Style, StyleModel, free_colours, leading_style
 from stylekit.styles.lens import unit_vectors
@@ -112,7 +113,7 @@ def in_old_terms(other: Fit, old: Fit, digests: Digests, features: Features) -> 
     accepted = dict(zip(words, other.features.indicators(len(words)).T, strict=True))
     unsaid = np.zeros(len(looks), bool)
     flags = np.column_stack([accepted.get(word, unsaid) for word in old.model.words])
-    return Features(np.packbits(flags, axis=1), looks)
+    return Features(np.packbits(flags, axis=1), looks, Pieces.whole(len(looks)))
 
 
 def _linear_map(source: NDArray[np.float32], target: NDArray[np.float32]) -> NDArray[np.float64]:

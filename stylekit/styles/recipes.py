@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from stylekit.core.analysis import REGIONS
-from stylekit.core.fit import Features
+from stylekit.core.fit import Copies, Digests, Features, Fit
 from stylekit.core.looks import Looks
+from stylekit.core.ranking import Theta
 from stylekit.core.style import StyleModel, flattened
 from stylekit.core.vocabulary import Word
 from stylekit.styles.lens import Lens, Points, unit_vectors
+from stylekit.styles.piece_styles import PieceStyles
 from stylekit.topics.polylda import PolyLDA
 
 LOOK = "look"  # the language of the look words
@@ -49,9 +51,14 @@ class LookWords:
         per_outfit = max(1, round(max(_REACH / n_styles, _MIN_SHARE) * len(anchors)))
         return cls(lens.mean, lens.axes, anchors.astype("f4"), np.array([per_outfit]))
 
+    @property
+    def lens(self) -> Lens:
+        """The projection under which looks are compared with the words."""
+        return Lens(self.mean, self.axes)
+
     def counts(self, looks: Looks) -> sparse.csr_array:
         """Return (outfits, words) counts. A look of zeros stands for no outfit, and gets none."""
-        closeness = Lens(self.mean, self.axes)(looks) @ self.anchors.T
+        closeness = self.lens(looks) @ self.anchors.T
         per_outfit = int(self.each[0])
         cutoff = np.partition(closeness, -per_outfit, axis=1)[:, -per_outfit, None]
         return sparse.csr_array(((closeness >= cutoff) & looks.any(1, keepdims=True)).view("u1"))
@@ -113,18 +120,29 @@ class FittedRecipe:
 
     recipe: Recipe
     lda: PolyLDA
+    piece_styles: PieceStyles | None = None  # without it, an outfit is read as a whole
 
-    def theta(self, features: Features) -> NDArray[np.float32]:
-        """Infer the (outfits, styles) mixtures, for stored and uploaded photos alike."""
-        chunks = np.array_split(np.arange(len(features)), len(features) // _CHUNK + 1)
-        return np.vstack([self._theta(features, rows) for rows in chunks])
+    def theta(self, features: Features) -> Theta:
+        """Infer the (outfits, styles) mixtures."""
+        return self.mixtures(features)[0]
 
-    def _theta(self, features: Features, rows: NDArray[np.int64]) -> NDArray[np.float32]:
-        theta = self.lda.transform(self.recipe.counts(features, rows))
-        if look_words := self.recipe.look_words:
-            outliers = look_words.outliers(features.looks[rows])
-            theta[outliers] = flattened(theta[outliers])
-        return theta
+    def mixtures(self, features: Features) -> tuple[Theta, Theta]:
+        """Infer the outfits' mixtures and their pieces', for stored and uploaded photos alike."""
+        starts = range(0, max(1, len(features)), _CHUNK)
+        chunks = [self._mixtures(features[start : start + _CHUNK]) for start in starts]
+        return np.vstack([of[0] for of in chunks]), np.vstack([of[1] for of in chunks])
+
+    def _mixtures(self, features: Features) -> tuple[Theta, Theta]:
+        look_words, pieces = self.recipe.look_words, features.pieces
+        if look_words and self.piece_styles:
+            piece_theta = self.piece_styles.theta(features, look_words.lens, self.recipe.words)
+        else:
+            counts = self.recipe.counts(features, np.arange(len(features)))
+            piece_theta = self.lda.transform(counts)[pieces.outfits]
+        if look_words:
+            outliers = look_words.outliers(features.looks)[pieces.outfits]
+            piece_theta[outliers] = flattened(piece_theta[outliers])
+        return pieces.theta(piece_theta), piece_theta
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return the arrays that a `StyleModel` stores, by name."""
@@ -134,16 +152,22 @@ class FittedRecipe:
         arrays |= {"alpha": self.lda.alpha_, "beta": np.array(list(self.lda.beta_.values()))}
         if look_words := self.recipe.look_words:
             arrays |= {f"look.{name}": array for name, array in vars(look_words).items()}
+        if self.piece_styles:
+            arrays |= self.piece_styles.to_arrays()
         return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
 
     @classmethod
     def of(cls, model: StyleModel) -> "FittedRecipe":
         """Rebuild the fitted recipe from a model's stored arrays."""
-        words, arrays = model.words, model.arrays
-        look = {key[5:]: array for key, array in arrays.items() if key.startswith("look.")}
+        words, arrays, look = model.words, model.arrays, model.arrays_under("look.")
         recipe = Recipe(words, LookWords(**look) if look else None)
         lda = PolyLDA(len(arrays["alpha"]))
         lda.alpha_ = arrays["alpha"]
         lda.beta_ = dict(zip(recipe.languages, arrays["beta"].tolist(), strict=True))
         lda.phi_ = {language: arrays[f"phi.{language}"] for language in recipe.languages}
-        return cls(recipe, lda)
+        return cls(recipe, lda, PieceStyles.of(model))
+
+
+def assign(model: StyleModel, digests: Digests, features: Features, copies: Copies) -> Fit:
+    """Return a fit that gives these outfits and their pieces mixtures of the model's styles."""
+    return Fit(model, digests, *FittedRecipe.of(model).mixtures(features), features, copies)

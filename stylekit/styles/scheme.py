@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from stylekit.core.analysis import Analysis
-from stylekit.core.fit import DIGEST, Digests, Features, Fit
+from stylekit.core.fit import DIGEST, Copies, Digests, Features, Fit
 from stylekit.core.lessons import Change, Label, Lesson, Split, TaughtStyle, changes_of
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import Outfit
@@ -23,15 +23,14 @@ class Scheme:
     def __init__(self, model: StyleModel, lessons: Sequence[Lesson] = ()) -> None:
         self.model, self.lessons = model, lessons
         changes = list(changes_of(lessons))
-        self.style_edits = StyleEdits(model.styles, changes)
+        self.style_edits = StyleEdits(model, changes)
         self.word_edits = WordEdits(model.words, changes)
 
     def applied(self, fit: Fit) -> Fit:
         """Return a fit of the model with the lessons applied, as it is browsed."""
         return replace(
-            fit,
+            self.style_edits.applied(fit),
             model=replace(fit.model, styles=self.style_edits.styles, words=self.word_edits.words),
-            theta=self.style_edits.theta(fit.theta, fit.digests, fit.features.looks),
             features=self.word_edits.features(fit.features, fit.digests),
         )
 
@@ -54,34 +53,36 @@ class Scheme:
             kept.append(change)
         if len(kept) == len(changes):
             return None
-        return StyleEdits(self.model.styles, kept).theta(fit.theta, fit.digests, fit.features.looks)
+        return StyleEdits(self.model, kept).applied(fit).theta
 
-    def infer(self, features: Features, digests: Digests) -> Theta:
-        """Infer the (outfits, styles) mixtures among the user's styles.
+    def infer(self, features: Features, digests: Digests) -> Fit:
+        """Return an unstored fit of any outfits, with their mixtures of the user's styles.
 
         `features` has the model's words. The user's corrections do not move an outfit.
         """
-        from stylekit.styles.recipes import FittedRecipe  # browsing starts without Numba
+        from stylekit.styles.recipes import assign  # browsing starts without Numba
 
-        theta = FittedRecipe.of(self.model).theta(features)
-        return self.style_edits.theta(theta, digests, features.looks)
+        copies = Copies.unknown(len(digests))
+        return self.style_edits.applied(assign(self.model, digests, features, copies))
 
-    def outfit(self, digest: str, analysis: Analysis, theta: Theta) -> Outfit:
-        """Return an outfit with the user's taught and corrected words."""
+    def outfit(self, analysis: Analysis, fit: Fit, row: int) -> Outfit:
+        """Return the outfit in a fit's row, with the user's taught and corrected words."""
+        digest = fit.digests[row].decode()
         if self.word_edits.changes_words:
             look = pack_looks(analysis.look[None])
             probabilities = self.word_edits.probabilities(analysis.probabilities, digest, look)
             analysis = replace(analysis, probabilities=probabilities)
-        return Outfit(digest, analysis, theta, self.word_edits.words, self.model.nets)
+        words, nets = self.word_edits.words, self.model.nets
+        return Outfit(digest, analysis, fit.theta[row], words, nets, fit.pieces_of(row))
 
     def outfits(self, analyses: dict[str, Analysis]) -> dict[str, Outfit]:
         """Return the outfit for each analysis, by digest, inferring its mixture."""
         if not analyses:
             return {}
-        thetas = self.infer(Features.of(list(analyses.values())), np.array(list(analyses), DIGEST))
+        fit = self.infer(Features.of(list(analyses.values())), np.array(list(analyses), DIGEST))
         return {
-            digest: self.outfit(digest, analysis, theta)
-            for (digest, analysis), theta in zip(analyses.items(), thetas, strict=True)
+            digest: self.outfit(analysis, fit, row)
+            for row, (digest, analysis) in enumerate(analyses.items())
         }
 
     def labels(self, about: int | Word) -> list[Label]:

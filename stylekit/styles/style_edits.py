@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.fit import DigestIndex, Digests
+from stylekit.core.fit import Features, Fit
 from stylekit.core.lessons import (
     Change,
     Hide,
@@ -17,24 +18,37 @@ from stylekit.core.lessons import (
     TaughtStyle,
     sigmoid,
 )
-from stylekit.core.looks import Looks, cosines_with_packed
+from stylekit.core.looks import cosines_with_packed
+from stylekit.core.pieces import Pieces
 from stylekit.core.ranking import Theta
-from stylekit.core.style import NO_STYLE, Style, flattened, flattened_part, leading_style
+from stylekit.core.style import (
+    NO_STYLE,
+    Style,
+    StyleModel,
+    flattened,
+    flattened_part,
+    leading_style,
+)
+from stylekit.styles.piece_looks import PieceLooks, score_pieces
 
-Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per outfit
+Masses = dict[int, NDArray[np.float32]]  # by style id, an entry per piece
 
 _PLACED = 0.85  # of a photo, that goes to the style in which the user put it
 _REACHED = 0.6  # of an outfit that follows such a photo, being very like it
-_ADRIFT = 0.75  # of an outfit in no style that is shown, past which it fits none
+_ADRIFT = 0.75  # of a piece in no style that is shown, past which it fits none
 _MAX_LOG_ODDS = 30
+# One piece can make a taught style lead, where a probe's bar is set for whole outfits. These log
+# odds give the sample's taught galleries the sizes that they have when outfits are read whole.
+_PIECE_HANDICAP = 1.9
 
 
 class StyleEdits:
     """The user's changes to styles, replayed in order. One to a style that has gone is skipped."""
 
-    def __init__(self, found: Sequence[Style], changes: Sequence[Change]) -> None:
-        self._found = [style.id for style in found]
-        self._styles = {style.id: style for style in found}
+    def __init__(self, model: StyleModel, changes: Sequence[Change]) -> None:
+        self._found = [style.id for style in model.styles]
+        self._styles = {style.id: style for style in model.styles}
+        self._piece_looks = PieceLooks.of(model)
         self._steps: list[TaughtStyle | Merge | Split] = []
         self._hidden: set[int] = set()
         self._placings: list[tuple[Label, set[int]]] = []  # with what has become of its style
@@ -66,17 +80,24 @@ class StyleEdits:
             style_id = self._merged_into[style_id]
         return style_id
 
-    def theta(self, fitted: Theta, digests: Digests, looks: Looks) -> Theta:
-        """Convert (outfits, found styles) mixtures to (outfits, the user's styles).
+    def applied(self, fit: Fit) -> Fit:
+        """Return a fit with mixtures of the user's styles, in place of those that were found."""
+        if not self.changes_theta:
+            return fit
+        piece_theta = self._piece_theta(fit.piece_theta, fit.features)
+        self._draw_neighbours(piece_theta, fit.features)
+        self._place(piece_theta, fit)
+        return replace(fit, theta=fit.features.pieces.theta(piece_theta), piece_theta=piece_theta)
+
+    def _piece_theta(self, fitted: Theta, features: Features) -> Theta:
+        """Convert (pieces, found styles) mixtures to (pieces, the user's styles).
 
         The found styles have odds of 1 together, and each taught one has odds that its probe gives.
         """
-        if not self.changes_theta:
-            return fitted
         floor = flattened_part(fitted)
         masses: Masses = dict(zip(self._found, (fitted - floor[:, None]).T, strict=True))
         for step in self._steps:
-            self._apply_step(step, masses, looks)
+            self._apply_step(step, masses, features)
         # A hidden style that was taught has only ever drawn outfits away from the rest.
         lost = sum(masses[style.id] for style in self.hidden if style.origin != "taught")
         theta = np.column_stack([masses[style.id] for style in self.styles])
@@ -85,8 +106,6 @@ class StyleEdits:
         theta += (lost / len(self.styles))[:, None]
         theta /= theta.sum(1, keepdims=True)
         theta[adrift] = flattened(theta[adrift])
-        self._draw_neighbours(theta, looks)
-        self._place(theta, digests)
         return theta
 
     def _replay(self, change: Change) -> None:
@@ -130,59 +149,86 @@ class StyleEdits:
             if ids & styles and (label.yes or not styles <= self.absorbed.keys()):
                 ids.add(heir)
 
-    def _apply_step(self, step: TaughtStyle | Merge | Split, masses: Masses, looks: Looks) -> None:
+    def _apply_step(
+        self, step: TaughtStyle | Merge | Split, masses: Masses, features: Features
+    ) -> None:
         """Update the masses for one taught style, merge or split, in place."""
         match step:
             case TaughtStyle(style):
-                log_odds = self.probes[style].scorer(looks).clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
-                masses[style] = masses.get(style, 0) + np.exp(log_odds)
+                log_odds = score_pieces(self.probes[style].scorer, features, self._piece_looks)
+                if self._piece_looks:
+                    log_odds -= _PIECE_HANDICAP
+                odds = np.exp(log_odds.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS))
+                masses[style] = masses.get(style, 0) + odds
             case Merge([first, *rest]):
                 masses[first] = masses[first] + sum(masses.pop(other) for other in rest)
             case Split(style, new, scorer=scorer):
-                masses[new] = masses[style] * sigmoid(scorer(looks))
+                log_odds = score_pieces(scorer, features, self._piece_looks)
+                masses[new] = masses[style] * sigmoid(log_odds)
                 masses[style] = masses[style] - masses[new]
 
-    def _draw_neighbours(self, theta: Theta, looks: Looks) -> None:
+    def _draw_neighbours(self, piece_theta: Theta, features: Features) -> None:
         """Put the outfits within the reach of a "yes" in its style, unless it was taken back."""
         for label, ids in self._placings:
             if label.reach is None or not self._latest[label.picture, label.about].yes:
                 continue
             if not (columns := self._columns(ids)):
                 continue
-            for row in np.flatnonzero(cosines_with_packed(looks, label.look) >= label.reach):
-                if leading_style(theta[row]) not in columns:
-                    _give(theta[row], columns, _REACHED)
+            cosines = cosines_with_packed(features.looks, label.look)
+            for row in np.flatnonzero(cosines >= label.reach).tolist():
+                outfit = _OneOutfit.at(row, piece_theta, features.pieces)
+                if outfit.leading not in columns:
+                    outfit.give(columns, _REACHED)
 
     def _columns(self, ids: set[int]) -> list[int]:
         return [column for column, style in enumerate(self.styles) if style.id in ids]
 
-    def _place(self, theta: Theta, digests: Digests) -> None:
+    def _place(self, piece_theta: Theta, fit: Fit) -> None:
         """Apply the latest label on each photo, in place. It outweighs all else."""
         pictures = [label.picture for label, _ in self._placings]
-        rows = DigestIndex(digests).find(pictures).tolist() if pictures else []
+        rows = fit.index.find(pictures).tolist() if pictures else []
         for (label, ids), row in zip(self._placings, rows, strict=True):
             is_latest = self._latest[label.picture, label.about] is label
             if row < 0 or not label.picture or not is_latest:
                 continue
-            columns, mixture = self._columns(ids), theta[row]
+            columns = self._columns(ids)
+            outfit = _OneOutfit.at(row, piece_theta, fit.features.pieces)
             if label.about == NO_STYLE:
-                mixture[:] = flattened(mixture)
+                outfit.flatten()
             elif columns and label.yes:
-                _give(mixture, columns, _PLACED)
+                outfit.give(columns, _PLACED)
             elif columns:
-                _take_away(mixture, columns)
+                outfit.take_away(columns)
 
 
-def _give(mixture: Theta, columns: Sequence[int], share: float) -> None:
-    """Move a share of one outfit to whichever of these styles it has most of, in place."""
-    mixture *= 1 - share
-    mixture[columns[int(mixture[columns].argmax())]] += share
+class _OneOutfit(NamedTuple):
+    """A view of the mixtures of one outfit's pieces, which its methods change in place."""
 
+    mixtures: Theta  # (pieces, styles)
+    weights: NDArray[np.float32]  # (pieces,)
 
-def _take_away(mixture: Theta, columns: Sequence[int]) -> None:
-    """Take these styles out of one outfit, in place. One that fitted no style still fits none."""
-    fitted_none = leading_style(mixture) == NO_STYLE
-    mixture[columns] = 0
-    mixture[:] = mixture / mixture.sum() if mixture.any() else 1 / len(mixture)
-    if fitted_none and leading_style(mixture) != NO_STYLE:
-        mixture[:] = flattened(mixture)
+    @classmethod
+    def at(cls, row: int, piece_theta: Theta, pieces: Pieces) -> "_OneOutfit":
+        return cls(piece_theta[pieces.span(row)], pieces.weights[pieces.span(row)])
+
+    @property
+    def leading(self) -> int:
+        return int(leading_style(self.weights @ self.mixtures))
+
+    def flatten(self) -> None:
+        self.mixtures[:] = flattened(self.mixtures)
+
+    def give(self, columns: Sequence[int], share: float) -> None:
+        """Move a share of every piece to whichever of these styles the outfit has most of."""
+        column = columns[int((self.weights @ self.mixtures)[columns].argmax())]
+        self.mixtures[:] *= 1 - share
+        self.mixtures[:, column] += share
+
+    def take_away(self, columns: Sequence[int]) -> None:
+        """Take these styles out of every piece. An outfit that fitted no style still fits none."""
+        fitted_none = self.leading == NO_STYLE
+        for mixture in self.mixtures:
+            mixture[columns] = 0
+            mixture[:] = mixture / mixture.sum() if mixture.any() else 1 / len(mixture)
+        if fitted_none and self.leading != NO_STYLE:
+            self.flatten()

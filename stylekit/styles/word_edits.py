@@ -58,7 +58,7 @@ class WordEdits:
                 accepted = np.unpackbits(bits[row])
                 accepted[list(corrections)] = list(corrections.values())
                 bits[row] = np.packbits(accepted)
-        return Features(bits, features.looks)
+        return Features(bits, features.looks, features.pieces)
 
     def probabilities(
         self, predicted: NDArray[np.float16], digest: str, look: Looks

@@ -20,7 +20,7 @@ FloatArray = NDArray[np.floating]
 
 FEWEST_EXAMPLES = 3  # where the name tells nothing
 
-_DIMENSIONS, _NEIGHBOURS, _RIDGE = 96, 15, 0.01
+_NEIGHBOURS, _RIDGE = 15, 0.01
 _STEEPNESS = 2.4  # log odds per standard deviation
 _WIDENING = 0.35  # how far a step lowers the threshold
 _DESCRIBES = 0.3  # the examples' least score by a name that has to do with them
@@ -134,7 +134,7 @@ class StyleLearner(Learner):
 
     def __init__(self, background: Looks, street: Looks) -> None:
         details = (directions()[0] @ _whitening(street)).astype("f4")
-        super().__init__(background, Lens.fit(background, _DIMENSIONS), details)
+        super().__init__(background, Lens.fit(background), details)
 
     def prior_of_name(self, text_vector: FloatArray) -> FloatArray:
         """Return the name's direction, less what styles must not depend on."""
@@ -193,7 +193,7 @@ class WordLearner(Learner):
     _THRESHOLD = 3.3  # high, since a word should be right more often than wrong
 
     def __init__(self, background: Looks, street: Looks) -> None:
-        super().__init__(background, Lens.plain(background, _DIMENSIONS), _whitening(street))
+        super().__init__(background, Lens.plain(background), _whitening(street))
 
     def prior_of_name(self, text_vector: FloatArray) -> FloatArray:
         """Return the name's text vector, standardised."""

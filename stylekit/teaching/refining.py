@@ -101,11 +101,10 @@ class _Trial:
     def __call__(self, probe: LinearProbe, rows: Rows) -> Flags:
         """Return, for each of `rows`, whether it would be a member under this probe."""
         fit, taught = self._stored_fit, self._taught
-        looks = fit.features.looks[rows]
         if isinstance(taught, Word):
-            return probe.scorer(looks) >= 0
-        style_edits = StyleEdits(fit.model.styles, [*self._changes, _change_to(taught, probe)])
-        theta = style_edits.theta(fit.theta[rows], fit.digests[rows], looks)
+            return probe.scorer(fit.features.looks[rows]) >= 0
+        style_edits = StyleEdits(fit.model, [*self._changes, _change_to(taught, probe)])
+        theta = style_edits.applied(fit.subset(rows)).theta
         return leading_style(theta) == taught.column
 
 

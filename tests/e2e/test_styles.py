@@ -8,6 +8,7 @@ from stylekit import Collection
 from stylekit.core.analysis import REGIONS
 from stylekit.core.fit import Features
 from stylekit.core.looks import pack_looks
+from stylekit.core.pieces import Pieces
 from stylekit.core.style import Settings
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.styles.fitting import fit_styles
@@ -26,7 +27,7 @@ def test_the_planted_number_of_styles_is_chosen(n_styles):
     planted, random = plant(600, np.full(n_styles, 0.05), languages), np.random.default_rng(0)
     accepted = np.hstack([counts.toarray() > 0 for counts in planted.counts.values()])
     looks = planted.theta @ random.normal(size=(n_styles, 768)) + random.normal(size=(600, 768))
-    features = Features(np.packbits(accepted, axis=1), pack_looks(unit(looks)))
+    features = Features(np.packbits(accepted, axis=1), pack_looks(unit(looks)), Pieces.whole(600))
     theta = fit_styles(features, np.arange(600), WORDS, Settings()).theta(features)
     assert theta.shape[1] == n_styles
     assert pair_styles(theta, planted.theta)[2].min() > 0.9

@@ -10,7 +10,9 @@ import numpy as np
 from PIL import Image
 
 from stylekit.core.analysis import WHOLE_PHOTO
+from stylekit.core.pieces import KINDS
 from stylekit.sample import shipped
+from stylekit.styles.piece_looks import shipped_piece_looks
 from stylekit.vision.card import CARD
 
 LEVELS = np.array([256, 16, 1])
@@ -65,4 +67,20 @@ class FakeAnalyser:
             return analysis
         # Other nets have a space of their own, in which old look words mean nothing.
         heard = np.random.default_rng(number).random(len(analysis.probabilities)) > 0.1
-        return replace(analysis, look=-analysis.look, probabilities=analysis.probabilities * heard)
+        return replace(
+            analysis,
+            look=-analysis.look,
+            pieces=_mirrored(analysis.pieces),
+            probabilities=analysis.probabilities * heard,
+        )
+
+
+def _mirrored(pieces):
+    """Each piece as far on the other side of what is usual, as its negated look needs."""
+    is_dress = np.array_equal(pieces.get("upper", [0]), pieces.get("lower", []))
+    mirrored = {region: vector.copy() for region, vector in pieces.items()}
+    for region, vector in mirrored.items():
+        kind = "dress" if is_dress and region in ("upper", "lower") else region
+        usual = shipped_piece_looks().usual[KINDS.index(kind)]
+        vector[: len(usual)] = (2 * usual - vector[: len(usual)]).round().clip(-127, 127)
+    return mirrored

@@ -167,6 +167,7 @@ def test_a_sideways_product_is_cut_out_upright(stylist, tmp_path, monkeypatch):
         template,
         mask_png=stored({Part.LOWER: legs}).mask_png,
         pieces={"lower": next(iter(template.pieces.values()))},
+        piece_areas={"lower": 1},
         swatches={"lower": []},
         turn=1,
     )

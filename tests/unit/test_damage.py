@@ -66,7 +66,7 @@ def mine(home, folder, photos):
 def test_each_stored_file_in_turn(mine, folder, photos, tmp_path, stylekit, harm):
     own, before = folder_of(mine.name), seen(mine.name)
     pristine, files = shutil.copytree(own, tmp_path / "pristine"), sorted(contents(own))
-    assert len(files) == 13
+    assert len(files) == 17
     for path in files:
         shutil.rmtree(own)
         shutil.copytree(pristine, own)

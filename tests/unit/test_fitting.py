@@ -70,7 +70,11 @@ def test_a_new_photo_is_appended_and_gets_the_theta_of_a_whole_fit(stylist, phot
     shutil.copy(photos[150], moved)
     stylist.index(moved)
     grown = {path.name for path, data in contents(fit).items() if data != before[path]}
-    assert grown == {"digests", "theta", "words", "looks", "points"}
+    assert grown == {"digests", "theta", "words", "looks", "points", "worn"} | {
+        "piece_theta",
+        "piece_vectors",
+        "piece_areas",
+    }
     assert all(data.startswith(before[path]) for path, data in contents(fit).items())
     (new,), lookbook = stylist.describe(photos[150:151]), stylist.lookbook()
     np.testing.assert_array_equal(lookbook.theta[-1], new.outfit.theta)

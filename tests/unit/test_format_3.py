@@ -27,7 +27,10 @@ def test_its_styles_lessons_and_marks_are_as_they_were(expected):
     ]
     assert studio.favourites() == expected["favourites"]
     for photo, line in zip(studio.export(), expected["export"], strict=True):
-        assert photo.to_json() == line | {"theta": pytest.approx(line["theta"], abs=1e-3)}
+        assert photo.to_json() == line | {
+            "theta": pytest.approx(line["theta"], abs=1e-3),
+            "pieces": [],
+        }
     assert [Teacher(studio).undo().summary for _ in expected["lessons"]] == expected["lessons"][
         ::-1
     ]

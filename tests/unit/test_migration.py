@@ -38,7 +38,7 @@ def assert_as_written(old, name):
     assert json.dumps(outfit.analysis.swatches) == json.dumps(expected["swatches"])
     for photo, line in zip(mine.export(), expected["export"], strict=True):
         assert photo.to_json() == line | (
-            {"theta": pytest.approx(line["theta"], abs=1e-3)} if photo.outfit else {}
+            {"theta": pytest.approx(line["theta"], abs=1e-3), "pieces": []} if photo.outfit else {}
         )
 
 

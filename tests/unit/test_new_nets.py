@@ -15,6 +15,7 @@ from stylekit.albums.drafts import Drafts
 from stylekit.comparing import Comparison
 from stylekit.completing import completions
 from stylekit.core.outfit import pieces_of
+from stylekit.core.pieces import Pieces
 from stylekit.report import album_report
 from stylekit.sample import shipped
 from stylekit.store import analyses
@@ -37,6 +38,7 @@ def studio(home, monkeypatch):
     for region in {word.region for word in model.words}:
         in_region = [word.region == region for word in model.words]
         tables[f"phi.{region}"] = tables[f"phi.{region}"][:, stays[in_region]]
+    tables["mark.words"] = tables["mark.words"][:, stays]
     words = [word for word in model.words if word.name != GONE]
     styles = [replace(s, name=f"New {s.id}", look_name="") for s in model.styles]
     model = replace(model, nets="next", words=words, styles=styles, arrays=tables)
@@ -44,6 +46,7 @@ def studio(home, monkeypatch):
     arrays["pieces"] = np.pad(arrays["pieces"], ((0, 0), (0, 256)))
     read = list(shipped.analyses(arrays).items())[:OUTFITS]
     few = {key: array[:OUTFITS] for key, array in arrays.items() if array.ndim}
+    few["piece_theta"] = arrays["piece_theta"][: len(Pieces.of([found for _, found in read]))]
     few["original"] = np.arange(OUTFITS, dtype=few["original"].dtype)
 
     monkeypatch.setattr(shipped, "model", lambda: model)

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from stylekit.core.fit import Features
+from stylekit.core.pieces import Pieces
 from stylekit.evaluation.examples import Examples, Mix
 from stylekit.evaluation.figures import RED, Figures
 from stylekit.evaluation.labelled import LabelledSet, PhotoSource
@@ -26,7 +27,14 @@ def figures_of(labels, monkeypatch):
     sources = [PhotoSource(Path(), f"{row}.jpg") for row in range(5)]
     rows = np.ones(5, bool), np.arange(5)
     data = LabelledSet(
-        ["goth", "boho"], labels, Features.empty(5, 8), *rows, None, None, [], sources
+        ["goth", "boho"],
+        labels,
+        Features.pack(np.zeros((5, 8)), np.zeros((5, 768)), Pieces.whole(5)),
+        *rows,
+        None,
+        None,
+        [],
+        sources,
     )
     return Figures(data, {OURS: TopicModel(lambda _: THETA, [])})
 

@@ -57,12 +57,11 @@ def test_the_rest_moves_toward_a_style_and_the_piece_stays(street):
 
 def test_what_goes_with_a_piece_is_the_other_regions_and_depends_on_it(street):
     def shoes_for(text):
-        query = Query(outfit=first(street, text), piece="lower")
-        found = completions(street.lookbook(), query, 12)
-        assert all(
-            pieces_of(hit.tile.outfit)["upper"] == Part.UPPER for hit in found.get("upper", [])
-        )
-        return set(found), found["shoes"]
+        queries = (Query(outfit=hit.tile.outfit, piece="lower") for hit in street.search(text)[:4])
+        found = [completions(street.lookbook(), query, 12) for query in queries]
+        tops = (hit for each in found for hit in each.get("upper", []))
+        assert all(pieces_of(hit.tile.outfit)["upper"] == Part.UPPER for hit in tops)
+        return set(found[0]), [hit for each in found for hit in each["shoes"]]
 
     (regions, dressy), (more, plain) = shoes_for("floral dress"), shoes_for("navy trousers, blazer")
     assert (regions, more - regions) == ({"outer", "shoes", "bag"}, {"upper"})

@@ -26,7 +26,7 @@ def downloaded(folder):
 
 
 def test_the_sample_ships_small_and_is_installed_whole():
-    assert sum(path.stat().st_size for path in bundled("assets", "sample").iterdir()) < 8e6
+    assert sum(path.stat().st_size for path in bundled("assets", "sample").iterdir()) < 9e6
     lookbook = Collection().lookbook()
     assert Collection().tally().startswith("2,098 files")
     for row in range(0, len(lookbook.theta), 200):

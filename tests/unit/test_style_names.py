@@ -10,6 +10,7 @@ import pytest
 from stylekit import Collection
 from stylekit.core.fit import Features
 from stylekit.core.looks import LOOK_SCALE, pack_looks
+from stylekit.core.pieces import Pieces
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.locations import bundled
@@ -40,14 +41,14 @@ def gallery(outfits, look=None):
         vector = LOOKS.vectors[number]
         step = 5 * LOOKS.street_spreads[number] * vector / (vector @ vector)
         looks = pack_looks((looks + step) / LOOK_SCALE)
-    return Features(np.packbits(accepted, axis=1), looks)
+    return Features(np.packbits(accepted, axis=1), looks, Pieces.whole(len(looks)))
 
 
 def among_street(*galleries):
     """Return the galleries and some street outfits together, and the style that each is in."""
     parts = [*galleries, COMPANY]
-    bits, looks = (np.vstack([getattr(p, key) for p in parts]) for key in ("word_bits", "looks"))
-    return Features(bits, looks), np.repeat([*range(len(galleries)), -1], list(map(len, parts)))
+    joined = Features.joined(parts, sum(map(len, parts)), len(WORDS))
+    return joined, np.repeat([*range(len(galleries)), -1], list(map(len, parts)))
 
 
 def names(*galleries, **more):

@@ -6,8 +6,9 @@ import pytest
 from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.core.fit import Features
+from stylekit.core.pieces import Pieces
 from stylekit.core.style import NO_STYLE, Settings, leading_style
-from stylekit.core.vocabulary import load_vocabulary
+from stylekit.core.vocabulary import Word, load_vocabulary
 from stylekit.store.edits import Edits
 from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.styles.clustering import choose_k
@@ -31,7 +32,7 @@ def test_other_seeds_find_the_same_number_of_styles_and_much_the_same_styles():
         for seed in (1, 2)
     )
     assert first.shape == second.shape
-    assert agreement(first, second) > 0.75  # pairs of seeds differ by some points
+    assert agreement(first, second) > 0.8
 
 
 def test_an_outfits_look_words_do_not_depend_on_its_company():
@@ -45,7 +46,7 @@ def test_an_outfits_look_words_do_not_depend_on_its_company():
 
 def named(outfits, top, **more):
     accepted, looks = wearing(*outfits), Collection().lookbook().looks[: len(outfits)]
-    features = Features(np.packbits(accepted, axis=1), looks)
+    features = Features(np.packbits(accepted, axis=1), looks, Pieces.whole(len(looks)))
     return [own.name for own in name_styles(features, np.array(top), max(top) + 1, WORDS, **more)]
 
 
@@ -81,7 +82,7 @@ def test_the_samples_names_are_true_of_their_galleries_and_first_pages():
         holds = lookbook.galleries.name_holds(style, lookbook.gallery(style))
         assert holds.mean() >= 0.6 and holds[:12].all()
         stated += style.name not in load_aesthetics().names
-        assert 0 < style.stability <= 1
+    assert 0.6 < np.median([style.stability for style in lookbook.styles]) < 1
     assert 0 < stated < len(lookbook.styles)
     (denim,) = (style for style in lookbook.styles if style.name == "Denim")
     word, share, overall = lookbook.galleries.telling_words(denim)[0]
@@ -90,14 +91,15 @@ def test_the_samples_names_are_true_of_their_galleries_and_first_pages():
     assert overall == lookbook.has_word(word)[lookbook.shown].mean()
 
 
-def test_a_name_that_has_ceased_to_be_true_gives_way_to_the_looks(home):
+def test_a_name_that_has_ceased_to_be_true_gives_way_to_one_that_is(home):
     street = Collection()
     (denim,) = (style for style in street.lookbook().styles if style.name == "Denim")
-    in_denim = street.lookbook().gallery(denim)[: denim.size - 20]
+    in_denim = street.lookbook().gallery(denim, [Word("global", "material", "denim")])
     Edits(street._database).set_mark(
         "left_out", street.lookbook().digests[in_denim].astype(str), True
     )
-    assert street.lookbook().style(denim.id).name == denim.look_name
+    now = street.lookbook()
+    assert now.former_name(now.style(denim.id)) == "Denim" != now.style(denim.id).name
 
 
 def test_an_outfit_unlike_any_fits_no_style_and_pads_no_gallery_or_pie():

@@ -139,7 +139,8 @@ def test_the_commands_teach_list_and_export(stylist, stylekit):
         assert style["size"] == sum(line["style"] == style["name"] for line in shown)
     assert f",'{name}," in stylekit("export", "library", "--format", "csv")[1]
     assert stylekit("merge", "library", styles[0]["name"], styles[1]["name"])[0] == 0
-    assert stylekit("split", "library", styles[2]["name"])[0] == 0
+    third = json_lines(stylekit("styles", "library", "--json")[1])[1]  # it may be described anew
+    assert stylekit("split", "library", third["name"])[0] == 0
     assert stylekit("hide", "library", name)[0] == 0
     assert stylekit("move", "library", paths[0])[0] == 0
     assert stylekit("correct", "library", paths[0], "--add", "lower:kilt")[0] == 0
