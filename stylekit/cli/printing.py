@@ -5,6 +5,7 @@ from stylekit.core.reading import Reading
 from stylekit.core.style import Style
 from stylekit.core.wording import FITS_NONE, NO_OUTFIT, REGION_TITLES, count, label, unstyled_count
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.pieces import styles_of_pieces
 
 
 def print_styles(lookbook: Lookbook) -> None:
@@ -43,6 +44,8 @@ def print_reading(reading: Reading, lookbook: Lookbook, every_word: bool) -> Non
     mixture = ", ".join(f"{s.name} {share:.0%}" for s, share in lookbook.mixture(outfit.theta))
     show(reading.path)
     show(f"  {'Styles':12} {mixture or FITS_NONE}")
+    if pieces := styles_of_pieces(outfit, lookbook.styles):
+        show(f"  {'By piece':12} {'; '.join(f'{p.phrase}: {p.style.name}' for p in pieces)}")
     for region in outfit.regions:
         words = [label(word) for word in outfit.words if word.region == region]
         if every_word:

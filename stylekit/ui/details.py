@@ -13,8 +13,10 @@ from stylekit.collection import Collection
 from stylekit.core.analysis import PART_COLOURS
 from stylekit.core.lessons import TAUGHT
 from stylekit.core.outfit import Outfit, phrase_for, pieces_of
+from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, label
+from stylekit.lookbook.pieces import styles_of_pieces
 from stylekit.lookbook.tiles import Tile
 from stylekit.photos.thumbnails import jpeg_bytes, make_tile
 from stylekit.scope import Scope
@@ -139,17 +141,25 @@ def show_words(outfit: Outfit, chip: Callable[[Word], str] | None = None) -> Non
 
 
 def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:
-    """Draw an outfit's shares of styles, as a bar and a list."""
-    mixture, lines = scope.collection.lookbook().mixture(outfit.theta), []
+    """Draw an outfit's shares of styles, as a bar and a list, and the style of each piece."""
+    lookbook = scope.collection.lookbook()
+
+    def linked(style: Style, html: str) -> str:
+        return address.link(view.to(StylesView, style=style.id), html) if scope.is_stored else html
+
+    if mixture := lookbook.mixture(outfit.theta):
+        lines = (linked(style, f"{text.named(style)}, {share:.0%}") for style, share in mixture)
+        bar = text.bar(((style.colour, share) for style, share in mixture), "palette")
+        st.html(f'{bar}<ul class="mixture">{"".join(f"<li>{line}</li>" for line in lines)}</ul>')
+    pieces = styles_of_pieces(outfit, lookbook.styles)
     if not mixture:
-        st.caption("This photo fits no style here.")
-        return
-    for style, share in mixture:
-        name = f"{text.named(style)}, {share:.0%}"
-        gallery = view.to(StylesView, style=style.id)
-        lines.append(f"<li>{address.link(gallery, name) if scope.is_stored else name}</li>")
-    bar = text.bar(((style.colour, share) for style, share in mixture), "palette")
-    st.html(f'{bar}<ul class="mixture">{"".join(lines)}</ul>')
+        st.caption("No one style leads here." if pieces else "This photo fits no style here.")
+    if pieces and len(outfit.piece_theta) > 1:
+        items = "".join(
+            f"<li>{escape(piece.phrase)}: {linked(piece.style, text.named(piece.style))}</li>"
+            for piece in pieces
+        )
+        st.html(f'{text.note("By piece")}<ul class="mixture by-piece">{items}</ul>')
 
 
 def choose_person(tile: Tile, image: Image.Image, view: MatchView, collection: Collection) -> Tile:
