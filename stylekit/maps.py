@@ -13,7 +13,7 @@ from stylekit.errors import UnwritableError
 from stylekit.lookbook import Lookbook
 from stylekit.store.disk import write_atomic
 from stylekit.store.models import UNPARSABLE
-from stylekit.styles.lens import Lens
+from stylekit.styles.lens import Lens, unit_vectors
 
 Places = NDArray[np.float32]  # (outfits, 2), from 0 to SIDE
 
@@ -48,7 +48,8 @@ def places_of(fit: Fit) -> Places:
 
     def points(rows: slice) -> NDArray[np.float32]:
         """Return the vectors to project. They include theta, so that a style lies together."""
-        return np.hstack([lens(fit.features.looks[rows]), np.sqrt(fit.theta[rows])], dtype="f4")
+        leading = unit_vectors(fit.theta[rows] ** 3)
+        return np.hstack([lens(fit.features.looks[rows]), leading], dtype="f4")
 
     landmark_points = points(slice(landmarks))
     places = [known if len(known) else _project(landmark_points)]
