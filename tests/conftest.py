@@ -39,13 +39,6 @@ def stylist(home, library):
 
 
 @pytest.fixture
-def some_gaps(monkeypatch):
-    """Lets faintly typical pieces count, since the clients lack no strongly typical one."""
-    monkeypatch.setattr("stylekit.albums.wardrobe._GAP_LIFT", 1.1)
-    monkeypatch.setattr("stylekit.albums.wardrobe._GAP_SHARE", 0.05)
-
-
-@pytest.fixture
 def shop(stylist):
     """That library, with a table."""
     stylist.attach_table(("stock.csv", stock_list(stylist.folder)))

@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
-import pytest
 from PIL import Image, PngImagePlugin
 
 from stylekit import Collection, Comparison, Settings, Trends
@@ -41,7 +40,6 @@ def digests(advice):
     return [tile.outfit.digest for tiles in advice.values() for tile in tiles]
 
 
-@pytest.mark.usefixtures("some_gaps")
 def test_a_report_has_its_sections_the_catalogues_words_and_nothing_else(shop, stylekit, tmp_path):
     def report(*options):
         return stylekit(

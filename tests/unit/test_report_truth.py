@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from markupsafe import escape
 
 from stylekit import Collection, Comparison, Selection
 from stylekit.advice import advise
@@ -71,7 +72,6 @@ def test_an_article_is_called_absent_only_if_no_photo_hints_at_it():
         ("word=lower:trousers", "with trousers"),
     ],
 )
-@pytest.mark.usefixtures("some_gaps")
 def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(
     stylist, condition, phrase
 ):
@@ -95,8 +95,10 @@ def test_every_line_can_be_struck_and_a_struck_piece_is_not_offered(client):
         assert len(album_report(album, advice, draft=Draft().strike(key))) < len(whole)
     gap = Wardrobe(album).gaps[0]
     draft = Draft().strike(gap.key)
-    assert whole.count(gap.sentence) == 2
-    assert gap.sentence not in album_report(album, advise(album, source, draft), draft=draft)
+    assert whole.count(escape(gap.sentence)) == 2
+    assert escape(gap.sentence) not in album_report(
+        album, advise(album, source, draft), draft=draft
+    )
 
 
 def test_a_pin_gets_its_reason_anew(client):

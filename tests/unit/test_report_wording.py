@@ -88,7 +88,6 @@ def test_a_strike_does_not_pass_to_a_merged_or_split_style(stylist):
     assert len(style_lines().keys() - struck) == 2
 
 
-@pytest.mark.usefixtures("some_gaps")
 def test_the_palette_and_the_typical_pieces_claim_no_absence(stylist):
     text = text_of(album_report(Album.of_folder(stylist, "clients/second"), {}))
     assert re.search(r"by area\. Most often you wear \w+ \(in \d+% of outfits\), ", text)
