@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.common import analyse, cache, show
-from benchmarks.teaching import Folders
+from benchmarks.labelled import LabelledCollection
 from stylekit.core.analysis import Part
 from stylekit.core.fit import Features
 from stylekit.evaluation import metrics, protocol
@@ -30,7 +30,7 @@ WAIST = 90  # pixels, to which every outfit is scaled
 
 def halves_by_label() -> Iterator[list[Halves]]:
     """Of the outfits that have a top, a bottom and shoes, cut where the bottom begins."""
-    data = Folders("styles4")
+    data = LabelledCollection("styles4")
     for name in data.names:
         found = []
         for outfit in data.outfits(np.flatnonzero((data.labels == name) & data.found)):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from benchmarks.common import show
-from benchmarks.teaching import Folders
+from benchmarks.labelled import LabelledCollection
 from stylekit import Collection, PolyLDA, Settings
 from stylekit.core.ranking import Theta
 from stylekit.evaluation.baselines import lensed_kmeans
@@ -60,7 +60,7 @@ def rows_for(lookbook: Lookbook, asked: int | None) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    four, sample = Folders("styles4").collection.lookbook(), Collection().lookbook()
+    four, sample = LabelledCollection("styles4").collection.lookbook(), Collection().lookbook()
     rows = [
         *rows_for(four, 4),
         *rows_for(four, None),

@@ -8,22 +8,18 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score
 
-from benchmarks.common import cache, seconds, show
+from benchmarks.common import seconds, show
+from benchmarks.labelled import STYLE_SETS, LabelledCollection, Scores
 from stylekit import Collection, Teacher
 from stylekit.core.looks import unpack_looks
-from stylekit.core.outfit import Outfit
 from stylekit.core.vocabulary import Word
 from stylekit.evaluation.metrics import mean_and_spread
-from stylekit.locations import datasets
-from stylekit.styles.lens import Lens
 
 EXAMPLES, DRAWS = 5, 10
 NEW_WORDS = ("deel", "shuka")
@@ -39,46 +35,9 @@ DETAILS = {
     ("accessory", "beanie"): "woolly hat",
 }
 
-Scores = NDArray[np.floating]
 
-
-class Folders:
-    """A data set with a folder per label, as a collection. A photo with no outfit scores 0."""
-
-    def __init__(self, name: str) -> None:
-        os.environ["STYLEKIT_HOME"] = str(cache("collections"))
-        self.collection = Collection.from_folder(datasets() / name, name)
-        self.forget()
-        readings = [r for r in self.collection.export() if "/" in r.path and not r.copy_of]
-        self.labels = np.array([reading.path.split("/")[0] for reading in readings])
-        self.names = sorted(set(self.labels.tolist()))
-        self.found = np.array([reading.outfit is not None for reading in readings])
-        lookbook = self.collection.lookbook()
-        self.rows = np.full(len(readings), 0)
-        self.rows[self.found] = lookbook.rows_of(r.outfit.digest for r in readings if r.outfit)
-        looks = lookbook.looks[self.rows]
-        self.looks, self.lensed = unpack_looks(looks), Lens.fit(looks[self.found])(looks)
-
-    def forget(self) -> None:
-        while self.collection.lessons.all():
-            Teacher(self.collection).undo()
-
-    def draw(self, seed: int) -> dict[str, NDArray[np.int64]]:
-        random = np.random.default_rng(seed)
-        own = {name: np.flatnonzero((self.labels == name) & self.found) for name in self.names}
-        return {name: random.choice(photos, EXAMPLES, False) for name, photos in own.items()}
-
-    def outfits(self, photos: NDArray[np.int64]) -> list[Outfit]:
-        return [self.collection.lookbook().outfit(row) for row in self.rows[photos]]
-
-    def precision(self, name: str, scores: Scores, seen: Sequence[NDArray[np.int64]]) -> float:
-        rest = np.delete(np.arange(len(scores)), np.concatenate(seen))
-        scores = np.where(self.found, scores, scores.min() - 1)
-        return float(average_precision_score(self.labels[rest] == name, scores[rest]))
-
-
-def styles() -> None:
-    data, runs, overlaps = Folders("styles4"), defaultdict(list), []
+def styles(set_name: str) -> None:
+    data, runs, overlaps = LabelledCollection(set_name), defaultdict(list), []
     teacher = Teacher(data.collection)
 
     def theta_of(name: str) -> Scores:
@@ -91,12 +50,13 @@ def styles() -> None:
     found = [name for name in data.names if data.collection.lookbook().style_called(name)]
     print(f"\nFound styles have these names, so teaching refines them: {found}")
     for seed in range(DRAWS):
-        drawn, scores = data.draw(seed), defaultdict(list)
+        drawn, scores = data.draw(seed, EXAMPLES), defaultdict(list)
         for name, photos in drawn.items():
             teacher.teach_style(name, data.outfits(photos))
             scores["Latent Look, each style taught alone"].append(theta_of(name))
             data.forget()
-        for method, count in (("Latent Look, names alone", 0), ("Latent Look", EXAMPLES)):
+        counts = {"Latent Look, names alone": 0} if set_name == "styles4" else {}
+        for method, count in (counts | {"Latent Look": EXAMPLES}).items():
             data.forget()
             taught = [teacher.teach_style(n, data.outfits(own[:count])) for n, own in drawn.items()]
             scores[method] = [theta_of(name) for name in drawn]
@@ -116,16 +76,16 @@ def styles() -> None:
             each = (data.precision(name, s, [seen]) for name, s in zip(drawn, own, strict=True))
             runs[method].append(np.mean(list(each)))
     rows = [[method, mean_and_spread(own)] for method, own in runs.items()]
-    show(f"styles4, {DRAWS} draws of {EXAMPLES} examples each", ["method", "mean AP"], rows)
+    show(f"{set_name}, {DRAWS} draws of {EXAMPLES} examples each", ["method", "mean AP"], rows)
     print(f"\nF1 of the taught galleries: {np.mean(overlaps):.3f}")
 
 
 def words() -> None:
-    data, rows = Folders("world"), []
+    data, rows = LabelledCollection("world"), []
     centred = data.looks - data.looks[data.found].mean(0)
     for name in NEW_WORDS:
         runs = []
-        for photos in (data.draw(seed)[name] for seed in range(DRAWS)):
+        for photos in (data.draw(seed, EXAMPLES)[name] for seed in range(DRAWS)):
             word = Teacher(data.collection).teach_word(name, data.outfits(photos))
             lookbook, rest = (
                 data.collection.lookbook(),
@@ -202,5 +162,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         speed(Path(scratch))
         details()
-    styles()
+    for labelled in STYLE_SETS:
+        styles(labelled)
     words()
