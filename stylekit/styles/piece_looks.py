@@ -16,6 +16,8 @@ from stylekit.locations import bundled
 
 FILE = bundled("assets", "piece_looks.safetensors")
 PREFIX = "piece_look."  # of its arrays in a model
+# A probe is learned from a few whole outfits, so it tells pieces apart less surely than a topic.
+_PROBE_CONTRAST = 0.5
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def score_pieces(
     """Return each piece's log odds, (pieces,). With no map, a piece has its outfit's."""
     log_odds = scorer(features.looks)[features.pieces.outfits]
     if piece_looks:
-        log_odds += piece_looks.offsets(features.pieces, scorer.weights[:, None] / LOOK_SCALE)[:, 0]
+        axis = scorer.weights[:, None] / LOOK_SCALE
+        log_odds += _PROBE_CONTRAST * piece_looks.offsets(features.pieces, axis)[:, 0]
     return log_odds
 
 

@@ -39,7 +39,7 @@ _ADRIFT = 0.75  # of a piece in no style that is shown, past which it fits none
 _MAX_LOG_ODDS = 30
 # One piece can make a taught style lead, where a probe's bar is set for whole outfits. These log
 # odds give the sample's taught galleries the sizes that they have when outfits are read whole.
-_PIECE_HANDICAP = 1.9
+_PIECE_HANDICAP = 0.8
 
 
 class StyleEdits:
