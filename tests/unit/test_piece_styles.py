@@ -106,7 +106,7 @@ def test_taught_merged_and_split_styles_are_told_piece_by_piece(home):
     np.testing.assert_allclose(piece_theta.sum(1), 1, atol=1e-5)
     np.testing.assert_allclose(pieces.theta(piece_theta), book.theta, atol=1e-6)
     coats, bottoms = (styles_in_region(book, furry[5:], region) for region in ("outer", "lower"))
-    assert (coats == taught.name).mean() > 2 * (bottoms == taught.name).mean()
+    assert (coats == taught.name).mean() > (bottoms == taught.name).mean() + 0.3
     (in_jeans,) = np.nonzero(book.has_word(Word("lower", "material", "denim")))
     assert (styles_in_region(book, in_jeans, "lower") == merged.name).mean() > 0.7
     first, second = (pieces.totals(piece_theta[:, book.style(h.id).column] > 0.5) for h in halves)
