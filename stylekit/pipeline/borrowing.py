@@ -60,5 +60,5 @@ def borrow_again(
         progress,
     )
     after = assign(model, sample.digests, sample.features, sample.copies)
-    taken = taught_names(Lessons(database).all())
-    return continue_styles(after, rows, before, first_free_id(database), old.styles, taken).model
+    taught = taught_names(Lessons(database).all())
+    return continue_styles(after, rows, before, first_free_id(database), old.styles, taught).model

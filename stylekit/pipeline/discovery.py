@@ -70,8 +70,8 @@ def discover(
             model = replace(model, nets=nets, origin=origin, settings=settings)
         progress(STAGE, 0, 1)
         fit = assign(model, digests, features, copies)
-        taken = taught_names(Lessons(database).all())
-        fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taken)
+        taught = taught_names(Lessons(database).all())
+        fit = continue_styles(fit, rows, previous, first_free_id(database), keep, taught)
         with database.transaction():  # so that no lesson comes between the check and the new fit
             if all(style in keep for style in must_keep()):
                 folder = publish_fit(database, fit, previous)

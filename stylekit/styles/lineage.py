@@ -1,7 +1,7 @@
 """Carrying styles, names and lessons from one fit to the next, and over to new nets."""
 
 import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +25,7 @@ from stylekit.core.looks import Looks, cosines_with_packed, pack_looks, unpack_l
 from stylekit.core.pieces import Pieces
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Settings, Style, StyleModel, free_colours, leading_style
+from stylekit.styles.aesthetics import load_aesthetics
 from stylekit.styles.lens import unit_vectors
 from stylekit.styles.matching import predecessors
 from stylekit.styles.naming import NAMING_OUTFITS, Naming, name_styles
@@ -46,10 +47,14 @@ def styles_to_keep(
     return [style for style in model.styles if style.id in touched]
 
 
-def taught_names(lessons: Sequence[Lesson]) -> list[str]:
-    """Return the names of the styles that the user made, which no found style should take."""
+def taught_names(lessons: Sequence[Lesson]) -> dict[int, str]:
+    """Return, by id, the names of the styles that the user made or taught a look's name to."""
     taught = [c for c in changes_of(lessons) if isinstance(c, TaughtStyle)]
-    return [change.name for change in taught if change.style >= FIRST_MADE_ID]
+    return {
+        change.style: change.name
+        for change in taught
+        if change.style >= FIRST_MADE_ID or change.name in load_aesthetics().names
+    }
 
 
 class LessonConverter:
@@ -127,13 +132,13 @@ def continue_styles(
     rows: Rows,
     previous: Fit | None,
     first_id: int,
-    kept: Sequence[Style] = (),
-    taken: Collection[str] = (),
+    kept: Sequence[Style],
+    taught: Mapping[int, str],
 ) -> Fit:
     """Return `fit` with its styles' names, ids and colours filled in. Any name is kept.
 
-    Names come from the outfits in `rows`, and none is one of `taken`. The first columns continue
-    `kept`, and new styles get ids from `first_id` on.
+    Names come from the outfits in `rows`, and `taught` names stay with their ids. The first
+    columns continue `kept`, and new styles get ids from `first_id` on.
     """
     model, before = fit.model, _ancestors(fit, previous, kept) if previous else {}
     styles = model.styles
@@ -141,7 +146,12 @@ def continue_styles(
         old = {new: Naming(style.name, style.look_name) for new, style in before.items()}
         sample = rows[:NAMING_OUTFITS]  # digests are random, so these are a fair sample
         top = leading_style(fit.theta[sample])
-        names = name_styles(fit.features[sample], top, len(styles), model.words, old, taken)
+        names = name_styles(
+            fit.features[sample], top, len(styles), model.words, old, taught.values()
+        )
+        for column, style in before.items():
+            if taught.get(style.id) == style.name:
+                names[column] = Naming(style.name, "")
         styles = [
             replace(style, **vars(naming)) for style, naming in zip(styles, names, strict=True)
         ]

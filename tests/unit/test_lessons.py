@@ -11,6 +11,7 @@ from PIL import Image
 from stylekit import Collection, Settings, StylekitError, Teacher
 from stylekit.core.vocabulary import Word
 from stylekit.sample import shipped
+from stylekit.store.fits import publish
 from stylekit.store.layout import folder_of
 from stylekit.store.opening import open_database
 from tests.support import exported
@@ -198,3 +199,13 @@ def test_an_offer_to_undo_takes_back_no_later_change(stylist):
     teacher.hide(stylist.lookbook().styles[0])
     with pytest.raises(StylekitError, match="no longer the last"):
         teacher.undo(offered)
+
+
+def test_a_look_that_was_taught_to_a_found_style_keeps_its_name_through_a_refit(stylist):
+    fit = stylist.lookbook().stored_fit
+    first, *rest = fit.model.styles  # as 0.2.0 would name it, on faint evidence
+    styles = [replace(first, name="Bridal", look_name="Bridal"), *rest]
+    publish(stylist._database, replace(fit, model=replace(fit.model, styles=styles)))
+    assert Teacher(stylist).teach_style("Bridal").id == first.id
+    stylist.fit(replace(stylist.settings, seed=3))
+    assert stylist.lookbook().style(first.id).name == "Bridal"
