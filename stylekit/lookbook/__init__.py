@@ -20,7 +20,7 @@ from stylekit.filters.listing import Folders, ShownFiles
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.index.nearest import Vector
 from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_nearest, most_similar
-from stylekit.lookbook import mixing, notices
+from stylekit.lookbook import blends, contrast, mixing, notices
 from stylekit.lookbook.galleries import Galleries
 from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.summary import common_colours, whole_percents
@@ -33,6 +33,7 @@ from stylekit.tables.table import UNLISTED, ProductInfo, Table
 _TYPICAL_OUTFITS = 40  # that a style's palette is made from
 _NOTICEABLE_SHARE = 0.05
 _MOST_WEIGHT = 100
+_PAIRS_TRIED = 10  # whose results are ranked, to choose the pair that Mix opens on
 
 
 class Lookbook:
@@ -330,14 +331,30 @@ class Lookbook:
         return [(other, blends) for other, blends in self.partners(style)[:count] if blends]
 
     def best_pair(self) -> list[Style]:
-        """Return the two styles that most outfits blend, or as many as there are."""
-        if not self.by_share:
-            return []
-        first = max(self.by_share, key=lambda style: self.blend_counts[style.column].max())
-        return [first, *(partner for partner, _ in self.partners(first)[:1])]
+        """Return two styles that look different and have many blends, or as many as there are."""
+        return list(self._best_pair)
+
+    @cached_property
+    def _best_pair(self) -> Sequence[Style]:
+        styles = self.by_share
+        if len(styles) < 3:
+            return styles
+        columns = [style.column for style in styles]
+        examples = [self.mix({style: 1}, min(style.size, mixing.RESULTS)) for style in styles]
+        contrasts = contrast.contrasts(self.snapshot, examples)
+        filled = np.minimum(1, self.blend_counts[np.ix_(columns, columns)] / mixing.RESULTS)
+        firsts, seconds = np.triu_indices(len(styles), 1)
+        promising = top_k((contrasts * filled)[firsts, seconds], _PAIRS_TRIED)
+
+        def appeal(pair: tuple[int, int]) -> float:
+            results = self.mix_results({styles[k]: 1 for k in pair})
+            return float(contrasts[pair] * contrast.richness(results))
+
+        best = max(zip(firsts[promising], seconds[promising], strict=True), key=appeal)
+        return [styles[k] for k in best]
 
     def weights(self, by_id: Sequence[tuple[int, int]] | None) -> dict[Style, int]:
-        """Return a saved mix in today's styles, or else the pair that blends best."""
+        """Return a saved mix in today's styles, or else `best_pair` in equal parts."""
         mix: dict[Style, int] = {}
         for style_id, weight in (by_id or ())[: mixing.MOST_MIXED]:
             if style := self.successor(style_id):
@@ -347,14 +364,20 @@ class Lookbook:
             mix = {style: round(weight * _MOST_WEIGHT / most) for style, weight in mix.items()}
         return mix if mix or by_id == () else dict.fromkeys(self.best_pair(), mixing.EVEN_WEIGHT)
 
-    def any_blends(self, weights: Mapping[Style, float]) -> bool:
-        """Tell whether `mix` has an outfit that really holds these styles."""
-        return mixing.any_blends(self._styled_theta, {s.column: w for s, w in weights.items()})
-
     def mix(self, weights: Mapping[Style, float], count: int) -> Rows:
         """Return the outfits with the highest weighted MixRelevance."""
         by_column = {style.column: weight for style, weight in weights.items()}
         return self.styled[top_k(mixing.mix_relevance(self._styled_theta, by_column), count)]
+
+    def mix_results(
+        self, weights: Mapping[Style, float], count: int = mixing.RESULTS
+    ) -> blends.MixResults:
+        """Return the outfits of `mix`, with which are blends and which piece brings each style."""
+        return blends.rank(self.snapshot.fit, self.styled, self._styled_theta, weights, count)
+
+    def slider_stops(self, first: Style, second: Style) -> dict[int, blends.MixResults]:
+        """Return the results at each stop between two styles, by the second one's percentage."""
+        return {p: self.mix_results({first: 100 - p, second: p}) for p in mixing.STOPS}
 
     def walk(self, first: Style, second: Style, steps: int = 8) -> Rows:
         """Return outfits that go by degrees from one style to the other."""

@@ -3,7 +3,7 @@
 Here `theta` is (outfits, styles), and a style is given by its column.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,19 @@ from stylekit.core.ranking import Rows, Theta, top_k
 BLEND = 0.2  # an outfit blends the styles of which it holds at least this much
 MOST_MIXED = 5  # styles in one mix
 EVEN_WEIGHT = 50  # the weight that a style starts with, out of 100
+RESULTS = 12  # outfits that a mix shows
+STOPS = range(0, 101, 5)  # of the slider between two styles, as the second one's percentage
+
+_TRACE = 0.05  # less of a style than this makes no blend, however little was asked for
 
 
 def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.float32]:
     """Return each outfit's MixRelevance: the minimum over styles t of theta[t] / w[t].
 
     The weights w are scaled to sum to 1. A weight of 0 drops its style.
+
+    As one style's weight rises, an outfit can overtake another only if it holds more of that
+    style. So the top k never lose any of it, as long as k stays the same.
     """
     total = sum(weights.values())
     if not 0 < total < np.inf or min(weights.values()) < 0:
@@ -26,16 +33,14 @@ def mix_relevance(theta: Theta, weights: Mapping[int, float]) -> NDArray[np.floa
     return np.min([theta[:, style] * (total / w) for style, w in weights.items() if w > 0], axis=0)
 
 
-def any_blends(theta: Theta, weights: Mapping[int, float]) -> bool:
-    """Tell whether some outfit holds enough of every style in a mix.
+def blend_threshold(weights: Collection[float]) -> float:
+    """Return the least MixRelevance of an outfit that blends styles with these weights.
 
-    Enough is BLEND, or half the style's scaled weight if that is less. One style alone always
-    passes.
+    For two styles in equal parts, that is BLEND of each. It rises where a style's weight is so
+    small that a mere trace of it would pass, and from 1 on it is out of reach.
     """
-    total = sum(weights.values())
-    wanted = {column: weight / total for column, weight in weights.items() if weight}
-    least = np.minimum(BLEND, np.array(list(wanted.values())) / 2)
-    return len(wanted) < 2 or bool((theta[:, list(wanted)] >= least).all(1).any())
+    smallest = min(weight for weight in weights if weight > 0) / sum(weights)
+    return max(2 * BLEND, round(_TRACE / smallest, 6))
 
 
 def blend_counts(theta: Theta) -> NDArray[np.int64]:

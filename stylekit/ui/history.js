@@ -24,10 +24,10 @@ if (!window.latentLook) {
   let pushedBy = null
   for (const type of ["pointerdown", "keydown", "input"]) {
     addEventListener(type, (event) => {
-      touched = event.composedPath().find((at) => at.matches?.(".stSlider, .st-key-blend-slider"))
+      touched = event.composedPath().find((at) => at.matches?.(".stSlider, .blend-slider"))
     }, true)
   }
-  addEventListener("popstate", () => (pushedBy = null))
+  addEventListener("popstate", (event) => event.state?.isSliderMove || (pushedBy = null))
   history.pushState = (...entry) => {
     touched && touched === pushedBy ? history.replaceState(...entry) : push(...entry)
     pushedBy = touched

@@ -1,26 +1,36 @@
-"""The controls that choose styles to mix, and their weights."""
+"""The choice of styles to mix, and the tiles of a mix."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from html import escape
 
+import numpy as np
 import streamlit as st
 
+from stylekit.core.outfit import Outfit, phrase_for
 from stylekit.core.style import Style
 from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
-from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
-from stylekit.ui import address, text
+from stylekit.lookbook.blends import MixHit, MixResults
+from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED, STOPS
+from stylekit.ui import address, grids, text
 from stylekit.ui.views import MixView
 
 Mix = dict[Style, int]  # weights from 0 to 100
 
-_HERE = Path(__file__).parent
+_PARTNERS_SHOWN = 6  # for each style of a pair
 
 
-def view_of(view: MixView, mix: Mix) -> MixView:
+def view_of(view: MixView, mix: Mapping[Style, float]) -> MixView:
     """Return the view with another mix."""
-    return replace(view, outfit="", mix=tuple((style.id, weight) for style, weight in mix.items()))
+    return replace(view, outfit="", mix=tuple((s.id, round(weight)) for s, weight in mix.items()))
+
+
+def nearest_stop(mix: Mix) -> int:
+    """Return the slider's stop that is nearest to a mix of two styles."""
+    first, second = mix.values()
+    share = 100 * second / (first + second) if first + second else EVEN_WEIGHT
+    return STOPS.step * round(share / STOPS.step)
 
 
 def evenly(view: MixView, *styles: Style) -> MixView:
@@ -29,7 +39,7 @@ def evenly(view: MixView, *styles: Style) -> MixView:
 
 
 def choose_styles(lookbook: Lookbook, mix: Mix, view: MixView) -> None:
-    """Draw the choice of styles and, while there are few, links to the first one's partners."""
+    """Draw the choice of styles and, while there are one or two, links to their partners."""
     by_id = {style.id: style for style in [*lookbook.by_share, *mix]}
     st.multiselect(
         "Styles to mix",
@@ -46,47 +56,67 @@ def choose_styles(lookbook: Lookbook, mix: Mix, view: MixView) -> None:
             lambda ids: evenly(view, *(by_id[style_id] for style_id in ids)),
         ),
     )
-    if not 0 < len(mix) < 3:
+    if len(mix) > 2:
         return
-    first = next(iter(mix))
-    links = "".join(
+    html = "".join(_partners(lookbook, style, mix, view) for style in mix)
+    if len(mix) == 1:
+        partners = lookbook.partners(*mix)
+        if strangers := ", ".join(other.name for other, blends in partners if not blends):
+            html += text.note(f"No {lookbook.noun} here blends it with {strangers}.")
+    # It is there even when empty, so that the slider keeps its place in the page.
+    st.html(f'<div class="{"pair" if len(mix) == 2 else "single"}">{html}</div>')
+
+
+def _partners(lookbook: Lookbook, style: Style, mix: Mix, view: MixView) -> str:
+    """Return the HTML of links to the styles that blend with one of a mix, with their counts."""
+    partners = lookbook.related(style, len(lookbook.styles))
+    if not partners:
+        return ""
+    shown = partners if len(mix) == 1 else partners[:_PARTNERS_SHOWN]
+    is_first = style == next(iter(mix))  # it keeps its end of the slider
+    links = [
         address.link(
-            evenly(view, first, partner),
+            evenly(view, style, partner) if is_first else evenly(view, partner, style),
             f"{text.named(partner)} · {blends:,}",
-            "button small",
+            "chip",
             title=f"{count(blends, lookbook.noun)} with both",
+            aria_current=str(partner in mix).lower(),
         )
-        for partner, blends in lookbook.related(first, 4)
-    )
-    if links:
-        st.html(f'<div class="partners">{text.note(f"{first.name} goes with")}{links}</div>')
+        for partner, blends in shown
+    ]
+    if len(shown) < len(partners):
+        links.append(address.link(evenly(view, style), f"All {len(partners)}", "chip"))
+    title = f"{style.name} goes with" if is_first else f"and {style.name} with"
+    return f'<div class="partners">{text.note(title)}{"".join(links)}</div>'
 
 
-def blend_slider(first: Style, second: Style, settled: int, settle: Callable[[int], None]) -> int:
-    """Draw a slider between two styles, and return the second one's percentage.
+def show_results(lookbook: Lookbook, results: MixResults, view: MixView) -> None:
+    """Draw a mix's outfits, and where its blends end, as slider.js draws those of a stop."""
+    shown = cells(lookbook, results.hits, view)
+    if results.end_notice:
+        shown.insert(results.blend_count, f'<p class="blends-end">{results.end_notice}</p>')
+    kind = "summary" if results.blend_count else "summary none"
+    st.html(f'<p class="{kind}">{escape(results.summary(lookbook.noun))}</p>')
+    grids.grid(shown, "mix")
 
-    It reports while it is being dragged, where Streamlit's own reports only on release. `settled`
-    is its resting place, and `settle` is told where it was let go.
-    """
-    key = f"blend {first.id} {second.id}"
 
-    def on_move() -> None:
-        move = st.session_state[key]["move"]
-        if move and not move["dragging"]:
-            settle(int(move["position"]))
+def cells(lookbook: Lookbook, hits: Sequence[MixHit], view: MixView) -> list[str]:
+    """Return the HTML of each hit's tile, with what it holds of each style."""
+    tiles = lookbook.tiles(np.array([hit.row for hit in hits], np.int64))
+    return [
+        grids.captioned(tile, view) + _brought(tile.outfit, hit.brings)
+        for tile, hit in zip(tiles, hits, strict=True)
+    ]
 
-    component = st.components.v2.component(
-        "blend_slider",
-        html='<input type="range" min="0" max="100" step="5">',
-        css=(_HERE / "slider.css").read_text(encoding="utf-8"),
-        js=(_HERE / "slider.js").read_text(encoding="utf-8"),
-    )
-    latest = (st.session_state.get(key) or {}).get("move")
-    data = {
-        "settled": settled,
-        "answered": latest["at"] if latest else 0,
-        "label": f"From {first.name} to {second.name}",
-        "colours": [first.colour, second.colour],
-    }
-    move = component(key=key, data=data, on_move_change=on_move).get("move")
-    return min(100, max(0, int(move["position"]))) if move and move["dragging"] else settled
+
+def _brought(outfit: Outfit, brings: Mapping[Style, Sequence[str]]) -> str:
+    """Return the HTML of an outfit's share of each style, and of the main piece that brings it."""
+    lines = []
+    for style, regions in brings.items():
+        piece = escape(phrase_for(outfit, regions[0])) if regions else ""
+        lines.append(
+            f'<dt><span title="{escape(style.name)}">{text.named(style)}</span> '
+            f"{outfit.theta[style.column]:.0%}</dt><dd>{piece}</dd>"
+        )
+    bar = text.bar((style.colour, outfit.theta[style.column]) for style in brings)
+    return f'{bar}<dl class="brings">{"".join(lines)}</dl>'

@@ -99,12 +99,6 @@ def named_in_markdown(name: str, colour: str) -> str:
     return f':color[●]{{foreground="{colour}"}} {plain(name)}'
 
 
-def slider_ends(*sides: tuple[Style, int]) -> str:
-    """Return the HTML of the (style, percentage) at each end of a slider."""
-    labels = (f"<div><b>{percent}%</b><br>{escape(style.name)}</div>" for style, percent in sides)
-    return f'<div class="ends">{"".join(labels)}</div>'
-
-
 @contextmanager
 def errors_in_place() -> Iterator[None]:
     """Show a `StylekitError` where it arose, and let the rest of the page be drawn."""

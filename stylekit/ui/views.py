@@ -158,7 +158,7 @@ class MixView(View):
 
     PATH = "mix"
 
-    mix: MixWeights | None = None  # None for the pair that blends best
+    mix: MixWeights | None = None  # None for the lookbook's `best_pair`
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from stylekit import Collection
 from stylekit.albums import Album
+from stylekit.core.outfit import phrase_for
 from stylekit.core.wording import piece_phrases
 from tests.e2e.browsing import (
     button,
@@ -23,24 +24,57 @@ from tests.e2e.browsing import (
 )
 from tests.support import archive_of, hosting, wait_until
 
+# Moves the slider as a drag does, and returns what the grid then holds.
+MOVE = """(slider, percent) => {
+  slider.value = percent
+  slider.dispatchEvent(new Event("input"))
+  const grid = document.querySelector(".st-key-grid-mix ul")
+  const cells = [...grid.children].map(li => li.querySelector("a")?.dataset.outfit ?? li.innerText)
+  return {cells, animations: grid.getAnimations({subtree: true}).length}
+}"""
 
-def test_a_cold_server_opened_at_mix_follows_the_slider_while_it_is_dragged(serve, home, ccp, page):
+
+def test_a_cold_server_opened_at_mix_sends_every_stop_ahead(serve, home, ccp, page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.emulate_media(reduced_motion="no-preference")
     page.goto(f"{serve().url}/mix")
     expect(page.get_by_role("link", name="Albums")).to_be_visible()
     expect(images(page, "walk")).to_have_count(8)
     assert len(set(sources(page, "walk"))) == 8
-    middle, slider = sources(page, "mix"), page.get_by_role("slider", name="From")
+    lookbook = Collection().lookbook()
+    first, second = lookbook.best_pair()
+    stops, slider = lookbook.slider_stops(first, second), page.get_by_role("slider", name="From")
+    settle(page)
+    brings = stops[50].hits[0].brings
+    piece = phrase_for(lookbook.outfit(stops[50].rows[0]), brings[second][0])
+    expect(page.locator(".brings").first.locator("dd").last).to_have_text(piece)
+
+    # Each stop is read in the same task as its input event, so no server can have answered.
+    sent.clear()
+    for percent, stop in stops.items():
+        expected = lookbook.digests[stop.rows].astype(str).tolist()
+        if stop.end_notice:
+            expected.insert(stop.blend_count, stop.end_notice)
+        assert slider.evaluate(MOVE, percent)["cells"] == expected
+    assert slider.evaluate(MOVE, 90)["animations"]
+    page.emulate_media(reduced_motion="reduce")
+    assert not slider.evaluate(MOVE, 50)["animations"]
+
     box = slider.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"], y, steps=10)
     expect(page.locator(".ends")).to_contain_text("100%")
-    wait_until(lambda: not set(sources(page, "mix")) & set(middle), 30)
     assert "mix=" not in page.url
+    assert not sent
     page.mouse.up()
     expect(page).to_have_url(re.compile(r"mix=\d+-0_\d+-100"))
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(re.compile(r"mix=\d+-5_\d+-95"))
+    for grid in ("mix", "walk"):  # for a new tab
+        tile = page.locator(f".st-key-grid-{grid} a").first
+        expect(tile).to_have_attribute("href", re.compile(r"mix=\d+-5_\d+-95"))
     page.reload()
     expect(slider).to_have_value("95")
 

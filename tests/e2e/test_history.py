@@ -52,7 +52,7 @@ def test_the_menu_and_a_run_of_slider_moves_are_one_step_each(app, page):
         page.keyboard.press("ArrowRight")
         page.wait_for_timeout(pause)
     expect(page).to_have_url(re.compile(r"-15_\d+-85"))
-    images(page, "walk").first.click()
+    images(page, "mix").first.click()
     expect(page).to_have_url(re.compile(r"-85&outfit="))
     page.go_back()
     expect(page.get_by_role("dialog")).to_have_count(0)
