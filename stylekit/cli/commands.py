@@ -12,6 +12,7 @@ from typer import Option
 
 from stylekit.cli import exporting
 from stylekit.cli.lessons import COMMANDS, NameArgument
+from stylekit.cli.mixing import mix
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.reports import compare, report, trends
 from stylekit.cli.search import JsonOption, WhereOption, search, table
@@ -259,7 +260,7 @@ def remove(
     say(f"Removed {collection.name}.")
 
 
-for command in (*COMMANDS, table, search, compare, trends, report):
+for command in (*COMMANDS, table, search, mix, compare, trends, report):
     program.command()(command)
 
 
