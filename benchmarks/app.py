@@ -1,8 +1,9 @@
 """The app in Chromium beside bare Streamlit: start-up, slider moves, page turns and the map.
 
-python -m benchmarks.app
+python -m benchmarks.app [--slider] [--outfits N]
 """
 
+import argparse
 import os
 import shutil
 import socket
@@ -25,6 +26,7 @@ from stylekit.locations import bundled
 
 STARTS, ROUNDS, MOVES, LARGE = 5, 5, 8, 100_000
 SLIDER_IMAGES, PAGE_IMAGES = 12, 24
+SLIDER, IDLE = "input[type=range]", "[data-test-script-state=notRunning]"
 
 ONE_LINE = "import streamlit as st; st.title('Ready')"
 BARE_SLIDER = """
@@ -47,6 +49,18 @@ STOPWATCH = """selector => {
       ? resolve(performance.now() - event.timeStamp) : setTimeout(check, 4)
     check()
   }, {once: true, capture: true}))
+}"""
+# From the next key press until the frame that answers it is on the screen. The Event Timing API
+# rounds that to 8 ms, and reports nothing under 16.
+FRAME_TIMER = """() => {
+  const busy = () => document.querySelector(".blend ul").ariaBusy === "true"
+  window.lap = new Promise((resolve, reject) => {
+    addEventListener("input", () => busy() && reject("The stop had not come."), {once: true})
+    new PerformanceObserver((entries, observer) => entries.getEntriesByName("keydown")
+      .forEach(entry => resolve(entry.duration, observer.disconnect()))
+    ).observe({type: "event", durationThreshold: 16})
+    addEventListener("keyup", () => setTimeout(resolve, 1000, 16), {once: true})
+  })
 }"""
 
 
@@ -110,6 +124,28 @@ def response(
     return float(np.median(laps))
 
 
+def slider_times(page: Page, url: str) -> tuple[float, float, list[float]]:
+    """Return the seconds to Mix's first photos and to all its stops, and each move's milliseconds.
+
+    The moves go from the middle toward one end.
+    """
+    start = time.perf_counter()
+    page.goto(url)
+    page.wait_for_function("document.querySelector('.st-key-grid-mix img')?.naturalWidth")
+    first_photos = time.perf_counter() - start
+    page.wait_for_selector(IDLE)
+    all_stops, laps = time.perf_counter() - start, []
+    page.focus(SLIDER)
+    for _ in range(MOVES):
+        page.wait_for_timeout(400)
+        page.wait_for_selector(IDLE)
+        page.wait_for_timeout(200)
+        page.evaluate(FRAME_TIMER)
+        page.keyboard.press("ArrowRight")
+        laps.append(page.evaluate("window.lap"))
+    return first_photos, all_stops, laps
+
+
 def map_times(page: Page, url: str) -> list[float]:
     """Seconds to its first and its next visit, to a hovered photo and to a lasso's photos."""
 
@@ -140,9 +176,8 @@ def map_times(page: Page, url: str) -> list[float]:
     return [*times, seconds(let_go)]
 
 
-def main(browser: Browser, scratch: Path) -> None:
+def show_start_up(browser: Browser, scratch: Path) -> None:
     (scratch / "line.py").write_text(ONE_LINE)
-    (scratch / "slider.py").write_text(BARE_SLIDER)
     starts = []
     for number in range(STARTS):
         os.environ["STYLEKIT_HOME"] = str(scratch / f"home {number}")  # each is a first start
@@ -153,6 +188,44 @@ def main(browser: Browser, scratch: Path) -> None:
     header = ["one-line app", "first styles", "ratio", "torch loaded"]
     show("Seconds from launch", header, [[bare, ours, ours / bare, any(s[2] for s in starts)]])
 
+
+def show_slider(page: Page, url: str, plain: str, collections: list[Collection]) -> None:
+    bare, ours = [], []
+    for _ in range(ROUNDS):  # by turns, since a machine's speed drifts
+        bare_url = f"{plain}/?images={SLIDER_IMAGES}"
+        bare.append(response(page, bare_url, SLIDER, "ArrowRight", ".value"))
+        ours.append([slider_times(page, f"{url}/mix?collection={c.name}") for c in collections])
+    rows: list[list[object]] = [["bare slider", "", "", f"{np.median(bare):.0f}", ""]]
+    for collection, rounds in zip(collections, zip(*ours, strict=True), strict=True):
+        first_photos, all_stops, laps = zip(*rounds, strict=True)
+        moves = (f"{ms:.0f}" for ms in np.percentile(laps, [50, 90]))
+        rows.append([collection.name, np.median(first_photos), np.median(all_stops), *moves])
+    header = ["", "first photos, s", "all stops, s", "median move, ms", "90th percentile, ms"]
+    show("Mix", header, rows)
+
+
+def show_pages(page: Page, url: str, plain: str, collections: list[Collection]) -> None:
+    def page_turn(collection: Collection) -> float:
+        style = collection.lookbook().by_share[0]
+        gallery = f"{url}/?collection={collection.name}&style={style.id}"
+        turn = "[aria-label='Next page']", "Enter", ".st-key-grid-gallery img"
+        return response(page, gallery, *turn, min(MOVES, (style.size - 1) // PAGE_IMAGES))
+
+    bare = f"{plain}/?images={PAGE_IMAGES}", SLIDER, "ArrowRight", ".value"
+    rounds = [[response(page, *bare), *map(page_turn, collections)] for _ in range(ROUNDS)]
+    times, names = np.median(rounds, axis=0), [collection.name for collection in collections]
+    row = [*(f"{t:.0f}" for t in times), times[2] / times[1], times[2] / times[0]]
+    header = ["bare slider", *names, "against sample", "against bare"]
+    show("Milliseconds to turn a page of 24 photos", header, [row])
+    maps = [[name, *map_times(page, f"{url}/map?collection={name}")] for name in names]
+    show("The map, in seconds", ["", "first visit", "next visit", "hover", "lasso"], maps)
+
+
+def main(browser: Browser, scratch: Path, outfits: int, only_slider: bool) -> None:
+    if not only_slider:
+        show_start_up(browser, scratch)
+    os.environ["STYLEKIT_HOME"] = str(scratch / "home")
+    (scratch / "slider.py").write_text(BARE_SLIDER)
     sample = Collection()
     lookbook = sample.lookbook()
     tiles = [
@@ -162,44 +235,21 @@ def main(browser: Browser, scratch: Path) -> None:
     ]
     for number in range(PAGE_IMAGES):
         (scratch / f"{number}.jpg").write_bytes(tiles[number])
-    large = planted_collection("large", LARGE)
+    large = planted_collection("large", outfits)
     large.fit()
-    give_tiles("large", LARGE, tiles)
+    give_tiles("large", outfits, tiles)
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    slider = "input[type=range]"
     with serving(scratch / "slider.py") as (plain, _), serving(bundled("app.py")) as (url, _):
-
-        def bare_slider(images: int) -> float:
-            return response(page, f"{plain}/?images={images}", slider, "ArrowRight", ".value")
-
-        def ours_of(collection: Collection) -> tuple[float, float]:
-            lookbook = collection.lookbook()
-            (first, second), style = lookbook.best_pair(), lookbook.by_share[0]
-            mix = f"{url}/mix?collection={collection.name}&mix={first.id}-80_{second.id}-20"
-            gallery = f"{url}/?collection={collection.name}&style={style.id}"
-            turn = "[aria-label='Next page']", "Enter", ".st-key-grid-gallery img"
-            pages = min(MOVES, (style.size - 1) // PAGE_IMAGES)
-            return response(page, mix, slider, "ArrowRight", ".ends"), response(
-                page, gallery, *turn, pages
-            )
-
-        # By turns, since a machine's speed drifts.
-        rounds = [
-            [(bare_slider(SLIDER_IMAGES), bare_slider(PAGE_IMAGES)), *map(ours_of, (sample, large))]
-            for _ in range(ROUNDS)
-        ]
-        moves, turns = np.median(rounds, axis=0).T
-        names = sample.name, large.name
-        maps = [[name, *map_times(page, f"{url}/map?collection={name}")] for name in names]
-    rows = [
-        [name, *(f"{t:.0f}" for t in times), times[2] / times[1], times[2] / times[0]]
-        for name, times in (("slider move, 12 photos", moves), ("page turn, 24 photos", turns))
-    ]
-    header = ["", "bare slider", "sample", f"{LARGE:,} outfits", "against sample", "against bare"]
-    show("Milliseconds", header, rows)
-    show("The map, in seconds", ["", "first visit", "next visit", "hover", "lasso"], maps)
+        show_slider(page, url, plain, [sample, large])
+        if not only_slider:
+            show_pages(page, url, plain, [sample, large])
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--slider", action="store_true", help="measure only Mix")
+    parser.add_argument("--outfits", type=int, default=LARGE, help="in the large collection")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
-        main(playwright.chromium.launch(executable_path=shutil.which("chromium")), Path(temporary))
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        main(chromium, Path(temporary), options.outfits, options.slider)
