@@ -15,12 +15,14 @@ from stylekit.core.ranking import Flags, Rows, Theta
 KINDS = (
     "outer", "upper", "lower", "dress", "hosiery", "shoes", "bag", "hat", "accessory", "whole",
 )  # fmt: skip
-UPPER, LOWER, DRESS, WHOLE = map(KINDS.index, ("upper", "lower", "dress", "whole"))
+OUTER, UPPER, LOWER, DRESS, HOSIERY, SHOES, *_, WHOLE = range(len(KINDS))
 STYLE_SIZE = 128  # the first numbers of a piece's vector, which hold nearly all of its style
 
-_AREA_POWER = 0.6  # a piece counts for less than its area alone would say, and an edge for little
-# Garments say more of an outfit's style than the rest, whose few pixels are easily misread.
-_VOICES = np.array([1, 1, 1, 1, 0.3, 0.3, 0.3, 0.3, 0.3, 1], np.float32)
+_AREA_POWER = 0.6  # a piece counts for less than its area alone would say
+# The weight of what is no garment, or only the edge of a bottom in a photo of a top. It says less
+# of the style, and its few pixels are easily misread.
+_MINOR = 0.3
+_EDGE = 0.5  # of the tops' area, in a photo with no legs or shoes
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,13 @@ class Pieces:
     @cached_property
     def weights(self) -> NDArray[np.float32]:
         """Each piece's share of its outfit's mixture of styles, (pieces,)."""
-        return self._as_shares(self.sizes * _VOICES[self.kinds])
+        areas = np.zeros(self.worn.shape, np.float32)
+        areas[self.worn] = self.areas
+        tops, legs = areas[:, [OUTER, UPPER]].sum(1), areas[:, [HOSIERY, SHOES]].any(1)
+        is_cropped = ~legs & (areas[:, LOWER] < _EDGE * tops)
+        is_edge = (self.kinds == LOWER) & is_cropped[self.outfits]
+        is_minor = is_edge | ((self.kinds >= HOSIERY) & (self.kinds != WHOLE))
+        return self._as_shares(np.where(is_minor, _MINOR * self.sizes, self.sizes))
 
     def indices(self, outfits: slice | Rows) -> Rows:
         """Return the places in the list of these outfits' pieces."""

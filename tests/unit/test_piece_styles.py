@@ -76,7 +76,7 @@ def test_the_edge_of_a_bottom_counts_for_little_and_a_piece_alone_for_all():
     outfit = next(o for o in map(book.outfit, range(99)) if {"upper", "lower"} <= {*o.piece_theta})
     analyses = [
         replace(outfit.analysis, piece_areas=areas)
-        for areas in ({"upper": 5000, "lower": 200}, {"upper": 5000})
+        for areas in ({"upper": 5000, "lower": 1500}, {"upper": 5000})
     ]
     theta, (top, edge, alone) = FittedRecipe.of(book.model).mixtures(Features.of(analyses))
     assert abs(theta[0] - top).sum() < 0.15 * abs(edge - top).sum()
