@@ -1,6 +1,7 @@
 """The date on which a photo was taken, its source, and dates in file and folder names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
@@ -32,39 +33,69 @@ _UNSET = (
 )
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
+_TIME = r"(?:[01]\d|2[0-3])[0-5]\d[0-5]\d(?:\d{3})?"  # perhaps with milliseconds
 _DAYS = [
     re.compile(pattern)
     for pattern in (
         rf"(?<!\d){_YEAR}([-_. ])(?P<month>\d\d)\2(?P<day>\d\d)(?!\d)",
         # IMG-20230614-WA0012 and IMG20230614101112, but not the middle of a hash.
-        rf"(?<![a-z\d])[a-z]*{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?[0-2]\d[0-5]\d[0-5]\d+)?(?![a-z\d])",
+        rf"(?<![a-z\d])[a-z]*{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?{_TIME})?(?![a-z\d])",
         rf"(?<![\d.])(?P<day>\d\d)\.(?P<month>\d\d)\.{_YEAR}(?!\d)",  # dots: day first
         rf"@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}",  # a Telegram export
     )
 ]
-# A Unix time. It needs no prefix if it starts with 14 to 19, as no barcode does.
-_MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_|(?=1[4-9]))(1\d{12})(?![a-z\d])")
-_NESTED_DAY = re.compile(r"(?<![^/])(\d{4})/(\d\d)/(\d\d)(?![^/])")
+# A Unix time, after the prefix of an app that writes one. With no prefix it may be a barcode.
+_MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_(?=1[4-9]))(1\d{12})(?![a-z\d])")
+# A number that is labelled as a code, and the ids in the name of a file from Instagram or Facebook.
+_CODE = re.compile(
+    r"(?:(?<![a-z])(?:sku|ean|upc|gtin|ref|item|article|order|nr|no\.)|#)[-_ .#]*\d+"
+    r"(?!\d|[-_.]\d\d[-_.]\d\d)"
+    r"|\d+_\d{9,}_\d{9,}_[no]"
+)
+_EAN_8 = re.compile(r"(\d{8})(?:[-_ ]\d\d?)?")  # perhaps with the number of the shot
+_NESTED_DATE = re.compile(r"(?<![^/])(\d{4})/(\d\d)(?:/(\d\d))?(?![^/])")
+# Instagram's export has a folder for each month, such as media/posts/202306.
+_INSTAGRAM_MONTH = re.compile(
+    r"(?<![^/])(?:posts|archived_posts|stories|reels|profile|recently_deleted|photos)"
+    r"/(20[1-9]\d)(0[1-9]|1[0-2])(?![^/])"
+)
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december".split()
+)
+_MONTH_NUMBERS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES, 1)
+    for spelling in (name, name[:3], f"{number:02}")
+}
+_MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})"
+_MONTHS = [
+    re.compile(rf"{_YEAR}[-_.]{_MONTH}(?: \D*)?"),
+    re.compile(rf"{_YEAR} (?=[a-z]){_MONTH}"),
+    re.compile(rf"(?=[a-z]){_MONTH}[-_ ]?{_YEAR}"),
+]
 _NOT_A_YEAR = re.compile(
-    r"\d+ ?[x\u00d7] ?\d+|\d+ ?(?:px|pixels?|dpi|ppi)|\d+[pwhs](?![a-z])"
-    r"|(?<![a-z])(?:img|dsc[nf]?|mg|pxl|pict?|sku)[-_ ]?\d+"
+    r"\d+ ?[x\u00d7] ?\d+|\d+ ?(?:px|pixels?|dpi|ppi)|\d+[a-z](?![a-z])"
+    r"|(?<![a-z])(?:(?:img|dsc[nf]?|mg|pxl|pict?)[-_ ]?|[a-z]{1,2})\d+"
 )
-_BARE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
+_SEASON_NAME = r"(?:ss|aw|fw|pf|spring|summer|autumn|fall|winter|resort|cruise)"
 _SEASON = re.compile(
-    r"(?<![a-z\d])(?:ss|aw|fw|pf|spring|summer|autumn|fall|winter|resort|cruise)"
-    r"[-_ ]?['\u2019]?(\d\d)(?![a-z\d])"
+    rf"(?<![a-z\d]){_SEASON_NAME}[-_ ]?['\u2019]?((?:19|20)?\d\d)(?![a-z\d])"
+    rf"|(?<![a-z\d])((?:19|20)\d\d)[-_ ]?{_SEASON_NAME}(?![a-z\d])"
 )
+# Among other words, an earlier year tends to name a product: Levi's 1947, Horsebit 1955.
+_EARLIEST_YEAR_AMONG_WORDS = 2000
 
 
 class PhotoDate(NamedTuple):
-    """The day or year in which a photo was taken, and how we know."""
+    """The day, month or year in which a photo was taken, and how we know."""
 
-    when: str  # "2023-06-14" or "2023"
-    source: str  # a key of SOURCES
+    when: str  # "2023-06-14", "2023-06" or "2023"
+    source: str  # a key of DATE_SOURCES
 
     def __str__(self) -> str:
-        day = date.fromisoformat(self.when) if "-" in self.when else None
-        shown = f"{day.day} {day:%B %Y}" if day else self.when
+        year, month, day = self.when[:4], self.when[5:7], self.when[8:].lstrip("0")
+        month_name = _MONTH_NAMES[int(month) - 1].title() if month else ""
+        shown = f"{day} {month_name} {year}".strip()
         return f"{shown}, from {DATE_SOURCES[self.source]}"
 
 
@@ -93,16 +124,54 @@ def most_reliable(dates: Iterable[PhotoDate | None]) -> PhotoDate | None:
 def date_in_path(path: str) -> PhotoDate | None:
     """Return the date in a file's name, or else in the name of its nearest dated folder."""
     folder, _, name = path.lower().rpartition("/")
-    stem = PurePosixPath(name).stem
-    stamp = _MILLISECONDS.match(stem)
-    day = day_of_timestamp(int(stamp[1]) // 1000) if stamp else _day_in(stem)
+    day = _day_of_file(PurePosixPath(name).stem)
     return PhotoDate(day, "name") if day else _date_of_folder(folder)
+
+
+def numbered_folders(folders: Iterable[str]) -> set[str]:
+    """Return the folders that are named by a serial number, even one that could be a date.
+
+    Such a folder's siblings have as many digits, and most of them are no dates: 1947 is a product
+    beside 1203 and 3310. Each path ends in a slash, and the folders above those given count too.
+    """
+    series: dict[tuple[str, int], set[str]] = defaultdict(set)
+    for folder in folders:
+        for match in re.finditer(r"(?<![^/])\d{4,8}(?=/)", folder):
+            series[folder[: match.start()], len(match[0])].add(match[0])
+    return {
+        f"{parent}{name}/"
+        for (parent, _), names in series.items()
+        if 2 * sum(map(_could_be_date, names)) < len(names)
+        for name in names
+    }
+
+
+def _could_be_date(digits: str) -> bool:
+    """Return whether some digits could be a year, a month or a day: 2023, 202306 or 20230614."""
+    month, day = int(digits[4:6] or 6), int(digits[6:] or 15)
+    return bool(plausible_day(int(digits[:4]), month, day) or _year_in(digits))
+
+
+def _day_of_file(stem: str) -> str | None:
+    """Return the day in a file's lower-case name, which has no extension."""
+    if stamp := _MILLISECONDS.match(stem):
+        return day_of_timestamp(int(stamp[1]) // 1000)
+    return None if _is_short_barcode(stem) else _day_in(_CODE.sub(" ", stem))
+
+
+def _is_short_barcode(stem: str) -> bool:
+    """Return whether a name is an EAN-8 with the right check digit. Shops' own start with 20."""
+    match = _EAN_8.fullmatch(stem)
+    digits = list(map(int, match[1])) if match else []
+    return bool(digits) and (3 * sum(digits[::2]) + sum(digits[1::2])) % 10 == 0
 
 
 @lru_cache(maxsize=1024)
 def _date_of_folder(folder: str) -> PhotoDate | None:
-    for name in reversed(_NESTED_DAY.sub(r"\1-\2-\3", folder).split("/")):
-        if when := _day_in(name) or _year_in(name):
+    folder = _INSTAGRAM_MONTH.sub(r"\1.\2", folder)
+    folder = _NESTED_DATE.sub(lambda match: ".".join(filter(None, match.groups())), folder)
+    for name in reversed(_CODE.sub(" ", folder).split("/")):
+        if when := _day_in(name) or _month_in(name) or _year_in(name):
             return PhotoDate(when, "folder")
     return None
 
@@ -114,9 +183,29 @@ def _day_in(name: str) -> str | None:
     return next(filter(None, days), None)
 
 
+def _month_in(name: str) -> str | None:
+    """Return the month that a lower-case name stands for, such as 2023-06 for "june 2023"."""
+    match = next(filter(None, (pattern.fullmatch(name) for pattern in _MONTHS)), None)
+    if not match:
+        return None
+    year, month = int(match["year"]), _MONTH_NUMBERS[match["month"]]
+    if name.startswith(f"{year}-{(year + 1) % 100:02}"):  # 2011-12 may be a winter
+        return None
+    day = plausible_day(year, month, 1)
+    return day[:7] if day else None
+
+
 def _year_in(name: str) -> str | None:
-    """Return the first plausible year in a lower-case name, such as 2024 for "ss24"."""
+    """Return the year that a lower-case name leaves no doubt of, such as 2024 for "ss24"."""
+    if season := _SEASON.search(name):
+        year, earliest = int(season[1] or season[2]), _EARLIEST_YEAR
+        if year < 100:
+            year += 1900 if year >= 70 else 2000
+    else:
+        numbers = set(re.findall(r"\d{3,}", _NOT_A_YEAR.sub(" ", name)))
+        if len(numbers) != 1 or len(digits := numbers.pop()) != 4:  # a model, or a span of years
+            return None
+        has_words = any(map(str.isalpha, name))
+        year, earliest = int(digits), _EARLIEST_YEAR_AMONG_WORDS if has_words else _EARLIEST_YEAR
     latest = date.today().year + 1  # seasons are shown a year ahead
-    years = [int(year) for year in _BARE_YEAR.findall(_NOT_A_YEAR.sub(" ", name))]
-    years += [int(year) + (1900 if int(year) >= 70 else 2000) for year in _SEASON.findall(name)]
-    return next((str(year) for year in years if year <= latest), None)
+    return str(year) if earliest <= year <= latest else None

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,19 @@ from stylekit.core.dates import PhotoDate, day_of_timestamp, plausible_day
 
 _DAY = re.compile(r"\s*(\d{4})(?:[-:/. ] ?(\d\d?)[-:/. ] ?(\d\d?)|(\d\d)(\d\d))")
 _XMP_FIELDS = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
-_TAKEOUT_NAME = re.compile(r"(.*?)(?:-edited)?(\(\d+\))?(\.[^.]*)?", re.DOTALL)
+# What Takeout adds to the name of an edited copy, in the account's language. The copy shares the
+# sidecar of its original. Any other ending, as in "dress-red", may be another photo.
+_EDITED = (
+    "edited|effects|smile|mix|bearbeitet|bewerkt|modifié|modificato|editado|ha editado|editat|"
+    "edytowane|upraveno|redigerad|redigeret|redigert|muokattu|szerkesztve|измененный|編集済み|"
+    "已修改|已编辑|已編輯|수정됨"
+)
+_TAKEOUT_NAME = re.compile(
+    r"(.*?)(\(\d+\))?"
+    rf"(?:-(?:{_EDITED}|{unicodedata.normalize('NFD', _EDITED)})(\(\d+\))?)?"  # macOS decomposes
+    r"(\.[^.]*)?",
+    re.DOTALL | re.IGNORECASE,
+)
 _LONGEST_TAKEOUT_STEM = 46
 
 
@@ -27,7 +40,10 @@ def embedded_date(image: Image.Image) -> PhotoDate | None:
 
 def takeout_sidecars(name: str) -> list[str]:
     """Return the names that Google Takeout may give a photo's sidecar. It cuts long ones short."""
-    stem, number, suffix = _TAKEOUT_NAME.fullmatch(name).groups("")  # type: ignore[union-attr]
+    match = _TAKEOUT_NAME.fullmatch(name)
+    assert match, "every part of the pattern is optional"
+    stem, number_before, number_after, suffix = match.groups("")
+    number = number_after or number_before
     endings, forms = (".supplemental-metadata", ""), ((name, ""), (stem + suffix, number))
     cut = [
         (photo + end)[:_LONGEST_TAKEOUT_STEM] + count for photo, count in forms for end in endings

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from pathlib import PurePath
 from typing import NamedTuple
 
-from stylekit.core.dates import PhotoDate, date_in_path, plausible_day
+from stylekit.core.dates import PhotoDate, date_in_path, numbered_folders, plausible_day
 from stylekit.core.reading import Fingerprint, Reading
 from stylekit.photos.walk import FoundFile
 from stylekit.store.database import Database
@@ -130,7 +131,27 @@ class Files:
 
         Paths are read when asked, since a folder can be renamed with no file changing.
         """
-        return _loaded_date(stored) or date_in_path(f"{self._top}/{path}")
+        if taken := _loaded_date(stored):
+            return taken
+        taken = date_in_path(f"{self._top}/{path}")
+        if taken and taken.source == "folder" and self._numbered:
+            return date_in_path(f"{self._top}/{self._without_serial_numbers(path)}")
+        return taken
+
+    def _without_serial_numbers(self, path: str) -> str:
+        """Return a path in which the folders that are named by a serial number have no names."""
+        names = path.split("/")
+        folders = accumulate(f"{name}/" for name in names)
+        return "/".join(
+            "" if folder in self._numbered else name
+            for name, folder in zip(names, folders, strict=True)
+        )
+
+    @cached_property
+    def _numbered(self) -> set[str]:
+        """The folders that are named by a serial number, such as a shop has for each product."""
+        rows = self._database.rows("SELECT DISTINCT folder FROM files")
+        return numbered_folders(loaded_path(folder) for (folder,) in rows)
 
     @cached_property
     def _top(self) -> str:

@@ -103,7 +103,9 @@ def test_an_unset_clock_gives_way_to_the_next_source(unset):
         "photo_3@14-06-2023_10-11-12",
         "2023_06_14 look",
         "Bildschirmfoto 14.06.2023",
-        "1686737472000",
+        "IMG_1686737472000",
+        "20230614",
+        "Order 2023-06-14",
     ],
 )
 def test_a_day_in_a_files_name(name):
@@ -124,6 +126,20 @@ def test_a_day_in_a_files_name(name):
         ("2020/06/15", "2020-06-15"),
         ("2023-06-14 wedding", "2023-06-14"),
         ("Paris2018", "2018"),
+        ("1987", "1987"),
+        ("Chanel Spring 1994", "1994"),
+        ("1994 SS", "1994"),
+        ("FW2019-2020", "2019"),
+        ("2021/Levis 1947 501", "2021"),
+        ("03 Paris 2019", "2019"),
+        ("2011-12", "2011"),
+        ("2023/13", "2023"),
+        ("media/posts/202306", "2023-06"),
+        ("instagram-me-2024-01-31-AbC/media/stories/202306", "2023-06"),
+        ("media/archived_posts/201112", "2011-12"),
+        ("uploads/2023/06", "2023-06"),
+        ("2023-06 Lisbon", "2023-06"),
+        ("June 2023", "2023-06"),
     ],
 )
 def test_a_year_or_season_in_a_folders_name(folder, when):
@@ -151,6 +167,23 @@ def test_a_year_or_season_in_a_folders_name(folder, when):
         "06-07-2023",
         "IMG_19700101_000012",
         "a_1080x1920",
+        "1543210987654",
+        "1686737472000",
+        "1543210987654_2",
+        "20120610",
+        "20120610_2",
+        "2012061410111213",
+        "SKU 20120614",
+        "20180714_1402483460086170_5955510655975131493_n",
+        "Levis 1947 501/a",
+        "Horsebit 1955/a",
+        "Levis 2015 501/a",
+        "New Balance 2002R/a",
+        "AB2018/a",
+        "Ref. 2018/a",
+        "2015-2020/a",
+        "products/202306/a",
+        "media/posts/202313/a",
     ],
 )
 def test_numbers_that_are_no_date(path):
@@ -164,6 +197,14 @@ def test_numbers_that_are_no_date(path):
         ("a.jpg", "a.jpg.supplemental-metadata.json"),
         ("a(1).jpg", "a.jpg.supplemental-metadata(1).json"),
         ("a-edited.jpg", "a.jpg.json"),
+        ("a-bearbeitet.jpg", "a.jpg.supplemental-metadata.json"),
+        ("a-modifi\u00e9.jpg", "a.jpg.json"),
+        ("a-modifie\u0301.jpg", "a.jpg.json"),
+        ("a-ha editado.jpg", "a.jpg.json"),
+        ("a-編集済み.jpg", "a.jpg.json"),
+        ("a-EFFECTS.jpg", "a.jpg.json"),
+        ("a-bewerkt(1).jpg", "a.jpg(1).json"),
+        ("a(1)-edited.jpg", "a.jpg(1).json"),
         (
             "Screenshot_20241227_105539_Edge.jpg",
             "Screenshot_20241227_105539_Edge.jpg.supplement.json",
@@ -174,6 +215,7 @@ def test_takeout_sidecars(tmp_path, photo, sidecar):
     (tmp_path / sidecar).write_text(SIDECAR)
     assert takeout_date(tmp_path / photo) == ("2019-07-14", "takeout")
     assert takeout_date(tmp_path / "a(2).jpg") is None
+    assert takeout_date(tmp_path / "a-red.jpg") is None
     (tmp_path / sidecar).write_text("[]")
     assert takeout_date(tmp_path / photo) is None
 
@@ -199,6 +241,20 @@ def test_dates_reach_exports_tiles_and_the_chart(home, tmp_path, photos, styleki
     }
     said = {str(mine.date_of(tile)) for tile in mine.lookbook().tiles(mine.lookbook().shown)}
     assert {"14 June 2023, from the file's name", "2016, from a folder's name"} < said
+
+
+def test_months_are_kept_and_the_numbers_of_products_are_no_years(home, tmp_path, photos):
+    folders = ["media/posts/202306", "shop/1203", "shop/1947/back", "shop/3310", "years/1998"]
+    for photo, folder in zip(photos, folders, strict=False):
+        (tmp_path / "all" / folder).mkdir(parents=True)
+        shutil.copyfile(photo, tmp_path / "all" / folder / "17940060624158613.jpg")
+    mine = Collection.from_folder(tmp_path / "all")
+    assert [photo.taken and str(photo.taken) for photo in mine.export()] == [
+        "June 2023, from a folder's name",
+        *[None] * 3,
+        "1998, from a folder's name",
+    ]
+    assert len(mine.lookbook(mine.select("taken=2023-06")).shown) == 1
 
 
 @pytest.mark.parametrize("seconds", [9_999_999_999, 2**63 // 10**9 + 1, -1, -2_000_000_000])
