@@ -40,6 +40,7 @@ from stylekit.store import layout
 from stylekit.store.collection_folder import CollectionFolder
 from stylekit.store.database import Database
 from stylekit.store.edits import Edits
+from stylekit.store.evicted import in_cloud
 from stylekit.store.files import Files
 from stylekit.store.images import Images
 from stylekit.store.lessons import Lessons
@@ -196,7 +197,8 @@ class Collection:
         lookbook, folders = self.lookbook(), len(self.folders_out_of_reach())
         files, skipped = len(self._files) - folders, len(self.skipped()) - folders
         shown, unshown = len(lookbook.shown), lookbook.files.count_unshown()
-        return tally(files, shown, *unshown, skipped, folders, lookbook.noun)
+        evicted = sum(in_cloud(self._database))
+        return tally(files, shown, *unshown, skipped, folders, evicted, lookbook.noun)
 
     # Scanning, fitting and removing
 

@@ -77,7 +77,7 @@ def index(
     skipped = collection.skipped()
     unreadable = [file for file in skipped if file[1] != NO_OUTFIT]
     empty = [file for file in skipped if file[1] == NO_OUTFIT]
-    for sentence in report.lost:
+    for sentence in report.notices:
         say(sentence)
     for file, why in unreadable + empty[:_SKIPPED_SHOWN]:
         say(f"Skipped {file}: {why}")

@@ -72,6 +72,7 @@ def tally(
     left_out: int,
     skipped: int,
     lost_folders: int,
+    in_cloud: int,
     noun: Noun,
 ) -> str:
     """Say what became of a collection's files, such as "12 files: 10 outfits, 2 skipped"."""
@@ -86,7 +87,20 @@ def tally(
     line = f"{count(files, 'file')}: {', '.join(parts)}" if len(parts) > 1 else parts[0]
     if lost_folders:
         line += f"; {count(lost_folders, 'folder')} empty or out of reach"
+    if in_cloud:
+        line += f"; {count(in_cloud, 'file')} only in the cloud"
     return line
+
+
+def cloud_notices(kept: int, unread: int) -> list[str]:
+    """Say how many photos a scan left in the cloud: those read before, and those not read yet."""
+    sentences = {
+        f"Kept {count(kept, 'photo')} from before, now only in the cloud. "
+        "Nothing was downloaded.": kept,
+        f"Did not read {count(unread, 'photo')} whose content is only in the cloud. Download "
+        "the folder in Finder or File Explorer, and scan again.": unread,
+    }
+    return [sentence for sentence, photos in sentences.items() if photos]
 
 
 def slice_count(leads: int, members: int, noun: Noun) -> str:

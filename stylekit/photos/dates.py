@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import ExifTags, Image
 
 from stylekit.core.dates import PhotoDate, day_of_timestamp, plausible_day
+from stylekit.photos.cloud import is_evicted
 
 _DAY = re.compile(r"\s*(\d{4})(?:[-:/. ] ?(\d\d?)[-:/. ] ?(\d\d?)|(\d\d)(\d\d))")
 _XMP_FIELDS = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
@@ -52,9 +53,14 @@ def takeout_sidecars(name: str) -> list[str]:
     return [f"{base}.json" for base in dict.fromkeys([*cut, *whole, stem + number])]
 
 
-def takeout_date(photo: Path) -> PhotoDate | None:
-    """Return the date in a photo's Google Takeout sidecar, if it has one."""
+def takeout_date(photo: Path, last_read: PhotoDate | None = None) -> PhotoDate | None:
+    """Return the date in a photo's Google Takeout sidecar, if it has one.
+
+    A sidecar that is only in the cloud is not downloaded, and `last_read` stands for it.
+    """
     for name in takeout_sidecars(photo.name):
+        if is_evicted(photo.with_name(name)):
+            return last_read
         with suppress(OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             stamp = json.loads(photo.with_name(name).read_bytes())["photoTakenTime"]["timestamp"]
             if day := day_of_timestamp(int(stamp)):

@@ -2,12 +2,13 @@
 
 import heapq
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from stylekit.errors import StylekitError
+from stylekit.photos.cloud import IN_CLOUD, is_dataless, is_stub, read_stub
 from stylekit.photos.dates import takeout_sidecars
 from stylekit.photos.formats import format_of, is_photo_type
 
@@ -66,13 +67,17 @@ def resolve_folder(typed: str | os.PathLike[str]) -> Path:
     raise StylekitError(f"There is no folder at {bare}. If it is on a drive, plug the drive in.")
 
 
+ListedFile = tuple[str, int, int]  # name, size and modification time, 0 if they are unknown
+
+
 class DirectoryListing(NamedTuple):
     """One folder, without the folders below it. `path` is "" for the top, or ends in a slash."""
 
     path: str
-    files: list[tuple[str, int, int]]  # name, size and modification time, 0 if they are unknown
+    files: list[ListedFile]
     problem: str | None = None
     is_empty: bool = False  # of anything at all, as the mount point of an absent drive is
+    evicted: Sequence[ListedFile] = ()  # files that may be photos, and are only in the cloud
 
 
 def find_photos(folder: Path, skip: Path | None = None) -> Iterator[FoundFile]:
@@ -82,6 +87,8 @@ def find_photos(folder: Path, skip: Path | None = None) -> Iterator[FoundFile]:
             yield FoundFile(listing.path, problem=listing.problem)
         for name, size, modified in listing.files:
             yield FoundFile(listing.path + name, size, modified)
+        for name, size, modified in listing.evicted:
+            yield FoundFile(listing.path + name, size, modified, IN_CLOUD)
 
 
 def list_folders(folder: Path, skip: Path | None = None) -> Iterator[DirectoryListing]:
@@ -123,20 +130,27 @@ def _list(folder: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Pa
 
     A rescan spends most of its time here.
     """
-    files, below, sidecars, is_empty = [], [], set(), True
+    files, evicted, stubs = list[ListedFile](), list[ListedFile](), list[str]()
+    below, sidecars, is_empty = [], set(), True
     with os.scandir(folder) as entries:
         for entry in entries:
             if (name := entry.name)[0] == ".":
+                if is_stub(name):
+                    stubs.append(name)
                 continue
             is_empty = False
             try:
                 if entry.is_file():
-                    known = is_photo_type(name.rpartition(".")[2]) if "." in name else None
-                    if known or (known is None and _starts_like_a_photo(entry.path)):
-                        status = entry.stat()
-                        files.append((name, status.st_size, status.st_mtime_ns))
-                    elif name.endswith(".json"):
+                    known = has_photo_name(name)
+                    if known is False and not name.endswith(".json"):
+                        continue
+                    status = entry.stat()
+                    if is_dataless(status):
+                        evicted.append((name, status.st_size, status.st_mtime_ns))
+                    elif known is False:
                         sidecars.add(name)
+                    elif known or _starts_like_a_photo(entry.path):
+                        files.append((name, status.st_size, status.st_mtime_ns))
                 elif not _is_cache(name) and (real := _folder_at(entry)):
                     below.append((name, real))
             except OSError:
@@ -145,11 +159,32 @@ def _list(folder: Path, path: str) -> tuple[DirectoryListing, list[tuple[str, Pa
                 if not os.access(folder, os.X_OK):  # it lists its names, and lets nobody in
                     raise
                 files.append((name, 0, 0))  # reading it will name the problem
-    if sidecars:  # Takeout's archives are unpacked in turn, so one that comes later is a change
-        for index, (name, size, modified) in enumerate(files):
-            if not sidecars.isdisjoint(takeout_sidecars(name)):
-                files[index] = name, size, modified + 1
-    return DirectoryListing(path, files, is_empty=is_empty), below
+    for name, size in (read_stub(folder / stub) for stub in stubs):
+        if not os.path.lexists(folder / name):  # or else it has just been downloaded
+            evicted.append((name, size, 0))
+    evicted_sidecars = {name for name, _, _ in evicted if name.endswith(".json")}
+    evicted = [file for file in evicted if has_photo_name(file[0]) is not False]
+    if sidecars or evicted_sidecars:
+        files = [_with_sidecar(file, sidecars, evicted_sidecars) for file in files]
+        evicted = [_with_sidecar(file, sidecars, evicted_sidecars) for file in evicted]
+    return DirectoryListing(path, files, is_empty=is_empty and not stubs, evicted=evicted), below
+
+
+def has_photo_name(name: str) -> bool | None:
+    """Return whether a file's name is a photo's, or None if only its content can tell."""
+    return is_photo_type(name.rpartition(".")[2]) if "." in name else None
+
+
+def _with_sidecar(file: ListedFile, sidecars: set[str], evicted_sidecars: set[str]) -> ListedFile:
+    """Shift a photo's modification time by the state of its sidecar, so that a change to it shows.
+
+    Takeout's archives are unpacked in turn, so a sidecar may come later than its photo.
+    """
+    name, size, modified = file
+    names = takeout_sidecars(name)
+    if not sidecars.isdisjoint(names):
+        return name, size, modified + 1
+    return file if evicted_sidecars.isdisjoint(names) else (name, size, modified + 2)
 
 
 def _starts_like_a_photo(path: str) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylekit.core.reading import Reading
+from stylekit.core.wording import cloud_notices
 from stylekit.errors import StylekitError
 from stylekit.locations import collections_folder
 from stylekit.photos.dates import takeout_date
@@ -19,6 +20,7 @@ from stylekit.progress import Progress
 from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
+from stylekit.store.evicted import InCloud
 from stylekit.store.files import TRY_AGAIN, Files
 from stylekit.store.images import Images
 from stylekit.store.layout import name_in_use
@@ -39,6 +41,12 @@ class IndexReport:
     analysed: int = 0  # in this run; the rest were known already
     refused: list[tuple[str, str]] = field(default_factory=list)  # dropped files, and why
     lost: list[str] = field(default_factory=list)  # sentences, if it had to be repaired first
+    in_cloud: InCloud = field(default_factory=InCloud)
+
+    @property
+    def notices(self) -> list[str]:
+        """The sentences that the user should see: what was lost, and what is only in the cloud."""
+        return [*self.lost, *cloud_notices(*self.in_cloud)]
 
 
 class Indexer:
@@ -63,7 +71,8 @@ class Indexer:
 
         `after_batch` is told how many of the folder's files are done, and of how many.
         """
-        report = IndexReport(self._scan.total)
+        in_cloud = self._scan.in_cloud
+        report = IndexReport(self._scan.total + in_cloud.unread, in_cloud=in_cloud)
         unknown = self._unknown_files()
         if first := next(unknown, None):
             if not scheduler:
@@ -112,6 +121,9 @@ class Indexer:
     def _adopt_folder(self) -> None:
         """Record the folder as the collection's, unless it has no photos or is another library."""
         known = self._database.setting("folder")
+        if not self._scan.total and self._scan.in_cloud.unread:
+            notices = cloud_notices(*self._scan.in_cloud)
+            raise StylekitError(" ".join([f"No photo in {self._folder} is downloaded.", *notices]))
         if not self._scan.total:
             message = f"There are no photos in {self._folder}."
             for path, problem in self._scan.problems()[:3]:
@@ -159,7 +171,9 @@ class Indexer:
                     self._analyses.put({digest: reading.analysis})
                 modified = TRY_AGAIN if reading.is_transient else file.modified
                 file = file._replace(modified=modified, problem=reading.reason)
-                taken = reading.taken or takeout_date(self._folder / file.path)
+                taken = reading.taken
+                if digest and not taken:
+                    taken = takeout_date(self._folder / file.path, self._files.sidecar_date(digest))
                 self._files.put(file, digest, taken, self._scan.number)
 
     def _advance(self, files: int) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from stylekit.core.dates import PhotoDate, date_in_path, numbered_folders, plausible_day
 from stylekit.core.reading import Fingerprint, Reading
+from stylekit.photos.cloud import IN_CLOUD
 from stylekit.photos.walk import FoundFile
 from stylekit.store.database import Database
 
@@ -117,12 +118,21 @@ class Files:
         query = "SELECT taken FROM files WHERE path = ?"
         return self._date(path, self._database.value(query, stored_path(path)))
 
+    def sidecar_date(self, digest: str) -> PhotoDate | None:
+        """Return the date that a Takeout sidecar last gave to a file of this picture, if any."""
+        query = "SELECT taken FROM files WHERE picture = ? AND taken LIKE '% takeout'"
+        return _loaded_date(self._database.value(query, digest))
+
     def skipped(self, nets: str) -> list[tuple[str, str | None]]:
-        """Return (path, problem) of each file that gave no outfit. One that was read has None."""
+        """Return (path, problem) of each file that gave no outfit. One that was read has None.
+
+        A file that waits in the cloud has not been tried, and is not among them.
+        """
         rows = self._database.rows(
-            "SELECT path, problem FROM files WHERE problem NOT NULL UNION ALL SELECT path, NULL "
+            "SELECT path, problem FROM files WHERE problem NOT NULL AND problem != ? "
+            "UNION ALL SELECT path, NULL "
             "FROM analyses CROSS JOIN files USING (picture) WHERE nets = ? AND outfits = 0",
-            nets,
+            *(IN_CLOUD, nets),
         )
         return [(loaded_path(path), problem) for path, problem in sorted(rows)]
 

@@ -14,6 +14,7 @@ from stylekit.core.fit import DIGEST, Digests
 from stylekit.core.outfit import Outfit
 from stylekit.core.reading import Fingerprint, Quality
 from stylekit.errors import StylekitError
+from stylekit.photos.cloud import is_evicted
 from stylekit.photos.decoding import Photo, decode
 from stylekit.photos.quality import quality_of
 from stylekit.photos.thumbnails import make_tile
@@ -67,10 +68,12 @@ class Images:
         return np.isin(digests, np.array(stored, DIGEST))
 
     def _read(self, digest: str) -> Iterator[Photo]:
-        """Yield the decoded photo from each file that still holds it."""
+        """Yield the decoded photo from each file that still holds it. None is downloaded."""
         fingerprint = Pictures(self._database).fingerprint(digest)
         for path in Files(self._database).paths_of(digest) if self._folder else []:
+            if is_evicted(file := Path(self._folder or "", path)):
+                continue
             with suppress(StylekitError):
-                photo = decode(Path(self._folder or "", path))
+                photo = decode(file)
                 if photo.digest == digest or photo.fingerprint == fingerprint:
                     yield photo

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from stylekit.photos.walk import DirectoryListing, FoundFile
+from stylekit.photos.walk import DirectoryListing, FoundFile, ListedFile
 from stylekit.store.database import Database
 from stylekit.store.disk import writing_to
+from stylekit.store.evicted import EvictedFiles
 from stylekit.store.files import TRY_AGAIN, Files, loaded_path, stored_path, stored_time
 
 EMPTY_FOLDER = (
@@ -21,6 +22,7 @@ _SETTING = "unfinished"
 # Not the writer's lock: looking at a lock takes it for a moment, which would turn a writer away.
 _LOCK = ".scan.lock"
 _CHUNK = 2000
+_OUT_OF_REACH = "SELECT path FROM missing UNION ALL SELECT path FROM evicted"
 _UNREAD = (
     "picture NOT NULL AND NOT EXISTS "
     "(SELECT 1 FROM analyses WHERE analyses.picture = files.picture AND nets = ?)"
@@ -32,13 +34,15 @@ class Scan:
 
     An unchanged folder costs one query. Changes wait in temporary tables, not in memory.
 
-    A folder that is empty or unreadable is *held*: the files that we knew below it stay.
+    A folder that is empty or unreadable is *held*: the files that we knew below it stay. A file
+    that is only in the cloud is neither changed nor missing.
     """
 
     def __init__(self, database: Database, listings: Iterable[DirectoryListing], nets: str) -> None:
         self._database, self._nets = database, nets
         self.number: int = (database.setting("scans") or 0) + 1
-        self.total = 0
+        self.total = 0  # of the files that can be read, or have been
+        self._evicted = EvictedFiles(database)
         self._held: dict[bytes, str | None] = {}  # each with its problem, if it is unreadable
         for table in ("changed (path PRIMARY KEY, size, modified, turn)",
                       "missing (path PRIMARY KEY, held_by)"):  # fmt: skip
@@ -51,9 +55,12 @@ class Scan:
                 self._held[folder] = listing.problem
             else:
                 unseen.discard(folder)
-                self._compare(folder, listing.files)
+                self._compare(folder, listing)
         for folder in unseen:
             self._note_missing(folder)
+        self._evicted.match_with_missing()
+        self.in_cloud = self._evicted.count(nets)
+        self.total += self.in_cloud.kept
         if database.setting("read_by") != nets:
             self._note_unread()
         database.rows("CREATE INDEX temp.in_turn ON changed (turn, path)")
@@ -68,8 +75,9 @@ class Scan:
         """Return the share of the collection's files that are here, going by path and size."""
         return self._database.value(
             "SELECT coalesce(avg(path NOT IN (SELECT path FROM missing) "
-            "AND coalesce(changed.size = files.size, 1)), 1) "
-            "FROM files LEFT JOIN changed USING (path) WHERE picture NOT NULL"
+            "AND coalesce(changed.size, nullif(evicted.size, 0), files.size) = files.size), 1) "
+            "FROM files LEFT JOIN changed USING (path) LEFT JOIN evicted USING (path) "
+            "WHERE picture NOT NULL"
         )
 
     def changed_files(self) -> Iterator[FoundFile]:
@@ -87,6 +95,7 @@ class Scan:
         """Forget the files that have gone, and report the folders that are held."""
         database = self._database
         with database.transaction():
+            self._evicted.record(self.number, self.in_cloud)
             # A picture that has turned up elsewhere was moved out of its folder.
             database.rows(
                 "DELETE FROM files WHERE path IN (SELECT path FROM missing CROSS JOIN files AS old "
@@ -103,17 +112,22 @@ class Scan:
                     why = problem or EMPTY_FOLDER
                     Files(database).put(FoundFile(loaded_path(folder), 0, TRY_AGAIN, why), None)
             waiting = database.value(
-                f"SELECT 1 FROM missing CROSS JOIN files USING (path) WHERE {_UNREAD}", self._nets
+                f"SELECT 1 FROM ({_OUT_OF_REACH}) CROSS JOIN files USING (path) WHERE {_UNREAD}",
+                self._nets,
             )
             database.set_setting("read_by", None if waiting else self._nets)
             database.set_setting("scans", self.number)  # which tells readers to look again
 
-    def _compare(self, folder: bytes, files: list[tuple[str, int, int]]) -> None:
+    def _compare(self, folder: bytes, listing: DirectoryListing) -> None:
         """Note which of one folder's files have changed, and which are missing."""
         query = "SELECT path, size, modified FROM files WHERE folder = ?"
         known = set(self._database.rows(query, folder))
-        listed = {(folder + stored_path(name), size, stored_time(ns)) for name, size, ns in files}
-        self.total += len(files)
+        listed = _as_stored(folder, listing.files)
+        self.total += len(listed)
+        if evicted := _as_stored(folder, listing.evicted):
+            self._evicted.note(evicted, {path for path, _, _ in known})
+            evicted_paths = {path for path, _, _ in evicted}
+            known = {file for file in known if file[0] not in evicted_paths}
         if known == listed:
             return
         new = listed - known
@@ -138,11 +152,17 @@ class Scan:
         last = b""
         while rows := self._database.rows(
             f"SELECT path, size, modified FROM files WHERE path > ? AND +{_UNREAD} "
-            "AND path NOT IN (SELECT path FROM missing) ORDER BY path LIMIT ?",
+            "AND path NOT IN (SELECT path FROM missing) AND path NOT IN (SELECT path FROM evicted) "
+            "ORDER BY path LIMIT ?",
             *(last, self._nets, _CHUNK),
         ):
             self._note_changed(rows)
             last = rows[-1][0]
+
+
+def _as_stored(folder: bytes, files: Iterable[ListedFile]) -> set[tuple[bytes, int, int]]:
+    """Return the path, size and modification time of a folder's files, as the store has them."""
+    return {(folder + stored_path(name), size, stored_time(ns)) for name, size, ns in files}
 
 
 def is_unfinished(database: Database) -> bool:

@@ -106,7 +106,7 @@ def add_folder(typed: str, name: str) -> str:
 
     def index(progress: Progress) -> str:
         report = Collection(name, create=True).index(folder, None, progress, provisional=True)
-        return " ".join(report.lost)
+        return " ".join(report.notices)
 
     start(name, index)
     return name
