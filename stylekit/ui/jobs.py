@@ -141,7 +141,7 @@ def rescan(name: str) -> None:
     """Start a scan of a collection's folder, which carries on where any earlier one stopped."""
 
     def scan(progress: Progress) -> str:
-        return " ".join(Collection(name).index(progress=progress, provisional=True).lost)
+        return " ".join(Collection(name).index(progress=progress, provisional=True).notices)
 
     start(name, scan)
 
