@@ -52,7 +52,6 @@ _CODE = re.compile(
     r"(?!\d|[-_.]\d\d[-_.]\d\d)"
     r"|\d+_\d{9,}_\d{9,}_[no]"
 )
-_EAN_8 = re.compile(r"(\d{8})(?:[-_ ]\d\d?)?")  # perhaps with the number of the shot
 _NESTED_DATE = re.compile(r"(?<![^/])(\d{4})/(\d\d)(?:/(\d\d))?(?![^/])")
 # Instagram's export has a folder for each month, such as media/posts/202306.
 _INSTAGRAM_MONTH = re.compile(
@@ -156,14 +155,7 @@ def _day_of_file(stem: str) -> str | None:
     """Return the day in a file's lower-case name, which has no extension."""
     if stamp := _MILLISECONDS.match(stem):
         return day_of_timestamp(int(stamp[1]) // 1000)
-    return None if _is_short_barcode(stem) else _day_in(_CODE.sub(" ", stem))
-
-
-def _is_short_barcode(stem: str) -> bool:
-    """Return whether a name is an EAN-8 with the right check digit. Shops' own start with 20."""
-    match = _EAN_8.fullmatch(stem)
-    digits = list(map(int, match[1])) if match else []
-    return bool(digits) and (3 * sum(digits[::2]) + sum(digits[1::2])) % 10 == 0
+    return _day_in(_CODE.sub(" ", stem))
 
 
 @lru_cache(maxsize=1024)

@@ -170,8 +170,6 @@ def test_a_year_or_season_in_a_folders_name(folder, when):
         "1543210987654",
         "1686737472000",
         "1543210987654_2",
-        "20120610",
-        "20120610_2",
         "2012061410111213",
         "SKU 20120614",
         "20180714_1402483460086170_5955510655975131493_n",
@@ -288,3 +286,8 @@ def test_far_dates_in_sidecars_and_names_are_no_dates_and_stop_no_scan(home, tmp
         (folder / f"{name}.jpg.json").write_text(f'{{"photoTakenTime": {{"timestamp": {stamp}}}}}')
     mine = Collection.from_folder(tmp_path / "9999")
     assert [photo.taken for photo in mine.export()] == [None] * len(names)
+
+
+def test_a_diary_that_is_named_by_day_keeps_every_day():
+    days = [f"2012-06-{day:02}" for day in range(1, 31)]  # some pass for short barcodes
+    assert [date_in_path(f"{day.replace('-', '')}.jpg").when for day in days] == days
