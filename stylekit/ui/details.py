@@ -43,7 +43,7 @@ def show_portrait(
         if image is None:
             st.image(tile.data_url, width="stretch")
             caption = (
-                "Its file is out of reach, or has changed since the last scan."
+                "Its file is out of reach or only in the cloud, or has changed since the last scan."
                 if tile.collection
                 else "A small copy of it."
             )
