@@ -129,7 +129,7 @@ def ask_for_query(way: str) -> None:
             "sentence",
             view,
             lambda typed: new_search(text=typed),
-            placeholder="black top, white skirt, no heels",
+            placeholder="black top, white skirt, no heels, or a product's code or title",
         )
         uploads.announce_tokenizer_download()
     elif way == "Camera" and view.photo:

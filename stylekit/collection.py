@@ -47,7 +47,14 @@ from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.removed import Removed
 from stylekit.store.scan import is_scanning, is_unfinished
-from stylekit.store.table import put_table, restore_table, set_table_aside, table_set_aside
+from stylekit.store.table import (
+    pairing_of,
+    put_pairing,
+    put_table,
+    restore_table,
+    set_table_aside,
+    table_set_aside,
+)
 from stylekit.tables.attaching import TableReport, checked_roles, read_table, report_on, table_file
 from stylekit.tables.table import Table
 from stylekit.vision.analyser import nets_version, require_current_nets
@@ -386,16 +393,20 @@ class Collection:
         """
         self._home.folder_to_write()
         name, data = file if isinstance(file, tuple) else table_file(Path(file).expanduser())
-        report = read_table(printable(name), data, self._files.named(), **answers)
+        files = self._files.named()
+        report = read_table(printable(name), data, files, **answers)
         chosen = checked_roles(report.table, roles or {})
         put_table(self._home.folder_to_write(), report.table)
+        put_pairing(self._home.folder, report.table, files, report.pairing)
         self._edits.choose_each("roles", chosen)
         return replace(report, table=self._as_chosen(report.table))
 
     def table_report(self) -> TableReport | None:
         """Say how the table pairs with the photos that the collection has now, if it has one."""
-        table = self._snapshot().file_index.table
-        return None if table is None else report_on(self._as_chosen(table), self._files.named())
+        if (table := self._snapshot().file_index.table) is None:
+            return None
+        files = self._files.named()
+        return report_on(self._as_chosen(table), files, pairing_of(self._home.folder, table, files))
 
     def detach_table(self) -> None:
         """Take the table away. `restore_table` undoes that for some days."""

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from stylekit.core.ranking import Flags, Rows
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.store.files import Files
-from stylekit.tables.pairing import PhotoNames
+from stylekit.store.table import pairing_of
+from stylekit.tables.pairing import Pairing, PhotoName, PhotoNames, plain_name
 from stylekit.tables.table import EMPTY, Table, Value
 
 EVERYTHING = ""  # the folder that is the whole collection
@@ -77,8 +79,9 @@ class Entries(NamedTuple):
 class FileIndex:
     """All files of a collection. Each part is read when first needed, which can take seconds."""
 
-    def __init__(self, store: Files, fit: Fit, table: Table | None) -> None:
-        self.store, self.fit, self.table = store, fit, table
+    def __init__(self, store: Files, fit: Fit, table: Table | None, folder: Path) -> None:
+        """`folder` is the collection's, in which the table's pairing is stored."""
+        self.store, self.fit, self.table, self._folder = store, fit, table, folder
 
     @cached_property
     def folders(self) -> Folders:
@@ -93,8 +96,10 @@ class FileIndex:
     @cached_property
     def entries(self) -> Entries:
         """The entries of all files that show an outfit."""
-        pairs = [(file, row) for file, rows in enumerate(self._records) for row in rows or [EMPTY]]
-        files, records = np.array(pairs, np.int64).reshape(-1, 2).T
+        paired, records, _ = self._pairing
+        unlisted = np.flatnonzero(np.bincount(paired, minlength=len(self._files)) == 0)
+        places = np.searchsorted(paired, unlisted)
+        files, records = np.insert(paired, places, unlisted), np.insert(records, places, EMPTY)
         has_outfit = self.rows[files] >= 0
         return Entries(files[has_outfit], self.rows[files[has_outfit]], records[has_outfit])
 
@@ -117,8 +122,16 @@ class FileIndex:
 
     def record_at(self, path: str) -> int:
         """Return a file's first row in the table, even if it shows no outfit, or EMPTY."""
-        records = self._records[self._file_at[path]] if path in self._file_at else []
-        return records[0] if records else EMPTY
+        (files, records, _), file = self._pairing, self._file_at.get(path, -1)
+        first = files.searchsorted(file)
+        return int(records[first]) if first < len(files) and files[first] == file else EMPTY
+
+    def called(self, name: str) -> Flags:
+        """Return whether each entry's file has this path, file name or stem."""
+        stem = PhotoName.of(name).stem
+        near = [file for file, path in enumerate(self._plain_paths) if stem and stem in path]
+        found = PhotoNames([self._files[file] for file in near]).typed_as(name)
+        return np.isin(self.entries.files, [near[place] for place in found])
 
     def in_folder(self, folder: str) -> Flags:
         """Return whether each entry is in a folder or below it."""
@@ -149,15 +162,14 @@ class FileIndex:
         return {path: file for file, (path, _) in enumerate(self._files)}
 
     @cached_property
-    def _records(self) -> list[list[int]]:
-        """Each file's rows in the table."""
-        records: list[list[int]] = [[] for _ in self._files]
-        if self.table and (key := self.table.column(self.table.key)):
-            partners = [*PhotoNames(self._files).partners(map(str, key.values)), []]
-            for record, code in enumerate(key.codes.tolist()):
-                for file in partners[code]:
-                    records[file].append(record)
-        return records
+    def _plain_paths(self) -> list[str]:
+        return [plain_name(path) for path, _ in self._files]
+
+    @cached_property
+    def _pairing(self) -> Pairing:
+        if self.table is None:
+            return Pairing(np.empty(0, np.int64), np.empty(0, np.int64), {})
+        return pairing_of(self._folder, self.table, self._files)
 
     @cached_property
     def _dates(self) -> tuple[list[PhotoDate | None], Rows]:
@@ -214,6 +226,11 @@ class ShownFiles:
         of_outfit, of_picture = np.full((2, len(self.wanted)), EMPTY)
         of_outfit[rows], of_picture[self.copies.original[rows]] = records, records
         return np.where(of_outfit == EMPTY, of_picture[self.copies.original], of_outfit)
+
+    @cached_property
+    def products(self) -> Rows:
+        """For each outfit of the fit, a number that the photos of one product share, or EMPTY."""
+        return np.append(self.table.products, EMPTY)[self.records] if self.table else self.records
 
     def paths(self, row: int) -> list[str]:
         """Return the selected files that hold exactly this photo."""

@@ -61,7 +61,7 @@ class Lookbook:
         )
         self.digests, self.theta = fit.digests, fit.theta
         self.features, self.looks = fit.features, fit.features.looks
-        self.favourites = self.rows_of(edits.favourites)
+        self.favourites, self.for_visitors = self.rows_of(edits.favourites), edits.for_visitors
         if table and not whole:
             table = table.as_chosen(edits.roles, edits.captions)
             table = table.as_visitors_see_it() if edits.for_visitors else table

@@ -52,7 +52,7 @@ class Snapshot:
         self.name, self.database, self.images = name, database, images
         self.scheme, self.stored_fit, self.fit = scheme, stored_fit, scheme.applied(stored_fit)
         self.analyses = Analyses(database, stored_fit.model.nets)
-        self.file_index = FileIndex(Files(database), stored_fit, table)
+        self.file_index = FileIndex(Files(database), stored_fit, table, database.folder)
         self._piece_searches: dict[str, PieceSearch] = {}
         self._by_word: dict[int, Bits] = {}
 

@@ -24,6 +24,7 @@ from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_near
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile, html_strip
 from stylekit.searching.interpreting import CLOTHES
+from stylekit.searching.lookup import is_like_a_name, named_exactly, named_loosely
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 
 MOST_LISTED = 100_000
@@ -85,6 +86,7 @@ class Results(Sequence[Hit]):
     """The `Hit`s that meet every condition, and then those that meet some.
 
     None counts as `full` if the sentence has a number or a negation that could not be checked.
+    The outfits that the text names, by a product's code or title or by a file, come first.
     """
 
     def __init__(self, lookbook: Lookbook, query: Query) -> None:
@@ -93,7 +95,7 @@ class Results(Sequence[Hit]):
             raise StylekitError("Give a photo and the piece of it that is meant.")
         self.piece = region_called(query.piece, outfit) if outfit and query.piece else ""
         about = [self.piece if self.piece in REGION_TITLES else "global"] if self.piece else CLOTHES
-        self.sentence = Sentence(query.text, lookbook, about)
+        self.sentence, self.named = _read(query, lookbook, about)
         self._checked = self.sentence
         if outfit and query.toward:
             text = f"{query.text}; {_article_of(outfit, self.piece)}"
@@ -103,8 +105,10 @@ class Results(Sequence[Hit]):
             has_piece = lookbook.snapshot.piece_search(self.piece).has_piece
             self._candidates = RowMask(self._candidates.flags & has_piece)
         elif query.text.strip() and not (self.sentence or outfit):
-            self._candidates = RowMask(np.zeros_like(self._candidates.flags))
+            self._candidates = self.named
         self._full = self._checked.meeting_all(self._candidates)  # of what was understood
+        if len(self.named):
+            self._full = RowMask(self._full.flags | self.named.flags)
         self.unchecked = self.sentence.parsed.unchecked
         self.full = 0 if self.unchecked else len(self._full)
 
@@ -183,7 +187,7 @@ class Results(Sequence[Hit]):
         rows, table = self.rows(count), [["path", "fit", "lacks"]]
         unchecked = [f"not checked: {text}" for text in self.unchecked]
         for row, path in zip(rows.tolist(), self.lookbook.files.first_paths(rows), strict=True):
-            lacks = "; ".join(self._checked.met_and_unmet(row)[1] + unchecked)
+            lacks = "; ".join(self._met_and_unmet(row)[1] + unchecked)
             table.append([path, "partial" if lacks else "full", lacks])
         return table
 
@@ -201,12 +205,17 @@ class Results(Sequence[Hit]):
         """Return a hit for each row, with what it shares and lacks."""
         hits, photo = [], self.query.outfit
         for row, tile in zip(rows.tolist(), self.lookbook.tiles(rows), strict=True):
-            shares, lacks = self._checked.met_and_unmet(row)
+            shares, lacks = self._met_and_unmet(row)
             if photo and self._checked is self.sentence:
                 words = [w for w in photo.words if w.region == self.piece or not self.piece]
                 shares = list(dict.fromkeys(shares + shared_phrases(words, tile.outfit.words)))
             hits.append(Hit(row, tile, shares, lacks, self.piece, self.unchecked))
         return hits
+
+    def _met_and_unmet(self, row: int) -> tuple[list[str], list[str]]:
+        """Return what an outfit meets and lacks. One that was asked for by name lacks nothing."""
+        met, unmet = self._checked.met_and_unmet(row)
+        return met, [] if self.named.flags[row] else unmet
 
     def _tiers(self) -> Iterator[RowMask]:
         """Yield the outfits in groups, the best first. Each group is ranked by itself.
@@ -214,7 +223,7 @@ class Results(Sequence[Hit]):
         A bottom that is in full view comes before one whose edge shows under a top, and what the
         table files under "summer" comes first for a summer dress.
         """
-        tiers = [self._full]
+        tiers = _split([self._full], self.named.flags) if len(self.named) else [self._full]
         if self.piece == "lower" or any(r.wants_a_bottom for r in self._checked.requirements):
             edge = np.unpackbits(self.lookbook.snapshot.hem_only, count=len(self._full.flags))
             tiers = _split(tiers, ~edge.view(bool))
@@ -291,6 +300,24 @@ class Results(Sequence[Hit]):
         kept = sum(book.has_word(word)[rows] for word in words) / max(1, len(words))
         unchanged = (1 - amount) / 2 * roots @ np.sqrt(outfit.theta)
         return amount * in_style + unchanged + _SAME_WORDS * kept
+
+
+def _read(query: Query, lookbook: Lookbook, about: Sequence[str]) -> tuple[Sentence, RowMask]:
+    """Return a query's sentence, and the outfits that its text names outright.
+
+    A title such as "Red shirt" is a description too. Any other name leaves an empty sentence.
+    """
+    text = query.text
+    if query.outfit or not text.strip():
+        return Sentence(text, lookbook, about), RowMask(np.zeros(len(lookbook.theta), bool))
+    named = named_exactly(lookbook, text)
+    if not (named.any() and is_like_a_name(text)):
+        sentence = Sentence(text, lookbook, about)
+        if not (sentence or named.any()):
+            named = named_loosely(lookbook, text)
+        if not named.any() or (sentence and not sentence.parsed.unchecked):
+            return sentence, RowMask(named)
+    return Sentence("", lookbook, about), RowMask(named)
 
 
 def _split(tiers: list[RowMask], first: Flags) -> list[RowMask]:

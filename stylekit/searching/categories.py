@@ -34,16 +34,28 @@ class Category(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def read_category(category: str, lexicon: Lexicon) -> Category:
+    """Read a category, or several from one root, as "Clothing > Dresses, Clothing > Sale"."""
+    root = category.partition(" > ")[0]
+    first, *others = category.split(f", {root} > ")
+    paths = [first, *(f"{root} > {other}" for other in others)]
+    return _any_of([_read_path(path, lexicon) for path in paths])
+
+
+def _any_of(categories: Sequence[Category]) -> Category:
+    return Category(
+        frozenset().union(*(category.named for category in categories)),
+        frozenset().union(*(category.possible for category in categories)),
+    )
+
+
+def _read_path(path: str, lexicon: Lexicon) -> Category:
     """Read the most specific level of a path such as "Clothing > Dresses > Maxi"."""
-    for level in reversed(_LEVELS.split(category.casefold().replace("_", " "))):
+    for level in reversed(_LEVELS.split(path.casefold().replace("_", " "))):
         items = [_read_item(item, lexicon) for item in _LIST_ITEMS.split(level)]
         if garments := [item for item in items if item is not None]:
             if not all(item.named for item in garments):  # as in "Bags & Gifts"
                 return Category()
-            return Category(
-                frozenset().union(*(item.named for item in garments)),
-                frozenset().union(*(item.possible for item in garments)),
-            )
+            return _any_of(garments)
     return Category()
 
 

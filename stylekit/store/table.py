@@ -1,8 +1,10 @@
-"""The user's table: one file beside the database, and a copy of it in the backup."""
+"""The user's table: one file beside the database, a copy in the backup, and its pairing."""
 
+import hashlib
 import json
 import time
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,17 +17,18 @@ from stylekit.errors import StylekitError, UnwritableError
 from stylekit.store.disk import write_atomic, writing_to
 from stylekit.store.layout import BACKUP
 from stylekit.store.removed import KEPT_DAYS
+from stylekit.tables.pairing import RULES_VERSION, Pairing, PhotoNames
 from stylekit.tables.table import Column, Table
 
-_FILE, _SET_ASIDE = "table.zlib", "table.previous.zlib"
+_FILE, _SET_ASIDE, _PAIRING = "table.zlib", "table.previous.zlib", "table.pairing.zlib"
 
 
 def put_table(folder: Path, table: Table) -> None:
     """Store a table. The one that it replaces is set aside."""
     columns = [[c.name, c.kind, c.values, c.unit, c.texts] for c in table.columns]
-    about = json.dumps([table.file_name, table.key, columns]).encode()
+    about = [table.file_name, table.key, columns, table.shop, table.usual_roles]
     arrays: dict[str, NDArray[Any]] = {
-        "about": np.frombuffer(about, np.uint8),
+        "about": _as_json(about),
         "codes": np.stack([column.codes for column in table.columns]),
         "lines": table.lines,
     }
@@ -43,6 +46,29 @@ def stored_table(folder: Path) -> Table | None:
                     write_atomic(other, data)
             return table
     return None
+
+
+def pairing_of(folder: Path, table: Table, files: Sequence[tuple[str, str]]) -> Pairing:
+    """Return how a table pairs with `files`: as stored, or worked out again if either changed."""
+    with suppress(OSError, zlib.error):
+        arrays = load(zlib.decompress((folder / _PAIRING).read_bytes()))
+        fingerprint, unpaired = json.loads(arrays["about"].tobytes())
+        if fingerprint == _fingerprint(table, files):
+            return Pairing(arrays["files"], arrays["rows"], unpaired)
+    pairing = PhotoNames(files).pair(table)
+    put_pairing(folder, table, files, pairing)
+    return pairing
+
+
+def put_pairing(
+    folder: Path, table: Table, files: Sequence[tuple[str, str]], pairing: Pairing
+) -> None:
+    """Store a pairing, if the folder can be written to. It can always be worked out again."""
+    about = _as_json([_fingerprint(table, files), pairing.unpaired])
+    arrays: dict[str, NDArray[Any]] = {"about": about, "files": pairing.files, "rows": pairing.rows}
+    if (folder / _FILE).exists():  # so that a reader never brings back a removed folder
+        with suppress(UnwritableError):
+            write_atomic(folder / _PAIRING, zlib.compress(save(arrays), 1))
 
 
 def set_table_aside(folder: Path) -> None:
@@ -73,9 +99,9 @@ def delete_overdue_table(folder: Path) -> None:
 
 
 def delete_table(folder: Path) -> None:
-    """Delete both copies of the table."""
+    """Delete both copies of the table, and its pairing."""
     with writing_to(folder):
-        for path in _places(folder)[::-1]:
+        for path in (folder / _PAIRING, *_places(folder)[::-1]):
             path.unlink(missing_ok=True)
 
 
@@ -105,13 +131,24 @@ def _attached_bytes(folder: Path) -> bytes | None:
 
 def _parse(data: bytes) -> Table:
     arrays = load(zlib.decompress(data))
-    file_name, key, described = json.loads(arrays["about"].tobytes())
+    file_name, key, described, *shop = json.loads(arrays["about"].tobytes())  # 0.2.0 had no shop
     columns = []
     for (name, kind, values, unit, *texts), codes in zip(described, arrays["codes"], strict=True):
         if not texts:  # 0.2.0 kept a template such as "${}", and took an accountant's dash for one
             unit = unit.replace("{}", "").strip(" -")
         columns.append(Column(name, kind, values, codes, unit, *texts))
-    return Table(file_name, columns, key, arrays["lines"])
+    return Table(file_name, columns, key, arrays["lines"], *shop)
+
+
+def _as_json(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def _fingerprint(table: Table, files: Sequence[tuple[str, str]]) -> str:
+    """Return a hash of all that a pairing depends on."""
+    key = table.key_column
+    names = json.dumps([RULES_VERSION, key.values, files]).encode()
+    return hashlib.sha256(names + key.codes.tobytes()).hexdigest()
 
 
 def _places(folder: Path) -> tuple[Path, Path]:

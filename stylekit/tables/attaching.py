@@ -3,23 +3,33 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousTableError, StylekitError
+from stylekit.tables.cells import text_of
 from stylekit.tables.column_types import ColumnParser
 from stylekit.tables.dates import Order
 from stylekit.tables.numbers import DecimalMark
-from stylekit.tables.pairing import PhotoName, PhotoNames
-from stylekit.tables.roles import ROLES
-from stylekit.tables.sheets import Sheet, read_sheets, require_small, text_of
-from stylekit.tables.table import Table, normalised_name
+from stylekit.tables.pairing import (
+    NO_SUCH_PHOTO,
+    SHARED_NAME,
+    Found,
+    Pairing,
+    PhotoName,
+    PhotoNames,
+)
+from stylekit.tables.roles import ROLES, Role
+from stylekit.tables.sheets import Sheet, read_sheets, require_small
+from stylekit.tables.shops import Arranged, arrange
+from stylekit.tables.table import EMPTY, Table, normalised_name
 
 _TRIED_ROWS = 20_000
 _KEY_NAME = re.compile(r"photo|image|picture|file|sku|code|(\b|_)id\b", re.IGNORECASE)
+_SHOWN_ROLES: tuple[Role, ...] = ("title", "price")
 
 
 @dataclass(frozen=True)
@@ -27,37 +37,68 @@ class TableReport:
     """A table, with how many of its rows and of the photos were paired, and which were not."""
 
     table: Table
+    pairing: Pairing
     paired_rows: int
     paired_photos: int
     rows_without_photo: list[tuple[int, str, str]]  # its number in the file, its key and why
     photos_without_row: list[str]
     notes: list[str]
 
+    def photos_lacking(self, role: Role) -> int:
+        """Count the paired photos whose row is empty under the column that has a role."""
+        _, firsts = np.unique(self.pairing.files, return_index=True)
+        column = self.table.role(role)
+        return int((column.codes[self.pairing.rows[firsts]] == EMPTY).sum()) if column else 0
+
     def __str__(self) -> str:
-        return (
-            f"{self.paired_rows:,} of {count(len(self.table), 'row')} found "
-            f"{count(self.paired_photos, 'photo')}, by the column {self.table.key!r}. "
+        table, sentences = self.table, []
+        if table.shop:
+            products = count(len(np.unique(table.products)), "product")
+            sentences.append(f"A {table.shop} export of {products}.")
+        sentences.append(
+            f"{self.paired_rows:,} of {count(len(table), 'row')} found "
+            f"{count(self.paired_photos, 'photo')}, by the column {table.key!r}. "
             f"Without a partner: {count(len(self.rows_without_photo), 'row')} and "
             f"{count(len(self.photos_without_row), 'photo')}."
         )
+        for role in _SHOWN_ROLES:
+            if lacking := self.photos_lacking(role):
+                sentences.append(f"Paired, but with no {role}: {count(lacking, 'photo')}.")
+        return " ".join(sentences)
 
 
-class _Key(NamedTuple):
+@dataclass(frozen=True)
+class _Key:
     """A candidate for the key column, with the photos that its cells name."""
 
-    sheet: Sheet
+    arranged: Arranged
     column: int
-    pairs: set[tuple[int, int]]  # (row, file)
-    has_extensions: bool
+    cells: list[str]  # of the rows that were tried
+    found: Found
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.arranged.sheet
 
     @property
     def name(self) -> str:
         return self.sheet.header[self.column]
 
-    @property
+    @cached_property
     def file_count(self) -> int:
         """How many different files it names."""
-        return len({file for _, file in self.pairs})
+        return len({file for files in self.found.files.values() for file in files})
+
+    @cached_property
+    def has_extensions(self) -> bool:
+        return bool(PhotoName.of(next(iter(self.found.files))).ending)
+
+    def adds_nothing_to(self, other: "_Key") -> bool:
+        """Tell whether, in every row, another column of the sheet names all that this one does."""
+        return all(
+            set(self.found.files.get(cell, ())) <= set(other.found.files.get(beside, ()))
+            for cell, beside in set(zip(self.cells, other.cells, strict=True))
+        )
 
 
 def table_file(path: Path) -> tuple[str, bytes]:
@@ -81,32 +122,25 @@ def read_table(
 
     The other arguments are the user's answers to what an `AmbiguousTableError` asked.
     """
-    photos, sheets = PhotoNames(files), read_sheets(data)
-    if sheet:
-        sheets = [s for s in sheets if normalised_name(s.name) == normalised_name(sheet)]
-    if not sheets:
-        raise StylekitError(f"That file has no sheet called {sheet!r} with rows in it.")
+    photos, sheets = PhotoNames(files), [arrange(s, key) for s in read_sheets(data, sheet)]
     chosen = _best_key(_candidate_keys(sheets, photos, key))
-    if PhotoName.of(chosen.name).ending or (photos.named_by(chosen.name) and chosen.name.isdigit()):
+    if PhotoName.of(chosen.name).ending or (chosen.name.isdigit() and photos.typed_as(chosen.name)):
         raise StylekitError("That table has no header. Add a first row that names its columns.")
-    cells = chosen.sheet.cells(chosen.column)
     if not key and 2 * chosen.file_count < len(files) and _matches_by_small_numbers(chosen):
         question = f"Does {chosen.name!r} name photos? Its numbers may fit a few by chance."
         raise AmbiguousTableError(question, "key", {chosen.name: chosen.name})
-    # A row with no key, such as a total, must not decide what kind a column is.
-    keyless = [line for (line, _), cell in zip(chosen.sheet.rows, cells, strict=True) if cell == ""]
-    rows = [row for row, cell in zip(chosen.sheet.rows, cells, strict=True) if cell != ""]
-    keyed = replace(chosen.sheet, rows=rows)
-    parser = ColumnParser(keyed, chosen.column, decimal, dates)
-    lines = np.array([line for line, _ in keyed.rows], np.int32)
-    table = Table(file_name, parser.columns(), chosen.name, lines)
-    if keyed.encoding and not keyed.encoding.startswith("utf"):
-        parser.notes.append("It was read as Western text. If accents are wrong, save it as UTF-8.")
-    if keyless:
+    arranged, keyed, notes = chosen.arranged, chosen.sheet, list(chosen.sheet.notes)
+    # A row with no key, such as a total, must not decide what kind a column is. Shops have none.
+    rows = list(zip(keyed.rows, keyed.cells(chosen.column), strict=True))
+    if not arranged.shop and (keyless := [line for (line, _), cell in rows if cell == ""]):
+        keyed = replace(keyed, rows=[row for row, cell in rows if cell != ""])
         where = f"{count(len(keyless), 'row')} with nothing under {chosen.name!r}"
-        parser.notes.append(f"Passed over {where}, from row {keyless[0]}.")
-    report = report_on(table, files, photos)
-    return replace(report, notes=parser.notes + report.notes)
+        notes.append(f"Passed over {where}, from row {keyless[0]}.")
+    parser = ColumnParser(keyed, chosen.column, decimal, dates, arranged.plain_text)
+    lines = np.array([line for line, _ in keyed.rows], np.int32)
+    table = Table(file_name, parser.columns(), chosen.name, lines, arranged.shop, arranged.roles)
+    report = report_on(table, files, photos.pair(table))
+    return replace(report, notes=parser.notes + notes + report.notes)
 
 
 def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, str]:
@@ -129,62 +163,69 @@ def checked_roles(table: Table, roles: Mapping[str, str | None]) -> dict[str, st
     return checked
 
 
-def report_on(
-    table: Table, files: Sequence[tuple[str, str]], photos: PhotoNames | None = None
-) -> TableReport:
-    """Pair a table's rows with `files`, which holds (path, digest), and report the result."""
-    photos, key = photos or PhotoNames(files), table.column(table.key)
-    assert key
-    named = [*(photos.named_by(str(value)) for value in key.values), []]  # the last is for EMPTY
-    rows_of_file, unpaired_rows = np.zeros(len(files), int), []
-    for row, code in enumerate(key.codes.tolist()):
-        if photos.are_one(named[code]):
-            rows_of_file[named[code]] += 1
-        else:
-            why = (
-                "several photos have that name; add its folder" if named[code] else "no such photo"
-            )
-            unpaired_rows.append((int(table.lines[row]), key.text(row), why))
+def report_on(table: Table, files: Sequence[tuple[str, str]], pairing: Pairing) -> TableReport:
+    """Report how a table's rows are paired with `files`, which holds (path, digest)."""
+    key, unpaired_rows = table.key_column, []
+    for row in np.flatnonzero(np.bincount(pairing.rows, minlength=len(table)) == 0).tolist():
+        cell = key.text(row)
+        reasons = pairing.unpaired.get(cell, {}).values()
+        why = SHARED_NAME if SHARED_NAME in reasons else NO_SUCH_PHOTO if cell else "it names none"
+        unpaired_rows.append((int(table.lines[row]), cell, why))
+    rows_of_file = np.bincount(pairing.files, minlength=len(files))
     unpaired_photos = sorted(files[file][0] for file in np.flatnonzero(rows_of_file == 0).tolist())
-    several = int((rows_of_file > 1).sum())
-    note = (
-        f"There are several rows for {count(several, 'photo')}. A condition can be met by any of "
-        "them, and the first that meets it is shown."
-    )
+    notes, reported = [], {cell for _, cell, _ in unpaired_rows}
+    in_lists = (names for cell, names in pairing.unpaired.items() if cell not in reported)
+    if missing := {name: why for names in in_lists for name, why in names.items()}:
+        name, why = next(iter(missing.items()))
+        notes.append(
+            f"Rows that found a photo also list {count(len(missing), 'image')} that found none. "
+            f"The first is {name!r}: {why}."
+        )
+    if several := int((rows_of_file > 1).sum()):
+        notes.append(
+            f"There are several rows for {count(several, 'photo')}. A condition can be met by any "
+            "of them, and the first that meets it is shown."
+        )
     paired = len(table) - len(unpaired_rows), len(files) - len(unpaired_photos)
-    return TableReport(table, *paired, unpaired_rows, unpaired_photos, [note] if several else [])
+    return TableReport(table, pairing, *paired, unpaired_rows, unpaired_photos, notes)
 
 
-def _candidate_keys(sheets: list[Sheet], photos: PhotoNames, wanted: str | None) -> list[_Key]:
+def _candidate_keys(sheets: list[Arranged], photos: PhotoNames, wanted: str | None) -> list[_Key]:
     """Return the columns that name some photos, or only the one called `wanted`. Refuse if none.
 
     A long table is tried on a sample of its rows first.
     """
-    columns = [(sheet, column) for sheet in sheets for column in range(len(sheet.header))]
-    names = ", ".join(dict.fromkeys(repr(sheet.header[column]) for sheet, column in columns))
+    columns = [(s, column) for s in sheets for column in range(len(s.sheet.header))]
+    names = ", ".join(dict.fromkeys(repr(s.sheet.header[column]) for s, column in columns))
     if wanted:
         name = normalised_name(wanted)
-        columns = [(s, i) for s, i in columns if normalised_name(s.header[i]) == name]
+        columns = [(s, i) for s, i in columns if normalised_name(s.sheet.header[i]) == name]
         if not columns:
             raise StylekitError(f"That table has no column {wanted!r}. It has {names}.")
-    keys, ambiguous = [], ""
-    for step in dict.fromkeys([1 + max(len(sheet.rows) for sheet in sheets) // _TRIED_ROWS, 1]):
-        for sheet, column in columns:
-            cells = [text_of(cell) for cell in sheet.cells(column)[::step]]
-            partners = photos.partners(cells)
-            if pairs := {(row, file) for row, files in enumerate(partners) for file in files}:
-                first = PhotoName.of(cells[min(pairs)[0]])
-                keys.append(_Key(sheet, column, pairs, bool(first.ending)))
-            else:
-                ambiguous = ambiguous or next(filter(photos.named_by, cells[:100]), "")
-        if keys:
+    ambiguous = ""
+    for step in dict.fromkeys([1 + max(len(s.sheet.rows) for s in sheets) // _TRIED_ROWS, 1]):
+        tried = [_tried(s, i, photos, step) for s, i in columns if s.sheet.header[i] == s.images]
+        # A shop's other columns count only where its photos were renamed, such as by their SKUs.
+        if not any(2 * len(key.found.files) > len(set(key.cells) - {""}) for key in tried):
+            tried = [_tried(sheet, column, photos, step) for sheet, column in columns]
+        if keys := [key for key in tried if key.found.files]:
             return keys
+        reasons = (
+            pair for key in tried for of in key.found.unpaired.values() for pair in of.items()
+        )
+        ambiguous = next((name for name, why in reasons if why == SHARED_NAME), "")
     if ambiguous:
         raise StylekitError(f"Several photos are called {ambiguous!r}. Give their folders too.")
-    tried = f"The column {wanted!r} names none" if wanted else "No column names any"
-    raise StylekitError(
-        f"{tried} of this collection's photos, by path, file name or stem. The table has {names}."
-    )
+    subject = f"The column {wanted!r} names none" if wanted else "No column names any"
+    problem = f"{subject} of this collection's photos, by path, file name or stem."
+    notes = dict.fromkeys(note for s in sheets for note in s.sheet.notes)
+    raise StylekitError(" ".join([problem, f"The table has {names}.", *notes]))
+
+
+def _tried(sheet: Arranged, column: int, photos: PhotoNames, step: int) -> _Key:
+    """Look for the photos that every `step`-th cell of a column names."""
+    cells = [text_of(cell) for cell in sheet.sheet.cells(column)[::step]]
+    return _Key(sheet, column, cells, photos.find(cells, sheet.sheet.header[column]))
 
 
 def _matches_by_small_numbers(key: _Key) -> bool:
@@ -208,7 +249,7 @@ def _best_key(keys: list[_Key]) -> _Key:
         raise AmbiguousTableError(
             "Several sheets name the photos. Which is meant?", "sheet", answers
         )
-    if rivals := [key for key in rivals if not key.pairs <= best.pairs]:
+    if rivals := [key for key in rivals if not key.adds_nothing_to(best)]:
         answers = {key.name: key.name for key in (best, *rivals)}
         raise AmbiguousTableError("Several columns name photos. Which is meant?", "key", answers)
     return best

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousTableError
+from stylekit.tables.cells import Cell, text_of
 from stylekit.tables.dates import Order, day_of_number, days_in
 from stylekit.tables.formats import Number
 from stylekit.tables.numbers import (
@@ -23,7 +24,7 @@ from stylekit.tables.numbers import (
     marks_shown,
     with_unit,
 )
-from stylekit.tables.sheets import Cell, Sheet, text_of
+from stylekit.tables.sheets import Sheet
 from stylekit.tables.table import EMPTY, WEB_ADDRESS, Column, ColumnKind, Value, normalised_name
 
 _OF_DATES = re.compile(r"\b(date|datum|fecha|day|added|created|updated|released|launched)\b")
@@ -84,13 +85,15 @@ class ColumnParser:
     """Parses a sheet's columns, and collects `notes` for the user on what it could not read.
 
     `key` is the index of the column that names the photos. `decimal` and `dates` are the user's
-    answers, for a file that leaves them open.
+    answers, for a file that leaves them open. The `plain_text` columns are never categories, so
+    that a sentence's words are not taken for their values.
     """
 
     sheet: Sheet
     key: int
     decimal: DecimalMark | None = None
     dates: Order | None = None
+    plain_text: Container[str] = ()
     notes: list[str] = field(default_factory=list)
 
     def columns(self) -> list[Column]:
@@ -113,6 +116,8 @@ class ColumnParser:
             kind, parsed = "date", self._dates(index)
         elif self._mostly(index, [cell for cell in cells if WEB_ADDRESS.fullmatch(text_of(cell))]):
             kind = "link"
+        elif name in self.plain_text:
+            pass
         elif len(cells) <= max(_FEW_VALUES, cells.total() / 3) and len(cells) < cells.total():
             kind, parsed = "category", _commonest_spellings(cells)
         if kind not in ("number", "date"):

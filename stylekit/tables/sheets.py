@@ -3,29 +3,28 @@
 import csv
 import io
 import re
-import unicodedata
-import zipfile
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date
 from itertools import islice
-from typing import Any
+from operator import itemgetter
 
-from stylekit.core.text import printable
+from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.tables.formats import Number, formatted
-from stylekit.tables.table import normalised_name
+from stylekit.tables.cells import Cell, Row, text_of, tidy
+from stylekit.tables.roles import role_named
+from stylekit.tables.table import WEB_ADDRESS, normalised_name
+from stylekit.tables.workbooks import Span, Worksheet, xls_sheets, xlsx_sheets
 
 MOST_MEGABYTES, MOST_ROWS, MOST_COLUMNS = 100, 1_000_000, 200
 
-_MOST_UNPACKED = 500_000_000
 _TOP = 30  # the rows among which the header is
+_SAMPLE = 4_000_000  # characters to tell the delimiter by; one description can be very long
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FEED_DELIMITERS = "\t|"  # whose writers seldom quote a cell
+_QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _SAVE_AGAIN = "Save it as an Excel workbook (.xlsx) or as CSV UTF-8."
-
-Cell = str | Number
-Row = tuple[int, list[Cell]]  # with its number in the file
 
 
 @dataclass(frozen=True)
@@ -36,30 +35,32 @@ class Sheet:
     header: list[str]
     rows: list[Row]
     delimiter: str = ""
-    encoding: str = ""
+    notes: tuple[str, ...] = ()  # for the user, on what could not be read
 
     def cells(self, column: int) -> list[Cell]:
         """Return a column's cell in each row, with "" where a row is too short."""
         return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
 
 
-def read_sheets(data: bytes) -> list[Sheet]:
-    """Return a file's visible sheets that have a header and a row. Refuse if there are none."""
+class _TooLargeError(StylekitError):
+    """A sheet has too many rows or columns."""
+
+
+class _QuotingError(StylekitError):
+    """A text file's quotation marks do not pair up."""
+
+
+def read_sheets(data: bytes, wanted: str | None = None) -> list[Sheet]:
+    """Return a file's visible sheets that have a header and a row, or only the `wanted` one.
+
+    Refuse if there are none.
+    """
     require_small(len(data))
-    if data.startswith((_ZIP, _OLE)):
-        try:
-            books = _xlsx_sheets(data) if data.startswith(_ZIP) else _xls_sheets(data)
-            sheets = [_sheet(name, rows) for name, rows in books]
-        except StylekitError:
-            raise
-        except Exception as error:  # the libraries have no one error for a bad file
-            problem = "It is damaged, locked with a password, or not from Excel."
-            raise StylekitError(f"That workbook cannot be read. {problem} {_SAVE_AGAIN}") from error
-    else:
-        text, encoding = _decode(data)
-        delimiter = max(",;\t|", key=lambda candidate: _delimiter_score(text, candidate))
-        sheets = [replace(_sheet("", _csv_rows(text, delimiter), delimiter), encoding=encoding)]
-    if not (sheets := [sheet for sheet in sheets if sheet.rows]):
+    sheets = _workbook_sheets(data, wanted) if data.startswith((_ZIP, _OLE)) else [_csv_sheet(data)]
+    sheets = [sheet for sheet in sheets if sheet.rows and _is_wanted(sheet.name, wanted)]
+    if wanted and not sheets:
+        raise StylekitError(f"That file has no sheet called {wanted!r} with rows in it.")
+    if not sheets:
         raise StylekitError("That table is empty. It needs a header, and a row for each photo.")
     return sheets
 
@@ -70,9 +71,28 @@ def require_small(size: int) -> None:
         raise StylekitError(f"A table can have up to {MOST_MEGABYTES} MB. That one is larger.")
 
 
-def text_of(cell: Cell) -> str:
-    """Return a cell as plain text, without a number's format."""
-    return cell if isinstance(cell, str) else f"{cell.value:.15g}"
+def _is_wanted(name: str, wanted: str | None) -> bool:
+    return not wanted or normalised_name(name) == normalised_name(wanted)
+
+
+def _csv_sheet(data: bytes) -> Sheet:
+    """Read a text file, with whichever delimiter splits its rows most alike."""
+    csv.field_size_limit(MOST_MEGABYTES * 10**6)  # the default refuses a long description
+    text, encoding = _decode(data)
+    delimiter = max(",;\t|", key=lambda candidate: _delimiter_score(text, candidate))
+    is_feed = delimiter in _FEED_DELIMITERS
+    if is_feed and _has_even_lines(text, delimiter):
+        rows = _filled_rows(_unquoted_rows(text, delimiter))
+    else:
+        try:
+            rows = _filled_rows(_quoted_rows(text, delimiter))
+        except _QuotingError:
+            if not is_feed:
+                raise
+            rows = _filled_rows(_unquoted_rows(text, delimiter))
+    western = "It was read as Western text. If accents are wrong, save it as UTF-8."
+    notes = () if encoding.startswith("utf") else (western,)
+    return replace(_sheet("", rows, delimiter), notes=notes)
 
 
 def _decode(data: bytes) -> tuple[str, str]:
@@ -90,73 +110,133 @@ def _decode(data: bytes) -> tuple[str, str]:
 
 def _delimiter_score(text: str, delimiter: str) -> tuple[int, int]:
     """Return how many of the first rows a delimiter splits alike, and into how many cells."""
-    lines = io.StringIO(text[: csv.field_size_limit()], newline="")
-    rows = islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 200)
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+    lines = list(islice(io.StringIO(text[:_SAMPLE], newline=""), 2000))
+    readings = [csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
+    if delimiter in _FEED_DELIMITERS:
+        readings.append(csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE))
+    scores = [(0, 0)]
+    for rows in readings:
+        widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
+        scores += [(alike, width) for width, alike in widths.items()]
+    return max(scores)
 
 
-def _csv_rows(text: str, delimiter: str) -> Iterator[list[Cell]]:
+def _has_even_lines(text: str, delimiter: str) -> bool:
+    """Tell whether all lines have as many cells, so that no quotation marks join any."""
+    lines = io.StringIO(text, newline="")
+    return len({line.count(delimiter) for line in lines if line.strip()}) == 1
+
+
+def _quoted_rows(text: str, delimiter: str) -> Iterator[list[Cell]]:
+    """Yield the rows of a file in which quotation marks enclose a cell, as RFC 4180 has it."""
     lines = io.StringIO(text, newline="")
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1
     try:
         for row in reader:
-            yield [*map(_tidy, row)]
+            yield [tidy(cell) if cell else "" for cell in row]
             line = reader.line_num + 1
     except csv.Error as error:
         problem = f"Line {line} cannot be read: it may have a quotation mark with no partner."
-        raise StylekitError(f"{problem} Mend it, or save the table as .xlsx.") from error
+        raise _QuotingError(f"{problem} Mend it, or save the table as .xlsx.") from error
 
 
-def _xlsx_sheets(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
-    """Yield the name and the rows of each visible sheet of an .xlsx workbook."""
-    from openpyxl import load_workbook
-
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > _MOST_UNPACKED:
-        raise StylekitError("That workbook unpacks to over 500 MB. Save its table as CSV.")
-    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # some programs write wrong ones
-            rows = ([_cell_of(c.value, c.number_format or "") for c in row] for row in sheet.rows)
-            yield sheet.title, rows
+def _unquoted_rows(text: str, delimiter: str) -> Iterator[list[Cell]]:
+    """Yield a row for each line. Quotation marks are text, unless they enclose a whole cell."""
+    for line in io.StringIO(text, newline=""):
+        cells = (cell.strip() for cell in line.split(delimiter))
+        yield [tidy(c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c) for c in cells]
 
 
-def _xls_sheets(data: bytes) -> Iterator[tuple[str, Iterable[list[Cell]]]]:
-    """Yield the name and the rows of each visible sheet of an .xls workbook."""
-    import xlrd
-
-    book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO())
-
-    def typed(cell: Any) -> Cell:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            return _cell_of(xlrd.xldate_as_datetime(cell.value, book.datemode), "")
-        form = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
-        return "" if cell.ctype == xlrd.XL_CELL_ERROR else _cell_of(cell.value, form)
-
-    for sheet in book.sheets():
-        if not sheet.visibility:
-            yield sheet.name, ([*map(typed, row)] for row in sheet.get_rows())
-
-
-def _cell_of(value: object, form: str) -> Cell:
-    """Return a workbook's cell as text, or as a number under its format."""
-    if isinstance(value, date):
-        return f"{value:%Y-%m-%d}"
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else _tidy(str(value))
-    return formatted(value, form)
+def _workbook_sheets(data: bytes, wanted: str | None) -> list[Sheet]:
+    """Read a workbook's sheets. One that is too large is passed over, unless it is the only one."""
+    sheets, too_large = [], []
+    try:
+        for worksheet in xlsx_sheets(data) if data.startswith(_ZIP) else xls_sheets(data):
+            try:
+                if _is_wanted(worksheet.name, wanted):
+                    sheets.append(_sheet_of(worksheet))
+            except _TooLargeError as error:
+                too_large.append(f"The sheet {worksheet.name!r} was not read. {error}")
+    except StylekitError:
+        raise
+    except Exception as error:  # the libraries have no one error for a bad file
+        problem = "It is damaged, locked with a password, or not from Excel."
+        raise StylekitError(f"That workbook cannot be read. {problem} {_SAVE_AGAIN}") from error
+    if too_large and not any(sheet.rows for sheet in sheets):
+        raise StylekitError(too_large[0])
+    return [replace(sheet, notes=(*sheet.notes, *too_large)) for sheet in sheets]
 
 
-def _tidy(cell: str) -> str:
-    """Remove stray spaces and invisible characters, and the ="007" that keeps a code's zeros."""
-    if not cell.isascii() or not cell.isprintable():
-        cell = unicodedata.normalize("NFC", printable(re.sub("[\0\u200b\ufeff]", "", cell)))
-    cell = " ".join(cell.split())
-    return cell[2:-1] if cell.startswith('="') and re.fullmatch(r'="[^"]*"', cell) else cell
+def _sheet_of(worksheet: Worksheet) -> Sheet:
+    """Make a sheet of a worksheet, with its merged cells repeated and its links' addresses."""
+    sheet, links = _sheet(worksheet.name, _filled_rows(worksheet.grid)), dict(worksheet.links)
+    for span in worksheet.merged:
+        spanned = _rows_in(span, sheet.rows)
+        if spanned and spanned[0][0] == span.first:
+            for _, cells in spanned[1:]:
+                _put(cells, span.column, _cell_at(spanned[0][1], span.column))
+            if address := links.get(span._replace(last=span.first)):
+                links[span] = address
+    addresses: dict[int, dict[int, str]] = defaultdict(dict)
+    for span, address in links.items():
+        if span.column < len(sheet.header) and not address.startswith("mailto:"):
+            addresses[span.column] |= {line: address for line, _ in _rows_in(span, sheet.rows)}
+    notes = tuple(_notes_on_formulas(sheet, worksheet.unsaved))
+    for column in sorted(addresses):
+        sheet = _with_addresses(sheet, column, addresses[column])
+    return replace(sheet, notes=notes)
 
 
-def _sheet(name: str, grid: Iterable[list[Cell]], delimiter: str = "") -> Sheet:
-    """Make a sheet of a grid of cells, without its empty rows, titles and repeated headers."""
+def _with_addresses(sheet: Sheet, column: int, addresses: dict[int, str]) -> Sheet:
+    """Put in the addresses that a column's cells link to, which are given by row number.
+
+    They replace a label such as "View". Text that says something, such as a product's name, stays,
+    and its addresses get a new column.
+    """
+    name = sheet.header[column]
+    linked = [(cells, addresses[line]) for line, cells in sheet.rows if line in addresses]
+    texts = {text_of(_cell_at(cells, column)) for cells, _ in linked}
+    labels = {text for text in texts if text and not WEB_ADDRESS.fullmatch(text)}
+    is_one_label = len(labels) == 1 and len(set(addresses.values())) > 1
+    if labels and not is_one_label and role_named(name) != "link":
+        column = len(sheet.header)
+        sheet = replace(sheet, header=_unique_names([*sheet.header, f"{name} (address)"]))
+    for cells, address in linked:
+        _put(cells, column, address)
+    return sheet
+
+
+def _notes_on_formulas(sheet: Sheet, unsaved: list[Span]) -> Iterator[str]:
+    """Yield a note for each column that has formulas with no saved values."""
+    lines = defaultdict(list)
+    for span in unsaved:
+        if span.column < len(sheet.header) and _rows_in(span, sheet.rows):
+            lines[sheet.header[span.column]].append(span.first)
+    for name, found in lines.items():
+        yield (
+            f"{name!r} has {count(len(found), 'formula')} with no saved value, from row "
+            f"{found[0]}. Open the workbook in a spreadsheet program, save it and attach it again."
+        )
+
+
+def _rows_in(span: Span, rows: list[Row]) -> list[Row]:
+    line = itemgetter(0)
+    return rows[bisect_left(rows, span.first, key=line) : bisect_right(rows, span.last, key=line)]
+
+
+def _cell_at(cells: list[Cell], column: int) -> Cell:
+    return cells[column] if column < len(cells) else ""
+
+
+def _put(cells: list[Cell], column: int, cell: Cell) -> None:
+    """Set a cell of a row, which may be too short."""
+    if cell != "":
+        cells += [""] * (column + 1 - len(cells))
+        cells[column] = cell
+
+
+def _filled_rows(grid: Iterable[list[Cell]]) -> list[Row]:
+    """Return the rows that are not empty, with their numbers. Refuse a grid that is too large."""
     rows: list[Row] = []
     for line, cells in enumerate(grid, 1):
         while cells and cells[-1] == "":
@@ -165,7 +245,12 @@ def _sheet(name: str, grid: Iterable[list[Cell]], delimiter: str = "") -> Sheet:
             rows.append((line, cells))
         if len(rows) > MOST_ROWS + _TOP or len(cells) > MOST_COLUMNS:
             limit = f"{MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
-            raise StylekitError(f"A table can have up to {limit}. Row {line:,} is past that.")
+            raise _TooLargeError(f"A table can have up to {limit}. Row {line:,} is past that.")
+    return rows
+
+
+def _sheet(name: str, rows: list[Row], delimiter: str = "") -> Sheet:
+    """Make a sheet of some rows, without the titles above its header and the header's repeats."""
     if not rows:
         return Sheet(name, [], [])
     start = _header_among(rows[:_TOP])

@@ -88,17 +88,26 @@ class Table:
     columns: list[Column]
     key: str  # the column that names the photos
     lines: NDArray[np.int32]  # each row's number in the file
+    shop: str = ""  # whose export it is, such as "Shopify"
+    usual_roles: Mapping[str, str] = field(default_factory=dict)  # the columns that its format sets
     roles: Mapping[Role, Column] = field(default_factory=dict)
     captions: tuple[Column, ...] = ()  # shown under the tiles
+    product_codes: Column | None = None  # the product role's column, which visitors' tables keep
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def key_column(self) -> Column:
+        """The column that names the photos. A cell may list several. Visitors' tables lack it."""
+        return next(column for column in self.columns if column.name == self.key)
 
     def as_chosen(self, roles: Mapping[str, str], captions: Sequence[str] | None = None) -> "Table":
         """Return the table with the user's choices, which are exact column names.
 
         A role that is chosen as "" stays empty. One that was not chosen, or whose column has gone,
-        is filled only by a name that leaves no doubt. The usual captions are the title and price.
+        is filled only by the file's format or by a name that leaves no doubt. The usual captions
+        are the title and price.
         """
         by_name = {column.name: column for column in self.columns}
         filled: dict[Role, Column] = {}
@@ -112,13 +121,25 @@ class Table:
             shown = [filled.get("title"), filled.get("price")]
         else:
             shown = [by_name.get(name) for name in captions]
-        return replace(self, roles=filled, captions=tuple(filter(None, shown)))
+        in_use = tuple(filter(None, shown))
+        return replace(self, roles=filled, captions=in_use, product_codes=filled.get("product"))
 
     def as_visitors_see_it(self) -> "Table":
         """Return the table with only its captions, since the rest may be costs and notes."""
         public = [column for column in self.captions if column.name != self.key]
         roles = {role: column for role, column in self.roles.items() if column in public}
         return replace(self, file_name="", columns=public, roles=roles, captions=tuple(public))
+
+    @cached_property
+    def products(self) -> NDArray[np.int64]:
+        """A number for each row, which the rows of one product share.
+
+        A row with no product code is a product by itself.
+        """
+        alone, column = np.arange(len(self)), self.product_codes
+        if column is None:
+            return alone
+        return np.where(column.codes == EMPTY, len(column.values) + alone, column.codes)
 
     def role(self, role: Role) -> Column | None:
         """Return the column that has a role, if one has."""
@@ -151,8 +172,11 @@ class Table:
         )
 
     def _column_named_for(self, role: Role) -> Column | None:
-        """Return the only column whose name states a role, unless its cells belie that."""
-        named = [column for column in self.columns if role_named(column.name) == role]
+        """Return the one column that has a role by format or by name, unless its cells belie it."""
+        if role in self.usual_roles:
+            named = [column for column in self.columns if column.name == self.usual_roles[role]]
+        else:
+            named = [column for column in self.columns if role_named(column.name) == role]
         if role != "product":  # a product's code often names its photo too
             named = [column for column in named if column.name != self.key]
         if len(named) != 1:

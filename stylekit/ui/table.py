@@ -34,7 +34,8 @@ def manage(collection: Collection, key: str) -> None:
             label, key=uploads.key(f"table-{key}"), max_upload_size=MOST_MEGABYTES
         )
         st.caption(
-            f"Up to {MOST_ROWS:,} rows. One column gives each photo's path, file name or stem."
+            f"Up to {MOST_ROWS:,} rows. One column gives each photo's path, file name or stem. "
+            "An export from Shopify, WooCommerce or Google Merchant Center attaches as it is."
         )
         if file:
             _attach(collection, (file.name, file.getvalue()), file.file_id)

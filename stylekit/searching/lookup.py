@@ -1,0 +1,82 @@
+"""Finds the outfits that a text names outright: by a product's code or title, or by a file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from stylekit.core.ranking import Flags
+from stylekit.lookbook import Lookbook
+from stylekit.tables.pairing import PhotoName, plain_name
+from stylekit.tables.table import Column, Table, normalised_name
+
+_CODE_COLUMN = re.compile(
+    r"(variant |product |item |item group |url )?(sku|id|code|handle|barcodes?|ean|upc|mpn)|gtin.*"
+    r"|ref(erence)?|style (code|number|no\.?)"
+)
+_QUOTES = re.compile("[\"'\u2018\u2019\u201c\u201d]")
+
+
+def is_like_a_name(text: str) -> bool:
+    """Tell whether a text is like a code or a file's name, which no description of clothes is."""
+    text = text.strip()
+    return bool(PhotoName.of(text).ending or (" " not in text and re.search(r"[\d_]", text)))
+
+
+def named_exactly(lookbook: Lookbook, text: str) -> Flags:
+    """Flag the shown outfits whose title or code is the text, or whose file is plainly meant."""
+    wanted = _plain(text)
+    cells = {column: _codes_by_text(column).get(wanted, []) for column in _naming(lookbook.table)}
+    return _outfits(lookbook, cells, text if is_like_a_name(text) else "")
+
+
+def named_loosely(lookbook: Lookbook, text: str) -> Flags:
+    """Flag the shown outfits whose title has the text's words in it, or whose file it may name."""
+    column, cells = lookbook.table.role("title") if lookbook.table else None, {}
+    if column and re.search(r"\w{3}", text):
+        words = re.compile(rf"(?<!\w){re.escape(_plain(text))}(?!\w)")
+        titles = _codes_by_text(column).items()
+        cells[column] = [code for title, codes in titles if words.search(title) for code in codes]
+    return _outfits(lookbook, cells, text)
+
+
+def _naming(table: Table | None) -> Iterable[Column]:
+    """Return the columns that hold titles or codes."""
+    if table is None:
+        return []
+    roles = table.role("title"), table.role("product")
+    return [
+        c for c in table.columns if c in roles or _CODE_COLUMN.fullmatch(normalised_name(c.name))
+    ]
+
+
+def _outfits(lookbook: Lookbook, cells: dict[Column, list[int]], file_name: str) -> Flags:
+    """Flag the shown outfits that have one of these codes in a column, or a file of this name."""
+    files, named = lookbook.files, np.zeros(len(lookbook.theta), bool)
+    entries = [
+        np.isin(column.codes_at(files.index.entries.records), codes)
+        for column, codes in cells.items()
+        if codes
+    ]
+    if file_name and not lookbook.for_visitors:  # who are never told a file's name
+        entries.append(files.index.called(file_name.strip()))
+    if entries:
+        named[files.pictures[np.any(entries, axis=0)[files.entries]]] = True
+    return named[lookbook.copies.original] & lookbook.mask.flags if entries else named
+
+
+@lru_cache(maxsize=16)
+def _codes_by_text(column: Column) -> dict[str, list[int]]:
+    """Return the codes of a column's cells, by their plain text."""
+    codes = defaultdict(list)
+    for code, value in enumerate(column.values):
+        codes[_plain(str(value))].append(code)
+    codes.pop("", None)
+    return dict(codes)
+
+
+def _plain(text: str) -> str:
+    """Return a text without its case or its quotation marks, which people type in many ways."""
+    return plain_name(_QUOTES.sub("", text))
