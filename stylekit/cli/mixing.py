@@ -32,6 +32,8 @@ def mix(
     results = lookbook.mix_results(_weights_in(styles, lookbook), count)
     for hint in lookbook.selection.missing_values(lookbook):
         say(hint)
+    total = sum(results.weights.values())
+    say(", ".join(f"{s.name} {weight / total:.0%}" for s, weight in results.weights.items()) + ".")
     say(results.summary(lookbook.noun) if results.hits else "Nothing here fits.")
     for hit in results.hits:
         (_print_json if as_json else _print_text)(hit, lookbook)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,11 @@ from stylekit.core.ranking import Rows, Theta, top_k
 from stylekit.core.style import Style
 from stylekit.core.wording import Noun, count
 from stylekit.lookbook.mixing import blend_threshold, mix_relevance
+from stylekit.lookbook.pieces import fits_name
+from stylekit.styles.phrases import phrases_of
 
 _BRINGS = 0.3  # the least share of a style that a piece must hold, to be said to bring it
+_WORTH_NAMING = 0.08  # of the outfit; no piece is named for less of a style
 
 
 class MixHit(NamedTuple):
@@ -45,11 +49,16 @@ class MixResults:
             return f"That is too little of {least.name} to make a blend. These come nearest."
         is_alone, is_one = len(wanted) == 1, self.blend_count == 1
         if not self.blend_count:
-            claim = f"holds much of {wanted[0].name}" if is_alone else "really blends these styles"
-            return f"No {noun} here {claim}. These come nearest."
+            what = f"much of {wanted[0].name}" if is_alone else "enough of each to count as a blend"
+            return f"No {noun} here holds {what}. These come nearest."
         verb = ("hold" if is_alone else "blend") + ("s" if is_one else "")
         what = f"much of {wanted[0].name}" if is_alone else "these styles"
-        return f"{count(self.blend_count, noun)} {verb} {what}."
+        best = (
+            f" These are the best {len(self.hits)}."
+            if self.blend_count > len(self.hits) > 1
+            else ""
+        )
+        return f"{count(self.blend_count, noun)} {verb} {what}.{best}"
 
     @property
     def end_notice(self) -> str:
@@ -82,11 +91,16 @@ def brings(fit: Fit, row: int, styles: Iterable[Style]) -> dict[Style, list[str]
     pieces = fit.features.pieces
     regions, piece_theta = list(mixtures), np.array(list(mixtures.values()))
     added = piece_theta * pieces.weights[pieces.span(row), None]
+    vocabulary = fit.model.words
+    accepted = np.unpackbits(fit.features.word_bits[row], count=len(vocabulary))
+    words, phrases = set(compress(vocabulary, accepted)), phrases_of(tuple(vocabulary))
     return {
         style: [
             regions[piece]
             for piece in top_k(added[:, style.column], len(regions))
             if piece_theta[piece, style.column] >= _BRINGS
+            and fit.theta[row, style.column] >= _WORTH_NAMING
+            and fits_name(style, regions[piece], regions, words, phrases)
         ]
         for style in styles
     }

@@ -1,6 +1,6 @@
 """What can be said of a gallery in a few words, and of which outfits it is true."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -141,6 +141,20 @@ class Phrases:
         stated = self.stated_by(name)
         truth = self.truth(accepted, stated)
         return truth.max(1) if stated and EITHER in name.lower() else truth.min(1, initial=True)
+
+    def fits_piece(self, words: Collection[Word], regions: Collection[str], name: str) -> bool:
+        """Tell whether a piece in these regions is something that a name states, if it states any.
+
+        `words` are its outfit's. Black jeans are part of "All black", but are not "Leather".
+        """
+
+        def fits(phrase: StylePhrase) -> bool:
+            needs = ({word for word in need if word.region in regions} for need in phrase.needs)
+            asked = [need for need in needs if need]
+            return bool(asked) and not any(need.isdisjoint(words) for need in asked)
+
+        stated = self.stated_by(name)
+        return not stated or any(fits(self.all[number]) for number in stated)
 
     def is_true(self, accepted: Flags, name: str) -> bool:
         """Tell whether as many of a gallery's outfits wear what a name states as it claims."""

@@ -84,12 +84,12 @@ def test_three_styles_and_a_mix_that_nobody_wears(app, page):
     style = lookbook.by_share[-1]
     strangers = [style, *(other for other, _ in lookbook.partners(style)[-2:])]
     page.goto(f"{app}/mix?collection=Sample&mix={'_'.join(f'{s.id}-5' for s in strangers)}")
-    expect(page.get_by_text("No outfit here really blends")).to_be_visible()
+    expect(page.get_by_text("to count as a blend")).to_be_visible()
     for dropped in (1, 2):
         settle(page)
         page.get_by_role("slider").nth(dropped).press("ArrowLeft")
         expect(page).to_have_url(re.compile(rf"_{strangers[dropped].id}-0"))
-    expect(page.get_by_text("No outfit here really blends")).to_have_count(0)
+    expect(page.get_by_text("to count as a blend")).to_have_count(0)
 
 
 def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):

@@ -54,8 +54,11 @@ def test_the_summary_says_what_the_grid_holds(book):
     first, second = book.best_pair()
     stops = book.slider_stops(first, second)
     said = {percent: stop.summary("outfit") for percent, stop in stops.items()}
-    assert said[50] == f"{stops[50].blend_count} outfits blend these styles."
-    assert said[0] == f"{stops[0].blend_count} outfits hold much of {first.name}."
+    assert said[50] == f"{stops[50].blend_count} outfits blend these styles. These are the best 12."
+    assert (
+        said[0]
+        == f"{stops[0].blend_count} outfits hold much of {first.name}. These are the best 12."
+    )
     assert said[5].startswith(f"That is too little of {second.name}")
     assert blend_threshold([1, 1]) == blend_threshold([3, 1, 0]) == 0.4
 
@@ -68,7 +71,7 @@ def test_a_piece_brings_a_style_only_if_it_holds_it(book):
         for hit in results.hits:
             pieces = book.outfit(hit.row).piece_theta
             for brought, regions in hit.brings.items():
-                assert set(regions) == {r for r in pieces if pieces[r][brought.column] >= 0.3}
+                assert set(regions) <= {r for r in pieces if pieces[r][brought.column] >= 0.3}
 
 
 def test_mix_opens_on_styles_of_other_colours_which_different_pieces_bring(book):

@@ -134,3 +134,15 @@ def test_the_papers_recipe_has_one_mixture_for_an_outfit(stylist):
     counts = fitted.recipe.counts(book.features, np.arange(len(book.theta)))
     np.testing.assert_allclose(book.theta, fitted.lda.transform(counts), atol=1e-6)
     assert not book.outfit(0).piece_theta
+
+
+def test_no_piece_is_said_to_be_or_to_bring_a_cloth_that_it_is_not():
+    book = Collection().lookbook()
+    for name in ("Leopard", "Leather", "Plaid"):
+        style, said = book.style_called(name), []
+        for hit in book.mix_results({style: 1}, 150).hits:
+            outfit = book.outfit(hit.row)
+            named = [p.region for p in styles_of_pieces(outfit, book.styles) if p.style == style]
+            cloths = {word.region for word in outfit.words if word.name == name.lower()}
+            said += [region in cloths for region in named + hit.brings[style]]
+        assert len(said) > 50 and all(said)
