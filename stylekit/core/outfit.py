@@ -69,9 +69,9 @@ class Outfit(NotebookDisplay):
 
     @property
     def top_only(self) -> bool:
-        """Whether the photo shows somebody's top or outer layer, but no bottom and no shoes."""
+        """Whether the photo shows somebody's top or outer layer, but nothing worn below it."""
         regions = set(self.regions)
-        is_cut = bool(regions & {"outer", "upper"}) and not regions & {"lower", "shoes"}
+        is_cut = bool(regions & {"outer", "upper"}) and not regions & {"lower", "hosiery", "shoes"}
         return is_cut and not self.is_alone
 
     @property

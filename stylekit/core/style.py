@@ -87,8 +87,12 @@ class Style(NotebookDisplay):
 
     @property
     def is_shaky(self) -> bool:
-        """Whether other fits find too little of this style again."""
-        return self.stability is not None and self.stability < _MIN_STABILITY
+        """Whether other fits find too little of this style again. One that the user made stays."""
+        return (
+            self.origin == "found"
+            and self.stability is not None
+            and self.stability < _MIN_STABILITY
+        )
 
 
 @dataclass(frozen=True)

@@ -51,8 +51,8 @@ UNREMARKABLE = ("plain", "cotton")
 NO_OUTFIT = "no clothes were found in it"
 FITS_NONE = "Fits no style"
 SHAKY = (
-    "This style is shaky. When styles are found again from slightly different photos, only about "
-    "{:.0%} of it comes back. To hold it still, refine it or merge it with a related style."
+    "This style is shaky. When styles are found again from slightly different photos, {:.0%} of "
+    "it comes back as one style. Once you refine, merge or split it, it is kept."
 )
 READ_AGAIN = (
     "Rescan it, on Collections or with stylekit index, to have it read again. Its styles, names, "

@@ -63,6 +63,6 @@ def of_names(spare: Sequence[str]) -> str | None:
     if not spare:
         return None
     return (
-        f"No style matches these names of yours any longer: {', '.join(spare)}. "
+        f"These names of yours lost their style when styles were found again: {', '.join(spare)}. "
         "They are kept, and are offered when you rename a style."
     )

@@ -47,7 +47,11 @@ def summary(collection: Collection) -> str:
         if lookbook.model.origin == "borrowed":
             styles += " borrowed from the sample"
         else:
-            styles += f" found by {RECIPE_TITLES[recipe_of(lookbook.model)]}"
+            recipe = RECIPE_TITLES[recipe_of(lookbook.model)]
+            is_edited = any(style.origin != "found" for style in lookbook.by_share)
+            styles += (
+                f", your own and those found by {recipe}" if is_edited else f" found by {recipe}"
+            )
         facts += [collection.tally(), styles]
     return " · ".join(filter(None, facts))
 
