@@ -30,7 +30,7 @@ DETAILS = {
     ("material", "fur"): "furry",
     ("material", "sequin"): "sequinned",
     ("article", "shorts"): "short trousers",
-    ("accessory", "tie"): "necktie",
+    ("accessory", "tie"): "neckwear",
     ("accessory", "backpack"): "rucksack",
     ("accessory", "beanie"): "woolly hat",
 }
