@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 
 from stylekit.core.ranking import Theta
 
-_SAME_STYLE = 0.5  # a cosine
+_SAME_STYLE = 0.45  # a correlation
 
 
 def pair_styles(
@@ -14,18 +14,20 @@ def pair_styles(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float32]]:
     """Pair the styles of two (outfits, styles) thetas of the same outfits, one to one.
 
-    Returns the columns in `first`, their partners in `second`, and each pair's cosine.
+    Returns the columns in `first`, their partners in `second`, and each pair's correlation.
     """
-    unit = [theta / np.linalg.norm(theta, axis=0).clip(min=1e-9) for theta in (first, second)]
-    cosines = unit[0].T @ unit[1]
-    rows, columns = linear_sum_assignment(cosines, maximize=True)
-    return rows, columns, cosines[rows, columns]
+    # Centred, since every outfit holds a little of every style, which makes any two look alike.
+    centred = [theta - theta.sum(0) / max(1, len(theta)) for theta in (first, second)]
+    unit = [theta / np.linalg.norm(theta, axis=0).clip(min=1e-9) for theta in centred]
+    correlations = unit[0].T @ unit[1]
+    rows, columns = linear_sum_assignment(correlations, maximize=True)
+    return rows, columns, correlations[rows, columns]
 
 
 def predecessors(new: Theta, old: Theta) -> dict[int, int]:
     """Map each new style to the old one that held much the same outfits, where there is one."""
     pairs = zip(*pair_styles(new, old), strict=True)
-    return {int(style): int(before) for style, before, cosine in pairs if cosine >= _SAME_STYLE}
+    return {int(style): int(before) for style, before, alike in pairs if alike >= _SAME_STYLE}
 
 
 def overlaps(first: Theta, second: Theta) -> NDArray[np.float64]:
