@@ -54,7 +54,7 @@ def _install(database: Database) -> None:
     """Write the shipped files, analyses and fit into the store."""
     model, arrays = shipped.model(), shipped.outfits()
     analyses = shipped.analyses(arrays)
-    fit = _with_the_users_styles(database, shipped.fit(arrays))
+    fit = _with_the_users_styles(database, shipped.fit(arrays, analyses))
     store = Analyses(database, model.nets)
     for name, (digest, size) in shipped.manifest().items():
         Pictures(database).add(digest, size)

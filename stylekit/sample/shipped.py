@@ -56,12 +56,13 @@ def outfits() -> dict[str, NDArray[Any]]:
         return dict(file)
 
 
-def fit(shipped: Mapping[str, NDArray[Any]]) -> Fit:
-    """Rebuild the sample's fit from the arrays that `outfits` returns."""
+def fit(shipped: Mapping[str, NDArray[Any]], read: Mapping[str, Analysis] | None = None) -> Fit:
+    """Rebuild the sample's fit from what `outfits` returns, and its `analyses` if at hand."""
+    pieces = Pieces.of(list((read or analyses(shipped)).values()))
     word_bits = np.packbits(shipped["probabilities"] >= ACCEPTED * LEVELS, axis=1)
-    features = Features(word_bits, shipped["looks"], Pieces.of(list(analyses(shipped).values())))
+    features = Features(word_bits, shipped["looks"], pieces)
     piece_theta, copies = shipped["piece_theta"], Copies(shipped["original"], shipped["rank"])
-    theta = features.pieces.theta(piece_theta)
+    theta = pieces.theta(piece_theta)
     return Fit(model(), shipped["digests"], theta, piece_theta, features, copies)
 
 
