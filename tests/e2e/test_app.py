@@ -10,6 +10,7 @@ from stylekit import Collection
 from stylekit.albums import Album
 from stylekit.core.outfit import phrase_for
 from stylekit.core.wording import piece_phrases
+from stylekit.lookbook.pieces import styles_of_pieces
 from tests.e2e.browsing import (
     button,
     choose,
@@ -190,7 +191,9 @@ def test_two_tabs_match_their_own_uploads_at_once(app, page, photos, tmp_path):
     expect(page.get_by_text("Only the top of this outfit")).to_have_count(0)
     (photo,) = Collection().describe([photos[1]])
     leading = Collection().lookbook().mixture(photo.outfit.theta)[0][0]
-    expect(page.locator(".mixture")).to_contain_text(leading.name)
+    expect(page.locator(".mixture:not(.by-piece)")).to_contain_text(leading.name)
+    piece = styles_of_pieces(photo.outfit, Collection().lookbook().styles)[0]
+    expect(page.locator(".by-piece")).to_contain_text(f"{piece.phrase}: {piece.style.name}")
     expect(page.locator(".words")).to_contain_text("Shoes")
     expect(page.locator(".st-key-portrait-query img")).to_be_visible()
     expect(page.get_by_text("Shares ")).to_have_count(12)
