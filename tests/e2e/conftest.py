@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import sys
 
 import pytest
 from filelock import FileLock
@@ -13,7 +14,7 @@ from stylekit.store.layout import folder_of
 from tests.e2e.browsing import failures
 from tests.e2e.server import Server
 from tests.library import SETTINGS, fill_library
-from tests.support import require
+from tests.support import CHECKOUT, require
 
 
 def pytest_collection_modifyitems(items):
@@ -117,7 +118,13 @@ def serve(tmp_path):
 def warm_server(tmp_path_factory):
     """One for all the tests of a process, since it takes long to load the nets."""
     folder = tmp_path_factory.mktemp("app")
-    server = Server(folder, env={"STYLEKIT_HOME": str(folder / "home")})
+    # Sending 500 files takes a browser 20 seconds.
+    start = (
+        "from stylekit.ui import uploads; from streamlit.web.cli import main; "
+        "uploads.MOST_UPLOADS = 30; main()"
+    )
+    command = [sys.executable, "-c", start, "run", CHECKOUT / "app.py"]
+    server = Server(folder, command=command, env={"STYLEKIT_HOME": str(folder / "home")})
     yield server.url, folder / "home"
     server.stop()
 

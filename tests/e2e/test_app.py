@@ -318,9 +318,9 @@ def test_a_batch_of_uploads_is_an_album(app, page, photos):
     expect(page.get_by_text("Skipped test_app.py")).to_be_visible()
     settle(page)
     upload(
-        page, *({"name": f"{n}.jpg", "mimeType": "image/jpeg", "buffer": b"x"} for n in range(496))
+        page, *({"name": f"{n}.jpg", "mimeType": "image/jpeg", "buffer": b"x"} for n in range(26))
     )
-    expect(page.get_by_text("That is 501 photos, and 500 at once is the limit")).to_be_visible()
+    expect(page.get_by_text("That is 31 photos, and 30 at once is the limit")).to_be_visible()
     expect(page.get_by_text("3 outfits. Click a slice")).to_be_visible()
 
 

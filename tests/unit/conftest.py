@@ -1,6 +1,7 @@
 """No weights, data sets or browser: these tests read drawn photos with a fake analyser."""
 
 import gc
+import shutil
 import tarfile
 from functools import partial
 
@@ -8,6 +9,7 @@ import pytest
 
 from stylekit import Collection
 from stylekit.sample import shipped
+from stylekit.sample.installing import open_sample
 from stylekit.styles import fitting
 from stylekit.vision import analyser
 from tests.library import SETTINGS, fill_library
@@ -61,3 +63,24 @@ def old(home, monkeypatch):
     ((edition,),) = in_store("Sample", "SELECT value FROM settings WHERE key = 'edition'")
     monkeypatch.setattr(shipped, "edition", lambda: edition)
     return home.parent
+
+
+@pytest.fixture(scope="session")
+def installed_sample(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample") / "store"
+    open_sample(folder).close()
+    return folder
+
+
+@pytest.fixture
+def home(home, installed_sample, monkeypatch, request):
+    """An empty store, in which the sample is copied into place. Installing it takes far longer."""
+
+    def open_copy(folder):
+        if not folder.exists():
+            shutil.copytree(installed_sample, folder)
+        return open_sample(folder)
+
+    if not request.node.get_closest_marker("installs_sample"):
+        monkeypatch.setattr("stylekit.collection.open_sample", open_copy)
+    return home

@@ -18,6 +18,8 @@ from stylekit.store.layout import folder_of
 from tests.support import exported
 from tests.unit.killing import dies, killed_by_writing
 
+pytestmark = pytest.mark.installs_sample
+
 
 def kill_after(seconds):
     signal.signal(signal.SIGALRM, signal.SIG_DFL)

@@ -23,6 +23,8 @@ from stylekit.vision import analyser
 from tests.support import CHECKOUT
 from tests.unit import fake
 
+pytestmark = pytest.mark.installs_sample
+
 GONE = "brogues"  # which the store has a correction about
 OUTFITS = 300
 

@@ -12,6 +12,8 @@ from stylekit.errors import StylekitError
 from stylekit.store.layout import folder_of
 from tests.support import contents, exported, require
 
+pytestmark = pytest.mark.installs_sample
+
 
 def obey_file_modes(on):
     """Root on Linux does so only without CAP_DAC_OVERRIDE."""

@@ -86,7 +86,8 @@ def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(
     assert f"outfits {phrase}." in album_report(album, {})
 
 
-def test_every_line_can_be_struck_and_a_struck_piece_is_not_offered(client):
+def test_every_line_can_be_struck_and_a_struck_piece_is_not_offered(client, monkeypatch):
+    monkeypatch.setattr("stylekit.handover.page.uncropped", lambda tile: tile)  # it is slow
     album, source = Album.of(client), Album.of(Collection(), under=client.lookbook())
     advice = advise(album, source)
     lines, whole = lines_of(album, advice), album_report(album, advice)

@@ -11,6 +11,8 @@ from stylekit.store.layout import folder_of
 from stylekit.store.opening import open_database
 from tests.support import archive_of, free_port, hosting
 
+pytestmark = pytest.mark.installs_sample
+
 FILES = {"0001.jpg": b"first" * 9000, "0002.jpg": b"second" * 9000}
 MANIFEST = {name: (digest_of(data), len(data)) for name, data in FILES.items()}
 LAYOUT = {
