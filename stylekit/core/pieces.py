@@ -134,7 +134,7 @@ class Pieces:
 
     def theta(self, piece_theta: Theta) -> Theta:
         """Return the outfits' mixtures, which are the weighted means of their pieces'."""
-        return self.totals(piece_theta * self.weights[:, None])
+        return np.ascontiguousarray(self.totals(piece_theta * self.weights[:, None]))
 
     def by_region(self, outfit: int, piece_theta: Theta) -> dict[str, Theta]:
         """Return one outfit's rows of `piece_theta` by region. A dress is under "lower"."""

@@ -94,13 +94,14 @@ class StyleEdits:
 
         The found styles have odds of 1 together, and each taught one has odds that its probe gives.
         """
+        fitted = np.asfortranarray(fitted)  # all that follows goes a style at a time
         floor = flattened_part(fitted)
-        masses: Masses = dict(zip(self._found, (fitted - floor[:, None]).T, strict=True))
+        masses: Masses = dict(zip(self._found, fitted.T - floor, strict=True))
         for step in self._steps:
             self._apply_step(step, masses, features)
         # A hidden style that was taught has only ever drawn outfits away from the rest.
         lost = sum(masses[style.id] for style in self.hidden if style.origin != "taught")
-        theta = np.column_stack([masses[style.id] for style in self.styles])
+        theta = np.array([masses[style.id] for style in self.styles]).T
         lost = lost + floor * fitted.shape[1]
         adrift = lost > _ADRIFT * (lost + theta.sum(1))
         theta += (lost / len(self.styles))[:, None]

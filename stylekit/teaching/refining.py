@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from stylekit.core.fit import Fit
 from stylekit.core.lessons import (
     Change,
     Label,
@@ -97,6 +98,7 @@ class _Trial:
     def __init__(self, lookbook: Lookbook, taught: Style | Word, labels: Sequence[Label]) -> None:
         self._stored_fit, self._taught = lookbook.stored_fit, taught
         self._changes = [*changes_of(lookbook.scheme.lessons), *labels]
+        self._subsets: dict[bytes, Fit] = {}  # the same rows are tried with many probes
 
     def __call__(self, probe: LinearProbe, rows: Rows) -> Flags:
         """Return, for each of `rows`, whether it would be a member under this probe."""
@@ -104,7 +106,9 @@ class _Trial:
         if isinstance(taught, Word):
             return probe.scorer(fit.features.looks[rows]) >= 0
         style_edits = StyleEdits(fit.model, [*self._changes, _change_to(taught, probe)])
-        theta = style_edits.applied(fit.subset(rows)).theta
+        if (key := rows.tobytes()) not in self._subsets:
+            self._subsets[key] = fit.subset(rows)
+        theta = style_edits.applied(self._subsets[key]).theta
         return leading_style(theta) == taught.column
 
 
