@@ -31,7 +31,8 @@ class Projections:
         A garment alone is centred on another mean, which takes away what being worn adds.
         """
         mean = self._weights["piece.mean_alone" if questions.is_alone else "piece.mean"]
-        looks = (vectors[part.name.lower()] - mean) @ self._weights["piece.axes"]
+        # Not `@`: BLAS would wake its threads for this size, and they spin on the other cores.
+        looks = np.einsum("f,fl->l", vectors[part.name.lower()] - mean, self._weights["piece.axes"])
         vector, start = np.zeros(PIECE_SIZE, np.float32), PIECE_LOOKS
         vector[:start] = looks / np.linalg.norm(looks)
         for garment, group in _NAMED_BY.items():
