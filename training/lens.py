@@ -26,10 +26,10 @@ def unsteady(examples: list[Labelled]) -> Tensor:
     views = defaultdict(list)
     for example in examples:
         views[example.photo].append(example.seen["look"][POOLED])
-    looks = [torch.stack(own) for own in views.values()]
-    faintest = torch.linalg.eigvalsh(torch.stack([own[0] for own in looks]).T.cov())[-FAINT_AXIS]
+    looks = [torch.stack(seen) for seen in views.values()]
+    faintest = torch.linalg.eigvalsh(torch.stack([seen[0] for seen in looks]).T.cov())[-FAINT_AXIS]
     noise, axes = torch.linalg.eigh(
-        torch.cat([own - own.mean(0) for own in looks if len(own) > 1]).T.cov()
+        torch.cat([seen - seen.mean(0) for seen in looks if len(seen) > 1]).T.cov()
     )
     damped = DAMPING * noise / (DAMPING * noise + faintest)
     return (axes * damped.clamp(min=0).sqrt()).T[-UNSTEADY_AXES:]
@@ -37,7 +37,9 @@ def unsteady(examples: list[Labelled]) -> Tensor:
 
 def save_lens(examples: list[Labelled]) -> None:
     lens = tomllib.loads(bundled("assets", "lens.toml").read_text(encoding="utf-8"))
-    ignored = torch.cat([differences(text_vectors(own)) for own in lens["ignored"].values()])
+    ignored = torch.cat(
+        [differences(text_vectors(phrases)) for phrases in lens["ignored"].values()]
+    )
     _, strengths, axes = torch.linalg.svd(ignored, full_matrices=False)
     moods = differences(text_vectors(lens["moods"], "{} aesthetic outfit"))
     arrays = {"ignored": axes[strengths > 1e-3].half().contiguous(), "moods": moods.half()}
