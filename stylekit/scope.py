@@ -101,6 +101,12 @@ class Scope:
             tile = self.album.find(digest)
         return tile or (self.source.find(digest) if self.source else None)
 
+    def lookbook_of(self, tile: Tile) -> Lookbook:
+        """Return the selection that `find` took a stored tile from: the album's or the source's."""
+        album = self.lookbook if self.is_stored else self.album.stored
+        books = filter(None, [album, self.source.stored if self.source else None])
+        return next(b for b in books if len(b.distinct(b.rows_of([tile.outfit.digest]))))
+
     def examples(self, count: int) -> list[Tile]:
         """Return the most typical outfit of each of the largest styles, or else the first ones."""
         if not self.is_stored:

@@ -68,7 +68,7 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         ranked = rows[rank_matches(scores, 0 * scores, vectors, 0, len(rows))]
         shown = (row for row in ranked if _can_complete(source, row, region, given))
         rows = np.fromiter(islice(shown, count), np.int64)
-        hits = zip(rows.tolist(), source.tiles(rows), strict=True)
+        hits = zip(rows.tolist(), source.tiles(rows, sentence.records), strict=True)
         by_region[region] = [
             Hit(row, tile, [], [], region, sentence.parsed.unchecked) for row, tile in hits
         ]

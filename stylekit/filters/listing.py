@@ -220,12 +220,27 @@ class ShownFiles:
     @cached_property
     def records(self) -> Rows:
         """For each outfit of the fit, its row in the table, or else a near copy's, or EMPTY."""
-        _, rows, records = (array[self.entries] for array in self.index.entries)
-        # Reversed, since the last of several assignments stands and the first row should.
-        rows, records = rows[records != EMPTY][::-1], records[records != EMPTY][::-1]
-        of_outfit, of_picture = np.full((2, len(self.wanted)), EMPTY)
-        of_outfit[rows], of_picture[self.copies.original[rows]] = records, records
-        return np.where(of_outfit == EMPTY, of_picture[self.copies.original], of_outfit)
+        return self.best_records(np.zeros(len(self.index.entries.rows), np.int64))
+
+    def best_records(self, points: Rows) -> Rows:
+        """Return the table row of each of `best_entries`, or EMPTY."""
+        return np.append(self.index.entries.records, EMPTY)[self.best_entries(points)]
+
+    def best_entries(self, points: Rows) -> Rows:
+        """Return, for each outfit of the fit, its selected entry with the most points, or -1.
+
+        `points` has a number for every entry. Those of near copies count too. Among equals, one
+        with a row of the table comes first, then the outfit's own, and then the earliest.
+        """
+        scores = np.append(2 * points + (self.index.entries.records != EMPTY), -1)
+        # The best come last, since the last of several assignments stands.
+        entries = self.entries[::-1]
+        entries = entries[np.argsort(scores[entries].astype(np.int16), kind="stable")]
+        rows = self.index.entries.rows[entries]
+        of_outfit, of_picture = np.full((2, len(self.wanted)), -1)
+        of_outfit[rows], of_picture[self.copies.original[rows]] = entries, entries
+        of_copy = of_picture[self.copies.original]
+        return np.where(scores[of_copy] > scores[of_outfit], of_copy, of_outfit)
 
     @cached_property
     def products(self) -> Rows:

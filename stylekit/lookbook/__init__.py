@@ -129,12 +129,17 @@ class Lookbook:
         """Return the outfit in a row."""
         return self.snapshot.outfit(row)
 
-    def about(self, row: int) -> ProductInfo:
-        """Return what the user's table says of an outfit."""
-        return self.table.about(self.files.records[row]) if self.table else UNLISTED
+    def about(self, row: int, records: Rows | None = None) -> ProductInfo:
+        """Return what the user's table says of an outfit. `records` is as for `tiles`."""
+        if not self.table:
+            return UNLISTED
+        return self.table.about((self.files.records if records is None else records)[row])
 
-    def tiles(self, rows: Rows) -> list[Tile]:
-        """Return these outfits with their thumbnails, files and captions."""
+    def tiles(self, rows: Rows, records: Rows | None = None) -> list[Tile]:
+        """Return these outfits with their thumbnails, files and captions.
+
+        `records` gives every outfit the row of the table to caption it by, in place of its first.
+        """
         images, tiles = self.snapshot.images, []
         with self.snapshot.database.read_transaction():  # or each query would lock the file anew
             outfits = [self.outfit(row) for row in rows]
@@ -143,8 +148,8 @@ class Lookbook:
         for row, outfit, thumbnail, paths in zip(rows, outfits, thumbnails, copies, strict=True):
             files = tuple(File(path, self.digests[copy].decode()) for path, copy in paths)
             is_favourite = any(copy in self.favourites for _, copy in paths)
-            photo = thumbnail or images.thumbnail(outfit)
-            tiles.append(Tile(outfit, photo, self.name, files, is_favourite, self.about(row)))
+            photo, about = thumbnail or images.thumbnail(outfit), self.about(row, records)
+            tiles.append(Tile(outfit, photo, self.name, files, is_favourite, about))
         return tiles
 
     def paths(self, row: int) -> list[str]:

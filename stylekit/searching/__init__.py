@@ -24,7 +24,7 @@ from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_near
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile, html_strip
 from stylekit.searching.interpreting import CLOTHES
-from stylekit.searching.lookup import is_like_a_name, named_exactly, named_loosely
+from stylekit.searching.lookup import Named, is_like_a_name, named_exactly, named_loosely
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 
 MOST_LISTED = 100_000
@@ -95,7 +95,7 @@ class Results(Sequence[Hit]):
             raise StylekitError("Give a photo and the piece of it that is meant.")
         self.piece = region_called(query.piece, outfit) if outfit and query.piece else ""
         about = [self.piece if self.piece in REGION_TITLES else "global"] if self.piece else CLOTHES
-        self.sentence, self.named = _read(query, lookbook, about)
+        self.sentence, (self.named, self._named_entries) = _read(query, lookbook, about)
         self._checked = self.sentence
         if outfit and query.toward:
             text = f"{query.text}; {_article_of(outfit, self.piece)}"
@@ -204,13 +204,22 @@ class Results(Sequence[Hit]):
     def hits(self, rows: Rows) -> list[Hit]:
         """Return a hit for each row, with what it shares and lacks."""
         hits, photo = [], self.query.outfit
-        for row, tile in zip(rows.tolist(), self.lookbook.tiles(rows), strict=True):
+        for row, tile in zip(rows.tolist(), self.lookbook.tiles(rows, self._records), strict=True):
             shares, lacks = self._met_and_unmet(row)
             if photo and self._checked is self.sentence:
                 words = [w for w in photo.words if w.region == self.piece or not self.piece]
                 shares = list(dict.fromkeys(shares + shared_phrases(words, tile.outfit.words)))
             hits.append(Hit(row, tile, shares, lacks, self.piece, self.unchecked))
         return hits
+
+    @cached_property
+    def _records(self) -> Rows | None:
+        """Each outfit's row of the table that the text names, or else that best meets it."""
+        if not len(self.named) or self._named_entries is None:
+            return self._checked.records
+        named = self.lookbook.files.best_records(self._named_entries.astype(np.int64))
+        others = self._checked.records
+        return named if others is None else np.where(self.named.flags, named, others)
 
     def _met_and_unmet(self, row: int) -> tuple[list[str], list[str]]:
         """Return what an outfit meets and lacks. One that was asked for by name lacks nothing."""
@@ -302,22 +311,22 @@ class Results(Sequence[Hit]):
         return amount * in_style + unchanged + _SAME_WORDS * kept
 
 
-def _read(query: Query, lookbook: Lookbook, about: Sequence[str]) -> tuple[Sentence, RowMask]:
+def _read(query: Query, lookbook: Lookbook, about: Sequence[str]) -> tuple[Sentence, Named]:
     """Return a query's sentence, and the outfits that its text names outright.
 
     A title such as "Red shirt" is a description too. Any other name leaves an empty sentence.
     """
     text = query.text
     if query.outfit or not text.strip():
-        return Sentence(text, lookbook, about), RowMask(np.zeros(len(lookbook.theta), bool))
+        return Sentence(text, lookbook, about), Named.nothing(lookbook)
     named = named_exactly(lookbook, text)
-    if not (named.any() and is_like_a_name(text)):
+    if not (named.outfits and is_like_a_name(text)):
         sentence = Sentence(text, lookbook, about)
-        if not (sentence or named.any()):
+        if not (sentence or named.outfits):
             named = named_loosely(lookbook, text)
-        if not named.any() or (sentence and not sentence.parsed.unchecked):
-            return sentence, RowMask(named)
-    return Sentence("", lookbook, about), RowMask(named)
+        if not named.outfits or (sentence and not sentence.parsed.unchecked):
+            return sentence, named
+    return Sentence("", lookbook, about), named
 
 
 def _split(tiers: list[RowMask], first: Flags) -> list[RowMask]:

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from stylekit.core.ranking import Flags
+from stylekit.core.ranking import Flags, RowMask
 from stylekit.lookbook import Lookbook
 from stylekit.tables.pairing import PhotoName, plain_name
 from stylekit.tables.table import Column, Table, normalised_name
@@ -19,21 +20,33 @@ _CODE_COLUMN = re.compile(
 _QUOTES = re.compile("[\"'\u2018\u2019\u201c\u201d]")
 
 
+class Named(NamedTuple):
+    """The outfits that a text names, and the entries of the collection that it names them by."""
+
+    outfits: RowMask
+    entries: Flags | None = None
+
+    @classmethod
+    def nothing(cls, lookbook: Lookbook) -> "Named":
+        """Return no outfits."""
+        return cls(RowMask(np.zeros(len(lookbook.theta), bool)))
+
+
 def is_like_a_name(text: str) -> bool:
     """Tell whether a text is like a code or a file's name, which no description of clothes is."""
     text = text.strip()
     return bool(PhotoName.of(text).ending or (" " not in text and re.search(r"[\d_]", text)))
 
 
-def named_exactly(lookbook: Lookbook, text: str) -> Flags:
-    """Flag the shown outfits whose title or code is the text, or whose file is plainly meant."""
+def named_exactly(lookbook: Lookbook, text: str) -> Named:
+    """Find the shown outfits whose title or code is the text, or whose file is plainly meant."""
     wanted = _plain(text)
     cells = {column: _codes_by_text(column).get(wanted, []) for column in _naming(lookbook.table)}
     return _outfits(lookbook, cells, text if is_like_a_name(text) else "")
 
 
-def named_loosely(lookbook: Lookbook, text: str) -> Flags:
-    """Flag the shown outfits whose title has the text's words in it, or whose file it may name."""
+def named_loosely(lookbook: Lookbook, text: str) -> Named:
+    """Find the shown outfits whose title has the text's words in it, or whose file it may name."""
     column, cells = lookbook.table.role("title") if lookbook.table else None, {}
     if column and re.search(r"\w{3}", text):
         words = re.compile(rf"(?<!\w){re.escape(_plain(text))}(?!\w)")
@@ -52,8 +65,8 @@ def _naming(table: Table | None) -> Iterable[Column]:
     ]
 
 
-def _outfits(lookbook: Lookbook, cells: dict[Column, list[int]], file_name: str) -> Flags:
-    """Flag the shown outfits that have one of these codes in a column, or a file of this name."""
+def _outfits(lookbook: Lookbook, cells: dict[Column, list[int]], file_name: str) -> Named:
+    """Find the shown outfits that have one of these codes in a column, or a file of this name."""
     files, named = lookbook.files, np.zeros(len(lookbook.theta), bool)
     entries = [
         np.isin(column.codes_at(files.index.entries.records), codes)
@@ -62,9 +75,11 @@ def _outfits(lookbook: Lookbook, cells: dict[Column, list[int]], file_name: str)
     ]
     if file_name and not lookbook.for_visitors:  # who are never told a file's name
         entries.append(files.index.called(file_name.strip()))
-    if entries:
-        named[files.pictures[np.any(entries, axis=0)[files.entries]]] = True
-    return named[lookbook.copies.original] & lookbook.mask.flags if entries else named
+    if not entries:
+        return Named.nothing(lookbook)
+    is_named = np.any(entries, axis=0)
+    named[files.pictures[is_named[files.entries]]] = True
+    return Named(RowMask(named[lookbook.copies.original] & lookbook.mask.flags), is_named)
 
 
 @lru_cache(maxsize=16)

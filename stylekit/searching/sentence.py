@@ -34,6 +34,7 @@ from stylekit.searching.parsing import Parsed, parse
 from stylekit.searching.products import Products, is_shop, products_of
 from stylekit.searching.requirements import FULL_POINTS, Requirement, Term, Words, bits_of
 from stylekit.searching.titles import Titles
+from stylekit.searching.variants import Variants, is_cell
 from stylekit.tables.table import Column, Table
 from stylekit.vision.analyser import get_analyser, nets_version, require_current_nets
 
@@ -92,6 +93,17 @@ class Sentence:
         """Return those of `among` that meet every requirement."""
         bits = np.bitwise_and.reduce(self._met, initial=255) if self.requirements else None
         return among if bits is None else RowMask(self._flags(bits) & among.flags)
+
+    @cached_property
+    def variants(self) -> Variants:
+        """The row of the table that each outfit is judged by."""
+        return Variants(self._lookbook, self.requirements)
+
+    @cached_property
+    def records(self) -> Rows | None:
+        """Those rows, to caption tiles by. None if the sentence asks nothing of the table."""
+        points = self.variants.points
+        return None if points is None else self._lookbook.files.best_records(points)
 
     @cached_property
     def preferred(self) -> Flags | None:
@@ -215,7 +227,8 @@ class Sentence:
         if term not in self._bits:
             book = self._lookbook
             if isinstance(term, Condition):
-                self._bits[term] = np.packbits(outfits_meeting(book, term))
+                met = self.variants.meeting(term) if is_cell(term) else outfits_meeting(book, term)
+                self._bits[term] = np.packbits(met)
             elif self._products:
                 self._bits[term] = self._products.sold(term)
             else:

@@ -49,7 +49,7 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
         if tile.collection and tile.collection != scope.collection.name:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
-        _show_files(tile)
+        _show_files(tile, scope)
         if more := scope.more_in_style(tile.outfit, _MORE):
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
@@ -115,7 +115,7 @@ def _show_table_row(lookbook: Lookbook, path: str) -> None:
         st.html(f'<dl class="words cells">{"".join(lines)}</dl>')
 
 
-def _show_files(tile: Tile) -> None:
+def _show_files(tile: Tile, scope: Scope) -> None:
     """Draw an outfit's file, date, table row and copies. Visitors see no file's name."""
     if not tile.collection or not tile.files:
         return
@@ -125,11 +125,12 @@ def _show_files(tile: Tile) -> None:
         st.caption(text.plain(first.path))
     taken = collection.date_of(tile)
     st.caption(text.plain(f"Dated {taken}." if taken else "It has no date."))
-    _show_table_row(collection.lookbook(), first.path)
+    lookbook = scope.lookbook_of(tile)
+    _show_table_row(lookbook, first.path)
     if not others:
         return
     st.subheader(f"It also stands for {count(len(others), 'other file')}")
-    lookbook, paths_of = collection.lookbook(), dict[str, list[str]]()
+    paths_of = dict[str, list[str]]()
     for path, digest in others:
         paths_of.setdefault(digest, []).append(path)
     with st.container(key="copies"), st.grid(6, min_column_width=100, gap="xsmall"):
