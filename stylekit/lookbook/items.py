@@ -1,20 +1,13 @@
 """One piece of one photo, as it goes into an outfit that is put together."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
+from stylekit.core.items import ItemKey
 from stylekit.core.outfit import phrase_for
 from stylekit.core.ranking import Theta
 from stylekit.lookbook.tiles import Tile
 from stylekit.store.images import Images
-
-
-class ItemKey(NamedTuple):
-    """What names an item for good, in addresses and in the store."""
-
-    collection: str  # its name; "" for an upload
-    digest: str
-    region: str
 
 
 @dataclass(frozen=True, eq=False)
