@@ -274,7 +274,7 @@ class Collection:
                 self.index(progress=progress, device=device)
             except StylekitError as error:
                 raise StylekitError(" ".join([*(lost or []), str(error)])) from error
-        if lost is not None and (absent := self._edits.edited_and_gone()):
+        if lost is not None and (absent := self._edits.marked_and_gone()):
             lost.append(
                 f"{count(len(absent), 'photo')} that you had marked could not be found. If a drive "
                 "is not plugged in, plug it in and rescan: the marks are kept."

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from stylekit.core.lessons import FIRST_MADE_ID, styles_in
 from stylekit.store import backup
@@ -12,6 +12,7 @@ from stylekit.store.database import Database
 from stylekit.store.files import Pictures
 from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
+from stylekit.store.outfits import StoredOutfits
 
 Mark = Literal["favourite", "left_out", "not_copy"]
 Choice = Literal["captions", "roles", "draft", "letterhead"]
@@ -101,11 +102,13 @@ class Edits:
 
     def inherit(self, heir: str, pictures: Iterable[str]) -> None:
         """Give a new picture the marks of those that it takes the place of."""
-        query = "SELECT kind FROM edits WHERE picture = ? AND kind != 'lesson' ORDER BY id"
+        query = "SELECT kind FROM edits WHERE picture = ? ORDER BY id"
         for picture in map(str, pictures):
             for (mark,) in self._database.rows(query, picture):
-                self.set_mark(mark, [heir], True)
+                if mark in get_args(Mark):
+                    self.set_mark(mark, [heir], True)
             Lessons(self._database).inherit(heir, picture)
+            StoredOutfits(self._database).inherit(heir, picture)
 
     def edited_pictures(self) -> list[str]:
         """Return the digests of the pictures that have any edit, even those that have gone."""
@@ -115,6 +118,11 @@ class Edits:
     def edited_and_gone(self) -> list[str]:
         """Return the digests of the edited pictures that no file holds any longer."""
         return sorted(set(self.edited_pictures()) & set(Pictures(self._database).gone()))
+
+    def marked_and_gone(self) -> list[str]:
+        """Return those of `edited_and_gone` that have more than a place in a stored outfit."""
+        query = "SELECT 1 FROM edits WHERE picture = ? AND kind NOT GLOB 'outfit*'"
+        return [digest for digest in self.edited_and_gone() if self._database.value(query, digest)]
 
     def sources(self) -> list[str]:
         """Return the folders that are offered as sources."""

@@ -1,4 +1,4 @@
-"""Keeping drafts and source marks with a folder's photos when the folder is renamed or moved."""
+"""Keeping drafts, outfits and source marks with a folder's photos when it is renamed or moved."""
 
 import json
 from collections import Counter
@@ -11,6 +11,7 @@ from stylekit.store.database import Database
 from stylekit.store.edits import Edits
 from stylekit.store.files import loaded_path, stored_path
 from stylekit.store.layout import saved_name
+from stylekit.store.outfits import StoredOutfits
 
 Landmarks = list[tuple[str, int]]  # some of a folder's pictures, each with its depth below it
 
@@ -38,9 +39,9 @@ def following_folder_moves(database: Database) -> Iterator[None]:
 
 
 def _folders_referred_to(database: Database) -> set[str]:
-    """Return the folders that a source mark or a draft refers to."""
+    """Return the folders that a source mark, a stored outfit or a draft refers to."""
     edits, name = Edits(database), saved_name(database.folder)
-    folders = set(edits.sources())
+    folders = set(edits.sources()) | StoredOutfits(database).folders()
     for key in edits.choices("draft"):
         folders |= {subject[1] for subject in _subjects(json.loads(key), name)}
     return folders - {""}
@@ -83,9 +84,10 @@ def _path_range(folder: str) -> tuple[bytes, bytes]:
 
 
 def _rewrite(database: Database, moves: Mapping[str, str]) -> None:
-    """Rename folders in the source marks and the drafts. `moves` maps old paths to new."""
+    """Rename folders in the source marks, outfits and drafts. `moves` maps old paths to new."""
     edits, name = Edits(database), saved_name(database.folder)
     edits.set_sources([moves.get(folder, folder) for folder in edits.sources()])
+    StoredOutfits(database).move(moves)
     shown_as = {printable(old): printable(new) for old, new in moves.items()}
     stayed, moved = dict[str, Any](), dict[str, Any]()
     for text, draft in edits.choices("draft").items():

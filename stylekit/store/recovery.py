@@ -38,10 +38,12 @@ def recover(folder: Path) -> list[str]:
     is the sole writer.
     """
     lost, has_edits = [], bool(backup.read_backup(folder))
+    has_outfits = bool(backup.read_backup(folder, backup.OUTFITS))
     with new_database(folder) as new:
         backup.restore(new)
         with suppress(StylekitError), _damaged_database(folder) as old:
             has_edits = has_edits or _salvage_edits(old, new)
+            has_outfits = has_outfits or _salvage_stored_outfits(old, new)
             _salvage_model(old, new)
             # Each outfit whose pages are whole, which may save hours of reading.
             for outfit in range(1, 1 + (old.value("SELECT seq FROM sqlite_sequence") or 0)):
@@ -55,6 +57,8 @@ def recover(folder: Path) -> list[str]:
             lost.append(
                 "Its styles were lost and are found anew. Rename offers your names for them."
             )
+        if not has_outfits and new.setting(backup.LAST_OUTFIT):
+            lost.append("Any outfits that you had saved were lost, and so was their backup.")
         if not has_edits and (folder / DATABASE).exists():
             shutil.copyfile(folder / DATABASE, folder / KEPT_ASIDE)
     return lost
@@ -79,6 +83,16 @@ def _salvage_edits(old: Database, new: Database) -> bool:
     with suppress(DamagedError):
         edits = old.rows(FORMAT_1_EDITS if old.version == 1 else backup.EDITS_QUERY)
         new.run_many("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?)", edits)
+        return True
+    return False
+
+
+def _salvage_stored_outfits(old: Database, new: Database) -> bool:
+    """Copy the outfits that the user stored, and return whether they could be read."""
+    with suppress(DamagedError):
+        if rows := old.rows(backup.OUTFITS_QUERY):
+            new.run_many("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?)", rows)
+            backup.note_changed_outfits(new)
         return True
     return False
 
