@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +13,19 @@ from scipy import sparse
 from benchmarks.planted import Planted, plant
 from stylekit import Collection
 from stylekit.core.analysis import Analysis
+from stylekit.core.fit import Copies
 from stylekit.core.looks import LOOK_SIZE
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.photos.decoding import digest_of
 from stylekit.photos.walk import FoundFile
+from stylekit.sample import shipped
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
+from stylekit.store.fits import publish
 from stylekit.store.images import Images
 from stylekit.store.layout import folder_of
+from stylekit.styles.recipes import assign
 from stylekit.vision.analyser import nets_version
 
 STYLES, ALPHA, BETA = 25, 0.1, 0.05
@@ -62,6 +67,36 @@ def planted_collection(name: str, count: int, folder: Path | None = None) -> Col
                 analyses.put({digest: analysis})
                 files.put(_touch(folder, path) if folder else FoundFile(path), digest)
     database.close()
+    return collection
+
+
+def lifelike_collection(name: str, count: int) -> Collection:
+    """Return a shop of the sample's outfits, varied, under the sample's styles.
+
+    Unlike planted outfits, these have pieces and real probabilities. One in twenty files is a
+    copy, and every file has a row of a table.
+    """
+    collection, random = Collection(name, create=True), np.random.default_rng(0)
+    model, models = shipped.model(), list(shipped.analyses(shipped.outfits()).values())
+    paths = [f"{n // _PER_FOLDER}/IMG_{2015 + n % 9}0614_{n:06}.jpg" for n in range(count)]
+    with closing(Database(folder_of(name))) as database, database.transaction():
+        database.set_setting("folder", "lifelike")
+        analyses, files = Analyses(database, model.nets), Files(database)
+        for number, path in enumerate(paths):
+            first, second = (models[n] for n in random.integers(len(models), size=2))
+            look = first.look + 0.5 * second.look.astype(float)
+            digest = _digest(number)
+            Pictures(database).add(digest, 1)
+            analyses.put({digest: replace(first, look=look / np.linalg.norm(look))})
+            files.put(FoundFile(path), digest)
+            if number % 20 == 0:
+                files.put(FoundFile(f"reposted/{number}.jpg"), digest)
+        digests = analyses.outfits()
+        copies = Copies(np.arange(count, dtype=np.int32), np.zeros(count, np.int32))
+        features = analyses.features(digests, len(model.words))
+        publish(database, assign(model, digests, features, copies))
+    rows = (f"{path},Piece {n},Brand {n % 50},{20 + n % 300}.50" for n, path in enumerate(paths))
+    collection.attach_table(("shop.csv", "\n".join(["photo,name,brand,price", *rows]).encode()))
     return collection
 
 

@@ -21,7 +21,7 @@ from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.filters.fields import ColumnField
 from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection, Where
-from stylekit.lookbook import Lookbook, notices
+from stylekit.lookbook import Lookbook, exports, notices
 from stylekit.lookbook.cache import LookbookCache
 from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.tiles import Tile
@@ -360,17 +360,14 @@ class Collection:
 
     def export(self, selection: Selection = WHOLE) -> Iterator[Reading]:
         """Yield every photo file of the selection, copies included; of the whole, failures too."""
-        lookbook = self.lookbook(selection)
-        files = lookbook.files
-        paths = None if selection == WHOLE else set(map(files.index.path, files.entries.tolist()))
-        return describing.describe_stored(self._database, lookbook.scheme, files.copy_of, paths)
+        batches = exports.batches(self.lookbook(selection))
+        return (reading for batch in batches for reading in batch.readings())
 
     def to_dataframe(self, where: Where = WHOLE, words: bool = False) -> "DataFrame":
         """Return a row per outfit or, with `words`, per outfit and word."""
         from stylekit.lookbook import frames  # browsing starts without pandas
 
-        lookbook = self.lookbook(self.select(where))
-        return frames.word_frame(lookbook) if words else frames.outfit_frame(lookbook)
+        return frames.whole_table(self.lookbook(self.select(where)), words)
 
     def to_arrays(self, where: Where = WHOLE) -> "Arrays":
         """Return theta, phi, the words and the vectors, with their labels."""

@@ -181,21 +181,9 @@ def export(
 ) -> None:
     """Print a line for every photo file of a collection, or a tidy table of its outfits."""
     collection = Collection(name)
-    selection = collection.select(where or [])
+    lookbook = collection.lookbook(collection.select(where or []))
     ending = form.value if form else "csv" if tidy else "jsonl"
-    if not tidy and ending in exporting.FILE_WRITERS:
-        if ending == "csv":  # which has line ends of its own
-            sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-        write = exporting.FILE_WRITERS[ending]
-        write(collection.export(selection), collection.lookbook(selection), sys.stdout)
-        return
-    table_format = TABLE_FORMATS[ending]
-    if not table_format.is_text and sys.stdout.isatty():
-        raise StylekitError(
-            f"{table_format.title} is not text. Send it to a file: add > outfits.{ending}"
-        )
-    frame = collection.to_dataframe(selection, tidy == "words")
-    sys.stdout.buffer.write(table_format.encode(frame))
+    exporting.write_export(lookbook, ending, tidy, sys.stdout.buffer)
 
 
 @program.command()

@@ -2,57 +2,111 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
+import numpy as np
 from PIL import Image
 
-from stylekit.core.analysis import REGIONS, empty_mask
+from stylekit.core.analysis import ACCEPTED, REGIONS, empty_mask
+from stylekit.core.lines import (
+    OutfitArrays,
+    joined_by_outfit,
+    json_line,
+    outfit_fields,
+    shares_as_text,
+    status_of,
+)
 from stylekit.core.reading import Reading
-from stylekit.core.spreadsheets import distinct_names, write_csv
+from stylekit.core.spreadsheets import TABLE_FORMATS, csv_cells, csv_lines, distinct_names
 from stylekit.core.wording import label
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.exports import batches
+from stylekit.tables.table import EMPTY
 
 
 def write_json_line(reading: Reading, lookbook: Lookbook, out: TextIO, every_word: bool) -> None:
     """Write one photo's reading and its leading style as a line of JSON."""
-    out.write(json.dumps(reading.to_json(every_word) | {"style": _style(reading, lookbook)}) + "\n")
+    style = lookbook.style_of(reading.outfit.theta) if reading.outfit else None
+    out.write(reading.json_line({"style": style.name if style else None}, every_word))
 
 
-def _write_files_as_jsonl(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
-    """Write a line per file of a collection. Unlike other photos, these can be copies."""
-    for reading in readings:
-        line = reading.to_json() | {
-            "style": _style(reading, lookbook),
-            "copy_of": reading.copy_of,
-            "taken": reading.taken.when if reading.taken else None,
-            "columns": lookbook.files.cells(reading.path),
-        }
-        out.write(json.dumps(line) + "\n")
+def write_export(lookbook: Lookbook, ending: str, tidy: str | None, out: BinaryIO) -> None:
+    """Write a line per file, or else the tidy table of "outfits" or of "words"."""
+    if not tidy and ending in _FILE_WRITERS:
+        for text in _FILE_WRITERS[ending](lookbook):
+            out.write(text.encode())
+        return
+    from stylekit.lookbook import frames  # the other commands start without pandas
+
+    table_format = TABLE_FORMATS[ending]
+    if not table_format.is_text and out.isatty():
+        raise StylekitError(
+            f"{table_format.title} is not text. Send it to a file: add > outfits.{ending}"
+        )
+    table_format.write(frames.table_parts(lookbook, tidy == "words"), out)
 
 
-def _write_files_as_csv(readings: Iterable[Reading], lookbook: Lookbook, out: TextIO) -> None:
-    """Write a row per file: words by region, shares in the order of theta, and the table's row."""
+def _files_as_jsonl(lookbook: Lookbook) -> Iterator[str]:
+    """Yield a line per file of a collection. Unlike other photos, these can be copies."""
+    columns = lookbook.table.columns if lookbook.table else []
+    names = [column.name for column in columns]
+    values = [np.array([*column.values, None], object) for column in columns]
+    for batch in batches(lookbook):
+        records, outfits = batch.records(), batch.by_file(outfit_fields(batch.outfits()), "")
+        cells = [v[column.codes_at(records)] for v, column in zip(values, columns, strict=True)]
+        lines = []
+        for file, outfit, style, record, *row in zip(
+            batch.files, outfits, batch.styles(), records.tolist(), *cells, strict=True
+        ):
+            more = {
+                "style": style,
+                "copy_of": file.copy_of,
+                "taken": file.taken.when if file.taken else None,
+                "columns": {} if record == EMPTY else dict(zip(names, row, strict=True)),
+            }
+            lines.append(json_line(file.path, file.reason, outfit, more))
+        yield "".join(lines)
+
+
+def _files_as_csv(lookbook: Lookbook) -> Iterator[str]:
+    """Yield a row per file: words by region, shares in the order of theta, and the table's row."""
     styles = [style.name for style in lookbook.styles]
     header = ["path", "status", "reason", "style", *REGIONS, "copy_of", "taken", *styles]
-    columns = [column.name for column in lookbook.table.columns] if lookbook.table else []
-    write_csv([[*header, *distinct_names(header, columns)]], out)
-    for reading in readings:
-        words, shares = [""] * len(REGIONS), [""] * len(styles)
-        if outfit := reading.outfit:
-            words = ["; ".join(label(w) for w in outfit.words if w.region == r) for r in REGIONS]
-            shares = [f"{share:.6f}" for share in outfit.theta]
-        basics = reading.path, reading.status, reading.reason, _style(reading, lookbook)
-        taken = reading.taken.when if reading.taken else ""
-        cells = map(lookbook.files.cells(reading.path).get, columns)
-        write_csv([[*basics, *words, reading.copy_of, taken, *shares, *cells]], out)
+    columns = lookbook.table.columns if lookbook.table else []
+    header += distinct_names(header, (column.name for column in columns))
+    yield csv_lines([[name] for name in csv_cells(header)])
+    values = [np.array(csv_cells([*column.values, None]), object) for column in columns]
+    for batch in batches(lookbook):
+        files, outfits, records = batch.files, batch.outfits(), batch.records()
+        statuses = map(status_of, batch.has_outfit.tolist(), (file.reason for file in files))
+        texts: list[Sequence[str | None]] = [
+            [file.path for file in files],
+            list(statuses),
+            [file.reason for file in files],
+            batch.styles(),
+            *(batch.by_file(_words_of(outfits, region), "") for region in REGIONS),
+            [file.copy_of for file in files],
+            [file.taken.when if file.taken else None for file in files],
+        ]
+        shares = batch.by_file(shares_as_text(outfits.theta, ","), "," * (len(styles) - 1))
+        cells = [v[column.codes_at(records)] for v, column in zip(values, columns, strict=True)]
+        yield csv_lines([*map(csv_cells, texts), shares, *cells])
+
+
+def _words_of(outfits: OutfitArrays, region: str) -> list[str]:
+    """Return each outfit's accepted words of a region, as in "black; leather; jacket"."""
+    columns = [column for column, word in enumerate(outfits.words) if word.region == region]
+    labels = np.array([label(outfits.words[column]) for column in columns], object)
+    rows, words = np.nonzero(outfits.probabilities[:, columns] >= ACCEPTED)
+    return joined_by_outfit(labels[words].tolist(), rows, len(outfits.theta), "; ")
 
 
 # The formats that have a line per file. `export` writes a tidy table in any other.
-FILE_WRITERS = {"jsonl": _write_files_as_jsonl, "csv": _write_files_as_csv}
+_FILE_WRITERS = {"jsonl": _files_as_jsonl, "csv": _files_as_csv}
 
 
 def write_styles(lookbook: Lookbook, out: TextIO) -> None:
@@ -73,12 +127,6 @@ def write_styles(lookbook: Lookbook, out: TextIO) -> None:
             "words": words,
         }
         out.write(json.dumps(line) + "\n")
-
-
-def _style(reading: Reading, lookbook: Lookbook) -> str | None:
-    """Return the name of the style that leads in a photo, if one does."""
-    style = lookbook.style_of(reading.outfit.theta) if reading.outfit else None
-    return style.name if style else None
 
 
 def mask_paths(photos: Sequence[str], folder: Path) -> dict[str, Path]:

@@ -1,12 +1,14 @@
 """The result of reading one photo file."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from stylekit.core.analysis import Analysis
 from stylekit.core.dates import PhotoDate
+from stylekit.core.lines import OutfitArrays, json_line, outfit_fields, status_of
 from stylekit.core.outfit import Outfit
-from stylekit.core.ranking import Theta
 
 
 class Fingerprint(NamedTuple):
@@ -46,22 +48,13 @@ class Reading:
     @property
     def status(self) -> str:
         """The outcome: "ok", "unreadable" or "no_outfit"."""
-        return "ok" if self.outfit else "unreadable" if self.reason else "no_outfit"
+        return status_of(bool(self.outfit), self.reason)
 
     def to_json(self, every_word: bool = False) -> dict[str, Any]:
         """Return the file's line in an export. `every_word` adds the words not accepted."""
-        line: dict[str, Any] = {"path": self.path, "status": self.status}
-        if self.outfit:
-            line["theta"] = _rounded(self.outfit.theta)
-            line["pieces"] = [
-                {"region": region, "theta": _rounded(theta)}
-                for region, theta in self.outfit.piece_theta.items()
-            ]
-            line["attributes"] = self.outfit.attributes(every_word)
-            if turn := self.outfit.analysis.turn:
-                line["turned"] = 90 * turn
-        return line | ({"reason": self.reason} if self.reason else {})
+        return json.loads(self.json_line({}, every_word))
 
-
-def _rounded(theta: Theta) -> list[float]:
-    return theta.astype(float).round(6).tolist()
+    def json_line(self, more: Mapping[str, object], every_word: bool = False) -> str:
+        """Return the file's line as text, with `more` fields at its end."""
+        outfit = outfit_fields(OutfitArrays.of(self.outfit), every_word)[0] if self.outfit else ""
+        return json_line(self.path, self.reason, outfit, more)

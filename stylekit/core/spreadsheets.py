@@ -1,27 +1,40 @@
 """Writing tables to files. A new format is one more entry in `TABLE_FORMATS`."""
 
-import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple, TextIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+import numpy as np
 
 from stylekit.core.text import printable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+Parts = Iterable["DataFrame"]  # of one table: at least one, each with the same columns
 
-def write_csv(rows: Iterable[Iterable[object]], out: TextIO, line_end: str = "\r\n") -> None:
-    """Write rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
-    csv.writer(out, lineterminator=line_end).writerows(map(_safe_cell, row) for row in rows)
+_NEEDS_QUOTES = re.compile('[,"\r\n]')
+
+
+def csv_cells(values: Iterable[object]) -> list[str]:
+    """Return values as the cells of a CSV file, quoted where RFC 4180 says.
+
+    Text that a spreadsheet would run as a formula gets an apostrophe. Unlike the `csv` module,
+    this lets a value that recurs in a million rows be encoded once.
+    """
+    return list(map(_csv_cell, values))
+
+
+def csv_lines(columns: Sequence[Iterable[str]], line_end: str = "\r\n") -> str:
+    """Return the lines of CSV that columns of `csv_cells` make."""
+    return line_end.join([*map(",".join, zip(*columns, strict=True)), ""])
 
 
 def csv_bytes(rows: Iterable[Iterable[object]], line_end: str = "\r\n") -> bytes:
     """Return rows as a CSV file, with the byte order mark by which Excel knows UTF-8."""
-    text = io.StringIO()
-    write_csv(rows, text, line_end)
-    return text.getvalue().encode("utf-8-sig")
+    return "".join(",".join(csv_cells(row)) + line_end for row in rows).encode("utf-8-sig")
 
 
 def distinct_names(ours: Sequence[str], theirs: Iterable[str]) -> list[str]:
@@ -30,33 +43,60 @@ def distinct_names(ours: Sequence[str], theirs: Iterable[str]) -> list[str]:
     return [f"table.{name}" if name.casefold() in taken else name for name in theirs]
 
 
-def _safe_cell(value: object) -> object:
+def _csv_cell(value: object) -> str:
     if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+        return "" if value is None else str(value)
+    text = value if value.isprintable() else printable(value)
+    if text.lstrip().startswith(("=", "+", "-", "@")):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _frame_as_csv(frame: "DataFrame") -> bytes:
-    return csv_bytes(chain([frame.columns], frame.to_numpy(object, na_value=None)), "\n")
+def _write_csv(parts: Parts, out: BinaryIO) -> None:
+    for number, part in enumerate(parts):
+        if number == 0:
+            out.write(csv_bytes([part.columns], "\n"))
+        columns = []
+        for _, column in part.items():
+            codes, values = column.factorize()  # an empty cell's code is -1
+            columns.append(np.array(csv_cells([*values.tolist(), None]), object)[codes].tolist())
+        out.write(csv_lines(columns, "\n").encode())
 
 
-def _frame_as_jsonl(frame: "DataFrame") -> bytes:
-    return frame.to_json(orient="records", lines=True).encode() if len(frame) else b""
+def _write_jsonl(parts: Parts, out: BinaryIO) -> None:
+    for part in filter(len, parts):
+        out.write(part.to_json(orient="records", lines=True).encode())
+
+
+def _write_parquet(parts: Parts, out: BinaryIO) -> None:
+    import pyarrow as pa  # browsing starts without it
+    import pyarrow.parquet as pq
+
+    tables = (pa.Table.from_pandas(part, preserve_index=False) for part in parts)
+    first = next(tables)
+    with pq.ParquetWriter(out, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
 
 
 class TableFormat(NamedTuple):
     """A kind of file that `stylekit export` writes a tidy table to, and perhaps the app too."""
 
     title: str
-    encode: Callable[["DataFrame"], bytes]
+    write: Callable[[Parts, BinaryIO], None]
     is_text: bool = True
     is_in_app: bool = True
+
+    def encode(self, parts: Parts) -> bytes:
+        """Return the whole file."""
+        file = io.BytesIO()
+        self.write(parts, file)
+        return file.getvalue()
 
 
 # By the file's ending.
 TABLE_FORMATS = {
-    "jsonl": TableFormat("JSON lines", _frame_as_jsonl, is_in_app=False),
-    "csv": TableFormat("CSV", _frame_as_csv),
-    "parquet": TableFormat("Parquet", lambda frame: frame.to_parquet(index=False), is_text=False),
+    "jsonl": TableFormat("JSON lines", _write_jsonl, is_in_app=False),
+    "csv": TableFormat("CSV", _write_csv),
+    "parquet": TableFormat("Parquet", _write_parquet, is_text=False),
 }

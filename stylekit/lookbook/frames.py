@@ -1,5 +1,6 @@
 """A lookbook as tidy tables and labelled arrays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.tables.table import Column
 
 _PIECES = ("outer", "upper", "lower", "hosiery", "shoes", "bag", "hat", "accessory")
-_CHUNK = 5000
+_CHUNK, _WORDS_CHUNK = 10_000, 2000  # outfits in one part of a table
 
 
 @dataclass(frozen=True)
@@ -36,33 +37,49 @@ class Arrays:
     phi: dict[str, pd.DataFrame]  # language -> styles by words
 
 
-def outfit_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
-    """Return a row per outfit, in the order of `rows` or else by path. Near copies count once."""
+def whole_table(lookbook: Lookbook, words: bool) -> pd.DataFrame:
+    """Return all of `table_parts` as one frame."""
+    return pd.concat(table_parts(lookbook, words), ignore_index=True)
+
+
+def table_parts(
+    lookbook: Lookbook, words: bool, rows: Rows | None = None
+) -> Iterator[pd.DataFrame]:
+    """Yield a tidy table in parts: a row per outfit or, with `words`, per outfit and word.
+
+    The outfits are in the order of `rows`, or else by path. Near copies count once.
+    """
     rows = lookbook.files.by_path if rows is None else rows
-    frame = _basics(lookbook, rows)
-    frame["favourite"] = lookbook.copies.with_copies(lookbook.favourites)[rows]
+    basics, columns = _basics(lookbook, rows), lookbook.table.columns if lookbook.table else []
+    values = [_values(column) for column in columns]
+    size = _WORDS_CHUNK if words else _CHUNK
+    for start in range(0, max(1, len(rows)), size):  # an empty table still has its columns
+        chunk = rows[start : start + size]
+        outfits, middle = _words(lookbook, chunk) if words else _shares(lookbook, chunk)
+        ours = pd.concat([basics.iloc[start + outfits].reset_index(drop=True), middle], axis=1)
+        names = distinct_names(list(ours.columns), (column.name for column in columns))
+        cells = {
+            name: array[column.codes_at(lookbook.files.records[chunk])][outfits]
+            for name, array, column in zip(names, values, columns, strict=True)
+        }
+        yield pd.concat([ours, pd.DataFrame(cells, ours.index)], axis=1)
+
+
+def _shares(lookbook: Lookbook, rows: Rows) -> tuple[Rows, pd.DataFrame]:
+    """Return a frame of each outfit's heart and mixture, after each line's index in `rows`."""
     names = [f"share: {style.name}" for style in lookbook.styles]
-    shares = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
-    return _with_table(pd.concat([frame, shares], axis=1), lookbook, rows)
+    frame = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
+    frame.insert(0, "favourite", lookbook.copies.with_copies(lookbook.favourites)[rows])
+    return np.arange(len(rows)), frame
 
 
-def word_frame(lookbook: Lookbook, rows: Rows | None = None) -> pd.DataFrame:
-    """Return a row per outfit and word that it has."""
-    rows = lookbook.files.by_path if rows is None else rows
-    chunks = [np.empty((3, 0))]  # each column is an outfit's index, a word's, and a probability
-    for start in range(0, len(rows), _CHUNK):
-        chunk = rows[start : start + _CHUNK]
-        outfits, words = np.nonzero(lookbook.galleries.indicators(chunk))
-        probabilities = lookbook.snapshot.probabilities(chunk)[outfits, words]
-        chunks.append(np.array([start + outfits, words, probabilities]))
-    outfits, words, probabilities = np.hstack(chunks)
+def _words(lookbook: Lookbook, rows: Rows) -> tuple[Rows, pd.DataFrame]:
+    """Return a frame of the outfits' accepted words, after each line's index in `rows`."""
+    outfits, words = np.nonzero(lookbook.galleries.indicators(rows))
+    probabilities = lookbook.snapshot.probabilities(rows).reshape(len(rows), len(lookbook.words))
     vocabulary = pd.DataFrame(lookbook.words, columns=["region", "group", "word"])
-    parts = (
-        _basics(lookbook, rows).iloc[outfits.astype(int)],
-        vocabulary.iloc[words.astype(int)].assign(probability=probabilities.round(4)),
-    )
-    frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-    return _with_table(frame, lookbook, rows[outfits.astype(int)])
+    frame = vocabulary.iloc[words].reset_index(drop=True)
+    return outfits, frame.assign(probability=probabilities[outfits, words].astype(float).round(4))
 
 
 def arrays_of(lookbook: Lookbook) -> Arrays:
@@ -100,20 +117,10 @@ def _basics(lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
     return pd.DataFrame(columns, dtype="string")
 
 
-def _with_table(frame: pd.DataFrame, lookbook: Lookbook, rows: Rows) -> pd.DataFrame:
-    """Append the columns of the user's table to a frame that has a row for each of `rows`."""
-    if not lookbook.table:
-        return frame
-    columns, records = lookbook.table.columns, lookbook.files.records[rows]
-    names = distinct_names(list(frame.columns), (column.name for column in columns))
-    cells = {name: _cells(column, records) for name, column in zip(names, columns, strict=True)}
-    return pd.concat([frame, pd.DataFrame(cells)], axis=1)
-
-
-def _cells(column: Column, records: Rows) -> Any:
-    """Return a column's cells. Numbers with some text among them stay text, so none is lost."""
+def _values(column: Column) -> Any:
+    """Return a column's values, and last an empty one. Numbers with text among them stay text."""
     kind = "string"
     if column.kind == "number" and not np.isnan(column.numbers).any():
         kind = "Int64" if all(isinstance(value, int) for value in column.values) else "Float64"
     values = list(map(str, column.values)) if kind == "string" else column.values
-    return pd.array([*values, None], kind)[column.codes_at(records)]
+    return pd.array([*values, None], kind)

@@ -1,8 +1,7 @@
 """Describing any photos under a set of styles. Nothing is stored."""
 
-import itertools
 import os
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,14 +22,13 @@ from stylekit.pipeline.workers import local_workers
 from stylekit.progress import Progress
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
-from stylekit.store.files import Files, Pictures
+from stylekit.store.files import Pictures
 from stylekit.store.images import Images
 from stylekit.styles.scheme import Scheme
 from stylekit.vision.analyser import get_analyser, require_current_nets
 
 PhotoInput = str | os.PathLike[str] | bytes  # a path, or a file's content
 
-_STORED_CHUNK = 1000
 _ROUND = 8  # batches for each place in flight; results come in order, a round at a time
 
 
@@ -158,26 +156,3 @@ def _as_stored(reading: Reading, analyses: Analyses, pictures: Pictures) -> Read
     if (digest := pictures.identify(reading)) and (analysis := analyses.get(digest)):
         return replace(reading, digest=digest, analysis=analysis)
     return reading
-
-
-def describe_stored(
-    database: Database,
-    scheme: Scheme,
-    copy_of: Callable[[str, str], str | None],
-    paths: Container[str] | None = None,
-) -> Iterator[Reading]:
-    """Yield a reading of each file of a collection, or of those in `paths`.
-
-    `copy_of` takes a file's path and digest, and returns the path that is shown in its place.
-    """
-    store = Analyses(database, scheme.model.nets)
-    records = (file for file in Files(database) if paths is None or file.path in paths)
-    while chunk := list(itertools.islice(records, _STORED_CHUNK)):
-        digests = [file.digest for file in chunk if file.digest]
-        outfits = scheme.outfits({d: analysis for d in digests if (analysis := store.get(d))})
-        for path, digest, problem, taken in chunk:
-            if digest and not store.has(digest):
-                problem = "not analysed yet; finish the rescan"
-            shown = copy_of(path, digest) if digest else None
-            outfit = outfits.get(digest or "")
-            yield Reading(path, problem, outfit=outfit, copy_of=shown, taken=taken)

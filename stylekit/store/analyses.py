@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from stylekit.core.analysis import PIECE_SIZE, Analysis, Box
 from stylekit.core.fit import DIGEST, Digests, Features
 from stylekit.core.pieces import STYLE_SIZE, Pieces
-from stylekit.core.ranking import Rows
+from stylekit.core.ranking import Flags, Rows
 from stylekit.progress import Progress, quiet
 from stylekit.store.database import Database
 
@@ -44,6 +44,16 @@ class Analyses:
         """Return whether these nets have read a picture, with or without finding an outfit."""
         query = "SELECT 1 FROM analyses WHERE picture = ? AND nets = ?"
         return bool(self._database.value(query, digest, self.nets))
+
+    def outcomes(self, digests: Digests) -> tuple[Flags, Flags]:
+        """Return whether these nets have read each picture, and whether they found an outfit."""
+        rows = self._database.rows(
+            "SELECT coalesce(outfits, -1) FROM json_each(?) AS wanted LEFT JOIN analyses "
+            "ON picture = wanted.value AND nets = ? ORDER BY wanted.key",
+            *(_listed(digests), self.nets),
+        )
+        outfits = np.array([count for (count,) in rows])
+        return outfits >= 0, outfits > 0
 
     def get(self, digest: str) -> Analysis | None:
         """Return a picture's analysis, or None if it is unread or shows no outfit."""
@@ -134,9 +144,14 @@ class Analyses:
 
     def probabilities(self, digests: Digests) -> NDArray[np.float16]:
         """Return the (outfits, words) probabilities of a few outfits."""
-        query = f"SELECT probabilities FROM {_WANTED} ORDER BY wanted.key"
+        return self.probabilities_and_turns(digests)[0]
+
+    def probabilities_and_turns(self, digests: Digests) -> tuple[NDArray[np.float16], list[int]]:
+        """Return a few outfits' (outfits, words) probabilities, and each one's quarter turns."""
+        query = f"SELECT probabilities, turn FROM {_WANTED} ORDER BY wanted.key"
         rows = self._database.rows(query, _listed(digests), self.nets)
-        return np.frombuffer(b"".join(blob for (blob,) in rows), _FLOAT16).reshape(len(rows), -1)
+        values = np.frombuffer(b"".join(blob for blob, _ in rows), _FLOAT16)
+        return values.reshape(len(rows), -1 if rows else 0), [turn for _, turn in rows]
 
     def forget_other_nets(self) -> None:
         """Delete other nets' analyses of the pictures that these nets have read."""

@@ -138,8 +138,7 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
     def file(kind: str, form: Any) -> bytes:
         from stylekit.lookbook import frames  # browsing starts without pandas
 
-        make = frames.word_frame if kind == "words" else frames.outfit_frame
-        return TABLE_FORMATS[form].encode(make(lookbook, rows))
+        return TABLE_FORMATS[form].encode(frames.table_parts(lookbook, kind == "words", rows))
 
     if not access.is_owner():
         return

@@ -152,7 +152,7 @@ def test_tidy_tables_and_arrays_agree_with_the_export(shop):
         arrays.styles,
         "shoes:boots",
     )
-    parquet, text = TABLE_FORMATS["parquet"].encode(words), TABLE_FORMATS["csv"].encode(outfits)
+    parquet, text = TABLE_FORMATS["parquet"].encode([words]), TABLE_FORMATS["csv"].encode([outfits])
     pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(parquet)), words)
     assert "'" + HOSTILE in set(pd.read_csv(io.BytesIO(text))["style"])
     assert len(shop.to_dataframe("price<0", words=True)) == 0
