@@ -1,6 +1,7 @@
 """A piece's clean shape, from its photo and the coarse mask that is stored. No net runs."""
 
 import io
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from contourpy import contour_generator
 from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
+from scipy.spatial import ConvexHull
 
 from stylekit.core.analysis import GARMENTS, Analysis, Box, Part, outfit_frame
 from stylekit.photos.matting import snap, tidy, without_halo
@@ -16,6 +18,11 @@ CUTOUT_SIDE = 512
 
 _REACH = 0.03  # how far the stored edge may be off, as a share of the piece's longer side
 _CUT_SCALE = 0.4  # the edge is found at this share of the size, and then refined
+_STRAP = 0.2  # the widest, as a share of the root of its garment's area
+_TO_HIPS = 0.35  # from the collar, as a share of the figure's height
+_CROP_MARGIN = 0.12
+_LEAST_CROP = 0.14  # of the wearer's height, so that a sandal is shown on its foot
+_CROP_SHAPE = 0.6  # a crop's shorter side is at least this share of its longer one
 
 # What may lie over a part. Arms and hands do too, but a mask does not tell them from a neck.
 _OVER_ALL = (Part.HAIR, Part.BAG, Part.ACCESSORY)
@@ -27,6 +34,27 @@ _COVERS = {
     Part.HOSIERY: (*_OVER_ALL, Part.OUTER, Part.UPPER, Part.DRESS, Part.LOWER, Part.SHOES),
     Part.SHOES: (Part.BAG, Part.DRESS, Part.LOWER),
     Part.BAG: (Part.SKIN, Part.HAIR, *GARMENTS),
+}
+
+
+class _Readable(NamedTuple):
+    """What a worn piece needs to be known by its cut-out alone."""
+
+    wholeness: float
+    solidity: float
+    share: float  # of the whole figure
+    most_islands: int
+
+
+# Hats and accessories have no limits, since a crop of one would be of a face.
+_READABLE = {
+    Part.OUTER: _Readable(0.8, 0.7, 0.18, 2),
+    Part.UPPER: _Readable(0.75, 0.72, 0.15, 1),
+    Part.DRESS: _Readable(0.84, 0.7, 0.3, 1),
+    Part.LOWER: _Readable(0.68, 0.7, 0.15, 1),
+    Part.HOSIERY: _Readable(0.6, 0.6, 0.05, 2),
+    Part.SHOES: _Readable(0.6, 0.7, 0.03, 2),
+    Part.BAG: _Readable(0, 0.8, 0.045, 1),  # it lies against the clothes, hidden or not
 }
 
 
@@ -106,6 +134,107 @@ def wholeness(analysis: Analysis, part: Part) -> float:
     hidden = np.pad(np.isin(labels, _COVERS.get(part, ())), 1, constant_values=True)
     rim = ndimage.binary_dilation(inside) & ~inside
     return 1 - float(hidden[rim].mean()) if rim.any() else 0.0
+
+
+def with_straps_left_on(analysis: Analysis, part: Part) -> Analysis:
+    """Return an analysis in which a belt or a strap belongs to the garment that it crosses.
+
+    The slit that it would leave in a cut-out looks like a tear.
+    """
+    labels = _labels(analysis)
+    if part not in GARMENTS or not (inside := tidy(labels == part)).any():
+        return analysis
+    width = 2 * round(_STRAP * np.sqrt(inside.sum()) / 2) + 1
+    closed = ndimage.grey_closing(np.pad(inside, width), width)[width:-width, width:-width]
+    bag = labels == Part.BAG
+    body = ndimage.maximum_filter(ndimage.minimum_filter(bag, width // 2 + 1), 2 * width)
+    is_strap = closed & ((labels == Part.ACCESSORY) | (bag & ~body))
+    file = io.BytesIO()
+    Image.fromarray(np.where(is_strap, np.uint8(part), labels)).save(file, "PNG")
+    return replace(analysis, mask_png=file.getvalue())
+
+
+def reads_as_cut_out(analysis: Analysis, part: Part) -> bool:
+    """Tell whether enough of a part shows, in few enough scraps, to be known by its shape alone."""
+    labels = _labels(analysis)
+    islands, count = ndimage.label(tidy(labels == part), np.ones((3, 3)))
+    if not (count and (needs := _READABLE.get(part))):
+        return bool(count)
+    return bool(
+        count <= needs.most_islands
+        and np.count_nonzero(islands) >= needs.share * np.count_nonzero(labels)
+        and wholeness(analysis, part) >= needs.wholeness
+        and _solidity(islands, count) >= needs.solidity
+    )
+
+
+def crop_round(image: Image.Image, analysis: Analysis, part: Part) -> Image.Image | None:
+    """Return a rectangle of an upright photo round a part, below the wearer's face.
+
+    It is None if none of the part is there.
+    """
+    labels = np.asarray(analysis.mask(image.size))
+    below = _shoulder_line(labels)
+    inside = tidy(labels[below:] == part)
+    if part == Part.BAG and inside.any():  # scraps of strap, or a second bag, lie far apart
+        islands, _ = ndimage.label(inside)
+        inside = islands == np.bincount(islands[inside]).argmax()
+    if not (bounds := Image.fromarray(inside).getbbox()):
+        return None
+    low, high = np.reshape(bounds, (2, 2)) + np.array([0, below])
+    wanted = np.maximum((1 + _CROP_MARGIN) * (high - low), _CROP_SHAPE * (high - low)[::-1])
+    wanted = wanted.clip(_LEAST_CROP * analysis.wearer.height * image.height)
+    size = np.minimum(wanted, (image.width, image.height - below))
+    corner = np.clip((low + high - size) / 2, (0, below), image.size - size)
+    crop = image.crop(np.concatenate([corner, corner + size]).tolist()).convert("RGB")
+    crop.thumbnail((CUTOUT_SIDE, CUTOUT_SIDE))
+    return crop
+
+
+def drawn_together(cutout: Image.Image, is_level: bool) -> Image.Image:
+    """Close the gap between the halves of a cut-out, such as two shoes that are a stride apart.
+
+    With `is_level`, they also stand on one line. Anything not in two halves stays as it is.
+    """
+    pixels = np.asarray(cutout)
+    islands, count = ndimage.label(pixels[..., 3] > 0, np.ones((3, 3)))
+    if count != 2:
+        return cutout
+    halves = [np.where((islands == number)[..., None], pixels, 0) for number in (1, 2)]
+    left, right = sorted(halves, key=lambda half: np.nonzero(half[..., 3])[1].mean())
+    if is_level:
+        left, right = (
+            np.roll(half, len(half) - 1 - np.nonzero(half[..., 3])[0].max(), axis=0)
+            for half in (left, right)
+        )
+    columns = np.arange(cutout.width)
+    ends = np.where(left[..., 3], columns, -np.inf).max(1)
+    starts = np.where(right[..., 3], columns, np.inf).min(1)
+    if not np.isfinite(gap := (starts - ends).min()):  # one is above the other
+        return cutout
+    joined = Image.new("RGBA", (3 * cutout.width + 2, cutout.height))
+    joined.paste(Image.fromarray(right), (cutout.width + 2 - int(gap), 0))
+    joined.alpha_composite(Image.fromarray(left), (cutout.width, 0))
+    return joined.crop(joined.getbbox())
+
+
+def _solidity(islands: NDArray[np.int32], count: int) -> float:
+    """Return the share of their convex hulls that numbered islands fill."""
+    hulls = 0.0
+    for number in range(1, count + 1):
+        island = islands == number
+        rim = np.argwhere(island & ~ndimage.binary_erosion(island))
+        hulls += ConvexHull(np.vstack([rim + corner for corner in np.ndindex(2, 2)])).volume
+    return np.count_nonzero(islands) / hulls
+
+
+def _shoulder_line(labels: NDArray[np.uint8]) -> int:
+    """Return the first row below the head: where the tops reach half of their width."""
+    widths = np.isin(labels, (Part.OUTER, Part.UPPER, Part.DRESS)).sum(1)
+    first = int(np.argmax(widths > 0))
+    hips = first + 1 + int(_TO_HIPS * labels.any(1).sum())  # a full skirt is no measure
+    row = int(np.argmax(2 * widths >= widths[:hips].max()))
+    return row if np.isin(labels[:row], (Part.SKIN, Part.HAIR)).any() else 0
 
 
 def _labels(analysis: Analysis) -> NDArray[np.uint8]:
