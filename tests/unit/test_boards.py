@@ -18,9 +18,20 @@ from stylekit.handover.boards_cache import SizedCache
 from stylekit.handover.boards_layout import arrange, shape_of
 from stylekit.lookbook.items import Item
 from stylekit.lookbook.tiles import Tile
-from stylekit.photos.thumbnails import make_tile
+from stylekit.photos.thumbnails import analysis_of_tile, make_tile
 from stylekit.store import images
-from tests.unit.test_cutouts import LEGS, NAVY, RED, SHIRT, SIZE, block, photo_of, shape, stored
+from tests.unit.test_cutouts import (
+    LEGS,
+    NAVY,
+    RED,
+    SHIRT,
+    SIZE,
+    block,
+    iou,
+    photo_of,
+    shape,
+    stored,
+)
 
 GREEN, YELLOW, SKIN = (20, 150, 60), (230, 200, 20), (220, 150, 120)
 PIXELS = {  # the width and height of a usual cut-out
@@ -137,7 +148,10 @@ def test_an_upload_is_cut_from_its_thumbnail_though_its_mask_is_stretched():
     whole, small = boards.item_picture(item), boards.item_picture(replace(item, images=None))
     assert small.size != whole.size
     first, second = where(whole, NAVY), where(small.resize(whole.size), NAVY)
-    assert (first & second).sum() / (first | second).sum() > 0.9
+    assert iou(first, Image.fromarray(second).convert("L")) > 0.9
+    tile = Image.open(io.BytesIO(item.tile.photo))
+    mask = analysis_of_tile(tile, item.tile.outfit.analysis).mask(tile.size)
+    assert mask.getbbox() == pytest.approx(box_of(tile, NAVY), abs=6)
 
 
 @pytest.mark.parametrize("thumbnail", [None, b"damaged"])
