@@ -21,7 +21,7 @@ from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.filters.fields import ColumnField
 from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection, Where
-from stylekit.lookbook import Lookbook, exports, notices
+from stylekit.lookbook import Lookbook, exports, notices, shot_edits
 from stylekit.lookbook.cache import LookbookCache
 from stylekit.lookbook.snapshot import Snapshot
 from stylekit.lookbook.tiles import Tile
@@ -204,8 +204,8 @@ class Collection:
         lookbook, folders = self.lookbook(), len(self.folders_out_of_reach())
         files, skipped = len(self._files) - folders, len(self.skipped()) - folders
         shown, unshown = len(lookbook.shown), lookbook.files.count_unshown()
-        evicted = sum(in_cloud(self._database))
-        return tally(files, shown, *unshown, skipped, folders, evicted, lookbook.noun)
+        shots, evicted = len(lookbook.photos) - shown, sum(in_cloud(self._database))
+        return tally(files, shown, shots, *unshown, skipped, folders, evicted, lookbook.noun)
 
     # Scanning, fitting and removing
 
@@ -254,7 +254,7 @@ class Collection:
     def fit(self, settings: Settings | None = None, progress: Progress = quiet) -> None:
         """Find styles again from the stored analyses. Names and colours carry over."""
         if settings and self.has_styles and settings.n_styles != self.settings.n_styles:
-            settings.require_enough(len(self.lookbook().shown))
+            settings.require_enough(len(self.lookbook().photos))
         if model := stored_model(self._database):
             require_current_nets(model)
         with self._home.writing() as database:
@@ -449,8 +449,11 @@ class Collection:
         self._edits.set_mark("favourite", [digest], on)
 
     def set_tile_favourite(self, tile: Tile, on: bool = True) -> None:
-        """Set the heart of all a tile's files, so that it stays if one of them is deleted."""
-        self._edits.set_mark("favourite", {file.digest for file in tile.files}, on)
+        """Set the heart of all a tile's files and shots, so that it stays if one is deleted."""
+        digests = {file.digest for file in tile.files} | set(tile.shots)
+        if tile.shots and not on:  # the heart may be on another shot's near copy
+            digests.update(*map(self.lookbook().copies_of, tile.shots))
+        self._edits.set_mark("favourite", digests, on)
 
     def left_out(self) -> list[str]:
         """Return the digests of the photos that are left out, the latest first."""
@@ -469,6 +472,27 @@ class Collection:
     def set_not_a_copy(self, digest: str, on: bool = True) -> None:
         """Show a photo by itself, though it was taken for a near copy of another."""
         self._edits.set_mark("not_copy", [digest], on)
+
+    @property
+    def product_folders(self) -> bool:
+        """Whether each of its folders is declared to hold the shots of one product."""
+        return self._edits.state().product_folders
+
+    def set_product_folders(self, on: bool = True) -> None:
+        """Declare that each folder with no folder inside it holds the shots of one product."""
+        self._edits.choose("product_folders", "", on)
+
+    def join_shots(self, photos: Iterable[str]) -> None:
+        """Make one look of some photos, as paths or digests, with the shots that each has."""
+        self._edits.set_joined(shot_edits.to_join(self.lookbook(), photos))
+
+    def part_shots(self, photos: Iterable[str], on: bool = True) -> None:
+        """Make each photo a look by itself or, if not `on`, undo its parting and joining."""
+        self._edits.set_parted(shot_edits.to_part(self.lookbook(), photos), on)
+
+    def parted_shots(self) -> list[str]:
+        """Return the digests of the photos that the user has parted from their other shots."""
+        return self._edits.marked("parted")
 
     def sources(self) -> list[str]:
         """Return the folders that may give suggestions to albums. "" is the whole collection."""

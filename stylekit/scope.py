@@ -99,7 +99,7 @@ class Scope:
             tile = next(iter(self.tiles(rows)), None)
         else:
             tile = self.album.find(digest)
-        return tile or (self.source.find(digest) if self.source else None)
+        return tile or (_find_shot(self.source, digest) if self.source else None)
 
     def lookbook_of(self, tile: Tile) -> Lookbook:
         """Return the selection that `find` took a stored tile from: the album's or the source's."""
@@ -133,9 +133,24 @@ class Scope:
         tiles: list[Tile] = []
         for pool, index in (origins[row] for row in ranked):
             (tile,) = pool.tiles(np.array([index]))
-            is_query = outfit.digest in {tile.outfit.digest, *(file.digest for file in tile.files)}
+            is_query = outfit.digest in {
+                tile.outfit.digest,
+                *tile.shots,
+                *(f.digest for f in tile.files),
+            }
             if not is_query and (pool is album or not album.holds(tile)):
                 tiles.append(tile)
             if len(tiles) == count:
                 break
         return tiles
+
+
+def _find_shot(album: Album, digest: str) -> Tile | None:
+    """Return a photo's tile from an album, even if another shot of its look is the one shown."""
+    if (tile := album.find(digest)) or not (stored := album.stored):
+        return tile
+    rows = stored.rows_of([digest])
+    for tile in stored.tiles(rows[stored.photo_mask.flags[rows]]):
+        fit = album.lookbook.scheme.infer(stored.stored_fit.features[rows], stored.digests[rows])
+        return replace(tile, outfit=replace(tile.outfit, theta=fit.theta[0], piece_theta={}))
+    return None

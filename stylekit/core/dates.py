@@ -19,6 +19,8 @@ DATE_SOURCES = {
     "name": "the file's name",
     "folder": "a folder's name",
 }
+# The sources whose time is that of the shutter. The others may be of an export or an upload.
+CAMERA_SOURCES = ("original", "digitised", "xmp")
 
 _EARLIEST_YEAR = 1900
 # Where clocks start when nobody has set them.

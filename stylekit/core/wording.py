@@ -68,6 +68,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def tally(
     files: int,
     outfits: int,
+    shots: int,
     copies: int,
     left_out: int,
     skipped: int,
@@ -76,8 +77,9 @@ def tally(
     noun: Noun,
 ) -> str:
     """Say what became of a collection's files, such as "12 files: 10 outfits, 2 skipped"."""
-    waiting = files - outfits - copies - left_out - skipped
+    waiting = files - outfits - shots - copies - left_out - skipped
     rest = {
+        count(shots, "more shot") + " of them": shots,
         count(copies, "copy", "copies") + " of them": copies,
         f"{left_out:,} left out": left_out,
         f"{skipped:,} skipped": skipped,

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from stylekit.core.ranking import Flags, Rows
+from stylekit.core.ranking import Flags, RowMask, Rows
 from stylekit.core.style import NO_STYLE, Style
 from stylekit.core.text import printable
 from stylekit.core.vocabulary import Word
@@ -73,8 +73,9 @@ class Field(ABC):
     name: str
     title: str
     # What `meets` gives a flag for. An "entry" is a file with one of its table rows. An "outfit"
-    # is a row of the fit. So is a "best copy", but there the copy that is shown decides for all.
-    level: ClassVar[Literal["entry", "outfit", "best copy"]]
+    # is a row of the fit. So is a "best copy", but there the copy that is shown decides for all,
+    # and so is a "cover", where the shot that is shown decides for all the shots of its look.
+    level: ClassVar[Literal["entry", "outfit", "best copy", "cover"]]
     has_one_value: ClassVar[bool] = True  # so that two values in one place mean either
 
     @abstractmethod
@@ -100,18 +101,18 @@ class Field(ABC):
     def _facet(self, label: str, value: str, outfits: int) -> Facet:
         return Facet(label, (Condition(self.name, "=", value),), int(outfits))
 
-    def _period_facets(self, pictures: Rows, dates: Sequence[str]) -> list[Facet]:
-        """Return a facet per month or year, given a date for each of `pictures`."""
+    def _period_facets(self, looks: Rows, dates: Sequence[str]) -> list[Facet]:
+        """Return a facet per month or year, given a date for each of `looks`."""
         length = len("2024-06" if default_step(dates) == "month" else "2024")
         periods, codes = np.unique(np.array(dates, f"U{length}"), return_inverse=True)
-        counts = _count_pictures(pictures, codes)
+        counts = _count_looks(looks, codes)
         return [self._facet(periods[code], str(periods[code]), n) for code, n in counts.items()]
 
 
 class StyleField(Field):
     """The style that leads in an outfit."""
 
-    name, title, level = STYLE, "Style", "best copy"
+    name, title, level = STYLE, "Style", "cover"
 
     def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
         """Flag the outfits in which the style leads, or for "none" those that fit no style."""
@@ -145,8 +146,9 @@ class WordField(Field):
 
     def facets(self, book: Filterable) -> list[Facet]:
         """Offer each word that is worn."""
-        is_shown = np.bincount(book.shown, minlength=len(book.leading)) > 0
-        counts = {w: int(np.count_nonzero(book.has_word(w) & is_shown)) for w in book.words}
+        shots, is_photo = book.files.shots, np.zeros(len(book.leading), bool)
+        is_photo[book.files.photos] = True
+        counts = {w: shots.count(RowMask(book.has_word(w) & is_photo)) for w in book.words}
         return _largest_first([self._facet(title_of(w), key_of(w), n) for w, n in counts.items()])
 
     def label(self, condition: Condition) -> str:
@@ -177,7 +179,7 @@ class FolderField(Field):
         for depth in range(album_depth + 1, max(map(len, paths), default=0) + 1):
             at_depth = ["/".join(path[:depth]) if len(path) >= depth else "" for path in paths]
             names, codes = np.unique(at_depth, return_inverse=True)
-            by_code = _count_pictures(files.pictures, codes[parent_of[files.entries]])
+            by_code = _count_looks(files.looks, codes[parent_of[files.entries]])
             counts |= {str(names[code]): count for code, count in by_code.items()}
         offered = [name for name in files.index.folders.names if name in counts]
         return [self._facet(printable(name), printable(name), counts[name]) for name in offered]
@@ -197,8 +199,10 @@ class DateField(Field):
 
     def facets(self, book: Filterable) -> list[Facet]:
         """Offer months or years."""
-        dates = [date.when for date in book.files.dates if date]
-        return self._period_facets(np.arange(len(dates)), dates)
+        files = book.files
+        dated = files.photos[np.array([date is not None for date in files.photo_dates], bool)]
+        dates = [date.when for date in files.photo_dates if date]
+        return self._period_facets(files.shots.look[dated], dates)
 
     def is_ordered(self, book: Filterable) -> bool:
         """Tell that dates take limits."""
@@ -211,17 +215,21 @@ class FavouriteField(Field):
     name, title, level = FAVOURITE, "Favourites", "outfit"
 
     def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
-        """Flag the outfits with a heart, or else those of which no near copy has one."""
+        """Flag the outfits with a heart, or else those whose look has none in the album."""
         is_wanted, answer = _is_wanted(condition), _ANSWERS.get(condition.value.casefold())
         if answer is None:
             raise StylekitError("Write favourite=yes or favourite=no.")
         if answer == is_wanted:
             return np.isin(np.arange(len(book.leading)), book.favourites)
-        return ~book.files.copies.with_copies(book.favourites)
+        files, hearts = book.files, book.files.copies.with_copies(book.favourites)
+        if folder:
+            rows = files.index.entries.rows[files.index.in_folder(folder)]
+            return ~files.shots.with_shots(rows[hearts[rows]])
+        return ~files.shots.with_shots(book.favourites)
 
     def facets(self, book: Filterable) -> list[Facet]:
         """Offer the favourites, and the others."""
-        count = int(book.files.copies.with_copies(book.favourites)[book.shown].sum())
+        count = int(book.files.hearts(book.favourites)[book.shown].sum())
         others = self._facet("The others", "no", len(book.shown) - count)
         return _largest_first([self._facet("Favourites", "yes", count), others])
 
@@ -257,14 +265,14 @@ class ColumnField(Field):
         """Offer bands of numbers, periods of dates, or else each value."""
         column, files = self.column(book), book.files
         codes = column.codes_at(files.index.entries.records[files.entries])
-        pictures, codes = files.pictures[codes != EMPTY], codes[codes != EMPTY]
+        looks, codes = files.looks[codes != EMPTY], codes[codes != EMPTY]
         if column.kind == "number":
-            return self._band_facets(column, pictures, column.numbers[codes])
+            return self._band_facets(column, looks, column.numbers[codes])
         texts = np.array(column.values, object)
         if column.kind == "date":
             is_date = np.array([bool(ISO_PERIOD.fullmatch(text)) for text in texts])[codes]
-            return self._period_facets(pictures[is_date], texts[codes[is_date]].tolist())
-        counts = _count_pictures(pictures, codes)
+            return self._period_facets(looks[is_date], texts[codes[is_date]].tolist())
+        counts = _count_looks(looks, codes)
         return _largest_first([self._facet(texts[c], texts[c], n) for c, n in counts.items()])
 
     def is_ordered(self, book: Filterable) -> bool:
@@ -284,9 +292,9 @@ class ColumnField(Field):
         column, table = self.column(book), book.files.table
         return cells_meeting(column, condition, bool(table and column is table.role("price")))
 
-    def _band_facets(self, column: Column, pictures: Rows, numbers: np.ndarray) -> list[Facet]:
+    def _band_facets(self, column: Column, looks: Rows, numbers: np.ndarray) -> list[Facet]:
         bands, facets = bands_of(numbers[~np.isnan(numbers)], column), []
-        for band, count in _count_pictures(pictures[~np.isnan(numbers)], bands.band_of).items():
+        for band, count in _count_looks(looks[~np.isnan(numbers)], bands.band_of).items():
             low, high = bands.limits[band]
             limits = {"=": low} if low == high else {">=": low, "<": high}
             conditions = (
@@ -344,10 +352,10 @@ def _is_wanted(condition: Condition) -> bool:
     return condition.operator == "="
 
 
-def _count_pictures(pictures: Rows, codes: Rows) -> dict[int, int]:
-    """Count the different pictures that have each code. Both arrays have a row per entry."""
+def _count_looks(looks: Rows, codes: Rows) -> dict[int, int]:
+    """Count the different looks that have each code. Both arrays have a row per entry."""
     span = int(codes.max(initial=0)) + 1
-    counts = np.bincount(np.unique(pictures * span + codes) % span)
+    counts = np.bincount(np.unique(looks * span + codes) % span)
     return {code: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from stylekit.core.dates import DATE_SOURCES, PhotoDate
 from stylekit.core.fit import Copies, Fit
 from stylekit.core.ranking import Flags, Rows
+from stylekit.core.shots import Shots
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.store.files import Files
@@ -96,7 +97,7 @@ class FileIndex:
     @cached_property
     def entries(self) -> Entries:
         """The entries of all files that show an outfit."""
-        paired, records, _ = self._pairing
+        paired, records = self._pairing.files, self._pairing.rows
         unlisted = np.flatnonzero(np.bincount(paired, minlength=len(self._files)) == 0)
         places = np.searchsorted(paired, unlisted)
         files, records = np.insert(paired, places, unlisted), np.insert(records, places, EMPTY)
@@ -115,6 +116,17 @@ class FileIndex:
         """Return the path of an entry's file."""
         return self._files[self.entries.files[entry]][0]
 
+    def paths(self, files: Rows) -> list[str]:
+        """Return the paths of some files."""
+        return [self._files[file][0] for file in files.tolist()]
+
+    @cached_property
+    def places_in_table(self) -> Rows:
+        """For each file, how early the table first names it. One that it does not name is last."""
+        places = np.full(len(self._files), len(self._pairing.places))
+        np.minimum.at(places, self._pairing.files, self._pairing.places)
+        return places
+
     def entries_at(self, path: str) -> range:
         """Return the entries of a file."""
         file = self._file_at.get(path, -1)
@@ -122,7 +134,7 @@ class FileIndex:
 
     def record_at(self, path: str) -> int:
         """Return a file's first row in the table, even if it shows no outfit, or EMPTY."""
-        (files, records, _), file = self._pairing, self._file_at.get(path, -1)
+        (files, records, *_), file = self._pairing, self._file_at.get(path, -1)
         first = files.searchsorted(file)
         return int(records[first]) if first < len(files) and files[first] == file else EMPTY
 
@@ -168,7 +180,7 @@ class FileIndex:
     @cached_property
     def _pairing(self) -> Pairing:
         if self.table is None:
-            return Pairing(np.empty(0, np.int64), np.empty(0, np.int64), {})
+            return Pairing(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int64), {})
         return pairing_of(self._folder, self.table, self._files)
 
     @cached_property
@@ -186,8 +198,10 @@ class ShownFiles:
     index: FileIndex
     table: Table | None  # with the user's roles and captions
     copies: Copies
+    shots: Shots
     folder: str  # of the album
-    shown: Rows
+    photos: Rows  # the wanted outfits, with near copies once
+    shown: Rows  # of those, one for each look
     wanted: Flags  # for each outfit: it is selected and not left out, but may be a near copy
     selected_entries: Flags | None  # None is all, which need not then be read
 
@@ -205,17 +219,37 @@ class ShownFiles:
         return self.copies.original[self.index.entries.rows[self.entries]].astype(np.int64)
 
     @cached_property
+    def looks(self) -> Rows:
+        """For each of `entries`, the row that stands for all the shots of its look."""
+        return self.shots.look[self.index.entries.rows[self.entries]]
+
+    @cached_property
     def by_path(self) -> Rows:
         """The shown outfits, in the order of their files."""
+        return self.in_file_order(self.shown)
+
+    def in_file_order(self, outfits: Rows) -> Rows:
+        """Sort some wanted outfits by the paths of their files."""
         rows = self.index.entries.rows[self.entries]
-        rows = rows[np.isin(rows, self.shown)]
+        rows = rows[np.isin(rows, outfits)]
         return rows[np.sort(np.unique(rows, return_index=True)[1])]
 
     @cached_property
     def dates(self) -> list[PhotoDate | None]:
-        """For each shown outfit, the most reliable date that its files in the album have."""
+        """For each shown outfit, its `photo_dates`, or else that of another of its shots."""
+        dated = {
+            row: date
+            for row, date in zip(self.photos.tolist(), self.photo_dates, strict=True)
+            if date
+        }
+        sources = self.shots.cover_of(np.array(list(dated), np.int64))[self.shown]
+        return [dated.get(row) for row in sources.tolist()]
+
+    @cached_property
+    def photo_dates(self) -> list[PhotoDate | None]:
+        """For each of `photos`, the most reliable date that its files in the album have."""
         by_picture = self.index.dates(self.copies.original, self.folder)
-        return [by_picture[picture] for picture in self.copies.original[self.shown].tolist()]
+        return [by_picture[picture] for picture in self.copies.original[self.photos].tolist()]
 
     @cached_property
     def records(self) -> Rows:
@@ -244,7 +278,7 @@ class ShownFiles:
 
     @cached_property
     def products(self) -> Rows:
-        """For each outfit of the fit, a number that the photos of one product share, or EMPTY."""
+        """For each outfit of the fit, the table's number for its product, or EMPTY."""
         return np.append(self.table.products, EMPTY)[self.records] if self.table else self.records
 
     def paths(self, row: int) -> list[str]:
@@ -281,14 +315,18 @@ class ShownFiles:
         shown = [first for row in rows[rows >= 0] for first in self.paths(row)[:1]]
         return shown[0] if shown and shown[0] != path else None
 
+    def hearts(self, favourites: Rows) -> Flags:
+        """Flag the outfits of each look that has one of `favourites` among its wanted shots."""
+        return self.shots.with_shots(self.photos[self.copies.with_copies(favourites)[self.photos]])
+
     def count_unshown(self) -> tuple[int, int]:
         """Count the files that are copies of a shown one, and those that are left out."""
         wanted = self.wanted[self.index.rows[self.index.rows >= 0]]
-        return max(0, int(wanted.sum()) - len(self.shown)), int((~wanted).sum())
+        return max(0, int(wanted.sum()) - len(self.photos)), int((~wanted).sum())
 
     @cached_property
     def _shown_for(self) -> Rows:
         """For each row that stands for its near copies, the one that is shown, or -1."""
         rows = np.full(len(self.wanted), -1)
-        rows[self.copies.original[self.shown]] = self.shown
+        rows[self.copies.original[self.photos]] = self.photos
         return rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from stylekit.core.ranking import Flags
-from stylekit.filters.conditions import FAVOURITE, FOLDER, Condition
+from stylekit.filters.conditions import FAVOURITE, FOLDER, WORD, Condition
 from stylekit.filters.fields import ColumnField, Facet, Filterable, field_called, label_of
 from stylekit.filters.listing import EVERYTHING, is_within
 
@@ -127,14 +127,20 @@ class Selection:
             field = field_called(any_of[0].field)
             flags = np.any([field.meets(whole, condition, self.folder) for condition in any_of], 0)
             met[field.level] = flags & met.get(field.level, True)
-        index, copies = whole.files.index, whole.files.copies
+        index, copies, shots = whole.files.index, whole.files.copies, whole.files.shots
         selected, entries = present & met.get("outfit", True), None
         if self.folder or "entry" in met:
             entries = index.in_folder(self.folder) & met.get("entry", True)
             selected &= np.bincount(index.entries.rows[entries], minlength=len(present)) > 0
         if "best copy" in met:
             best = copies.best_of(np.flatnonzero(selected))
+            if any(condition[:2] == (WORD, "!=") for condition in self.conditions):
+                # A close-up lacks most words, though the outfit has them.
+                best = shots.fullest(best[whole.files.wanted[best]])
             selected &= copies.with_copies(best[met["best copy"][best]])
+        if "cover" in met:
+            covers = shots.covers(copies.best_of(np.flatnonzero(selected & whole.files.wanted)))
+            selected &= shots.with_shots(covers[met["cover"][covers]])
         return selected, entries
 
 

@@ -11,6 +11,7 @@ from stylekit.core.fit import Copies
 from stylekit.core.lessons import FIRST_MADE_ID
 from stylekit.core.outfit import ONE_PIECE, Outfit
 from stylekit.core.ranking import Flags, RowMask, Rows, Theta, top_k
+from stylekit.core.shots import Shots
 from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import clean_name
 from stylekit.core.vocabulary import Word
@@ -40,8 +41,8 @@ class Lookbook:
     """A selection of a collection at one moment. Later hearts, lessons and tables are not in it.
 
     An outfit is a row of `digests`, `theta` (outfits, styles) and `looks` (outfits, 768). Those
-    arrays are of the whole collection. `shown` has the selection's rows, with near copies once and
-    none that is left out, and `mask` flags the same rows.
+    arrays are of the whole collection. `photos` has the selection's rows, with near copies once and
+    none that is left out. `shown` has one of those for each product or burst, and `mask` flags it.
     """
 
     def __init__(
@@ -64,23 +65,30 @@ class Lookbook:
         self.favourites, self.for_visitors = self.rows_of(edits.favourites), edits.for_visitors
         if table and not whole:
             table = table.as_chosen(edits.roles, edits.captions)
-            table = table.as_visitors_see_it() if edits.for_visitors else table
-        self.table: Table | None = whole.table if whole else table
         self.copies: Copies = (
             whole.copies if whole else fit.copies.separated(self.rows_of(edits.not_copies))
         )
+        self.shots: Shots = (
+            whole.shots if whole else snapshot.shot_finder.shots(table, self.copies, edits)
+        )
+        if table and not whole and edits.for_visitors:
+            table = table.as_visitors_see_it()
+        self.table: Table | None = whole.table if whole else table
 
         self._selected, entries = snapshot.present, None
         if whole:
             self._selected, entries = selection.evaluate(whole, snapshot.present)
         self._wanted = self._selected & ~self.copies.with_copies(self.rows_of(edits.left_out))
-        self.shown = self.distinct(np.arange(len(self.theta)))
+        self.photos = self.copies.best_of(np.flatnonzero(self._wanted))
+        self.shown = self.shots.covers(self.photos)
         self.mask = RowMask(np.bincount(self.shown, minlength=len(self.theta)) > 0)
         self.files = ShownFiles(
             snapshot.file_index,
             self.table,
             self.copies,
+            self.shots,
             selection.folder,
+            self.photos,
             self.shown,
             self._wanted,
             entries,
@@ -147,9 +155,14 @@ class Lookbook:
             copies = [self.files_of(row) for row in rows]
         for row, outfit, thumbnail, paths in zip(rows, outfits, thumbnails, copies, strict=True):
             files = tuple(File(path, self.digests[copy].decode()) for path, copy in paths)
+            shots = self.shots_of(row)
             is_favourite = any(copy in self.favourites for _, copy in paths)
+            digests = self.digests[shots].astype(str).tolist() if len(shots) > 1 else []
+            is_favourite |= bool(digests and self._hearts[row])
             photo, about = thumbnail or images.thumbnail(outfit), self.about(row, records)
-            tiles.append(Tile(outfit, photo, self.name, files, is_favourite, about))
+            tiles.append(
+                Tile(outfit, photo, self.name, files, is_favourite, about, shots=tuple(digests))
+            )
         return tiles
 
     def paths(self, row: int) -> list[str]:
@@ -160,6 +173,21 @@ class Lookbook:
         """Return (path, row) for each selected file that an outfit stands for, its own first."""
         copies = dict.fromkeys([int(row), *self.copies.best_first(self.copies.group(row)).tolist()])
         return [(path, copy) for copy in copies for path in self.paths(copy)]
+
+    def shots_of(self, row: int) -> Rows:
+        """Return the selection's shots of an outfit's product or burst, the most useful first."""
+        rows = self.shots.of(row)
+        return rows[self.photo_mask.flags[rows]]
+
+    @cached_property
+    def photo_mask(self) -> RowMask:
+        """The rows of `photos`."""
+        return RowMask(np.bincount(self.photos, minlength=len(self.theta)) > 0)
+
+    @cached_property
+    def _hearts(self) -> Flags:
+        """Whether each outfit's look has a heart on one of the selection's files."""
+        return self.shots.with_shots(self.favourites[self._wanted[self.favourites]])
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
         """Return the rows of those of these photos that the whole collection has."""
@@ -175,19 +203,19 @@ class Lookbook:
         return self.digests[self.copies.with_copies(self.rows_of([digest]))].astype(str).tolist()
 
     def distinct(self, rows: Rows) -> Rows:
-        """Return those of `rows` that are selected and not left out, with near copies once."""
-        return self.copies.best_of(rows[self._wanted[rows]])
+        """Return those of `rows` that are selected and not left out, with each look once."""
+        return self.shots.covers(self.copies.best_of(rows[self._wanted[rows]]))
 
     def has_word(self, word: Word) -> Flags:
         """Return, for every row, whether the outfit has a word."""
         return np.unpackbits(self.snapshot.has_any_word([word]), count=len(self.theta)).view(bool)
 
-    def others(self, outfit: Outfit) -> RowMask:
-        """Return the shown outfits, but for this one and its near copies."""
+    def others(self, outfit: Outfit, every_shot: bool = False) -> RowMask:
+        """Return the shown outfits or, with `every_shot`, the photos, but for this one's look."""
         self.require_same_nets(outfit.nets)
-        flags = self.mask.flags.copy()
+        flags = (self.photo_mask if every_shot else self.mask).flags.copy()
         for row in self.rows_of([outfit.digest]):
-            flags[self.copies.group(row)] = False
+            flags[self.shots.of(row)] = False
         return RowMask(flags)
 
     def require_same_nets(self, nets: str) -> None:

@@ -40,11 +40,12 @@ class LookbookCache:
         """Return the snapshot, calling `load` only after a scan, a fit, a lesson or a new table."""
         database, folder, cached = self._home.open(), self._home.folder, self._snapshot
         lessons, scans = Lessons(database), database.setting("scans")
-        state = database, fit_state(database), scans, lessons.state, table_state(folder)
+        of_table = table_state(folder)
+        state = database, fit_state(database), scans, lessons.state, of_table
         if not cached or cached[0] != state:
             fit, images = load()
             scheme, table = Scheme(fit.model, lessons.all()), stored_table(folder)
-            snapshot = Snapshot(self._home.name, database, images, scheme, fit, table)
+            snapshot = Snapshot(self._home.name, database, images, scheme, fit, table, of_table)
             self._snapshot = cached = state, snapshot
         return cached[1]
 

@@ -20,6 +20,7 @@ from stylekit.index.hnsw import StyleSearch
 from stylekit.index.ivf import Codes, load_index, save_index
 from stylekit.index.nearest import LookSearch, PieceSearch
 from stylekit.lookbook.tiles import Tile, html_strip
+from stylekit.shots.grouping import ShotFinder
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.files import Files, Pictures
@@ -48,11 +49,13 @@ class Snapshot:
         scheme: Scheme,
         stored_fit: Fit,
         table: Table | None,
+        table_state: object,
     ) -> None:
         self.name, self.database, self.images = name, database, images
         self.scheme, self.stored_fit, self.fit = scheme, stored_fit, scheme.applied(stored_fit)
         self.analyses = Analyses(database, stored_fit.model.nets)
         self.file_index = FileIndex(Files(database), stored_fit, table, database.folder)
+        self.shot_finder = ShotFinder(self.file_index, self.analyses, table_state)
         self._piece_searches: dict[str, PieceSearch] = {}
         self._by_word: dict[int, Bits] = {}
 

@@ -30,6 +30,8 @@ class Tile:
     favourite: bool = False
     about: ProductInfo = UNLISTED  # from the user's table
     reason: str = ""  # why it is suggested
+    # The digests of its look's shots in the selection, the most useful first. Empty if it has one.
+    shots: tuple[str, ...] = ()
 
     @property
     def description(self) -> str:

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from stylekit.core.dates import PhotoDate, day_of_timestamp, plausible_day
+from stylekit.core.dates import CAMERA_SOURCES, PhotoDate, day_of_timestamp, plausible_day
+from stylekit.errors import TransientReadError
 from stylekit.photos.cloud import is_evicted
+from stylekit.photos.formats import FORMATS
 
 _DAY = re.compile(r"\s*(\d{4})(?:[-:/. ] ?(\d\d?)[-:/. ] ?(\d\d?)|(\d\d)(\d\d))")
+_TIME = re.compile(r"[ T]((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)")
 _XMP_FIELDS = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
 # What Takeout adds to the name of an edited copy, in the account's language. The copy shares the
 # sidecar of its original. Any other ending, as in "dress-red", may be another photo.
@@ -32,10 +35,26 @@ _LONGEST_TAKEOUT_STEM = 46
 
 def embedded_date(image: Image.Image) -> PhotoDate | None:
     """Return the most reliable valid date in an image's EXIF or XMP metadata, if any."""
-    for source, stamp in _stamps(image):
-        match = _DAY.match(stamp)
-        if match and (day := plausible_day(*map(int, filter(None, match.groups())))):
-            return PhotoDate(day, source)
+    return next((date for date, _ in _valid_stamps(image)), None)
+
+
+def embedded_time(image: Image.Image) -> str | None:
+    """Return the time of day, such as "14:03:59", of an image's date if a camera wrote that.
+
+    Midnight exactly is what a date that was typed in gets, and so is no time.
+    """
+    date, stamp = next(_valid_stamps(image), (None, ""))
+    match = _TIME.search(stamp) if date and date.source in CAMERA_SOURCES else None
+    return match[1] if match and match[1] != "00:00:00" else None
+
+
+def capture_time(photo: Path) -> str | None:
+    """Return a file's `embedded_time`. Raises `TransientReadError` if it cannot be opened."""
+    try:
+        with photo.open("rb") as stream, suppress(Exception):  # decoders raise all sorts
+            return embedded_time(Image.open(stream, formats=FORMATS))
+    except OSError as error:
+        raise TransientReadError(f"cannot read the file: {error.strerror}") from error
     return None
 
 
@@ -66,6 +85,14 @@ def takeout_date(photo: Path, last_read: PhotoDate | None = None) -> PhotoDate |
             if day := day_of_timestamp(int(stamp)):
                 return PhotoDate(day, "takeout")
     return None
+
+
+def _valid_stamps(image: Image.Image) -> Iterator[tuple[PhotoDate, str]]:
+    """Yield (date, text) for each of `_stamps` that holds a plausible day."""
+    for source, stamp in _stamps(image):
+        match = _DAY.match(stamp)
+        if match and (day := plausible_day(*map(int, filter(None, match.groups())))):
+            yield PhotoDate(day, source), stamp
 
 
 def _stamps(image: Image.Image) -> Iterator[tuple[str, str]]:

@@ -15,6 +15,7 @@ from stylekit.photos.dates import takeout_date
 from stylekit.photos.walk import FoundFile, list_folders
 from stylekit.pipeline.reading import read_in_folder
 from stylekit.pipeline.recognising import Recogniser
+from stylekit.pipeline.timing import read_capture_times
 from stylekit.pipeline.workers import cluster_workers, local_workers
 from stylekit.progress import Progress
 from stylekit.store import backup
@@ -88,6 +89,7 @@ class Indexer:
                 batches = iter(lambda: list(itertools.islice(files, workers.batch_size)), [])
                 with closing(workers.run(start, batches)) as results:
                     report.analysed = self._store_as_they_come(results, after_batch)
+        read_capture_times(self._database, self._folder, self._progress)
         self._scan.finish()
         self._recogniser.fingerprint_edited_pictures()
         return report

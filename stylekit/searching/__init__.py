@@ -87,6 +87,7 @@ class Results(Sequence[Hit]):
 
     None counts as `full` if the sentence has a number or a negation that could not be checked.
     The outfits that the text names, by a product's code or title or by a file, come first.
+    A product or a burst is found by any of its shots, and is one hit.
     """
 
     def __init__(self, lookbook: Lookbook, query: Query) -> None:
@@ -100,7 +101,9 @@ class Results(Sequence[Hit]):
         if outfit and query.toward:
             text = f"{query.text}; {_article_of(outfit, self.piece)}"
             self._checked = Sentence(text[:LONGEST_SENTENCE], lookbook, about)
-        self._candidates = lookbook.others(outfit) if outfit else lookbook.mask
+        self._candidates = lookbook.others(outfit, True) if outfit else lookbook.photo_mask
+        if self._checked.rules_out_words:  # a close-up lacks most words, though the outfit has them
+            self._candidates = self._mask_of(lookbook.shots.fullest(self._candidates.rows))
         if self.piece:
             has_piece = lookbook.snapshot.piece_search(self.piece).has_piece
             self._candidates = RowMask(self._candidates.flags & has_piece)
@@ -110,13 +113,18 @@ class Results(Sequence[Hit]):
         if len(self.named):
             self._full = RowMask(self._full.flags | self.named.flags)
         self.unchecked = self.sentence.parsed.unchecked
-        self.full = 0 if self.unchecked else len(self._full)
+        self._full_looks = lookbook.shots.count(self._full)
+        self.full = 0 if self.unchecked else self._full_looks
 
     @cached_property
     def partial(self) -> int:
         """How many results are not full matches."""
-        near = int(np.count_nonzero(self._partial_scores)) if self._checked.requirements else 0
-        return len(self._full) - self.full + near
+        looks = self._full_looks
+        if self._checked.requirements:
+            looks = self.lookbook.shots.count(
+                RowMask(self._full.flags | (self._partial_scores > 0))
+            )
+        return looks - self.full
 
     @property
     def notices(self) -> list[str]:
@@ -173,7 +181,9 @@ class Results(Sequence[Hit]):
 
     def by_path(self, count: int | None = None) -> Iterator[Hit]:
         """Yield the hits that meet every requirement, in the order of their files."""
-        rows = self.lookbook.files.by_path[self._full.flags[self.lookbook.files.by_path]][:count]
+        rows = self.lookbook.files.in_file_order(self.lookbook.shots.covers(self._full.rows))[
+            :count
+        ]
         for start in range(0, len(rows), _CHUNK):
             yield from self.hits(rows[start : start + _CHUNK])
 
@@ -193,13 +203,22 @@ class Results(Sequence[Hit]):
 
     def rows(self, count: int) -> Rows:
         """Return the lookbook's rows of the first `count` results, the best first."""
-        ranked = [np.empty(0, np.int64)]
+        shots, sentence, rows = self.lookbook.shots, self.sentence, np.empty(0, np.int64)
+        # Where only conditions are given, every shot that meets them is as good a match.
+        goes_by_look = self.query.outfit or sentence.like or sentence.unlike
         for tier in self._tiers() if count > 0 else ():
-            ranked.append(self._ranked(tier, min(count, len(tier))))
-            count -= len(ranked[-1])
-            if not count:
+            if len(rows):
+                tier = RowMask(tier.flags & ~shots.with_shots(rows))
+            if not goes_by_look and shots.count(tier) < len(tier):
+                tier = self._mask_of(shots.covers(tier.rows))
+            wanted = min(count - len(rows), len(tier))
+            rows = np.append(rows, shots.once_each(partial(self._ranked, tier), tier, wanted))
+            if len(rows) == count:
                 break
-        return np.concatenate(ranked)
+        return rows
+
+    def _mask_of(self, rows: Rows) -> RowMask:
+        return RowMask(np.bincount(rows, minlength=len(self.lookbook.theta)) > 0)
 
     def hits(self, rows: Rows) -> list[Hit]:
         """Return a hit for each row, with what it shares and lacks."""

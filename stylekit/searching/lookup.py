@@ -79,7 +79,7 @@ def _outfits(lookbook: Lookbook, cells: dict[Column, list[int]], file_name: str)
         return Named.nothing(lookbook)
     is_named = np.any(entries, axis=0)
     named[files.pictures[is_named[files.entries]]] = True
-    return Named(RowMask(named[lookbook.copies.original] & lookbook.mask.flags), is_named)
+    return Named(RowMask(named[lookbook.copies.original] & lookbook.photo_mask.flags), is_named)
 
 
 @lru_cache(maxsize=16)

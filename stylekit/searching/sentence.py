@@ -89,6 +89,11 @@ class Sentence:
     def __bool__(self) -> bool:
         return bool(self.requirements or self.like or self.unlike)
 
+    @property
+    def rules_out_words(self) -> bool:
+        """Whether it asks for something not to be worn."""
+        return any(not (r.is_wanted or r.conditions) for r in self.requirements)
+
     def meeting_all(self, among: RowMask) -> RowMask:
         """Return those of `among` that meet every requirement."""
         bits = np.bitwise_and.reduce(self._met, initial=255) if self.requirements else None
@@ -167,7 +172,7 @@ class Sentence:
         It mixes the text's embedding with the mean look of the outfits that meet every requirement.
         """
         book = self._lookbook
-        usual, full = book.snapshot.look_sample, self.meeting_all(book.mask)
+        usual, full = book.snapshot.look_sample, self.meeting_all(book.photo_mask)
         parts: list[tuple[float, Vector]] = []
         wanted = [r.subject for r in self.requirements if r.wants_words]
         if self.like or (wanted and len(full) < _ENOUGH):

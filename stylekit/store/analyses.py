@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import PIECE_SIZE, Analysis, Box
+from stylekit.core.analysis import PIECE_SIZE, WHOLE_PHOTO, Analysis, Box, Swatches
 from stylekit.core.fit import DIGEST, Digests, Features
 from stylekit.core.pieces import STYLE_SIZE, Pieces
 from stylekit.core.ranking import Flags, Rows
@@ -84,6 +84,24 @@ class Analyses:
         query = "SELECT wearer FROM outfits WHERE picture = ? ORDER BY id DESC"
         edges = self._database.value(query, digest)
         return Box(*json.loads(edges)) if edges else None
+
+    def wearers(self, digests: Digests) -> list[Box]:
+        """Return the boxes of these outfits' wearers, or of their pieces if nobody is there."""
+        boxes, query = [WHOLE_PHOTO] * len(digests), f"SELECT wanted.key, wearer FROM {_WANTED}"
+        for index, edges in self._database.rows(query, _listed(digests), self.nets):
+            boxes[index] = Box(*json.loads(edges))
+        return boxes
+
+    def swatches(self, digests: Digests) -> list[Swatches]:
+        """Return the colours of these outfits' pieces."""
+        swatches: list[Swatches] = [{} for _ in digests]
+        for index, region, text in self._database.rows(
+            f"SELECT wanted.key, region, swatches FROM {_WANTED} "
+            "CROSS JOIN pieces ON outfit = outfits.id",
+            *(_listed(digests), self.nets),
+        ):
+            swatches[index][region] = json.loads(text)
+        return swatches
 
     def outfits(self, after: int = 0) -> Digests:
         """Return the sorted digests of the outfits whose ids come after `after`."""

@@ -1,6 +1,7 @@
 """What the user has typed and marked. It holds on to pictures and styles, not to files or fits."""
 
 import json
+import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,8 +15,8 @@ from stylekit.store.lessons import Lessons
 from stylekit.store.models import stored_model
 from stylekit.store.outfits import StoredOutfits
 
-Mark = Literal["favourite", "left_out", "not_copy"]
-Choice = Literal["captions", "roles", "draft", "letterhead"]
+Mark = Literal["favourite", "left_out", "not_copy", "parted"]
+Choice = Literal["captions", "roles", "product_folders", "draft", "letterhead"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class EditState:
     not_copies: list[str]
     captions: list[str] | None  # columns of the table; None until the user has chosen
     roles: dict[str, str]  # the column that the user chose for a role, or "" for none
+    parted: list[str]  # from the other shots of their product or burst
+    joined: list[list[str]]  # each the photos that the user made one look
+    product_folders: bool  # whether each folder holds the shots of one product
     for_visitors: bool = False
 
 
@@ -41,7 +45,9 @@ class Edits:
         """Return the edits that decide what a lookbook shows."""
         marks = self.marked("favourite"), self.marked("left_out"), self.marked("not_copy")
         captions = self.choices("captions").get("")
-        return EditState(self.style_names(), *marks, captions, self.choices("roles"))
+        by_folder = self.choices("product_folders").get("", False)
+        shots = self.marked("parted"), self._joined(), by_folder
+        return EditState(self.style_names(), *marks, captions, self.choices("roles"), *shots)
 
     def choices(self, kind: Choice) -> dict[str, Any]:
         """Return the choices of one kind, by what each is about, the latest last."""
@@ -100,13 +106,32 @@ class Edits:
                 elif not self._database.value(f"SELECT 1 {matching}", mark, digest):
                     self._add(mark, digest)
 
+    def set_joined(self, digests: Iterable[str]) -> None:
+        """Make some pictures one look. Each leaves any look that it was joined to before."""
+        digests, token = list(digests), uuid.uuid4().hex
+        with self._editing():
+            self._delete("joined", digests)
+            for digest in digests:
+                self._add("joined", digest, value=token)
+
+    def set_parted(self, digests: Iterable[str], on: bool) -> None:
+        """Undo any joining of some pictures, and part them from their looks or put them back."""
+        digests = list(digests)
+        with self._editing():
+            self._delete("joined", digests)
+            self.set_mark("parted", digests, on)
+
     def inherit(self, heir: str, pictures: Iterable[str]) -> None:
         """Give a new picture the marks of those that it takes the place of."""
-        query = "SELECT kind FROM edits WHERE picture = ? ORDER BY id"
+        query = "SELECT kind, value FROM edits WHERE picture = ? ORDER BY id"
         for picture in map(str, pictures):
-            for (mark,) in self._database.rows(query, picture):
-                if mark in get_args(Mark):
-                    self.set_mark(mark, [heir], True)
+            for kind, value in self._database.rows(query, picture):
+                if kind in get_args(Mark):
+                    self.set_mark(kind, [heir], True)
+                elif kind == "joined":
+                    with self._editing():
+                        self._delete(kind, [heir])
+                        self._add(kind, heir, value=value)
             Lessons(self._database).inherit(heir, picture)
             StoredOutfits(self._database).inherit(heir, picture)
 
@@ -135,6 +160,18 @@ class Edits:
             self._database.rows("DELETE FROM edits WHERE kind = 'source'")
             for folder in folders:
                 self._add("source", value=json.dumps(folder))  # as which any path is valid text
+
+    def _joined(self) -> list[list[str]]:
+        """Return the digests of each look that the user joined."""
+        by_token: dict[str, list[str]] = {}
+        query = "SELECT value, picture FROM edits WHERE kind = 'joined' ORDER BY id"
+        for token, digest in self._database.rows(query):
+            by_token.setdefault(token, []).append(digest)
+        return list(by_token.values())
+
+    def _delete(self, kind: str, digests: Iterable[str]) -> None:
+        rows = [(kind, digest) for digest in digests]
+        self._database.run_many("DELETE FROM edits WHERE kind = ? AND picture = ?", rows)
 
     def _add(
         self, kind: str, picture: str | None = None, style: int | None = None, value: str = ""

@@ -1,12 +1,18 @@
 """Which file holds which picture. A picture outlasts the renaming and tagging of its files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from pathlib import PurePath
 from typing import NamedTuple
 
-from stylekit.core.dates import PhotoDate, date_in_path, numbered_folders, plausible_day
+from stylekit.core.dates import (
+    CAMERA_SOURCES,
+    PhotoDate,
+    date_in_path,
+    numbered_folders,
+    plausible_day,
+)
 from stylekit.core.reading import Fingerprint, Reading
 from stylekit.photos.cloud import IN_CLOUD
 from stylekit.photos.walk import FoundFile
@@ -15,6 +21,7 @@ from stylekit.store.database import Database
 TRY_AGAIN = -1  # stands for the modification time of a file whose problem may pass
 
 _CHUNK = 2000
+_NO_TIME = "-"  # after a date whose file was found to have no time of day
 
 
 class FileRecord(NamedTuple):
@@ -50,11 +57,11 @@ def _stored_date(taken: PhotoDate | None) -> str | None:
 
 
 def _loaded_date(text: str | None) -> PhotoDate | None:
-    """Decode a date from the database.
+    """Decode a date from the database, without any time of day that follows its source.
 
     A day with no source is from format 1, which read one tag and trusted an unset clock.
     """
-    when, _, source = (text or "").partition(" ")
+    when, source, *_ = *(text or "").split(" "), ""
     if source:
         return PhotoDate(when, source)
     return (
@@ -117,6 +124,31 @@ class Files:
         """Return when a file's photo was taken, by its metadata or else its path."""
         query = "SELECT taken FROM files WHERE path = ?"
         return self._date(path, self._database.value(query, stored_path(path)))
+
+    def untimed(self) -> list[tuple[str, PhotoDate]]:
+        """Return (path, date) of the files that a camera dated, whose time is yet to be read."""
+        sources = ", ".join(f"' {source}'" for source in CAMERA_SOURCES)
+        query = f"SELECT path, taken FROM files WHERE substr(taken, 11) IN ('', {sources})"
+        dates = ((path, _loaded_date(taken)) for path, taken in self._database.rows(query))
+        return [(loaded_path(path), taken) for path, taken in dates if taken]
+
+    def set_times(self, times: Iterable[tuple[str, PhotoDate, str | None]]) -> None:
+        """Store (path, date, time of day) for some files. None records that there is no time."""
+        rows = [
+            (" ".join([*day, time or _NO_TIME]), stored_path(path)) for path, day, time in times
+        ]
+        with self._database.transaction():
+            self._database.run_many("UPDATE files SET taken = ? WHERE path = ?", rows)
+
+    def capture_times(self) -> dict[str, int]:
+        """Return, by digest, the second at which each picture was taken, by the camera's clock."""
+        second = "CAST(strftime('%s', substr(taken, 1, 11) || substr(taken, -8)) AS INTEGER)"
+        query = f"SELECT picture, {second} FROM files WHERE taken LIKE '%:%' AND picture NOT NULL"
+        return dict(self._database.rows(query))
+
+    def state(self) -> object:
+        """Return a value that changes when files come, go, change or get their times."""
+        return self._database.rows("SELECT count(*), total(scan), total(length(taken)) FROM files")
 
     def sidecar_date(self, digest: str) -> PhotoDate | None:
         """Return the date that a Takeout sidecar last gave to a file of this picture, if any."""

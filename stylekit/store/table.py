@@ -54,7 +54,7 @@ def pairing_of(folder: Path, table: Table, files: Sequence[tuple[str, str]]) -> 
         arrays = load(zlib.decompress((folder / _PAIRING).read_bytes()))
         fingerprint, unpaired = json.loads(arrays["about"].tobytes())
         if fingerprint == _fingerprint(table, files):
-            return Pairing(arrays["files"], arrays["rows"], unpaired)
+            return Pairing(arrays["files"], arrays["rows"], arrays["places"], unpaired)
     pairing = PhotoNames(files).pair(table)
     put_pairing(folder, table, files, pairing)
     return pairing
@@ -66,6 +66,7 @@ def put_pairing(
     """Store a pairing, if the folder can be written to. It can always be worked out again."""
     about = _as_json([_fingerprint(table, files), pairing.unpaired])
     arrays: dict[str, NDArray[Any]] = {"about": about, "files": pairing.files, "rows": pairing.rows}
+    arrays["places"] = pairing.places
     if (folder / _FILE).exists():  # so that a reader never brings back a removed folder
         with suppress(UnwritableError):
             write_atomic(folder / _PAIRING, zlib.compress(save(arrays), 1))

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from stylekit.core.text import printable
 from stylekit.tables.table import WEB_ADDRESS, Table
 
-RULES_VERSION = 1  # raise it when the rules change, so that stored pairings are made again
+RULES_VERSION = 2  # raise it when the rules change, so that stored pairings are made again
 NO_SUCH_PHOTO, SHARED_NAME = "no such photo", "several photos have that name; add its folder"
 
 _ENDINGS = r"\.(?:jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|gif|bmp|jxl)"
@@ -70,6 +70,7 @@ class Pairing(NamedTuple):
 
     files: NDArray[np.int64]
     rows: NDArray[np.int64]
+    places: NDArray[np.int64]  # in the table's own order, row by row and then along each cell
     unpaired: dict[str, dict[str, str]]  # as in `Found`
 
 
@@ -115,7 +116,7 @@ class PhotoNames:
         files = np.array([file for files in of_row for file in files], np.int64)
         rows = np.repeat(np.arange(len(of_row), dtype=np.int64), list(map(len, of_row)))
         order = np.argsort(files, kind="stable")
-        return Pairing(files[order], rows[order], found.unpaired)
+        return Pairing(files[order], rows[order], order, found.unpaired)
 
     def find(self, cells: Iterable[str], column_name: str) -> Found:
         """Find the files of a column's cells. A name that different pictures share has none."""

@@ -74,7 +74,7 @@ def choose_number(collection: Collection, key: str) -> None:
     if fixed or automatic:
         with text.errors_in_place():
             new = replace(settings, n_styles=wanted if fixed else None)
-            new.require_enough(len(collection.lookbook().shown))
+            new.require_enough(len(collection.lookbook().photos))
             jobs.refit(collection.name, new)
             st.rerun()
 
@@ -85,7 +85,7 @@ def choose_recipe(collection: Collection, key: str) -> None:
     for recipe, about in _RECIPES.items():
         chosen = " (chosen)" if recipe == settings.recipe else ""
         st.markdown(f"**{RECIPE_TITLES[recipe].capitalize()}{chosen}** {about}")
-    if len(lookbook.shown) >= settings.fewest_outfits:
+    if len(lookbook.photos) >= settings.fewest_outfits:
         st.caption(
             "Switching finds the styles again, and reads no photo again. What you have taught, "
             "merged, split or hidden is kept, though every gallery may change. Any other style "

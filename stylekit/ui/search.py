@@ -188,9 +188,9 @@ def show(results: Results, view: MatchView, per_page: int, columns: int) -> None
         st.info(text.plain(notice))
     if not len(results):
         return
-    if len(results.named):
+    if named := results.lookbook.shots.count(results.named):
         first = ", shown first" if results.sentence else ""
-        st.caption(f"Found by name: {count(len(results.named), results.lookbook.noun)}{first}.")
+        st.caption(f"Found by name: {count(named, results.lookbook.noun)}{first}.")
     if results.sentence.requirements and results.full:
         partly = f", and {results.partial:,} some" if results.partial else ""
         meet = "meets" if results.full == 1 else "meet"

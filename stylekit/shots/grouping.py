@@ -1,0 +1,131 @@
+"""Groups a collection's photos into looks, from products, bursts and what the user has said."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.core.fit import Copies
+from stylekit.core.ranking import Rows
+from stylekit.core.shots import Shots, linked
+from stylekit.filters.listing import FileIndex
+from stylekit.index.ivf import load_index, save_index
+from stylekit.shots.bursts import find_bursts
+from stylekit.shots.products import find_products
+from stylekit.shots.views import Framing, framing_of, is_named_as_lesser, whole_figures
+from stylekit.store.analyses import Analyses
+from stylekit.store.edits import EditState
+from stylekit.tables.table import Table
+
+_FILE = "shots"
+_RULES_VERSION = 1  # raise it when the rules change, so that saved groups are found again
+_WORTH_SAVING = 5000  # outfits
+_UNREAD = -1
+
+# For each outfit: its "look", its "view" or _UNREAD, and its "place" in the shop's own order.
+Found = dict[str, NDArray[Any]]
+
+
+@dataclass
+class ShotFinder:
+    """The looks of one snapshot. Those of a large collection are saved beside its fit."""
+
+    index: FileIndex
+    analyses: Analyses
+    table_state: object  # changes with the table's file
+    _latest: tuple[str, Found] | None = None
+
+    def shots(self, table: Table | None, copies: Copies, edits: EditState) -> Shots:
+        """Return the looks, given the table with its roles, and the copies as the user has them."""
+        found, rows_of = self._found(table, copies, edits), self.index.fit.index.rows_of
+        look, view, place = found["look"], found["view"], found["place"]
+        if edits.parted or edits.joined:
+            joined = [rows_of(digests) for digests in edits.joined]
+            look = _as_edited(look, copies, rows_of(edits.parted), joined)
+            grouped = _grouped(look, copies)
+            if len(unread := grouped[view[grouped] == _UNREAD]):
+                view, place = view.copy(), place if place.any() else self._places(copies)
+                view[unread] = self._views(unread)
+        view, count = view.clip(min=0), len(look)
+        rank = (view.astype(np.int64) * (place.max(initial=0) + 1) + place) * count
+        return Shots(look, view, rank + np.arange(count))
+
+    def _found(self, table: Table | None, copies: Copies, edits: EditState) -> Found:
+        """Return the looks before the user's partings and joinings, found anew only if need be."""
+        fit = self.index.fit
+        roles = {role: column.name for role, column in table.roles.items()} if table else {}
+        chosen = roles.get("product"), "price" in roles, edits.product_folders
+        facts = _RULES_VERSION, self._files_state, self.table_state, chosen
+        key = hashlib.sha256(repr(facts).encode() + copies.original.tobytes()).hexdigest()
+        if (latest := self._latest) and latest[0] == key:
+            return latest[1]
+        path = fit.folder / _FILE if fit.folder and len(fit.digests) >= _WORTH_SAVING else None
+        found = load_index(path) if path else None
+        if not found or found["key"].tobytes() != key.encode():
+            found = self._find(table, copies, edits.product_folders)
+            if path:
+                save_index(path, found | {"key": np.frombuffer(key.encode(), np.uint8)})
+        self._latest = key, found
+        return found
+
+    @cached_property
+    def _files_state(self) -> object:
+        return self.index.store.state()
+
+    def _find(self, table: Table | None, copies: Copies, by_folder: bool) -> Found:
+        fit, look = self.index.fit, copies.original.astype(np.int64)
+        is_product = np.zeros(len(look), bool)
+        if table or by_folder:
+            look, is_product = find_products(self.index, table, by_folder, look)
+        times = self.index.store.capture_times()
+        rows, seconds = fit.index.find(list(times)), np.array(list(times.values()), np.int64)
+        # Two products stay two, however alike they are and however quickly they were shot.
+        is_free = (rows >= 0) & ~np.append(is_product, False)[rows]
+        if is_free.any():
+            bursts = find_bursts(
+                fit.features,
+                lambda rows: self.analyses.swatches(fit.digests[rows]),
+                rows[is_free],
+                seconds[is_free],
+            )
+            look = linked(look, np.arange(len(look)), bursts)
+        view, place = np.full(len(look), _UNREAD, np.int8), np.zeros(len(look), np.int64)
+        if len(grouped := _grouped(look, copies)):
+            view[grouped], place = self._views(grouped), self._places(copies)
+        return {"look": look, "view": view, "place": place}
+
+    def _views(self, rows: Rows) -> NDArray[np.int8]:
+        """Return each outfit's `Framing`, made worse if its file is called such as "back"."""
+        index, views = self.index, np.full(len(rows), Framing.FULL, np.int8)
+        is_open = ~whole_figures(index.fit.features.pieces.worn[rows])
+        views[is_open] = framing_of(self.analyses.wearers(index.fit.digests[rows[is_open]]))
+        files = np.flatnonzero(np.isin(index.rows, rows))
+        lesser = files[[is_named_as_lesser(path) for path in index.paths(files)]]
+        views[np.isin(rows, index.rows[lesser])] += len(Framing)
+        return views
+
+    def _places(self, copies: Copies) -> Rows:
+        """Return each outfit's place in the table's order, or after that in its files' order."""
+        index, files = self.index, np.flatnonzero(self.index.rows >= 0)
+        lengths = np.array(list(map(len, index.paths(files))))  # so that "2" comes before "10"
+        in_order = index.rows[files[np.lexsort((lengths, index.places_in_table[files]))]]
+        places = np.full(len(copies.original), len(files))
+        np.minimum.at(places, copies.original[in_order], np.arange(len(files)))
+        return places[copies.original]
+
+
+def _grouped(look: Rows, copies: Copies) -> Rows:
+    """Return the rows whose look has more than one picture."""
+    pictures = np.flatnonzero(copies.original == np.arange(len(look)))
+    return np.flatnonzero(np.bincount(look[pictures], minlength=len(look))[look] > 1)
+
+
+def _as_edited(look: Rows, copies: Copies, parted: Rows, joined: list[Rows]) -> Rows:
+    """Take the `parted` photos out of their looks, and then merge the looks of each of `joined`."""
+    labels = np.where(copies.with_copies(parted), len(look) + copies.original, look)
+    _, firsts, group = np.unique(labels, return_index=True, return_inverse=True)
+    pairs = [(rows[0], row) for rows in joined for row in rows[1:]]
+    return linked(firsts[group], *np.array(pairs, np.int64).reshape(-1, 2).T)
