@@ -89,6 +89,7 @@ def show_contents(collection: Collection, key: str) -> None:
         elif not lookbook.copies.are_compared:
             st.info("Rescan once to have its near copies compared anew. No photo is read again.")
         manage.mark_sources(collection, key)
+        manage.declare_product_folders(collection, key)
     if collection.has_styles:
         st.toggle(
             "Visitors can see it",

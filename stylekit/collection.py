@@ -452,18 +452,19 @@ class Collection:
         """Set the heart of all a tile's files and shots, so that it stays if one is deleted."""
         digests = {file.digest for file in tile.files} | set(tile.shots)
         if tile.shots and not on:  # the heart may be on another shot's near copy
-            digests.update(*map(self.lookbook().copies_of, tile.shots))
+            digests.update(self.lookbook().copies_of(*tile.shots))
         self._edits.set_mark("favourite", digests, on)
 
     def left_out(self) -> list[str]:
         """Return the digests of the photos that are left out, the latest first."""
         return self._edits.marked("left_out")
 
-    def set_left_out(self, digest: str, on: bool = True) -> None:
-        """Hide a photo and its near copies, and keep them out of later fits."""
-        copies = self.lookbook().copies_of(digest) if self.has_styles else []
+    def set_left_out(self, digest: str | Iterable[str], on: bool = True) -> None:
+        """Hide a photo or several, with their near copies, and keep them out of later fits."""
+        digests = {digest} if isinstance(digest, str) else set(digest)
+        copies = self.lookbook().copies_of(*digests) if self.has_styles else []
         # All of them, so that it stays out if one is deleted.
-        self._edits.set_mark("left_out", {digest, *copies}, on)
+        self._edits.set_mark("left_out", {*digests, *copies}, on)
 
     def not_copies(self) -> list[str]:
         """Return the digests of the photos that the user has parted from their near copies."""

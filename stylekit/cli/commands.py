@@ -16,6 +16,7 @@ from stylekit.cli.mixing import mix
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.reports import compare, report, trends
 from stylekit.cli.search import JsonOption, WhereOption, search, table
+from stylekit.cli.shots import shots
 from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.core.spreadsheets import TABLE_FORMATS
@@ -248,7 +249,7 @@ def remove(
     say(f"Removed {collection.name}.")
 
 
-for command in (*COMMANDS, table, search, mix, compare, trends, report):
+for command in (*COMMANDS, table, shots, search, mix, compare, trends, report):
     program.command()(command)
 
 

@@ -65,6 +65,7 @@ def _files_as_jsonl(lookbook: Lookbook) -> Iterator[str]:
             more = {
                 "style": style,
                 "copy_of": file.copy_of,
+                "shot_of": file.shot_of,
                 "taken": file.taken.when if file.taken else None,
                 "columns": {} if record == EMPTY else dict(zip(names, row, strict=True)),
             }
@@ -75,7 +76,8 @@ def _files_as_jsonl(lookbook: Lookbook) -> Iterator[str]:
 def _files_as_csv(lookbook: Lookbook) -> Iterator[str]:
     """Yield a row per file: words by region, shares in the order of theta, and the table's row."""
     styles = [style.name for style in lookbook.styles]
-    header = ["path", "status", "reason", "style", *REGIONS, "copy_of", "taken", *styles]
+    header = ["path", "status", "reason", "style", *REGIONS, "copy_of", "shot_of", "taken"]
+    header += styles
     columns = lookbook.table.columns if lookbook.table else []
     header += distinct_names(header, (column.name for column in columns))
     yield csv_lines([[name] for name in csv_cells(header)])
@@ -90,6 +92,7 @@ def _files_as_csv(lookbook: Lookbook) -> Iterator[str]:
             batch.styles(),
             *(batch.by_file(_words_of(outfits, region), "") for region in REGIONS),
             [file.copy_of for file in files],
+            [file.shot_of for file in files],
             [file.taken.when if file.taken else None for file in files],
         ]
         shares = batch.by_file(shares_as_text(outfits.theta, ","), "," * (len(styles) - 1))

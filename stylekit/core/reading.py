@@ -38,9 +38,11 @@ class Reading:
     analysis: Analysis | None = None
     outfit: Outfit | None = None  # the analysis, once it has been given its styles
     copy_of: str | None = None  # in an export: the path that is shown in its place
+    shot_of: str | None = None  # in an export: the path that is shown for its product or burst
     taken: PhotoDate | None = None  # from any source in an export, else from its metadata
     # These are known only where the file was at hand.
     fingerprint: Fingerprint | None = None
+    time: str | None = None  # of day, such as "14:03:59", if a camera wrote `taken`
     image_size: tuple[int, int] | None = None
     quality: Quality | None = None
     thumbnail: bytes | None = None

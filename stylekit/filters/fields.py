@@ -52,6 +52,10 @@ class Filterable(Protocol):
     styles: list[Style]
     words: list[Word]
 
+    @property
+    def hearts(self) -> Flags:
+        """Whether each outfit's look has a heart."""
+
     def has_word(self, word: Word) -> Flags:
         """Return whether each outfit has a word."""
 
@@ -229,7 +233,7 @@ class FavouriteField(Field):
 
     def facets(self, book: Filterable) -> list[Facet]:
         """Offer the favourites, and the others."""
-        count = int(book.files.hearts(book.favourites)[book.shown].sum())
+        count = int(book.hearts[book.shown].sum())
         others = self._facet("The others", "no", len(book.shown) - count)
         return _largest_first([self._facet("Favourites", "yes", count), others])
 

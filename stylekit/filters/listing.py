@@ -290,9 +290,21 @@ class ShownFiles:
 
     def first_paths(self, rows: Rows) -> list[str]:
         """Return a printable path for each of many shown outfits."""
-        first = np.zeros(len(self.wanted), int)
-        first[self.index.entries.rows[self.entries[::-1]]] = self.entries[::-1]
-        return [printable(self.index.path(entry)) for entry in first[rows].tolist()]
+        return list(map(printable, self._first_paths(rows)))
+
+    def shot_paths(self) -> list[list[str]]:
+        """Return the paths of each look that has several shots, the most useful first."""
+        rows = self.photos[self._has_other_shots[self.photos]]
+        rows, by_look = rows[np.argsort(self.shots.rank[rows])], dict[int, list[str]]()
+        for look, path in zip(self.shots.look[rows].tolist(), self._first_paths(rows), strict=True):
+            by_look.setdefault(look, []).append(path)
+        return sorted(by_look.values())
+
+    def cover_paths(self, rows: Rows) -> list[str | None]:
+        """Return the path that is shown for each outfit's look, if that has several shots."""
+        covers = np.where((rows >= 0) & self._has_other_shots[rows], self._covers[rows], -1)
+        paths = iter(self._first_paths(covers[covers >= 0]))
+        return [next(paths) if cover >= 0 else None for cover in covers.tolist()]
 
     def record_of(self, path: str) -> int:
         """Return a file's row of the table, the first that meets the selection, or EMPTY."""
@@ -315,14 +327,31 @@ class ShownFiles:
         shown = [first for row in rows[rows >= 0] for first in self.paths(row)[:1]]
         return shown[0] if shown and shown[0] != path else None
 
-    def hearts(self, favourites: Rows) -> Flags:
-        """Flag the outfits of each look that has one of `favourites` among its wanted shots."""
-        return self.shots.with_shots(self.photos[self.copies.with_copies(favourites)[self.photos]])
-
     def count_unshown(self) -> tuple[int, int]:
         """Count the files that are copies of a shown one, and those that are left out."""
         wanted = self.wanted[self.index.rows[self.index.rows >= 0]]
         return max(0, int(wanted.sum()) - len(self.photos)), int((~wanted).sum())
+
+    def _first_paths(self, rows: Rows) -> list[str]:
+        return self.index.paths(self._first_files[rows]) if len(rows) else []
+
+    @cached_property
+    def _first_files(self) -> Rows:
+        """For each wanted outfit, the first of its selected files."""
+        first, entries = np.zeros(len(self.wanted), np.int64), self.entries[::-1]
+        first[self.index.entries.rows[entries]] = self.index.entries.files[entries]
+        return first
+
+    @cached_property
+    def _covers(self) -> Rows:
+        """For each outfit of the fit, the shot that is shown for its look, or -1."""
+        return self.shots.cover_of(self.shown)
+
+    @cached_property
+    def _has_other_shots(self) -> Flags:
+        """Whether each outfit's look has more than one of `photos`."""
+        look = self.shots.look
+        return np.bincount(look[self.photos], minlength=len(look))[look] > 1
 
     @cached_property
     def _shown_for(self) -> Rows:

@@ -155,13 +155,11 @@ class Lookbook:
             copies = [self.files_of(row) for row in rows]
         for row, outfit, thumbnail, paths in zip(rows, outfits, thumbnails, copies, strict=True):
             files = tuple(File(path, self.digests[copy].decode()) for path, copy in paths)
-            shots = self.shots_of(row)
-            is_favourite = any(copy in self.favourites for _, copy in paths)
-            digests = self.digests[shots].astype(str).tolist() if len(shots) > 1 else []
-            is_favourite |= bool(digests and self._hearts[row])
+            digests = tuple(self.digests[self.shots_of(row)].astype(str).tolist())
+            shots = digests if len(digests) > 1 and self._wanted[row] else ()
             photo, about = thumbnail or images.thumbnail(outfit), self.about(row, records)
             tiles.append(
-                Tile(outfit, photo, self.name, files, is_favourite, about, shots=tuple(digests))
+                Tile(outfit, photo, self.name, files, bool(self.hearts[row]), about, shots=shots)
             )
         return tiles
 
@@ -185,9 +183,9 @@ class Lookbook:
         return RowMask(np.bincount(self.photos, minlength=len(self.theta)) > 0)
 
     @cached_property
-    def _hearts(self) -> Flags:
+    def hearts(self) -> Flags:
         """Whether each outfit's look has a heart on one of the selection's files."""
-        return self.shots.with_shots(self.favourites[self._wanted[self.favourites]])
+        return self.shots.with_shots(self.favourites[self._selected[self.favourites]])
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
         """Return the rows of those of these photos that the whole collection has."""
@@ -198,9 +196,9 @@ class Lookbook:
         """Return the digest of the photo at a path within the collection."""
         return self.snapshot.file_index.store.picture_at(path)
 
-    def copies_of(self, digest: str) -> list[str]:
-        """Return the digests of a photo and its near copies, in the whole collection."""
-        return self.digests[self.copies.with_copies(self.rows_of([digest]))].astype(str).tolist()
+    def copies_of(self, *digests: str) -> list[str]:
+        """Return the digests of some photos and their near copies, in the whole collection."""
+        return self.digests[self.copies.with_copies(self.rows_of(digests))].astype(str).tolist()
 
     def distinct(self, rows: Rows) -> Rows:
         """Return those of `rows` that are selected and not left out, with each look once."""

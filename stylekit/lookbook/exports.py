@@ -27,6 +27,7 @@ class ExportedFile(NamedTuple):
     path: str
     reason: str | None
     copy_of: str | None
+    shot_of: str | None
     taken: PhotoDate | None
 
 
@@ -108,10 +109,11 @@ def _batch(lookbook: Lookbook, records: list[FileRecord], repeated: set[str]) ->
     if (fit.index.find(digests[has_outfit]) < 0).any():  # a scan has read more since the fit
         wanted = np.unique(digests[has_outfit])
         fit = lookbook.scheme.infer(analyses.features(wanted, len(lookbook.model.words)), wanted)
-    files = []
-    for (path, digest, reason, taken), was_read in zip(records, is_read.tolist(), strict=True):
+    files, covers = [], lookbook.files.cover_paths(lookbook.snapshot.fit.index.find(digests))
+    for record, was_read, cover in zip(records, is_read.tolist(), covers, strict=True):
+        path, digest, reason, taken = record
         if digest and not was_read:
             reason = "not analysed yet; finish the rescan"
         shown = lookbook.files.copy_of(path, digest) if digest in repeated else None
-        files.append(ExportedFile(path, reason, shown, taken))
+        files.append(ExportedFile(path, reason, shown, None if cover == path else cover, taken))
     return Batch(lookbook, files, fit, has_outfit, fit.index.find(digests[has_outfit]))

@@ -47,7 +47,7 @@ def table_parts(
 ) -> Iterator[pd.DataFrame]:
     """Yield a tidy table in parts: a row per outfit or, with `words`, per outfit and word.
 
-    The outfits are in the order of `rows`, or else by path. Near copies count once.
+    The outfits are in the order of `rows`, or else by path. Each product or burst counts once.
     """
     rows = lookbook.files.by_path if rows is None else rows
     basics, columns = _basics(lookbook, rows), lookbook.table.columns if lookbook.table else []
@@ -69,7 +69,7 @@ def _shares(lookbook: Lookbook, rows: Rows) -> tuple[Rows, pd.DataFrame]:
     """Return a frame of each outfit's heart and mixture, after each line's index in `rows`."""
     names = [f"share: {style.name}" for style in lookbook.styles]
     frame = pd.DataFrame(lookbook.theta[rows].astype(float).round(6), columns=names)
-    frame.insert(0, "favourite", lookbook.copies.with_copies(lookbook.favourites)[rows])
+    frame.insert(0, "favourite", lookbook.hearts[rows])
     return np.arange(len(rows)), frame
 
 

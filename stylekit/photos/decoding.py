@@ -19,7 +19,7 @@ from stylekit.core.dates import PhotoDate
 from stylekit.core.reading import Fingerprint
 from stylekit.errors import TransientReadError, UnreadablePhotoError
 from stylekit.photos.colour import differs_from_srgb, to_srgb
-from stylekit.photos.dates import embedded_date
+from stylekit.photos.dates import embedded_date, embedded_time
 from stylekit.photos.formats import FORMATS, refuse_raw
 from stylekit.photos.headers import Header, read_header
 from stylekit.photos.pixels import read_pixels
@@ -78,6 +78,7 @@ class Photo:
     fingerprint: Fingerprint
     digest: str
     file_size: int
+    time: str | None  # of day, if a camera wrote `taken`
 
 
 def digest_of(source: PhotoFile) -> str:
@@ -168,7 +169,7 @@ def _decode(stream: IO[bytes], header: Header, digest: str, file_size: int) -> P
     image.info = {}
     upright = size[::-1] if orientation >= 5 else size
     fingerprint = Fingerprint(pixels, f"{orientation} {colours}")
-    return Photo(image, upright, taken, fingerprint, digest, file_size)
+    return Photo(image, upright, taken, fingerprint, digest, file_size, embedded_time(file))
 
 
 def _orientation(image: Image.Image) -> int:

@@ -14,6 +14,7 @@ from stylekit.core.looks import LOOK_SIZE, Looks, pack_looks
 from stylekit.core.ranking import Rows
 from stylekit.core.reading import Reading
 from stylekit.photos.thumbnails import Edges
+from stylekit.shots.uploads import one_per_burst
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
 from stylekit.store.disk import write_atomic, writing_to
@@ -50,7 +51,7 @@ def stored_photos(
 
 
 def best_copies(photos: Sequence[Reading]) -> list[Reading]:
-    """Return the readings that show an outfit, with only the best copy of each picture."""
+    """Return the readings that show an outfit, with each picture and each burst once."""
     read = [(photo, photo.outfit.analysis) for photo in photos if photo.outfit]
     looks = pack_looks(np.array([analysis.look for _, analysis in read]).reshape(-1, LOOK_SIZE))
     access = PhotoAccess(
@@ -60,7 +61,8 @@ def best_copies(photos: Sequence[Reading]) -> list[Reading]:
         lambda row: read[row][1].wearer,
         lambda row: read[row][0].quality,
     )
-    return [read[row][0] for row in find_copies(access).best_of(np.arange(len(read)))]
+    best = [read[row] for row in find_copies(access).best_of(np.arange(len(read)))]
+    return [best[row][0] for row in one_per_burst(best)]
 
 
 def save_points(folder: Path, looks: Looks) -> None:

@@ -61,6 +61,7 @@ def _open(source: PhotoFile) -> tuple[Reading, Photo | None]:
         fingerprint=photo.fingerprint,
         image_size=photo.size,
         taken=photo.taken,
+        time=photo.time,
         quality=quality_of(photo),
     )
     return reading, photo

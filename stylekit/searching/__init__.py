@@ -223,7 +223,7 @@ class Results(Sequence[Hit]):
     def hits(self, rows: Rows) -> list[Hit]:
         """Return a hit for each row, with what it shares and lacks."""
         hits, photo = [], self.query.outfit
-        for row, tile in zip(rows.tolist(), self.lookbook.tiles(rows, self._records), strict=True):
+        for row, tile in zip(rows.tolist(), self.lookbook.tiles(rows, self.records), strict=True):
             shares, lacks = self._met_and_unmet(row)
             if photo and self._checked is self.sentence:
                 words = [w for w in photo.words if w.region == self.piece or not self.piece]
@@ -232,8 +232,11 @@ class Results(Sequence[Hit]):
         return hits
 
     @cached_property
-    def _records(self) -> Rows | None:
-        """Each outfit's row of the table that the text names, or else that best meets it."""
+    def records(self) -> Rows | None:
+        """Each outfit's row of the table that the text names, or else that best meets it.
+
+        It is None if the text asks nothing of the table.
+        """
         if not len(self.named) or self._named_entries is None:
             return self._checked.records
         named = self.lookbook.files.best_records(self._named_entries.astype(np.int64))

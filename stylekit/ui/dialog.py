@@ -9,9 +9,21 @@ import streamlit as st
 
 from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
-from stylekit.lookbook.tiles import Tile
+from stylekit.lookbook.tiles import File, Tile
 from stylekit.scope import Scope
-from stylekit.ui import access, address, details, grids, layout, messages, session, teaching, text
+from stylekit.searching import Query, Results
+from stylekit.ui import (
+    access,
+    address,
+    details,
+    grids,
+    layout,
+    messages,
+    session,
+    shots,
+    teaching,
+    text,
+)
 from stylekit.ui.views import MatchView, View
 
 _MORE = 6
@@ -37,6 +49,8 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
     match_view = within.to(MatchView, like=view.outfit)
     picture, about = st.columns([2, 3], gap="medium")
     with picture:
+        if tile.shots:
+            shots.show_pager(tile, scope.lookbook_of(tile), view)
         details.show_portrait(tile, None, address.read(type(view)), "dialog", match_view)
     with about:
         details.show_mixture(tile.outfit, scope, within)
@@ -45,11 +59,14 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
             address.button(match_view, "Find matches")
             if access.is_owner():
                 _offer_edits(tile, view, scope)
+        if access.is_owner() and tile.collection:
+            collection = session.open_collection(tile.collection)
+            shots.offer_edits(tile, collection, scope.lookbook_of(tile), view)
         messages.show_in_dialog()
         if tile.collection and tile.collection != scope.collection.name:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
-        _show_files(tile, scope)
+        _show_files(tile, scope, view)
         if more := scope.more_in_style(tile.outfit, _MORE):
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
@@ -85,6 +102,10 @@ def _offer_edits(tile: Tile, view: View, scope: Scope) -> None:
         message = f"Left out of {collection.name}{also}. "
         message += "It stays on your disk, and Collections can bring it back."
         _close_with_undo(view, message, partial(collection.set_left_out, digest, False))
+    if tile.shots and st.button(f"Leave all {len(tile.shots):,} out", f"leave all {digest}"):
+        collection.set_left_out(tile.shots)
+        message = f"Left out of {collection.name}. Collections can bring them back."
+        _close_with_undo(view, message, partial(collection.set_left_out, tile.shots, False))
     if tile.collection == scope.collection.name:
         teaching.offer_corrections(collection, tile.outfit, view)
     if digest in collection.not_copies():
@@ -102,9 +123,12 @@ def _close_with_undo(view: View, message: str, undo: Callable[[], None]) -> None
     address.go(replace(view, outfit=""))
 
 
-def _show_table_row(lookbook: Lookbook, path: str) -> None:
-    """Draw what the user's table says of a file."""
-    record = lookbook.files.record_of(path)
+def _show_table_row(lookbook: Lookbook, file: File, view: View) -> None:
+    """Draw what the user's table says of a file, in the row that any sentence asked for."""
+    record = lookbook.files.record_of(file.path)
+    if lookbook.table and isinstance(view, MatchView) and view.text:
+        records = Results(lookbook, Query(view.text)).records
+        record = record if records is None else records[lookbook.rows_of([file.digest])[0]]
     columns = lookbook.table.columns if lookbook.table else []
     lines = [
         f"<dt>{escape(column.name)}</dt><dd>{text.web_link(cell)}</dd>"
@@ -115,7 +139,7 @@ def _show_table_row(lookbook: Lookbook, path: str) -> None:
         st.html(f'<dl class="words cells">{"".join(lines)}</dl>')
 
 
-def _show_files(tile: Tile, scope: Scope) -> None:
+def _show_files(tile: Tile, scope: Scope, view: View) -> None:
     """Draw an outfit's file, date, table row and copies. Visitors see no file's name."""
     if not tile.collection or not tile.files:
         return
@@ -126,7 +150,7 @@ def _show_files(tile: Tile, scope: Scope) -> None:
     taken = collection.date_of(tile)
     st.caption(text.plain(f"Dated {taken}." if taken else "It has no date."))
     lookbook = scope.lookbook_of(tile)
-    _show_table_row(lookbook, first.path)
+    _show_table_row(lookbook, first, view)
     if not others:
         return
     st.subheader(f"It also stands for {count(len(others), 'other file')}")

@@ -23,7 +23,9 @@ def picture(tile: Tile) -> str:
         badges.append(("sketch", "sketch", "sketch"))
     if tile.favourite:
         badges.append(("heart", "♥", "favourite"))
-    if len(tile.files) > 1:
+    if tile.shots:
+        badges.append(("files", f"{len(tile.shots):,} shots", f"{len(tile.shots):,} shots"))
+    elif len(tile.files) > 1:
         badges.append(("files", f"{len(tile.files)} files", f"{len(tile.files)} files"))
     alt = "; ".join([tile.description, *(spoken for _, _, spoken in badges)])
     marks = "".join(f'<i class="{kind}" aria-hidden="true">{seen}</i>' for kind, seen, _ in badges)

@@ -123,6 +123,17 @@ def mark_sources(collection: Collection, key: str) -> None:
     )
 
 
+def declare_product_folders(collection: Collection, key: str) -> None:
+    """Draw the switch that makes one look of each folder, if the collection has folders."""
+    is_on = collection.product_folders
+    if is_on or collection.lookbook().folders.names:
+        st.toggle(
+            "Each folder is one product",
+            help="Its photos count once. A folder with others inside it is no product.",
+            **address.showing(f"product-folders-{key}", is_on, collection.set_product_folders),
+        )
+
+
 def _confirm_removal(collection: Collection, key: str) -> None:
     copies = (
         ", and its copies of the photos that were dropped in" if collection.holds_copies else ""

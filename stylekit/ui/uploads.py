@@ -81,7 +81,8 @@ class Batch:
                 st.caption(text.plain(f"Skipped {reading.path}: {reading.reason or NO_OUTFIT}"))
         copies = sum(bool(reading.outfit) for reading in readings) - len(self.album(collection))
         if copies > 0:
-            st.caption(f"Not counted: {count(copies, 'near copy', 'near copies')}.")
+            repeats = count(copies, "near copy or repeated take", "near copies or repeated takes")
+            st.caption(f"Not counted: {repeats}.")
 
     def first_image(self) -> Image.Image | None:
         """Return the first photo, upright, if an outfit was read in it and its file is kept."""

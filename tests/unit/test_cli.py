@@ -27,6 +27,7 @@ def test_index_list_export_and_remove(home, folder, photos, stylekit):
         "status": "unreadable",
         "reason": "the file is empty",
         "style": None,
+        "shot_of": None,
         "taken": None,
         "columns": {},
     }

@@ -234,7 +234,8 @@ def test_pairing_a_folder_per_product_takes_steps_in_proportion_to_it():
 def test_the_pairing_is_stored_and_made_again_when_it_is_damaged_or_stale(stylist, monkeypatch):
     def titled():
         hits = Collection("library").search(where="vendor=North")
-        return sorted(hit.path[-8:] for hit in hits)
+        book = hits.lookbook
+        return sorted(book.paths(row)[0][-8:] for hit in hits for row in book.shots_of(hit.row))
 
     stylist.attach_table(("before.csv", b"photo,vendor\n0050.jpg,North"))
     stale = (file := folder_of("library") / "table.pairing.zlib").read_bytes()
@@ -256,12 +257,12 @@ def test_a_code_a_title_or_a_file_name_finds_its_photos(stylist, monkeypatch):
     monkeypatch.setattr(sentence, "is_about_clothes", lambda vector: False)
     assert found("0070.JPG") == found("0070") == [70]
     stylist.attach_table(("products.csv", SHOPIFY.encode()))
-    assert found("4161") == found("ayers") == [10, 20, 30]
+    assert found("4161") == found("ayers") == [10]
     assert (found("c-3"), found("clients/second/0030.jpg"), found("zzz")) == ([50], [30], [])
     # A title that describes clothes too puts its product before the others that fit.
-    first, second, *others = stylist.search("red shirt")
-    assert {first.tile.about.name, second.tile.about.name} == {"Red Shirt"}
-    assert (first.fit, second.fit, bool(others)) == ("full", "full", True)
+    first, *others = stylist.search("red shirt")
+    assert (first.tile.about.name, len(first.tile.shots)) == ("Red Shirt", 2)
+    assert (first.fit, bool(others)) == ("full", True)
     assert not stylist.search("active").sentence.requirements  # a status, which is no look
     visited = Collection("library", for_visitors=True)
-    assert [found(text, visited) for text in ("ayers", "c-3", "0070.jpg")] == [[10, 20, 30], [], []]
+    assert [found(text, visited) for text in ("ayers", "c-3", "0070.jpg")] == [[10], [], []]
