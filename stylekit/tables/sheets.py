@@ -231,7 +231,8 @@ def _cell_at(cells: list[Cell], column: int) -> Cell:
 def _put(cells: list[Cell], column: int, cell: Cell) -> None:
     """Set a cell of a row, which may be too short."""
     if cell != "":
-        cells += [""] * (column + 1 - len(cells))
+        while len(cells) <= column:
+            cells.append("")
         cells[column] = cell
 
 

@@ -132,33 +132,18 @@ def _fullest(grid: Grid, *names: str) -> str:
     return max(names, key=filled)
 
 
+def _shopify_shop(handle: str, price: str, sku: str, image: str, variant_image: str) -> Shop:
+    """Return Shopify's format under one template's names for these columns."""
+    rearrange = partial(
+        _shopify, handle=handle, price=price, sku=sku, image=image, variant_image=variant_image
+    )
+    return Shop("Shopify", frozenset({handle, "title", image}), image, rearrange)
+
+
 SHOPS = (
-    Shop(
-        "Shopify",
-        frozenset({"handle", "title", "image src"}),
-        "image src",
-        partial(
-            _shopify,
-            handle="handle",
-            price="variant price",
-            sku="variant sku",
-            image="image src",
-            variant_image="variant image",
-        ),
-    ),
-    Shop(
-        "Shopify",  # the same file, with the column names of its newer template
-        frozenset({"url handle", "title", "product image url"}),
-        "product image url",
-        partial(
-            _shopify,
-            handle="url handle",
-            price="price",
-            sku="sku",
-            image="product image url",
-            variant_image="variant image url",
-        ),
-    ),
+    _shopify_shop("handle", "variant price", "variant sku", "image src", "variant image"),
+    # The same file, with the column names of its newer template.
+    _shopify_shop("url handle", "price", "sku", "product image url", "variant image url"),
     Shop(
         "WooCommerce",
         frozenset({"name", "sale price", "regular price", "images"}),
