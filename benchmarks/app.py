@@ -1,6 +1,6 @@
 """The app in Chromium beside bare Streamlit: start-up, slider moves, page turns and the map.
 
-python -m benchmarks.app [--slider] [--outfits N]
+python -m benchmarks.app [--slider | --map] [--outfits N]
 """
 
 import argparse
@@ -11,20 +11,29 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+from sklearn.manifold import TSNE
+from sklearn.neighbors import kneighbors_graph
 
 from benchmarks.common import seconds, show
-from benchmarks.synthetic import give_tiles, planted_collection
+from benchmarks.synthetic import give_tiles, lifelike_collection, planted_collection
 from stylekit import Collection
+from stylekit.core.fit import Fit
 from stylekit.locations import bundled
+from stylekit.maps import points_of, tsne
+from stylekit.sample import shipped
+from stylekit.store.layout import folder_of
+from stylekit.styles.lens import Lens
 
 STARTS, ROUNDS, MOVES, LARGE = 5, 5, 8, 100_000
+MAP_ROUNDS, MAP_SIZES = 3, (2000, 10_000)
+WINDOW = ViewportSize(width=1440, height=1000)
 SLIDER_IMAGES, PAGE_IMAGES = 12, 24
 SLIDER, IDLE = "input[type=range]", "[data-test-script-state=notRunning]"
 
@@ -37,6 +46,13 @@ with st.grid(6, min_column_width=96):
     for number in range(int(st.query_params["images"])):
         st.image(Path(__file__).with_name(f"{number}.jpg").read_bytes(), width="stretch")
 st.html(f"<p class=value>{value}</p>")
+"""
+BARE_SCATTER = """
+import numpy as np, plotly.graph_objects as go, streamlit as st
+if st.button("Map") or "map" in st.query_params:
+    st.query_params["map"] = "1"
+    x, y = np.random.default_rng(0).random((2, 2098))
+    st.plotly_chart(go.Figure(go.Scatter(x=x, y=y, mode="markers")))
 """
 # From the next key press until `selector` has changed, the run has ended and all images are in.
 STOPWATCH = """selector => {
@@ -146,15 +162,25 @@ def slider_times(page: Page, url: str) -> tuple[float, float, list[float]]:
     return first_photos, all_stops, laps
 
 
+def visit_times(page: Page, url: str, drawn: str) -> list[float]:
+    """Return the seconds from a click on "Map" until `drawn` shows, and the same for a reload."""
+
+    def visit(go: Callable[[], object]) -> None:
+        go()
+        page.wait_for_function(f"document.querySelector('{drawn}')", polling=10, timeout=120_000)
+        page.wait_for_selector(IDLE)
+
+    page.goto(url)
+    button = page.get_by_text("Map", exact=True)
+    button.wait_for()
+    page.wait_for_selector(IDLE)
+    page.wait_for_timeout(1000)
+    return [seconds(visit, button.click), seconds(visit, page.reload)]
+
+
 def map_times(page: Page, url: str) -> list[float]:
     """Seconds to its first and its next visit, to a hovered photo and to a lasso's photos."""
-
-    def visit() -> None:
-        page.goto(url)
-        page.wait_for_selector("[data-ready]", timeout=120_000)
-        page.wait_for_selector("[data-test-script-state=notRunning]")
-
-    times = [seconds(visit), seconds(visit)]
+    times = visit_times(page, url, "[data-ready]")
     label = page.locator(".annotation").first.bounding_box()
     assert label
     x, y = label["x"] + label["width"] / 2, label["y"] + label["height"] / 2
@@ -217,12 +243,50 @@ def show_pages(page: Page, url: str, plain: str, collections: list[Collection]) 
     row = [*(f"{t:.0f}" for t in times), times[2] / times[1], times[2] / times[0]]
     header = ["bare slider", *names, "against sample", "against bare"]
     show("Milliseconds to turn a page of 24 photos", header, [row])
-    maps = [[name, *map_times(page, f"{url}/map?collection={name}")] for name in names]
-    show("The map, in seconds", ["", "first visit", "next visit", "hover", "lasso"], maps)
 
 
-def main(browser: Browser, scratch: Path, outfits: int, only_slider: bool) -> None:
-    if not only_slider:
+def show_maps(browser: Browser, scratch: Path, sizes: list[int], tiles: list[bytes]) -> None:
+    """Time each map in a new server and a new browser profile, as at its first visit."""
+    for size in sizes:
+        lifelike_collection(f"{size} outfits", size).close()
+        give_tiles(f"{size} outfits", size, tiles)
+    (scratch / "scatter.py").write_text(BARE_SCATTER)
+
+    def times(name: str) -> list[float]:
+        if name and name != shipped.NAME:  # whose places are shipped
+            for places in folder_of(name).rglob(shipped.MAP_FILE):
+                places.unlink()
+        script = bundled("app.py") if name else scratch / "scatter.py"
+        with serving(script) as (url, _), browser.new_page(viewport=WINDOW) as page:
+            if name:
+                return map_times(page, f"{url}/?collection={name}")
+            return visit_times(page, url, ".point")
+
+    names = ["", shipped.NAME, *(f"{size} outfits" for size in sizes)]
+    rounds = [list(map(times, names)) for _ in range(MAP_ROUNDS)]
+    rows = [
+        [name or "bare scatter plot", *np.median(laps, axis=0), "", ""][:5]
+        for name, *laps in zip(names, *rounds, strict=True)
+    ]
+    show("The map, in seconds", ["", "first visit", "next visit", "hover", "lasso"], rows)
+
+
+def show_embedding(fit: Fit) -> None:
+    """Compare our t-SNE with scikit-learn's, by each outfit's ten nearest on the map."""
+    points, styles = points_of(fit, Lens.fit(fit.features.looks), slice(None)), fit.theta.argmax(1)
+    true, rows = kneighbors_graph(points, 10), []
+    peer = TSNE(max_iter=500, random_state=0).fit_transform
+    for name, embed in {"ours": tsne.embed, "scikit-learn": peer}.items():
+        start = time.perf_counter()
+        places = embed(points)
+        spent, near = time.perf_counter() - start, kneighbors_graph(places, 10)
+        alike = np.equal(*styles[np.array(near.nonzero())]).mean()
+        rows.append([name, spent, true.multiply(near).sum() / true.sum(), alike])
+    show("The sample's t-SNE", ["", "seconds", "true neighbours", "of the same style"], rows)
+
+
+def main(browser: Browser, scratch: Path, outfits: int, only: str | None) -> None:
+    if not only:
         show_start_up(browser, scratch)
     os.environ["STYLEKIT_HOME"] = str(scratch / "home")
     (scratch / "slider.py").write_text(BARE_SLIDER)
@@ -233,23 +297,29 @@ def main(browser: Browser, scratch: Path, outfits: int, only_slider: bool) -> No
         for row in lookbook.shown.tolist()
         if (photo := sample.images.thumbnail(lookbook.outfit(row)))
     ]
+    if only != "slider":
+        show_embedding(lookbook.stored_fit)
+        show_maps(browser, scratch, sorted({*MAP_SIZES, outfits}), tiles)
+    if only == "map":
+        return
     for number in range(PAGE_IMAGES):
         (scratch / f"{number}.jpg").write_bytes(tiles[number])
     large = planted_collection("large", outfits)
     large.fit()
     give_tiles("large", outfits, tiles)
-    page = browser.new_page(viewport={"width": 1440, "height": 1000})
+    page = browser.new_page(viewport=WINDOW)
     with serving(scratch / "slider.py") as (plain, _), serving(bundled("app.py")) as (url, _):
         show_slider(page, url, plain, [sample, large])
-        if not only_slider:
+        if not only:
             show_pages(page, url, plain, [sample, large])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("--slider", action="store_true", help="measure only Mix")
+    for part in ("slider", "map"):
+        parser.add_argument(f"--{part}", dest="only", action="store_const", const=part)
     parser.add_argument("--outfits", type=int, default=LARGE, help="in the large collection")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        main(chromium, Path(temporary), options.outfits, options.slider)
+        main(chromium, Path(temporary), options.outfits, options.only)

@@ -1,0 +1,75 @@
+"""`stylekit export` of a large shop, from launch to exit, beside pandas writing a finished frame.
+
+python -m benchmarks.exports
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import in_fresh_process, seconds, show
+from benchmarks.synthetic import lifelike_collection
+
+SIZES, ROUNDS = (10_000, 100_000), 3
+EXPORTS = {
+    "JSON lines": [],
+    "CSV": ["--format", "csv"],
+    "tidy outfits": ["--tidy", "outfits"],
+    "tidy words": ["--tidy", "words"],
+}
+# The command, which reports its own peak memory as it exits.
+COMMAND = """
+import atexit, sys
+from stylekit.cli import main
+
+@atexit.register
+def report():
+    from benchmarks.common import peak_gigabytes
+    print(peak_gigabytes(), file=sys.stderr)
+
+main()
+"""
+
+
+def export(name: str, options: list[str], file: Path) -> tuple[float, float]:
+    """Return the command's seconds and its peak megabytes."""
+    command = [sys.executable, "-c", COMMAND, "export", name, *options]
+    with file.open("wb") as out:
+        start = time.perf_counter()
+        done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, check=True)
+        return time.perf_counter() - start, 1000 * float(done.stderr)
+
+
+def pandas_seconds(file: Path, is_json: bool) -> float:
+    """Read an export into a frame, and return the seconds that pandas takes to write it again."""
+    if not is_json:
+        return seconds(partial(pd.read_csv(file, low_memory=False).to_csv, index=False), file)
+    with file.open() as lines:
+        frame = pd.DataFrame(map(json.loads, lines))
+    return seconds(partial(frame.to_json, orient="records", lines=True), file)
+
+
+def main(folder: Path) -> None:
+    os.environ["STYLEKIT_HOME"] = str(folder / "home")
+    file, rows = folder / "export", []
+    for size in SIZES:
+        lifelike_collection(str(size), size).close()
+        for title, options in EXPORTS.items():
+            laps = [export(str(size), options, file) for _ in range(ROUNDS)]
+            (spent, peak), written = np.median(laps, axis=0), file.stat().st_size / 1e6
+            peer = in_fresh_process(pandas_seconds, file, not options)
+            rows.append([title, f"{size:,}", f"{written:.0f}", spent, f"{peak:.0f}", peer])
+    show("Exports", ["", "outfits", "file, MB", "seconds", "peak, MB", "pandas, seconds"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
