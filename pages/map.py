@@ -41,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Map of {text.plain(scope.album.name)}")
     address.button(view.to(StylesView), "All styles")
 hint = st.empty()
-with st.spinner("Drawing the map. The first time takes some seconds."):
+with st.spinner("Drawing the map."):
     outfit_map = Map(lookbook)
 hint.caption(
     f"{text.outfits(len(outfit_map.within(view.area)), lookbook)} selected, and shown after "

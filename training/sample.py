@@ -1,10 +1,11 @@
 """Rebuild the sample collection's index in assets/sample. Run it whenever the nets change.
 
-python -m training.sample
+python -m training.sample [--map]
 
 The shipped styles go on, with their ids, and with their names as far as those are still true.
 """
 
+import argparse
 import json
 from contextlib import closing
 from dataclasses import replace
@@ -17,6 +18,7 @@ from stylekit.cli.terminal import progress_bar
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.fit import Fit
 from stylekit.core.looks import pack_looks
+from stylekit.maps import places_of
 from stylekit.pipeline.discovery import discover
 from stylekit.pipeline.indexing import Indexer
 from stylekit.sample import shipped
@@ -68,7 +70,14 @@ def save(database: Database, fit: Fit) -> None:
     )
 
 
-def main() -> None:
+def save_map() -> None:
+    """Place the shipped outfits anew. `places_of` writes its file into the fit's folder."""
+    (shipped.FOLDER / shipped.MAP_FILE).unlink(missing_ok=True)
+    shipped.model.cache_clear()  # which may hold the styles that `save` has replaced
+    places_of(replace(shipped.fit(shipped.outfits()), folder=shipped.FOLDER))
+
+
+def rebuild() -> None:
     # Analyses are reused from one run to the next.
     with closing(open_database(CACHE / "sample")) as database, progress_bar() as progress:
         Indexer(database, shipped.photo_folder(), progress).run("cpu")
@@ -87,4 +96,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--map", action="store_true", help="only place the outfits on the map")
+    if not parser.parse_args().map:
+        rebuild()
+    save_map()

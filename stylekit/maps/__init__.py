@@ -11,6 +11,8 @@ from stylekit.core.ranking import Rows, top_k
 from stylekit.core.style import Style, leading_style
 from stylekit.errors import UnwritableError
 from stylekit.lookbook import Lookbook
+from stylekit.maps import tsne
+from stylekit.sample.shipped import MAP_FILE
 from stylekit.store.disk import write_atomic
 from stylekit.store.models import UNPARSABLE
 from stylekit.styles.lens import Lens, unit_vectors
@@ -19,7 +21,6 @@ Places = NDArray[np.float32]  # (outfits, 2), from 0 to SIDE
 
 SIDE = 1000
 
-_FILE = "map.safetensors"
 _LANDMARKS = 2500  # the most outfits that t-SNE places
 _FEWEST_PROJECTED = 5
 _MARGIN = 30
@@ -37,7 +38,7 @@ def places_of(fit: Fit) -> Places:
     assert fit.folder
     known = np.empty((0, 2), np.float32)
     with suppress(*UNPARSABLE):
-        saved = load_file(fit.folder / _FILE)
+        saved = load_file(fit.folder / MAP_FILE)
         known, landmarks = saved["places"], int(saved["landmarks"][0])
     if len(known) >= len(fit.digests):
         return known[: len(fit.digests)]
@@ -45,35 +46,33 @@ def places_of(fit: Fit) -> Places:
     if not len(known) or 2 * landmarks < min(_LANDMARKS, len(fit.digests)):
         known, landmarks = known[:0], min(_LANDMARKS, len(fit.digests))
     lens = Lens.fit(fit.features.looks[:landmarks])
-
-    def points(rows: slice) -> NDArray[np.float32]:
-        """Return the vectors to project. They include theta, so that a style lies together."""
-        leading = unit_vectors(fit.theta[rows] ** 3)
-        return np.hstack([lens(fit.features.looks[rows]), leading], dtype="f4")
-
-    landmark_points = points(slice(landmarks))
+    landmark_points = points_of(fit, lens, slice(landmarks))
     places = [known if len(known) else _project(landmark_points)]
     random, spacing = np.random.default_rng(len(known)), 0.25 * SIDE / landmarks**0.5
     for start in range(len(places[0]), len(fit.digests), _CHUNK):
-        nearest = (points(slice(start, start + _CHUNK)) @ landmark_points.T).argmax(1)
+        points = points_of(fit, lens, slice(start, start + _CHUNK))
+        nearest = (points @ landmark_points.T).argmax(1)
         places.append(places[0][nearest] + random.normal(0, spacing, (len(nearest), 2)))
     known = np.vstack(places, dtype=np.float32).clip(0, SIDE)
     with suppress(UnwritableError):
         write_atomic(
-            fit.folder / _FILE, save({"places": known, "landmarks": np.array([landmarks])})
+            fit.folder / MAP_FILE, save({"places": known, "landmarks": np.array([landmarks])})
         )
     return known
+
+
+def points_of(fit: Fit, lens: Lens, rows: slice) -> NDArray[np.float32]:
+    """Return the vectors to project. They include theta, so that a style lies together."""
+    leading = unit_vectors(fit.theta[rows] ** 3)
+    return np.hstack([lens(fit.features.looks[rows]), leading], dtype="f4")
 
 
 def _project(points: NDArray[np.float32]) -> Places:
     """Place (outfits, dimensions) points with t-SNE, or on a diagonal if too few or all alike."""
     if len(points) < _FEWEST_PROJECTED or not np.ptp(points, axis=0).any():
-        flat = np.arange(len(points))[:, None] * np.ones(2)
+        flat = np.arange(len(points), dtype=np.float32)[:, None].repeat(2, axis=1)
     else:
-        from sklearn.manifold import TSNE  # only the first visit needs it
-
-        perplexity = min(30, (len(points) - 1) / 3)
-        flat = TSNE(perplexity=perplexity, max_iter=500, random_state=0).fit_transform(points)
+        flat = tsne.embed(points)
     flat = (flat - flat.min(0)) / np.ptp(flat, axis=0).clip(min=1e-9)
     return (_MARGIN + flat * (SIDE - 2 * _MARGIN)).astype(np.float32)
 
@@ -88,7 +87,7 @@ def inside(places: Places, corners: NDArray[np.floating]) -> NDArray[np.bool_]:
 
 
 class Map:
-    """The places of a lookbook's shown outfits. The first map of a fit takes some seconds.
+    """The places of a lookbook's shown outfits.
 
     `rows`, `places` (outfits, 2) and `columns`, which holds the leading styles, are in one order.
     """

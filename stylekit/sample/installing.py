@@ -13,6 +13,7 @@ from stylekit.sample import shipped
 from stylekit.store import backup
 from stylekit.store.analyses import Analyses
 from stylekit.store.database import Database
+from stylekit.store.disk import write_atomic
 from stylekit.store.edits import first_free_id
 from stylekit.store.files import TRY_AGAIN, Files, Pictures
 from stylekit.store.fits import current_fit, delete_old_fits, extent_of, publish
@@ -54,14 +55,17 @@ def _install(database: Database) -> None:
     """Write the shipped files, analyses and fit into the store."""
     model, arrays = shipped.model(), shipped.outfits()
     analyses = shipped.analyses(arrays)
-    fit = _with_the_users_styles(database, shipped.fit(arrays, analyses))
+    as_shipped = shipped.fit(arrays, analyses)
+    fit = _with_the_users_styles(database, as_shipped)
     store = Analyses(database, model.nets)
     for name, (digest, size) in shipped.manifest().items():
         Pictures(database).add(digest, size)
         Files(database).put(FoundFile(name, size, TRY_AGAIN), digest)
     store.put({digest: analyses.get(digest) for digest, _ in shipped.manifest().values()})
     store.forget_other_nets()
-    publish(database, fit)  # the first search builds its index, not the first page
+    folder = publish(database, fit)  # the first search builds its index, not the first page
+    if fit is as_shipped:
+        write_atomic(folder / shipped.MAP_FILE, (shipped.FOLDER / shipped.MAP_FILE).read_bytes())
     database.set_setting("edition", shipped.edition())
     backup.keep_current(database)
 

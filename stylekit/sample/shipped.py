@@ -22,6 +22,7 @@ NAME = "Sample"
 CREDIT = "Clothing Co-Parsing, by Wei Yang, Ping Luo and Liang Lin (CVPR 2014), Apache-2.0"
 
 FOLDER = bundled("assets", "sample")
+MAP_FILE = "map.safetensors"  # as `maps` caches it in the folder of any fit
 _EDITION_FILES = ("styles.json", "model.safetensors")
 LEVELS = 255  # a probability of 1, as it is stored in a byte
 

@@ -16,6 +16,15 @@ from tests.e2e.server import Server
 from tests.library import SETTINGS, fill_library
 from tests.support import CHECKOUT, require
 
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    # Tabs share one process, which keeps Streamlit's scripts compiled from test to test.
+    "--renderer-process-limit=1",
+    "--disable-site-isolation-trials",
+    # No page lives long enough to repay the optimising compilers, or frequent garbage collection.
+    "--js-flags=--no-flush-bytecode --no-turbofan --no-maglev --min-semi-space-size=32",
+]
+
 
 def pytest_collection_modifyitems(items):
     """Long files first, so that neither process is left with one at the end."""
@@ -70,7 +79,7 @@ def browser(tmp_path_factory):
         context = playwright.chromium.launch_persistent_context(
             tmp_path_factory.mktemp("chromium"),
             executable_path=executable,
-            args=["--disable-gpu"],
+            args=CHROMIUM_FLAGS,
             viewport={"width": 1440, "height": 900},
             reduced_motion="reduce",
         )
