@@ -17,6 +17,7 @@ from stylekit.core.ranking import Rows
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.evaluation.baselines import RESNET, Vectors, embed
+from stylekit.photos.cloud import IN_CLOUD, is_evicted
 from stylekit.photos.decoding import decode
 from stylekit.photos.thumbnails import TILE_SIZE, tile_window
 from stylekit.photos.walk import find_photos
@@ -95,6 +96,9 @@ def _collect(database: Database, folder: Path, progress: Progress) -> LabelledSe
     """Build the labelled set from a database in which the folder has been indexed."""
     copies, unreadable = defaultdict(list), []
     for path, digest, problem, _ in Files(database):
+        # A cache keeps the analysis of a photo that was evicted since, but its pixels are needed.
+        if digest and is_evicted(folder / path):
+            problem = IN_CLOUD
         if problem:
             unreadable.append((printable(path), problem))
         elif digest and "/" in path:
