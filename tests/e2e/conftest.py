@@ -27,7 +27,7 @@ CHROMIUM_FLAGS = [
 
 
 def pytest_collection_modifyitems(items):
-    """Long files first, so that neither process is left with one at the end."""
+    """Long files first, so that no process is left with one at the end."""
     first = ["test_sameness.py", "test_wandering.py", "test_install.py", "test_app.py"]
     items.sort(key=lambda item: [*first, item.path.name].index(item.path.name))
 
