@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylekit.core.dates import PhotoDate
 from stylekit.core.fit import DIGEST, Fit
@@ -40,6 +41,8 @@ class Batch:
     fit: Fit
     has_outfit: Flags  # (files,)
     rows: Rows  # of those files, in their order
+    predicted: NDArray[np.float16]  # (rows, words): the nets' probabilities, before any lesson
+    turns: list[int]
 
     def by_file(self, by_outfit: Sequence[Any], missing: object) -> list[Any]:
         """Spread a value for each of `rows` over the files. Those with no outfit get `missing`."""
@@ -59,8 +62,7 @@ class Batch:
     def outfits(self) -> OutfitArrays:
         """Return the outfits of `rows` as arrays, with the user's taught and corrected words."""
         fit, rows, edits = self.fit, self.rows, self.lookbook.scheme.word_edits
-        digests = fit.digests[rows]
-        probabilities, turns = self.lookbook.snapshot.analyses.probabilities_and_turns(digests)
+        digests, probabilities = fit.digests[rows], self.predicted
         if edits.changes_words:
             looks = fit.features.looks[rows][:, None]
             edited = map(edits.probabilities, probabilities, digests.astype(str), looks)
@@ -71,7 +73,7 @@ class Batch:
             edits.words,
             probabilities.reshape(len(rows), len(edits.words)),
             fit.theta[rows],
-            turns,
+            self.turns,
             outfits[is_told],
             [KINDS[LOWER if kind == DRESS else kind] for kind in kinds[is_told].tolist()],
             fit.piece_theta[fit.features.pieces.indices(rows)[is_told]],
@@ -105,15 +107,17 @@ def _batch(lookbook: Lookbook, records: list[FileRecord], repeated: set[str]) ->
     """Look up some files' outfits. `repeated` has the digests that may be copies."""
     fit, analyses = lookbook.snapshot.fit, lookbook.snapshot.analyses
     digests = np.array([record.digest or "" for record in records], DIGEST)
-    is_read, has_outfit = analyses.outcomes(digests)
-    if (fit.index.find(digests[has_outfit]) < 0).any():  # a scan has read more since the fit
-        wanted = np.unique(digests[has_outfit])
+    has_outfit, predicted, turns = analyses.probabilities_and_turns(digests)
+    file_rows = fit.index.find(digests)
+    rows = file_rows[has_outfit]
+    if (rows < 0).any():  # a scan has read more since the fit
+        wanted, rows = np.unique(digests[has_outfit], return_inverse=True)
         fit = lookbook.scheme.infer(analyses.features(wanted, len(lookbook.model.words)), wanted)
-    files, covers = [], lookbook.files.cover_paths(lookbook.snapshot.fit.index.find(digests))
-    for record, was_read, cover in zip(records, is_read.tolist(), covers, strict=True):
+    files, covers = [], lookbook.files.cover_paths(file_rows)
+    for record, is_found, cover in zip(records, has_outfit.tolist(), covers, strict=True):
         path, digest, reason, taken = record
-        if digest and not was_read:
+        if digest and not (is_found or analyses.has(digest)):
             reason = "not analysed yet; finish the rescan"
         shown = lookbook.files.copy_of(path, digest) if digest in repeated else None
         files.append(ExportedFile(path, reason, shown, None if cover == path else cover, taken))
-    return Batch(lookbook, files, fit, has_outfit, fit.index.find(digests[has_outfit]))
+    return Batch(lookbook, files, fit, has_outfit, rows, predicted, turns)

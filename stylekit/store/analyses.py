@@ -45,16 +45,6 @@ class Analyses:
         query = "SELECT 1 FROM analyses WHERE picture = ? AND nets = ?"
         return bool(self._database.value(query, digest, self.nets))
 
-    def outcomes(self, digests: Digests) -> tuple[Flags, Flags]:
-        """Return whether these nets have read each picture, and whether they found an outfit."""
-        rows = self._database.rows(
-            "SELECT coalesce(outfits, -1) FROM json_each(?) AS wanted LEFT JOIN analyses "
-            "ON picture = wanted.value AND nets = ? ORDER BY wanted.key",
-            *(_listed(digests), self.nets),
-        )
-        outfits = np.array([count for (count,) in rows])
-        return outfits >= 0, outfits > 0
-
     def get(self, digest: str) -> Analysis | None:
         """Return a picture's analysis, or None if it is unread or shows no outfit."""
         rows = self._database.rows(
@@ -162,14 +152,18 @@ class Analyses:
 
     def probabilities(self, digests: Digests) -> NDArray[np.float16]:
         """Return the (outfits, words) probabilities of a few outfits."""
-        return self.probabilities_and_turns(digests)[0]
+        return self.probabilities_and_turns(digests)[1]
 
-    def probabilities_and_turns(self, digests: Digests) -> tuple[NDArray[np.float16], list[int]]:
-        """Return a few outfits' (outfits, words) probabilities, and each one's quarter turns."""
-        query = f"SELECT probabilities, turn FROM {_WANTED} ORDER BY wanted.key"
+    def probabilities_and_turns(
+        self, digests: Digests
+    ) -> tuple[Flags, NDArray[np.float16], list[int]]:
+        """Return which of a few pictures have an outfit, and those outfits' words and turns."""
+        query = f"SELECT wanted.key, probabilities, turn FROM {_WANTED} ORDER BY wanted.key"
         rows = self._database.rows(query, _listed(digests), self.nets)
-        values = np.frombuffer(b"".join(blob for blob, _ in rows), _FLOAT16)
-        return values.reshape(len(rows), -1 if rows else 0), [turn for _, turn in rows]
+        has_outfit = np.zeros(len(digests), bool)
+        has_outfit[[row[0] for row in rows]] = True
+        values = np.frombuffer(b"".join(row[1] for row in rows), _FLOAT16)
+        return has_outfit, values.reshape(len(rows), -1 if rows else 0), [row[2] for row in rows]
 
     def forget_other_nets(self) -> None:
         """Delete other nets' analyses of the pictures that these nets have read."""

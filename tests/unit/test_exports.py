@@ -60,3 +60,16 @@ def test_any_text_comes_back_from_a_csv_file():
     rows = [["".join(random.choice(letters, size)) for size in range(6)] for _ in range(200)]
     text = csv_bytes(rows).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(text, newline=""))) == rows
+
+
+def test_outfits_that_a_scan_has_read_since_the_fit_are_exported(stylist):
+    book = stylist.lookbook()
+    before = [reading.to_json() for batch in exports.batches(book) for reading in batch.readings()]
+    book.snapshot.fit = book.snapshot.fit.subset(np.arange(50))
+    (batch,) = exports.batches(book)
+    assert len(batch.rows) > 50
+    for reading, line in zip(batch.readings(), before, strict=True):
+        assert reading.to_json().get("attributes") == line.get("attributes")
+        np.testing.assert_allclose(
+            reading.to_json().get("theta", []), line.get("theta", []), atol=1e-4
+        )
