@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from PIL import Image
 
+from stylekit.compatibility.photos import compatibility
 from stylekit.core.dates import PhotoDate, most_reliable
 from stylekit.core.fit import Fit
 from stylekit.core.outfit import Outfit
@@ -353,6 +354,10 @@ class Collection:
         """
         (outfit,) = self.outfits_in([photo], device)
         return describing.cutout(photo, outfit, piece, self.images)
+
+    def compatibility(self, photos: Sequence[AnyPhoto], device: str = "auto") -> float:
+        """Return how well the pieces that these photos show go together, from 0 to 1."""
+        return compatibility(self.lookbook(), self.outfits_in(photos, device))
 
     def date_of(self, tile: Tile) -> PhotoDate | None:
         """Return the most reliable date that any of a tile's files has."""

@@ -31,3 +31,11 @@ class AmbiguousTableError(StylekitError):
     def __init__(self, question: str, option: str, answers: dict[str, str]) -> None:
         super().__init__(f"{question} Give --{option} {' or '.join(answers)}. Nothing was changed.")
         self.question, self.option, self.answers = question, option, answers
+
+
+class DepartmentNeededError(StylekitError):
+    """Pieces of several departments, which no outfit may mix. One of `departments` is wanted."""
+
+    def __init__(self, departments: list[str]) -> None:
+        super().__init__(f"Choose a department first: {', '.join(departments)}.")
+        self.departments = departments

@@ -28,7 +28,7 @@ PIECE_TITLES = {
 
 _NEARLY_ALL = 0.85  # leaves room for misread photos, and for the luck of a sample
 _OTHER_NAMES = {"top": "upper", "bottom": "lower", "bottoms": "lower"}
-_ACCESSORIES = {
+ACCESSORIES = {
     "bag": ("handbag", "shoulder bag", "clutch", "backpack"),
     "hat": ("hat", "cap", "beanie", "headscarf", "turban"),
 }
@@ -160,7 +160,7 @@ def phrase_for(outfit: Outfit, region: str) -> str:
         phrases = piece_phrases([word for word in outfit.words if word.region == region])
         return phrases[0] if phrases else REGION_TITLES[region].lower()
     worn = [word.name for word in outfit.words if word.group == "accessory"]
-    kinds = [name for name in worn if name in _ACCESSORIES.get(region, worn)]
+    kinds = [name for name in worn if name in ACCESSORIES.get(region, worn)]
     is_alone = len(outfit.analysis.swatches) == 1
     colours = [word.name for word in outfit.words if word.group == "colour" and is_alone]
     return " ".join([*colours[:1], *(kinds[:1] or [region])])

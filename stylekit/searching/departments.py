@@ -26,7 +26,7 @@ _DETERMINERS = ("my", "a", "an", "the", "our", "any")
 @lru_cache(maxsize=16)
 def read_departments(field: str, values: tuple[str, ...]) -> Departments:
     """Return the values of a department column that name an audience, with whom they serve."""
-    audiences = {Condition(field, "=", value): _served_by(value) for value in values}
+    audiences = {Condition(field, "=", value): served_by(value) for value in values}
     return {condition: served for condition, served in audiences.items() if served}
 
 
@@ -94,7 +94,7 @@ def _members(audience: str) -> frozenset[str]:
     return {"kids": _CHILDREN, "unisex": _ADULTS}.get(audience, frozenset([audience]))
 
 
-def _served_by(value: str) -> frozenset[str]:
+def served_by(value: str) -> frozenset[str]:
     """Return the basic audiences that a department's name says it is for."""
     words = phrase_of(value)
     named = {

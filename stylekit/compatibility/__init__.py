@@ -1,0 +1,1 @@
+"""How well pieces go together. Goes-with, outfits, restyling, capsules and advice all ask this."""

@@ -1,0 +1,186 @@
+"""What the scorer knows of each piece, read from the arrays of a fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.compatibility.dress_code import dress_code
+from stylekit.compatibility.weights import shipped_weights
+from stylekit.core.fit import Features
+from stylekit.core.looks import LOOK_SCALE
+from stylekit.core.outfit import ACCESSORIES
+from stylekit.core.pieces import KINDS, Pieces
+from stylekit.core.ranking import Flags, Rows
+from stylekit.core.vocabulary import load_vocabulary
+from stylekit.styles.piece_looks import shipped_piece_looks
+
+Floats = NDArray[np.float32]
+
+FORMALITY, WARMTH = 0, 1
+UNNAMED = -1  # of a print
+
+_SHIFT = np.array([0.5, 0.35], np.float32)  # of the ranges, for each unit of a level
+# However far a range is moved, a hoodie still suits jeans, and a gown still suits heels.
+_FLOORS, _CEILINGS = np.array([[[0, 0.9], [0, 0.7]], [[2.9, 4], [2.5, 3]]], np.float32)
+_WORN_SCALE = (0.7, 0.55)  # the levels of worn pieces spread more widely than those of products
+_BASELINE_OUTFITS = 3000
+_PRIOR_PIECES = 10  # how many pieces the street's baseline counts for, beside a collection's
+_BAGS, _HATS = ACCESSORIES["bag"], ACCESSORIES["hat"]
+_GARMENTS = ("outer", "upper", "lower", "dress")
+
+
+@dataclass(frozen=True)
+class Traits:
+    """A row in each array for each of some pieces."""
+
+    kinds: Rows  # indices in KINDS
+    articles: Rows  # indices in the dress code's articles
+    is_named: Flags  # its article was read; if not, `articles` has its kind's entry
+    colours: Floats  # (pieces, colours), 1 for each that it has. Denim has none.
+    prints: Rows  # indices in the dress code's prints, or UNNAMED
+    is_busy: Flags  # it has a print, or is a garment that was not seen to be plain
+    is_denim: Flags
+    levels: Floats  # (pieces, 2): how much dressier and warmer it looks than its article does
+    ranges: Floats  # (pieces, 2, 2): the formality and the warmth that it suits, from and to
+    vectors: Floats  # (pieces, STYLE_SIZE): unit vectors, less its collection's baseline
+    points: Floats  # (pieces, d): their dot product is how much two pieces have in common
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def __getitem__(self, indices: Rows | Sequence[int]) -> "Traits":
+        rows = np.asarray(indices, np.int64)
+        return Traits(*(array[rows] for array in vars(self).values()))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Traits"]) -> "Traits":
+        """Return the pieces of one or more lists, one list after the other."""
+        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    """What the pieces of one collection have in common, which is mostly how it was photographed.
+
+    The first index of each array is 1 for pieces that are alone in their photos, and 0 for others.
+    """
+
+    vectors: Floats  # (2, kinds, STYLE_SIZE)
+    warmth: Floats  # (2,)
+
+    @classmethod
+    def of(cls, features: Features) -> "Baseline":
+        """Measure a collection by its first outfits, which are a fair sample."""
+        features = features[:_BASELINE_OUTFITS]
+        pieces, street = features.pieces, shipped_piece_looks().usual.astype(np.float32)
+        alone = _is_alone(pieces).astype(int)
+        in_group = alone * len(KINDS) + pieces.kinds == np.arange(2 * len(KINDS))[:, None]
+        totals = in_group.astype(np.float32) @ pieces.vectors + _PRIOR_PIECES * np.tile(
+            street, (2, 1)
+        )
+        means = totals / (in_group.sum(1, keepdims=True) + _PRIOR_PIECES)
+        warmth = _unusual_levels(features, articles_of(features)[0])[:, WARMTH]
+        warmth = np.bincount(alone, warmth, 2) / (np.bincount(alone, minlength=2) + _PRIOR_PIECES)
+        return cls(means.reshape(2, len(KINDS), -1).astype(np.float32), warmth.astype(np.float32))
+
+
+def traits_of(features: Features, baseline: Baseline) -> Traits:
+    """Return the traits of all the pieces of some outfits."""
+    pieces, code, weights = features.pieces, dress_code(), shipped_weights()
+    alone = _is_alone(pieces).astype(int)
+    articles, is_named = articles_of(features)
+    levels = _unusual_levels(features, articles)
+    levels[:, WARMTH] -= baseline.warmth[alone]
+    prints = _having(features, "pattern", tuple(code.prints))
+    is_plain = _having(features, "pattern", tuple(code.textures)).any(1)
+    is_garment = np.isin(pieces.kinds, [KINDS.index(kind) for kind in _GARMENTS])
+    is_denim = _having(features, "material", ("denim",))[:, 0]
+    is_denim |= articles == code.articles.index("jeans")
+    colours = _having(features, "colour", tuple(code.colours))
+    colours[np.ix_(is_denim, np.isin(code.colours, ["light blue", "blue", "navy"]))] = False
+    vectors = _unit(pieces.vectors - baseline.vectors[alone, pieces.kinds])
+    points = [_unit(vectors @ axes) for axes in (weights.mood_axes, weights.worn_axes)]
+    return Traits(
+        kinds=pieces.kinds,
+        articles=articles,
+        is_named=is_named,
+        colours=colours.astype(np.float32),
+        prints=np.where(prints.any(1), prints.argmax(1), UNNAMED),
+        is_busy=prints.any(1) | (is_garment & ~is_plain & ~is_denim),
+        is_denim=is_denim,
+        levels=levels,
+        ranges=(code.ranges[articles] + (_SHIFT * levels)[:, :, None]).clip(_FLOORS, _CEILINGS),
+        vectors=vectors,
+        points=np.hstack(points) / np.float32(2**0.5),
+    )
+
+
+def articles_of(features: Features) -> tuple[Rows, Flags]:
+    """Return each piece's index in the dress code's articles, and whether its article was read."""
+    listed = dress_code().articles
+    named = _having(features, "article", _article_names())
+    # What the dress code lacks, such as a sari or a handbag, has the ranges of its kind.
+    by_kind = np.array([listed.index(kind if kind in listed else "accessory") for kind in KINDS])
+    by_name = np.array([listed.index(n) if n in listed else -1 for n in _article_names()])
+    articles = np.where(named.any(1), by_name[named.argmax(1)], -1)
+    return np.where(articles < 0, by_kind[features.pieces.kinds], articles), named.any(1)
+
+
+def levels_of(features: Features, axes: Floats) -> Floats:
+    """Return how formal and how warm each piece looks, (pieces, 2), along (look, 2) axes."""
+    axes = axes / np.float32(LOOK_SCALE)
+    pieces = features.pieces
+    levels = (features.looks @ axes)[pieces.outfits] + shipped_piece_looks().offsets(pieces, axes)
+    return np.where(_is_alone(pieces)[:, None], levels, levels * _WORN_SCALE).astype(np.float32)
+
+
+def _unusual_levels(features: Features, articles: Rows) -> Floats:
+    """Return each piece's levels less those that are usual for its article."""
+    weights = shipped_weights()
+    return levels_of(features, weights.level_axes) - weights.usual_levels[articles]
+
+
+def _is_alone(pieces: Pieces) -> Flags:
+    """Flag the pieces that are the only one in their photo."""
+    return (np.diff(pieces.starts) == 1)[pieces.outfits]
+
+
+def _having(features: Features, group: str, names: tuple[str, ...]) -> Flags:
+    """Return whether each piece has each of these words, as (pieces, names)."""
+    pieces = features.pieces
+    columns = _columns(group, names)[_is_alone(pieces).astype(int), pieces.kinds]
+    bits = features.word_bits[pieces.outfits[:, None], columns // 8] & (128 >> columns % 8)
+    return (bits > 0) & (columns >= 0)
+
+
+@cache
+def _columns(group: str, names: tuple[str, ...]) -> Rows:
+    """Return the vocabulary's column for each name, or -1, as (worn or alone, kinds, names).
+
+    A bag has no region in the vocabulary, so only a bag that is alone has colours: its photo's.
+    """
+    column_of = {tuple(word): column for column, word in enumerate(load_vocabulary().words)}
+
+    def column(is_alone: bool, kind: str, name: str) -> int:
+        if group == "article" and name in {"bag": _BAGS, "hat": _HATS}.get(kind, ()):
+            return column_of.get(("global", "accessory", name), -1)
+        if kind in ("bag", "hat", "accessory"):
+            return column_of.get(("global", group, name), -1) if is_alone else -1
+        return column_of.get(("lower" if kind == "dress" else kind, group, name), -1)
+
+    return np.array(
+        [[[column(a, kind, name) for name in names] for kind in KINDS] for a in (False, True)]
+    )
+
+
+@cache
+def _article_names() -> tuple[str, ...]:
+    articles = (word.name for word in load_vocabulary().words if word.group == "article")
+    return (*dict.fromkeys(articles), *_BAGS, *_HATS)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)

@@ -1,0 +1,77 @@
+"""Fit what the scorer knows of pieces that are worn together. Run it after training.sample.
+
+python -m training.compatibility
+"""
+
+import numpy as np
+from safetensors.numpy import save_file
+
+from stylekit import Collection
+from stylekit.compatibility.dress_code import dress_code
+from stylekit.compatibility.traits import Floats, articles_of, levels_of
+from stylekit.compatibility.weights import FILE, Weights
+from stylekit.core.fit import Features
+from stylekit.core.pieces import KINDS, Pieces
+from stylekit.styles.lens import Points, directions, unit_vectors
+from stylekit.styles.piece_looks import shipped_piece_looks
+from training.ccp import ccp_photos
+from training.phrases import text_vectors
+
+DIMENSIONS = 48
+RIDGE = 3  # of the mean variance
+LEVEL_SCALE = 25  # which gives the products of one article a spread of about 1
+PRIOR_PIECES = 1  # a rare article's usual levels lean to those of all pieces
+WORN_KINDS = [KINDS.index(kind) for kind in ("outer", "upper", "lower", "dress", "shoes", "bag")]
+
+
+def mood_axes(vectors: Points) -> Points:
+    """Return the map from piece vectors to the lens's moods, half whitened."""
+    moods = shipped_piece_looks().to_look.astype(float) @ directions()[1]
+    variances, axes = np.linalg.eigh(np.cov((vectors @ moods).T))
+    return moods @ axes[:, -DIMENSIONS:] / variances[-DIMENSIONS:] ** 0.25
+
+
+def worn_axes(vectors: Points, pieces: Pieces) -> Points:
+    """Return the canonical axes of two pieces of one outfit, whichever kinds they are."""
+    vectors = vectors * np.isin(pieces.kinds, WORN_KINDS)[:, None]
+    variances, axes = np.linalg.eigh(np.cov(vectors.T))
+    whitening = axes / np.sqrt(variances + RIDGE * variances.mean())
+    points = vectors @ whitening
+    totals = pieces.totals(points)
+    # The sum over every pair in an outfit, without each piece's product with itself.
+    shared, axes = np.linalg.eigh(totals.T @ totals - points.T @ points)
+    return whitening @ axes[:, -DIMENSIONS:] * np.sqrt(shared[-DIMENSIONS:].clip(0) / len(points))
+
+
+def level_axes() -> Floats:
+    """Return the directions of formality and warmth among look vectors, (look, 2)."""
+
+    def mean(phrases: list[str]) -> Floats:
+        return np.mean([vector.numpy() for vector in text_vectors(phrases).values()], 0)
+
+    ends = dress_code().axes.values()
+    axes = unit_vectors(np.array([mean(end["high"]) - mean(end["low"]) for end in ends]))
+    return (LEVEL_SCALE * axes.T).astype(np.float32)
+
+
+def fit(features: Features) -> Weights:
+    """Fit all the weights to some photos of whole outfits."""
+    pieces, axes = features.pieces, level_axes()
+    vectors = unit_vectors(pieces.vectors - shipped_piece_looks().usual[pieces.kinds].astype(float))
+    levels = levels_of(features, axes)
+    of_article = articles_of(features)[0] == np.arange(len(dress_code().articles))[:, None]
+    totals = of_article @ levels + PRIOR_PIECES * levels.mean(0)
+    usual = totals / (of_article.sum(1, keepdims=True) + PRIOR_PIECES)
+    arrays = mood_axes(vectors), worn_axes(vectors, pieces), axes, usual
+    return Weights(*(np.ascontiguousarray(array, np.float32) for array in arrays))
+
+
+def main() -> None:
+    """Fit on the sample's photos of CCP's training split."""
+    book = Collection().lookbook()
+    rows = book.rows_of(book.picture_at(photo.path.name) or "" for photo in ccp_photos("train"))
+    save_file(vars(fit(book.features[book.distinct(rows)])), FILE)
+
+
+if __name__ == "__main__":
+    main()
