@@ -65,7 +65,8 @@ def _colours(piece: Traits) -> list[str]:
 
 
 def _is_accent(colour: str) -> bool:
-    return bool(dress_code().is_accent[dress_code().colours.index(colour)])
+    code = dress_code()
+    return colour in code.colours and bool(code.is_accent[code.colours.index(colour)])
 
 
 def _noun(piece: Traits) -> str:

@@ -83,8 +83,8 @@ class Baseline:
         )
         means = totals / (in_group.sum(1, keepdims=True) + _PRIOR_PIECES)
         warmth = _unusual_levels(features, articles_of(features)[0])[:, WARMTH]
-        warmth = np.bincount(alone, warmth, 2) / (np.bincount(alone, minlength=2) + _PRIOR_PIECES)
-        return cls(means.reshape(2, len(KINDS), -1).astype(np.float32), warmth.astype(np.float32))
+        usual = np.bincount(alone, warmth, 2) / (np.bincount(alone, minlength=2) + _PRIOR_PIECES)
+        return cls(means.reshape(2, len(KINDS), -1).astype(np.float32), usual.astype(np.float32))
 
 
 def traits_of(features: Features, baseline: Baseline) -> Traits:
@@ -126,7 +126,7 @@ def articles_of(features: Features) -> tuple[Rows, Flags]:
     by_kind = np.array([listed.index(kind if kind in listed else "accessory") for kind in KINDS])
     by_name = np.array([listed.index(n) if n in listed else -1 for n in _article_names()])
     articles = np.where(named.any(1), by_name[named.argmax(1)], -1)
-    return np.where(articles < 0, by_kind[features.pieces.kinds], articles), named.any(1)
+    return np.where(articles < 0, by_kind[features.pieces.kinds], articles), np.any(named, axis=1)
 
 
 def levels_of(features: Features, axes: Floats) -> Floats:

@@ -15,7 +15,7 @@ from stylekit.core.ranking import Flags, Rows, Theta
 KINDS = (
     "outer", "upper", "lower", "dress", "hosiery", "shoes", "bag", "hat", "accessory", "whole",
 )  # fmt: skip
-OUTER, UPPER, LOWER, DRESS, HOSIERY, SHOES, *_, WHOLE = range(len(KINDS))
+OUTER, UPPER, LOWER, DRESS, HOSIERY, SHOES, BAG, *_, WHOLE = range(len(KINDS))
 STYLE_SIZE = 128  # the first numbers of a piece's vector, which hold nearly all of its style
 
 _AREA_POWER = 0.6  # a piece counts for less than its area alone would say
@@ -23,6 +23,11 @@ _AREA_POWER = 0.6  # a piece counts for less than its area alone would say
 # of the style, and its few pixels are easily misread.
 _MINOR = 0.3
 _EDGE = 0.5  # of the tops' area, in a photo with no legs or shoes
+
+
+def region_of(kind: int) -> str:
+    """Return the region that a kind of piece is under in an analysis. A dress is under "lower"."""
+    return KINDS[LOWER if kind == DRESS else kind]
 
 
 @dataclass(frozen=True)
@@ -140,7 +145,7 @@ class Pieces:
         """Return one outfit's rows of `piece_theta` by region. A dress is under "lower"."""
         kinds, mixtures = np.flatnonzero(self.worn[outfit]).tolist(), piece_theta[self.span(outfit)]
         return {
-            KINDS[LOWER if kind == DRESS else kind]: mixture
+            region_of(kind): mixture
             for kind, mixture in zip(kinds, mixtures, strict=True)
             if kind != WHOLE
         }
