@@ -1,0 +1,142 @@
+"""Chooses the few pieces that make the most good outfits while covering some styles.
+
+It follows Hsiao and Grauman's "Creating Capsule Wardrobes from Fashion Images" (CVPR 2018) in
+weighing compatibility with coverage. Pieces are added greedily from several starts, and swapped
+until no swap gains.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.compatibility.traits import Floats
+from stylekit.completing.rack import Rack
+from stylekit.core.pieces import DRESS, LOWER, OUTER, SHOES, UPPER
+from stylekit.core.ranking import Flags, Rows, top_k
+
+_STARTS, _EFFORT = 24, 2500  # a larger capsule has fewer starts: at most _EFFORT / pieces squared
+_PER_PURCHASE = 0.97  # so that nothing is bought where an owned piece does as well
+_MOST_OF_AN_ARTICLE = 2  # beside a purchase of it, which counts too
+_GAIN = 1 + 1e-6
+
+
+class CapsuleSearch:
+    """The capsules of one rack. `go` flags its pairs, and `styles` are (styles,) weights."""
+
+    def __init__(self, rack: Rack, go: Flags, styles: Floats, budget: float = np.inf) -> None:
+        self._rack, self._go, self._budget = rack, go, budget
+        self._roots = np.sqrt(styles[styles > 0])
+        self._theta = rack.theta * rack.is_garment[:, None]
+        self._theta = np.column_stack([self._theta[:, styles > 0], self._theta.sum(1)])
+        self._twins = rack.twins(rack)
+        self._prices = np.nan_to_num(rack.prices)
+        shoes = (SHOES,) if (rack.kinds == SHOES).any() else ()
+        cores = (UPPER, LOWER, *shoes), (DRESS, *shoes)
+        self._plans = [(*core, *outer) for core in cores for outer in ((), (OUTER,))]
+        kinds = dict.fromkeys(kind for plan in self._plans for kind in plan)
+        self._of_kind = {kind: np.flatnonzero(rack.kinds == kind) for kind in kinds}
+
+    def outfits(self, chosen: Sequence[int]) -> list[list[int]]:
+        """Return every complete outfit of these pieces in which all pairs go together."""
+        return [row for plan in self._plans for row in self._cliques(chosen, plan).tolist()]
+
+    def value(self, chosen: Sequence[int]) -> float:
+        """Return the number of outfits times their coverage of the styles, from 0 to 1."""
+        return float(self._values(*self._totals(chosen), self._purchases(chosen)))
+
+    def allowed(self, chosen: Sequence[int]) -> Flags:
+        """Flag the pieces that may join these: no twin, no third of a kind, and within budget."""
+        rack, chosen = self._rack, list(chosen)
+        articles = rack.traits.articles
+        same = articles[chosen, None] == articles
+        has_purchase = ~rack.owned | same[~rack.owned[chosen]].any(0)
+        is_third = has_purchase & (same.sum(0) >= _MOST_OF_AN_ARTICLE)
+        is_dear = self._prices + self._prices[chosen].sum() > self._budget + 1e-9
+        return ~(self._twins[chosen].any(0) | is_third | is_dear)
+
+    def best(self, size: int) -> list[int]:
+        """Return up to `size` pieces, each of which is in an outfit."""
+        starts = self._starts(size, max(2, min(_STARTS, _EFFORT // size**2)))
+        capsules = [self._improved(start, size) for start in starts]
+        best = max(capsules, key=self.value, default=[])
+        return sorted({piece for outfit in self.outfits(best) for piece in outfit})
+
+    def _starts(self, size: int, count: int) -> list[list[int]]:
+        """Return single outfits to grow capsules from, each of other pieces than the last."""
+        rack, starts = self._rack, list[list[int]]()
+        appeal = self._go.mean(1) * (1 + self._theta[:, :-1] @ self._roots**2 / self._roots.max())
+        appeal = appeal * (1 - self._prices / self._budget) * np.where(rack.owned, 1, 0.8)
+        plans = [plan for plan in self._plans if OUTER not in plan and len(plan) <= size]
+        for number in range(count):
+            # Dresses get a quarter of the starts, and all of them if nothing else can be worn.
+            in_turn = plans[::-1] if number % 4 == 1 else plans
+            start = next(filter(None, (self._outfit(plan, [], appeal) for plan in in_turn)), None)
+            if start and start not in starts:
+                starts.append(start)
+            appeal[start or []] *= 0.5
+        return starts
+
+    def _outfit(self, plan: Sequence[int], chosen: list[int], appeal: Floats) -> list[int]:
+        """Complete some pieces by the most appealing ones of these kinds, or return nothing."""
+        if not plan:
+            return chosen
+        options = self._of_kind[plan[0]]
+        options = options[(self.allowed(chosen) & self._go[chosen].all(0))[options]]
+        tries = options[top_k(appeal[options], 8)].tolist()
+        return next(filter(None, (self._outfit(plan[1:], [*chosen, p], appeal) for p in tries)), [])
+
+    def _improved(self, chosen: list[int], size: int) -> list[int]:
+        """Add the best piece until the capsule is full, and swap pieces while that gains."""
+        value, unchanged = self.value(chosen), 0
+        while unchanged <= len(chosen):
+            piece, gained = self._best_addition(chosen) if len(chosen) < size else (0, 0)
+            if gained > value * _GAIN:
+                chosen, value, unchanged = [*chosen, piece], gained, 0
+                continue
+            piece, gained = self._best_addition(chosen[1:])
+            if gained > value * _GAIN:
+                chosen, value, unchanged = [*chosen[1:], piece], gained, 0
+            else:
+                chosen, unchanged = [*chosen[1:], chosen[0]], unchanged + 1
+        return chosen
+
+    def _best_addition(self, chosen: list[int]) -> tuple[int, float]:
+        """Return the piece that is best added to these, and the capsule's value with it."""
+        count, mass = self._totals(chosen)
+        counts, masses = np.zeros(len(self._rack)), np.zeros(self._theta.shape)
+        for plan in self._plans:
+            for kind in plan:
+                rest = self._cliques(chosen, [other for other in plan if other != kind])
+                options = self._of_kind[kind]
+                completes = self._go[:, options][rest].all(1).astype(np.float32)
+                counts[options] += completes.sum(0)
+                masses[options] += completes.T @ self._theta[rest].sum(1)
+        masses += mass + counts[:, None] * self._theta
+        values = self._values(count + counts, masses, self._purchases(chosen) + ~self._rack.owned)
+        values[~self.allowed(chosen) | (counts == 0)] = 0
+        return int(values.argmax()), float(values.max())
+
+    def _totals(self, chosen: Sequence[int]) -> tuple[int, Floats]:
+        """Return the number of outfits, and the sum of their garments' mixtures."""
+        outfits = [self._cliques(chosen, plan) for plan in self._plans]
+        return sum(map(len, outfits)), self._theta[np.hstack([o.ravel() for o in outfits])].sum(0)
+
+    def _values(
+        self, counts: int | NDArray[np.float64], masses: NDArray[np.floating], purchases: int | Rows
+    ) -> NDArray[np.float64]:
+        """Return capsules' values. Coverage is the squared Bhattacharyya coefficient."""
+        shares = masses[..., :-1] / masses[..., -1:].clip(min=1e-9)
+        return counts * (np.sqrt(shares) @ self._roots) ** 2 * _PER_PURCHASE**purchases
+
+    def _purchases(self, chosen: Sequence[int]) -> int:
+        return int(np.count_nonzero(~self._rack.owned[list(chosen)]))
+
+    def _cliques(self, chosen: Sequence[int], kinds: Sequence[int]) -> Rows:
+        """Return each way to take one of every kind so that all go together, as (ways, kinds)."""
+        pieces, ways = np.array(chosen, np.int64), np.zeros((1, 0), np.int64)
+        for kind in kinds:
+            options = pieces[self._rack.kinds[pieces] == kind]
+            rows, columns = np.nonzero(self._go[ways[:, :, None], options].all(1))
+            ways = np.column_stack([ways[rows], options[columns]])
+        return ways
