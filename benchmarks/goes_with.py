@@ -8,7 +8,7 @@ hidden piece is painted out of the photo and cut out on white, and both pictures
 
 import io
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +17,11 @@ from PIL import Image, ImageFilter, ImageOps
 
 from benchmarks.common import analyse, show, with_interval
 from stylekit import Collection
-from stylekit.completing import learn_affinity
+from stylekit.compatibility.scorer import OutfitScorer
+from stylekit.compatibility.traits import Baseline, Traits, traits_of
 from stylekit.core.analysis import Analysis, Part
+from stylekit.core.fit import Features
+from stylekit.core.pieces import region_of
 from stylekit.styles.lens import unit_vectors
 from training.ccp import ccp_photos
 
@@ -72,30 +75,29 @@ def chances(
             q.piece for q in asked if q.region == question.region and q.piece and q is not question
         ]
         if question.rest and question.piece:
-            own, *rest = score(question, [question.piece, *others])
-            right[number] = np.mean(np.sign(own - np.array(rest)) / 2 + 0.5) ** (CHOICES - 1)
+            hidden, *rest = score(question, [question.piece, *others])
+            right[number] = np.mean(np.sign(hidden - np.array(rest)) / 2 + 0.5) ** (CHOICES - 1)
     return right
 
 
+def _largest_piece(analysis: Analysis, baseline: Baseline) -> Traits:
+    features = Features.of([analysis])
+    return traits_of(features, baseline)[[int(features.pieces.areas.argmax())]]
+
+
 def main() -> None:
-    book, asked = Collection().lookbook(), questions("test")
-    trained = [book.picture_at(photo.path.name) or "" for photo in ccp_photos("train")]
-    rows = book.distinct(book.rows_of(trained))
-    affinity = cache(partial(learn_affinity, book, rows))
+    asked = questions("test")
     usual = np.mean([q.rest.look for q in asked if q.rest], 0, np.float32)
+    worn = Baseline.of(Features.of([q.rest for q in asked if q.rest]))
+    alone = Baseline.of(Features.of([q.piece for q in asked if q.piece]))
+    largest = {id(q.piece): _largest_piece(q.piece, alone) for q in asked if q.piece}
 
     def by_pieces(most: int, question: Question, offered: list[Analysis]) -> Scores:
-        assert question.rest
-        region, worn = question.region, question.rest.pieces
-        vectors = (
-            np.array([a.pieces.get(region, next(iter(a.pieces.values()))) for a in offered]) / 127
-        )
-        given = [own for own in GIVEN if own in worn and own != region][:most]
-        each = (
-            affinity(own, region).scores(np.divide(worn[own], 127, dtype="f4"), vectors)
-            for own in given
-        )
-        return sum(each, np.zeros(len(offered)))
+        rest = traits_of(Features.of([question.rest]), worn)
+        regions = [region_of(kind) for kind in rest.kinds]
+        given = [regions.index(r) for r in GIVEN if r in regions and r != question.region][:most]
+        pieces = Traits.joined([largest[id(analysis)] for analysis in offered])
+        return OutfitScorer().pairs(rest[given], pieces).values.sum(0)
 
     def by_look(is_centred: bool, question: Question, offered: list[Analysis]) -> Scores:
         assert question.rest

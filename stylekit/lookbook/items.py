@@ -40,7 +40,7 @@ class Item:
 
     def to_json(self) -> dict[str, Any]:
         """Return it as the commands print it."""
-        line = {"path": self.path, "region": self.region, "owned": self.owned}
+        line: dict[str, Any] = {"path": self.path, "region": self.region, "owned": self.owned}
         line |= {"kind": self.kind, "piece": self.phrase, "collection": self.tile.collection}
         if self.owned:
             return line
