@@ -61,7 +61,7 @@ def main(photos: int) -> None:
     lines = (f"{path},P{n // SHOTS},{20 + n % 300}" for n, path in enumerate(paths))
     collection.attach_table(("shop.csv", "\n".join(["photo,sku,price", *lines]).encode()))
     rows.append(measure("Four shots of each product"))
-    header = ["", "Looks", "First opening", "Later opening", "A filter", "After a heart"]
+    header = ["", "Shown", "First opening", "Later opening", "A filter", "After a heart"]
     show(f"Processor seconds, with {photos:,} photos", header, rows)
 
 

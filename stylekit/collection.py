@@ -489,11 +489,11 @@ class Collection:
         self._edits.choose("product_folders", "", on)
 
     def join_shots(self, photos: Iterable[str]) -> None:
-        """Make one look of some photos, as paths or digests, with the shots that each has."""
+        """Make one group of some photos, as paths or digests, with the shots that each has."""
         self._edits.set_joined(shot_edits.to_join(self.lookbook(), photos))
 
     def part_shots(self, photos: Iterable[str], on: bool = True) -> None:
-        """Make each photo a look by itself or, if not `on`, undo its parting and joining."""
+        """Make each photo count by itself or, if not `on`, undo its parting and joining."""
         self._edits.set_parted(shot_edits.to_part(self.lookbook(), photos), on)
 
     def parted_shots(self) -> list[str]:

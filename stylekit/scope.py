@@ -146,7 +146,7 @@ class Scope:
 
 
 def _find_shot(album: Album, digest: str) -> Tile | None:
-    """Return a photo's tile from an album, even if another shot of its look is the one shown."""
+    """Return a photo's tile from an album, even if another shot of its group is the one shown."""
     if (tile := album.find(digest)) or not (stored := album.stored):
         return tile
     rows = stored.rows_of([digest])

@@ -15,8 +15,8 @@ from stylekit.errors import StylekitError
 def shots(
     name: NameArgument,
     photos: Annotated[list[str] | None, Argument(help="Paths, as export gives them.")] = None,
-    join: Annotated[bool, Option("--join", help="Make one look of the photos.")] = False,
-    part: Annotated[bool, Option("--part", help="Make each photo a look by itself.")] = False,
+    join: Annotated[bool, Option("--join", help="Count the photos as one.")] = False,
+    part: Annotated[bool, Option("--part", help="Make each photo count by itself.")] = False,
     reset: Annotated[bool, Option("--reset", help="Undo their parting and joining.")] = False,
     folders: Annotated[
         bool | None, Option("--folders/--no-folders", help="Each folder is one product.")

@@ -141,7 +141,7 @@ def size_notices(group_sizes: Sequence[int], noun: Noun) -> list[str]:
 def _in_both(a: Album, b: Album) -> tuple[Flags, Flags]:
     """Return, for each album, whether the other has each of its outfits too."""
     if a.stored and b.stored and a.stored.name == b.stored.name:
-        one, two = (a.stored.shots.look[book.shown] for book in (a.stored, b.stored))
+        one, two = (a.stored.shots.group[book.shown] for book in (a.stored, b.stored))
         return np.isin(one, two), np.isin(two, one)
     return a.held_by(b), b.held_by(a)
 

@@ -41,6 +41,10 @@ class RowMask:
         """The rows in the set, in order."""
         return np.flatnonzero(self.flags)
 
+    def only(self, rows: Rows) -> "RowMask":
+        """Return the set of these rows, in the same fit."""
+        return RowMask(np.bincount(rows, minlength=len(self.flags)) > 0)
+
     def first(self, count: int) -> Rows:
         """Return the first `count` rows: a fair sample, since rows are sorted by digest."""
         enough = 2 * count * len(self.flags) // max(1, len(self))

@@ -54,7 +54,7 @@ class Filterable(Protocol):
 
     @property
     def hearts(self) -> Flags:
-        """Whether each outfit's look has a heart."""
+        """Whether each outfit's group has a heart."""
 
     def has_word(self, word: Word) -> Flags:
         """Return whether each outfit has a word."""
@@ -78,7 +78,7 @@ class Field(ABC):
     title: str
     # What `meets` gives a flag for. An "entry" is a file with one of its table rows. An "outfit"
     # is a row of the fit. So is a "best copy", but there the copy that is shown decides for all,
-    # and so is a "cover", where the shot that is shown decides for all the shots of its look.
+    # and so is a "cover", where the shot that is shown decides for all the shots of its group.
     level: ClassVar[Literal["entry", "outfit", "best copy", "cover"]]
     has_one_value: ClassVar[bool] = True  # so that two values in one place mean either
 
@@ -105,11 +105,11 @@ class Field(ABC):
     def _facet(self, label: str, value: str, outfits: int) -> Facet:
         return Facet(label, (Condition(self.name, "=", value),), int(outfits))
 
-    def _period_facets(self, looks: Rows, dates: Sequence[str]) -> list[Facet]:
-        """Return a facet per month or year, given a date for each of `looks`."""
+    def _period_facets(self, groups: Rows, dates: Sequence[str]) -> list[Facet]:
+        """Return a facet per month or year, given a date for each of `groups`."""
         length = len("2024-06" if default_step(dates) == "month" else "2024")
         periods, codes = np.unique(np.array(dates, f"U{length}"), return_inverse=True)
-        counts = _count_looks(looks, codes)
+        counts = _count_groups(groups, codes)
         return [self._facet(periods[code], str(periods[code]), n) for code, n in counts.items()]
 
 
@@ -183,7 +183,7 @@ class FolderField(Field):
         for depth in range(album_depth + 1, max(map(len, paths), default=0) + 1):
             at_depth = ["/".join(path[:depth]) if len(path) >= depth else "" for path in paths]
             names, codes = np.unique(at_depth, return_inverse=True)
-            by_code = _count_looks(files.looks, codes[parent_of[files.entries]])
+            by_code = _count_groups(files.groups, codes[parent_of[files.entries]])
             counts |= {str(names[code]): count for code, count in by_code.items()}
         offered = [name for name in files.index.folders.names if name in counts]
         return [self._facet(printable(name), printable(name), counts[name]) for name in offered]
@@ -206,7 +206,7 @@ class DateField(Field):
         files = book.files
         dated = files.photos[np.array([date is not None for date in files.photo_dates], bool)]
         dates = [date.when for date in files.photo_dates if date]
-        return self._period_facets(files.shots.look[dated], dates)
+        return self._period_facets(files.shots.group[dated], dates)
 
     def is_ordered(self, book: Filterable) -> bool:
         """Tell that dates take limits."""
@@ -219,7 +219,7 @@ class FavouriteField(Field):
     name, title, level = FAVOURITE, "Favourites", "outfit"
 
     def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
-        """Flag the outfits with a heart, or else those whose look has none in the album."""
+        """Flag the outfits with a heart, or else those whose group has none in the album."""
         is_wanted, answer = _is_wanted(condition), _ANSWERS.get(condition.value.casefold())
         if answer is None:
             raise StylekitError("Write favourite=yes or favourite=no.")
@@ -269,14 +269,14 @@ class ColumnField(Field):
         """Offer bands of numbers, periods of dates, or else each value."""
         column, files = self.column(book), book.files
         codes = column.codes_at(files.index.entries.records[files.entries])
-        looks, codes = files.looks[codes != EMPTY], codes[codes != EMPTY]
+        groups, codes = files.groups[codes != EMPTY], codes[codes != EMPTY]
         if column.kind == "number":
-            return self._band_facets(column, looks, column.numbers[codes])
+            return self._band_facets(column, groups, column.numbers[codes])
         texts = np.array(column.values, object)
         if column.kind == "date":
             is_date = np.array([bool(ISO_PERIOD.fullmatch(text)) for text in texts])[codes]
-            return self._period_facets(looks[is_date], texts[codes[is_date]].tolist())
-        counts = _count_looks(looks, codes)
+            return self._period_facets(groups[is_date], texts[codes[is_date]].tolist())
+        counts = _count_groups(groups, codes)
         return _largest_first([self._facet(texts[c], texts[c], n) for c, n in counts.items()])
 
     def is_ordered(self, book: Filterable) -> bool:
@@ -296,9 +296,9 @@ class ColumnField(Field):
         column, table = self.column(book), book.files.table
         return cells_meeting(column, condition, bool(table and column is table.role("price")))
 
-    def _band_facets(self, column: Column, looks: Rows, numbers: np.ndarray) -> list[Facet]:
+    def _band_facets(self, column: Column, groups: Rows, numbers: np.ndarray) -> list[Facet]:
         bands, facets = bands_of(numbers[~np.isnan(numbers)], column), []
-        for band, count in _count_looks(looks[~np.isnan(numbers)], bands.band_of).items():
+        for band, count in _count_groups(groups[~np.isnan(numbers)], bands.band_of).items():
             low, high = bands.limits[band]
             limits = {"=": low} if low == high else {">=": low, "<": high}
             conditions = (
@@ -356,10 +356,10 @@ def _is_wanted(condition: Condition) -> bool:
     return condition.operator == "="
 
 
-def _count_looks(looks: Rows, codes: Rows) -> dict[int, int]:
-    """Count the different looks that have each code. Both arrays have a row per entry."""
+def _count_groups(groups: Rows, codes: Rows) -> dict[int, int]:
+    """Count the different groups that have each code. Both arrays have a row per entry."""
     span = int(codes.max(initial=0)) + 1
-    counts = np.bincount(np.unique(looks * span + codes) % span)
+    counts = np.bincount(np.unique(groups * span + codes) % span)
     return {code: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
 
 

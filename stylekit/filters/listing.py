@@ -201,7 +201,7 @@ class ShownFiles:
     shots: Shots
     folder: str  # of the album
     photos: Rows  # the wanted outfits, with near copies once
-    shown: Rows  # of those, one for each look
+    shown: Rows  # of those, one for each group
     wanted: Flags  # for each outfit: it is selected and not left out, but may be a near copy
     selected_entries: Flags | None  # None is all, which need not then be read
 
@@ -219,9 +219,9 @@ class ShownFiles:
         return self.copies.original[self.index.entries.rows[self.entries]].astype(np.int64)
 
     @cached_property
-    def looks(self) -> Rows:
-        """For each of `entries`, the row that stands for all the shots of its look."""
-        return self.shots.look[self.index.entries.rows[self.entries]]
+    def groups(self) -> Rows:
+        """For each of `entries`, the row that stands for all the shots of its group."""
+        return self.shots.group[self.index.entries.rows[self.entries]]
 
     @cached_property
     def by_path(self) -> Rows:
@@ -293,15 +293,16 @@ class ShownFiles:
         return list(map(printable, self._first_paths(rows)))
 
     def shot_paths(self) -> list[list[str]]:
-        """Return the paths of each look that has several shots, the most useful first."""
+        """Return the paths of each group that has several shots, the most useful first."""
         rows = self.photos[self._has_other_shots[self.photos]]
-        rows, by_look = rows[np.argsort(self.shots.rank[rows])], dict[int, list[str]]()
-        for look, path in zip(self.shots.look[rows].tolist(), self._first_paths(rows), strict=True):
-            by_look.setdefault(look, []).append(path)
-        return sorted(by_look.values())
+        rows = rows[np.argsort(self.shots.rank[rows])]
+        groups, by_group = self.shots.group[rows].tolist(), dict[int, list[str]]()
+        for group, path in zip(groups, self._first_paths(rows), strict=True):
+            by_group.setdefault(group, []).append(path)
+        return sorted(by_group.values())
 
     def cover_paths(self, rows: Rows) -> list[str | None]:
-        """Return the path that is shown for each outfit's look, if that has several shots."""
+        """Return the path that is shown for each outfit's group, if that has several shots."""
         covers = np.where((rows >= 0) & self._has_other_shots[rows], self._covers[rows], -1)
         paths = iter(self._first_paths(covers[covers >= 0]))
         return [next(paths) if cover >= 0 else None for cover in covers.tolist()]
@@ -344,14 +345,14 @@ class ShownFiles:
 
     @cached_property
     def _covers(self) -> Rows:
-        """For each outfit of the fit, the shot that is shown for its look, or -1."""
+        """For each outfit of the fit, the shot that is shown for its group, or -1."""
         return self.shots.cover_of(self.shown)
 
     @cached_property
     def _has_other_shots(self) -> Flags:
-        """Whether each outfit's look has more than one of `photos`."""
-        look = self.shots.look
-        return np.bincount(look[self.photos], minlength=len(look))[look] > 1
+        """Whether each outfit's group has more than one of `photos`."""
+        group = self.shots.group
+        return np.bincount(group[self.photos], minlength=len(group))[group] > 1
 
     @cached_property
     def _shown_for(self) -> Rows:

@@ -180,11 +180,11 @@ class Lookbook:
     @cached_property
     def photo_mask(self) -> RowMask:
         """The rows of `photos`."""
-        return RowMask(np.bincount(self.photos, minlength=len(self.theta)) > 0)
+        return self.mask.only(self.photos)
 
     @cached_property
     def hearts(self) -> Flags:
-        """Whether each outfit's look has a heart on one of the selection's files."""
+        """Whether each outfit's group has a heart on one of the selection's files."""
         return self.shots.with_shots(self.favourites[self._selected[self.favourites]])
 
     def rows_of(self, digests: Iterable[str]) -> Rows:
@@ -201,7 +201,7 @@ class Lookbook:
         return self.digests[self.copies.with_copies(self.rows_of(digests))].astype(str).tolist()
 
     def distinct(self, rows: Rows) -> Rows:
-        """Return those of `rows` that are selected and not left out, with each look once."""
+        """Return those of `rows` that are selected and not left out, with each group once."""
         return self.shots.covers(self.copies.best_of(rows[self._wanted[rows]]))
 
     def has_word(self, word: Word) -> Flags:
@@ -209,7 +209,7 @@ class Lookbook:
         return np.unpackbits(self.snapshot.has_any_word([word]), count=len(self.theta)).view(bool)
 
     def others(self, outfit: Outfit, every_shot: bool = False) -> RowMask:
-        """Return the shown outfits or, with `every_shot`, the photos, but for this one's look."""
+        """Return the shown outfits or, with `every_shot`, the photos, but for this one's group."""
         self.require_same_nets(outfit.nets)
         flags = (self.photo_mask if every_shot else self.mask).flags.copy()
         for row in self.rows_of([outfit.digest]):

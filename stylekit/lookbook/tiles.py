@@ -30,7 +30,7 @@ class Tile:
     favourite: bool = False
     about: ProductInfo = UNLISTED  # from the user's table
     reason: str = ""  # why it is suggested
-    # The digests of its look's shots in the selection, the most useful first. Empty if it has one.
+    # The digests of its group's shots in the selection, the most useful first. Empty if it has one.
     shots: tuple[str, ...] = ()
 
     @property

@@ -103,7 +103,7 @@ class Results(Sequence[Hit]):
             self._checked = Sentence(text[:LONGEST_SENTENCE], lookbook, about)
         self._candidates = lookbook.others(outfit, True) if outfit else lookbook.photo_mask
         if self._checked.rules_out_words:  # a close-up lacks most words, though the outfit has them
-            self._candidates = self._mask_of(lookbook.shots.fullest(self._candidates.rows))
+            self._candidates = self._candidates.only(lookbook.shots.fullest(self._candidates.rows))
         if self.piece:
             has_piece = lookbook.snapshot.piece_search(self.piece).has_piece
             self._candidates = RowMask(self._candidates.flags & has_piece)
@@ -113,18 +113,16 @@ class Results(Sequence[Hit]):
         if len(self.named):
             self._full = RowMask(self._full.flags | self.named.flags)
         self.unchecked = self.sentence.parsed.unchecked
-        self._full_looks = lookbook.shots.count(self._full)
-        self.full = 0 if self.unchecked else self._full_looks
+        self._full_groups = lookbook.shots.count(self._full)
+        self.full = 0 if self.unchecked else self._full_groups
 
     @cached_property
     def partial(self) -> int:
         """How many results are not full matches."""
-        looks = self._full_looks
-        if self._checked.requirements:
-            looks = self.lookbook.shots.count(
-                RowMask(self._full.flags | (self._partial_scores > 0))
-            )
-        return looks - self.full
+        if not self._checked.requirements:
+            return self._full_groups - self.full
+        found = RowMask(self._full.flags | (self._partial_scores > 0))
+        return self.lookbook.shots.count(found) - self.full
 
     @property
     def notices(self) -> list[str]:
@@ -210,15 +208,12 @@ class Results(Sequence[Hit]):
             if len(rows):
                 tier = RowMask(tier.flags & ~shots.with_shots(rows))
             if not goes_by_look and shots.count(tier) < len(tier):
-                tier = self._mask_of(shots.covers(tier.rows))
+                tier = tier.only(shots.covers(tier.rows))
             wanted = min(count - len(rows), len(tier))
             rows = np.append(rows, shots.once_each(partial(self._ranked, tier), tier, wanted))
             if len(rows) == count:
                 break
         return rows
-
-    def _mask_of(self, rows: Rows) -> RowMask:
-        return RowMask(np.bincount(rows, minlength=len(self.lookbook.theta)) > 0)
 
     def hits(self, rows: Rows) -> list[Hit]:
         """Return a hit for each row, with what it shares and lacks."""

@@ -1,4 +1,4 @@
-"""Groups a collection's photos into looks, from products, bursts and what the user has said."""
+"""Groups a collection's shots, from products, bursts and what the user has said."""
 
 import hashlib
 from dataclasses import dataclass
@@ -25,13 +25,13 @@ _RULES_VERSION = 1  # raise it when the rules change, so that saved groups are f
 _WORTH_SAVING = 5000  # outfits
 _UNREAD = -1
 
-# For each outfit: its "look", its "view" or _UNREAD, and its "place" in the shop's own order.
+# For each outfit: its "group", its "view" or _UNREAD, and its "place" in the shop's own order.
 Found = dict[str, NDArray[Any]]
 
 
 @dataclass
 class ShotFinder:
-    """The looks of one snapshot. Those of a large collection are saved beside its fit."""
+    """The groups of one snapshot. Those of a large collection are saved beside its fit."""
 
     index: FileIndex
     analyses: Analyses
@@ -39,22 +39,22 @@ class ShotFinder:
     _latest: tuple[str, Found] | None = None
 
     def shots(self, table: Table | None, copies: Copies, edits: EditState) -> Shots:
-        """Return the looks, given the table with its roles, and the copies as the user has them."""
+        """Return the groups, given the table and the copies as the user has set them."""
         found, rows_of = self._found(table, copies, edits), self.index.fit.index.rows_of
-        look, view, place = found["look"], found["view"], found["place"]
+        group, view, place = found["group"], found["view"], found["place"]
         if edits.parted or edits.joined:
             joined = [rows_of(digests) for digests in edits.joined]
-            look = _as_edited(look, copies, rows_of(edits.parted), joined)
-            grouped = _grouped(look, copies)
+            group = _as_edited(group, copies, rows_of(edits.parted), joined)
+            grouped = _grouped(group, copies)
             if len(unread := grouped[view[grouped] == _UNREAD]):
                 view, place = view.copy(), place if place.any() else self._places(copies)
                 view[unread] = self._views(unread)
-        view, count = view.clip(min=0), len(look)
+        view, count = view.clip(min=0), len(group)
         rank = (view.astype(np.int64) * (place.max(initial=0) + 1) + place) * count
-        return Shots(look, view, rank + np.arange(count))
+        return Shots(group, view, rank + np.arange(count))
 
     def _found(self, table: Table | None, copies: Copies, edits: EditState) -> Found:
-        """Return the looks before the user's partings and joinings, found anew only if need be."""
+        """Return the groups before the user's partings and joinings, found anew only if need be."""
         fit = self.index.fit
         roles = {role: column.name for role, column in table.roles.items()} if table else {}
         chosen = roles.get("product"), "price" in roles, edits.product_folders
@@ -76,10 +76,10 @@ class ShotFinder:
         return self.index.store.state()
 
     def _find(self, table: Table | None, copies: Copies, by_folder: bool) -> Found:
-        fit, look = self.index.fit, copies.original.astype(np.int64)
-        is_product = np.zeros(len(look), bool)
+        fit, group = self.index.fit, copies.original.astype(np.int64)
+        is_product = np.zeros(len(group), bool)
         if table or by_folder:
-            look, is_product = find_products(self.index, table, by_folder, look)
+            group, is_product = find_products(self.index, table, by_folder, group)
         times = self.index.store.capture_times()
         rows, seconds = fit.index.find(list(times)), np.array(list(times.values()), np.int64)
         # Two products stay two, however alike they are and however quickly they were shot.
@@ -91,11 +91,11 @@ class ShotFinder:
                 rows[is_free],
                 seconds[is_free],
             )
-            look = linked(look, np.arange(len(look)), bursts)
-        view, place = np.full(len(look), _UNREAD, np.int8), np.zeros(len(look), np.int64)
-        if len(grouped := _grouped(look, copies)):
+            group = linked(group, np.arange(len(group)), bursts)
+        view, place = np.full(len(group), _UNREAD, np.int8), np.zeros(len(group), np.int64)
+        if len(grouped := _grouped(group, copies)):
             view[grouped], place = self._views(grouped), self._places(copies)
-        return {"look": look, "view": view, "place": place}
+        return {"group": group, "view": view, "place": place}
 
     def _views(self, rows: Rows) -> NDArray[np.int8]:
         """Return each outfit's `Framing`, made worse if its file is called such as "back"."""
@@ -117,15 +117,15 @@ class ShotFinder:
         return places[copies.original]
 
 
-def _grouped(look: Rows, copies: Copies) -> Rows:
-    """Return the rows whose look has more than one picture."""
-    pictures = np.flatnonzero(copies.original == np.arange(len(look)))
-    return np.flatnonzero(np.bincount(look[pictures], minlength=len(look))[look] > 1)
+def _grouped(group: Rows, copies: Copies) -> Rows:
+    """Return the rows whose group has more than one picture."""
+    pictures = np.flatnonzero(copies.original == np.arange(len(group)))
+    return np.flatnonzero(np.bincount(group[pictures], minlength=len(group))[group] > 1)
 
 
-def _as_edited(look: Rows, copies: Copies, parted: Rows, joined: list[Rows]) -> Rows:
-    """Take the `parted` photos out of their looks, and then merge the looks of each of `joined`."""
-    labels = np.where(copies.with_copies(parted), len(look) + copies.original, look)
-    _, firsts, group = np.unique(labels, return_index=True, return_inverse=True)
+def _as_edited(group: Rows, copies: Copies, parted: Rows, joined: list[Rows]) -> Rows:
+    """Take the `parted` photos out of their groups, and then merge those of each of `joined`."""
+    labels = np.where(copies.with_copies(parted), len(group) + copies.original, group)
+    _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
     pairs = [(rows[0], row) for rows in joined for row in rows[1:]]
-    return linked(firsts[group], *np.array(pairs, np.int64).reshape(-1, 2).T)
+    return linked(firsts[inverse], *np.array(pairs, np.int64).reshape(-1, 2).T)

@@ -14,7 +14,7 @@ def find_products(
 
     `picture_of` gives each outfit the row that stands for its near copies. Photos belong together
     if they are of exactly the same products. So a size chart that several products share joins
-    none of them, while the photos that three sizes with a code each share are one look.
+    none of them, while the photos that three sizes with a code each share are one group.
     """
     products = _products_of_entries(index, table, by_folder)
     pictures = picture_of[index.entries.rows[products != EMPTY]]

@@ -1,4 +1,4 @@
-"""Ranks the shots of a look by how useful they are to show."""
+"""Ranks the shots of a group by how useful they are to show."""
 
 import re
 from collections.abc import Sequence

@@ -30,7 +30,7 @@ class EditState:
     captions: list[str] | None  # columns of the table; None until the user has chosen
     roles: dict[str, str]  # the column that the user chose for a role, or "" for none
     parted: list[str]  # from the other shots of their product or burst
-    joined: list[list[str]]  # each the photos that the user made one look
+    joined: list[list[str]]  # each the photos that the user made one group
     product_folders: bool  # whether each folder holds the shots of one product
     for_visitors: bool = False
 
@@ -107,7 +107,7 @@ class Edits:
                     self._add(mark, digest)
 
     def set_joined(self, digests: Iterable[str]) -> None:
-        """Make some pictures one look. Each leaves any look that it was joined to before."""
+        """Make some pictures one group. Each leaves any group that it was joined to before."""
         digests, token = list(digests), uuid.uuid4().hex
         with self._editing():
             self._delete("joined", digests)
@@ -115,7 +115,7 @@ class Edits:
                 self._add("joined", digest, value=token)
 
     def set_parted(self, digests: Iterable[str], on: bool) -> None:
-        """Undo any joining of some pictures, and part them from their looks or put them back."""
+        """Undo any joining of some pictures, and part them from their groups or put them back."""
         digests = list(digests)
         with self._editing():
             self._delete("joined", digests)
@@ -162,7 +162,7 @@ class Edits:
                 self._add("source", value=json.dumps(folder))  # as which any path is valid text
 
     def _joined(self) -> list[list[str]]:
-        """Return the digests of each look that the user joined."""
+        """Return the digests of each group that the user joined."""
         by_token: dict[str, list[str]] = {}
         query = "SELECT value, picture FROM edits WHERE kind = 'joined' ORDER BY id"
         for token, digest in self._database.rows(query):

@@ -124,7 +124,7 @@ def mark_sources(collection: Collection, key: str) -> None:
 
 
 def declare_product_folders(collection: Collection, key: str) -> None:
-    """Draw the switch that makes one look of each folder, if the collection has folders."""
+    """Draw the switch that makes one group of each folder, if the collection has folders."""
     is_on = collection.product_folders
     if is_on or collection.lookbook().folders.names:
         st.toggle(

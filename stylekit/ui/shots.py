@@ -46,7 +46,7 @@ def show_pager(tile: Tile, lookbook: Lookbook, view: View) -> None:
 
 
 def offer_edits(tile: Tile, collection: Collection, lookbook: Lookbook, view: View) -> None:
-    """Draw the owner's controls that part a shot from its look, and join other looks to it."""
+    """Draw the owner's controls that part a shot from its group, and join other groups to it."""
     digest = tile.outfit.digest
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if tile.shots:
@@ -70,12 +70,12 @@ def _part(collection: Collection, view: View, shots: tuple[str, ...], parted: li
 
 
 def _offer_joins(tile: Tile, collection: Collection, lookbook: Lookbook) -> None:
-    """Draw the album's most alike looks, or those that a text finds, each with a Join button."""
+    """Draw the album's most alike outfits, or those that a text finds, each with a Join button."""
     digest = tile.outfit.digest
     typed = st.text_input(
         "Find the other photo",
         key=f"join-with {digest}",
-        placeholder="Its file name, title or code. The most alike are below.",
+        placeholder="Its file name, title or code",
         max_chars=LONGEST_SENTENCE,
     )
     with text.errors_in_place():

@@ -11,7 +11,7 @@ def test_paging_parting_and_joining(app, page):
     table = b'photo,title\n"0010.jpg, 0020.jpg, 0030.jpg, 0060.jpg",Coat'
     library.attach_table(("products.csv", table))
     book = library.lookbook(library.select("folder=clients/first"))
-    (tile,) = book.tiles(book.distinct(book.rows_of([book.picture_at("clients/first/2023/0010.jpg")])))
+    (tile,) = book.tiles(book.rows_of([book.picture_at("clients/first/2023/0010.jpg")]))
     page.goto(f"{app}/?collection=library&album=clients/first&outfit={tile.shots[0]}")
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("Shot 1 of 3")  # the fourth is another client's
@@ -24,7 +24,7 @@ def test_paging_parting_and_joining(app, page):
     dialog.get_by_text("Join with another").click()
     dialog.get_by_role("textbox").fill(book.paths(book.rows_of(tile.shots)[0])[0])
     page.keyboard.press("Enter")
-    expect(button(dialog, "Join")).to_have_count(1)
-    button(dialog, "Join").click()
+    expect(join := dialog.get_by_role("button", name="Join", exact=True)).to_have_count(1)
+    join.click()
     expect(dialog).to_contain_text("of 3")
     expect(failures(page)).to_have_count(0)

@@ -85,7 +85,7 @@ def test_any_shot_finds_its_product_once(products):
     for text in (word.name, f"{word.name} under 50", "0020.jpg", "no black"):
         results = products.search(text)
         rows = results.rows(1000)
-        assert len(results) == len(rows) == len(set(book.shots.look[rows]))
+        assert len(results) == len(rows) == len(set(book.shots.group[rows]))
     assert np.isin(shots, products.search(word.name).rows(1000)).sum() == 1
     like_it = products.search(photo=replace(outfit, digest="0" * 32), alike=1)
     assert (like_it[0].path, len(like_it.rows(1000))) == (green, 106)
