@@ -32,15 +32,14 @@ def show_pager(tile: Tile, lookbook: Lookbook, view: View) -> None:
     position = f"<span>Shot {place + 1:,} of {len(shots):,}</span>"
     st.html(f'<p class="pager">{previous}{position}{following}</p>')
     first = place - place % _IN_STRIP
+    strip = lookbook.tiles(lookbook.rows_of(shots[first : first + _IN_STRIP]))
     cells = (
         address.link(
             replace(view, outfit=shot.outfit.digest),
             grids.picture(Tile(shot.outfit, shot.photo)),
             aria_current=str(number == place).lower(),
         )
-        for number, shot in enumerate(
-            lookbook.tiles(lookbook.rows_of(shots[first:][:_IN_STRIP])), first
-        )
+        for number, shot in enumerate(strip, first)
     )
     grids.grid(list(cells), "shots")
 

@@ -12,7 +12,7 @@ def test_paging_parting_and_joining(app, page):
     library.attach_table(("products.csv", table))
     book = library.lookbook(library.select("folder=clients/first"))
     (tile,) = book.tiles(book.rows_of([book.picture_at("clients/first/2023/0010.jpg")]))
-    page.goto(f"{app}/?collection=library&album=clients/first&outfit={tile.shots[0]}")
+    page.goto(f"{app}/?collection=library&album=clients/first/&outfit={tile.shots[0]}")
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("Shot 1 of 3")  # the fourth is another client's
     link(dialog, "Next shot").click()

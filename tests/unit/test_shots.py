@@ -96,6 +96,10 @@ def test_an_album_has_only_its_own_shots_and_hearts(products):
     first, second = Selection("clients/first"), Selection("clients/second")
     assert (looks(products, first), looks(products, second)) == ([["0010", "0020"]], [])
     assert not Scope(products, first).find(products.lookbook().picture_at("lookbook/0040.jpg"))
+    supplied = Scope(products, second, Album.of(products, Selection("lookbook")))
+    further_shot = supplied.find(products.lookbook().picture_at("lookbook/0050.jpg"))
+    assert (further_shot.files[0].path, len(further_shot.shots)) == ("lookbook/0050.jpg", 2)
+    assert supplied.lookbook_of(further_shot) is supplied.source.stored
     products.set_tile_favourite(tile_at(products.lookbook(first), "clients/first/2024/0020.jpg"))
     assert looks(products, "favourite") == [["0010", "0020"]]
     assert tile_at(products.lookbook(), "lookbook/0040.jpg").favourite
