@@ -1,10 +1,11 @@
 """The `stylekit` command."""
 
+import shlex
 import sys
 
 from stylekit.cli.commands import program
 from stylekit.cli.terminal import say
-from stylekit.errors import StylekitError
+from stylekit.errors import DepartmentNeededError, StylekitError
 from stylekit.store import removed
 
 
@@ -14,6 +15,10 @@ def main() -> None:
     try:
         removed.delete_due()
         program()
+    except DepartmentNeededError as error:
+        example = shlex.quote(error.departments[0])
+        say(f"Error: {error} No outfit mixes them. For example, add --department {example}.")
+        sys.exit(1)
     except (StylekitError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(1)

@@ -13,6 +13,7 @@ from typer import Option
 from stylekit.cli import exporting
 from stylekit.cli.lessons import COMMANDS, NameArgument
 from stylekit.cli.mixing import mix
+from stylekit.cli.outfits import capsule, outfits, restyle
 from stylekit.cli.printing import print_reading, print_style_table, print_styles
 from stylekit.cli.reports import compare, report, trends
 from stylekit.cli.search import JsonOption, WhereOption, search, table
@@ -249,7 +250,8 @@ def remove(
     say(f"Removed {collection.name}.")
 
 
-for command in (*COMMANDS, table, shots, search, mix, compare, trends, report):
+_STYLING = search, mix, restyle, outfits, capsule
+for command in (*COMMANDS, table, shots, *_STYLING, compare, trends, report):
     program.command()(command)
 
 

@@ -29,7 +29,7 @@ def mix(
     """List the outfits that blend some styles, and which piece brings which."""
     collection = Collection(name)
     lookbook = collection.lookbook(collection.select(*where or []))
-    results = lookbook.mix_results(_weights_in(styles, lookbook), count)
+    results = lookbook.mix_results(weights_in(styles, lookbook), count)
     for hint in lookbook.selection.missing_values(lookbook):
         say(hint)
     total = sum(results.weights.values())
@@ -39,7 +39,7 @@ def mix(
         (_print_json if as_json else _print_text)(hit, lookbook)
 
 
-def _weights_in(arguments: Iterable[str], lookbook: Lookbook) -> dict[Style, float]:
+def weights_in(arguments: Iterable[str], lookbook: Lookbook) -> dict[Style, float]:
     """Parse each STYLE[=WEIGHT], and return the weights. One that is left out is 1."""
     weights: dict[Style, float] = {}
     for argument in arguments:
