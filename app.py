@@ -20,6 +20,7 @@ IN_MENU: dict[str, type[views.View]] = {
     "Styles": views.StylesView,
     "Match a photo": views.MatchView,
     "Mix": views.MixView,
+    "Outfits": views.OutfitsView,
     "Albums": views.AlbumsView,
     "Collections": views.CollectionsView,
 }

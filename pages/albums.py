@@ -29,6 +29,7 @@ from stylekit.ui.views import (
     WHOLE_COLLECTION,
     AlbumsView,
     CompareView,
+    OutfitsView,
     ReportView,
     TrendsView,
 )
@@ -96,6 +97,7 @@ def show_actions(scope: Scope, album: Album, side: Side) -> None:
             drafting.download(summary, name, f"report-{side.key}", "Download the summary")
         if is_owner:
             address.button(side.alone.to(ReportView), "Edit it")
+        address.button(side.alone.to(OutfitsView), "Make outfits")
         address.button(side.alone.to(TrendsView), "Trends")
         if not view.versus:
             other = WHOLE_COLLECTION if view.album == WHOLE_COLLECTION else ""

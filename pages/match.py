@@ -6,7 +6,7 @@ import streamlit as st
 from PIL import Image
 
 from stylekit import Outfit, Query, Results, Tile
-from stylekit.ui import address, details, dialog, grids, search, session, text, uploads
+from stylekit.ui import address, details, dialog, grids, restyling, search, session, text, uploads
 from stylekit.ui.views import MatchView, StartFrom
 
 RESULTS, EXAMPLES = 12, 8
@@ -57,7 +57,7 @@ def search_with_sentence(use: str, query: Query) -> Results | None:
         "This, but",
         "but",
         view,
-        lambda typed: view.at_start(text=typed),
+        lambda typed: restyling.asked_in(typed, scope, view) or view.at_start(text=typed),
         placeholder=HINTS.get(use, HINTS[""]),
         label_visibility="collapsed",
     )
@@ -68,13 +68,15 @@ def search_with_sentence(use: str, query: Query) -> Results | None:
 
 
 def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
-    """Draw a photo with its words and styles, beside its matches."""
+    """Draw a photo beside its matches or, if a style is chosen, the changes toward that."""
     if image is None and tile.collection:
         image = session.open_collection(tile.collection).images.original(tile.outfit)
+    if style := restyling.choose_style(scope, view):
+        restyling.show(person_in(tile, image), style, scope, view)
+        return
     left, right = st.columns([1, 2.3], gap="medium")
     with left:
-        if image and tile.outfit.analysis.others:
-            tile = details.choose_person(tile, image, view, scope.collection)
+        tile = person_in(tile, image)
         outfit, results = tile.outfit, None
         details.show_portrait(tile, image, view, "query", view)
         for caveat in scope.collection.lookbook().caveats(outfit):
@@ -87,6 +89,13 @@ def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
             None if results is None else search.chips_of_photo(outfit, results.sentence, view),
         )
         details.show_mixture(outfit, scope, view)
+
+
+def person_in(tile: Tile, image: Image.Image | None) -> Tile:
+    """Draw the choice among a photo's people, if it has several, and return the one's tile."""
+    if image and tile.outfit.analysis.others:
+        return details.choose_person(tile, image, view, scope.collection)
+    return tile
 
 
 def match_upload(batch: uploads.Batch) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from stylekit import Style, Tile
-from stylekit.ui import address, dialog, downloads, grids, mixing, session, text
+from stylekit.ui import address, dialog, downloads, grids, mixing, put_together, session, text
 from stylekit.ui.slider import Slider
 from stylekit.ui.views import MixView
 
@@ -35,12 +35,11 @@ def show_walk(first: Style, second: Style) -> None:
 
 
 def blend_two(mix: mixing.Mix) -> Slider:
-    """Draw the slider between two styles, their blends and the walk from one to the other."""
+    """Draw the slider between two styles, and their blends."""
     (first, second), share = mix, mixing.nearest_stop(mix)
     slider = Slider.between(lookbook, first, second, share, view)
     slider.show(lookbook, share)
     offer_mix({first: 100 - share, second: share})
-    show_walk(first, second)
     return slider
 
 
@@ -68,6 +67,8 @@ mixing.choose_styles(lookbook, chosen, view)
 slider = None
 if len(chosen) == 2:
     slider = blend_two(chosen)
+    made_up = st.container(key="put-together")  # filled last, so that the slider does not wait
+    show_walk(*chosen)
 elif len(chosen) > 2:
     blend_several(chosen)
 else:
@@ -77,3 +78,5 @@ dialog.show(view, scope)
 if slider:
     with ahead:
         slider.send_ahead(lookbook)
+    with made_up:
+        put_together.show(scope, chosen, view)

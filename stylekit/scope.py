@@ -8,6 +8,8 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.albums.sources import Source, sources_for
 from stylekit.collection import Collection
+from stylekit.completing.saving import Saved, SavedOutfit
+from stylekit.completing.stylist import Stylist
 from stylekit.core.draft import Draft
 from stylekit.core.outfit import Outfit
 from stylekit.core.ranking import Rows
@@ -87,6 +89,35 @@ class Scope:
     def noun(self) -> Noun:
         """What to call the album's outfits."""
         return self.lookbook.noun if self.is_stored else self.album.noun
+
+    def stylist(self, department: str = "") -> Stylist:
+        """Return a stylist for the album and its source. An unknown department counts as none."""
+        source = self.source.stored if self.source else None
+        if self.is_stored:
+            lookbook, uploads = self.lookbook, None
+        else:
+            lookbook, uploads = self.album.lookbook, self.album.tiles(np.arange(len(self.album)))
+        stylist = Stylist(lookbook, source, uploads=uploads)
+        if department in stylist.departments:
+            return Stylist(lookbook, source, department, uploads)
+        return stylist
+
+    def saved_outfits(
+        self, open_collection: Callable[[str], Collection] = Collection
+    ) -> list[tuple[SavedOutfit, Source | None]]:
+        """Return a stored album's saved outfits, each with the source that it buys from, if any.
+
+        An outfit may have been saved with any of the album's `sources`, not only with this one.
+        """
+        alone = Saved(replace(self, source=None).stylist()).all()
+        best: dict[int, tuple[SavedOutfit, Source | None]] = {o.number: (o, None) for o in alone}
+        named = {key.collection for outfit in alone for key in outfit.missing}
+        for source in (s for s in self.sources(open_collection) if s.collection.name in named):
+            for outfit in Saved(self.supplied_by(source).stylist()).all():
+                known, _ = best.setdefault(outfit.number, (outfit, source))
+                if len(outfit.missing) < len(known.missing):
+                    best[outfit.number] = outfit, source
+        return list(best.values())
 
     def tiles(self, rows: Rows) -> list[Tile]:
         """Return the tiles of these rows of the lookbook."""

@@ -10,12 +10,13 @@ import streamlit as st
 from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.ui import access, address, session, text
-from stylekit.ui.views import MixView, View, ViewT
+from stylekit.ui.views import View, ViewT
 
 # The fields of any view that can hold a style's id, and what stands before the id there.
 _PREFIXES = {
     "style": "",
     "toward": "",
+    "more": "",
     "slice": "",
     "versus_slice": "",
     "row": "style ",
@@ -47,7 +48,7 @@ def show(notice: str) -> None:
 
 def style_ids(view: View) -> list[int]:
     """Return the id of each style that a view names."""
-    ids = [style_id for style_id, _ in view.mix or ()] if isinstance(view, MixView) else []
+    ids = [style_id for style_id, _ in getattr(view, "mix", None) or ()]
     for name, prefix in _PREFIXES.items():
         value = getattr(view, name, None)
         named = (_id_in(item, prefix) for item in (value if isinstance(value, tuple) else [value]))

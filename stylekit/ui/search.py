@@ -8,10 +8,11 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from stylekit.completing import completions, how_it_is_worn
+from stylekit.completing import Stylist, completions, how_it_is_worn
 from stylekit.core.outfit import PIECE_TITLES, Outfit, phrase_for, piece_to_search_by, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count, label, piece_phrases, shared_phrases
+from stylekit.handover.boards import prepare
 from stylekit.handover.titles import search_board
 from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
 from stylekit.lookbook import Lookbook
@@ -21,7 +22,7 @@ from stylekit.searching import Hit, Query, Results, another_style_for
 from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.parsing import phrase_asking_for
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
-from stylekit.ui import address, downloads, grids, layout, session, text, uploads
+from stylekit.ui import address, boards, downloads, grids, layout, session, text, uploads
 from stylekit.ui.views import AlikeStep, MatchView, PieceUse, View
 
 _WORN, _PER_REGION = 8, 4
@@ -236,17 +237,27 @@ def show_what_goes_with(query: Query, scope: Scope, view: MatchView) -> None:
     by_region = completions(scope.stock, query, _PER_REGION) if scope.stock else {}
     for region, hits in by_region.items():
         text.heading(PIECE_TITLES[region], "", level=4)
-        cells = (
-            grids.captioned(hit.tile, view) + text.note(phrase_for(hit.tile.outfit, region))
-            for hit in hits
-        )
-        grids.grid(list(cells), f"with-{region}", 4)
+        _show_completions(hits, region, scope, view)
     tiles = [hit.tile for hits in (worn, *by_region.values()) for hit in hits]
     if tiles and (box := downloads.menu("with")):
         with box:
             downloads.gallery(tiles, "Goes with", "with")
     if not by_region:
         st.caption("There are no other pieces here to go with it.")
+
+
+def _show_completions(hits: Sequence[Hit], region: str, scope: Scope, view: MatchView) -> None:
+    """Draw the piece that is meant of each hit, cut out of its photo, and why it goes."""
+    assert scope.stock
+    stylist = Stylist(scope.stock)
+    prepare(items := [item for hit in hits for item in stylist.items_in(hit.tile, region)])
+    cells = [
+        boards.opening(item, view, boards.cut_out(item))
+        + grids.caption_of(hit.tile)
+        + f'<p class="caption">{escape(item.phrase)}</p>{text.note(hit.tile.reason)}'
+        for hit, item in zip(hits, items, strict=True)
+    ]
+    grids.grid(cells, f"with-{region}", 4)
 
 
 def _show_hits(

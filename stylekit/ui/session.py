@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from html import escape
 from typing import NoReturn, TypeVar
 
@@ -218,7 +217,7 @@ def browse(view: View) -> Scope:
         links += address.link(type(view)(collection.name, where=view.where), "Leave the album")
         st.html(f'<p class="scope"><span>{html}</span>{links}</p>')
     elif source and not isinstance(view, ReportView):
-        alone = replace(view, source="", source_folder="", source_where=())
+        alone = view.with_source("", "")
         html = f"With suggestions from <b>{escape(source)}</b>"
         st.html(f'<p class="scope"><span>{html}</span>{address.link(alone, "Leave them out")}</p>')
     return scope
@@ -240,10 +239,10 @@ def choose_source(view: View, scope: Scope, title: str, placeholder: str) -> boo
 
     def changed(name: str | None) -> View:
         home, folder = (sources[name].collection.name, sources[name].folder) if name else ("", "")
-        return replace(view, source=home, source_folder=printable(folder), source_where=())
+        return view.with_source(home, printable(folder))
 
     def narrowed(where: Strings) -> View:
-        return replace(view, source_where=where)
+        return view.with_source(view.source, view.source_folder, where)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         binding = address.control("source", chosen and chosen.name, changed)

@@ -14,6 +14,7 @@ AlikeStep = Literal[
 ]
 PieceUse = Literal["Pieces like it", "Goes with", "Keep this, change the rest"]
 RowKind = Literal["All", "Styles", "Words", "Colours"]
+OutfitsTab = Literal["Make outfits", "Capsule", "Saved"]
 AddingTab = Literal["Add a folder", "Drop in photos"]
 
 # The albums that an address can name, besides folders.
@@ -47,16 +48,17 @@ class View:
     @property
     def subject(self) -> object:
         """What the view is about. A view of another subject starts at the top of the page."""
-        query = [
-            getattr(self, name, None)
-            for name in ("style", "unstyled", "word", "like", "photo", "piece", "report")
-        ]
-        return self.PATH, self.collection, self.album, query
+        names = "style", "unstyled", "word", "like", "photo", "piece", "report", "tab", "locked"
+        return self.PATH, self.collection, self.album, [getattr(self, n, None) for n in names]
 
     @property
     def supply(self) -> Strings:
         """Its source's collection, folder and conditions, as a report's draft keeps them."""
         return (self.source, self.source_folder, *self.source_where) if self.source else ()
+
+    def with_source(self, source: str, folder: str, where: Strings = ()) -> Self:
+        """Return the view with another source, or with none if `source` is empty."""
+        return replace(self, source=source, source_folder=folder, source_where=where)
 
     def at_start(self, **changed: Any) -> Self:
         """Return the view with these fields changed, on its first page and with no dialog."""
@@ -143,6 +145,9 @@ class MatchView(View):
     use: PieceUse = "Pieces like it"
     toward: int | None = None  # a style's id
     amount: int = 70  # of the way to it
+    more: int | None = None  # the id of the style that the outfit is changed toward
+    changes: int = 0  # how many, or 0 for the fewest that do
+    department: str = ""
     page: int = 1
 
     def moved(self, collection: str) -> Self:
@@ -159,6 +164,37 @@ class MixView(View):
     PATH = "mix"
 
     mix: MixWeights | None = None  # None for the lookbook's `best_pair`
+
+
+@dataclass(frozen=True)
+class OutfitsView(View):
+    """Outfits that are put together from an album's pieces, a capsule of them, or the saved ones.
+
+    Pieces and outfits are named as in `completing.names`.
+    """
+
+    PATH = "outfits"
+
+    tab: OutfitsTab = "Make outfits"
+    department: str = ""
+    mix: MixWeights | None = None
+    locked: Strings = ()  # the pieces that every outfit has
+    first: str = ""  # the outfit that a piece was locked in, which leads the others
+    edited: Strings = ()  # each "board:outfit", which is shown in place of that board
+    swapping: str = ""  # "board:kind", whose alternatives are shown
+    picking: str = ""  # the kind of the pieces that are shown to choose from
+    size: int = 12  # of a capsule
+    budget: int | None = None
+    page: int = 1
+    pieces_page: int = 1
+
+    def afresh(self, **changed: Any) -> Self:
+        """Return the view with these fields changed, and without what was done to its boards."""
+        return self.at_start(**{"first": "", "edited": (), "swapping": "", **changed})
+
+    def with_source(self, source: str, folder: str, where: Strings = ()) -> Self:
+        """Return the view with another source, and so with other boards."""
+        return super().with_source(source, folder, where).afresh()
 
 
 @dataclass(frozen=True)

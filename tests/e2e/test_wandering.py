@@ -8,7 +8,7 @@ import pytest
 
 from tests.e2e.browsing import click_slice, failures, open_options, settle
 
-STEPS = 14
+STEPS = 17
 # All that a view shows. Offers to undo, and lists that are folded, are no part of it.
 SHOWN = """() => [...document.querySelectorAll("[data-testid=stMain], [role=dialog]")].map(part => {
   const copy = part.cloneNode(true), all = (selector) => [...part.querySelectorAll(selector)]
@@ -102,4 +102,4 @@ def test_no_step_breaks_a_page_and_its_address_shows_the_same(seed, app, reposts
             page.wait_for_timeout(200)
         assert not failures(page).count(), trail
         assert page.evaluate(SHOWN) == again.evaluate(SHOWN), "\n".join([*trail, page.url])
-    assert len(visited) == 5
+    assert len(visited) == 6
