@@ -310,8 +310,9 @@ class Stylist:
         self.lookbook.require_same_nets(outfit.nets)
         for stock in self._stocks(""):
             book = stock.lookbook
-            if len(rows := book.distinct(book.rows_of([outfit.digest]))):
-                return book.tiles(rows)[0]
+            for tile in book.tiles(book.distinct(book.rows_of([outfit.digest]))):
+                if tile.outfit.analysis.wearer == outfit.analysis.wearer:  # not another person
+                    return tile
         return photo if isinstance(photo, Tile) else Tile(outfit, None)
 
     def _worn(self, tile: Tile) -> tuple[list[Item], Features]:
