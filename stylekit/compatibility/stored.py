@@ -66,7 +66,8 @@ def verdicts_of(lookbook: Lookbook, source: Lookbook | None = None) -> list[Stor
     """
     store, folders = StoredOutfits(lookbook.snapshot.database), ("", folder_of(lookbook))
     if not source or source.name == lookbook.name:
-        return [outfit for outfit in store.all() if outfit.folder in folders]
+        private = "saved" if lookbook.for_visitors else None  # a reason would give it away
+        return [o for o in store.all() if o.folder in folders and o.verdict != private]
     store.follow(source.snapshot.database)
     theirs = StoredOutfits(source.snapshot.database).all()
     return verdicts_of(lookbook) + [outfit for outfit in theirs if outfit.verdict == "imported"]
