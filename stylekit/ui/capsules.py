@@ -54,7 +54,7 @@ def show(
         + boards.offer_of(item, stylist)
         for item in capsule.items
     ]
-    grids.grid(cells, "capsule", 6 if len(cells) <= 12 else 8)
+    grids.grid(cells, "capsule", 6 if len(cells) in (6, 11, 12) else 8)
     boards.offer_picture(capsule.items, "capsule", "Capsule")
     if capsule.purchases:
         _show_purchases(capsule, stylist, budget, view)
@@ -91,7 +91,7 @@ def _show_purchases(
 
 def _shopping_list(capsule: Capsule, stylist: Stylist) -> Iterator[Sequence[object]]:
     """Yield the shopping list's header and rows."""
-    yield "piece", "code", "price", "running total", "what it adds", "link"
+    yield "piece", "code", "price", "total", "what it adds", "link"
     for purchase in capsule.purchases:
         item = purchase.item
         price, total = stylist.price_text(item.price), stylist.price_text(purchase.total)

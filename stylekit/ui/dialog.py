@@ -7,6 +7,8 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.completing.names import names_in
+from stylekit.core.outfit import Outfit, phrase_for
 from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import File, Tile
@@ -24,7 +26,7 @@ from stylekit.ui import (
     teaching,
     text,
 )
-from stylekit.ui.views import MatchView, View
+from stylekit.ui.views import MatchView, OutfitsView, View
 
 _MORE = 6
 _COPIES_SHOWN = 24
@@ -55,6 +57,7 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
     with about:
         details.show_mixture(tile.outfit, scope, within)
         details.show_words(tile.outfit)
+        _offer_outfits(tile.outfit, within)
         with st.container(horizontal=True, gap="xsmall"):
             address.button(match_view, "Find matches")
             if access.is_owner():
@@ -71,6 +74,20 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
     layout.scroll_up_on_change("dialog", view.outfit, "[role=dialog] h2")
+
+
+def _offer_outfits(outfit: Outfit, within: View) -> None:
+    """Draw a link to Outfits for each piece of a photo that outfits can be built round."""
+    links = "".join(
+        address.link(
+            within.to(OutfitsView, locked=(name,), department=getattr(within, "department", "")),
+            escape(phrase_for(outfit, region)),
+            "chip",
+        )
+        for region, name in names_in(outfit).items()
+    )
+    if links:
+        st.html(f'<div class="partners kinds">{text.note("Make outfits with")}{links}</div>')
 
 
 def _offer_edits(tile: Tile, view: View, scope: Scope) -> None:

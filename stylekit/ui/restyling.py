@@ -129,4 +129,4 @@ def _change(change: Change, style: Style, stylist: Stylist, view: MatchView) -> 
         lines += boards.offer_of(new, stylist) + text.note(change.reason)
     before, after = change.before[style.column], change.after[style.column]
     lines += f'<p class="note">{text.named(style)}, from {before:.0%} to {after:.0%}</p>'
-    return f'<div class="change">{picture}<div>{lines}</div></div>'
+    return f'<div class="change {change.action}">{picture}<div>{lines}</div></div>'

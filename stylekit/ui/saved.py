@@ -13,6 +13,7 @@ from stylekit.core.text import printable
 from stylekit.core.wording import count
 from stylekit.scope import Scope
 from stylekit.store.outfits import Verdict
+from stylekit.tables.sheets import MOST_MEGABYTES
 from stylekit.ui import boards, grids, messages, session, text, uploads
 from stylekit.ui.views import OutfitsView
 
@@ -74,8 +75,8 @@ def show_learning(scope: Scope, view: OutfitsView) -> None:
         "reject. To import some, give a table with a row for each piece, and the columns "
         "*outfit* and *file*."
     )
-    label, key = "A CSV or Excel file of outfits", uploads.key("outfits")
-    if file := st.file_uploader(label, key=key, width=520, label_visibility="collapsed"):
+    label, key = "Import a CSV or Excel file", uploads.key("outfits")
+    if file := st.file_uploader(label, key=key, max_upload_size=MOST_MEGABYTES, width=520):
         with text.errors_in_place():
             st.session_state[_IMPORTED_KEY] = album, saved.learn((file.name, file.getvalue()))
             uploads.clear_widgets()

@@ -253,8 +253,8 @@ def _show_completions(hits: Sequence[Hit], region: str, scope: Scope, view: Matc
     prepare(items := [item for hit in hits for item in stylist.items_in(hit.tile, region)])
     cells = [
         boards.opening(item, view, boards.cut_out(item))
-        + grids.caption_of(hit.tile)
-        + f'<p class="caption">{escape(item.phrase)}</p>{text.note(hit.tile.reason)}'
+        + (grids.caption_of(hit.tile) or f'<p class="caption">{escape(item.phrase)}</p>')
+        + text.note(hit.tile.reason)
         for hit, item in zip(hits, items, strict=True)
     ]
     grids.grid(cells, f"with-{region}", 4)
