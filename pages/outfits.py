@@ -5,7 +5,18 @@ from typing import get_args
 import streamlit as st
 
 from stylekit.completing import Stylist
-from stylekit.ui import access, address, boards, capsules, composing, dialog, saved, session, text
+from stylekit.ui import (
+    access,
+    address,
+    boards,
+    capsules,
+    composing,
+    dialog,
+    jobs,
+    saved,
+    session,
+    text,
+)
 from stylekit.ui.mixing import Mix
 from stylekit.ui.views import OutfitsTab, OutfitsView
 
@@ -46,6 +57,8 @@ def show_capsule(stylist: Stylist) -> None:
 
 
 st.title("Outfits")
+if scope.collection.is_sample and scope.is_stored:
+    jobs.offer_sample_photos()
 can_save = access.is_owner() and scope.is_stored
 tabs = [tab for tab in get_args(OutfitsTab) if can_save or tab != "Saved"]
 tab = view.tab if view.tab in tabs else tabs[0]

@@ -25,16 +25,17 @@ class Deck:
     """
 
     def __init__(self, around: Sequence[Item], styles: StyleMix, first: Ensemble | None) -> None:
-        self._around, self._styles = around, styles
+        self._around, self._styles, self._most_asked = around, styles, 0
         self._dealt = {keys_of(first.items): first} if first else {}
 
     def deal(self, stylist: Stylist, count: int) -> list[Ensemble]:
         """Return the first `count` outfits, or all if there are fewer."""
         count = min(count, MOST_OUTFITS)
-        if len(self._dealt) < count:
+        if count > self._most_asked:
             for outfit in stylist.outfits(self._around, self._styles, count):
                 if len(self._dealt) < count:
                     self._dealt.setdefault(keys_of(outfit.items), outfit)
+            self._most_asked = count
         return list(self._dealt.values())[:count]
 
 
@@ -78,7 +79,7 @@ def why_no_outfits(stylist: Stylist, around: Sequence[Item], styles: StyleMix) -
     needed = {} if "dress" in worn else {k: name for k, name in halves.items() if k not in worn}
     lacking = " or ".join(name for kind, name in needed.items() if kind not in owned)
     if lacking and not stylist.source and ("dress" not in owned or worn & _CORE_KINDS):
-        return f"There are no {lacking} in full view here. Add photos of some. Or {shop.lower()}."
+        return f"There are no {lacking} in full view here. Add photos of some, or choose a source."
     if around:
         if "dress" in owned and not worn & _CORE_KINDS:
             needed = {}  # a dress could stand in for either half

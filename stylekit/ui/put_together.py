@@ -15,7 +15,7 @@ def show(scope: Scope, chosen: mixing.Mix, view: MixView) -> None:
     """Draw boards in a mix of two styles, at the slider's stop, if it has few real blends."""
     (first, second), share = chosen, mixing.nearest_stop(chosen)
     mix = {first: 100 - share, second: share}
-    if not has_few_blends(scope.lookbook.mix_results(mix)):
+    if not (scope.lookbook.model.reads_pieces and has_few_blends(scope.lookbook.mix_results(mix))):
         return
     more = view.to(OutfitsView, mix=mixing.view_of(view, mix).mix)
     try:

@@ -62,8 +62,8 @@ def _show_outfit(
     if items:
         boards.show_pieces(items, "", stylist, within)
     if outfit.missing:
-        gone = count(len(outfit.missing), "piece of it is", "pieces of it are")
-        st.caption(f"{gone} no longer here: deleted, left out or hidden by the filter.")
+        gone = f"{len(outfit.missing)} of its pieces cannot be shown."
+        st.caption(f"{gone} A photo may have been deleted, left out or filtered out.")
 
 
 def show_learning(scope: Scope, view: OutfitsView) -> None:
