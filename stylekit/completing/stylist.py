@@ -311,7 +311,7 @@ class Stylist:
         for stock in self._stocks(""):
             book = stock.lookbook
             for tile in book.tiles(book.distinct(book.rows_of([outfit.digest]))):
-                if tile.outfit.analysis.wearer == outfit.analysis.wearer:  # not another person
+                if tile.outfit.analysis.mask_png == outfit.analysis.mask_png:  # the same person
                     return tile
         return photo if isinstance(photo, Tile) else Tile(outfit, None)
 
