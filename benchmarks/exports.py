@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -25,27 +24,23 @@ EXPORTS = {
     "tidy outfits": ["--tidy", "outfits"],
     "tidy words": ["--tidy", "words"],
 }
-# The command, which reports its own peak memory as it exits.
-COMMAND = """
-import atexit, sys
-from stylekit.cli import main
-
-@atexit.register
-def report():
-    from benchmarks.common import peak_gigabytes
-    print(peak_gigabytes(), file=sys.stderr)
-
-main()
+# A small parent for the command, since a child's peak memory counts its parent's at the fork.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, "-m", "stylekit", *sys.argv[1:]], check=True)
+spent, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+print(spent, usage.ru_utime + usage.ru_stime, megabytes, file=sys.stderr)
 """
 
 
-def export(name: str, options: list[str], file: Path) -> tuple[float, float]:
-    """Return the command's seconds and its peak megabytes."""
-    command = [sys.executable, "-c", COMMAND, "export", name, *options]
+def export(name: str, options: list[str], file: Path) -> list[float]:
+    """Return the command's seconds, its processor seconds and its peak megabytes."""
+    command = [sys.executable, "-c", LAUNCHER, "export", name, *options]
     with file.open("wb") as out:
-        start = time.perf_counter()
         done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, check=True)
-        return time.perf_counter() - start, 1000 * float(done.stderr)
+    return list(map(float, done.stderr.split()))
 
 
 def pandas_seconds(file: Path, is_json: bool) -> float:
@@ -64,10 +59,11 @@ def main(folder: Path) -> None:
         lifelike_collection(str(size), size).close()
         for title, options in EXPORTS.items():
             laps = [export(str(size), options, file) for _ in range(ROUNDS)]
-            (spent, peak), written = np.median(laps, axis=0), file.stat().st_size / 1e6
+            (*spent, peak), written = np.median(laps, axis=0), file.stat().st_size / 1e6
             peer = in_fresh_process(pandas_seconds, file, not options)
-            rows.append([title, f"{size:,}", f"{written:.0f}", spent, f"{peak:.0f}", peer])
-    show("Exports", ["", "outfits", "file, MB", "seconds", "peak, MB", "pandas, seconds"], rows)
+            rows.append([title, f"{size:,}", f"{written:.0f}", *spent, f"{peak:.0f}", peer])
+    header = ["", "outfits", "file, MB", "seconds", "processor seconds", "peak, MB", "pandas, s"]
+    show("Exports", header, rows)
 
 
 if __name__ == "__main__":
