@@ -48,10 +48,10 @@ def sources_for(
     if album is None:
         return offered
     album_folder = Source(collection, album.with_album(collection.lookbook()).folder)
-    return [source for source in offered if _may_supply(source, album_folder, album)]
+    return [source for source in offered if may_supply(source, album_folder, album)]
 
 
-def _may_supply(source: Source, album_folder: Source, album: Selection) -> bool:
+def may_supply(source: Source, album_folder: Source, album: Selection) -> bool:
     """Tell whether a source is apart from the album's folder, and so holds no other client."""
     if album.favourites:  # they are spread over it, so only the whole collection contains them
         return not source.holds(album_folder)
@@ -68,7 +68,7 @@ def source_called(
     other = collection if name.casefold() == collection.name.casefold() else Collection(name)
     album_folder = Source(collection, album.folder)
     folders = other.sources() or [EVERYTHING]
-    safe = [folder for folder in folders if _may_supply(Source(other, folder), album_folder, album)]
+    safe = [folder for folder in folders if may_supply(Source(other, folder), album_folder, album)]
     if not safe:
         raise StylekitError(
             f"{other.name!r} holds this album, and so may hold other clients. On Collections, mark "

@@ -1,0 +1,74 @@
+"""The menu that adds a piece or an outfit to a client's report."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from stylekit.albums.clients import Client, clients_for
+from stylekit.core.text import printable
+from stylekit.errors import StylekitError
+from stylekit.lookbook.items import Item
+from stylekit.scope import Scope
+from stylekit.ui import access, address, session, text
+from stylekit.ui.views import WHOLE_COLLECTION, ReportView
+
+_MOST_BUTTONS = 5  # more clients than this are searched for by name
+
+
+@st.fragment
+def add_to_client(items: Sequence[Item], scope: Scope, key: str) -> None:
+    """Draw the owner's menu that adds one piece, or several as an outfit, to a client.
+
+    `key` names what the items are on this page. No client is looked up until the menu is opened.
+    """
+    if box := _menu(key):
+        with box:
+            _offer_clients(items, scope, key)
+
+
+def _menu(key: str) -> DeltaGenerator | None:
+    """Draw the menu's button, and return the menu while it is open. A visitor has none."""
+    if not access.is_owner():
+        return None
+    box = st.popover(
+        "Add to a client", icon=":material/person_add:", key=f"client-{key}", on_change="rerun"
+    )
+    return box if box.open else None
+
+
+def _offer_clients(items: Sequence[Item], scope: Scope, key: str) -> None:
+    """Draw the clients that may have the items, the open one first, and add to the chosen one."""
+    try:
+        clients = {c.name: c for c in clients_for(items, session.open_collection)}
+    except StylekitError as error:
+        st.caption(text.plain(str(error)))
+        return
+    opened = Client.of(scope.collection, scope.lookbook.selection).name if scope.is_stored else ""
+    names = sorted(clients, key=lambda name: name != opened)
+    buttons = names if len(names) <= _MOST_BUTTONS else [name for name in names if name == opened]
+    chosen = None
+    for name in buttons:
+        if st.button(
+            text.plain(name),
+            f"client-{key}-{name}",
+            type="primary" if name == opened else "secondary",
+            width="stretch",
+        ):
+            chosen = name
+    if others := names[len(buttons) :]:
+        label = "Another client" if buttons else "Client"
+        other = st.selectbox(label, others, None, key=f"other-client-{key}", placeholder="Name")
+        if st.button("Add", f"add-to-other-{key}", disabled=not other):
+            chosen = other
+    if chosen:
+        with text.errors_in_place():
+            _add(items, clients[chosen])
+
+
+def _add(items: Sequence[Item], client: Client) -> None:
+    client.add(items, session.open_collection)
+    album = f"{printable(client.folder)}/" if client.folder else WHOLE_COLLECTION
+    link = address.link(ReportView(client.collection.name, album), "Open the report")
+    st.html(f'<p class="added" role="status">Added to <b>{escape(client.name)}</b>. {link}</p>')
