@@ -70,24 +70,25 @@ def planted_collection(name: str, count: int, folder: Path | None = None) -> Col
     return collection
 
 
-def lifelike_collection(name: str, count: int) -> Collection:
+def lifelike_collection(name: str, count: int, first: int = 0) -> Collection:
     """Return a shop of the sample's outfits, varied, under the sample's styles.
 
     Unlike planted outfits, these have pieces and real probabilities. One in twenty files is a
-    copy, and every file has a row of a table.
+    copy, and every file has a row of a table. Its photos are numbered from `first`, so that two
+    collections need share none.
     """
-    collection, random = Collection(name, create=True), np.random.default_rng(0)
+    collection, random = Collection(name, create=True), np.random.default_rng(first)
     model, models = shipped.model(), list(shipped.analyses(shipped.outfits()).values())
     paths = [f"{n // _PER_FOLDER}/IMG_{2015 + n % 9}0614_{n:06}.jpg" for n in range(count)]
     with closing(Database(folder_of(name))) as database, database.transaction():
         database.set_setting("folder", "lifelike")
         analyses, files = Analyses(database, model.nets), Files(database)
-        for number, path in enumerate(paths):
-            first, second = (models[n] for n in random.integers(len(models), size=2))
-            look = first.look + 0.5 * second.look.astype(float)
+        for number, path in enumerate(paths, first):
+            main, other = (models[n] for n in random.integers(len(models), size=2))
+            look = main.look + 0.5 * other.look.astype(float)
             digest = _digest(number)
             Pictures(database).add(digest, 1)
-            analyses.put({digest: replace(first, look=look / np.linalg.norm(look))})
+            analyses.put({digest: replace(main, look=look / np.linalg.norm(look))})
             files.put(FoundFile(path), digest)
             if number % 20 == 0:
                 files.put(FoundFile(f"reposted/{number}.jpg"), digest)
