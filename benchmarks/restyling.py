@@ -170,11 +170,12 @@ def main(is_dev: bool, sheet: Path | None) -> None:
         gains = after[each, columns] - before
         leads = (after.argmax(1) == columns) & after.any(1)
         overall = (with_interval(np.mean, x) for x in (gains > 0, gains >= CLEARLY, gains, leads))
-        table.append([method, *overall, *(float(np.mean(gains[names == n] > 0)) for n in sources)])
+        by_source = (float(np.mean(gains[names == name] > 0)) for name in sources)
+        table.append([method, *overall, *by_source, np.count_nonzero(gains > 0) / len(asked)])
     header = ["method", "the share rises", f"by {CLEARLY} or more", "mean gain", "the style leads"]
     show(
         f"The {len(offered)} of {len(asked)} cases in which we offered a change, read anew",
-        [*header, *(f"rises, from {name}" for name in sources)],
+        [*header, *(f"rises, from {name}" for name in sources), "rises, of all cases"],
         table,
     )
     read = np.mean([theta[case.after["Ours, by default"]][case.style.column] for case in offered])
