@@ -2,7 +2,7 @@
 
 python -m benchmarks.styling_speed [--source N]
 
-Both are synthetic, and each photo is of an outfit, so there are about four times as many pieces.
+Both are synthetic, with one piece on offer in each photo, and the source has prices.
 Each task has a process of its own, so that its first call finds nothing prepared.
 """
 
@@ -20,7 +20,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.common import in_fresh_process, seconds, show
-from benchmarks.synthetic import lifelike_collection
+from benchmarks.synthetic import lifelike_products
 from stylekit import Collection
 from stylekit.completing import Stylist, completions, stock
 from stylekit.core.pieces import LOWER
@@ -92,11 +92,13 @@ def main(size: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["STYLEKIT_HOME"] = home
         with (
-            lifelike_collection("wardrobe", WARDROBE, first=size) as wardrobe,
-            lifelike_collection("shop", size) as shop,
+            lifelike_products("wardrobe", WARDROBE, first=size) as wardrobe,
+            lifelike_products("shop", size) as shop,
         ):
             photos, products = (photos_with_a_bottom(c.lookbook()) for c in (wardrobe, shop))
             typed = commands(photos[0], wardrobe.lookbook().by_share[0].name, products[0])
+            owned, offered = (Stylist(c.lookbook()).tally() for c in (wardrobe, shop))
+            print(f"The wardrobe has {owned}, and the source's sample {offered}.")
         table = []
         for task, target in TARGETS.items():
             ours = in_fresh_process(timed, task, photos, False)
@@ -108,7 +110,7 @@ def main(size: int) -> None:
             table.append([task, target, *figures])
     peers = "scoring the whole source: first", "later"
     header = ["task", "target", "first call", "later calls", *peers, "the command, from cold"]
-    show(f"Seconds, from {WARDROBE} photos and a source of {size:,}", header, table)
+    show(f"Seconds, from a wardrobe of {WARDROBE} and a source of {size:,}", header, table)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ from scipy import sparse
 
 from benchmarks.planted import Planted, plant
 from stylekit import Collection
+from stylekit.compatibility.photos import in_full_view
 from stylekit.core.analysis import Analysis
 from stylekit.core.fit import Copies
 from stylekit.core.looks import LOOK_SIZE
+from stylekit.core.pieces import BAG, DRESS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.photos.decoding import digest_of
 from stylekit.photos.walk import FoundFile
@@ -32,6 +34,14 @@ STYLES, ALPHA, BETA = 25, 0.1, 0.05
 TOKENS = {"outer": 5, "upper": 7, "lower": 6, "hosiery": 1, "shoes": 2, "global": 9}
 
 _CHUNK, _PER_FOLDER = 20_000, 200
+_CATEGORIES = {
+    OUTER: "Jackets",
+    UPPER: "Tops",
+    LOWER: "Bottoms",
+    DRESS: "Dresses",
+    SHOES: "Shoes",
+    BAG: "Bags",
+}
 
 
 def planted_outfits(count: int) -> Planted:
@@ -98,6 +108,23 @@ def lifelike_collection(name: str, count: int, first: int = 0) -> Collection:
         publish(database, assign(model, digests, features, copies))
     rows = (f"{path},Piece {n},Brand {n % 50},{20 + n % 300}.50" for n, path in enumerate(paths))
     collection.attach_table(("shop.csv", "\n".join(["photo,name,brand,price", *rows]).encode()))
+    return collection
+
+
+def lifelike_products(name: str, count: int, first: int = 0) -> Collection:
+    """Return a `lifelike_collection` whose table makes one piece of each photo its product.
+
+    Without a category, that would be the largest, and so never shoes or a bag.
+    """
+    collection, random = lifelike_collection(name, count, first), np.random.default_rng(first)
+    book, rows = collection.lookbook(), ["photo,category,price"]
+    pieces = book.features.pieces
+    may_be = in_full_view(pieces) & np.isin(pieces.kinds, list(_CATEGORIES))
+    for row in book.shown:
+        if len(kinds := pieces.kinds[pieces.span(row)][may_be[pieces.span(row)]]):
+            category, price = _CATEGORIES[random.choice(kinds)], random.integers(20, 320)
+            rows += [f"{path},{category},{price}" for path in book.paths(row)]
+    collection.attach_table(("products.csv", "\n".join(rows).encode()))
     return collection
 
 
