@@ -8,12 +8,13 @@ import streamlit as st
 
 from stylekit.completing import Capsule, Stylist
 from stylekit.completing.deck import why_no_outfits
+from stylekit.completing.names import name_of
 from stylekit.completing.stylist import FEWEST_IN_CAPSULE, MOST_IN_CAPSULE
 from stylekit.core.spreadsheets import csv_bytes
 from stylekit.handover.boards import prepare
 from stylekit.handover.figures import file_name
 from stylekit.scope import Scope
-from stylekit.ui import address, boards, downloads, grids, session, text
+from stylekit.ui import address, boards, clients, downloads, grids, session, text
 from stylekit.ui.mixing import Mix
 from stylekit.ui.views import OutfitsView
 
@@ -57,14 +58,14 @@ def show(
     grids.grid(cells, "capsule", 6 if len(cells) in (6, 11, 12) else 8)
     boards.offer_picture(capsule.items, "capsule", "Capsule")
     if capsule.purchases:
-        _show_purchases(capsule, stylist, budget, view)
+        _show_purchases(capsule, scope, stylist, budget, view)
     elif stylist.source:
         st.caption("There is nothing to buy: what you own makes the most outfits.")
     _show_outfits(capsule, scope, stylist, view)
 
 
 def _show_purchases(
-    capsule: Capsule, stylist: Stylist, budget: int | None, view: OutfitsView
+    capsule: Capsule, scope: Scope, stylist: Stylist, budget: int | None, view: OutfitsView
 ) -> None:
     """Draw the shopping list, with what each purchase adds and the running total."""
     st.subheader("Shopping list")
@@ -74,7 +75,10 @@ def _show_purchases(
             more = f'<span class="adds">{escape(purchase.sentence)}'
             more += f"{text.note(f'Code {item.code}') if item.code else ''}</span>"
             more += f'<span class="so-far"><small>So far</small> {total}</span>' if total else ""
-            st.html(f'<ul class="worn">{boards.piece_row(item, stylist, view, more)}</ul>')
+            key = f"purchase-{name_of(item)}"
+            with st.container(key=key, horizontal=True, vertical_alignment="center"):
+                st.html(f'<ul class="worn">{boards.piece_row(item, stylist, view, more)}</ul>')
+                clients.add_to_client([item], scope, key)
         with boards.buttons():
             downloads.offer(
                 "Download the list",
@@ -119,4 +123,5 @@ def _show_outfits(capsule: Capsule, scope: Scope, stylist: Stylist, view: Outfit
                 st.html(boards.picture(items))
                 with boards.buttons():
                     verdicts.offer(items, key)
+                    clients.add_to_client(items, scope, f"capsule {name_of(*items)}")
                     boards.offer_picture(items, key)

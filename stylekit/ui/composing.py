@@ -14,7 +14,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.lookbook.items import Item
 from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
 from stylekit.scope import Scope
-from stylekit.ui import address, boards, grids, layout, session, text
+from stylekit.ui import address, boards, clients, grids, layout, session, text
 from stylekit.ui.mixing import Mix
 from stylekit.ui.views import OutfitsView
 
@@ -154,7 +154,7 @@ def show_outfits(
     with boards.cards("made") as card:
         for number, outfit in enumerate(dealt[start:stop], start + 1):
             with card(number):
-                _Board(number, outfit, stylist, locked, mix, view).show(verdicts)
+                _Board(number, outfit, stylist, locked, mix, view).show(scope, verdicts)
     turned = replace(view, swapping="", picking="")
     with st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center"):
         if page > 1:
@@ -203,13 +203,16 @@ class _Board:
         self._outfit = stylist.ensemble(edited) if edited else dealt
         self._items = self._outfit.items
 
-    def show(self, verdicts: boards.Verdicts) -> None:
+    def show(self, scope: Scope, verdicts: boards.Verdicts) -> None:
         """Draw its card."""
         if verdicts.show_if_rejected(self._items, self._prefix):
             return
         st.html(boards.picture(self._items))
         with boards.buttons():
             verdicts.offer(self._items, self._prefix, can_reject=True)
+            clients.add_to_client(
+                self._items, scope, f"board {name_of(*self._items)} {self._prefix}"
+            )
             boards.offer_picture(self._items, self._prefix)
         rows = "".join(self._row(item) + self._choices(item.kind) for item in self._items)
         rows += self._additions()

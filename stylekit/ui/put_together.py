@@ -3,9 +3,10 @@
 import streamlit as st
 
 from stylekit.completing.deck import has_few_blends
+from stylekit.completing.names import name_of
 from stylekit.errors import DepartmentNeededError, StylekitError
 from stylekit.scope import Scope
-from stylekit.ui import address, boards, mixing, session, text
+from stylekit.ui import address, boards, clients, mixing, session, text
 from stylekit.ui.views import MixView, OutfitsView
 
 _SHOWN = 4
@@ -40,5 +41,7 @@ def show(scope: Scope, chosen: mixing.Mix, view: MixView) -> None:
         for number, outfit in enumerate(outfits):
             link = address.link(more, boards.picture(outfit.items) + "<i>Put together</i>", "made")
             shares = text.shares([(style, outfit.theta[style.column]) for style in mix])
-            card(number).html(link + shares + text.note(outfit.reason))
+            with card(number):
+                st.html(link + shares + text.note(outfit.reason))
+                clients.add_to_client(outfit.items, scope, f"mixed {name_of(*outfit.items)}")
     address.button(more, "See more on Outfits")

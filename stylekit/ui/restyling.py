@@ -8,6 +8,7 @@ from html import escape
 import streamlit as st
 
 from stylekit.completing import Restyling, Stylist
+from stylekit.completing.names import name_of
 from stylekit.completing.restyling import MOST_CHANGES, Change
 from stylekit.core.ranking import Theta
 from stylekit.core.style import Style
@@ -15,7 +16,7 @@ from stylekit.errors import StylekitError
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
-from stylekit.ui import address, boards, grids, session, text
+from stylekit.ui import address, boards, clients, grids, session, text
 from stylekit.ui.views import MatchView
 
 _ASKS_FOR_MORE = re.compile(r"\bmore\s", re.IGNORECASE)
@@ -73,7 +74,7 @@ def show(tile: Tile, style: Style, scope: Scope, view: MatchView) -> None:
         with controls:
             number = _choose_count(most, view)
         if number:
-            _show_result(tile, most.first(number), stylist, view)
+            _show_result(tile, most.first(number), scope, stylist, view)
             return
         st.info(text.plain(f"{most.sentence} Try another style or source."))
     st.html(grids.picture(tile), width=220)
@@ -88,7 +89,9 @@ def _choose_count(most: Restyling, view: MatchView) -> int:
     return number
 
 
-def _show_result(tile: Tile, result: Restyling, stylist: Stylist, view: MatchView) -> None:
+def _show_result(
+    tile: Tile, result: Restyling, scope: Scope, stylist: Stylist, view: MatchView
+) -> None:
     text.heading(result.sentence, "")
     photo = f'<img class="board" src="{tile.data_url}" alt="{escape(tile.description)}">'
     before = photo + _mixture("Before", result.theta, result.style, stylist.lookbook)
@@ -104,6 +107,9 @@ def _show_result(tile: Tile, result: Restyling, stylist: Stylist, view: MatchVie
             new = [change.new for change in result.changes if change.new]
             st.html(changes + boards.total(new, stylist))
             with boards.buttons():
+                # An upload is not kept, so only what is new can go into a report.
+                if items := (result.items if tile.collection else new):
+                    clients.add_to_client(items, scope, f"restyled {name_of(*items)}")
                 boards.offer_picture(result.items, "restyled", f"More {result.style.name}")
 
 

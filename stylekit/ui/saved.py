@@ -14,7 +14,7 @@ from stylekit.core.wording import count
 from stylekit.scope import Scope
 from stylekit.store.outfits import Verdict
 from stylekit.tables.sheets import MOST_MEGABYTES
-from stylekit.ui import boards, grids, messages, session, text, uploads
+from stylekit.ui import boards, clients, grids, messages, session, text, uploads
 from stylekit.ui.views import OutfitsView
 
 _IMPORTED_KEY = "imported outfits"
@@ -58,6 +58,7 @@ def _show_outfit(
     with boards.buttons():
         st.button("Remove", f"remove {key}", on_click=remove, size="small")
         if items:
+            clients.add_to_client(items, scope, key)
             boards.offer_picture(items, key)
     if items:
         boards.show_pieces(items, "", stylist, within)
