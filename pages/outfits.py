@@ -24,7 +24,7 @@ view = address.read(OutfitsView)
 scope = session.browse(view)
 
 
-def choose_among(stylist: Stylist) -> Mix:
+def show_controls(stylist: Stylist) -> Mix:
     """Draw the controls that outfits and capsules share, and return the chosen styles."""
     mix = composing.choose_styles(stylist.lookbook, view)
     with st.container(width="content"):
@@ -36,7 +36,7 @@ def choose_among(stylist: Stylist) -> Mix:
 def show_outfits(stylist: Stylist) -> None:
     """Draw the boards, under the choice of what they are built round."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        mix = choose_among(stylist)
+        mix = show_controls(stylist)
     composing.show_weights(mix)
     locked = composing.locked_in(view, stylist)
     if locked or stylist.department or not stylist.departments:
@@ -49,7 +49,7 @@ def show_outfits(stylist: Stylist) -> None:
 def show_capsule(stylist: Stylist) -> None:
     """Draw a capsule, under the choice of its size and budget."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        mix = choose_among(stylist)
+        mix = show_controls(stylist)
         size, budget = capsules.choose_limits(stylist, view)
     composing.show_weights(mix)
     with boards.asking_for_department():

@@ -162,7 +162,7 @@ def show_outfits(
         if len(dealt) > stop:
             address.button(replace(turned, page=page + 1), "More outfits", "primary")
         else:
-            st.caption("There are no more that go together.", width="content")
+            st.caption("That is all. Lock a piece or change the style for others.", width="content")
     layout.scroll_up_on_change("boards", page, ".brand")
 
 
