@@ -44,7 +44,7 @@ def worn_axes(vectors: Points, pieces: Pieces) -> Points:
 
 
 def level_axes() -> Floats:
-    """Return the directions of formality and warmth among look vectors, (look, 2)."""
+    """Return the directions of formality, warmth and print among look vectors, (look, 3)."""
 
     def mean(phrases: list[str]) -> Floats:
         return np.mean([vector.numpy() for vector in text_vectors(phrases).values()], 0)
@@ -63,7 +63,9 @@ def fit(features: Features) -> Weights:
     totals = of_article @ levels + PRIOR_PIECES * levels.mean(0)
     usual = totals / (of_article.sum(1, keepdims=True) + PRIOR_PIECES)
     arrays = mood_axes(vectors), worn_axes(vectors, pieces), axes, usual
-    return Weights(*(np.ascontiguousarray(array, np.float32) for array in arrays))
+    mood, worn, axes, usual = (np.ascontiguousarray(array, np.float32) for array in arrays)
+    phrases = text_vectors(phrase for some in dress_code().families.values() for phrase in some)
+    return Weights(mood, worn, axes, usual, np.array([v.numpy() for v in phrases.values()], "f2"))
 
 
 def main() -> None:

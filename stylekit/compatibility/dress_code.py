@@ -20,6 +20,7 @@ class DressCode:
         rules = tomllib.loads(bundled("assets", "dress_code.toml").read_text(encoding="utf-8"))
         overall = [word for word in load_vocabulary().words if word.region == "global"]
         self.axes: dict[str, dict[str, list[str]]] = rules["axes"]
+        self.families: dict[str, list[str]] = rules["families"]
 
         self.articles: list[str] = list(rules["ranges"])
         # (articles, 2, 2): formality and warmth, each from and to

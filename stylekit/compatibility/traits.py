@@ -12,24 +12,24 @@ from stylekit.compatibility.weights import shipped_weights
 from stylekit.core.fit import Features
 from stylekit.core.looks import LOOK_SCALE
 from stylekit.core.outfit import ACCESSORIES
-from stylekit.core.pieces import KINDS, Pieces
+from stylekit.core.pieces import BAG, GARMENT_KINDS, KINDS, SHOES
 from stylekit.core.ranking import Flags, Rows
 from stylekit.core.vocabulary import load_vocabulary
 from stylekit.styles.piece_looks import shipped_piece_looks
 
 Floats = NDArray[np.float32]
 
-FORMALITY, WARMTH = 0, 1
+FORMALITY, WARMTH, _PRINT = range(3)
 UNNAMED = -1  # of a print
 
 _SHIFT = np.array([0.5, 0.35], np.float32)  # of the ranges, for each unit of a level
 # However far a range is moved, a hoodie still suits jeans, and a gown still suits heels.
 _FLOORS, _CEILINGS = np.array([[[0, 0.9], [0, 0.7]], [[2.9, 4], [2.5, 3]]], np.float32)
-_WORN_SCALE = (0.7, 0.55)  # the levels of worn pieces spread more widely than those of products
+_WORN_SCALE = (0.7, 0.55, 0.5)  # the levels of worn pieces spread more widely than products' do
+_PRINTED = 0.6  # the level from which shoes or a bag have a print
 _BASELINE_OUTFITS = 3000
 _PRIOR_PIECES = 10  # how many pieces the street's baseline counts for, beside a collection's
 _BAGS, _HATS = ACCESSORIES["bag"], ACCESSORIES["hat"]
-_GARMENTS = ("outer", "upper", "lower", "dress")
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,11 @@ class Traits:
 
     kinds: Rows  # indices in KINDS
     articles: Rows  # indices in the dress code's articles
-    is_named: Flags  # its article was read; if not, `articles` has its kind's entry
+    is_named: Flags  # its article was read; if not, `articles` may have its kind's entry
     colours: Floats  # (pieces, colours), 1 for each that it has. Denim has none.
     prints: Rows  # indices in the dress code's prints, or UNNAMED
     is_busy: Flags  # it has a print, or is a garment that was not seen to be plain
     is_denim: Flags
-    levels: Floats  # (pieces, 2): how much dressier and warmer it looks than its article does
     ranges: Floats  # (pieces, 2, 2): the formality and the warmth that it suits, from and to
     vectors: Floats  # (pieces, STYLE_SIZE): unit vectors, less its collection's baseline
     points: Floats  # (pieces, d): their dot product is how much two pieces have in common
@@ -76,13 +75,15 @@ class Baseline:
         """Measure a collection by its first outfits, which are a fair sample."""
         features = features[:_BASELINE_OUTFITS]
         pieces, street = features.pieces, shipped_piece_looks().usual.astype(np.float32)
-        alone = _is_alone(pieces).astype(int)
+        alone = pieces.are_alone.astype(int)
         in_group = alone * len(KINDS) + pieces.kinds == np.arange(2 * len(KINDS))[:, None]
         totals = in_group.astype(np.float32) @ pieces.vectors + _PRIOR_PIECES * np.tile(
             street, (2, 1)
         )
         means = totals / (in_group.sum(1, keepdims=True) + _PRIOR_PIECES)
-        warmth = _unusual_levels(features, articles_of(features)[0])[:, WARMTH]
+        weights = shipped_weights()
+        levels = levels_of(features, weights.level_axes)
+        warmth = (levels - weights.usual_levels[articles_of(features)[0]])[:, WARMTH]
         usual = np.bincount(alone, warmth, 2) / (np.bincount(alone, minlength=2) + _PRIOR_PIECES)
         return cls(means.reshape(2, len(KINDS), -1).astype(np.float32), usual.astype(np.float32))
 
@@ -90,13 +91,15 @@ class Baseline:
 def traits_of(features: Features, baseline: Baseline) -> Traits:
     """Return the traits of all the pieces of some outfits."""
     pieces, code, weights = features.pieces, dress_code(), shipped_weights()
-    alone = _is_alone(pieces).astype(int)
+    alone = pieces.are_alone.astype(int)
     articles, is_named = articles_of(features)
-    levels = _unusual_levels(features, articles)
-    levels[:, WARMTH] -= baseline.warmth[alone]
+    levels = levels_of(features, weights.level_axes)
+    unusual = (levels - weights.usual_levels[articles])[:, [FORMALITY, WARMTH]]
+    unusual[:, WARMTH] -= baseline.warmth[alone]
     prints = _having(features, "pattern", tuple(code.prints))
     is_plain = _having(features, "pattern", tuple(code.textures)).any(1)
-    is_garment = np.isin(pieces.kinds, [KINDS.index(kind) for kind in _GARMENTS])
+    is_garment = np.isin(pieces.kinds, GARMENT_KINDS)
+    is_printed = np.isin(pieces.kinds, [SHOES, BAG]) & (levels[:, _PRINT] > _PRINTED)
     is_denim = _having(features, "material", ("denim",))[:, 0]
     is_denim |= articles == code.articles.index("jeans")
     colours = _having(features, "colour", tuple(code.colours))
@@ -109,10 +112,9 @@ def traits_of(features: Features, baseline: Baseline) -> Traits:
         is_named=is_named,
         colours=colours.astype(np.float32),
         prints=np.where(prints.any(1), prints.argmax(1), UNNAMED),
-        is_busy=prints.any(1) | (is_garment & ~is_plain & ~is_denim),
+        is_busy=prints.any(1) | np.where(is_garment, ~is_plain & ~is_denim, is_printed),
         is_denim=is_denim,
-        levels=levels,
-        ranges=(code.ranges[articles] + (_SHIFT * levels)[:, :, None]).clip(_FLOORS, _CEILINGS),
+        ranges=(code.ranges[articles] + (_SHIFT * unusual)[:, :, None]).clip(_FLOORS, _CEILINGS),
         vectors=vectors,
         points=np.hstack(points) / np.float32(2**0.5),
     )
@@ -130,28 +132,17 @@ def articles_of(features: Features) -> tuple[Rows, Flags]:
 
 
 def levels_of(features: Features, axes: Floats) -> Floats:
-    """Return how formal and how warm each piece looks, (pieces, 2), along (look, 2) axes."""
+    """Return how formal, warm and printed each piece looks, (pieces, 3), along (look, 3) axes."""
     axes = axes / np.float32(LOOK_SCALE)
     pieces = features.pieces
     levels = (features.looks @ axes)[pieces.outfits] + shipped_piece_looks().offsets(pieces, axes)
-    return np.where(_is_alone(pieces)[:, None], levels, levels * _WORN_SCALE).astype(np.float32)
-
-
-def _unusual_levels(features: Features, articles: Rows) -> Floats:
-    """Return each piece's levels less those that are usual for its article."""
-    weights = shipped_weights()
-    return levels_of(features, weights.level_axes) - weights.usual_levels[articles]
-
-
-def _is_alone(pieces: Pieces) -> Flags:
-    """Flag the pieces that are the only one in their photo."""
-    return (np.diff(pieces.starts) == 1)[pieces.outfits]
+    return np.where(pieces.are_alone[:, None], levels, levels * _WORN_SCALE).astype(np.float32)
 
 
 def _having(features: Features, group: str, names: tuple[str, ...]) -> Flags:
     """Return whether each piece has each of these words, as (pieces, names)."""
     pieces = features.pieces
-    columns = _columns(group, names)[_is_alone(pieces).astype(int), pieces.kinds]
+    columns = _columns(group, names)[pieces.are_alone.astype(int), pieces.kinds]
     bits = features.word_bits[pieces.outfits[:, None], columns // 8] & (128 >> columns % 8)
     return (bits > 0) & (columns >= 0)
 

@@ -5,7 +5,8 @@ weighing compatibility with coverage. Pieces are added greedily from several sta
 until no swap gains.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from stylekit.compatibility.traits import Floats
 from stylekit.completing.rack import Rack
 from stylekit.core.pieces import DRESS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.ranking import Flags, Rows, top_k
+
+_Cliques = Callable[[tuple[int, ...]], Rows]  # from some kinds to (ways, kinds) pieces
 
 _STARTS, _EFFORT = 24, 2500  # a larger capsule has fewer starts: at most _EFFORT / pieces squared
 _PER_PURCHASE = 0.97  # so that nothing is bought where an owned piece does as well
@@ -36,14 +39,16 @@ class CapsuleSearch:
         self._plans = [(*core, *outer) for core in cores for outer in ((), (OUTER,))]
         kinds = dict.fromkeys(kind for plan in self._plans for kind in plan)
         self._of_kind = {kind: np.flatnonzero(rack.kinds == kind) for kind in kinds}
+        self._go_with = {kind: go[:, options].copy() for kind, options in self._of_kind.items()}
 
     def outfits(self, chosen: Sequence[int]) -> list[list[int]]:
         """Return every complete outfit of these pieces in which all pairs go together."""
-        return [row for plan in self._plans for row in self._cliques(chosen, plan).tolist()]
+        cliques = self._cliques_of(chosen)
+        return [row for plan in self._plans for row in cliques(plan).tolist()]
 
     def value(self, chosen: Sequence[int]) -> float:
         """Return the number of outfits times their coverage of the styles, from 0 to 1."""
-        return float(self._values(*self._totals(chosen), self._purchases(chosen)))
+        return float(self._values(*self._totals(self._cliques_of(chosen)), self._purchases(chosen)))
 
     def allowed(self, chosen: Sequence[int]) -> Flags:
         """Flag the pieces that may join these: no twin, no third of a kind, and within budget."""
@@ -103,13 +108,14 @@ class CapsuleSearch:
 
     def _best_addition(self, chosen: list[int]) -> tuple[int, float]:
         """Return the piece that is best added to these, and the capsule's value with it."""
-        count, mass = self._totals(chosen)
+        cliques = self._cliques_of(chosen)
+        count, mass = self._totals(cliques)
         counts, masses = np.zeros(len(self._rack)), np.zeros(self._theta.shape)
         for plan in self._plans:
             for kind in plan:
-                rest = self._cliques(chosen, [other for other in plan if other != kind])
+                rest = cliques(tuple(other for other in plan if other != kind))
                 options = self._of_kind[kind]
-                completes = self._go[:, options][rest].all(1).astype(np.float32)
+                completes = self._go_with[kind][rest].all(1).astype(np.float32)
                 counts[options] += completes.sum(0)
                 masses[options] += completes.T @ self._theta[rest].sum(1)
         masses += mass + counts[:, None] * self._theta
@@ -117,9 +123,9 @@ class CapsuleSearch:
         values[~self.allowed(chosen) | (counts == 0)] = 0
         return int(values.argmax()), float(values.max())
 
-    def _totals(self, chosen: Sequence[int]) -> tuple[int, Floats]:
+    def _totals(self, cliques: _Cliques) -> tuple[int, Floats]:
         """Return the number of outfits, and the sum of their garments' mixtures."""
-        outfits = [self._cliques(chosen, plan) for plan in self._plans]
+        outfits = list(map(cliques, self._plans))
         return sum(map(len, outfits)), self._theta[np.hstack([o.ravel() for o in outfits])].sum(0)
 
     def _values(
@@ -132,11 +138,17 @@ class CapsuleSearch:
     def _purchases(self, chosen: Sequence[int]) -> int:
         return int(np.count_nonzero(~self._rack.owned[list(chosen)]))
 
-    def _cliques(self, chosen: Sequence[int], kinds: Sequence[int]) -> Rows:
-        """Return each way to take one of every kind so that all go together, as (ways, kinds)."""
-        pieces, ways = np.array(chosen, np.int64), np.zeros((1, 0), np.int64)
-        for kind in kinds:
-            options = pieces[self._rack.kinds[pieces] == kind]
+    def _cliques_of(self, chosen: Sequence[int]) -> _Cliques:
+        """Return a function that lists the ways to wear one of these pieces of each given kind."""
+        pieces = np.array(chosen, np.int64)
+        kinds_of_pieces = self._rack.kinds[pieces]
+
+        @cache
+        def cliques(kinds: tuple[int, ...]) -> Rows:
+            if not kinds:
+                return np.zeros((1, 0), np.int64)
+            ways, options = cliques(kinds[:-1]), pieces[kinds_of_pieces == kinds[-1]]
             rows, columns = np.nonzero(self._go[ways[:, :, None], options].all(1))
-            ways = np.column_stack([ways[rows], options[columns]])
-        return ways
+            return np.concatenate([ways[rows], options[columns, None]], axis=1)
+
+        return cliques

@@ -8,7 +8,7 @@ import numpy as np
 from stylekit.compatibility.scorer import OutfitScorer
 from stylekit.compatibility.traits import WARMTH, Floats
 from stylekit.completing.ensembles import USUAL_AREAS
-from stylekit.completing.rack import Rack
+from stylekit.completing.rack import CLEAR_PHOTO, Rack
 from stylekit.core.pieces import BAG, DRESS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.ranking import Flags, Rows, top_k
 
@@ -57,7 +57,7 @@ def compose(
 
 def _shortlist(rack: Rack, given: int, scorer: OutfitScorer, styles: Floats | None) -> Rack:
     """Return the given pieces, and then the best of each kind that go with all of them."""
-    merits = np.zeros(len(rack), np.float32)
+    merits = CLEAR_PHOTO * rack.clarity
     if styles is not None:
         merits += _IN_STYLE * (rack.theta[:, styles > 0] / styles[styles > 0]).max(1).clip(max=1)
     if given:
@@ -82,7 +82,7 @@ class _Search:
         self._go = np.pad(pairs.go, ((0, 1), (0, 0)), constant_values=True)
         self._is_new = np.append(~rack.owned, False)
         self._counts_purchases = bool(rack.owned.any() and not rack.owned.all())
-        self._costs = np.zeros(len(rack), np.float32)
+        self._costs = CLEAR_PHOTO * (1 - rack.clarity)
         self._made: set[frozenset[int]] = set()
         self._without = dict(_WITHOUT)
         self._worn = set(rack.kinds[:given].tolist())

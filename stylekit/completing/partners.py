@@ -5,7 +5,7 @@ import numpy as np
 from stylekit.compatibility.reasons import reason_for
 from stylekit.compatibility.scorer import OutfitScorer
 from stylekit.compatibility.traits import Floats
-from stylekit.completing.rack import Rack
+from stylekit.completing.rack import CLEAR_PHOTO, Rack
 from stylekit.core.ranking import Rows, top_k
 
 _WEIGHED = 10  # candidates for each that is returned
@@ -20,7 +20,8 @@ def best_partners(
 ) -> Rows:
     """Return up to `count` pieces that go with all the given ones, the best first, and varied."""
     pairs = scorer.pairs(given.traits, rack.traits)
-    merits, fitting = pairs.values.mean(0) + bonus, np.flatnonzero(pairs.go.all(0))
+    merits = pairs.values.mean(0) + CLEAR_PHOTO * rack.clarity + bonus
+    fitting = np.flatnonzero(pairs.go.all(0))
     best = fitting[top_k(merits[fitting], _WEIGHED * count)]
     vectors = rack.traits.vectors[best]
     repeats = _RESEMBLANCE * (vectors @ vectors.T).clip(min=0) + _TWIN * rack[best].twins(

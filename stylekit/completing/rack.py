@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from stylekit.compatibility.traits import Baseline, Floats, Traits, traits_of
 from stylekit.core.fit import DIGEST, Digests, Features
-from stylekit.core.pieces import DRESS, KINDS, LOWER, OUTER, UPPER
+from stylekit.core.pieces import GARMENT_KINDS, KINDS
 from stylekit.core.ranking import Flags, Rows, Theta, top_k
 from stylekit.core.style import Style
 from stylekit.lookbook.items import Item
 
 StyleMix = Mapping[Style, float]
 
-GARMENTS = (OUTER, UPPER, LOWER, DRESS)
+CLEAR_PHOTO = 0.4  # what a clear photo adds to a piece's merit, beside 1 for a pair's value
 
 _SAME_PIECE = 0.8  # a cosine from which two pieces are as good as one, whatever their words
 
@@ -26,6 +26,7 @@ class Rack:
 
     traits: Traits
     theta: Theta  # (pieces, styles)
+    clarity: Floats  # how well its photo shows it, from 0 to 1
     digests: Digests  # of their photos
     owned: Flags
     prices: NDArray[np.float64]  # 0 for what is owned, and NaN where the table gives none
@@ -43,6 +44,7 @@ class Rack:
         return cls(
             Traits.joined(traits),
             np.array([item.theta for item in items]),
+            np.ones(len(items), np.float32),
             np.array([item.key.digest for item in items], DIGEST),
             np.array([item.owned for item in items]),
             np.array([0 if item.owned else item.price for item in items], float),
@@ -71,7 +73,7 @@ class Rack:
     @property
     def is_garment(self) -> Flags:
         """Whether each piece is a garment, and not shoes, a bag or the like."""
-        return np.isin(self.kinds, GARMENTS)
+        return np.isin(self.kinds, GARMENT_KINDS)
 
     def item(self, index: int | np.integer) -> Item:
         """Return a piece with its photo and what the table says of it."""

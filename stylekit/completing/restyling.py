@@ -10,7 +10,7 @@ from stylekit.compatibility.scorer import OutfitScorer
 from stylekit.compatibility.traits import Floats
 from stylekit.completing.composing import GOOD_ENOUGH
 from stylekit.completing.ensembles import USUAL_AREAS, Ensemble, shares_of
-from stylekit.completing.rack import Rack
+from stylekit.completing.rack import CLEAR_PHOTO, Rack
 from stylekit.completing.stock import OFFERED
 from stylekit.core.pieces import BAG, DRESS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.ranking import Flags, Theta
@@ -165,7 +165,7 @@ def _steps(
         fits = (rack.kinds == kind) & pairs.go[stays & is_judged].all(0)
         if not fits.any():
             continue
-        going = pairs.values[stays].clip(max=GOOD_ENOUGH).mean(0)
+        going = pairs.values[stays].clip(max=GOOD_ENOUGH).mean(0) + CLEAR_PHOTO * rack.clarity
         new = int(np.where(fits, rack.theta[:, column] + _GOING * going, -np.inf).argmax())
         after = (
             _with_added(kinds, areas, kind) if old is None else np.append(areas[stays], areas[old])

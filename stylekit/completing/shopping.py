@@ -12,7 +12,7 @@ from stylekit.completing.capsules import CapsuleSearch
 from stylekit.completing.composing import GOOD_ENOUGH
 from stylekit.completing.ensembles import total_price
 from stylekit.completing.partners import reason_between
-from stylekit.completing.rack import Rack
+from stylekit.completing.rack import CLEAR_PHOTO, Rack
 from stylekit.core.pieces import BAG
 from stylekit.core.ranking import Flags
 from stylekit.core.wording import count
@@ -121,6 +121,7 @@ def capsule_shortlist(rack: Rack, scorer: OutfitScorer, styles: Floats) -> Rack:
     judges = judges[judges.best(np.zeros(len(judges)), _JUDGES)]
     in_style = np.where(rack.is_garment, np.sqrt(rack.theta) @ np.sqrt(styles), 1)
     merits = (0.1 + scorer.pairs(judges.traits, rack.traits).go.mean(0)) * in_style
+    merits *= 1 + rack.clarity
     owned = rack.best(np.where(rack.owned, merits, -np.inf), _OWNED_PER_KIND)
     new = rack.best(np.where(rack.owned, -np.inf, merits), _NEW_PER_KIND)
     cheap = rack.best(np.where(rack.owned, -np.inf, merits / (1 + rack.prices)), _NEW_PER_KIND // 2)
@@ -142,7 +143,11 @@ def suggestions(
     go = pairs.go & judges.is_garment
     values = np.where(go, pairs.values, -np.inf)
     versatility = go.sum(1) / max(1, go.sum(1).max(initial=0))
-    merits = np.where(go.any(1) & ~offered.twins(owned).any(1), in_style + versatility / 2, -np.inf)
+    merits = np.where(
+        go.any(1) & ~offered.twins(owned).any(1),
+        in_style + versatility / 2 + CLEAR_PHOTO * offered.clarity,
+        -np.inf,
+    )
     articles: list[int] = []
     while np.isfinite(merits).any():
         best = int(merits.argmax())

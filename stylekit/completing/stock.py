@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.compatibility.photos import in_full_view
-from stylekit.compatibility.stored import baseline_of, traits_at
-from stylekit.compatibility.traits import Traits
+from stylekit.compatibility.stored import baseline_of
+from stylekit.compatibility.traits import Traits, traits_of
+from stylekit.compatibility.visibility import clarity, in_full_view, is_doubtful
 from stylekit.compatibility.weights import shipped_weights
 from stylekit.completing.rack import Rack
 from stylekit.core.looks import dot_products
@@ -115,18 +115,22 @@ class Stock:
         return self.rack(np.union1d(fair, cheapest))
 
     def rack(self, places: Rows) -> Rack:
-        """Return the pieces at these places, but for garments whose article was not read."""
+        """Return the pieces at these places, but for those that may have been misread."""
         rows = self._pieces.outfits[places]
+        photos = np.unique(rows)
+        features, among = self.lookbook.features[photos], self._among(photos, places)
         rack = Rack(
-            traits_at(self.lookbook, places),
+            traits_of(features, baseline_of(self.lookbook))[among],
             self._theta(places),
+            clarity(features.pieces)[among],
             self.lookbook.digests[rows],
             np.full(len(places), self.owned),
             np.zeros(len(places)) if self.owned else self._prices[rows],
             np.full(len(places), self.item, object),
             places,
         )
-        return rack[np.flatnonzero(rack.traits.is_named | ~rack.is_garment)]
+        is_known = rack.traits.is_named | ~rack.is_garment
+        return rack[np.flatnonzero(is_known & ~is_doubtful(features)[among])]
 
     def item(self, place: int) -> Item:
         """Return the piece at a place, with its photo and what the table says of it."""
@@ -149,6 +153,10 @@ class Stock:
         kinds = self._pieces.kinds[places]
         return np.concatenate([places[kinds == kind][:per_kind] for kind in OFFERED])
 
+    def _among(self, rows: Rows, places: Rows) -> Rows:
+        """Return where these places are among the pieces of some sorted rows."""
+        return np.searchsorted(self._pieces.indices(rows), places)
+
     def _theta(self, places: Rows) -> Theta:
         book = self.lookbook
         if self._scheme is book.scheme:
@@ -156,7 +164,7 @@ class Stock:
         if not len(rows := np.unique(self._pieces.outfits[places])):
             return np.zeros((0, len(self._scheme.style_edits.styles)), np.float32)
         fit = self._scheme.infer(book.stored_fit.features[rows], book.digests[rows])
-        return fit.piece_theta[np.searchsorted(self._pieces.indices(rows), places)]
+        return fit.piece_theta[self._among(rows, places)]
 
     @cached_property
     def _prices(self) -> NDArray[np.float64]:

@@ -9,10 +9,10 @@ from itertools import islice
 import numpy as np
 
 from stylekit.compatibility.clashes import are_rivals
-from stylekit.compatibility.photos import in_full_view
 from stylekit.compatibility.scorer import OutfitScorer
 from stylekit.compatibility.stored import baseline_of, places_of, scorer_of, verdicts_of
 from stylekit.compatibility.traits import Baseline, Floats
+from stylekit.compatibility.visibility import in_full_view
 from stylekit.completing import shopping
 from stylekit.completing.composing import compose
 from stylekit.completing.ensembles import Ensemble

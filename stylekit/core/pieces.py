@@ -15,7 +15,8 @@ from stylekit.core.ranking import Flags, Rows, Theta
 KINDS = (
     "outer", "upper", "lower", "dress", "hosiery", "shoes", "bag", "hat", "accessory", "whole",
 )  # fmt: skip
-OUTER, UPPER, LOWER, DRESS, HOSIERY, SHOES, BAG, *_, WHOLE = range(len(KINDS))
+OUTER, UPPER, LOWER, DRESS, HOSIERY, SHOES, BAG, HAT, ACCESSORY, WHOLE = range(len(KINDS))
+GARMENT_KINDS = (OUTER, UPPER, LOWER, DRESS)
 STYLE_SIZE = 128  # the first numbers of a piece's vector, which hold nearly all of its style
 
 _AREA_POWER = 0.6  # a piece counts for less than its area alone would say
@@ -108,6 +109,18 @@ class Pieces:
         return np.nonzero(self.worn)[1]
 
     @cached_property
+    def are_alone(self) -> Flags:
+        """Whether each piece is the only one in its photo, (pieces,)."""
+        return (np.diff(self.starts) == 1)[self.outfits]
+
+    @cached_property
+    def areas_by_kind(self) -> NDArray[np.float32]:
+        """The areas as (outfits, kinds), with 0 for what is not worn."""
+        areas = np.zeros(self.worn.shape, np.float32)
+        areas[self.worn] = self.areas
+        return areas
+
+    @cached_property
     def sizes(self) -> NDArray[np.float32]:
         """Each piece's share of its outfit's look vector, (pieces,)."""
         return self._as_shares(self.areas**_AREA_POWER)
@@ -115,8 +128,7 @@ class Pieces:
     @cached_property
     def weights(self) -> NDArray[np.float32]:
         """Each piece's share of its outfit's mixture of styles, (pieces,)."""
-        areas = np.zeros(self.worn.shape, np.float32)
-        areas[self.worn] = self.areas
+        areas = self.areas_by_kind
         tops, legs = areas[:, [OUTER, UPPER]].sum(1), areas[:, [HOSIERY, SHOES]].any(1)
         is_cropped = ~legs & (areas[:, LOWER] < _EDGE * tops)
         is_edge = (self.kinds == LOWER) & is_cropped[self.outfits]

@@ -1,0 +1,66 @@
+"""How well a photo shows each of its pieces, and so which of them can be judged and offered."""
+
+import numpy as np
+
+from stylekit.compatibility.dress_code import dress_code
+from stylekit.compatibility.traits import Floats
+from stylekit.compatibility.weights import shipped_weights
+from stylekit.core.fit import Features
+from stylekit.core.looks import unpack_looks
+from stylekit.core.pieces import (
+    ACCESSORY,
+    BAG,
+    DRESS,
+    GARMENT_KINDS,
+    KINDS,
+    LOWER,
+    OUTER,
+    SHOES,
+    UPPER,
+    Pieces,
+)
+from stylekit.core.ranking import Flags
+
+# The pixels of each kind of worn piece from which it nearly always makes a clean cut-out.
+_AMPLE_AREAS = np.array([9000, 8000, 9000, 12000, 3000, 1500, 2200, 1000, 500, 1], np.float32)
+_OTHER_FAMILY, _INDOORS = 0.003, 0.01  # the leads in cosine that overrule what the nets read
+_UNCOVERED = 0.6  # the least area of a top or a bottom, beside the outer layer's over it
+_NO_SLIVER = 0.4  # the least area of a garment beside the largest, in a photo of part of a figure
+_NO_SPECK = 0.025  # the least area of any piece, beside the largest
+
+
+def in_full_view(pieces: Pieces) -> Flags:
+    """Flag the pieces of which enough shows to judge them by, and to offer them.
+
+    The edge of the jeans under a shirt is not one, nor is the strip of a top under a jacket.
+    """
+    areas = pieces.areas_by_kind
+    largest, outer = areas.max(1)[pieces.outfits], areas[pieces.outfits, OUTER]
+    is_figure = pieces.worn[:, SHOES] & pieces.worn[:, [OUTER, UPPER, DRESS]].any(1)
+    least = np.where(is_figure, _NO_SPECK, _NO_SLIVER)[pieces.outfits] * largest
+    is_covered = np.isin(pieces.kinds, [UPPER, DRESS]) & (pieces.areas < _UNCOVERED * outer)
+    is_covered |= (pieces.kinds == LOWER) & (pieces.areas < _UNCOVERED / 2 * outer)
+    return (pieces.areas >= least) & ~is_covered
+
+
+def clarity(pieces: Pieces) -> Floats:
+    """Return how large and uncovered each piece is, from 0 to 1. One that is alone has 1."""
+    areas, kinds = pieces.areas_by_kind[pieces.outfits], pieces.kinds
+    over = areas[:, BAG] + areas[:, ACCESSORY] + np.where(kinds == OUTER, 0, areas[:, OUTER])
+    uncovered = np.where(np.isin(kinds, GARMENT_KINDS), pieces.areas / (pieces.areas + over), 1)
+    worn = (pieces.areas * uncovered**4 / _AMPLE_AREAS[kinds]).clip(max=1)
+    return np.where(pieces.are_alone, 1, worn).astype(np.float32)
+
+
+def is_doubtful(features: Features) -> Flags:
+    """Flag underwear and the like, and pieces alone that look like another kind than was read."""
+    families, pieces = dress_code().families, features.pieces
+    cosines = unpack_looks(features.looks) @ shipped_weights().family_phrases.T.astype(np.float32)
+    starts = np.cumsum([0, *map(len, families.values())])[:-1]
+    best = np.maximum.reduceat(cosines, starts, axis=1)[pieces.outfits]
+    outdoors, indoors = best[:, :-1].max(1), best[:, -1]
+    family = np.array([list(families).index(k if k in families else "tops") for k in KINDS])
+    as_read = best[np.arange(len(pieces)), family[pieces.kinds]]
+    return (indoors > outdoors + _INDOORS) | (
+        pieces.are_alone & (outdoors > as_read + _OTHER_FAMILY)
+    )
