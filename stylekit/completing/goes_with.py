@@ -59,7 +59,10 @@ def completions(source: Lookbook, query: Query, count: int) -> dict[str, list[Hi
         chosen = best_partners(rack, given, stylist.scorer, count)
         rows = source.features.pieces.outfits[rack.places[chosen]]
         reasons = (reason_between(given, rack[[index]], stylist.scorer) for index in chosen)
-        tiles = (replace(t, reason=r) for t, r in zip(source.tiles(rows), reasons, strict=True))
+        tiles = (
+            replace(t, reason=r)
+            for t, r in zip(source.tiles(rows, sentence.records), reasons, strict=True)
+        )
         by_region[region] = [
             Hit(row, tile, [], [], region, sentence.parsed.unchecked)
             for row, tile in zip(rows.tolist(), tiles, strict=True)

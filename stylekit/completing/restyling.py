@@ -23,6 +23,7 @@ MOST_CHANGES = 4
 
 _LEAST_GAIN = 0.02  # in the style's share
 _CLEARLY_IN_STYLE = 0.4  # the least share of it in a piece that is brought in
+_PLAIN_TO_SEE = 1 / 3  # of an outfit
 _GOING = 0.5  # the weight of how a piece goes with the rest, beside 1 for its share of the style
 _STILL_SEEN = 0.5  # the part of a top or dress that an outer layer leaves in view
 
@@ -85,8 +86,9 @@ class Restyling:
 
     @property
     def enough(self) -> int:
-        """The fewest of the changes after which the style leads, or else all of them."""
-        leads = (n for n, c in enumerate(self.changes, 1) if c.after.argmax() == self.style.column)
+        """The fewest of the changes after which the style leads or is plain to see, or else all."""
+        column, mixtures = self.style.column, enumerate((c.after for c in self.changes), 1)
+        leads = (n for n, theta in mixtures if theta[column] >= min(theta.max(), _PLAIN_TO_SEE))
         return next(leads, len(self.changes))
 
     @property
@@ -97,7 +99,7 @@ class Restyling:
             nothing = f"Nothing here would make it more {self.style.name} and go with the rest."
             return f"It is mostly {self.style.name} already. {nothing}" if is_there else nothing
         garments = [item for item in self.kept if item.kind in ("outer", "upper", "lower", "dress")]
-        kept = " and the ".join(item.phrase for item in garments or self.kept)
+        kept = " and the ".join(item.phrase for item in (garments or self.kept)[-2:])
         *first, last = f"Keep the {kept}", *(change.phrase for change in self.changes)
         return f"{', '.join(first)}, and {last}."
 
