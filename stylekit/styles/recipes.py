@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,9 @@ from stylekit.core.style import StyleModel, flattened
 from stylekit.core.vocabulary import Word
 from stylekit.styles.lens import Lens, Points, unit_vectors
 from stylekit.styles.piece_styles import PieceStyles
-from stylekit.topics.polylda import PolyLDA
+
+if TYPE_CHECKING:
+    from stylekit.topics.polylda import PolyLDA
 
 LOOK = "look"  # the language of the look words
 
@@ -94,6 +96,12 @@ class Recipe:
     words: Sequence[Word]
     look_words: LookWords | None
 
+    @classmethod
+    def of(cls, model: StyleModel) -> Self:
+        """Rebuild a model's recipe from its stored arrays."""
+        look = model.arrays_under("look.")
+        return cls(model.words, LookWords(**look) if look else None)
+
     @property
     def languages(self) -> tuple[str, ...]:
         """The topic model's languages: regions, and the look words if there are any."""
@@ -107,6 +115,25 @@ class Recipe:
             key: sparse.vstack([chunk[key] for chunk in chunks], "csr") for key in self.languages
         }
 
+    def mixtures(self, features: Features, reader: "PieceStyles | PolyLDA") -> tuple[Theta, Theta]:
+        """Infer the outfits' mixtures and their pieces'. A topic model reads an outfit whole."""
+        starts = range(0, max(1, len(features)), _CHUNK)
+        chunks = [self._mixtures(features[start : start + _CHUNK], reader) for start in starts]
+        return np.vstack([of[0] for of in chunks]), np.vstack([of[1] for of in chunks])
+
+    def _mixtures(self, features: Features, reader: "PieceStyles | PolyLDA") -> tuple[Theta, Theta]:
+        look_words, pieces = self.look_words, features.pieces
+        if isinstance(reader, PieceStyles):
+            assert look_words
+            piece_theta = reader.theta(features, look_words.lens, self.words)
+        else:
+            counts = self.counts(features, np.arange(len(features)))
+            piece_theta = reader.transform(counts)[pieces.outfits]
+        if look_words:
+            outliers = look_words.outliers(features.looks)[pieces.outfits]
+            piece_theta[outliers] = flattened(piece_theta[outliers])
+        return pieces.theta(piece_theta), piece_theta
+
     def _counts(self, features: Features) -> dict[str, sparse.csr_array]:
         accepted = features.indicators(len(self.words)).view(np.uint8)
         regions = np.array([word.region for word in self.words])
@@ -119,7 +146,7 @@ class FittedRecipe:
     """A recipe, and the topic model that was fitted to its counts."""
 
     recipe: Recipe
-    lda: PolyLDA
+    lda: "PolyLDA"
     piece_styles: PieceStyles | None = None  # without it, an outfit is read as a whole
 
     def theta(self, features: Features) -> Theta:
@@ -128,21 +155,7 @@ class FittedRecipe:
 
     def mixtures(self, features: Features) -> tuple[Theta, Theta]:
         """Infer the outfits' mixtures and their pieces', for stored and uploaded photos alike."""
-        starts = range(0, max(1, len(features)), _CHUNK)
-        chunks = [self._mixtures(features[start : start + _CHUNK]) for start in starts]
-        return np.vstack([of[0] for of in chunks]), np.vstack([of[1] for of in chunks])
-
-    def _mixtures(self, features: Features) -> tuple[Theta, Theta]:
-        look_words, pieces = self.recipe.look_words, features.pieces
-        if look_words and self.piece_styles:
-            piece_theta = self.piece_styles.theta(features, look_words.lens, self.recipe.words)
-        else:
-            counts = self.recipe.counts(features, np.arange(len(features)))
-            piece_theta = self.lda.transform(counts)[pieces.outfits]
-        if look_words:
-            outliers = look_words.outliers(features.looks)[pieces.outfits]
-            piece_theta[outliers] = flattened(piece_theta[outliers])
-        return pieces.theta(piece_theta), piece_theta
+        return self.recipe.mixtures(features, self.piece_styles or self.lda)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return the arrays that a `StyleModel` stores, by name."""
@@ -159,8 +172,9 @@ class FittedRecipe:
     @classmethod
     def of(cls, model: StyleModel) -> "FittedRecipe":
         """Rebuild the fitted recipe from a model's stored arrays."""
-        words, arrays, look = model.words, model.arrays, model.arrays_under("look.")
-        recipe = Recipe(words, LookWords(**look) if look else None)
+        from stylekit.topics.polylda import PolyLDA  # pieces are read without scikit-learn
+
+        recipe, arrays = Recipe.of(model), model.arrays
         lda = PolyLDA(len(arrays["alpha"]))
         lda.alpha_ = arrays["alpha"]
         lda.beta_ = dict(zip(recipe.languages, arrays["beta"].tolist(), strict=True))
@@ -170,4 +184,5 @@ class FittedRecipe:
 
 def assign(model: StyleModel, digests: Digests, features: Features, copies: Copies) -> Fit:
     """Return a fit that gives these outfits and their pieces mixtures of the model's styles."""
-    return Fit(model, digests, *FittedRecipe.of(model).mixtures(features), features, copies)
+    reader = PieceStyles.of(model) or FittedRecipe.of(model).lda
+    return Fit(model, digests, *Recipe.of(model).mixtures(features, reader), features, copies)

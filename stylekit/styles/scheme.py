@@ -60,7 +60,7 @@ class Scheme:
 
         `features` has the model's words. The user's corrections do not move an outfit.
         """
-        from stylekit.styles.recipes import assign  # browsing starts without Numba
+        from stylekit.styles.recipes import assign  # browsing starts without SciPy
 
         copies = Copies.unknown(len(digests))
         return self.style_edits.applied(assign(self.model, digests, features, copies))
