@@ -13,6 +13,7 @@ from typing import Any, Literal, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.compatibility.photos import judge_the_rest
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit, region_called
 from stylekit.core.ranking import Flags, RowMask, Rows, top_k
@@ -34,7 +35,7 @@ _PER_SPREAD = 0.05  # puts a sentence's scores on the scale of a photo's cosines
 _CONFIDENCE_WEIGHT = 6.0
 _CONFIDENCE_WEIGHT_WITH_TEXT = 1.5
 _CHUNK, _FIRST_PAGE = 500, 12
-_SAME_PIECE, _SAME_WORDS, _PER_LEANING = 2.0, 1.5, 0.2  # beside 1 for the style
+_SAME_PIECE, _SAME_WORDS, _GOING = 2.0, 1.5, 0.5  # beside 1 for the style
 _KEPT_GROUPS = ("colour", "pattern", "material")
 
 
@@ -312,20 +313,14 @@ class Results(Sequence[Hit]):
         return extend_with_nearest(rows[top_k(scores, count)], count, nearest)
 
     def _restyle_scores(self, outfit: Outfit, rows: Rows, style: Style) -> Vector:
-        """Score outfits by how far they lean to `style` and keep the piece's words.
-
-        The look grades those that have none of the style in their mixture.
-        """
+        """Score outfits by how their other pieces are in `style` and go with the kept one."""
         book, amount = self.lookbook, self.query.amount
-        usual, roots = book.snapshot.look_sample, np.sqrt(book.theta[rows])
-        members = RowMask(book.leading == style.column).first(CANDIDATES)
-        direction = (unpack_looks(book.looks[members]) - usual.mean(0)).sum(0)
-        leaning = unpack_looks(book.looks[rows]) @ direction / ((usual @ direction).std() + 1e-9)
-        in_style = roots[:, style.column] / 2 + _PER_LEANING * leaning
+        in_style, going = judge_the_rest(book, rows, outfit, self.piece, style)
         words = [w for w in outfit.words if w.region == self.piece and w.group in _KEPT_GROUPS]
         kept = sum(book.has_word(word)[rows] for word in words) / max(1, len(words))
-        unchanged = (1 - amount) / 2 * roots @ np.sqrt(outfit.theta)
-        return amount * in_style + unchanged + _SAME_WORDS * kept
+        unchanged = (1 - amount) / 2 * np.sqrt(book.theta[rows]) @ np.sqrt(outfit.theta)
+        scores = amount * np.sqrt(in_style) + unchanged + _GOING * going + _SAME_WORDS * kept
+        return scores.astype(np.float32)
 
 
 def _read(query: Query, lookbook: Lookbook, about: Sequence[str]) -> tuple[Sentence, Named]:
