@@ -33,7 +33,7 @@ class ExportedFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Batch:
+class ExportBatch:
     """Some files of an export. Those that show an outfit have a row each in `fit`."""
 
     lookbook: Lookbook
@@ -88,7 +88,7 @@ class Batch:
             yield Reading(**file._asdict(), outfit=outfit)
 
 
-def batches(lookbook: Lookbook) -> Iterator[Batch]:
+def batches(lookbook: Lookbook) -> Iterator[ExportBatch]:
     """Yield the selection's files in the order of their paths; of the whole, failures too."""
     files, index = lookbook.files, lookbook.files.index
     records = iter(index.store)
@@ -103,7 +103,7 @@ def batches(lookbook: Lookbook) -> Iterator[Batch]:
         yield _batch(lookbook, chunk, repeated)
 
 
-def _batch(lookbook: Lookbook, records: list[FileRecord], repeated: set[str]) -> Batch:
+def _batch(lookbook: Lookbook, records: list[FileRecord], repeated: set[str]) -> ExportBatch:
     """Look up some files' outfits. `repeated` has the digests that may be copies."""
     fit, analyses = lookbook.snapshot.fit, lookbook.snapshot.analyses
     digests = np.array([record.digest or "" for record in records], DIGEST)
@@ -120,4 +120,4 @@ def _batch(lookbook: Lookbook, records: list[FileRecord], repeated: set[str]) ->
             reason = "not analysed yet; finish the rescan"
         shown = lookbook.files.copy_of(path, digest) if digest in repeated else None
         files.append(ExportedFile(path, reason, shown, None if cover == path else cover, taken))
-    return Batch(lookbook, files, fit, has_outfit, rows, predicted, turns)
+    return ExportBatch(lookbook, files, fit, has_outfit, rows, predicted, turns)
