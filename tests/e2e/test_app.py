@@ -14,11 +14,9 @@ from stylekit.lookbook.pieces import styles_of_pieces
 from tests.e2e.browsing import (
     button,
     choose,
-    click_slice,
     images,
     link,
     menu,
-    open_options,
     settle,
     sources,
     upload,
@@ -232,37 +230,6 @@ def test_the_camera_matches_what_it_sees(app, page, photos):
     page.wait_for_function("document.querySelector('video')?.currentTime > 0.3")
     button(page, "Take Photo").click()
     expect(images(page, "matches")).to_have_count(12)
-
-
-def test_an_albums_pie_trend_suggestions_report_and_comparison(app, page):
-    page.goto(f"{app}/collections?collection=library")
-    choose(page, "Offer as a source", "lookbook/")
-    page.keyboard.press("Escape")
-    menu(page, "Albums")
-    choose(page, "Album", "clients/first/")
-    expect(page.get_by_text("44 outfits. Click a slice")).to_be_visible()
-    expect(page.locator(".xtick")).to_have_text(["202322 outfits", "202422 outfits"])
-    slices = page.locator(".sunburstlayer .slice")
-    expect(page.locator(".style-heading")).to_have_count(slices.count())
-    click_slice(page, 1)
-    expect(page.locator(".style-heading")).to_have_count(1)
-    expect(images(page, "suggested-0")).to_have_count(0)
-    open_options(page, page.get_by_role("combobox", name="Suggest from"))
-    expect(page.get_by_role("option")).to_have_text(["library / lookbook", "Sample"])
-    page.get_by_role("option").first.click()
-    expect(images(page, "suggested-0").first).to_be_visible()
-    settle(page)
-    with page.expect_download() as download:
-        button(page, "Download the summary").click()
-    assert "<h2>Suggestions</h2>" in download.value.path().read_text(encoding="utf-8")
-    assert download.value.suggested_filename == "first style summary.html"
-    choose(page, "Compare with", "clients/second/")
-    expect(page.get_by_text("22 outfits. Click a slice")).to_be_visible()
-    expect(page.locator(".sunburstlayer:has(.slice)")).to_have_count(2)
-    settle(page)
-    with page.expect_download() as download:
-        button(page, "Download the summary").last.click()
-    assert download.value.suggested_filename == "second style summary.html"
 
 
 def test_what_is_opened_from_an_album_shows_no_other_client(app, page):

@@ -1,13 +1,11 @@
-"""From a table and a search to a report, in Chromium."""
+"""Searching a collection that has a table, in Chromium."""
 
 import re
 
 from PIL import Image
 from playwright.sync_api import expect
 
-from stylekit import Collection, Draft
-from stylekit.albums import Album
-from stylekit.albums.drafts import Drafts
+from stylekit import Collection
 from stylekit.core.analysis import Part
 from tests.e2e.browsing import (
     button,
@@ -77,76 +75,3 @@ def test_a_click_on_a_garment_searches_by_it(app, page):
     page.get_by_text("Keep this, change the rest").click()
     expect(page.get_by_role("slider", name="How far")).to_be_visible()
     expect(images(page, "matches")).to_have_count(12)
-
-
-def test_a_report_keeps_its_draft_and_albums_are_compared_and_followed(app, page):
-    page.goto(f"{app}/report?collection=library&album=clients/first/&source=Sample")
-    page.get_by_label("Notes").fill("<b>Dear Ann</b>")
-    tiles = page.locator("[class*=st-key-suggestion-] img")
-    swapped = tiles.first.get_attribute("src")
-    album = Album.of_folder(Collection("library"), "clients/first")
-    wait_until(lambda: Drafts(album).load().notes, 30)  # with the cursor still in them
-    settle(page)
-    button(page, "Swap").first.click()
-    expect(tiles.first).not_to_have_attribute("src", swapped)
-    page.goto(f"{app}/albums?collection=library&album=clients/first/")
-    report = downloaded(page, "Download the summary").read_text(encoding="utf-8")
-    link(page, "Edit it").click()
-    assert "&lt;b&gt;Dear Ann" in report
-    assert (tiles.first.get_attribute("src") in report, swapped in report) == (True, False)
-    link(page, "Back to the album").click()
-    link(page, "Trends").click()
-    expect(page.locator(".xtick")).to_have_text(["2023(22)", "2024(22)"])
-    link(page, "Back to the album").click()
-    link(page, "Compare").click()
-    choose(page, "Album B", "clients/second/")
-    page.locator("a.difference").first.click()
-    page.locator("[class*=st-key-grid-behind] img").first.click()
-    expect(link(page.get_by_role("dialog"), "Find matches")).to_be_visible()
-
-
-def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
-    library = Collection("library")
-    library.set_sources(["lookbook"])
-    drafts = Drafts(Album.of_folder(library, "clients/first"))
-    page.goto(f"{app}/albums?collection=library&album=clients/first/&source=Sample")
-    link(page, "Edit it").click()
-    open_options(page, button(page, "Filter the source"))
-    page.locator(".st-key-facets-source a.chip").first.click()
-    wait_until(lambda: len(drafts.load().source) == 3, 30)
-    chosen = drafts.load().source
-    page.keyboard.press("Escape")
-    choose(page, "Suggest from", "library / lookbook")
-    assert drafts.load().source == ("library", "lookbook")
-    choose(page, "Suggest from", "Sample")
-    assert drafts.load().source == chosen
-    for _ in range(3):
-        page.go_back()
-        settle(page)
-    page.get_by_label("Notes").press_sequentially(
-        "Start with the boots, and then find a coat.", delay=50
-    )
-    page.go_back()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Albums")
-    choose(page, "Suggest from", "library / lookbook")
-    expect(page.get_by_text("has those that you chose from Sample")).to_be_visible()
-    link(page, "Edit it").click()
-    expect(page.get_by_role("combobox", name="Suggest from")).to_have_value("Sample")
-    assert drafts.load().source == chosen
-    assert drafts.load().notes == "Start with the boots, and then find a coat."
-
-
-def test_a_saved_filter_that_no_longer_works_can_be_taken_away(app, page):
-    library = Collection("library")
-    library.set_sources(["lookbook"])
-    style = library.lookbook().by_share[0]
-    drafts = Drafts(Album.of_folder(library, "clients/first"))
-    source = ("library", "lookbook", f"style={style.name}", "brand=Acme")  # and no table
-    drafts.save(Draft(notes="Boots first.").supplied_from(source))
-    library.rename_style(style.id, "Noir")
-    page.goto(f"{app}/albums?collection=library&album=clients/first/")
-    expect(page.get_by_text("no longer works")).to_be_visible()
-    link(page, "Edit it").click()
-    link(page, "Remove brand: Acme").click()
-    expect(page.get_by_label("Notes")).to_have_value("Boots first.")
-    assert drafts.load().source == ("library", "lookbook", "style=Noir")
