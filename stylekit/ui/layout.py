@@ -27,9 +27,15 @@ def apply_theme() -> None:
     """Set the page's title and icon, and add our style sheet and scripts."""
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
-    st.html(_HERE / "theme.css")
+    st.html(f"<style>{_style_sheet()}</style>")
     for name in ("history", "clicks"):
         run_script(name, (_HERE / f"{name}.js").read_text(encoding="utf-8"))
+
+
+def _style_sheet() -> str:
+    """Return the theme, followed by each feature's rules."""
+    sheets = [_HERE / "theme.css", *sorted((_HERE / "sheets").glob("*.css"))]
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def scroll_up_on_change(name: str, view: object, target: str) -> None:
