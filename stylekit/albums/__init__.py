@@ -25,6 +25,7 @@ from stylekit.filters.fields import ColumnField, field_of
 from stylekit.filters.listing import EVERYTHING
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook import Lookbook
+from stylekit.lookbook.palettes import Palette, palette_of
 from stylekit.lookbook.summary import Slice, summarise
 from stylekit.lookbook.tiles import Tile
 from stylekit.tables.dates import days_in
@@ -200,6 +201,21 @@ class Album:
     def dominant(self) -> list[Style]:
         """The styles that have a slice to themselves, the largest first."""
         return [self.lookbook.styles[part.style] for part in self.slices if part.style is not None]
+
+    @cached_property
+    def palette(self) -> Palette:
+        """The colours of all its outfits."""
+        return self.palette_of(np.arange(len(self)))
+
+    def palette_of(self, indices: Rows) -> Palette:
+        """Return the colours of the outfits at these indices."""
+        if self.stored:
+            return self.stored.palette_of(self.stored.shown[indices])
+        swatches = [tile.outfit.analysis.swatches for tile in self.tiles(indices)]
+        if not swatches:
+            return Palette()
+        bits = self.word_bits()[indices]
+        return palette_of(bits, self.vocabulary, lambda chosen: [swatches[k] for k in chosen])
 
     def label(self, part: Slice) -> tuple[str, str]:
         """Return a slice's name and colour."""

@@ -23,15 +23,15 @@ from stylekit.index.nearest import Vector
 from stylekit.index.reranking import CANDIDATES, DEFAULT_ALIKE, extend_with_nearest, most_similar
 from stylekit.lookbook import blends, contrast, mixing, notices
 from stylekit.lookbook.galleries import Galleries
+from stylekit.lookbook.palettes import Palette, palette_of
 from stylekit.lookbook.snapshot import Snapshot
-from stylekit.lookbook.summary import common_colours, whole_percents
+from stylekit.lookbook.summary import whole_percents
 from stylekit.lookbook.tiles import File, Tile, html_strip
 from stylekit.store.edits import EditState
 from stylekit.styles.naming import distinct_names
 from stylekit.styles.scheme import Scheme
 from stylekit.tables.table import UNLISTED, ProductInfo, Table
 
-_TYPICAL_OUTFITS = 40  # that a style's palette is made from
 _NOTICEABLE_SHARE = 0.05
 _MOST_WEIGHT = 100
 _PAIRS_TRIED = 10  # whose results are ranked, to choose the pair that Mix opens on
@@ -103,7 +103,7 @@ class Lookbook:
         )
         self.styles: list[Style] = self._measured_styles()
         self._last_inferred: tuple[Scheme, Theta] | None = None
-        self._palettes: dict[int, list[tuple[str, float]]] = {}
+        self._palettes: dict[int, Palette] = {}
 
     @property
     def whole(self) -> "Lookbook":
@@ -326,12 +326,20 @@ class Lookbook:
             rows = rows[self.has_word(word)[rows]]
         return rows
 
-    def palette(self, style: Style) -> list[tuple[str, float]]:
-        """Return ("#rrggbb", share) for the main colours of a style's typical outfits."""
+    def palette(self, style: Style) -> Palette:
+        """Return the colours of a style's outfits, in the shades of its most typical ones."""
         if style.column not in self._palettes:
-            typical = map(self.outfit, self.gallery(style)[:_TYPICAL_OUTFITS])
-            self._palettes[style.column] = common_colours(o.analysis.swatches for o in typical)
+            self._palettes[style.column] = self.palette_of(self.gallery(style))
         return self._palettes[style.column]
+
+    def palette_of(self, rows: Rows) -> Palette:
+        """Return the colours of the outfits in these rows."""
+        return palette_of(
+            self.features.word_bits[rows],
+            self.words,
+            lambda indices: self.snapshot.analyses.swatches(self.digests[rows[indices]]),
+            np.unpackbits(self.snapshot.hem_only).view(bool)[rows],
+        )
 
     def infer_theta(self, scheme: Scheme) -> Theta:
         """Return the (shown, styles) mixtures under a scheme, which may be another collection's."""
