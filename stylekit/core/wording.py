@@ -49,7 +49,7 @@ _PLAIN_LABELS = {
 _ADJECTIVE_GROUPS = ("pattern", "material", "colour")  # the most distinctive first
 UNREMARKABLE = ("plain", "cotton")
 NO_OUTFIT = "no clothes were found in it"
-FITS_NONE = "Fits no style"
+FITS_NONE = "Hard to place"
 SHAKY = (
     "This style is shaky. When styles are found again from slightly different photos, {:.0%} of "
     "it comes back as one style. Once you refine, merge or split it, it is kept."
@@ -114,8 +114,8 @@ def slice_count(leads: int, members: int, noun: Noun) -> str:
 
 
 def unstyled_count(outfits: int, noun: Noun) -> str:
-    """Return a phrase such as "3 outfits that fit no style"."""
-    return f"{count(outfits, noun)} that {'fits' if outfits == 1 else 'fit'} no style"
+    """Return a phrase such as "3 outfits that are hard to place"."""
+    return f"{count(outfits, noun)} that {'is' if outfits == 1 else 'are'} hard to place"
 
 
 def label(word: Word) -> str:

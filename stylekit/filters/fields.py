@@ -113,6 +113,10 @@ class Field(ABC):
         return [self._facet(periods[code], str(periods[code]), n) for code, n in counts.items()]
 
 
+# The last is in bookmarks and drafts that 0.2.0 saved.
+_NO_STYLE_NAMES = ("none", FITS_NONE.casefold(), "fits no style")
+
+
 class StyleField(Field):
     """The style that leads in an outfit."""
 
@@ -121,7 +125,7 @@ class StyleField(Field):
     def meets(self, book: Filterable, condition: Condition, folder: str) -> Flags:
         """Flag the outfits in which the style leads, or for "none" those that fit no style."""
         is_wanted, name = _is_wanted(condition), condition.value.casefold()
-        if not (style := book.style_called(name)) and name not in ("none", FITS_NONE.casefold()):
+        if not (style := book.style_called(name)) and name not in _NO_STYLE_NAMES:
             names = ", ".join(style.name for style in book.styles)
             raise StylekitError(
                 f"There is no style called {condition.value!r}. There are: {names}."

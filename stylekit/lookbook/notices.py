@@ -13,8 +13,8 @@ def of_origin(model: StyleModel, photos: int) -> str | None:
     """Say that the styles are borrowed or provisional, if they are."""
     if model.origin == "borrowed":
         return (
-            "These styles are borrowed. The collection is too small for "
-            f"{model.settings.request_phrase}, so it uses the sample's styles."
+            "These are the sample's styles. The collection is too small for "
+            f"{model.settings.request_phrase}."
         )
     if model.origin == "provisional":
         return (
@@ -42,7 +42,7 @@ def of_nets(model: StyleModel) -> str | None:
     if model.nets == nets_version():
         return None
     return (
-        "This collection was read by older nets. It browses as before, but new photos, "
+        "An older version read this collection. It browses as before, but new photos, "
         f"sentences and other collections cannot be matched with it yet. {READ_AGAIN}"
     )
 

@@ -18,7 +18,6 @@ from stylekit.core.wording import (
     unstyled_count,
 )
 from stylekit.lookbook import Lookbook
-from stylekit.lookbook.tiles import Tile
 from stylekit.lookbook.topics import RECIPE_TITLES, Topic, recipe_of, topic_of
 from stylekit.sample import shipped
 from stylekit.scope import Scope
@@ -55,12 +54,6 @@ def show_unstyled(scope: Scope, view: StylesView) -> None:
     grids.paged_gallery(scope, rows, view, "unstyled", FITS_NONE, columns=8)
 
 
-def emblem(lookbook: Lookbook, style: Style) -> str:
-    """Return the sketch of a style's most typical outfit, as HTML."""
-    sketches = (Tile(lookbook.outfit(row), None) for row in lookbook.gallery(style)[:1])
-    return "".join(map(grids.picture, sketches)) or '<span class="tile"></span>'
-
-
 def subtitle(lookbook: Lookbook, style: Style) -> str:
     """Return the line under a style's name: any former name, and what is worn in it."""
     former = lookbook.former_name(style)
@@ -69,18 +62,13 @@ def subtitle(lookbook: Lookbook, style: Style) -> str:
 
 
 def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
-    """Draw a style's sketch, palette, topic, stability and related styles."""
-    palette = text.bar(lookbook.palette(style), "palette")
-    st.html(f'<div class="emblem">{emblem(lookbook, style)}{palette}</div>')
-    if style.is_shaky:
-        st.warning(SHAKY.format(style.stability))
+    """Draw a style's palette, telling words and related styles, and its topic folded away."""
+    st.html(text.bar(lookbook.palette(style), "palette"))
     topic = topic_of(lookbook, style)
-    if topic.regions:
-        st.html(_topic_table(topic, lookbook.noun) + _topic_note(lookbook, style, topic))
-    if style.stability is not None and not style.is_shaky and style.origin != "taught":
-        st.caption(
-            f"Stability: {style.stability:.0%} of it comes back when styles are found again."
-        )
+    if telling := _telling_words(topic, view):
+        st.html(f'<h2 class="aside">What sets it apart</h2><dl class="words">{telling}</dl>')
+    if style.is_shaky:
+        st.caption("A loose grouping: slightly different photos would sort these differently.")
     related = []
     for other, blends in lookbook.related(style, 3):
         mix = mixing.evenly(view.to(MixView), style, other)
@@ -88,7 +76,13 @@ def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
         button = address.link(mix, "Mix", "button small", title=tip)
         related.append(f"<li>{_gallery_link(other, view)}{button}")
     if related:
-        st.html(f'{text.note("Related styles")}<ul class="related">{"".join(related)}</ul>')
+        st.html(f'<h2 class="aside">Related styles</h2><ul class="related">{"".join(related)}</ul>')
+    figures = _stability_note(style)
+    if topic.regions:
+        table = _topic_table(topic, lookbook.noun)
+        figures = table + _topic_note(lookbook, style, topic) + figures
+    if figures:
+        st.html(text.folded("The numbers behind it", figures))
 
 
 def choose_words(lookbook: Lookbook, style: Style, view: StylesView) -> list[Word]:
@@ -116,22 +110,44 @@ def _gallery_link(style: Style, view: StylesView, css_class: str = "") -> str:
 
 
 def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
-    """Return a style's card, as HTML: a sketch, two photos, its palette, name and size."""
-    gallery = view.to(StylesView, style=style.id)
-    pictures = [
-        address.link(gallery, emblem(lookbook, style), aria_label=f"Sketch of {style.name}"),
-        *(grids.tile_link(tile, view) for tile in lookbook.tiles(lookbook.gallery(style)[:3][-2:])),
-    ]
-    remarks = (
-        "Taught" if style.origin == "taught" else "",
-        "Shaky" if style.is_shaky else "",
-        subtitle(lookbook, style),
-    )
+    """Return a style's card, as HTML: three photos, its palette, name and size."""
+    pictures = (grids.tile_link(tile, view) for tile in lookbook.tiles(lookbook.gallery(style)[:3]))
+    remarks = "Taught" if style.origin == "taught" else "", subtitle(lookbook, style)
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
         f"{text.bar(lookbook.palette(style), 'palette')}<p>{_gallery_link(style, view, 'name')}"
         f"<small>{count(style.size, lookbook.noun)}</small></p>"
         f"{text.note(' · '.join(filter(None, remarks)))}</li>"
+    )
+
+
+def _telling_words(topic: Topic, view: StylesView) -> str:
+    """Return the HTML of a topic's telling words by region. Each narrows the gallery to it."""
+
+    def chip(word: Word) -> str:
+        key = key_of(word)
+        is_chosen = key in view.words
+        words = tuple(w for w in view.words if w != key) if is_chosen else (*view.words, key)
+        current = str(is_chosen).lower()
+        return address.link(
+            view.at_start(words=words), escape(label(word)), "chip", aria_current=current
+        )
+
+    return "".join(
+        f"<dt>{REGION_TITLES[region]}</dt><dd>{chips}</dd>"
+        for region, entries in topic.regions.items()
+        if (chips := "".join(chip(entry.word) for entry in entries if entry.is_telling))
+    )
+
+
+def _stability_note(style: Style) -> str:
+    """Return the HTML of how much of a style other fits find again, if that was measured."""
+    if style.stability is None or style.origin == "taught":
+        return ""
+    if style.is_shaky:
+        return text.note(SHAKY.format(style.stability))
+    return text.note(
+        f"Stability: {style.stability:.0%} of it comes back when styles are found again."
     )
 
 

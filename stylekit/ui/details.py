@@ -153,7 +153,7 @@ def show_mixture(outfit: Outfit, scope: Scope, view: View) -> None:
         st.html(f'{bar}<ul class="mixture">{"".join(f"<li>{line}</li>" for line in lines)}</ul>')
     pieces = styles_of_pieces(outfit, lookbook.styles)
     if not mixture:
-        st.caption("No one style leads here." if pieces else "This photo fits no style here.")
+        st.caption("No one style leads here." if pieces else "It is unlike all the styles here.")
     if pieces and len(outfit.piece_theta) > 1:
         items = "".join(
             f"<li>{escape(piece.phrase)}: {linked(piece.style, text.named(piece.style))}</li>"

@@ -218,7 +218,7 @@ def offer_sample_photos() -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.caption(
             text.plain(
-                "The sample's outfits are shown as sketches or swatches of what the nets read. The "
+                "The sample's outfits are shown as sketches until you download them. The "
                 f"photos ({megabytes:.0f} MB) come from {REPOSITORY}: {shipped.CREDIT}."
             )
         )

@@ -70,7 +70,7 @@ def prepare_first_screen() -> None:
     with suppress(StylekitError):
         lookbook = _open(Collection.names()[0], for_visitors=False).lookbook()
         for style in lookbook.by_share:
-            lookbook.tiles(lookbook.gallery(style)[1:3])
+            lookbook.tiles(lookbook.gallery(style)[:3])
             lookbook.palette(style)
             lookbook.galleries.subtitle(style)
 

@@ -100,7 +100,7 @@ class Slider {
     this.input.step = step
     this.input.ariaLabel = `From ${first.name} to ${second.name}`
     this.input.style.background = `linear-gradient(to right, ${first.colour}, ${second.colour})`
-    this.root.querySelectorAll(".end").forEach((end, i) => (end.innerHTML = styles[i].emblem))
+    this.root.querySelectorAll(".end").forEach((end, i) => (end.innerHTML = styles[i].photo))
     this.root.querySelectorAll(".ends span").forEach((e, i) => (e.textContent = styles[i].name))
   }
 

@@ -15,7 +15,7 @@ import streamlit as st
 from stylekit.core.style import Style
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.mixing import RESULTS, STOPS
-from stylekit.ui import cards, mixing, session
+from stylekit.ui import grids, mixing, session
 from stylekit.ui.views import MixView
 
 _HERE = Path(__file__).parent
@@ -51,7 +51,7 @@ class Slider:
             "token": self._token,
             "step": STOPS.step,
             "styles": [
-                {"name": s.name, "colour": s.colour, "emblem": cards.emblem(lookbook, s)}
+                {"name": s.name, "colour": s.colour, "photo": _typical_photo(lookbook, s)}
                 for s in (first, second)
             ],
             "stops": {
@@ -108,3 +108,8 @@ class Slider:
                     self._parcels[number] = {h.row: c for h, c in zip(hits, cells, strict=True)}
                 data = {"token": self._token, "cells": self._parcels[number]}
                 component(key=f"parcel {number}", data=data)
+
+
+def _typical_photo(lookbook: Lookbook, style: Style) -> str:
+    """Return the HTML of a style's most typical outfit, or "" if it leads in none."""
+    return "".join(map(grids.picture, lookbook.tiles(lookbook.gallery(style)[:1])))

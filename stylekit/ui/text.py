@@ -83,6 +83,11 @@ def note(words: str) -> str:
     return f'<p class="note">{escape(printable(words))}</p>'
 
 
+def folded(title: str, html: str) -> str:
+    """Return HTML that is shown only after a click on its title."""
+    return f'<details class="folded"><summary>{escape(title)}</summary>{html}</details>'
+
+
 def chip(words: str) -> str:
     """Return the HTML of a chip that is not a link."""
     return f"<span class=chip>{escape(words)}</span>"

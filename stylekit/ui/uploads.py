@@ -57,7 +57,7 @@ class Batch:
             require_weights_or_owner()
             slot = st.empty()
             progress = progress_in(slot)
-            progress("Getting the nets ready", 0, 1)
+            progress("Getting ready. Only the first photo takes this long.", 0, 1)
             readings = collection.describe([data for _, data in new], progress=progress)
             for (upload, _), reading in zip(new, readings, strict=True):
                 upload.reading = upload.reading or replace(reading, path=upload.name)

@@ -68,4 +68,4 @@ def nets_version() -> str:
 def require_current_nets(model: StyleModel) -> None:
     """Raise unless the model was fitted on analyses by today's nets."""
     if model.nets != nets_version():
-        raise StylekitError(f"This needs the collection to be read by the new nets. {READ_AGAIN}")
+        raise StylekitError(f"This needs the collection to be read by this version. {READ_AGAIN}")

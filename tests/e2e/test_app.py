@@ -106,6 +106,9 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     expect(page.locator(".st-key-grid-gallery a").first).to_have_accessible_name(
         re.compile(piece_phrases(lookbook.outfit(lookbook.gallery(style)[0]).words)[0])
     )
+    expect(page.locator(".tile .sketch")).to_have_count(0)
+    expect(page.get_by_text("Topic φ")).to_be_hidden()
+    page.get_by_text("The numbers behind it").click()
     expect(page.locator(".telling .chip").first).to_be_visible()
     first_page = sources(page, "gallery")
     page.get_by_role("button", name="Page 2", exact=True).click()
@@ -268,7 +271,7 @@ def test_on_a_phone_the_next_outfit_in_the_dialog_starts_at_its_top(app, page):
 
 def test_a_tile_shows_its_copies_and_one_can_be_told_apart(app, reposts, page):
     page.goto(f"{app}/albums?collection=reposts")
-    expect(page.get_by_text("These styles are borrowed")).to_be_visible()
+    expect(page.get_by_text("These are the sample's styles")).to_be_visible()
     page.get_by_role("link", name="6 files").first.click()
     copy = page.locator("[class*=st-key-copy-]").filter(has_text="reposts/cropped.jpg")
     button(copy, "Not a copy").click()

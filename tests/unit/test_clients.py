@@ -81,7 +81,7 @@ def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(ho
     album = Album.of(Collection.from_folder(folder))
     page = album_report(album, {})
     assert "<title>my photos: style summary</title>" in page
-    assert "summary of 4 outfits. These styles are borrowed" in page
+    assert "summary of 4 outfits. These are the sample" in page
     nested = replace(album, name="Zoë / 2024: <spring>")
     assert report_file_name(nested) == "Zoë 2024 spring style summary.html"
 
