@@ -21,7 +21,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.lookbook.topics import RECIPE_TITLES, Topic, recipe_of, topic_of
 from stylekit.sample import shipped
 from stylekit.scope import Scope
-from stylekit.ui import address, grids, mixing, text
+from stylekit.ui import address, grids, mixing, palettes, text
 from stylekit.ui.views import MixView, StylesView
 
 
@@ -63,7 +63,7 @@ def subtitle(lookbook: Lookbook, style: Style) -> str:
 
 def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
     """Draw a style's palette, telling words and related styles, and its topic folded away."""
-    st.html(text.bar(lookbook.palette(style), "palette"))
+    st.html(palettes.full(lookbook.palette(style)))
     topic = topic_of(lookbook, style)
     if telling := _telling_words(topic, view):
         st.html(f'<h2 class="aside">What sets it apart</h2><dl class="words">{telling}</dl>')
@@ -115,7 +115,7 @@ def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
     remarks = "Taught" if style.origin == "taught" else "", subtitle(lookbook, style)
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
-        f"{text.bar(lookbook.palette(style), 'palette')}<p>{_gallery_link(style, view, 'name')}"
+        f"{palettes.compact(lookbook.palette(style))}<p>{_gallery_link(style, view, 'name')}"
         f"<small>{count(style.size, lookbook.noun)}</small></p>"
         f"{text.note(' · '.join(filter(None, remarks)))}</li>"
     )
