@@ -50,7 +50,7 @@ def pie_chart(album: Album, legend: bool = True) -> Chart:
     header = ["style", "share", "percent", "outfits that it leads in"]
     rows = [[wedge.name, round(wedge.share, 4), wedge.percent, wedge.leads] for wedge in wedges]
     title = f"{album_title(album)}: {count(len(album), album.noun)} by style"
-    return Chart(title, lambda: [header, *rows], draw)
+    return Chart(title, lambda: [header, *rows], draw, f"Pie of {count(len(album), album.noun)}")
 
 
 def stacks_of(trends: Trends) -> list[tuple[str, str, list[float]]]:
@@ -83,6 +83,7 @@ def stacked_chart(trends: Trends) -> Chart:
         f"{album_title(trends.album)} over time",
         lambda: [["period", "outfits", "style", "share"], *rows],
         draw,
+        f"Chart of the styles in {count(len(sizes), 'period')}",
     )
 
 
@@ -133,7 +134,8 @@ def comparison_chart(
         lines = [{"a_name": a_name, "b_name": b_name} | row.to_json() for row in all_rows]
         return [list(line) for line in lines[:1]] + [list(line.values()) for line in lines]
 
-    return Chart(findings_title(compared), numbers, draw)
+    holds = f"Chart of {count(len(drawn), 'row')}"
+    return Chart(findings_title(compared), numbers, draw, holds)
 
 
 def colours_of(features: Sequence[Feature]) -> list[str]:
@@ -186,7 +188,8 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
             for p in trends.series(feature)
         ]
 
-    return Chart(findings_title(trends), numbers, draw)
+    holds = f"Chart of {count(len(drawn), 'line')} over {count(len(trends.periods), 'period')}"
+    return Chart(findings_title(trends), numbers, draw, holds)
 
 
 def trend_note(trends: Trends) -> str:
@@ -228,7 +231,8 @@ def map_chart(drawn: Map) -> Chart:
         points = zip(drawn.columns.tolist(), places, strict=True)
         return [["style", "x", "y"], *([names[column], *place] for column, place in points)]
 
-    return Chart(f"Map of {book.name}", numbers, draw)
+    holds = f"Map of {count(len(drawn.rows), book.noun)}"
+    return Chart(f"Map of {book.name}", numbers, draw, holds)
 
 
 def _label_periods(axes: "Axes", periods: Sequence[str], sizes: Sequence[int]) -> None:

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INK, FAINT = "#26221f", "#8a8279"
-# What a menu calls each, by the file's ending. Any ending that Matplotlib writes can be added.
-CHART_FORMATS = {"png": "Chart as PNG", "svg": "Chart as SVG", "csv": "Its numbers as CSV"}
+CHART_FORMATS = ("png", "svg", "csv")  # any ending that Matplotlib writes can be added
 
 _TITLE_COLUMNS_PER_INCH = 11.25
 _STYLE: dict[Any, Any] = {
@@ -49,6 +48,7 @@ class Chart:
     title: str
     numbers: Callable[[], Sequence[Sequence[object]]]
     draw: Callable[["Figure"], None]
+    holds: str = "Chart"  # what a menu calls it, such as "Pie of 8 styles"
 
     def file(self, form: str, titled: bool = True) -> bytes:
         """Return it as a file in one of `CHART_FORMATS`."""

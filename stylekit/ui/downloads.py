@@ -1,7 +1,8 @@
-"""Downloads of what is on the screen. Each is made at the click, and kept until fetched.
+"""Downloads of what is on the screen. Each one's label says what it holds, and how many.
 
-Such a download takes two requests. The first names the button's callable, which makes the file,
-and the second fetches that file. Streamlit sweeps its media store after every rerun of any tab,
+A download is made at the click, in two requests. The first names the button's callable, which
+makes the file, and the second fetches it.
+Streamlit sweeps its media store after every rerun of any tab,
 which a progress bar causes each second. It drops a made file at the second sweep, and a callable
 as soon as its page starts to rerun. `keep_until_fetched` makes both go by the clock instead.
 """
@@ -19,8 +20,9 @@ from streamlit.runtime.media_file_storage import MediaFileKind
 
 from stylekit.core.ranking import Rows
 from stylekit.core.spreadsheets import TABLE_FORMATS, csv_bytes
+from stylekit.core.wording import count
 from stylekit.handover.figures import CHART_FORMATS, Chart, file_name
-from stylekit.handover.moodboard import moodboard
+from stylekit.handover.moodboard import MOST_TILES, moodboard
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.ui import access
@@ -28,7 +30,7 @@ from stylekit.ui import access
 KEPT_SECONDS = 60
 
 _TABLE_TITLES = {ending: form.title for ending, form in TABLE_FORMATS.items() if form.is_in_app}
-_TABLES = {"outfits": "A row per {}", "words": "A row per {} and word"}
+_TABLES = {"outfits": "Table of {}", "words": "Every word read in {}"}
 
 
 def offer(
@@ -92,8 +94,11 @@ def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
 
 def chart(drawn: Chart, key: str) -> None:
     """Offer a chart as PNG and SVG, and its numbers as CSV."""
-    for form, label in CHART_FORMATS.items():
-        _offer(label, partial(drawn.file, form), file_name(drawn.title, form), f"{key}-{form}")
+    for form in CHART_FORMATS:
+        holds = drawn.holds
+        if form == "csv":
+            holds = f"The numbers, in {count(len(drawn.numbers()) - 1, 'row')}"
+        _offer(holds, form, partial(drawn.file, form), drawn.title, f"{key}-{form}")
 
 
 def gallery(
@@ -113,18 +118,19 @@ def gallery(
             *([t.collection, t.files[0].path] for t in tiles if t.files),
         ]
 
+    shown = min(len(tiles), MOST_TILES)
+    holds = _these(shown, "photo") if shown == len(tiles) else f"the first {shown} photos"
     board = partial(moodboard(tiles, title).file, "png")
-    _offer(
-        "These photos as a moodboard", board, file_name(f"{title} moodboard", "png"), f"{key}-board"
-    )
-    # A visitor sees no file's name.
-    if access.is_owner() and (listed or any(tile.files for tile in tiles)):
-        _offer(
-            "The list of files",
-            lambda: csv_bytes((listed or tile_files)()),
-            file_name(f"{title} files", "csv"),
-            f"{key}-list",
-        )
+    _offer(f"Moodboard of {holds}", "png", board, f"{title} moodboard", f"{key}-board")
+    if not access.is_owner():  # a visitor sees no file's name
+        return
+    lines = list((listed or tile_files)())
+    files = len(lines) - 1
+    holds = _these(files, "file") if files == len(tiles) else count(files, "file")
+    if files > len(tiles) > 0:
+        holds += f", with {_these(len(tiles), 'photo')} among them"
+    if files:
+        _offer(f"List of {holds}", "csv", lambda: csv_bytes(lines), f"{title} files", f"{key}-list")
 
 
 def listing(lookbook: Lookbook, rows: Rows) -> Callable[[], Iterable[Sequence[object]]]:
@@ -142,18 +148,20 @@ def tables(lookbook: Lookbook, rows: Rows | None, title: str, key: str) -> None:
 
     if not access.is_owner():
         return
+    number = len(lookbook.shown if rows is None else rows)
+    outfits = f"{'all ' if number > 1 else ''}{count(number, lookbook.noun)}"
     for kind, label in _TABLES.items():
-        subject = f"{lookbook.noun}s" if kind == "outfits" else kind
-        with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
-            st.caption(label.format(lookbook.noun), width=170)
-            for form, name in _TABLE_TITLES.items():
-                _offer(
-                    name,
-                    partial(file, kind, form),
-                    file_name(f"{title} {subject}", form),
-                    f"{key}-{kind}-{form}",
-                )
+        name = f"{title} {lookbook.noun}s" if kind == "outfits" else f"{title} {kind}"
+        for form in _TABLE_TITLES:
+            make = partial(file, kind, form)
+            _offer(label.format(outfits), form, make, name, f"{key}-{kind}-{form}")
 
 
-def _offer(label: str, make: Callable[[], bytes], name: str, key: str) -> None:
-    offer(label, make, name, f"take-{key}", look="tertiary")
+def _these(number: int, noun: str) -> str:
+    return f"this {noun}" if number == 1 else f"these {count(number, noun)}"
+
+
+def _offer(holds: str, form: str, make: Callable[[], bytes], title: str, key: str) -> None:
+    """Show a line of a menu, which says what the file holds and its format."""
+    label = f"{holds} ({_TABLE_TITLES.get(form, form.upper())})"
+    offer(label, make, file_name(title, form), f"take-{key}", look="tertiary")
