@@ -14,6 +14,7 @@ from stylekit.ui.views import (
     AlbumsView,
     CollectionsView,
     CompareView,
+    FindingsView,
     ReportView,
     StylesView,
     TrendsView,
@@ -62,7 +63,8 @@ def run_script(name: str, script: str) -> None:
 
 def show_menu(pages: Mapping[str, type[View]], view: View) -> None:
     """Draw the bar of pages, filter and collection. Streamlit's own forgets the collection."""
-    parent = AlbumsView if isinstance(view, CompareView | TrendsView | ReportView) else StylesView
+    is_of_album = isinstance(view, CompareView | FindingsView | TrendsView | ReportView)
+    parent = AlbumsView if is_of_album else StylesView
     current = type(view) if type(view) in pages.values() else parent
     names = access.visible_names()
     links = (

@@ -222,6 +222,7 @@ class CompareView(View):
     versus: str = ""
     versus_uploads: str = ""
     versus_where: Strings = ()
+    rows: Literal["findings", "all"] = "findings"  # the main findings, or every row with its test
     kind: RowKind = "All"
     row: str = ""  # the key of the one whose photos are shown
     page: int = 1
@@ -238,9 +239,22 @@ class TrendsView(View):
     along: str = ""  # a field
     by: Literal["", "month", "season", "year"] = ""
     lines: Strings = ()  # the keys of what is charted
+    rows: Literal["findings", "all"] = "findings"  # the main findings, or every row with its test
     kind: RowKind = "All"
     row: str = ""
     page: int = 1
+    photos_page: int = 1
+    report: Literal["yes", "no"] = "no"
+
+
+@dataclass(frozen=True)
+class FindingsView(View):
+    """An album's findings: its styles, pieces, combinations and unusual outfits."""
+
+    PATH = "findings"
+
+    row: str = ""  # the key of the piece or combination whose photos are shown
+    page: int = 1  # of the styles
     photos_page: int = 1
     report: Literal["yes", "no"] = "no"
 
