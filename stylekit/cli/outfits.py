@@ -14,6 +14,7 @@ from stylekit.cli.terminal import say, show
 from stylekit.cli.wardrobes import stylist_for, tile_of
 from stylekit.collection import Collection
 from stylekit.completing import Capsule, Ensemble, Saved, Stylist
+from stylekit.completing.shopping import NOTHING_TO_BUY
 from stylekit.completing.stylist import FEWEST_IN_CAPSULE, MOST_IN_CAPSULE, MOST_OUTFITS
 from stylekit.core.style import Style
 from stylekit.errors import StylekitError
@@ -120,6 +121,8 @@ def capsule(
     weights = weights_in(styles, stylist.lookbook) if styles else {}
     chosen = stylist.capsule(pieces, weights, budget)
     say(chosen.sentence)
+    if chosen.items and stylist.source and not chosen.purchases:
+        say(NOTHING_TO_BUY)
     if not chosen.items:
         within = "" if budget is None else f", for at most {stylist.price_text(budget)}"
         say(f"One takes {_NEEDED}{within}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from stylekit.core.pieces import BAG
 from stylekit.core.ranking import Flags
 from stylekit.core.wording import count
 from stylekit.lookbook.items import Item
+
+NOTHING_TO_BUY = "There is nothing to buy: what you own makes the most outfits."
 
 _OWNED_PER_KIND, _NEW_PER_KIND = 100, 50
 _JUDGES = 60  # pieces of each kind by which a candidate's versatility is measured
@@ -105,7 +108,7 @@ def capsule_of(
 
     def merit(outfit: list[int]) -> float:
         values = pairs.values[np.ix_(outfit, outfit)].clip(max=GOOD_ENOUGH)
-        return float(values[np.triu_indices(len(outfit), 1)].mean())
+        return float(np.triu(values, 1).sum()) / max(1, comb(len(outfit), 2))  # a dress has no pair
 
     outfits = sorted(search.outfits(chosen), key=merit, reverse=True)
     indices = (tuple(sorted(map(chosen.index, outfit))) for outfit in outfits)

@@ -25,7 +25,7 @@ from stylekit.tables.table import EMPTY
 OFFERED = (OUTER, UPPER, LOWER, DRESS, SHOES, BAG)
 
 _SAMPLED, _NEAREST = 1500, 100  # of each kind, from a stock that has more
-_KEPT = 4  # stocks of one lookbook
+_KEPT = 6  # stocks of one lookbook
 _STOCKS: "weakref.WeakKeyDictionary[Lookbook, Callable[..., Stock]]" = weakref.WeakKeyDictionary()
 
 
@@ -64,6 +64,11 @@ class Stock:
             return []
         codes = column.codes_at(self.lookbook.files.records[self._pieces.outfits[self.places]])
         return sorted(str(column.values[code]) for code in np.unique(codes[codes != EMPTY]))
+
+    @property
+    def has_prices(self) -> bool:
+        """Whether the table gives a price for any photo that is shown."""
+        return bool(np.isfinite(self._prices[self.lookbook.shown]).any())
 
     def department_of(self, item: Item) -> str:
         """Return the department that the table gives an item of this collection, or ""."""
@@ -176,12 +181,15 @@ class Stock:
 
     @cached_property
     def _in_department(self) -> Flags:
-        """For each outfit of the fit, whether it may go with the department's pieces."""
+        """For each outfit of the fit, whether it may go with the department's pieces.
+
+        One of no department may if it is owned, but is not offered for sale on a guess.
+        """
         column = self.lookbook.table and self.lookbook.table.role("department")
         if not (column and self._department):
             return np.ones(len(self.lookbook.theta), bool)
         fits = [is_for(str(value), self._department) for value in column.values]
-        return np.array([*fits, False])[column.codes_at(self.lookbook.files.records)]
+        return np.array([*fits, self.owned])[column.codes_at(self.lookbook.files.records)]
 
     @property
     def _is_offered(self) -> Flags:
@@ -194,7 +202,8 @@ class Stock:
                 allowed[:, kind] = products_of(book).may_be_in(region_of(kind))
             areas = np.where(allowed[pieces.worn] & flags, pieces.areas, 0)
             largest = np.maximum.reduceat(areas, pieces.starts[:-1])
-            flags = (areas > 0) & (areas == largest[pieces.outfits])
+            is_listed = (book.files.records != EMPTY)[pieces.outfits]  # a client's photo is not
+            flags = np.where(is_listed, (areas > 0) & (areas == largest[pieces.outfits]), flags)
         return flags & np.isin(pieces.kinds, OFFERED) & book.mask.flags[pieces.outfits]
 
 

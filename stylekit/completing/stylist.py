@@ -43,7 +43,7 @@ class Stylist:
     """Makes outfits, capsules and changes of style from a wardrobe, and a source to buy from.
 
     The wardrobe is what `lookbook` shows or, if they are given, the `uploads`. Its styles are the
-    ones that are meant. With no source, a wardrobe whose table has prices is taken for a shop.
+    ones that are meant. With no source, a wardrobe whose photos have prices is taken for a shop.
     """
 
     def __init__(
@@ -54,8 +54,8 @@ class Stylist:
         uploads: Sequence[Tile] | None = None,
     ) -> None:
         self.lookbook, self.source, self._uploads = lookbook, source, uploads
-        has_prices = bool(lookbook.table and lookbook.table.role("price"))
-        self.is_shop = has_prices and not source and uploads is None
+        is_alone = not source and uploads is None
+        self.is_shop = is_alone and stock_of(lookbook, lookbook.scheme, False).has_prices
         known = [name for stock in self._stocks("") for name in stock.departments]
         self.department = next((n for n in known if n.casefold() == department.casefold()), "")
         if department and not self.department:
@@ -188,7 +188,7 @@ class Stylist:
         if not self.lookbook.model.reads_pieces:
             raise StylekitError(
                 f"The styles of {self.lookbook.name!r} are of whole outfits, so they cannot say "
-                "what one piece changes. Find them again, with the standard recipe."
+                "what one piece changes. Find them again, with the default recipe."
             )
         items, features = self._worn(self._tile_of(photo))
         worn, department = self._rack_of(items), self._department_for(items)

@@ -9,6 +9,7 @@ import streamlit as st
 from stylekit.completing import Capsule, Stylist
 from stylekit.completing.deck import why_no_outfits
 from stylekit.completing.names import name_of
+from stylekit.completing.shopping import NOTHING_TO_BUY
 from stylekit.completing.stylist import FEWEST_IN_CAPSULE, MOST_IN_CAPSULE
 from stylekit.core.spreadsheets import csv_bytes
 from stylekit.handover.boards import prepare
@@ -60,7 +61,7 @@ def show(
     if capsule.purchases:
         _show_purchases(capsule, scope, stylist, budget, view)
     elif stylist.source:
-        st.caption("There is nothing to buy: what you own makes the most outfits.")
+        st.caption(NOTHING_TO_BUY)
     _show_outfits(capsule, scope, stylist, view)
 
 

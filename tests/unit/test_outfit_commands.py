@@ -9,6 +9,7 @@ from stylekit.completing import Saved, Stylist
 from tests.support import json_lines
 
 FIRST = "--where", "folder=clients/first"
+WOMEN = "--department", "Women"
 
 
 @pytest.fixture
@@ -108,6 +109,14 @@ def test_the_sources_columns_narrow_it_and_a_department_is_asked_for(studio, lin
     prices = [piece["price"] for piece in pieces if not piece["owned"]]
     assert 0 < len(prices) < len(pieces)
     assert all(price < 600 and price % 20 for price in prices)
+
+
+def test_a_shops_table_leaves_the_clients_photos_as_they_were(stylist, lines, request):
+    asked = "outfits", "library", *FIRST
+    before = lines(*asked)
+    request.getfixturevalue("studio")
+    assert lines(*asked) == before
+    assert any(p["owned"] for p in pieces_in(lines(*asked, "--from", "library", *WOMEN)))
 
 
 def test_a_capsule_keeps_to_its_budget(studio, lines, stylekit):
