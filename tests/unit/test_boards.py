@@ -14,8 +14,8 @@ from stylekit.core.analysis import WHOLE_PHOTO, Box, Part
 from stylekit.core.outfit import Outfit, pieces_of
 from stylekit.core.vocabulary import Word
 from stylekit.handover import boards
-from stylekit.handover.boards_cache import SizedCache
-from stylekit.handover.boards_layout import arrange, shape_of
+from stylekit.handover.boards.cache import SizedCache
+from stylekit.handover.boards.layout import arrange, shape_of
 from stylekit.lookbook.items import Item
 from stylekit.lookbook.tiles import Tile
 from stylekit.photos.thumbnails import analysis_of_tile, make_tile
@@ -53,7 +53,7 @@ class Originals:
 
 @pytest.fixture(autouse=True)
 def no_pictures_in_memory(monkeypatch):
-    monkeypatch.setattr("stylekit.handover.boards_pictures._pictures", SizedCache(10**7))
+    monkeypatch.setattr("stylekit.handover.boards.pictures._pictures", SizedCache(10**7))
 
 
 def drawn(kind, outline, colour, others=(), wearer=WHOLE_PHOTO, words=()):

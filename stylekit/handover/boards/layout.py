@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from stylekit.core.pieces import KINDS
-from stylekit.handover.boards_pictures import Form
+from stylekit.handover.boards.pictures import Form
 
 _MOST_IN_FLAT_LAY = 6
 

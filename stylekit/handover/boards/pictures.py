@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from stylekit.core.analysis import Analysis, Part
 from stylekit.core.outfit import pieces_of
 from stylekit.errors import StylekitError
-from stylekit.handover.boards_cache import SizedCache
+from stylekit.handover.boards.cache import SizedCache
 from stylekit.lookbook.items import Item
 from stylekit.photos.thumbnails import analysis_of_tile
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from PIL import Image, ImageFilter
 
-from stylekit.handover.boards_cache import SizedCache
-from stylekit.handover.boards_layout import Shape, arrange, shape_of
-from stylekit.handover.boards_pictures import Picture, cuts_cleanly, pictures_of
+from stylekit.handover.boards.cache import SizedCache
+from stylekit.handover.boards.layout import Shape, arrange, shape_of
+from stylekit.handover.boards.pictures import Picture, cuts_cleanly, pictures_of
 from stylekit.lookbook.items import Item
 from stylekit.photos.thumbnails import jpeg_bytes
 
