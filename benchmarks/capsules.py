@@ -92,7 +92,8 @@ def trial(stylist: Stylist, stock: Rack, random: np.random.Generator) -> dict[st
     while not best:  # a wardrobe with no outfit has no best capsule
         rack, size = random_wardrobe(stock, random), int(random.choice(CAPSULE_SIZES))
         styles = rack.theta[rack.is_garment].mean(0)
-        search = CapsuleSearch(rack, stylist.scorer.pairs(rack.traits, rack.traits).go, styles)
+        go = stylist.scorer.pairs(rack.traits, rack.traits).go
+        search = CapsuleSearch(rack, size, go, styles)
         best = exhaustive(search, len(rack), size)
     keys, kinds = [rack.item(index).key for index in range(len(rack))], rack.kinds[best]
     ours = capsule_of(rack, size, stylist.scorer, styles, np.inf)

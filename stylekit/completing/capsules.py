@@ -2,7 +2,8 @@
 
 It follows Hsiao and Grauman's "Creating Capsule Wardrobes from Fashion Images" (CVPR 2018) in
 weighing compatibility with coverage. Pieces are added greedily from several starts, and swapped
-until no swap gains.
+until no swap gains. Where no one piece helps, a whole outfit may: so each start is then tried
+in the best capsule, beside it and in place of half of it.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,23 +19,29 @@ from stylekit.core.ranking import Flags, Rows, top_k
 
 _Cliques = Callable[[tuple[int, ...]], Rows]  # from some kinds to (ways, kinds) pieces
 
-_STARTS, _EFFORT = 24, 2500  # a larger capsule has fewer starts: at most _EFFORT / pieces squared
+_MOST_STARTS = 24
+_EFFORT = 500_000  # a start costs about the capsule's size squared, times the rack's
 _PER_PURCHASE = 0.97  # so that nothing is bought where an owned piece does as well
 _MOST_OF_AN_ARTICLE = 2  # beside a purchase of it, which counts too
+_PIECES_PER_SHOES = 5  # more shoes multiply the count, but make no outfit that feels new
 _GAIN = 1 + 1e-6
 
 
 class CapsuleSearch:
-    """The capsules of one rack. `go` flags its pairs, and `styles` are (styles,) weights."""
+    """The capsules of up to `size` pieces. `go` flags pairs, and `styles` are (styles,) weights."""
 
-    def __init__(self, rack: Rack, go: Flags, styles: Floats, budget: float = np.inf) -> None:
-        self._rack, self._go, self._budget = rack, go, budget
+    def __init__(
+        self, rack: Rack, size: int, go: Flags, styles: Floats, budget: float = np.inf
+    ) -> None:
+        self._rack, self._size, self._go, self._budget = rack, size, go, budget
+        self._is_shoes = rack.kinds == SHOES
+        self._most_shoes = max(2, size // _PIECES_PER_SHOES)
         self._roots = np.sqrt(styles[styles > 0])
         self._theta = rack.theta * rack.is_garment[:, None]
         self._theta = np.column_stack([self._theta[:, styles > 0], self._theta.sum(1)])
         self._twins = rack.twins(rack)
         self._prices = np.nan_to_num(rack.prices)
-        shoes = (SHOES,) if (rack.kinds == SHOES).any() else ()
+        shoes = (SHOES,) if self._is_shoes.any() else ()
         cores = (UPPER, LOWER, *shoes), (DRESS, *shoes)
         self._plans = [(*core, *outer) for core in cores for outer in ((), (OUTER,))]
         kinds = dict.fromkeys(kind for plan in self._plans for kind in plan)
@@ -58,21 +65,34 @@ class CapsuleSearch:
         has_purchase = ~rack.owned | same[~rack.owned[chosen]].any(0)
         is_third = has_purchase & (same.sum(0) >= _MOST_OF_AN_ARTICLE)
         is_dear = self._prices + self._prices[chosen].sum() > self._budget + 1e-9
-        return ~(self._twins[chosen].any(0) | is_third | is_dear)
+        is_spare = self._is_shoes & (self._is_shoes[chosen].sum() >= self._most_shoes)
+        return ~(self._twins[chosen].any(0) | is_third | is_dear | is_spare)
 
-    def best(self, size: int) -> list[int]:
-        """Return up to `size` pieces, each of which is in an outfit."""
-        starts = self._starts(size, max(2, min(_STARTS, _EFFORT // size**2)))
-        capsules = [self._improved(start, size) for start in starts]
-        best = max(capsules, key=self.value, default=[])
+    def best(self) -> list[int]:
+        """Return the pieces of the best capsule that is found, each of which is in an outfit."""
+        affordable = _EFFORT // (self._size**2 * len(self._rack))
+        starts = self._starts(max(2, min(_MOST_STARTS, affordable)))
+        best = max(map(self._improved, starts), key=self.value, default=[])
+        random = np.random.default_rng(0)
+        for start in starts:
+            order = random.permutation(best).tolist()
+            merged = (self._filled(start, kept) for kept in (order, order[::2]))
+            best = max(best, *map(self._improved, merged), key=self.value)
         return sorted({piece for outfit in self.outfits(best) for piece in outfit})
 
-    def _starts(self, size: int, count: int) -> list[list[int]]:
+    def _filled(self, chosen: list[int], others: list[int]) -> list[int]:
+        """Return some pieces with as many of the others as are allowed and have room."""
+        for piece in others:
+            if len(chosen) < self._size and self.allowed(chosen)[piece]:
+                chosen = [*chosen, piece]
+        return chosen
+
+    def _starts(self, count: int) -> list[list[int]]:
         """Return single outfits to grow capsules from, each of other pieces than the last."""
         rack, starts = self._rack, list[list[int]]()
         appeal = self._go.mean(1) * (1 + self._theta[:, :-1] @ self._roots**2 / self._roots.max())
         appeal = appeal * (1 - self._prices / self._budget) * np.where(rack.owned, 1, 0.8)
-        plans = [plan for plan in self._plans if OUTER not in plan and len(plan) <= size]
+        plans = [plan for plan in self._plans if OUTER not in plan and len(plan) <= self._size]
         for number in range(count):
             # Dresses get a quarter of the starts, and all of them if nothing else can be worn.
             in_turn = plans[::-1] if number % 4 == 1 else plans
@@ -91,11 +111,11 @@ class CapsuleSearch:
         tries = options[top_k(appeal[options], 8)].tolist()
         return next(filter(None, (self._outfit(plan[1:], [*chosen, p], appeal) for p in tries)), [])
 
-    def _improved(self, chosen: list[int], size: int) -> list[int]:
+    def _improved(self, chosen: list[int]) -> list[int]:
         """Add the best piece until the capsule is full, and swap pieces while that gains."""
         value, unchanged = self.value(chosen), 0
         while unchanged <= len(chosen):
-            piece, gained = self._best_addition(chosen) if len(chosen) < size else (0, 0)
+            piece, gained = self._best_addition(chosen) if len(chosen) < self._size else (0, 0)
             if gained > value * _GAIN:
                 chosen, value, unchanged = [*chosen, piece], gained, 0
                 continue

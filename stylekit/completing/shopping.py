@@ -103,8 +103,8 @@ def capsule_of(
     """Choose `size` pieces of a rack, which cover (styles,) weights and cost at most `budget`."""
     rack = capsule_shortlist(rack, scorer, styles)
     pairs = scorer.pairs(rack.traits, rack.traits)
-    search = CapsuleSearch(rack, pairs.go, styles, budget)
-    chosen = sorted(search.best(size) if len(rack) else [], key=lambda i: rack.kinds[i])
+    search = CapsuleSearch(rack, size, pairs.go, styles, budget)
+    chosen = sorted(search.best() if len(rack) else [], key=lambda i: rack.kinds[i])
 
     def merit(outfit: list[int]) -> float:
         values = pairs.values[np.ix_(outfit, outfit)].clip(max=GOOD_ENOUGH)
