@@ -26,7 +26,8 @@ class Pairs(NamedTuple):
     """The scorer's verdict on each pair of pieces, as (first, second) arrays."""
 
     values: Floats  # about 0 for two pieces taken at random
-    go: Flags  # they may be offered together
+    may_meet: Flags  # they break no rule of the dress code, however little they have in common
+    go: Flags  # they may meet, and have enough in common to be offered together
     are_liked: Flags  # the user saved or imported these very two together
 
 
@@ -55,8 +56,8 @@ class OutfitScorer:
             values += _LIKED * log_lift
         if self.disliked:
             values += _DISLIKED * self.disliked.evidence(first, second).log_lift.clip(min=0)
-        go = ~rivals & (are_liked | (~clash & (values >= _LEAST_VALUE)))
-        return Pairs(values, go, are_liked)
+        may_meet = ~rivals & (are_liked | ~clash)
+        return Pairs(values, may_meet, may_meet & (are_liked | (values >= _LEAST_VALUE)), are_liked)
 
     def score(self, pieces: Traits) -> float:
         """Return how well two or more pieces go together, from 0 to 1. Chance gives about 0.5."""

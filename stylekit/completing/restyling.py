@@ -164,7 +164,8 @@ def _steps(
         if not (_may_add(kind, kinds.tolist()) if old is None else may_go[old]):
             continue
         stays = np.arange(len(worn)) != old
-        fits = (rack.kinds == kind) & pairs.go[stays & is_judged].all(0)
+        # A piece of another style has little in common with the rest, so only a clash bars it.
+        fits = (rack.kinds == kind) & pairs.may_meet[stays & is_judged].all(0)
         if not fits.any():
             continue
         going = pairs.values[stays].clip(max=GOOD_ENOUGH).mean(0) + CLEAR_PHOTO * rack.clarity
