@@ -44,7 +44,7 @@ def worn_axes(vectors: Points, pieces: Pieces) -> Points:
 
 
 def level_axes() -> Floats:
-    """Return the directions of formality, warmth and print among look vectors, (look, 3)."""
+    """Return the directions of the dress code's axes among look vectors, as (look, 4)."""
 
     def mean(phrases: list[str]) -> Floats:
         return np.mean([vector.numpy() for vector in text_vectors(phrases).values()], 0)

@@ -8,6 +8,7 @@ from stylekit.core.pieces import DRESS, KINDS, LOWER, OUTER, UPPER
 from stylekit.core.ranking import Flags
 
 _SAME_CLOTH = 0.6  # the cosine of two pieces' vectors, which the halves of a suit reach
+_CHILD_SIZED, _SIZES_APART = 1.6, 1.5  # in smallness
 
 _RIVALS = np.eye(len(KINDS), dtype=bool)
 _RIVALS[DRESS, [UPPER, LOWER]] = _RIVALS[[UPPER, LOWER], DRESS] = True
@@ -29,6 +30,12 @@ def miss_in(first: Traits, second: Traits, level: int) -> Flags:
     """Flag pieces that share no occasion or no weather. `level` is FORMALITY or WARMTH."""
     (low, high), (other_low, other_high) = first.ranges[:, level].T, second.ranges[:, level].T
     return (low[:, None] > other_high) | (high[:, None] < other_low)
+
+
+def differ_in_size(first: Traits, second: Traits) -> Flags:
+    """Flag a child's piece with one that is plainly larger."""
+    these, those = first.smallness[:, None], second.smallness
+    return (np.maximum(these, those) > _CHILD_SIZED) & (np.abs(these - those) > _SIZES_APART)
 
 
 def fight_in_colour(first: Traits, second: Traits) -> Flags:

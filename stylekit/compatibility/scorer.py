@@ -44,6 +44,7 @@ class OutfitScorer:
         clash = (
             clashes.miss_in(first, second, FORMALITY)
             | clashes.miss_in(first, second, WARMTH)
+            | clashes.differ_in_size(first, second)
             | clashes.fight_in_colour(first, second)
             | clashes.fight_in_pattern(first, second)
             | clashes.layer_badly(first, second)

@@ -19,13 +19,14 @@ from stylekit.styles.piece_looks import shipped_piece_looks
 
 Floats = NDArray[np.float32]
 
-FORMALITY, WARMTH, _PRINT = range(3)
+FORMALITY, WARMTH, _PRINT, _SMALLNESS = range(4)
 UNNAMED = -1  # of a print
 
 _SHIFT = np.array([0.5, 0.35], np.float32)  # of the ranges, for each unit of a level
 # However far a range is moved, a hoodie still suits jeans, and a gown still suits heels.
 _FLOORS, _CEILINGS = np.array([[[0, 0.9], [0, 0.7]], [[2.9, 4], [2.5, 3]]], np.float32)
-_WORN_SCALE = (0.7, 0.55, 0.5)  # the levels of worn pieces spread more widely than products' do
+# The levels of worn pieces spread more widely than products' do. We never read a wearer's size.
+_WORN_SCALE = (0.7, 0.55, 0.5, 0)
 _PRINTED = 0.6  # the level from which shoes or a bag have a print
 _BASELINE_OUTFITS = 3000
 _PRIOR_PIECES = 10  # how many pieces the street's baseline counts for, beside a collection's
@@ -44,6 +45,7 @@ class Traits:
     is_busy: Flags  # it has a print, or is a garment that was not seen to be plain
     is_denim: Flags
     ranges: Floats  # (pieces, 2, 2): the formality and the warmth that it suits, from and to
+    smallness: Floats  # about 0 in adults' sizes and 3 in children's; NaN if it is worn
     vectors: Floats  # (pieces, STYLE_SIZE): unit vectors, less its collection's baseline
     points: Floats  # (pieces, d): their dot product is how much two pieces have in common
 
@@ -115,6 +117,7 @@ def traits_of(features: Features, baseline: Baseline) -> Traits:
         is_busy=prints.any(1) | np.where(is_garment, ~is_plain & ~is_denim, is_printed),
         is_denim=is_denim,
         ranges=(code.ranges[articles] + (_SHIFT * unusual)[:, :, None]).clip(_FLOORS, _CEILINGS),
+        smallness=np.where(pieces.are_alone, levels[:, _SMALLNESS], np.nan),
         vectors=vectors,
         points=np.hstack(points) / np.float32(2**0.5),
     )
@@ -132,7 +135,7 @@ def articles_of(features: Features) -> tuple[Rows, Flags]:
 
 
 def levels_of(features: Features, axes: Floats) -> Floats:
-    """Return how formal, warm and printed each piece looks, (pieces, 3), along (look, 3) axes."""
+    """Return how formal, warm, printed and small each piece looks, along (look, 4) axes."""
     axes = axes / np.float32(LOOK_SCALE)
     pieces = features.pieces
     levels = (features.looks @ axes)[pieces.outfits] + shipped_piece_looks().offsets(pieces, axes)

@@ -18,8 +18,8 @@ class Weights:
 
     mood_axes: NDArray[np.float32]  # (STYLE_SIZE, d): the moods that styles are found by
     worn_axes: NDArray[np.float32]  # (STYLE_SIZE, d): what pieces of one real outfit share
-    level_axes: NDArray[np.float32]  # (look, 3): formality, warmth and print
-    usual_levels: NDArray[np.float32]  # (articles, 3), in the order of the dress code's ranges
+    level_axes: NDArray[np.float32]  # (look, 4): formality, warmth, print and smallness
+    usual_levels: NDArray[np.float32]  # (articles, 4), in the order of the dress code's ranges
     family_phrases: NDArray[np.float16]  # (phrases, look): the dress code's families, in order
 
 

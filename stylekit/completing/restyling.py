@@ -12,7 +12,7 @@ from stylekit.completing.composing import GOOD_ENOUGH
 from stylekit.completing.ensembles import USUAL_AREAS, Ensemble, shares_of
 from stylekit.completing.rack import CLEAR_PHOTO, Rack
 from stylekit.completing.stock import OFFERED
-from stylekit.core.pieces import BAG, DRESS, LOWER, OUTER, SHOES, UPPER
+from stylekit.core.pieces import BAG, DRESS, KINDS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.ranking import Flags, Theta
 from stylekit.core.style import Style
 from stylekit.lookbook.items import Item
@@ -76,8 +76,9 @@ class Restyling:
 
     @property
     def items(self) -> list[Item]:
-        """The outfit after all the changes."""
-        return [*self.kept, *(change.new for change in self.changes if change.new)]
+        """The outfit after all the changes, without small things such as tights or a belt."""
+        kept = (item for item in self.kept if KINDS.index(item.kind) in OFFERED)
+        return [*kept, *(change.new for change in self.changes if change.new)]
 
     @property
     def after(self) -> Theta:

@@ -23,7 +23,6 @@ NOTHING_TO_BUY = "There is nothing to buy: what you own makes the most outfits."
 
 _OWNED_PER_KIND, _NEW_PER_KIND = 100, 50
 _JUDGES = 60  # pieces of each kind by which a candidate's versatility is measured
-_MOST_ALIKE = 2  # suggestions of one article
 
 
 class Purchase(NamedTuple):
@@ -137,7 +136,7 @@ def suggestions(
     """Yield the offered pieces that go with what is owned, the best first, and varied.
 
     `in_style` ranks each offered piece from 0, which leaves it out. None is a twin of an owned
-    piece or of an earlier suggestion, and none is the third of its article.
+    piece or of an earlier suggestion.
     """
     wanted = np.flatnonzero(in_style > 0)
     offered, in_style = offered[wanted], in_style[wanted]
@@ -151,17 +150,13 @@ def suggestions(
         in_style + versatility / 2 + CLEAR_PHOTO * offered.clarity,
         -np.inf,
     )
-    articles: list[int] = []
     while np.isfinite(merits).any():
         best = int(merits.argmax())
         partner = int(values[best].argmax())
         reason = reason_between(offered[[best]], judges[[partner]], scorer)
         yield Suggestion(offered.item(best), int(go[best].sum()), judges.item(partner), reason)
-        articles.append(offered.traits.articles[best])
         merits[offered.kinds == offered.kinds[best]] -= 0.25
         merits[offered[[best]].twins(offered)[0]] = merits[best] = -np.inf
-        if articles.count(articles[-1]) == _MOST_ALIKE:
-            merits[offered.traits.articles == articles[-1]] = -np.inf
 
 
 def _is_owned_already(rack: Rack) -> Flags:

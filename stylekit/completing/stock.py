@@ -124,10 +124,11 @@ class Stock:
         rows = self._pieces.outfits[places]
         photos = np.unique(rows)
         features, among = self.lookbook.features[photos], self._among(photos, places)
+        traits = traits_of(features, baseline_of(self.lookbook))[among]
         rack = Rack(
-            traits_of(features, baseline_of(self.lookbook))[among],
+            traits,
             self._theta(places),
-            clarity(features.pieces)[among],
+            clarity(features.pieces)[among] * traits.is_named,  # unnamed shoes may be slippers
             self.lookbook.digests[rows],
             np.full(len(places), self.owned),
             np.zeros(len(places)) if self.owned else self._prices[rows],

@@ -12,6 +12,7 @@ from stylekit.completing.names import name_of
 from stylekit.completing.shopping import NOTHING_TO_BUY
 from stylekit.completing.stylist import FEWEST_IN_CAPSULE, MOST_IN_CAPSULE
 from stylekit.core.spreadsheets import csv_bytes
+from stylekit.core.wording import count
 from stylekit.handover.boards import prepare
 from stylekit.handover.figures import file_name
 from stylekit.scope import Scope
@@ -82,7 +83,7 @@ def _show_purchases(
                 clients.add_to_client([item], scope, key)
         with boards.buttons():
             downloads.offer(
-                "Download the list",
+                f"List of {count(len(capsule.purchases), 'piece')} to buy (CSV)",
                 lambda: csv_bytes(_shopping_list(capsule, stylist)),
                 file_name("Shopping list", "csv"),
                 "shopping list",

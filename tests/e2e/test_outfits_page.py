@@ -70,7 +70,7 @@ def test_a_clients_outfits_are_swapped_locked_and_saved_and_stay_theirs(app, pag
     assert boards(page)[0] == swapped
     (locked,) = photos_in(page.locator(".st-key-locked"))
     assert all(locked in photos_in(card) for card in cards(page).all())
-    assert min(Image.open(downloaded(page, "PNG")).size) > 1000
+    assert min(Image.open(downloaded(page, "Board (PNG)")).size) > 1000
 
     page.get_by_role("radio", name="Saved").click()
     expect(button(page, "Remove")).to_have_count(1)
@@ -112,7 +112,7 @@ def test_a_source_supplies_a_change_of_style_and_a_shopping_list(app, page, tmp_
     )
 
     page.goto(f"{app}/outfits?{within}&tab=Capsule&size=10&budget=1500")
-    with downloaded(page, "Download the list").open(encoding="utf-8-sig", newline="") as file:
+    with downloaded(page, "to buy (CSV)").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     prices, totals = ([int(re.sub(r"\D", "", r[c])) for r in rows] for c in ("price", "total"))
     assert [row["piece"] for row in rows] == [f"Item <{price}>" for price in prices]
