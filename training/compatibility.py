@@ -5,9 +5,11 @@ python -m training.compatibility
 
 import numpy as np
 from safetensors.numpy import save_file
+from scipy import sparse
 
 from stylekit import Collection
 from stylekit.compatibility.dress_code import dress_code
+from stylekit.compatibility.taste import shared_axes
 from stylekit.compatibility.traits import Floats, articles_of, levels_of
 from stylekit.compatibility.weights import FILE, Weights
 from stylekit.core.fit import Features
@@ -31,16 +33,12 @@ def mood_axes(vectors: Points) -> Points:
     return moods @ axes[:, -DIMENSIONS:] / variances[-DIMENSIONS:] ** 0.25
 
 
-def worn_axes(vectors: Points, pieces: Pieces) -> Points:
-    """Return the canonical axes of two pieces of one outfit, whichever kinds they are."""
-    vectors = vectors * np.isin(pieces.kinds, WORN_KINDS)[:, None]
-    variances, axes = np.linalg.eigh(np.cov(vectors.T))
-    whitening = axes / np.sqrt(variances + RIDGE * variances.mean())
-    points = vectors @ whitening
-    totals = pieces.totals(points)
-    # The sum over every pair in an outfit, without each piece's product with itself.
-    shared, axes = np.linalg.eigh(totals.T @ totals - points.T @ points)
-    return whitening @ axes[:, -DIMENSIONS:] * np.sqrt(shared[-DIMENSIONS:].clip(0) / len(points))
+def worn_axes(vectors: Points, pieces: Pieces) -> Floats:
+    """Return the axes that the garments, shoes and bag of one photographed outfit share."""
+    places = np.flatnonzero(np.isin(pieces.kinds, WORN_KINDS))
+    cells = pieces.outfits[places], np.arange(len(places))
+    worn = sparse.csr_array((np.ones(len(places), np.float32), cells))
+    return shared_axes(vectors[places].astype(np.float32), worn, RIDGE, DIMENSIONS)
 
 
 def level_axes() -> Floats:

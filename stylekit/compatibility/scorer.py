@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 # Each term's weight in a pair's value, beside 1 for what the two have in common.
 _CLOTH, _SEASON, _OCCASION, _ECHO = 1.5, 0.4, 0.1, 0.2
-_CLASH, _RIVALRY, _LIKED, _DISLIKED = -0.15, -0.5, 0.3, -0.1
+_CLASH, _RIVALRY, _LIKED, _AGREEMENT, _DISLIKED = -0.15, -0.5, 0.3, 1.2, -0.1
 _ALIKE = 0.3  # the cosine from which two pieces' cloths are more alike than chance makes them
 _MIDDLE = np.array([1.8, 1.4], np.float32)  # the formality and warmth of an average piece
-_LEAST_VALUE = -0.05  # of a pair that is offered; nine in ten of a real outfit's pairs reach it
+_LEAST_VALUE = -0.05  # of a pair that is offered; three in four of a stylist's pairs reach it
 _STEEPNESS = 4  # of an outfit's score, in its pairs' mean value
 
 
@@ -54,7 +54,7 @@ class OutfitScorer:
         are_liked = np.zeros_like(clash)
         if self.liked:
             log_lift, are_liked = self.liked.evidence(first, second)
-            values += _LIKED * log_lift
+            values += _LIKED * log_lift + _AGREEMENT * self.liked.agreement(first, second)
         if self.disliked:
             values += _DISLIKED * self.disliked.evidence(first, second).log_lift.clip(min=0)
         may_meet = ~rivals & (are_liked | ~clash)

@@ -106,8 +106,8 @@ def traits_of(features: Features, baseline: Baseline) -> Traits:
     is_denim |= articles == code.articles.index("jeans")
     colours = _having(features, "colour", tuple(code.colours))
     colours[np.ix_(is_denim, np.isin(code.colours, ["light blue", "blue", "navy"]))] = False
-    vectors = _unit(pieces.vectors - baseline.vectors[alone, pieces.kinds])
-    points = [_unit(vectors @ axes) for axes in (weights.mood_axes, weights.worn_axes)]
+    vectors = unit(pieces.vectors - baseline.vectors[alone, pieces.kinds])
+    points = [unit(vectors @ axes) for axes in (weights.mood_axes, weights.worn_axes)]
     return Traits(
         kinds=pieces.kinds,
         articles=articles,
@@ -176,5 +176,6 @@ def _article_names() -> tuple[str, ...]:
     return (*dict.fromkeys(articles), *_BAGS, *_HATS)
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1, unless it is all zeros."""
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
