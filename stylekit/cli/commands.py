@@ -22,12 +22,13 @@ from stylekit.cli.terminal import progress_bar, say, show
 from stylekit.collection import Collection
 from stylekit.core.spreadsheets import TABLE_FORMATS
 from stylekit.core.style import Settings
-from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count, shared_phrases
+from stylekit.core.wording import FITS_NONE, NO_OUTFIT, count
 from stylekit.errors import StylekitError
 from stylekit.index.reranking import DEFAULT_ALIKE
 from stylekit.locations import bundled
 from stylekit.photos.walk import resolve_folder
 from stylekit.sample import shipped
+from stylekit.searching.captions import particulars
 
 _SKIPPED_SHOWN = 50
 
@@ -159,17 +160,18 @@ def similar(
     ] = DEFAULT_ALIKE,
     device: DeviceOption = "auto",
 ) -> None:
-    """List outfits in the style of a photo: path, leading style and what they share."""
+    """List outfits in the style of a photo: path, leading style and what sets each apart."""
     source = Collection(collection)
     with progress_bar() as progress:
         (outfit,) = source.outfits_in([photo], device, progress)
     lookbook = source.lookbook()
-    for row in lookbook.similar(outfit, count, alike):
-        other = lookbook.outfit(row)
-        common = ", ".join(shared_phrases(outfit.words, other.words))
+    rows = lookbook.similar(outfit, count, alike)
+    others = [lookbook.outfit(row) for row in rows]
+    captions = particulars(outfit.words, [other.words for other in others])
+    for row, other, caption in zip(rows, others, captions, strict=True):
         for path in lookbook.paths(row)[:1]:
             style = lookbook.style_of(other.theta)
-            show(path, style.name if style else FITS_NONE, common)
+            show(path, style.name if style else FITS_NONE, caption)
 
 
 @program.command()

@@ -11,7 +11,7 @@ import streamlit as st
 from stylekit.completing import Stylist, completions, how_it_is_worn
 from stylekit.core.outfit import PIECE_TITLES, Outfit, phrase_for, piece_to_search_by, pieces_of
 from stylekit.core.vocabulary import Word
-from stylekit.core.wording import count, label, piece_phrases, shared_phrases
+from stylekit.core.wording import count, label, piece_phrases
 from stylekit.handover.boards import prepare
 from stylekit.handover.titles import search_board
 from stylekit.index.reranking import ALIKE_STEPS, CANDIDATES
@@ -19,6 +19,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.searching import Hit, Query, Results, another_style_for
+from stylekit.searching.captions import particulars
 from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.parsing import phrase_asking_for
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
@@ -48,9 +49,9 @@ def sentence_box(
 def choose_alike(view: MatchView) -> float:
     """Draw the slider from "same style" to "looks alike", and return its value from 0 to 1."""
     st.select_slider(
-        "From the same style in varied pieces, to what looks most alike",
+        "From varied pieces to the most alike",
         list(_ALIKE),
-        width=520,
+        width=280,
         **address.control("alike", view.alike, lambda alike: view.at_start(alike=alike)),
     )
     return _ALIKE[view.alike]
@@ -86,13 +87,12 @@ def _choose_target(outfit: Outfit, lookbook: Lookbook, view: MatchView) -> dict[
     style = lookbook.style(view.toward) or another_style_for(lookbook, outfit, view.piece)
     styles = {style.name: style for style in [*lookbook.by_share, style]}
     percent = min(100, view.amount)
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        binding = address.control(
-            "toward", style.name, lambda name: view.at_start(toward=styles[name].id)
-        )
-        st.selectbox("Toward the style", styles, width=240, **binding)
-        binding = address.control("amount", percent, lambda amount: view.at_start(amount=amount))
-        st.slider("How far", 0, 100, step=10, format="%d%%", width=320, **binding)
+    binding = address.control(
+        "toward", style.name, lambda name: view.at_start(toward=styles[name].id)
+    )
+    st.selectbox("Toward the style", styles, width=180, **binding)
+    binding = address.control("amount", percent, lambda amount: view.at_start(amount=amount))
+    st.slider("How far", 0, 100, step=10, format="%d%%", width=160, **binding)
     return {"toward": style, "amount": percent / 100}
 
 
@@ -101,17 +101,15 @@ def show_similar(
 ) -> None:
     """Draw the outfits of an album and its source that are most like this one."""
 
-    def caption(tile: Tile) -> str:
-        common = ", ".join(shared_phrases(outfit.words, tile.outfit.words))
-        return text.note(f"Shares {common}" if common else "No piece in common")
-
     slot, others = st.container(), len(scope.album) + len(scope.source or ()) - 1
     on_page = grids.turn_page(
         "page", min(others, CANDIDATES), per_page, view.page, lambda n: replace(view, page=n)
     )
     with slot:
         tiles = scope.similar(outfit, on_page.stop, alike)[on_page]
-        grids.gallery(tiles, view, "matches", caption, 4)
+        notes = _particulars(outfit, tiles)
+        cells = [grids.captioned(t, view) + note for t, note in zip(tiles, notes, strict=True)]
+        grids.grid(cells, "matches")
         if box := downloads.menu("results"):
             with box:
                 downloads.gallery(tiles, "Matches", "results")
@@ -263,24 +261,35 @@ def _show_completions(hits: Sequence[Hit], region: str, scope: Scope, view: Matc
 def _show_hits(
     hits: Sequence[Hit], results: Results, view: MatchView, key: str, columns: int
 ) -> None:
-    cells = [grids.captioned(hit.tile, view) + _why_it_matches(hit, results) for hit in hits]
+    notes = _particulars(results.query.outfit, [hit.tile for hit in hits])
+    cells = [
+        grids.captioned(hit.tile, view) + _why_it_matches(hit, results, note)
+        for hit, note in zip(hits, notes, strict=True)
+    ]
     grids.grid(cells, key, columns)
 
 
-def _why_it_matches(hit: Hit, results: Results) -> str:
-    """Return the HTML below a hit: what it has of the query, and what it lacks."""
+def _particulars(query: Outfit | None, tiles: Sequence[Tile]) -> list[str]:
+    """Return the HTML of what is particular to each match. A product's own caption says that."""
+    captions = particulars(query.words if query else [], [tile.outfit.words for tile in tiles])
+    return [
+        "" if tile.about.category and tile.about.caption else text.note(caption)
+        for tile, caption in zip(tiles, captions, strict=True)
+    ]
+
+
+def _why_it_matches(hit: Hit, results: Results, particular: str) -> str:
+    """Return the HTML below a hit: what it has, and what it lacks of the query."""
     query, outfit = results.query, hit.tile.outfit
     if query.toward:
         html = text.shares([(query.toward, outfit.theta[query.toward.column])])
         html += text.note(", ".join(piece_phrases(outfit.words, 1)))
     elif results.piece:
         html = text.note(phrase_for(outfit, results.piece))
-    elif hit.shares:
-        html = text.note(f"{'Shares' if query.outfit else 'Meets:'} {', '.join(hit.shares)}")
+    elif hit.lacks and hit.shares and not query.outfit:
+        html = text.note(f"Meets: {', '.join(hit.shares)}")
     else:
-        html = text.note(
-            "No piece in common" if query.outfit else ", ".join(piece_phrases(outfit.words, 1))
-        )
+        html = particular
     if hit.lacks:
         missed = "; ".join(
             re.sub("^Lacks (no|nothing) ", "Has ", f"Lacks {wish}") for wish in hit.lacks
