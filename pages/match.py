@@ -1,4 +1,4 @@
-"""Outfits that go with a photo or a sentence."""
+"""The style of a photo or of several, and the outfits that go with a photo or a sentence."""
 
 from typing import get_args
 
@@ -6,12 +6,25 @@ import streamlit as st
 from PIL import Image
 
 from stylekit import Outfit, Query, Results, Tile
-from stylekit.ui import address, details, dialog, grids, restyling, search, session, text, uploads
+from stylekit.ui import (
+    address,
+    details,
+    dialog,
+    dropzone,
+    grids,
+    portraits,
+    restyling,
+    search,
+    session,
+    text,
+    uploads,
+    verdicts,
+)
 from stylekit.ui.views import MatchView, StartFrom
 
 RESULTS, EXAMPLES = 12, 8
 HINTS = {
-    "": "This, but in green. Or click the photo's words.",
+    "": "This, but in green, or with no jacket",
     "Goes with": "What to complete it with, such as: in brown, under 150",
 }
 
@@ -30,8 +43,14 @@ def show_matches(outfit: Outfit) -> Results | None:
     With no piece clicked, whole outfits are matched. With one, `use` is the user's choice of
     "Pieces like it", "Goes with" or "Keep this, change the rest".
     """
-    use, query = search.choose_query(outfit, scope, view)
-    results = search_with_sentence(use, query)
+    with st.container(
+        key="match-controls", horizontal=True, vertical_alignment="bottom", gap="medium"
+    ):
+        st.html("<h2>Matches</h2>", width="content")
+        use, query = search.choose_query(outfit, scope, view)
+        results = search_with_sentence(use, query)
+    if results is not None and view.text.strip():
+        search.show_chips(results.sentence, view, results.lookbook.words)
     if use == "Pieces like it":
         session.choose_source(view, scope, "Look in", "The photos that are open")
     if use == "Goes with":
@@ -39,7 +58,7 @@ def show_matches(outfit: Outfit) -> Results | None:
             st.info(text.plain(notice))
         search.show_what_goes_with(query, scope, view)
     elif results is not None and (query.piece or view.text.strip() or not scope.source):
-        search.show(results, view, RESULTS, 4)
+        search.show(results, view, RESULTS, 6)
     elif query.piece:  # uploads have no pieces to search among
         st.info("Choose a source to look for this piece in.")
     else:  # a whole outfit, matched among uploads, or in an album and its source together
@@ -61,34 +80,44 @@ def search_with_sentence(use: str, query: Query) -> Results | None:
         placeholder=HINTS.get(use, HINTS[""]),
         label_visibility="collapsed",
     )
-    results = search.run(lookbook, query)
-    if view.text.strip():
-        search.show_chips(results.sentence, view, lookbook.words)
-    return results
+    return search.run(lookbook, query)
 
 
-def match_outfit(tile: Tile, image: Image.Image | None = None) -> None:
-    """Draw a photo beside its matches or, if a style is chosen, the changes toward that."""
-    if image is None and tile.collection:
-        image = session.open_collection(tile.collection).images.original(tile.outfit)
-    if style := restyling.choose_style(scope, view):
+def match_outfit(tile: Tile, image: Image.Image | None) -> None:
+    """Draw a photo with its style and matches or, if a style is chosen, the changes toward that."""
+    lookbook = scope.collection.lookbook()
+    if style := lookbook.style(view.more):
+        restyling.choose_style(scope, view)
         restyling.show(person_in(tile, image), style, scope, view)
         return
-    left, right = st.columns([1, 2.3], gap="medium")
-    with left:
+    with st.container(key="answer"):  # which sheets/match.css lays out
+        photo, sentence, styles, matches, words = (
+            st.container(key=f"answer-{part}")
+            for part in ("photo", "sentence", "styles", "matches", "words")
+        )
+    figure = photo.container()
+    with photo:
         tile = person_in(tile, image)
-        outfit, results = tile.outfit, None
-        details.show_portrait(tile, image, view, "query", view)
-        for caveat in scope.collection.lookbook().caveats(outfit):
-            st.info(caveat)
-    with right, text.errors_in_place():
+    outfit, results = tile.outfit, None
+    with sentence:
+        verdicts.show_sentence(outfit, scope)
+    portrait = portraits.portrait_of(tile, image, "query")
+    with figure:
+        portraits.show(tile, portrait, view, "query", view)
+    with styles:
+        verdicts.show_mixture(outfit, scope, view)
+        verdicts.show_pieces(outfit, portrait, scope, view)
+        if caveats := lookbook.caveats(outfit):
+            st.caption(" ".join(caveats))
+    with matches, text.errors_in_place():
         results = show_matches(outfit)
-    with left:
+    with words:
+        restyling.choose_style(scope, view)
         details.show_words(
             outfit,
             None if results is None else search.chips_of_photo(outfit, results.sentence, view),
         )
-        details.show_mixture(outfit, scope, view)
+        portraits.offer_outlines(portrait, view, "query")
 
 
 def person_in(tile: Tile, image: Image.Image | None) -> Tile:
@@ -98,12 +127,29 @@ def person_in(tile: Tile, image: Image.Image | None) -> Tile:
     return tile
 
 
-def match_upload(batch: uploads.Batch) -> None:
-    """Match an uploaded photo, or say why it cannot be matched."""
-    photo = batch.read(scope.collection)[0]
-    if photo.outfit:
-        match_outfit(Tile(photo.outfit, photo.thumbnail), batch.first_image())
-    elif photo.reason:
+def match_uploads(batch: uploads.Batch) -> None:
+    """Match the uploaded photo, or the one that is picked, or else sum up several."""
+    is_several = len(batch.uploads) > 1 and not view.pick
+    if is_several and len(album := batch.album(scope.collection)) > 1:
+        verdicts.show_several(album, scope, view)
+    else:
+        match_one(batch)
+    if is_several:
+        batch.show_uncounted(scope.collection)
+
+
+def match_one(batch: uploads.Batch) -> None:
+    """Match the picked upload or else the first with an outfit, or say why there is none."""
+    photos = batch.read(scope.collection)
+    for number, photo in enumerate(photos):
+        if photo.outfit and view.pick in ("", photo.outfit.digest):
+            match_outfit(Tile(photo.outfit, photo.thumbnail), batch.image(number))
+            return
+    if view.pick:
+        st.info("That photo is not among these.")
+    elif len(photos) > 1:
+        st.warning("No clothes were found in these photos.")
+    elif (photo := photos[0]).reason:
         st.error(text.plain(f"Could not read {photo.path}: {photo.reason}. Try another photo."))
     else:
         st.warning("No clothes were found in this photo. Try one in which they are larger.")
@@ -129,9 +175,39 @@ def show_examples() -> None:
     grids.grid(links, "examples", EXAMPLES)
 
 
+def search_by_uploads(token: str) -> MatchView:
+    """Return the view of photos that have just been taken in."""
+    return new_search(photo=token)
+
+
+def choose_way(has_photo: bool) -> str:
+    """Draw the choice of what to start from and, beside it, the ways on from a photo."""
+    ways = [way for way in get_args(StartFrom) if scope.is_stored or way != "Sentence"]
+    way = view.way if view.way in ways else ways[0]
+    with st.container(key="ways", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.segmented_control(
+            "Start from",
+            ways,
+            required=True,
+            label_visibility="collapsed",
+            **address.control("way", way, lambda way: new_search(way=way)),
+        )
+        if has_photo and way == "Photo":
+            dropzone.show("Another photo", search_by_uploads)
+        elif has_photo and way == "Camera":
+            address.button(new_search(), "Take another photo")
+        if has_photo and view.pick:
+            address.button(new_search(photo=view.photo), "Back to all your photos")
+    return way
+
+
 def ask_for_query(way: str) -> None:
-    """Draw the sentence box, the camera or the uploader, and go to the search for any photo."""
-    file, subject = None, "a piece" if scope.noun == "piece" else "an outfit"
+    """Draw the sentence box, the camera or the drop zone, and go to the search for any photo."""
+    subject = "a piece" if scope.noun == "piece" else "an outfit"
+    if way == "Photo":
+        dropzone.invite(search_by_uploads)
+        return
+    uploads.announce_download()
     if way == "Sentence":
         search.sentence_box(
             f"Describe {subject}",
@@ -141,35 +217,22 @@ def ask_for_query(way: str) -> None:
             placeholder="black top, white skirt, no heels, or a product's code or title",
         )
         uploads.announce_tokenizer_download()
-    elif way == "Camera" and view.photo:
-        address.button(new_search(), "Take another photo")
-    elif way == "Camera":
-        file = st.camera_input(f"Take a photo of {subject}", uploads.key("camera"), width=520)
-    else:
-        file = st.file_uploader(f"Drag in a photo of {subject}", key=uploads.key("query"))
-    if file:
-        uploads.take([file], lambda token: new_search(photo=token))
+    elif file := st.camera_input(f"Take a photo of {subject}", uploads.key("camera"), width=520):
+        uploads.take([file], search_by_uploads)
 
 
-st.title("Match")
-ways = [way for way in get_args(StartFrom) if scope.is_stored or way != "Sentence"]
-chosen = view.way if view.way in ways else ways[0]
-st.segmented_control(
-    "Start from",
-    ways,
-    required=True,
-    label_visibility="collapsed",
-    **address.control("way", chosen, lambda way: new_search(way=way)),
-)
-uploads.announce_download()
-ask_for_query(chosen)
+batch = uploads.find(view.photo)
+liked = scope.find(view.like) if view.like else None
+chosen = choose_way(has_photo=bool(batch or liked))
+if chosen == "Sentence" or not (batch or liked):
+    ask_for_query(chosen)
 with text.errors_in_place():
     if chosen == "Sentence" and view.text.strip():
         match_sentence()
-    elif batch := uploads.find(view.photo):
-        match_upload(batch)
-    elif view.like and (liked := scope.find(view.like)):
-        match_outfit(liked)
+    elif batch:
+        match_uploads(batch)
+    elif liked:
+        match_outfit(liked, portraits.original(liked))
     else:
         if view.photo or view.like:
             gone = "That photo is not here. It may have been left out or deleted."

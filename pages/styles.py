@@ -3,8 +3,20 @@
 import streamlit as st
 
 from stylekit import Selection, Style
-from stylekit.ui import access, address, cards, dialog, grids, jobs, layout, session, teaching, text
-from stylekit.ui.views import CollectionsView, MapView, StylesView, TeachView
+from stylekit.ui import (
+    access,
+    address,
+    cards,
+    dialog,
+    dropzone,
+    grids,
+    jobs,
+    layout,
+    session,
+    teaching,
+    text,
+)
+from stylekit.ui.views import CollectionsView, MapView, MatchView, StylesView, TeachView
 
 view = address.read(StylesView)
 scope = session.browse(view)
@@ -13,11 +25,12 @@ is_whole = lookbook.selection.album == Selection()
 
 
 def show_overview() -> None:
-    """Draw the cards of all styles, under the collection's notices and links."""
-    st.title(cards.title(lookbook, collection.name if is_whole else scope.album.name))
-    for notice in lookbook.notices:
-        st.info(text.plain(notice))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    """Draw the cards of all styles, under the drop zone and the collection's notices."""
+    title = cards.title(lookbook, collection.name if is_whole else scope.album.name)
+    if is_whole:
+        dropzone.invite(lambda token: view.to(MatchView, photo=token))
+    with st.container(key="overview", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        (st.header if is_whole else st.title)(title, anchor=False)
         if is_whole and not view.where:
             st.caption(f"{collection.tally()}.", width="content")
         if is_whole and collection.is_sample and access.is_owner():
@@ -25,6 +38,8 @@ def show_overview() -> None:
         address.button(view.to(MapView), "Map", "small")
         if is_whole and access.is_owner():
             address.button(view.to(TeachView), "Teach a style or word", "small")
+    for notice in lookbook.notices:
+        st.info(text.plain(notice))
     if collection.is_sample:
         jobs.offer_sample_photos()
     cards.show_all(scope, view)

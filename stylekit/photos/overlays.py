@@ -10,6 +10,7 @@ from stylekit.photos.cutouts import find_matte
 
 _SIDE = 900
 _TRACED_SIDE = 256  # of a piece; half a cut-out's, since a page waits for all of them
+_CLOSE_UP_SIDE = 128
 _LINE_WIDTH = 5  # at twice the size
 _TINT, _DIMMED = 0.07, 0.5  # a stronger tint would contradict the colour words beside it
 
@@ -53,3 +54,14 @@ class Overlay:
             # Out from the photo's corner and back on the same line, which encloses nothing.
             corners += [*line.tolist(), [0, 0]]
         return corners
+
+    def close_up(self, part: Part) -> Image.Image | None:
+        """Return a small square of the photo round the largest stretch of a part, if it shows."""
+        if not (lines := self.mattes[part].outlines() if part in self.mattes else []):
+            return None
+        points, size = max(lines, key=len) * self._image.size, np.array(self._image.size)
+        low, high = points.min(0), points.max(0)
+        side = np.clip(1.1 * np.sqrt((high - low).prod()), 1, size.min())
+        corner = np.clip((low + high - side) / 2, 0, size - side)
+        box = np.concatenate([corner, np.minimum(corner + side, size)]).tolist()
+        return self._image.resize((_CLOSE_UP_SIDE, _CLOSE_UP_SIDE), box=tuple(box))

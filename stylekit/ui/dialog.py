@@ -21,10 +21,12 @@ from stylekit.ui import (
     grids,
     layout,
     messages,
+    portraits,
     session,
     shots,
     teaching,
     text,
+    verdicts,
 )
 from stylekit.ui.views import MatchView, OutfitsView, View
 
@@ -53,9 +55,14 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
     with picture:
         if tile.shots:
             shots.show_pager(tile, scope.lookbook_of(tile), view)
-        details.show_portrait(tile, None, address.read(type(view)), "dialog", match_view)
+        portrait = portraits.portrait_of(tile, portraits.original(tile), "dialog")
+        latest = address.read(type(view))  # a switch redraws only the dialog, with the old `view`
+        portraits.show(tile, portrait, latest, "dialog", match_view)
+        portraits.offer_outlines(portrait, latest, "dialog")
     with about:
-        details.show_mixture(tile.outfit, scope, within)
+        verdicts.show_sentence(tile.outfit, scope)
+        verdicts.show_mixture(tile.outfit, scope, within)
+        verdicts.show_pieces(tile.outfit, portrait, scope, match_view)
         details.show_words(tile.outfit)
         _offer_outfits(tile.outfit, within)
         with st.container(horizontal=True, gap="xsmall"):

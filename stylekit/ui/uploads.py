@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import streamlit as st
 from PIL import Image
@@ -28,6 +29,7 @@ MOST_UPLOADS = 500
 KEPT_HOURS = 2
 GONE = f"Uploads are kept for {KEPT_HOURS} hours, for the browser that sent them. Add them again."
 
+_MOST_KEPT_WHOLE = 24
 _MOST_BYTES = 10**9
 _ANALYSIS_BYTES = 50_000
 _ROUND_KEY = "uploads taken"
@@ -65,12 +67,13 @@ class Batch:
         return collection.describe_again([u.reading for u in self.uploads if u.reading])
 
     def album(self, collection: Collection) -> Album:
-        """Return the photos as an album under a collection's styles, and let go of their files."""
+        """Return the photos as an album under a collection's styles. Many lose their files."""
         lookbook = collection.lookbook()
         if self._album is None or self._album.lookbook is not lookbook:
             self._album = Album.of_photos("Uploaded photos", lookbook, self.read(collection))
-            for upload in self.uploads:
-                upload.data = b""  # an album shows only their tiles
+            if len(self.uploads) > _MOST_KEPT_WHOLE:
+                for upload in self.uploads:
+                    upload.data = b""  # their tiles will do
         return self._album
 
     def show_uncounted(self, collection: Collection) -> None:
@@ -84,9 +87,9 @@ class Batch:
             repeats = count(copies, "near copy or repeated take", "near copies or repeated takes")
             st.caption(f"Not counted: {repeats}.")
 
-    def first_image(self) -> Image.Image | None:
-        """Return the first photo, upright, if an outfit was read in it and its file is kept."""
-        upload = self.uploads[0]
+    def image(self, number: int) -> Image.Image | None:
+        """Return one of the photos, upright, if an outfit was read in it and its file is kept."""
+        upload = self.uploads[number]
         if not (upload.data and upload.reading and upload.reading.outfit):
             return None
         return rotated(decode(upload.data).image, upload.reading.outfit.analysis.turn)
@@ -134,6 +137,19 @@ def forget_old() -> None:
             if held > _MOST_BYTES or time.monotonic() > batch.used + KEPT_HOURS * 3600:
                 del _batches[token]
             held += sum(len(upload.data) + _ANALYSIS_BYTES for upload in batch.uploads)
+
+
+@cache
+def _warming() -> threading.Thread:
+    thread = threading.Thread(target=get_analyser().prepare_for_photos, name="warm", daemon=True)
+    thread.start()
+    return thread
+
+
+def warm_up() -> None:
+    """Start to load the nets in the background, once, unless that would take a download."""
+    if not get_analyser().missing_megabytes():
+        _warming()
 
 
 def announce_download() -> None:

@@ -43,12 +43,13 @@ class View:
     where: Strings = ()  # conditions
     source_where: Strings = ()
     outfit: str = ""  # the digest of the one in the dialog
-    regions: Literal["on", "off"] = "on"  # drawn over a full photo
+    regions: Literal["on", "off"] = "off"  # drawn over a full photo
 
     @property
     def subject(self) -> object:
         """What the view is about. A view of another subject starts at the top of the page."""
-        names = "style", "unstyled", "word", "like", "photo", "piece", "report", "tab", "locked"
+        query = "like", "photo", "pick", "piece", "more"
+        names = *query, "style", "unstyled", "word", "report", "tab", "locked"
         return self.PATH, self.collection, self.album, [getattr(self, n, None) for n in names]
 
     @property
@@ -137,7 +138,8 @@ class MatchView(View):
 
     way: StartFrom = "Photo"
     like: str = ""  # a digest
-    photo: str = ""  # the token of an upload
+    photo: str = ""  # the token of a batch of uploads
+    pick: str = ""  # the digest of one of those, if there are several
     person: int = 0  # in that photo, the most prominent first
     text: str = ""
     alike: AlikeStep = "A bit of both"
@@ -152,7 +154,7 @@ class MatchView(View):
 
     def moved(self, collection: str) -> Self:
         """Return the same search in another collection, unless it is by a stored photo."""
-        query = () if self.like else ("photo", "person", "text", "piece", "use")
+        query = () if self.like else ("photo", "pick", "person", "text", "piece", "use")
         kept = {name: getattr(self, name) for name in ("way", "alike", *query)}
         return type(self)(collection, **kept)
 

@@ -45,6 +45,9 @@ class Analyser(Protocol):
     def analyse_person(self, image: Image.Image, wearer: Box) -> Analysis | None:
         """Analyse one of an analysis's `others`, in the photo as that analysis turned it."""
 
+    def prepare_for_photos(self) -> None:
+        """Load what `analyse` needs. The weights must have been fetched."""
+
     def prepare_for_text(self) -> None:
         """Load what `encode_text` needs, if that takes no download."""
 

@@ -119,6 +119,10 @@ class Nets:
 
         return load_reader("cpu")([image], wearer)[0]  # one photo is not worth a turn on the GPU
 
+    def prepare_for_photos(self) -> None:
+        """Load the nets and their kernels, by reading a blank photo."""
+        self.analyse([Image.new("RGB", (400, 600))])
+
     def prepare_for_text(self) -> None:
         """Load the tokenizer, if that takes no download."""
         from stylekit.vision.text import load_tokenizer

@@ -1,5 +1,7 @@
 """What the browser tests do to a page."""
 
+import base64
+
 from playwright.sync_api import expect
 
 # True once the app has been idle, and its page unchanged, for a moment.
@@ -26,6 +28,15 @@ HOLD = """([type, method]) => {
     prototype[method] = real
     window.release = () => real.apply(this, given)
   }
+}"""
+
+_HAND_OVER = """([type, files]) => {
+  const data = new DataTransfer(), options = {bubbles: true, cancelable: true}
+  for (const [name, text] of files)
+    data.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name))
+  document.querySelector(".card").dispatchEvent(type === "paste"
+    ? new ClipboardEvent(type, {...options, clipboardData: data})
+    : new DragEvent(type, {...options, dataTransfer: data}))
 }"""
 
 
@@ -78,6 +89,14 @@ def choose(page, box, option):
 
 def upload(page, *files):
     page.locator("input[type=file]").set_input_files(files)
+
+
+def hand_over(page, how, *paths):
+    """Paste or drop files on the first screen, away from its drop zone."""
+    page.locator("input[type=file]").wait_for(state="attached")
+    settle(page)
+    files = [(path.name, base64.b64encode(path.read_bytes()).decode()) for path in paths]
+    page.evaluate(_HAND_OVER, [how, files])
 
 
 def upload_in_form(page, *files):

@@ -1,6 +1,7 @@
 """The pages, in Chromium, on real photos."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -11,9 +12,11 @@ from stylekit.albums import Album
 from stylekit.core.outfit import phrase_for
 from stylekit.core.wording import piece_phrases
 from stylekit.lookbook.pieces import styles_of_pieces
+from stylekit.lookbook.verdicts import verdict_on
 from tests.e2e.browsing import (
     button,
     choose,
+    hand_over,
     images,
     link,
     menu,
@@ -182,9 +185,9 @@ def test_two_tabs_match_their_own_uploads_at_once(app, page, photos, tmp_path):
     top = Image.open(photos[0])
     top.crop((0, 0, top.width, top.height // 3)).save(tmp_path / "top.png")
     other = page.context.new_page()
-    for tab in (page, other):
-        tab.goto(f"{app}/match?collection=Sample")
-    upload(page, photos[1])
+    page.goto(f"{app}/?collection=Sample")
+    other.goto(f"{app}/match?collection=Sample")
+    hand_over(page, "paste", photos[1])
     upload(other, tmp_path / "top.png")
     for tab in (page, other):
         expect(images(tab, "matches")).to_have_count(12)
@@ -192,12 +195,18 @@ def test_two_tabs_match_their_own_uploads_at_once(app, page, photos, tmp_path):
     expect(page.get_by_text("Only the top of this outfit")).to_have_count(0)
     (photo,) = Collection().describe([photos[1]])
     leading = Collection().lookbook().mixture(photo.outfit.theta)[0][0]
-    expect(page.locator(".mixture:not(.by-piece)")).to_contain_text(leading.name)
+    expect(page.locator(".mixture")).to_contain_text(leading.name)
     piece = styles_of_pieces(photo.outfit, Collection().lookbook().styles)[0]
-    expect(page.locator(".by-piece")).to_contain_text(f"{piece.phrase}: {piece.style.name}")
+    expect(page.locator(".by-piece")).to_contain_text(f"{piece.phrase} {piece.style.name}")
+    expect(page.locator(".verdict")).to_have_text(
+        verdict_on(photo.outfit, Collection().lookbook()).sentence()
+    )
+    for size in ({"width": 390, "height": 700}, {"width": 1440, "height": 900}):
+        page.set_viewport_size(size)
+        for part in (".verdict", ".mixture", ".by-piece", ".portrait"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
     expect(page.locator(".words")).to_contain_text("Shoes")
-    expect(page.locator(".st-key-portrait-query img")).to_be_visible()
-    expect(page.get_by_text("Shares ")).to_have_count(12)
+    assert len(set(page.locator(".st-key-grid-matches .note").all_inner_texts())) == 12
     balanced = sources(page, "matches")
     page.get_by_role("slider").press("End")
     wait_until(lambda: sources(page, "matches") != balanced, 30)
@@ -216,7 +225,7 @@ def test_a_bad_upload_an_example_and_a_sentence(app, page):
     page.get_by_text("Sentence", exact=True).click()
     page.get_by_role("textbox").fill("camel coat with black boots")
     page.keyboard.press("Enter")
-    expect(page.get_by_text(re.compile("Meets: camel coat")).first).to_be_visible()
+    expect(page.get_by_text(re.compile("Camel.* coat")).first).to_be_visible()
 
 
 def test_the_camera_matches_what_it_sees(app, page, photos):
@@ -282,8 +291,14 @@ def test_a_tile_shows_its_copies_and_one_can_be_told_apart(app, reposts, page):
 
 
 def test_a_batch_of_uploads_is_an_album(app, page, photos):
-    page.goto(f"{app}/albums?collection=Sample&album=Upload+photos")
-    upload(page, *photos[:3], photos[0], __file__)
+    page.goto(f"{app}/?collection=Sample")
+    hand_over(page, "drop", *photos[:3], photos[0], Path(__file__))
+    expect(page.locator(".verdict")).to_contain_text("These 3 outfits")
+    expect(page.locator(".sunburstlayer .slice").first).to_be_in_viewport()
+    images(page, "uploads").last.click()
+    expect(page.locator(".portrait")).to_be_visible()
+    link(page, "Back to all your photos").click()
+    link(page, "Open as an album").click()
     expect(page.get_by_text("3 outfits. Click a slice")).to_be_visible()
     expect(page.get_by_text("Skipped test_app.py")).to_be_visible()
     settle(page)

@@ -52,6 +52,9 @@ class FakeAnalyser:
     def analyse_person(self, image, wearer):
         return replace(self.analyse([image.crop(wearer.in_pixels(image.size))])[0], wearer=wearer)
 
+    def prepare_for_photos(self):
+        pass
+
     def prepare_for_text(self):
         pass
 
