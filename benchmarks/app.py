@@ -1,9 +1,12 @@
-"""The app in Chromium beside bare Streamlit: start-up, slider moves, page turns and the map.
+"""The app in Chromium beside bare Streamlit: start-up, page turns, a first photo, Mix and the map.
 
-python -m benchmarks.app [--slider | --map] [--outfits N]
+python -m benchmarks.app [--quick | --photo | --slider | --map] [--outfits N]
+
+--quick times only the start-up and the sample's page turns, in under two minutes.
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import socket
@@ -21,11 +24,12 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 from sklearn.manifold import TSNE
 from sklearn.neighbors import kneighbors_graph
 
+import stylekit
 from benchmarks.common import seconds, show
 from benchmarks.synthetic import give_tiles, lifelike_collection, planted_collection
 from stylekit import Collection
 from stylekit.core.fit import Fit
-from stylekit.locations import bundled
+from stylekit.locations import bundled, datasets
 from stylekit.maps import points_of, tsne
 from stylekit.sample import shipped
 from stylekit.store.layout import folder_of
@@ -33,6 +37,7 @@ from stylekit.styles.lens import Lens
 
 STARTS, ROUNDS, MOVES, LARGE = 5, 5, 8, 100_000
 MAP_ROUNDS, MAP_SIZES = 3, (2000, 10_000)
+SECONDS_CHOOSING = 8
 WINDOW = ViewportSize(width=1440, height=1000)
 SLIDER_IMAGES, PAGE_IMAGES = 12, 24
 SLIDER, IDLE = "input[type=range]", "[data-test-script-state=notRunning]"
@@ -215,6 +220,35 @@ def show_start_up(browser: Browser, scratch: Path) -> None:
     show("Seconds from launch", header, [[bare, ours, ours / bare, any(s[2] for s in starts)]])
 
 
+def show_first_photo(browser: Browser, scratch: Path) -> None:
+    """Time a photo from the first screen until its sentence and its matches are on the screen."""
+    photos = iter(sorted((datasets() / "wild" / "images").iterdir()))
+
+    def drop(page: Page, url: str, seconds_choosing: float = 0) -> list[float]:
+        page.goto(url)
+        page.wait_for_selector(".st-key-photo-is-coming button", state="attached")
+        page.wait_for_selector(IDLE)
+        if seconds_choosing:
+            page.focus(".st-key-dropzone section button")
+            page.wait_for_timeout(1000 * seconds_choosing)
+        start, laps = time.perf_counter(), []
+        page.set_input_files("input[type=file]", next(photos))
+        for part in (".verdict", ".st-key-answer-matches .tile"):
+            page.wait_for_function(f"document.querySelector('{part}')", polling=10)
+            laps.append(time.perf_counter() - start)
+        return laps
+
+    rows: list[list[object]] = []
+    for choosing in (0, SECONDS_CHOOSING):
+        os.environ["STYLEKIT_HOME"] = str(scratch / f"photo {choosing}")
+        with serving(bundled("app.py")) as (url, _), browser.new_page(viewport=WINDOW) as page:
+            page.set_default_timeout(120_000)
+            rows.append([f"first, chosen in {choosing} s", *drop(page, url, choosing)])
+            if choosing:
+                rows.append(["later", *np.median([drop(page, url) for _ in range(ROUNDS)], axis=0)])
+    show("Seconds from a photo's upload", ["photo", "sentence", "matches"], rows)
+
+
 def show_slider(page: Page, url: str, plain: str, collections: list[Collection]) -> None:
     bare, ours = [], []
     for _ in range(ROUNDS):  # by turns, since a machine's speed drifts
@@ -240,8 +274,8 @@ def show_pages(page: Page, url: str, plain: str, collections: list[Collection]) 
     bare = f"{plain}/?images={PAGE_IMAGES}", SLIDER, "ArrowRight", ".value"
     rounds = [[response(page, *bare), *map(page_turn, collections)] for _ in range(ROUNDS)]
     times, names = np.median(rounds, axis=0), [collection.name for collection in collections]
-    row = [*(f"{t:.0f}" for t in times), times[2] / times[1], times[2] / times[0]]
-    header = ["bare slider", *names, "against sample", "against bare"]
+    row = [*(f"{t:.0f}" for t in times), times[-1] / times[1], times[-1] / times[0]]
+    header = ["bare slider", *names, "last against sample", "last against bare"]
     show("Milliseconds to turn a page of 24 photos", header, [row])
 
 
@@ -286,37 +320,46 @@ def show_embedding(fit: Fit) -> None:
 
 
 def main(browser: Browser, scratch: Path, outfits: int, only: str | None) -> None:
-    if not only:
+    # As an installation does, and as Streamlit's was, whatever PYTHONDONTWRITEBYTECODE says.
+    compileall.compile_dir(Path(stylekit.__file__).parent, quiet=1)
+    if only in (None, "quick"):
         show_start_up(browser, scratch)
+    if only in (None, "photo"):
+        show_first_photo(browser, scratch)
+    if only == "photo":
+        return
     os.environ["STYLEKIT_HOME"] = str(scratch / "home")
     (scratch / "slider.py").write_text(BARE_SLIDER)
     sample = Collection()
     lookbook = sample.lookbook()
     tiles = [
         photo
-        for row in lookbook.shown.tolist()
+        for row in lookbook.shown[: PAGE_IMAGES if only == "quick" else None].tolist()
         if (photo := sample.images.thumbnail(lookbook.outfit(row)))
     ]
-    if only != "slider":
+    if only in (None, "map"):
         show_embedding(lookbook.stored_fit)
         show_maps(browser, scratch, sorted({*MAP_SIZES, outfits}), tiles)
     if only == "map":
         return
     for number in range(PAGE_IMAGES):
         (scratch / f"{number}.jpg").write_bytes(tiles[number])
-    large = planted_collection("large", outfits)
-    large.fit()
-    give_tiles("large", outfits, tiles)
+    collections = [sample]
+    if only != "quick":
+        collections.append(large := planted_collection("large", outfits))
+        large.fit()
+        give_tiles("large", outfits, tiles)
     page = browser.new_page(viewport=WINDOW)
     with serving(scratch / "slider.py") as (plain, _), serving(bundled("app.py")) as (url, _):
-        show_slider(page, url, plain, [sample, large])
-        if not only:
-            show_pages(page, url, plain, [sample, large])
+        if only != "quick":
+            show_slider(page, url, plain, collections)
+        if only != "slider":
+            show_pages(page, url, plain, collections)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    for part in ("slider", "map"):
+    for part in ("quick", "photo", "slider", "map"):
         parser.add_argument(f"--{part}", dest="only", action="store_const", const=part)
     parser.add_argument("--outfits", type=int, default=LARGE, help="in the large collection")
     options = parser.parse_args()
