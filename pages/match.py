@@ -206,9 +206,7 @@ def ask_for_query(way: str) -> None:
     subject = "a piece" if scope.noun == "piece" else "an outfit"
     if way == "Photo":
         dropzone.invite(search_by_uploads)
-        return
-    uploads.announce_download()
-    if way == "Sentence":
+    elif way == "Sentence":
         search.sentence_box(
             f"Describe {subject}",
             "sentence",
@@ -219,6 +217,7 @@ def ask_for_query(way: str) -> None:
         uploads.announce_tokenizer_download()
     elif file := st.camera_input(f"Take a photo of {subject}", uploads.key("camera"), width=520):
         uploads.take([file], search_by_uploads)
+    uploads.announce_download()
 
 
 batch = uploads.find(view.photo)

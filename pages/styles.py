@@ -15,6 +15,7 @@ from stylekit.ui import (
     session,
     teaching,
     text,
+    uploads,
 )
 from stylekit.ui.views import CollectionsView, MapView, MatchView, StylesView, TeachView
 
@@ -29,6 +30,7 @@ def show_overview() -> None:
     title = cards.title(lookbook, collection.name if is_whole else scope.album.name)
     if is_whole:
         dropzone.invite(lambda token: view.to(MatchView, photo=token))
+    small_print = st.container(key="small-print")  # filled last, so that the cards do not wait
     with st.container(key="overview", horizontal=True, vertical_alignment="center", gap="xsmall"):
         (st.header if is_whole else st.title)(title, anchor=False)
         if is_whole and not view.where:
@@ -43,6 +45,9 @@ def show_overview() -> None:
     if collection.is_sample:
         jobs.offer_sample_photos()
     cards.show_all(scope, view)
+    if is_whole:
+        with small_print:
+            uploads.announce_download()
 
 
 def offer_rename(style: Style) -> None:

@@ -24,6 +24,9 @@ from stylekit.scope import Scope
 from stylekit.ui import address, grids, mixing, palettes, text
 from stylekit.ui.views import MixView, StylesView
 
+_PER_CARD = 3
+_FIRST_CARDS = 6  # fill the screen, in one, two or three columns, and are sent before the others
+
 
 def title(lookbook: Lookbook, name: str) -> str:
     """Return the Markdown that heads the cards of the collection or album called `name`."""
@@ -33,13 +36,26 @@ def title(lookbook: Lookbook, name: str) -> str:
 def show_all(scope: Scope, view: StylesView) -> None:
     """Draw a card per style, the largest first, and a link to the outfits that fit none."""
     lookbook = scope.lookbook
-    styles = sorted(lookbook.by_share, key=lambda style: -style.size)
-    st.html(f'<ul class="cards">{"".join(_card(lookbook, style, view) for style in styles)}</ul>')
+    styles = _largest_first(lookbook)
+    for some in filter(None, [styles[:_FIRST_CARDS], styles[_FIRST_CARDS:]]):
+        st.html(f'<ul class="cards">{"".join(_card(lookbook, style, view) for style in some)}</ul>')
     if unstyled := len(lookbook.unstyled):
         title = f"See {unstyled_count(unstyled, lookbook.noun)}"
         address.button(view.to(StylesView, unstyled="yes"), title)
     if scope.collection.is_sample:
         st.caption(f"Photos: {shipped.CREDIT}.")
+
+
+def prepare_first(lookbook: Lookbook) -> None:
+    """Fill the caches that the first cards are drawn from."""
+    for style in _largest_first(lookbook)[:_FIRST_CARDS]:
+        lookbook.tiles(lookbook.gallery(style)[:_PER_CARD])
+        lookbook.palette(style)
+        subtitle(lookbook, style)
+
+
+def _largest_first(lookbook: Lookbook) -> list[Style]:
+    return sorted(lookbook.by_share, key=lambda style: -style.size)
 
 
 def show_unstyled(scope: Scope, view: StylesView) -> None:
@@ -111,7 +127,8 @@ def _gallery_link(style: Style, view: StylesView, css_class: str = "") -> str:
 
 def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
     """Return a style's card, as HTML: three photos, its palette, name and size."""
-    pictures = (grids.tile_link(tile, view) for tile in lookbook.tiles(lookbook.gallery(style)[:3]))
+    tiles = lookbook.tiles(lookbook.gallery(style)[:_PER_CARD])
+    pictures = (grids.tile_link(tile, view) for tile in tiles)
     remarks = "Taught" if style.origin == "taught" else "", subtitle(lookbook, style)
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'

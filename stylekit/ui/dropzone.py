@@ -19,7 +19,6 @@ def invite(view_of: Callable[[str], View]) -> None:
             "<p>Show an outfit to see its style, the pieces that bring it, and more like it.</p>"
         )
         show("**Drop or paste a photo, or choose several**  \nThey are not saved.", view_of)
-    uploads.announce_download()
 
 
 def show(label: str, view_of: Callable[[str], View]) -> None:

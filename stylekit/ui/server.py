@@ -133,6 +133,13 @@ def _collect_until(stop: threading.Event) -> None:
         spent, cpu_at_last_collection = time.perf_counter() - start, time.process_time()
 
 
+def _prepare_first_screen() -> None:
+    """Do the first page's slow work while the browser starts."""
+    from stylekit.ui import cards  # late, so that the server listens sooner
+
+    session.prepare_first_screen(cards.prepare_first)
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Prepare the server, print its address and open a browser. At the end, stop its jobs."""
@@ -156,7 +163,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
                 "  Everyone is a visitor, and sees what `stylekit share` has shared.\n", flush=True
             )
         else:
-            threading.Thread(target=session.prepare_first_screen, daemon=True).start()
+            threading.Thread(target=_prepare_first_screen, daemon=True).start()
         if not st.get_option("server.headless"):
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         try:

@@ -15,7 +15,7 @@ from stylekit.core.text import printable
 from stylekit.core.wording import count
 from stylekit.errors import DamagedError, StylekitError, UnwritableError
 from stylekit.filters.selection import WHOLE, Selection
-from stylekit.lookbook import notices
+from stylekit.lookbook import Lookbook, notices
 from stylekit.scope import Scope
 from stylekit.store import removed
 from stylekit.store.layout import is_shared
@@ -36,7 +36,7 @@ T = TypeVar("T")
 FOLDER_GONE = "That folder was not found. It may have been moved, renamed or emptied."
 
 _opened: dict[tuple[str, bool], Collection] = {}
-_opening = threading.Lock()
+_opening = threading.RLock()
 
 
 def open_collection(name: str) -> Collection:
@@ -65,14 +65,13 @@ def clean_up() -> None:
     uploads.forget_old()
 
 
-def prepare_first_screen() -> None:
-    """Fill the caches of the first page while the browser starts. The page tells of any problem."""
-    with suppress(StylekitError):
-        lookbook = _open(Collection.names()[0], for_visitors=False).lookbook()
-        for style in lookbook.by_share:
-            lookbook.tiles(lookbook.gallery(style)[:3])
-            lookbook.palette(style)
-            lookbook.galleries.subtitle(style)
+def prepare_first_screen(prepare: Callable[[Lookbook], None]) -> None:
+    """Open the first collection and `prepare` it. The page tells of any problem.
+
+    A page that comes meanwhile waits, since doing the same work beside it would slow both.
+    """
+    with _opening, suppress(StylekitError):
+        prepare(_open(Collection.names()[0], for_visitors=False).lookbook())
 
 
 def collection_of(view: View) -> Collection:

@@ -14,8 +14,6 @@ from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub import constants
-from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils import WeakFileLock
 from tqdm import tqdm
 
 from stylekit.errors import StylekitError
@@ -37,6 +35,8 @@ def delete_abandoned(repo: str, etag: str | None) -> None:
     files = [path for path in _partial_files(repo) if path.name.partition(".")[0] == etag]
     if not files:
         return
+    from huggingface_hub.utils import WeakFileLock  # browsing starts without the HTTP client
+
     lock = Path(constants.HF_HUB_CACHE, ".locks", _folder_name(repo), f"{etag}.lock")
     # A lock that is held times out with an OSError. A cache that is read-only raises one too.
     with suppress(OSError), WeakFileLock(lock, timeout=0.1):
@@ -50,6 +50,8 @@ def _partial_files(repo: str) -> list[Path]:
 
 
 def _folder_name(repo: str) -> str:
+    from huggingface_hub.file_download import repo_folder_name
+
     return repo_folder_name(repo_id=repo, repo_type="model")
 
 
