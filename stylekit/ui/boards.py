@@ -160,7 +160,9 @@ def offer_picture(items: Sequence[Item], key: str, title: str = "") -> None:
     """Draw a button that downloads a board."""
     name = file_name(title or " and ".join(item.phrase for item in items[:2]), "png")
     make = partial(board_png, items)
-    downloads.offer("Board (PNG)", make, name, f"board file {key}", "tertiary", ":material/download:")
+    downloads.offer(
+        "Board (PNG)", make, name, f"board file {key}", "tertiary", ":material/download:"
+    )
 
 
 def choose_department(stylist: Stylist, changed: Callable[[str], View]) -> None:
