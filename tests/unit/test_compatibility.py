@@ -81,7 +81,8 @@ def test_a_reason_names_only_what_both_pieces_have(pieces):
         first, second = pieces[[i]], pieces[[j]]
         if not SCORER.pairs(first, second).go[0, 0]:
             continue
-        assert (reason := reason_for(first, second))
+        reason = reason_for(first, second)
+        assert reason
         if "both have" in reason:
             column = colours.index(reason.split("both have ")[1].removesuffix(" in them."))
             assert first.colours[0, column] == second.colours[0, column] == 1
