@@ -12,18 +12,18 @@ from stylekit.core.pieces import (
     BAG,
     DRESS,
     GARMENT_KINDS,
-    KINDS,
     LOWER,
     OUTER,
     SHOES,
     UPPER,
     Pieces,
 )
-from stylekit.core.ranking import Flags
+from stylekit.core.ranking import Flags, Rows
 
 # The pixels of each kind of worn piece from which it nearly always makes a clean cut-out.
 _AMPLE_AREAS = np.array([9000, 8000, 9000, 12000, 3000, 1500, 2200, 1000, 500, 1], np.float32)
 _OTHER_FAMILY, _INDOORS = 0.003, 0.01  # the leads in cosine that overrule what the nets read
+_ONE_PIECES = ("dress", "jumpsuit", "dungarees")
 _UNCOVERED = 0.6  # the least area of a top or a bottom, beside the outer layer's over it
 _NO_SLIVER = 0.4  # the least area of a garment beside the largest, in a photo of part of a figure
 _NO_SPECK = 0.025  # the least area of any piece, beside the largest
@@ -52,15 +52,32 @@ def clarity(pieces: Pieces) -> Floats:
     return np.where(pieces.are_alone, 1, worn).astype(np.float32)
 
 
-def is_doubtful(features: Features) -> Flags:
-    """Flag underwear and the like, and pieces alone that look like another kind than was read."""
-    families, pieces = dress_code().families, features.pieces
+def is_doubtful(features: Features, articles: Rows) -> Flags:
+    """Flag underwear and the like, and pieces that look like another kind than was read.
+
+    `articles` are the pieces' indices in the dress code's.
+    """
+    pieces, like = features.pieces, _likeness(features)
+    indoors, outdoors = like.pop("indoors"), np.max(list(like.values()), axis=0)
+    as_read = np.select(
+        [pieces.kinds == kind for kind in (DRESS, LOWER, SHOES, BAG)],
+        [np.maximum(like["dress"], like["tops"]), like["lower"], like["shoes"], like["bag"]],
+        like["tops"],
+    )
+    is_other_kind = pieces.are_alone & (outdoors > as_read + _OTHER_FAMILY)
+    # A dress of two cloths can be read as a top and a bottom.
+    one_pieces = [dress_code().articles.index(name) for name in _ONE_PIECES]
+    is_named_so = pieces.totals(1.0 * np.isin(articles, one_pieces) * (pieces.kinds == LOWER)) > 0
+    looks_so = like["dress"] > np.maximum(like["tops"], like["lower"]) + _OTHER_FAMILY
+    is_dress = is_named_so[pieces.outfits] | (looks_so & ~pieces.worn[pieces.outfits, SHOES])
+    is_half_a_dress = is_dress & np.isin(pieces.kinds, [UPPER, LOWER])
+    return (indoors > outdoors + _INDOORS) | is_other_kind | is_half_a_dress
+
+
+def _likeness(features: Features) -> dict[str, Floats]:
+    """Return, by family of the dress code, how much each piece's photo looks like it."""
+    families = dress_code().families
     cosines = unpack_looks(features.looks) @ shipped_weights().family_phrases.T.astype(np.float32)
     starts = np.cumsum([0, *map(len, families.values())])[:-1]
-    best = np.maximum.reduceat(cosines, starts, axis=1)[pieces.outfits]
-    outdoors, indoors = best[:, :-1].max(1), best[:, -1]
-    family = np.array([list(families).index(k if k in families else "tops") for k in KINDS])
-    as_read = best[np.arange(len(pieces)), family[pieces.kinds]]
-    return (indoors > outdoors + _INDOORS) | (
-        pieces.are_alone & (outdoors > as_read + _OTHER_FAMILY)
-    )
+    best = np.maximum.reduceat(cosines, starts, axis=1)[features.pieces.outfits]
+    return dict(zip(families, best.T, strict=True))

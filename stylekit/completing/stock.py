@@ -124,7 +124,8 @@ class Stock:
         rows = self._pieces.outfits[places]
         photos = np.unique(rows)
         features, among = self.lookbook.features[photos], self._among(photos, places)
-        traits = traits_of(features, baseline_of(self.lookbook))[among]
+        traits = traits_of(features, baseline_of(self.lookbook))
+        is_sure, traits = ~is_doubtful(features, traits.articles)[among], traits[among]
         rack = Rack(
             traits,
             self._theta(places),
@@ -136,7 +137,7 @@ class Stock:
             places,
         )
         is_known = rack.traits.is_named | ~rack.is_garment
-        return rack[np.flatnonzero(is_known & ~is_doubtful(features)[among])]
+        return rack[np.flatnonzero(is_known & is_sure)]
 
     def item(self, place: int) -> Item:
         """Return the piece at a place, with its photo and what the table says of it."""
