@@ -9,7 +9,7 @@ from stylekit.compatibility.scorer import OutfitScorer
 from stylekit.compatibility.traits import WARMTH, Floats
 from stylekit.completing.ensembles import USUAL_AREAS
 from stylekit.completing.rack import CLEAR_PHOTO, Rack
-from stylekit.core.pieces import BAG, DRESS, LOWER, OUTER, SHOES, UPPER
+from stylekit.core.pieces import BAG, DRESS, KINDS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.ranking import Flags, Rows, top_k
 
 GOOD_ENOUGH = 0.4  # a pair's value past which more is no better, or all would match head to toe
@@ -21,10 +21,12 @@ _FIRST_PURCHASE, _MORE_PURCHASES = 0.5, -0.15
 _SAME_PHOTO = -0.5  # which would only give the photographed outfit back
 _WITHOUT = {OUTER: 0.22, BAG: 0.05}  # the mean value that a piece must beat to be added
 _COAT_WEATHER = 1.7  # the warmth from which an outfit is better for an outer layer
-# What an outfit is built on, with the cost of each use: separates come twice as often as dresses.
-_CORES: dict[tuple[int, ...], float] = {(UPPER, LOWER): 0.15, (DRESS,): 0.3}
+_CORES = (UPPER, LOWER), (DRESS,)  # what an outfit is built on
+_CORE_COST, _RAREST_CORE = 0.1, 0.05  # each use of one costs the first, over its share of the rack
 _CORE_KINDS = {UPPER, LOWER, DRESS}
 _NONE = -1
+
+_Core = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,18 @@ def compose(
     The first `given` pieces of the rack are in every one. `styles` are (styles,) weights.
     """
     needs_shoes = bool((rack.kinds == SHOES).any())
-    rack = _shortlist(rack, given, scorer, styles)
-    search = _Search(rack, given, scorer, styles, needs_shoes)
+    shortlist = _shortlist(rack, given, scorer, styles)
+    search = _Search(shortlist, given, scorer, styles, needs_shoes, _core_costs(rack))
     while (pieces := search.next_outfit()) is not None:
-        yield rack[pieces]
+        yield shortlist[pieces]
+
+
+def _core_costs(rack: Rack) -> dict[_Core, float]:
+    """Return the cost of each use of a core, so that dresses come about as often as they occur."""
+    counts = np.bincount(rack.kinds, minlength=len(KINDS))
+    sizes = {core: counts[list(core)].min() for core in _CORES}
+    total = max(1, sum(sizes.values()))
+    return {core: _CORE_COST / max(size / total, _RAREST_CORE) for core, size in sizes.items()}
 
 
 def _shortlist(rack: Rack, given: int, scorer: OutfitScorer, styles: Floats | None) -> Rack:
@@ -71,7 +81,13 @@ class _Search:
     """The search for one outfit after another. It remembers which pieces it has used."""
 
     def __init__(
-        self, rack: Rack, given: int, scorer: OutfitScorer, styles: Floats | None, needs_shoes: bool
+        self,
+        rack: Rack,
+        given: int,
+        scorer: OutfitScorer,
+        styles: Floats | None,
+        needs_shoes: bool,
+        core_costs: dict[_Core, float],
     ) -> None:
         self._rack, self._given, self._styles = rack, given, styles
         pairs = scorer.pairs(rack.traits, rack.traits)
@@ -88,20 +104,21 @@ class _Search:
         self._worn = set(rack.kinds[:given].tolist())
         self._rest = [k for k in (SHOES, OUTER, BAG) if k != SHOES or needs_shoes]
         fitting = [core for core in _CORES if self._worn & set(core)] or list(_CORES)
-        self._core_costs = dict.fromkeys(fitting, 0.0)
+        self._core_costs = core_costs
+        self._spent = {core: core_costs[core] / 2 for core in fitting}
 
     def next_outfit(self) -> Rows | None:
         """Return the pieces of the best outfit that has not been made, if there is one."""
-        beams = {core: beam for core in self._core_costs if len(beam := self._finished(core))}
+        beams = {core: beam for core in self._spent if len(beam := self._finished(core))}
         if not beams:
             return None
-        core = max(beams, key=lambda core: beams[core].merits[0] - self._core_costs[core])
-        self._core_costs[core] += _CORES[core]
+        core = max(beams, key=lambda core: beams[core].merits[0] - self._spent[core])
+        self._spent[core] += self._core_costs[core]
         pieces = beams[core].pieces[0]
         self._remember(pieces := pieces[pieces != _NONE])
         return pieces
 
-    def _finished(self, core: tuple[int, ...]) -> _Beam:
+    def _finished(self, core: _Core) -> _Beam:
         """Return the best new outfits round a dress, or a top and a bottom, the best first."""
         beam = _Beam(np.arange(self._given)[None], np.zeros(1, np.float32))
         garments, rest = ([k for k in kinds if k not in self._worn] for kinds in (core, self._rest))

@@ -1,14 +1,17 @@
 """Outfits, restyling and capsules, from the shipped sample's pieces."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
 
 from stylekit import Collection
+from stylekit.compatibility.dress_code import dress_code
+from stylekit.compatibility.stored import traits_at
 from stylekit.completing import Saved, Stylist
 from stylekit.completing.capsules import CapsuleSearch
+from stylekit.completing.composing import compose
 from stylekit.completing.shopping import capsule_of
 from stylekit.core.pieces import DRESS, LOWER, OUTER, SHOES, UPPER
 
@@ -105,3 +108,18 @@ def test_a_shopping_list_adds_up_and_counts_what_each_purchase_makes(shop):
         outfits = ([capsule.items[i] for i in outfit] for outfit in capsule.outfits)
         bought = [[item for item in items if not item.owned] for items in outfits]
         assert purchase.with_owned == bought.count([purchase.item])
+
+
+def test_half_of_a_dress_is_not_offered_as_a_bottom(street):
+    book, dress = street.lookbook, dress_code().articles.index("dress")
+    halves = np.flatnonzero(book.features.pieces.kinds == LOWER)
+    halves = halves[traits_at(book, halves).articles == dress]
+    assert len(halves)
+    assert not np.isin(halves, street.capsule_rack().places).any()
+
+
+def test_a_wardrobe_of_dresses_gives_mostly_dresses(street):
+    rack = street.capsule_rack()
+    is_rare = np.isin(rack.kinds, [UPPER, LOWER]) & (np.arange(len(rack)) % 100 > 0)
+    outfits = islice(compose(rack[np.flatnonzero(~is_rare)], 0, street.scorer), 12)
+    assert sum(DRESS in outfit.kinds for outfit in outfits) >= 10
