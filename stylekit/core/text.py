@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from stylekit.errors import StylekitError
 
@@ -19,3 +20,8 @@ def clean_name(name: str) -> str:
 def printable(text: str) -> str:
     """Replace control codes, and the bytes of a file name that are not UTF-8, with U+FFFD."""
     return re.sub("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+
+
+def listed(phrases: Sequence[str]) -> str:
+    """Join phrases as in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

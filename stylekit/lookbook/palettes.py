@@ -5,7 +5,7 @@ hex code is measured on the garments that have the word, so a palette and its te
 """
 
 import tomllib
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from stylekit.core.analysis import Swatches
 from stylekit.core.ranking import Flags, Rows, top_k
+from stylekit.core.text import listed
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import Noun
 from stylekit.locations import bundled
@@ -52,10 +53,6 @@ class Palette:
     def __bool__(self) -> bool:
         return bool(self.neutrals or self.accents)
 
-    def __iter__(self) -> Iterator[tuple[str, float]]:
-        total = sum(swatch.share for swatch in self.swatches)
-        return iter([(swatch.hex, swatch.share / total) for swatch in self.swatches])
-
     @property
     def swatches(self) -> list[Swatch]:
         """The neutrals and the accents together, the most worn first."""
@@ -64,7 +61,8 @@ class Palette:
     @property
     def summary(self) -> str:
         """A phrase such as "black, white and grey, with accents of red and pink"."""
-        neutrals, accents = (_listed(kind[:3]) for kind in (self.neutrals, self.accents))
+        kinds = self.neutrals, self.accents
+        neutrals, accents = (listed([swatch.name for swatch in kind[:3]]) for kind in kinds)
         if not (neutrals and accents):
             return neutrals or accents
         if self.accents[0].outfits > self.neutrals[0].outfits:
@@ -188,11 +186,6 @@ def _distances(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float6
     """Return (first, second) distances, in which lightness counts half, since shadows change it."""
     differences = _rgb(first)[:, None].astype(float) - _rgb(second)
     return np.linalg.norm(differences - 0.5 * differences.mean(2, keepdims=True), axis=2)
-
-
-def _listed(swatches: Sequence[Swatch]) -> str:
-    names = [swatch.name for swatch in swatches]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 @cache
