@@ -5,12 +5,15 @@ from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
+from stylekit.comparing.folding import Finding, main_findings
 from stylekit.comparing.statistics import min_detectable_effect
 from stylekit.comparing.survey import Difference, Feature, Survey
 from stylekit.core.ranking import Flags, Rows, top_k
+from stylekit.core.vocabulary import Word
 from stylekit.core.wording import Noun, count
 from stylekit.errors import StylekitError
 from stylekit.filters.buckets import NO_GROUP
@@ -54,10 +57,7 @@ class Comparison:
                 f"Left out, for being on both sides: {count(int(in_b.sum()), self.noun)}."
             )
         group_of = np.concatenate([np.where(dropped[side], NO_GROUP, side) for side in (0, 1)])
-        # Taught words follow the nets' own, and two collections may have different ones.
-        pairs = zip(a.vocabulary, b.vocabulary, strict=False)
-        words = [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
-        bits = np.vstack([album.word_bits()[:, : -(-len(words) // 8)] for album in (a, b)])
+        words, bits = shared_words(a, b)
         self.survey = Survey(
             a.lookbook.styles, np.vstack([a.theta, b.theta]), words, bits, group_of, 2
         )
@@ -92,14 +92,26 @@ class Comparison:
         """The differences that are statistically significant."""
         return [row for row in self.rows if row.is_finding]
 
+    @cached_property
+    def main_findings(self) -> list[Finding]:
+        """At most ten findings, the weightiest first, with those that say the same as one."""
+        sides = [self.survey.group_of == side for side in (0, 1)]
+        nets = self.albums[0].lookbook.model.nets
+        return main_findings(self.findings, self.survey, sides, nets, self.noun == "piece")
+
     @property
     def verdict(self) -> str:
-        """A sentence that says how many differences are clear."""
+        """A sentence that says how many findings there are."""
         if min(self.sizes) < MIN_GROUP_SIZE and not self.findings:
             return "These groups are too small to tell."
         if not self.findings:
             return "No difference is clear of chance."
-        return f"{count(len(self.findings), 'difference is', 'differences are')} clear."
+        return f"{count(len(self.main_findings), 'main difference')}."
+
+    @property
+    def how_to_read(self) -> str:
+        """A paragraph on the method."""
+        return how_to_read(self.rows, self.noun)
 
     @cached_property
     def printable_sides(self) -> list[int]:
@@ -119,6 +131,27 @@ class Comparison:
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:
         """Return the tiles of one side's most typical outfits with a feature."""
         return self.albums[side].tiles(self.outfits_with(feature, side)[:most])
+
+
+def how_to_read(rows: Sequence[Difference], noun: Noun) -> str:
+    """Explain how differences are counted, tested and folded."""
+    clear = sum(row.is_finding for row in rows)
+    return (
+        f"Each figure is the share of a group's {noun}s in which a style leads or a word is read. "
+        "Near copies count once. Intervals are 95%. A difference is clear at q below 0.05, by "
+        f"Fisher's exact test with the false discovery rate held over all {len(rows)} rows: about "
+        f"one in twenty of the clear ones may be chance. Clear rows, {clear} here, are folded into "
+        "at most ten findings where they are seen in the same photos or one follows from another. "
+        f"{noun.capitalize()}s are taken as independent, so many photos of one shoot overstate it."
+    )
+
+
+def shared_words(a: Album, b: Album) -> tuple[list[Word], NDArray[np.uint8]]:
+    """Return the words that two albums both have, and their bits for a's outfits and then b's."""
+    # Taught words follow the nets' own, and two collections may have different ones.
+    pairs = zip(a.vocabulary, b.vocabulary, strict=False)
+    words = [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    return words, np.vstack([album.word_bits()[:, : -(-len(words) // 8)] for album in (a, b)])
 
 
 def typical_first(album: Album, feature: Feature, indices: Rows) -> Rows:

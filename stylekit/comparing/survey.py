@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.comparing import statistics
+from stylekit.comparing.phrases import quoted, word_phrase
 from stylekit.core.ranking import Flags, Rows, Theta
 from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import key_of, title_of
+from stylekit.lookbook.palettes import hex_of
 
 Kind = Literal["style", "word", "colour"]
 
@@ -22,7 +24,7 @@ _FRAMING_GAP, _FRAMING_P = 0.1, 0.001
 
 
 class Feature(NamedTuple):
-    """Something that an outfit has or lacks: a leading style, a word or a colour."""
+    """Something that an outfit has or lacks: a leading style, a word, a colour or a piece."""
 
     kind: Kind
     key: str
@@ -30,6 +32,19 @@ class Feature(NamedTuple):
     column: int  # of theta, or of the words
     word: Word | None = None
     colour: str = ""  # a style's
+    more: tuple[Word, ...] = ()  # what is worn besides `word`, in a piece or a combination
+    phrase: str = ""  # as it stands in a sentence, such as "black tops"
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """All the words that an outfit needs to have it. A style has none."""
+        return (self.word, *self.more) if self.word else ()
+
+    @property
+    def swatch(self) -> str:
+        """The "#rrggbb" of the colour that it names, or "" if it names none or several."""
+        colours = {hex_of(word) for word in self.words} - {""}
+        return colours.pop() if len(colours) == 1 else ""
 
 
 @dataclass(frozen=True)
@@ -98,7 +113,7 @@ class Survey:
     """The counts of every feature in each group of outfits.
 
     `theta`, `word_bits` and `group_of` have a row per outfit, and `group_of` may hold NO_GROUP.
-    `counts` and `totals` are (features, groups).
+    `counts` and `totals` are (features, groups). The `features` default to every style and word.
 
     Where groups differ in what their photos show, a region's words are counted only among the
     outfits that show it. Or else half-body photos would seem to wear fewer boots.
@@ -112,13 +127,15 @@ class Survey:
         word_bits: NDArray[np.uint8],
         group_of: Rows,
         groups: int,
+        features: Sequence[Feature] | None = None,
     ) -> None:
+        self._column_of = {word: column for column, word in enumerate(vocabulary)}
         self._vocabulary, self._bytes = vocabulary, np.ascontiguousarray(word_bits.T)
         self._leading, self.group_of, self._groups = leading_style(theta), group_of, groups
         self.sizes = self._count(np.ones(len(group_of), bool))
         self._framing = self._uneven_framing()
-        features = _features(styles, vocabulary)
-        counts = np.array([self._count(self.has(feature)) for feature in features])
+        features = _features(styles, vocabulary) if features is None else features
+        counts = np.array([self._count(self.has(f)) for f in features], int).reshape(-1, groups)
         self.features = [f for f, row in zip(features, counts, strict=True) if row.any()]
         self.counts = counts[counts.any(1)]
         needs = [self._needs(feature) for feature in self.features]
@@ -129,7 +146,10 @@ class Survey:
         """Return whether each outfit has a feature, and is counted for it."""
         if not feature.word:
             return self._leading == feature.column
-        return self._wears(feature.column) & self._counted(self._needs(feature))
+        flags = self._counted(self._needs(feature))
+        for word in feature.words:
+            flags &= self._wears(self._column_of[word])
+        return flags
 
     def differences(self, first: Sequence[int], second: Sequence[int]) -> list[Difference]:
         """Test every feature between two sets of groups, and return the clearest first."""
@@ -165,7 +185,7 @@ class Survey:
 
     def _needs(self, feature: Feature) -> tuple[str, ...]:
         """Return what a photo must show to be counted for a feature, where groups differ in it."""
-        needs = _needs_of(feature.word) if feature.word else ()
+        needs = dict.fromkeys(need for word in feature.words for need in _needs_of(word))
         return tuple(need for need in needs if need in self._framing)
 
     def _counted(self, needs: tuple[str, ...]) -> Flags:
@@ -197,12 +217,17 @@ class Survey:
 
 def _features(styles: Sequence[Style], vocabulary: Sequence[Word]) -> list[Feature]:
     """Return a feature for each style, and for each word that is not redundant."""
-    features = [Feature("style", f"style {s.id}", s.name, s.column, None, s.colour) for s in styles]
+    features = []
+    for s in styles:
+        key, phrase = f"style {s.id}", f"the {quoted(s.name)} style"
+        features.append(Feature("style", key, s.name, s.column, colour=s.colour, phrase=phrase))
     for column, word in enumerate(vocabulary):
         if not _is_redundant(word, vocabulary):
             kind: Kind = "colour" if word.group == "colour" else "word"
-            title = word.name.capitalize() if _is_one_piece(word, vocabulary) else title_of(word)
-            features.append(Feature(kind, key_of(word), title, column, word))
+            title = word.name.capitalize() if is_one_piece(word, vocabulary) else title_of(word)
+            features.append(
+                Feature(kind, key_of(word), title, column, word, phrase=word_phrase(word))
+            )
     return features
 
 
@@ -216,10 +241,10 @@ def _is_redundant(word: Word, vocabulary: Sequence[Word]) -> bool:
     """Tell whether a word adds nothing. An article counts in its region, and a dress once."""
     if word.group != "article":
         return word.name == "flat"
-    return word.region == "global" or (word.region == "upper" and _is_one_piece(word, vocabulary))
+    return word.region == "global" or (word.region == "upper" and is_one_piece(word, vocabulary))
 
 
-def _is_one_piece(word: Word, vocabulary: Sequence[Word]) -> bool:
+def is_one_piece(word: Word, vocabulary: Sequence[Word]) -> bool:
     """Tell whether a word is an article that covers both halves, as a dress does."""
     halves = (word._replace(region=half) for half in ("upper", "lower"))
     return word.group == "article" and all(half in vocabulary for half in halves)

@@ -9,7 +9,8 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
-from stylekit.comparing import MIN_GROUP_SIZE, size_notices, typical_first
+from stylekit.comparing import MIN_GROUP_SIZE, how_to_read, size_notices, typical_first
+from stylekit.comparing.folding import Finding, main_findings
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature, Survey
 from stylekit.core.ranking import Rows
@@ -88,10 +89,10 @@ class Trends:
         sizes = self.survey.sizes
         # Cut between the two periods that halve the outfits most evenly.
         cut = 1 + int(np.abs(2 * sizes.cumsum()[:-1] - sizes.sum()).argmin())
-        self._sides = range(cut, len(sizes)), range(cut)
-        self.sizes = [int(sizes[side].sum()) for side in self._sides]
+        self.halves = range(cut, len(sizes)), range(cut)  # each side's periods
+        self.sizes = [int(sizes[side].sum()) for side in self.halves]
         prefix = f"{column.name} " if column and not periods.step else ""
-        self.names = [prefix + _range_label(self.periods, side) for side in self._sides]
+        self.names = [prefix + _range_label(self.periods, side) for side in self.halves]
         self.notices = size_notices(self.sizes[::-1], self.noun)
         if unplaced := len(album) - sum(self.sizes):
             self.notices.append(
@@ -108,13 +109,14 @@ class Trends:
     @cached_property
     def rows(self) -> list[Difference]:
         """The change in every feature, the clearest first."""
-        return self.survey.differences(*self._sides)
+        return self.survey.differences(*self.halves)
 
     @property
-    def method(self) -> str:
-        """A sentence that says how the changes are tested."""
+    def how_to_read(self) -> str:
+        """A paragraph on the method."""
         late, early = ("later", "earlier") if self.step else ("higher", "lower")
-        return f"The {late} half of the {self.noun}s is tested against the {early}."
+        halves = f"The {late} half of the {self.noun}s is tested against the {early}."
+        return f"{halves} {how_to_read(self.rows, self.noun)}"
 
     def label(self, feature: Feature) -> str:
         """Return the legend of a feature's line, which says if only some outfits are counted."""
@@ -125,6 +127,13 @@ class Trends:
     def findings(self) -> list[Difference]:
         """The changes that are statistically significant."""
         return [row for row in self.rows if row.is_finding]
+
+    @cached_property
+    def main_findings(self) -> list[Finding]:
+        """At most ten findings, the weightiest first, with those that say the same as one."""
+        sides = [np.isin(self.survey.group_of, side) for side in self.halves]
+        nets = self.album.lookbook.model.nets
+        return main_findings(self.findings, self.survey, sides, nets, self.noun == "piece")
 
     @property
     def rising(self) -> list[Difference]:
@@ -138,18 +147,19 @@ class Trends:
 
     @property
     def verdict(self) -> str:
-        """A sentence that says how many features clearly rise and fall."""
+        """A sentence that says how many findings there are."""
         if self.findings:
-            return f"{len(self.rising)} rising and {len(self.falling)} falling, clear of chance."
+            return f"{count(len(self.main_findings), 'main change')}."
         if min(self.sizes) < MIN_GROUP_SIZE:
             return f"There are too few {self.noun}s to tell."
         return "No change is clear of chance."
 
     @property
     def headline(self) -> list[Feature]:
-        """The features to chart first: the clearest changes, or else the largest styles."""
+        """The features to chart first: the main changes, or else the largest styles."""
         styles = sorted((r for r in self.rows if not r.feature.word), key=lambda r: -sum(r.counts))
-        return [row.feature for row in (self.findings or styles or self.rows)[:_CHARTED]]
+        leads = [finding.lead for finding in self.main_findings]
+        return [row.feature for row in (leads or styles or self.rows)[:_CHARTED]]
 
     def series(self, feature: Feature) -> list[TrendPoint]:
         """Return a feature's count and interval in each period."""
@@ -166,7 +176,7 @@ class Trends:
 
     def outfits_with(self, feature: Feature, side: int) -> Rows:
         """Return the indices in the album of one half's outfits with a feature, typical first."""
-        flags = self.survey.has(feature) & np.isin(self.survey.group_of, self._sides[side])
+        flags = self.survey.has(feature) & np.isin(self.survey.group_of, self.halves[side])
         return typical_first(self.album, feature, np.flatnonzero(flags))
 
     def photos(self, feature: Feature, side: int, most: int = 6) -> list[Tile]:

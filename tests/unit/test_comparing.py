@@ -1,5 +1,6 @@
 """Comparisons and trends."""
 
+import re
 import runpy
 import shutil
 import sys
@@ -102,6 +103,18 @@ def test_a_planted_difference_comes_first_with_its_counts_and_photos(street, sty
         assert all(BOOTS in tile.outfit.words for tile in tiles)
 
 
+def test_differences_that_say_the_same_are_one_finding_and_others_are_not(home):
+    found = Comparison.of(Collection(), "word=jeans")
+    assert len(found.findings) > 30 and len(found.main_findings) == 10
+    jeans, *others = found.main_findings
+    assert jeans.excess(["A", "B"]) == "More jeans in A: 100% against 0%"
+    assert {"denim bottoms", "denim", "skinny bottoms"} <= {
+        row.feature.phrase for row in jeans.folded
+    }
+    folded = {one.lead.feature.phrase: [r.feature.phrase for r in one.folded] for one in others}
+    assert "mini lengths" in folded["skirts"] and folded["navy bottoms"] == ["navy"]
+
+
 def test_an_outfit_on_both_sides_counts_on_neither_and_small_groups_say_so(shop):
     found = Comparison.of(shop, "price<200", ["price>=150", "price<300"])
     assert (found.sizes, found.verdict) == ([14, 10], "These groups are too small to tell.")
@@ -127,6 +140,7 @@ def test_two_collections_are_read_under_the_same_styles_and_a_near_copy_counts_o
 def test_a_trend_lists_what_rises_and_keeps_its_thin_and_empty_periods(street):
     found = Trends.of(street, along="Day", step="year")
     assert found.rising[0].feature.word == BOOTS
+    assert re.fullmatch(r"Boots up from \d+% to \d+%", found.main_findings[0].change)
     assert BOOTS not in [row.feature.word for row in found.falling]
     points = found.series(found.rising[0].feature)
     assert [p.period for p in points if p.is_thin] == ["2018", "2021"]
