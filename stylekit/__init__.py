@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from stylekit.albums.drafts import Drafts as Drafts
     from stylekit.collection import Collection as Collection
     from stylekit.comparing import Comparison as Comparison
+    from stylekit.comparing.findings import Findings as Findings
     from stylekit.comparing.trends import Trends as Trends
     from stylekit.core.draft import Draft as Draft
     from stylekit.core.outfit import Outfit as Outfit
@@ -32,6 +33,7 @@ _MODULES = {
     "DamagedError": "errors",
     "Draft": "core.draft",
     "Drafts": "albums.drafts",
+    "Findings": "comparing.findings",
     "Lookbook": "lookbook",
     "Outfit": "core.outfit",
     "PolyLDA": "topics.polylda",

@@ -1,0 +1,262 @@
+"""The findings of one album, which need no dates and no second album."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from stylekit.albums import Album
+from stylekit.collection import Collection
+from stylekit.comparing import MIN_GROUP_SIZE, pieces, shared_words
+from stylekit.comparing.phrases import capitalised, quoted
+from stylekit.comparing.pieces import Fact
+from stylekit.comparing.survey import Feature, Survey
+from stylekit.comparing.unusual import Unusual, unusual_outfits
+from stylekit.core.ranking import Flags, Rows, top_k
+from stylekit.core.style import NO_STYLE, Style, leading_style
+from stylekit.core.text import listed
+from stylekit.core.wording import count
+from stylekit.errors import StylekitError
+from stylekit.filters.buckets import NO_GROUP
+from stylekit.filters.selection import Where
+from stylekit.lookbook.palettes import Palette
+from stylekit.lookbook.tiles import Tile
+from stylekit.sample import shipped
+
+_FACTS, _KEY_PIECES = 6, 3
+_LEAST_REFERENCE = 100  # outfits
+
+
+@dataclass(frozen=True)
+class StyleFinding:
+    """One of an album's styles, with its share and what marks it."""
+
+    style: Style
+    indices: Rows  # in the album, of the outfits in which it leads, the most typical first
+    share: float  # of the album's outfits
+    palette: Palette
+    key_pieces: list[Fact]  # each held against the whole album
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A finding that ranks some pieces or combinations."""
+
+    key: str
+    title: str
+    headline: str
+    facts: list[Fact]
+    tiles: list[list[Tile]]  # for each fact, up to `photos_each`
+    photos_each: int  # so that few facts still fill a row
+    against: str = ""  # what each fact's `usual` share is, such as "in street photos"
+
+
+class Reference(NamedTuple):
+    """The outfits that an album is held against."""
+
+    album: Album
+    counted: Flags  # those of its outfits that are not the album's own
+    name: str
+
+
+class Findings:
+    """An album's styles, its most worn and most distinctive pieces, and its unusual outfits.
+
+    Only words that are measured to be mostly right are used, and a piece or a combination is called
+    distinctive only if that is clear of chance.
+    """
+
+    def __init__(self, album: Album) -> None:
+        if not len(album):
+            raise StylekitError(f"{album.title} has no {album.noun}s.")
+        self.album, self.noun = album, album.noun
+        self._worn = pieces.without_hems(album)
+        self._leading, styles = leading_style(album.theta), len(album.lookbook.styles)
+        self._by_style = Survey(
+            [],
+            album.theta,
+            album.vocabulary,
+            self._worn.word_bits(),
+            np.where(self._leading == NO_STYLE, styles, self._leading),
+            styles + 1,
+            pieces.common_pieces(self._worn),
+        )
+        self._styles: dict[int, StyleFinding] = {}
+
+    @classmethod
+    def of(cls, collection: Collection, where: Where = ()) -> "Findings":
+        """Return the findings of a collection, or of a selection of it."""
+        return cls(Album.of(collection, collection.select(where)))
+
+    @cached_property
+    def sizes(self) -> dict[Style, int]:
+        """The number of outfits in which each style leads, for those that do, the most first."""
+        sizes, styles = self._by_style.sizes[:-1], self.album.lookbook.styles
+        return {styles[k]: int(sizes[k]) for k in top_k(sizes, int((sizes > 0).sum()))}
+
+    @property
+    def headline(self) -> str:
+        """A sentence that names the largest styles."""
+        outfits, largest = count(len(self.album), self.noun), list(self.sizes)[:2]
+        if not largest:
+            return f"No style stands out in {outfits}"
+        share = sum(self.sizes[style] for style in largest) / len(self.album)
+        names = listed([quoted(style.name) for style in largest])
+        return f"{names} {'make' if largest[1:] else 'makes'} up {share:.0%} of {outfits}"
+
+    def of_style(self, style: Style) -> StyleFinding:
+        """Return the finding about one of the styles of `sizes`."""
+        if style.column not in self._styles:
+            indices = self._typical_first(style)
+            self._styles[style.column] = StyleFinding(
+                style,
+                indices,
+                len(indices) / len(self.album),
+                self.album.palette_of(indices),
+                pieces.key_pieces(self._by_style, style.column)[:_KEY_PIECES],
+            )
+        return self._styles[style.column]
+
+    @cached_property
+    def rankings(self) -> list[Ranking]:
+        """The most worn and the most distinctive pieces and combinations, where there are any."""
+        worn = "worn" if self.noun == "outfit" else "common"
+        common, together = pieces.combinations(self._by_style, self.album.vocabulary)
+        where = f"in {self.reference.name}" if self.reference else ""
+        kinds = (
+            ("pieces", f"Most {worn} pieces", pieces.most_worn(self._by_style), ""),
+            ("distinctive", "Most distinctive pieces", self._distinctive(), where),
+            ("combinations", f"Most {worn} combinations", common, ""),
+            ("together", "Most distinctive combinations", together, "by chance"),
+        )
+        used = {outfit.tile.outfit.digest.encode() for outfit in self.unusual}
+        rankings = []
+        for key, title, facts, against in kinds:
+            if facts := facts[:_FACTS]:
+                headline, each = self._headline_of(facts, against), _FACTS // len(facts)
+                tiles = [self._photos_of(fact.feature, each, used) for fact in facts]
+                rankings.append(Ranking(key, title, headline, facts, tiles, each, against))
+        return rankings
+
+    @cached_property
+    def unusual(self) -> list[Unusual]:
+        """The most unusual outfits, if enough of the photos show a whole figure."""
+        return unusual_outfits(self.album, _FACTS)
+
+    @property
+    def unusual_headline(self) -> str:
+        """A sentence about the unusual outfits."""
+        return (
+            f"{count(len(self.unusual), 'outfit')} with rare colours or prints, and few look-alikes"
+        )
+
+    @cached_property
+    def reference(self) -> Reference | None:
+        """What its pieces are held against: the rest of its collection, or else street photos.
+
+        Garments alone are never held against outfits, each of which has several pieces.
+        """
+        album, stored = self.album, self.album.stored
+        if stored:
+            whole = stored.whole
+            is_rest = ~np.isin(whole.shots.group[whole.shown], whole.shots.group[stored.shown])
+            rest = whole.shown[is_rest]
+            if len(rest) >= _LEAST_REFERENCE and whole.snapshot.noun_of(rest) == self.noun:
+                return Reference(Album.shown_by(whole), is_rest, f"the rest of {whole.name}")
+        if self.noun != "outfit" or (stored and stored.name == shipped.NAME):
+            return None
+        street = Album.of(Collection())
+        if street.lookbook.model.nets != album.lookbook.model.nets:
+            return None
+        return Reference(street, ~np.isin(street.digests, album.digests), "street photos")
+
+    @property
+    def notices(self) -> list[str]:
+        """Sentences that say why a kind of finding is missing."""
+        keys, notices = {ranking.key for ranking in self.rankings}, []
+        if not self.reference:
+            notices.append(
+                "With nothing else like it to hold it against, no piece is called distinctive. "
+                "Choose an album or a filter to see what sets a part of a collection apart."
+            )
+        elif len(self.album) < MIN_GROUP_SIZE and "distinctive" not in keys:
+            notices.append(f"These are too few {self.noun}s to tell what is distinctive.")
+        elif "distinctive" not in keys:
+            notices.append(f"No piece is clearly commoner here than in {self.reference.name}.")
+        if self.noun == "outfit" and not self.unusual:
+            notices.append("Too few photos show a whole figure to tell which outfits are unusual.")
+        return notices
+
+    @property
+    def how_to_read(self) -> str:
+        """A paragraph on the method."""
+        return (
+            f"A style's share is of the {self.noun}s in which it leads. Near copies count once. "
+            "Only words that are measured to be right three times in four are counted, so some "
+            "garments are never listed, and any count may miss a few. A distinctive piece is at "
+            "least half as common again as in what it is held against. A distinctive combination "
+            "is worn that much more than if its two pieces were chosen apart. Both pass Fisher's "
+            "exact test at a false discovery rate of 5%, which takes the photos as independent. "
+            "Unusual outfits are whole figures whose sure colours and prints are the rarest here, "
+            "and whose look is far from the others."
+        )
+
+    def outfits_with(self, feature: Feature) -> Rows:
+        """Return the indices in the album of the outfits with a piece or a combination."""
+        return self.album.surest_first(feature.words, np.flatnonzero(self._by_style.has(feature)))
+
+    def to_json(self) -> list[dict[str, Any]]:
+        """Return a line of JSON output for each style, fact and unusual outfit."""
+        lines: list[dict[str, Any]] = [
+            {"kind": "style", "name": found.style.name, "outfits": len(found.indices)}
+            | {"share": round(found.share, 4), "palette": found.palette.to_json()}
+            | {"key_pieces": [fact.to_json() for fact in found.key_pieces]}
+            for found in map(self.of_style, self.sizes)
+        ]
+        for ranking in self.rankings:
+            about = {"against": ranking.against or None}
+            lines += [{"kind": ranking.key} | fact.to_json() | about for fact in ranking.facts]
+        for tile, caption in self.unusual:
+            path = tile.files[0].path if tile.files else None
+            lines.append({"kind": "unusual", "name": caption, "path": path})
+        return lines
+
+    def _typical_first(self, style: Style) -> Rows:
+        album = self.album
+        if album.stored and album.stored.scheme is album.lookbook.scheme:
+            index_of = np.zeros(len(album.stored.theta), np.int64)
+            index_of[album.stored.shown] = np.arange(len(album))
+            return index_of[album.stored.gallery(style)]
+        indices = np.flatnonzero(self._leading == style.column)
+        return indices[top_k(album.theta[indices, style.column], len(indices))]
+
+    def _distinctive(self) -> list[Fact]:
+        if not (self.reference and self._by_style.features):
+            return []
+        other = pieces.without_hems(self.reference.album)
+        words, bits = shared_words(self._worn, other)
+        group_of = np.append(
+            np.zeros(len(self.album), int), np.where(self.reference.counted, 1, NO_GROUP)
+        )
+        no_styles = np.zeros((len(group_of), 0), np.float32)
+        survey = Survey([], no_styles, words, bits, group_of, 2, self._by_style.features)
+        return pieces.distinctive(survey)
+
+    def _headline_of(self, facts: Sequence[Fact], against: str) -> str:
+        first, (share, usual) = facts[0], facts[0].percents
+        share = f"{share} of {self.noun}s {first.among}".strip()
+        if usual:
+            return f"{first.feature.title} stand out: {share}, against {usual} {against}"
+        tied = [fact.feature.phrase for fact in facts[:3] if fact.outfits == first.outfits]
+        if tied[1:] and " with " in tied[0]:
+            return f"{capitalised(tied[0])} share the lead, at {share}"
+        return f"{capitalised(listed(tied))} lead, {'each ' if tied[1:] else ''}at {share}"
+
+    def _photos_of(self, feature: Feature, most: int, used: set[bytes]) -> list[Tile]:
+        """Return the surest photos of a feature, first those not in `used`, and add them there."""
+        digests, surest = self.album.digests, self.outfits_with(feature)[: len(used) + most]
+        indices = np.array(sorted(surest, key=lambda index: digests[index] in used)[:most])
+        used.update(digests[indices].tolist())
+        return self.album.tiles(indices)
