@@ -1,7 +1,7 @@
 """The app's charts, drawn for paper and slides."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from stylekit.handover.figures import FAINT, INK, Chart, shortened
 from stylekit.handover.pie import wedges_of
 from stylekit.handover.titles import album_title, findings_title, side_names
 from stylekit.maps import Map
+from stylekit.sketch.colours import brightness
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +27,7 @@ SIDE_COLOURS = "#c8553d", "#2f6f8f"
 FEWEST_ROWS = 6  # that are shown of a comparison, clear or not
 
 _ROWS_DRAWN, _MOST_TICKS = 15, 12
+_DARKEST_LINE, _PALEST_LINE = 0.2, 0.8  # that shows on both the light and the dark page
 
 
 def pie_chart(album: Album, legend: bool = True) -> Chart:
@@ -95,10 +97,12 @@ def widths_of(sizes: Sequence[int]) -> list[float]:
 def comparison_chart(
     compared: Comparison | Trends, rows: Sequence[Difference] | None = None
 ) -> Chart:
-    """Return a chart of the clearest differences. Its numbers are those of every row."""
+    """Return a chart of the main findings, or of the first of `rows`, with every row's numbers."""
     all_rows = compared.rows if rows is None else rows
     clear = sum(row.is_finding for row in all_rows)
     drawn = all_rows[: min(_ROWS_DRAWN, max(FEWEST_ROWS, clear))]
+    if rows is None and clear:
+        drawn = [finding.lead for finding in compared.main_findings]
 
     def draw(figure: "Figure") -> None:
         figure.set_size_inches(8, 1.7 + 0.36 * len(drawn))
@@ -119,7 +123,14 @@ def comparison_chart(
         axes.set(ylim=(len(drawn) - 0.4, -0.6), xlim=(-0.005, None))
         axes.xaxis.set_major_formatter("{x:.0%}")
         axes.grid(axis="x", alpha=0.25)
-        note = f"Share of {compared.noun}s, with 95% intervals. A hollow pair may be chance."
+        for place, row in enumerate(drawn):
+            if swatch := row.feature.swatch:
+                at: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "clip_on": False}
+                axes.scatter(-0.02, place, 60, swatch, marker="s", edgecolors=FAINT, **at)
+        axes.tick_params(axis="y", length=0, pad=18 if any(r.feature.swatch for r in drawn) else 4)
+        note = f"Share of {compared.noun}s, with 95% intervals."
+        if not all(row.is_finding for row in drawn):
+            note += " A hollow pair may be chance."
         if any(row.among for row in drawn):
             note += " *Where it is in view."
         axes.set_xlabel(note, color=FAINT)
@@ -139,9 +150,13 @@ def comparison_chart(
 
 
 def colours_of(features: Sequence[Feature]) -> list[str]:
-    """Return a colour for each feature's line: a style's colour, or else an unused one."""
-    free = free_colours(feature.colour for feature in features)
-    return [feature.colour or next(free) for feature in features]
+    """Return a colour for each feature's line: a style's, a colour word's, or an unused one."""
+    free, colours = free_colours(feature.colour for feature in features), list[str]()
+    for feature in features:
+        shows = feature.swatch and _DARKEST_LINE < brightness(feature.swatch) < _PALEST_LINE
+        own = feature.colour or (feature.swatch if shows else "")
+        colours.append(own if own and own not in colours else next(free))
+    return colours
 
 
 def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Chart:

@@ -3,43 +3,43 @@
 from collections.abc import Sequence
 
 from stylekit.comparing import Comparison
+from stylekit.comparing.folding import Finding
 from stylekit.comparing.survey import Feature
 from stylekit.comparing.trends import Trends
 from stylekit.core.draft import BLANK, Draft
-from stylekit.handover.charts import FEWEST_ROWS, comparison_chart, trend_chart
+from stylekit.handover.charts import FEWEST_ROWS, SIDE_COLOURS, comparison_chart, trend_chart
 from stylekit.handover.figures import Chart
 from stylekit.handover.page import render_page
-from stylekit.handover.titles import side_names
+from stylekit.handover.titles import findings_title, side_names
 
 SECTIONS = {
     "chart": "At a glance",
+    "photos": "The findings",
     "table": "The figures",
-    "photos": "In photos",
     "method": "How to read this",
 }
-
-_MOST_LISTED, _MOST_PICTURED = 25, 6
 
 
 def findings_report(
     found: Comparison | Trends, draft: Draft = BLANK, features: Sequence[Feature] | None = None
 ) -> str:
     """Return the report as one HTML page. `features` are the lines of a trend's chart."""
-    chart = main_chart(found, features)
+    names = side_names(found)
     return render_page(
         "findings.html",
         draft,
         SECTIONS,
-        title=chart.title,
-        kind="trends" if isinstance(found, Trends) else "comparison",
-        lead=" ".join([found.verdict, *found.notices]),
-        chart=chart,
+        title=findings_title(found),
+        chart=main_chart(found, features),
         result=found,
         sides=order_of(found),
-        names=side_names(found),
-        listed=found.findings[:_MOST_LISTED] or found.rows[:FEWEST_ROWS],
-        unlisted=len(found.findings) - _MOST_LISTED,
-        pictured=found.findings[:_MOST_PICTURED],
+        names=names,
+        colours=SIDE_COLOURS,
+        told=[
+            (one, headline_of(found, one, names), besides(found, one), pictured_side(found, one))
+            for one in found.main_findings
+        ],
+        listed=[one.lead for one in found.main_findings] or found.rows[:FEWEST_ROWS],
     )
 
 
@@ -51,3 +51,23 @@ def main_chart(result: Comparison | Trends, features: Sequence[Feature] | None =
 def order_of(result: Comparison | Trends) -> tuple[int, int]:
     """Return the sides from left to right, which for a trend is the earlier first."""
     return (1, 0) if isinstance(result, Trends) else (0, 1)
+
+
+def headline_of(result: Comparison | Trends, finding: Finding, names: Sequence[str]) -> str:
+    """State a finding: as a rise or a fall over time, and else by the side that has more."""
+    return finding.change if _is_over_time(result) else finding.excess(names)
+
+
+def besides(result: Comparison | Trends, finding: Finding) -> str:
+    """Say what goes with a finding, on the side that its headline speaks of."""
+    return finding.besides(0 if _is_over_time(result) else finding.side)
+
+
+def pictured_side(result: Comparison | Trends, finding: Finding) -> int | None:
+    """Return the side whose photos illustrate a finding in a hand-over, if any may."""
+    sides = finding.side, 1 - finding.side
+    return next((s for s in sides if s in result.printable_sides and finding.lead.counts[s]), None)
+
+
+def _is_over_time(result: Comparison | Trends) -> bool:
+    return isinstance(result, Trends) and bool(result.step)
