@@ -49,6 +49,7 @@ class Chart:
     numbers: Callable[[], Sequence[Sequence[object]]]
     draw: Callable[["Figure"], None]
     holds: str = "Chart"  # what a menu calls it, such as "Pie of 8 styles"
+    draws_title: bool = False  # whether `draw` sets the title itself
 
     def file(self, form: str, titled: bool = True) -> bytes:
         """Return it as a file in one of `CHART_FORMATS`."""
@@ -63,7 +64,7 @@ class Chart:
             rcParams["font.family"] = font_families()
             figure, out = Figure((8, 4.5), layout="constrained"), io.BytesIO()
             self.draw(figure)
-            if titled:
+            if titled and not self.draws_title:
                 columns = int(_TITLE_COLUMNS_PER_INCH * figure.get_figwidth())
                 figure.suptitle(shortened(self.title, columns), fontsize=12)
             make_legible(figure, transliterate=form != "svg")

@@ -43,7 +43,7 @@ def moodboard(tiles: Sequence[Tile], title: str) -> Chart:
             )
             axes = figure.add_axes((left, bottom, wide, high))
             axes.set_axis_off()
-            axes.imshow(_picture(tile), interpolation="lanczos")
+            axes.imshow(picture_of(tile), interpolation="lanczos")
             text = "\n".join(shortened(line, 27) for line in caption)
             axes.text(0, -0.015, text, size=6, va="top", transform=axes.transAxes)
 
@@ -57,7 +57,7 @@ def _caption(tile: Tile) -> list[str]:
     return [line for line in (tile.about.name, tile.about.price) if line]
 
 
-def _picture(tile: Tile) -> Image.Image:
+def picture_of(tile: Tile) -> Image.Image:
     """Return a tile's photo or, without one, bands of its colours from head to toe."""
     if photo := uncropped(tile).photo:
         return Image.open(io.BytesIO(photo))

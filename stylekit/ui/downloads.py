@@ -21,6 +21,7 @@ from streamlit.runtime.media_file_storage import MediaFileKind
 from stylekit.core.ranking import Rows
 from stylekit.core.spreadsheets import TABLE_FORMATS, csv_bytes
 from stylekit.core.wording import count
+from stylekit.handover import slide_layout
 from stylekit.handover.figures import CHART_FORMATS, Chart, file_name
 from stylekit.handover.moodboard import MOST_TILES, moodboard
 from stylekit.lookbook import Lookbook
@@ -29,6 +30,7 @@ from stylekit.ui import access
 
 KEPT_SECONDS = 60
 
+_ICON = ":material/download:"
 _TABLE_TITLES = {ending: form.title for ending, form in TABLE_FORMATS.items() if form.is_in_app}
 _TABLES = {"outfits": "Table of {}", "words": "Every word read in {}"}
 
@@ -86,9 +88,7 @@ def menu(key: str, title: str = "Download") -> DeltaGenerator | None:
 
     Return None while it is closed, since its buttons would slow every turn of a page.
     """
-    box = st.popover(
-        title, icon=":material/download:", type="tertiary", key=f"download-{key}", on_change="rerun"
-    )
+    box = st.popover(title, icon=_ICON, type="tertiary", key=f"download-{key}", on_change="rerun")
     return box if box.open else None
 
 
@@ -99,6 +99,18 @@ def chart(drawn: Chart, key: str) -> None:
         if form == "csv":
             holds = f"The numbers, in {count(len(drawn.numbers()) - 1, 'row')}"
         _offer(holds, form, partial(drawn.file, form), drawn.title, f"{key}-{form}")
+
+
+def slide(drawn: Chart, key: str, label: str = "Slide") -> None:
+    """Show a button that saves one 16:9 slide."""
+    make, name = partial(drawn.file, "png"), file_name(drawn.title, "png")
+    offer(f"{label} (PNG)", make, name, f"slide-{key}", "tertiary", _ICON)
+
+
+def deck(slides: Sequence[Chart], title: str) -> None:
+    """Show a button that saves all of a page's slides."""
+    label = f"{'All ' if slides[1:] else ''}{count(len(slides), 'slide')} (PDF)"
+    offer(label, partial(slide_layout.deck, slides), file_name(title, "pdf"), "deck", icon=_ICON)
 
 
 def gallery(
