@@ -11,6 +11,7 @@ import typer
 from typer import Option
 
 from stylekit.cli import exporting
+from stylekit.cli.findings import findings
 from stylekit.cli.lessons import COMMANDS, NameArgument
 from stylekit.cli.mixing import mix
 from stylekit.cli.outfits import capsule, outfits, restyle
@@ -253,7 +254,7 @@ def remove(
 
 
 _STYLING = search, mix, restyle, outfits, capsule
-for command in (*COMMANDS, table, shots, *_STYLING, compare, trends, report):
+for command in (*COMMANDS, table, shots, *_STYLING, findings, compare, trends, report):
     program.command()(command)
 
 

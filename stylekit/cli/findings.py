@@ -1,0 +1,48 @@
+"""The command that lists a collection's findings."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from stylekit.cli.lessons import NameArgument
+from stylekit.cli.reports import _write
+from stylekit.cli.search import JsonOption, WhereOption
+from stylekit.cli.terminal import say, show
+from stylekit.collection import Collection
+from stylekit.comparing.findings import Findings
+from stylekit.comparing.phrases import percent
+from stylekit.errors import StylekitError
+from stylekit.handover.slide_layout import deck
+from stylekit.handover.slides import slides_of
+
+
+def findings(
+    name: NameArgument,
+    where: WhereOption = None,
+    as_json: JsonOption = False,
+    out: Annotated[Path | None, Option(help="A .pdf file to write them to, as slides.")] = None,
+) -> None:
+    """List a collection's styles, its most worn and distinctive pieces, and unusual outfits."""
+    if out and out.suffix.casefold() != ".pdf":
+        raise StylekitError("Slides are written to a file whose name ends in .pdf.")
+    found = Findings.of(Collection(name), where or [])
+    for notice in (f"{found.headline}.", *found.notices):
+        say(notice)
+    if out:
+        _write(out, deck(slides_of(found)))
+    if as_json:
+        for line in found.to_json():
+            print(json.dumps(line))
+        return
+    for style in map(found.of_style, found.sizes):
+        pieces = ", ".join(fact.feature.phrase for fact in style.key_pieces)
+        show("Style", style.style.name, percent(style.share), style.palette.summary, pieces)
+    for ranking in found.rankings:
+        for fact in ranking.facts:
+            share, usual = fact.percents
+            against = usual and f"{usual} {ranking.against}"
+            show(ranking.title, fact.feature.title, share, fact.tally, against)
+    for tile, caption in found.unusual:
+        show("Most unusual outfits", caption, tile.files[0].path)

@@ -1,0 +1,85 @@
+"""The findings of one album, and the slides of all findings."""
+
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+
+from stylekit import Album, Collection, Comparison, Findings, Word
+from stylekit.comparing.folding import Finding
+from stylekit.handover import slide_layout, slides
+from tests.support import json_lines
+from tests.unit.test_handover import HOSTILE, photos_of
+
+
+def ranking(findings, key):
+    return next((found for found in findings.rankings if found.key == key), None)
+
+
+def test_every_figure_is_a_count_of_outfits_and_every_photo_shows_its_piece(home):
+    findings = Findings.of(Collection(), "style=Leopard")
+    album = findings.album
+    worn = [set(tile.outfit.words) for tile in album.tiles(np.arange(len(album)))]
+    assert ranking(findings, "distinctive").against == "in the rest of Sample"
+    assert ranking(findings, "distinctive").facts[0].feature.phrase == "leopard-print coats"
+    for found in findings.rankings:
+        for fact, tiles in zip(found.facts, found.tiles, strict=True):
+            assert fact.outfits == sum(set(fact.feature.words) <= words for words in worn)
+            assert all(set(fact.feature.words) <= set(tile.outfit.words) for tile in tiles)
+
+
+def test_chance_makes_nothing_distinctive_and_a_planted_pair_is_found(home):
+    album, random = Album.of(Collection()), np.random.default_rng(0)
+    words, worn = album.vocabulary, np.unpackbits(album.word_bits(), axis=1)
+    for region in ("outer", "lower", "shoes"):
+        columns = [k for k, word in enumerate(words) if word.region == region]
+        worn[:, columns] = random.permutation(worn[:, columns])
+
+    def findings():
+        bits = np.packbits(worn, axis=1)
+        return Findings(replace(album, word_bits=lambda: bits, stored=None))
+
+    assert not ranking(findings(), "together")
+    shorts, blazer = Word("lower", "article", "shorts"), Word("outer", "article", "blazer")
+    worn[:, words.index(blazer)] |= worn[:, words.index(shorts)]
+    assert ranking(findings(), "together").facts[0].feature.phrase == "blazers with shorts"
+
+
+def test_an_outfit_with_no_shoes_in_view_is_never_called_unusual(home):
+    album = Album.of(Collection())
+    first = Findings(album).unusual[0].tile.outfit.digest
+    bits = album.word_bits().copy()
+    no_shoes = np.packbits([word.region != "shoes" for word in album.vocabulary])
+    bits[album.digests == first.encode()] &= no_shoes
+    unusual = Findings(replace(album, word_bits=lambda: bits)).unusual
+    assert len(unusual) == 6 and first not in [found.tile.outfit.digest for found in unusual]
+
+
+def test_the_command_lists_them_and_a_tiny_album_has_slides(stylist, stylekit, tmp_path):
+    lines = json_lines(stylekit("findings", "library", "--json")[1])
+    styles = [line for line in lines if line["kind"] == "style"]
+    assert {s["name"]: s["outfits"] for s in styles} == {
+        style.name: style.size for style in stylist.lookbook().by_share
+    }
+    assert {"pieces", "combinations"} <= {line["kind"] for line in lines}
+    out, where = tmp_path / "slides.pdf", ("--where", "word=leopard print")
+    code, _, said = stylekit("findings", "library", *where, "--out", out)
+    assert (code, "too few" in said.lower(), out.read_bytes()[:4]) == (0, True, b"%PDF")
+
+
+def test_a_slide_keeps_names_as_text_and_shows_no_other_clients_photo(shop, monkeypatch):
+    shown, picture_of = set(), slide_layout.picture_of
+    monkeypatch.setattr(slide_layout, "picture_of", lambda t: shown.add(t.photo) or picture_of(t))
+    found = Comparison.of(shop, ["folder=clients/first", "word=lower:trousers"])
+    commoner_in_the_rest = next(row for row in found.rows if 0 < row.a < row.b)
+    slides.finding_slide(found, Finding(commoner_in_the_rest)).file("svg")
+    assert shown and shown <= photos_of(shop, "clients/first")
+
+    shop.rename_style(shop.lookbook().by_share[0].id, HOSTILE)
+    findings = Findings.of(shop, "price<=987")
+    style = findings.album.lookbook.style_called(HOSTILE)
+    text = "".join(
+        ElementTree.fromstring(slides.style_slide(findings, style).file("svg")).itertext()
+    )
+    assert HOSTILE in text and "a selection" in text and not re.search(r"price|987", text)
