@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from stylekit import Album, Comparison, StylekitError
-from stylekit.handover.charts import SIDE_COLOURS, comparison_chart
+from stylekit.handover.charts import SIDE_COLOURS
 from stylekit.scope import Scope
-from stylekit.ui import access, address, dialog, downloads, filters, findings, session, text
+from stylekit.ui import access, address, dialog, filters, findings, session, text
 from stylekit.ui.views import (
     FAVOURITES,
     UPLOADS,
@@ -111,19 +111,6 @@ def compare() -> tuple[Comparison, Scope, Scope]:
         return session.cached("comparison", key, lambda: Comparison(a.album, other)), a, b
 
 
-def show(comparison: Comparison) -> None:
-    """Draw a comparison's verdict, downloads and rows."""
-    st.subheader(comparison.verdict)
-    st.caption(text.plain(" ".join([*comparison.notices, "Click a row for its photos."])))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        rows = findings.choose_rows(comparison, view)
-        if box := downloads.menu("comparison"):
-            with box:
-                downloads.chart(comparison_chart(comparison, rows), "comparison")
-        findings.offer_report(view)
-    findings.table(comparison, rows, view)
-
-
 if view.report == "yes" and view.versus:
     findings.report(compare()[0], view)
     st.stop()
@@ -139,7 +126,7 @@ with text.errors_in_place():
         )
         st.stop()
     comparison, first_scope, second_scope = compare()
-    show(comparison)
+    findings.show(comparison, view)
     if view.outfit and first_scope.find(view.outfit):
         dialog.show(view, first_scope, first)
     else:

@@ -10,45 +10,118 @@ import streamlit as st
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts
 from stylekit.comparing import Comparison
+from stylekit.comparing.folding import Finding
 from stylekit.comparing.survey import Difference, Feature
 from stylekit.comparing.trends import Trends, axes_of, style_trends
 from stylekit.core.wording import count
 from stylekit.filters.conditions import TAKEN
-from stylekit.handover.charts import SIDE_COLOURS, stacked_chart, trend_chart, trend_note
+from stylekit.handover.charts import (
+    SIDE_COLOURS,
+    comparison_chart,
+    stacked_chart,
+    trend_chart,
+    trend_note,
+)
 from stylekit.handover.figures import file_name
-from stylekit.handover.findings import SECTIONS, findings_report, order_of
+from stylekit.handover.findings import SECTIONS, besides, findings_report, headline_of, order_of
+from stylekit.handover.slides import finding_slide, slides_of
 from stylekit.handover.titles import findings_title
 from stylekit.ui import access, address, charts, downloads, drafting, grids, text
 from stylekit.ui.views import AlbumsView, CompareView, RowKind, TrendsView
 
-Findings = Comparison | Trends
-FindingsView = CompareView | TrendsView
+Result = Comparison | Trends
+ResultView = CompareView | TrendsView
 
-_PER_PAGE, _PHOTOS, _MOST_LINES = 15, 12, 6
+_PER_PAGE, _PHOTOS, _PHOTOS_BESIDE, _MOST_LINES = 15, 12, 5, 6
+_BAR_ROOM = 0.85  # of a finding's width, beside which its figure stands
 _STEPS = {"month": "Months", "season": "Seasons", "year": "Years"}
 
 
-def choose_rows(findings: Findings, view: FindingsView) -> list[Difference]:
+def show(result: Result, view: ResultView) -> None:
+    """Draw the main findings or, a click away, every row with its test."""
+    if view.rows == "all":
+        _show_rows(result, view)
+        return
+    st.header(result.verdict.rstrip("."))
+    if result.notices:
+        st.caption(text.plain(" ".join(result.notices)))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if result.main_findings:
+            downloads.deck(slides_of(result), findings_title(result))
+        _offer_report(view)
+        every_row = view.at_start(rows="all", row="")
+        address.button(every_row, f"All {count(len(result.rows), 'row')}, and the method")
+    for finding in result.main_findings:
+        with st.container(key=f"finding-{finding.lead.feature.key}"):
+            _show_finding(result, finding, view)
+
+
+def swatch(feature: Feature) -> str:
+    """Return the HTML of the swatch of the colour that a feature names, if it names one."""
+    return feature.swatch and f'<i class="colour" style="background:{feature.swatch}"></i>'
+
+
+def _show_finding(result: Result, finding: Finding, view: ResultView) -> None:
+    """Draw a finding's headline and bars, beside photos from the side that has more of it."""
+    lead, key = finding.lead, finding.lead.feature.key
+    widest = max(other.lead.share(other.side) for other in result.main_findings)
+    bars = "".join(
+        f"<small>{escape(result.names[side])} · {lead.tally(side)} {lead.among}</small>"
+        f'<span class="share">{_bar(lead, side, widest / _BAR_ROOM)}{lead.share(side):.0%}</span>'
+        for side in order_of(result)
+    )
+    headline = swatch(lead.feature) + escape(headline_of(result, finding, result.names))
+    words, photos = st.columns([2, 3], gap="large")
+    with words:
+        st.html(
+            f'<div class="finding"><p class="headline" role="heading" aria-level="3">{headline}</p>'
+            f"{bars}<p>{escape(besides(result, finding))}</p></div>"
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            toggled = replace(view, row="" if view.row == key else key, photos_page=1)
+            label = f"See the {count(sum(lead.counts), 'photo')}"
+            address.button(toggled, "Close the photos" if view.row == key else label, "small")
+            downloads.slide(finding_slide(result, finding), key)
+    with photos:
+        tiles = result.photos(lead.feature, finding.side, _PHOTOS_BESIDE)
+        grids.grid([grids.tile_link(t, view) for t in tiles], f"shown-{key}", _PHOTOS_BESIDE)
+    if view.row == key:
+        _show_photos(result, lead, view)
+
+
+def _show_rows(result: Result, view: ResultView) -> None:
+    """Draw the method, and the table of every style, word and colour."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(f"All {count(len(result.rows), 'row')}")
+        address.button(view.at_start(rows="findings", row=""), "Back to the findings")
+    st.caption(text.plain(" ".join([result.how_to_read, *result.notices])))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        rows = _choose_rows(result, view)
+        if box := downloads.menu("rows"):
+            with box:
+                downloads.chart(comparison_chart(result, rows), "rows")
+    _table(result, rows, view)
+
+
+def _choose_rows(result: Result, view: ResultView) -> list[Difference]:
     """Draw the choice of styles, words or colours, and return the rows of that kind."""
     binding = address.control("kind", view.kind, lambda kind: view.at_start(kind=kind, row=""))
     st.segmented_control(
         "Show", get_args(RowKind), required=True, label_visibility="collapsed", **binding
     )
-    return [
-        row for row in findings.rows if view.kind in ("All", f"{row.feature.kind.capitalize()}s")
-    ]
+    return [row for row in result.rows if view.kind in ("All", f"{row.feature.kind.capitalize()}s")]
 
 
-def table(findings: Findings, rows: Sequence[Difference], view: FindingsView) -> None:
+def _table(result: Result, rows: Sequence[Difference], view: ResultView) -> None:
     """Draw the view's page of rows. A click on a row opens its photos below it."""
-    sides, slot = order_of(findings), st.container(gap="xsmall")
+    sides, slot = order_of(result), st.container(gap="xsmall")
     on_page = grids.turn_page(
         "page", len(rows), _PER_PAGE, view.page, lambda n: replace(view, page=n, row="")
     )
     rows = rows[on_page]
     widest = max((row.share(side) for row in rows for side in sides), default=1) or 1
     legend = "".join(
-        f"<b>{text.dot(SIDE_COLOURS[s])}{escape(findings.names[s])} ({findings.sizes[s]:,})</b>"
+        f"<b>{text.dot(SIDE_COLOURS[s])}{escape(result.names[s])} ({result.sizes[s]:,})</b>"
         for s in sides
     )
     lines = [_row_html(row, sides, widest, view) for row in rows]
@@ -58,39 +131,40 @@ def table(findings: Findings, rows: Sequence[Difference], view: FindingsView) ->
         st.html(f'<div class="difference head">{head}</div>{"".join(lines[:split])}')
         with st.container():
             if split:
-                _show_photos(findings, rows[split - 1], view)
+                _show_photos(result, rows[split - 1], view)
         if lines[split:]:
             st.html("".join(lines[split:]))
 
 
-def offer_report(view: FindingsView) -> None:
+def _offer_report(view: ResultView) -> None:
     """Draw the owner's link to the report."""
     if access.is_owner():
-        address.button(replace(view, report="yes", row=""), "Make a report", "small")
+        address.button(replace(view, report="yes", row=""), "Make a report")
 
 
-def report(findings: Findings, view: FindingsView) -> None:
+def report(result: Result, view: ResultView) -> None:
     """Draw the editor of a comparison's or a trend's report, beside its preview."""
     access.require_owner()
     features = None
-    if isinstance(findings, Comparison):
-        drafts = Drafts(*findings.albums, kind="comparison")
+    if isinstance(result, Comparison):
+        drafts = Drafts(*result.albums, kind="comparison")
     else:
-        drafts = Drafts(findings.album, kind="trends")
-    if isinstance(findings, Trends) and isinstance(view, TrendsView):
-        features = _charted(findings, view)
+        drafts = Drafts(result.album, kind="trends")
+    if isinstance(result, Trends) and isinstance(view, TrendsView):
+        features = _charted(result, view)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Report")
         address.button(replace(view, report="no"), "Back")
     settings, page = st.columns([1, 2.2], gap="large")
     with settings:
-        draft = drafting.edit(drafts, findings_title(findings), SECTIONS)
-        name = file_name(draft.title or findings_title(findings), "html")
+        draft = drafting.edit(drafts, findings_title(result), SECTIONS)
+        name = file_name(draft.title or findings_title(result), "html")
+        label = f"Report with {count(len(result.main_findings), 'finding')} (HTML)"
         drafting.download(
-            lambda: findings_report(findings, drafts.load(), features), name, "report"
+            lambda: findings_report(result, drafts.load(), features), name, "report", label
         )
     with page:
-        drafting.preview(findings_report(findings, draft, features))
+        drafting.preview(findings_report(result, draft, features))
 
 
 def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
@@ -120,7 +194,7 @@ def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
         if undated := len(album) - sum(trends.sizes):
             st.caption(f"{count(undated, album.noun)} with no {trends.step}, not charted.")
         if len(album.unstyled):
-            st.caption(f"The space above a bar is the {album.noun}s that fit no style.")
+            st.caption(f"The space above a bar is the {album.noun}s that are hard to place.")
 
 
 def axis_of(album: Album, view: TrendsView) -> str:
@@ -168,7 +242,6 @@ def trend_lines(trends: Trends, view: TrendsView) -> None:
         if box := downloads.menu("trend"):
             with box:
                 downloads.chart(trend_chart(trends, lines), "trend")
-        offer_report(view)
 
 
 def _charted(trends: Trends, view: TrendsView) -> list[Feature]:
@@ -177,15 +250,20 @@ def _charted(trends: Trends, view: TrendsView) -> list[Feature]:
     return [known[key] for key in view.lines if key in known][:_MOST_LINES] or trends.headline
 
 
-def _row_html(row: Difference, sides: Sequence[int], widest: float, view: FindingsView) -> str:
-    """Return a row as a link, with a bar for each side. A share of `widest` fills a bar."""
+def _bar(row: Difference, side: int, widest: float) -> str:
+    """Return the HTML of one side's bar, which a share of `widest` would fill."""
+    style = f"width:{row.share(side) / widest:.1%};background:{SIDE_COLOURS[side]}"
+    return f'<i style="{style}"></i>'
+
+
+def _row_html(row: Difference, sides: Sequence[int], widest: float, view: ResultView) -> str:
+    """Return a row as a link, with a bar for each side."""
     bars = "".join(
-        f'<span class="share"><span><i style="width:{row.share(side) / widest:.1%};'
-        f'background:{SIDE_COLOURS[side]}"></i></span>'
+        f'<span class="share"><span>{_bar(row, side, widest)}</span>'
         f"<span>{row.share(side):.0%} <small>{row.tally(side)}</small></span></span>"
         for side in sides
     )
-    is_open, name = row.feature.key == view.row, escape(row.feature.title)
+    is_open, name = row.feature.key == view.row, swatch(row.feature) + escape(row.feature.title)
     note = row.among or ("style" if row.feature.kind == "style" else "")
     name += f"<small>{note}</small>"
     return address.link(
@@ -197,9 +275,9 @@ def _row_html(row: Difference, sides: Sequence[int], widest: float, view: Findin
     )
 
 
-def _show_photos(findings: Findings, row: Difference, view: FindingsView) -> None:
+def _show_photos(result: Result, row: Difference, view: ResultView) -> None:
     """Draw each side's outfits that have a row's style, word or colour."""
-    behind = {side: findings.outfits_with(row.feature, side) for side in order_of(findings)}
+    behind = {side: result.outfits_with(row.feature, side) for side in order_of(result)}
     columns, printable = st.columns(2, gap="medium"), []
     on_page = grids.turn_page(
         "photos",
@@ -209,17 +287,15 @@ def _show_photos(findings: Findings, row: Difference, view: FindingsView) -> Non
         lambda n: replace(view, photos_page=n),
     )
     for (side, indices), column in zip(behind.items(), columns, strict=True):
-        album = findings.albums[side] if isinstance(findings, Comparison) else findings.album
+        album = result.albums[side] if isinstance(result, Comparison) else result.album
         with column:
-            text.heading(findings.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
+            text.heading(result.names[side], SIDE_COLOURS[side], row.tally(side), level=4)
             tiles = album.tiles(indices[on_page])
             grids.gallery(tiles, view, f"behind-{side}")
-        if side in findings.printable_sides:
+        if side in result.printable_sides:
             printable += tiles
     if printable and (box := downloads.menu("behind")):
         with box:
-            if len(findings.printable_sides) == 1:
-                st.caption(
-                    text.plain(f"Only those of {findings.names[findings.printable_sides[0]]}.")
-                )
+            if len(result.printable_sides) == 1:
+                st.caption(text.plain(f"Only those of {result.names[result.printable_sides[0]]}."))
             downloads.gallery(printable, row.feature.title, "behind")
