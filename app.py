@@ -27,6 +27,7 @@ IN_MENU: dict[str, type[views.View]] = {
 NOT_IN_MENU: dict[str, type[views.View]] = {
     "Map": views.MapView,
     "Teach": views.TeachView,
+    "Findings": views.FindingsView,
     "Compare": views.CompareView,
     "Trends": views.TrendsView,
     "Report": views.ReportView,

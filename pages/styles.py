@@ -17,7 +17,14 @@ from stylekit.ui import (
     text,
     uploads,
 )
-from stylekit.ui.views import CollectionsView, MapView, MatchView, StylesView, TeachView
+from stylekit.ui.views import (
+    CollectionsView,
+    FindingsView,
+    MapView,
+    MatchView,
+    StylesView,
+    TeachView,
+)
 
 view = address.read(StylesView)
 scope = session.browse(view)
@@ -37,6 +44,7 @@ def show_overview() -> None:
             st.caption(f"{collection.tally()}.", width="content")
         if is_whole and collection.is_sample and access.is_owner():
             address.button(CollectionsView(view.collection), "Add your own photos", "small")
+        address.button(view.to(FindingsView), "Findings", "small")
         address.button(view.to(MapView), "Map", "small")
         if is_whole and access.is_owner():
             address.button(view.to(TeachView), "Teach a style or word", "small")

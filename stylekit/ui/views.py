@@ -258,7 +258,6 @@ class FindingsView(View):
     row: str = ""  # the key of the piece or combination whose photos are shown
     page: int = 1  # of the styles
     photos_page: int = 1
-    report: Literal["yes", "no"] = "no"
 
 
 @dataclass(frozen=True)
