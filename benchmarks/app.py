@@ -71,6 +71,18 @@ STOPWATCH = """selector => {
     check()
   }, {once: true, capture: true}))
 }"""
+# From the next key press until other photos of the gallery have been painted.
+PAGE_TIMER = """() => {
+  const shown = () => [...document.querySelectorAll(".st-key-pages img")]
+    .filter(image => image.checkVisibility())
+  const before = shown()[0].src
+  window.painted = new Promise(resolve => addEventListener("keydown", event => {
+    const check = () => shown()[0].src !== before && shown().every(image => image.complete)
+      ? setTimeout(() => resolve(performance.now() - event.timeStamp))  // after this frame
+      : requestAnimationFrame(check)
+    requestAnimationFrame(check)
+  }, {once: true, capture: true}))
+}"""
 # From the next key press until the frame that answers it is on the screen. The Event Timing API
 # rounds that to 8 ms, and reports nothing under 16.
 FRAME_TIMER = """() => {
@@ -128,21 +140,23 @@ def start_up(browser: Browser, script: Path, first_sight: str) -> tuple[float, b
             return spent, any("libtorch" in m.path for m in psutil.Process(process).memory_maps())
 
 
-def response(
-    page: Page, url: str, control: str, key: str, changing: str, times: int = MOVES
-) -> float:
+def response(page: Page, url: str, control: str, key: str, changing: str) -> float:
     """The median milliseconds of a response to a key press on `control`."""
     page.goto(url)
-    laps = []
-    for _ in range(times):
-        page.wait_for_selector(changing)
-        page.wait_for_selector("[data-test-script-state=notRunning]")
-        page.wait_for_timeout(400)
-        page.focus(control)
-        page.evaluate(STOPWATCH, changing)
-        page.keyboard.press(key)
-        laps.append(page.evaluate("window.lap"))
-    return float(np.median(laps))
+    return float(np.median([lap(page, control, key, changing) for _ in range(MOVES)]))
+
+
+def lap(page: Page, control: str, key: str, changing: str, other_timer: str = "") -> float:
+    """The milliseconds from one key press until the server's answer is drawn."""
+    page.wait_for_selector(changing)
+    page.wait_for_selector(IDLE)
+    page.wait_for_timeout(400)
+    page.focus(control)
+    page.evaluate(STOPWATCH, changing)
+    if other_timer:
+        page.evaluate(other_timer)
+    page.keyboard.press(key)
+    return page.evaluate("window.lap")
 
 
 def slider_times(page: Page, url: str) -> tuple[float, float, list[float]]:
@@ -264,19 +278,26 @@ def show_slider(page: Page, url: str, plain: str, collections: list[Collection])
     show("Mix", header, rows)
 
 
-def show_pages(page: Page, url: str, plain: str, collections: list[Collection]) -> None:
-    def page_turn(collection: Collection) -> float:
+def show_pages(
+    page: Page, url: str, plain: str, collections: list[Collection], rounds: int
+) -> None:
+    def page_turns(collection: Collection) -> list[tuple[float, float]]:
         style = collection.lookbook().by_share[0]
-        gallery = f"{url}/?collection={collection.name}&style={style.id}"
-        turn = "[aria-label='Next page']", "Enter", ".st-key-grid-gallery img"
-        return response(page, gallery, *turn, min(MOVES, (style.size - 1) // PAGE_IMAGES))
+        page.goto(f"{url}/?collection={collection.name}&style={style.id}")
+        turn = "[aria-label='Next page']", "Enter", ".st-key-grid-gallery img", PAGE_TIMER
+        turns = range(min(MOVES, (style.size - 1) // PAGE_IMAGES))
+        return [(lap(page, *turn), page.evaluate("window.painted")) for _ in turns]
 
-    bare = f"{plain}/?images={PAGE_IMAGES}", SLIDER, "ArrowRight", ".value"
-    rounds = [[response(page, *bare), *map(page_turn, collections)] for _ in range(ROUNDS)]
-    times, names = np.median(rounds, axis=0), [collection.name for collection in collections]
-    row = [*(f"{t:.0f}" for t in times), times[-1] / times[1], times[-1] / times[0]]
-    header = ["bare slider", *names, "last against sample", "last against bare"]
-    show("Milliseconds to turn a page of 24 photos", header, [row])
+    bare, ours = [], []
+    for _ in range(rounds):
+        bare.append(
+            response(page, f"{plain}/?images={PAGE_IMAGES}", SLIDER, "ArrowRight", ".value")
+        )
+        ours.append([np.median(page_turns(collection), axis=0) for collection in collections])
+    rows = [["bare slider", *[f"{np.median(bare):.0f}"] * 2]]
+    for collection, (answered, painted) in zip(collections, np.median(ours, axis=0), strict=True):
+        rows.append([collection.name, f"{painted:.0f}", f"{answered:.0f}"])
+    show("Milliseconds to turn a page of 24 photos", ["", "photos shown", "server done"], rows)
 
 
 def show_maps(browser: Browser, scratch: Path, sizes: list[int], tiles: list[bytes]) -> None:
@@ -354,7 +375,7 @@ def main(browser: Browser, scratch: Path, outfits: int, only: str | None) -> Non
         if only != "quick":
             show_slider(page, url, plain, collections)
         if only != "slider":
-            show_pages(page, url, plain, collections)
+            show_pages(page, url, plain, collections, 3 if only else ROUNDS)
 
 
 if __name__ == "__main__":

@@ -52,9 +52,13 @@ def caption_of(tile: Tile) -> str:
 
 def grid(cells: Sequence[str], key: str, columns: int = 6) -> None:
     """Draw cells of HTML in a grid."""
-    items = "".join(f"<li>{cell}</li>" for cell in cells)
     with st.container(key=f"grid-{key}"):
-        st.html(f'<ul class="grid" style="--columns:{columns}">{items}</ul>')
+        st.html(_grid_html(cells, columns))
+
+
+def _grid_html(cells: Sequence[str], columns: int) -> str:
+    items = "".join(f"<li>{cell}</li>" for cell in cells)
+    return f'<ul class="grid" style="--columns:{columns}">{items}</ul>'
 
 
 def gallery(
@@ -72,7 +76,7 @@ def paged_gallery(
     scope: Scope, rows: Rows, view: StylesView | MapView, key: str, title: str, columns: int = 6
 ) -> None:
     """Draw the view's page of these outfits, with a page control and downloads called `title`."""
-    slot = st.container()
+    slot = st.container(key="pages", gap=None)
     on_page = turn_page("page", len(rows), PER_PAGE, view.page, lambda n: replace(view, page=n))
     with slot:
         gallery(tiles := scope.tiles(rows[on_page]), view, key, columns=columns)
@@ -80,6 +84,20 @@ def paged_gallery(
         with box:
             downloads.gallery(tiles, title, key, downloads.listing(scope.lookbook, rows))
             downloads.tables(scope.lookbook, rows, title, key)
+    with slot:
+        _send_neighbours(scope, rows, replace(view, page=on_page.stop // PER_PAGE), columns)
+
+
+def _send_neighbours(scope: Scope, rows: Rows, view: StylesView | MapView, columns: int) -> None:
+    """Draw the next and the previous page hidden, for paging.js to show at the click."""
+    html = ""
+    for page, arrow in ((view.page + 1, "Next page"), (view.page - 1, "Previous page")):
+        if page > 0 and not view.outfit:  # a dialog would wait for them
+            tiles = scope.tiles(rows[(page - 1) * PER_PAGE : page * PER_PAGE])
+            cells = [captioned(tile, replace(view, page=page)) for tile in tiles]
+            buttons = f"{arrow},Page {page},"
+            html += f'<div class="ahead" data-for="{buttons}">{_grid_html(cells, columns)}</div>'
+    st.html(f"<div>{html}</div>")
 
 
 def turn_page(

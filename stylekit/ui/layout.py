@@ -29,7 +29,7 @@ def apply_theme() -> None:
     # Our own icon: one of Streamlit's Material icons would be fetched from Google.
     st.set_page_config("Latent Look", (_HERE / "icon.svg").read_text(encoding="utf-8"), "wide")
     st.html(f"<style>{_style_sheet()}</style>")
-    for name in ("history", "clicks"):
+    for name in ("history", "clicks", "paging"):
         run_script(name, (_HERE / f"{name}.js").read_text(encoding="utf-8"))
 
 

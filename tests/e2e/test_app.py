@@ -35,6 +35,14 @@ MOVE = """(slider, percent) => {
   return {cells, animations: grid.getAnimations({subtree: true}).length}
 }"""
 
+# Presses a button of the pager, and returns the photos that show before any server can answer.
+TURN = """button => {
+  button.scrollIntoView()
+  button.click()
+  const images = [...document.querySelectorAll(".st-key-pages img")]
+  return images.filter(image => image.checkVisibility()).map(image => image.src)
+}"""
+
 
 def test_a_cold_server_opened_at_mix_sends_every_stop_ahead(serve, home, ccp, page):
     sent = []
@@ -114,11 +122,17 @@ def test_a_gallery_pages_filters_and_keeps_its_place_in_the_address(app, page):
     page.get_by_text("The numbers behind it").click()
     expect(page.locator(".telling .chip").first).to_be_visible()
     first_page = sources(page, "gallery")
-    page.get_by_role("button", name="Page 2", exact=True).click()
+    settle(page)
+    at_the_click = page.get_by_role("button", name="Page 2", exact=True).evaluate(TURN)
     wait_until(lambda: not set(sources(page, "gallery")) & set(first_page), 30)
     expect(images(page, "gallery").first).to_be_in_viewport()
     settle(page)
     second_page = sources(page, "gallery")
+    assert at_the_click == second_page
+    assert button(page, "Previous page").evaluate(TURN) == first_page
+    settle(page)
+    page.go_back()
+    expect(page).to_have_url(re.compile("page=2"))
     page.reload()
     wait_until(lambda: sources(page, "gallery") == second_page, 30)
     choose(page, "Filter by words", "Shoes: boots")
