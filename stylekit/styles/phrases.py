@@ -119,8 +119,10 @@ class Phrases:
         """
         sets = self._sets_of if numbers is None else self._sets_of[np.array(numbers, int)]
         used, where = np.unique(sets, return_inverse=True)
-        has, (first, second, barred) = accepted @ self._members[:, used] > 0, where.reshape(-1, 3).T
-        return has[:, first] & has[:, second] & ~has[:, barred]
+        # As (sets, outfits), since picking rows is several times faster than picking columns.
+        has = self._members[:, used].T @ accepted.T > 0
+        first, second, barred = where.reshape(-1, 3).T
+        return (has[first] & has[second] & ~has[barred]).T
 
     def stated_by(self, name: str) -> list[int]:
         """Return the numbers of the phrases in a name, or [] if it is not made of phrases."""

@@ -1,5 +1,6 @@
 """How styles are presented: their cards, and the facts and words beside a gallery."""
 
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 
 import streamlit as st
@@ -48,10 +49,13 @@ def show_all(scope: Scope, view: StylesView) -> None:
 
 def prepare_first(lookbook: Lookbook) -> None:
     """Fill the caches that the first cards are drawn from."""
-    for style in _largest_first(lookbook)[:_FIRST_CARDS]:
-        lookbook.tiles(lookbook.gallery(style)[:_PER_CARD])
-        lookbook.palette(style)
-        subtitle(lookbook, style)
+    styles = _largest_first(lookbook)[:_FIRST_CARDS]
+    with ThreadPoolExecutor(2, "tiles") as pool:  # the sample's are made from its photos
+        for style in styles:
+            pool.submit(lookbook.tiles, lookbook.gallery(style)[:_PER_CARD])
+        for style in styles:
+            lookbook.palette(style)
+            subtitle(lookbook, style)
 
 
 def _largest_first(lookbook: Lookbook) -> list[Style]:

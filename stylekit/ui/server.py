@@ -8,6 +8,7 @@ so large arrays that are caught in a cycle could stay for a long time.
 
 import gc
 import secrets
+import sys
 import threading
 import time
 import webbrowser
@@ -22,7 +23,7 @@ from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import config, net_util, runtime, url_util
+from streamlit import config, delta_generator, net_util, runtime, url_util
 from streamlit.web.server.server_util import get_url
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
@@ -32,6 +33,7 @@ from stylekit.ui.access import BROWSER_COOKIE, LOCAL
 _KNOCK, _KNOCKED = Path(__file__).with_name("knock.html"), "latent_look_knocked"
 _EVERY_ADDRESS = {"", "0.0.0.0", "::"}
 
+_SWITCH_SECONDS = 0.0002
 _SHORTEST_PAUSE_SECONDS = 5
 _PAUSE_PER_SECOND_SPENT = 50  # so collecting takes 2% of the time, however slow the machine is
 _IDLE_CPU_SECONDS = 0.1
@@ -137,7 +139,13 @@ def _prepare_first_screen() -> None:
     """Do the first page's slow work while the browser starts."""
     from stylekit.ui import cards  # late, so that the server listens sooner
 
-    session.prepare_first_screen(cards.prepare_first)
+    # The server waits for the GIL after every read and write, by default for 5 ms each time.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        session.prepare_first_screen(cards.prepare_first)
+    finally:
+        sys.setswitchinterval(usual)
 
 
 @asynccontextmanager
@@ -145,6 +153,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     """Prepare the server, print its address and open a browser. At the end, stop its jobs."""
     # Streamlit would ask a web service for our public address, to check a foreign origin against.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # At its first element it would look up every module's file, to see if this is a REPL.
+    vars(delta_generator).update(_use_warning_has_been_displayed=True)
     address = (st.get_option("server.address") or "").lower()
     hosts = [host.lower() for host in st.get_option("server.allowedHosts")]
     shared = not (address in LOCAL and hosts and set(hosts) <= LOCAL)
