@@ -237,4 +237,5 @@ with text.errors_in_place():
             gone = "That photo is not here. It may have been left out or deleted."
             st.info(uploads.GONE if view.photo else gone)
         show_examples()
+        uploads.warm_up()
 dialog.show(view, scope)
