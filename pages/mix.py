@@ -13,7 +13,9 @@ lookbook = scope.lookbook
 
 
 def offer_mix(mix: mixing.Mix) -> None:
-    """Draw the menu that downloads the results of a mix."""
+    """Draw the way to a mix's further blends, and the menu that downloads its best."""
+    with st.container(key="rest"):  # always there, so that the page below keeps its place
+        mixing.show_the_rest(lookbook, mix, view)
     if box := downloads.menu("mix"):
         with box:
             tiles = scope.tiles(lookbook.mix_results(mix).rows)

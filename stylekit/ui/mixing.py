@@ -12,8 +12,8 @@ from stylekit.core.style import Style
 from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.blends import MixHit, MixResults
-from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED, STOPS
-from stylekit.ui import address, grids, text
+from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED, RESULTS, STOPS
+from stylekit.ui import address, grids, layout, text
 from stylekit.ui.views import MixView
 
 Mix = dict[Style, int]  # weights from 0 to 100
@@ -23,7 +23,7 @@ _PARTNERS_SHOWN = 6  # for each style of a pair
 
 def view_of(view: MixView, mix: Mapping[Style, float]) -> MixView:
     """Return the view with another mix."""
-    return replace(view, outfit="", mix=tuple((s.id, round(weight)) for s, weight in mix.items()))
+    return view.at_start(mix=tuple((s.id, round(weight)) for s, weight in mix.items()))
 
 
 def nearest_stop(mix: Mix) -> int:
@@ -98,6 +98,24 @@ def show_results(lookbook: Lookbook, results: MixResults, view: MixView) -> None
     kind = "summary" if results.blend_count else "summary none"
     st.html(f'<p class="{kind}">{escape(results.summary(lookbook.noun))}</p>')
     grids.grid(shown, "mix")
+
+
+def show_the_rest(lookbook: Lookbook, mix: Mix, view: MixView) -> None:
+    """Offer the blends that come after the best ones and, if the view asks, draw a page of them."""
+    total = lookbook.mix_results(mix).blend_count
+    if total <= RESULTS:
+        return
+    if view.blends == "best":
+        address.button(view.at_start(blends="all"), f"See the other {total - RESULTS:,}")
+        return
+    slot = st.container()
+    on_page = grids.turn_page(
+        "page", total - RESULTS, grids.PER_PAGE, view.page, lambda n: replace(view, page=n)
+    )
+    hits = lookbook.mix_results(mix, min(total, RESULTS + on_page.stop)).hits[RESULTS:][on_page]
+    with slot:
+        grids.grid(cells(lookbook, hits, view), "rest")
+    layout.scroll_up_on_change("rest", view.page, ".st-key-grid-rest li")
 
 
 def cells(lookbook: Lookbook, hits: Sequence[MixHit], view: MixView) -> list[str]:

@@ -7,7 +7,6 @@ not change from run to run, so Streamlit's message cache spares sending it again
 
 import uuid
 import weakref
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -76,7 +75,7 @@ class Slider:
         cls, lookbook: Lookbook, first: Style, second: Style, share: int, view: MixView
     ) -> "Slider":
         """Return this tab's slider, which is made anew only if its outfits may have changed."""
-        view = replace(view, mix=None, outfit="")
+        view = view.at_start(mix=None, blends="best")
         key = weakref.ref(lookbook), first, second, view
         return session.cached("slider", key, lambda: cls(lookbook, first, second, share, view))
 

@@ -166,6 +166,8 @@ class MixView(View):
     PATH = "mix"
 
     mix: MixWeights | None = None  # None for the lookbook's `best_pair`
+    blends: Literal["best", "all"] = "best"
+    page: int = 1  # of the blends after the best
 
 
 @dataclass(frozen=True)

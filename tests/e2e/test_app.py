@@ -87,6 +87,15 @@ def test_a_cold_server_opened_at_mix_sends_every_stop_ahead(serve, home, ccp, pa
         expect(tile).to_have_attribute("href", re.compile(r"mix=\d+-5_\d+-95"))
     page.reload()
     expect(slider).to_have_value("95")
+    page.goto(page.url.partition("?")[0])
+    total = stops[50].blend_count
+    link(page, f"See the other {total - 12}").click()
+    further = lookbook.digests[lookbook.mix({first: 1, second: 1}, min(total, 36))[12:]]
+    expect(images(page, "rest")).to_have_count(len(further))
+    shown = page.locator(".st-key-grid-rest a").evaluate_all(
+        "all => all.map(a => a.dataset.outfit)"
+    )
+    assert shown == further.astype(str).tolist()
 
 
 def test_three_styles_and_a_mix_that_nobody_wears(app, page):
