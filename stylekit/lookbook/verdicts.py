@@ -12,7 +12,7 @@ from stylekit.core.style import Style
 from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.pieces import styles_of_pieces
-from stylekit.styles.phrases import MIXED, MOSTLY, phrases_of
+from stylekit.styles.phrases import MIXED, TRUE_OF, phrases_of, share_claimed_by
 
 # The least share of a mixture for which a sentence says "is", "mostly", "leans" and "a touch".
 _ALL, _MOST, _LEANING, _TOUCH = 0.75, 0.5, 0.35, 0.1
@@ -96,4 +96,4 @@ def _name_is_true(style: Style, outfit: Outfit) -> bool:
 
 def _is_hedged(style: Style) -> bool:
     """Tell whether a style's name is true of only some of its own outfits."""
-    return style.name.casefold().startswith((MOSTLY, MIXED.casefold()))
+    return style.name.startswith(MIXED) or share_claimed_by(style.name) < TRUE_OF

@@ -13,15 +13,16 @@ from stylekit.core.ranking import Flags, top_k, weighted_lift
 from stylekit.core.vocabulary import Word
 from stylekit.styles.aesthetics import least_evidence, load_aesthetics, occasions, signs_of
 from stylekit.styles.phrases import (
+    AND_MORE,
     JOIN,
     MIXED,
-    MIXED_OFTEN,
     MOSTLY,
     OCCASIONS,
     OFTEN,
     both,
     either,
     phrases_of,
+    share_claimed_by,
 )
 
 _TRUE_WITH_A_MARGIN = 0.64  # for a new name, since words err and galleries change
@@ -128,7 +129,7 @@ class GalleryNames:
     def still_fits(self, name: str) -> bool:
         """Tell whether an earlier name is a description that is true or a look that is clear."""
         stated = self._phrases.stated_by(name)
-        if not stated or name.startswith(MIXED):
+        if not stated or share_claimed_by(name) == OFTEN:
             return name in (candidate.name for candidate in self._clear_looks)
         occasion = {*name.lower().split()} & {*OCCASIONS}
         return self._phrases.is_true(self._accepted, name) and occasion <= {*self._occasions}
@@ -179,7 +180,7 @@ class GalleryNames:
         is_true = self._shares >= _TRUE_WITH_A_MARGIN
         is_often = (self._shares >= OFTEN) & (self._truth.sum(0) > 1)
         for number in self._best(is_often & ~is_true):
-            yield MIXED_OFTEN + self._phrases.all[number].text
+            yield self._phrases.all[number].text + AND_MORE
         numbers = np.flatnonzero(is_true)
         for number in numbers[top_k(self._phrases.weights[numbers], _MOST_PHRASES)]:
             yield self._phrases.all[number].text

@@ -12,7 +12,7 @@ from stylekit.core.ranking import Flags, Rows, top_k, weighted_lift
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.styles.candidates import Background, GalleryNames
-from stylekit.styles.phrases import JOIN, MIXED, MIXED_OFTEN, MOSTLY, OFTEN, Phrases
+from stylekit.styles.phrases import JOIN, MIXED, OFTEN, Phrases, unhedged
 
 NAMING_OUTFITS = 20_000  # are enough to name styles by
 BACKGROUND_OUTFITS = 5000  # are enough to tell what is usual in a collection
@@ -71,7 +71,7 @@ def best_names(galleries: Mapping[int, GalleryNames], taken: Collection[str]) ->
 
 def _parts(name: str) -> list[str]:
     """Return what a name uses up: "Denim & boots" leaves neither word to another style."""
-    return name.casefold().removeprefix(MOSTLY).removeprefix(MIXED_OFTEN).split(JOIN)
+    return unhedged(name).casefold().split(JOIN)
 
 
 def subtitle(phrases: Phrases, gallery: Flags, overall: NDArray[np.float64], name: str) -> str:

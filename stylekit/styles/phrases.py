@@ -16,7 +16,8 @@ JOIN, EITHER = " & ", " or "  # between two phrases that outfits wear both of, a
 # Words for an occasion, which a name may have before its noun, as in "fitted party dresses".
 OCCASIONS = ("party", "evening", "office", "summer", "winter", "sports")
 MIXED = "Mixed"  # the name of a gallery of which nothing is true
-MOSTLY, MIXED_OFTEN = "mostly ", "mixed, often "  # before a phrase that is less true than usual
+MOSTLY, AND_MORE = "mostly ", " and more"  # around a phrase that is less true than usual
+_MIXED_OFTEN = "mixed, often "  # stands for AND_MORE in the names that 0.2.0 stored
 TRUE_OF, MOST, OFTEN = 0.6, 0.5, 0.3  # the shares of a gallery that a name claims
 
 _GARMENT_REGIONS = ("outer", "upper", "lower")
@@ -126,8 +127,7 @@ class Phrases:
 
     def stated_by(self, name: str) -> list[int]:
         """Return the numbers of the phrases in a name, or [] if it is not made of phrases."""
-        text = name.lower().removeprefix(MOSTLY).removeprefix(MIXED_OFTEN)
-        first, _, last = text.partition(EITHER)
+        first, _, last = unhedged(name).partition(EITHER)
         if not last:
             parts = [self._read(part) for part in first.split(JOIN)]
             return [number for part in parts for number in part] if all(parts) else []
@@ -160,9 +160,7 @@ class Phrases:
 
     def is_true(self, accepted: Flags, name: str) -> bool:
         """Tell whether as many of a gallery's outfits wear what a name states as it claims."""
-        hedges = {MOSTLY: MOST, MIXED_OFTEN: OFTEN}
-        claimed = next((hedges[h] for h in hedges if name.lower().startswith(h)), TRUE_OF)
-        return bool(self.holds(accepted, name).sum() >= claimed * len(accepted))
+        return bool(self.holds(accepted, name).sum() >= share_claimed_by(name) * len(accepted))
 
     def _read(self, text: str) -> list[int]:
         """Return the phrases in a text such as "black party dresses" or "black mini dresses"."""
@@ -177,6 +175,18 @@ class Phrases:
             if (first := " ".join([*words[:cut], self.all[last].noun])) in self._number:
                 return [self._number[first], last]
         return []
+
+
+def unhedged(name: str) -> str:
+    """Return a name in lower case, without "mostly" or "and more"."""
+    return name.lower().removeprefix(MOSTLY).removeprefix(_MIXED_OFTEN).removesuffix(AND_MORE)
+
+
+def share_claimed_by(name: str) -> float:
+    """Return the share of a gallery of which a name says that it is true."""
+    if name.lower().startswith(MOSTLY):
+        return MOST
+    return TRUE_OF if unhedged(name) == name.lower() else OFTEN
 
 
 @cache

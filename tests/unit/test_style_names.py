@@ -95,7 +95,7 @@ def test_two_styles_of_one_look_are_not_told_apart_by_a_number():
         ([["upper article hoodie"], ["lower article shorts"]], "Hoodies or shorts"),
         ([dress("pattern floral", "length maxi")], "Floral maxi dresses"),
         ([["upper article hoodie"]] * 4 + [[]] * 3, "Mostly hoodies"),
-        ([["upper article hoodie"]] * 2 + [[]] * 3, "Mixed, often hoodies"),
+        ([["upper article hoodie"]] * 2 + [[]] * 3, "Hoodies and more"),
         ([[]], "Mixed"),
     ],
 )

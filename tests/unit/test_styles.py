@@ -69,7 +69,7 @@ def test_names_come_from_what_sets_a_style_apart_and_stay_while_they_are_true():
 
 def test_what_half_a_gallery_wears_is_not_its_name():
     name, _ = named([FLORAL, []] * 20 + [CAMEL] * 80, [0] * 40 + [1] * 80)
-    assert name == "Mixed, often floral dresses"
+    assert name == "Floral dresses and more"
 
 
 def test_styles_with_the_same_words_still_get_different_names():
