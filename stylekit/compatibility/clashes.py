@@ -8,7 +8,7 @@ from stylekit.core.pieces import DRESS, KINDS, LOWER, OUTER, UPPER
 from stylekit.core.ranking import Flags
 
 _SAME_CLOTH = 0.6  # the cosine of two pieces' vectors, which the halves of a suit reach
-_CHILD_SIZED, _SIZES_APART = 1.6, 1.5  # in smallness
+_CHILD_SIZED, _SIZES_APART = 1.3, 1.2  # in smallness
 
 _RIVALS = np.eye(len(KINDS), dtype=bool)
 _RIVALS[DRESS, [UPPER, LOWER]] = _RIVALS[[UPPER, LOWER], DRESS] = True

@@ -24,6 +24,7 @@ from stylekit.core.ranking import Flags, Rows
 _AMPLE_AREAS = np.array([9000, 8000, 9000, 12000, 3000, 1500, 2200, 1000, 500, 1], np.float32)
 _OTHER_FAMILY, _INDOORS = 0.003, 0.01  # the leads in cosine that overrule what the nets read
 _ONE_PIECES = ("dress", "jumpsuit", "dungarees")
+_PART_OF_A_FIGURE = 0.6  # its pieces are often cut off, or are one garment read as several
 _UNCOVERED = 0.6  # the least area of a top or a bottom, beside the outer layer's over it
 _NO_SLIVER = 0.4  # the least area of a garment beside the largest, in a photo of part of a figure
 _NO_SPECK = 0.025  # the least area of any piece, beside the largest
@@ -49,12 +50,14 @@ def clarity(pieces: Pieces) -> Floats:
     over = areas[:, BAG] + areas[:, ACCESSORY] + np.where(kinds == OUTER, 0, areas[:, OUTER])
     uncovered = np.where(np.isin(kinds, GARMENT_KINDS), pieces.areas / (pieces.areas + over), 1)
     worn = (pieces.areas * uncovered**4 / _AMPLE_AREAS[kinds]).clip(max=1)
+    worn *= np.where(pieces.worn[pieces.outfits, SHOES], 1, _PART_OF_A_FIGURE)
     return np.where(pieces.are_alone, 1, worn).astype(np.float32)
 
 
-def is_doubtful(features: Features, articles: Rows) -> Flags:
-    """Flag underwear and the like, and pieces that look like another kind than was read.
+def sureness(features: Features, articles: Rows) -> Floats:
+    """Return how surely each piece is what was read, and is worn out of doors, from 0 to 1.
 
+    Underwear has 0, as has a piece that looks like another kind.
     `articles` are the pieces' indices in the dress code's.
     """
     pieces, like = features.pieces, _likeness(features)
@@ -71,7 +74,8 @@ def is_doubtful(features: Features, articles: Rows) -> Flags:
     looks_so = like["dress"] > np.maximum(like["tops"], like["lower"]) + _OTHER_FAMILY
     is_dress = is_named_so[pieces.outfits] | (looks_so & ~pieces.worn[pieces.outfits, SHOES])
     is_half_a_dress = is_dress & np.isin(pieces.kinds, [UPPER, LOWER])
-    return (indoors > outdoors + _INDOORS) | is_other_kind | is_half_a_dress
+    for_outdoors = ((outdoors - indoors) / (2 * _INDOORS) + 0.5).clip(0, 1)
+    return np.where(is_other_kind | is_half_a_dress, 0, for_outdoors)
 
 
 def _likeness(features: Features) -> dict[str, Floats]:

@@ -26,7 +26,7 @@ class Rack:
 
     traits: Traits
     theta: Theta  # (pieces, styles)
-    clarity: Floats  # how well its photo shows it, from 0 to 1
+    clarity: Floats  # how well its photo shows it, and how surely it was read, from 0 to 1
     digests: Digests  # of their photos
     owned: Flags
     prices: NDArray[np.float64]  # 0 for what is owned, and NaN where the table gives none

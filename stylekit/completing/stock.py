@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stylekit.compatibility.stored import baseline_of
 from stylekit.compatibility.traits import Traits, traits_of
-from stylekit.compatibility.visibility import clarity, in_full_view, is_doubtful
+from stylekit.compatibility.visibility import clarity, in_full_view, sureness
 from stylekit.compatibility.weights import shipped_weights
 from stylekit.completing.rack import Rack
 from stylekit.core.looks import dot_products
@@ -125,11 +125,11 @@ class Stock:
         photos = np.unique(rows)
         features, among = self.lookbook.features[photos], self._among(photos, places)
         traits = traits_of(features, baseline_of(self.lookbook))
-        is_sure, traits = ~is_doubtful(features, traits.articles)[among], traits[among]
+        sure, traits = sureness(features, traits.articles)[among], traits[among]
         rack = Rack(
             traits,
             self._theta(places),
-            clarity(features.pieces)[among] * traits.is_named,  # unnamed shoes may be slippers
+            clarity(features.pieces)[among] * sure * traits.is_named,
             self.lookbook.digests[rows],
             np.full(len(places), self.owned),
             np.zeros(len(places)) if self.owned else self._prices[rows],
@@ -137,7 +137,7 @@ class Stock:
             places,
         )
         is_known = rack.traits.is_named | ~rack.is_garment
-        return rack[np.flatnonzero(is_known & is_sure)]
+        return rack[np.flatnonzero(is_known & (sure > 0))]
 
     def item(self, place: int) -> Item:
         """Return the piece at a place, with its photo and what the table says of it."""
