@@ -13,6 +13,7 @@ from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import PhotoDate, date_in_path
 from stylekit.core.looks import pack_looks
 from stylekit.core.outfit import noun_for
+from stylekit.core.pieces import DRESS, GARMENT_KINDS, LOWER, OUTER, UPPER
 from stylekit.core.ranking import Flags, Rows, Theta, top_k
 from stylekit.core.reading import Reading
 from stylekit.core.style import NO_STYLE, Style, leading_style
@@ -38,6 +39,8 @@ FAVOURITES = "Favourites"
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
 
 _MOST_RESORTED = 200
+_IN_VIEW = 0.5  # of the area of the largest garment in the photo
+_KINDS_IN = {"outer": [OUTER], "upper": [UPPER, DRESS], "lower": [LOWER, DRESS]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,7 +234,7 @@ class Album:
     def surest_first(self, words: Sequence[Word], indices: Rows) -> Rows:
         """Return indices with the first 200 sorted by the nets' confidence in all the words.
 
-        Uploads stay in their order.
+        A garment of which little shows counts for less. Uploads stay in their order.
         """
         head, tail = indices[:_MOST_RESORTED], indices[_MOST_RESORTED:]
         if not (self.stored and len(head)):
@@ -239,6 +242,10 @@ class Album:
         snapshot = self.stored.snapshot
         probabilities = snapshot.probabilities(self.stored.shown[head])
         confidence = probabilities[:, [snapshot.column_of[word] for word in words]].prod(1)
+        areas = self.stored.features.pieces.areas_by_kind[self.stored.shown[head]]
+        ample = np.maximum(1, _IN_VIEW * areas[:, GARMENT_KINDS].max(1))
+        for region in {word.region for word in words} & _KINDS_IN.keys():
+            confidence *= ((1 + areas[:, _KINDS_IN[region]].max(1)) / ample).clip(max=1)
         return np.concatenate([head[top_k(confidence, len(head))], tail])
 
     def holds(self, tile: Tile) -> bool:
