@@ -32,6 +32,8 @@ except StylekitError as error:
     st.info(text.plain(access.message_of(error)))
 with controls:
     findings.choose_axis(album, view, trends.step if trends else None)
+    if trends:
+        findings.choose_lines(trends, view)
 if trends:
     findings.trend_lines(trends, view)
     findings.show(trends, view)

@@ -193,7 +193,8 @@ class Findings:
     def how_to_read(self) -> str:
         """A paragraph on the method."""
         return (
-            f"A style's share is of the {self.noun}s in which it leads. Near copies count once. "
+            f"A style's share is of the {self.noun}s in which it leads, and so differs a little "
+            "from the pie's, which divides each one among its styles. Near copies count once. "
             "Only words that are measured to be right three times in four are counted, so some "
             "garments are never listed, and any count may miss a few. A distinctive piece is at "
             "least half as common again as in what it is held against. A distinctive combination "

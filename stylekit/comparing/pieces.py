@@ -99,7 +99,8 @@ def key_pieces(survey: Survey, group: int) -> list[Fact]:
     shares, usual = counts / total, survey.counts.sum(1) / survey.sizes.sum()
     # A group that is most of the album cannot differ much from it.
     stands_out = shares >= usual * min(_KEY_LIFT, (survey.sizes.sum() / total) ** 0.25)
-    is_key = stands_out & (counts >= max(FEWEST, _KEY_SHARE * total))
+    is_often = (shares >= 2 * _KEY_SHARE) | ((shares >= _KEY_SHARE) & (counts >= _FEWEST_TOGETHER))
+    is_key = stands_out & is_often & (counts >= FEWEST)
     scores = np.sqrt(shares) * (np.log((shares + 0.01) / (usual + 0.01)) + 0.01) * is_key
     return _varied(
         Fact(survey.features[k], int(counts[k]), total, float(usual[k]))

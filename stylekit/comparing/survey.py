@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.comparing import statistics
-from stylekit.comparing.phrases import quoted, word_phrase
+from stylekit.comparing.phrases import capitalised, quoted, word_phrase
 from stylekit.core.ranking import Flags, Rows, Theta
 from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
@@ -39,6 +39,11 @@ class Feature(NamedTuple):
     def words(self) -> tuple[Word, ...]:
         """All the words that an outfit needs to have it. A style has none."""
         return (self.word, *self.more) if self.word else ()
+
+    @property
+    def name(self) -> str:
+        """What a chart calls it, such as "Black tops", or a style's name."""
+        return capitalised(self.phrase) if self.word else self.title
 
     @property
     def swatch(self) -> str:

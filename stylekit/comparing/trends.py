@@ -121,7 +121,7 @@ class Trends:
     def label(self, feature: Feature) -> str:
         """Return the legend of a feature's line, which says if only some outfits are counted."""
         among = self.survey.among(feature)
-        return f"{feature.title} (of those {among})" if among else feature.title
+        return f"{feature.name} (of those {among})" if among else feature.name
 
     @property
     def findings(self) -> list[Difference]:

@@ -118,7 +118,7 @@ def comparison_chart(
                 counts / np.maximum(1, totals), heights, 28, faces, edgecolors=colour, zorder=3
             )
             handles += axes.plot([], [], "o-", color=colour)
-        labels = [shortened(row.feature.title, 36) + ("*" if row.among else "") for row in drawn]
+        labels = [shortened(row.feature.name, 36) + ("*" if row.among else "") for row in drawn]
         axes.set_yticks(places, labels)
         axes.set(ylim=(len(drawn) - 0.4, -0.6), xlim=(-0.005, None))
         axes.xaxis.set_major_formatter("{x:.0%}")

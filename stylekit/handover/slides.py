@@ -34,6 +34,7 @@ _MOST_STYLES = 12  # that get a bar in the overview, and a slide in the deck
 _PANEL = 600  # the width of the figures beside the photos
 _PHOTO, _GAP, _PHOTOS = 340, 20, 3
 _MOST_TICKS = 5
+_MARK_SHARE = 0.15  # of a style's outfits, for a piece to be named in its headline
 _USUAL_COLOUR = "#b5b0a8"
 
 
@@ -78,8 +79,8 @@ def style_slide(findings: Findings, style: Style) -> Chart:
     found = findings.of_style(style)
     outfits = count(len(findings.album), findings.noun)
     headline = f"{quoted(style.name)}: {percent(found.share)} of {outfits}"
-    if found.key_pieces:
-        headline += f", marked by {found.key_pieces[0].feature.phrase}"
+    if marks := [fact for fact in found.key_pieces if fact.share >= _MARK_SHARE]:
+        headline += f", marked by {marks[0].feature.phrase}"
 
     def body(canvas: Canvas) -> None:
         y = TOP - 6

@@ -136,7 +136,7 @@ def trend_lines(trends: Trends, features: Sequence[Feature]) -> go.Figure:
     ]
     layout = {
         "margin": _MARGIN,
-        "height": 420,
+        "height": 320,
         "xaxis": {
             "tickvals": list(range(len(ticks)))[::step],
             "ticktext": ticks[::step],

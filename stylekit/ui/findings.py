@@ -220,9 +220,9 @@ def choose_axis(album: Album, view: TrendsView, step: str | None) -> None:
         st.segmented_control("By", _STEPS, format_func=_STEPS.__getitem__, **binding)
 
 
-def trend_lines(trends: Trends, view: TrendsView) -> None:
-    """Chart some styles, words or colours by period, with a control that chooses them."""
-    titles = {row.feature.key: row.feature.title for row in trends.rows}
+def choose_lines(trends: Trends, view: TrendsView) -> None:
+    """Draw the choice of the styles, words or colours to chart."""
+    titles = {row.feature.key: row.feature.name for row in trends.rows}
     lines = _charted(trends, view)
     st.multiselect(
         "Charted",
@@ -236,6 +236,11 @@ def trend_lines(trends: Trends, view: TrendsView) -> None:
             lambda keys: replace(view, lines=tuple(keys)),
         ),
     )
+
+
+def trend_lines(trends: Trends, view: TrendsView) -> None:
+    """Chart the chosen styles, words or colours by period."""
+    lines = _charted(trends, view)
     st.plotly_chart(charts.trend_lines(trends, lines), key="trend", config=charts.CONFIG)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(trend_note(trends))
