@@ -42,6 +42,11 @@ class Finding:
         return int(self.lead.b > self.lead.a)
 
     @property
+    def share(self) -> float:
+        """The share of that side that has it."""
+        return self.lead.share(self.side)
+
+    @property
     def change(self) -> str:
         """It as a change from side 1 to side 0, such as "Boots up from 20% to 45%"."""
         lead, way = self.lead, "down" if self.side else "up"
@@ -51,7 +56,7 @@ class Finding:
         """State it by the side that has more, such as "More boots in Acme: 45% against 20%"."""
         lead = self.lead
         subject = lead.feature.phrase if lead.feature.word else f"of {lead.feature.phrase}"
-        shares = f"{lead.share(self.side):.0%} against {lead.share(1 - self.side):.0%}"
+        shares = f"{self.share:.0%} against {lead.share(1 - self.side):.0%}"
         return f"More {subject} in {names[self.side].replace(': ', ' ')}: {shares}"
 
     def besides(self, side: int) -> str:

@@ -35,6 +35,7 @@ def findings_report(
         sides=order_of(found),
         names=names,
         colours=SIDE_COLOURS,
+        widest=max((one.share for one in found.main_findings), default=1),
         told=[
             (one, headline_of(found, one, names), besides(found, one), pictured_side(found, one))
             for one in found.main_findings

@@ -148,6 +148,9 @@ def _wrapped(text: str, columns: int, most: int) -> list[str]:
     """Break text into at most `most` lines, of which the last may be cut short."""
     letters = int(columns * len(text) / max(len(text), wcswidth(text), 1))  # some take two columns
     lines = textwrap.wrap(text, max(1, letters))
+    if len(lines) == 2 and " " not in lines[1]:  # leave no word on a line by itself
+        evened = textwrap.wrap(text, max(1, int(0.8 * letters)))
+        lines = evened if len(evened) == 2 else lines
     if len(lines) > most:
         lines[most - 1 :] = [shortened(" ".join(lines[most - 1 :]), columns)]
     return lines

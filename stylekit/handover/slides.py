@@ -57,18 +57,18 @@ def overview_slide(findings: Findings) -> Chart:
         sizes = list(findings.sizes.items())
         drawn, rest = sizes[:_MOST_STYLES], sizes[_MOST_STYLES:]
         pitch = min(76, (BOTTOM - TOP - 30) / (len(drawn) + bool(rest) or 1))
-        canvas.label(LEFT, TOP - 40, f"Styles by share of {findings.noun}s, each in its colours")
+        canvas.label(LEFT, TOP - 14, f"Styles by share of {findings.noun}s, each in its colours")
         for number, (style, size) in enumerate(drawn):
-            y, length = TOP + 6 + number * pitch, 460 * size / drawn[0][1]
+            y, length = TOP + 28 + number * pitch, 460 * size / drawn[0][1]
             canvas.text(LEFT, y, style.name, 25, width=350)
             canvas.strip(LEFT + 360, y + 3, length, 28, findings.of_style(style).palette)
             canvas.text(LEFT + 374 + length, y, percent(size / len(findings.album)), 25)
         if rest:
             share = percent(sum(size for _, size in rest) / len(findings.album))
             others = f"{count(len(rest), 'smaller style')}: {share}"
-            canvas.text(LEFT, TOP + 6 + len(drawn) * pitch, others, 25, QUIET)
+            canvas.text(LEFT, TOP + 28 + len(drawn) * pitch, others, 25, QUIET)
         palette = findings.album.palette
-        below = canvas.swatches(1120, TOP - 40, 708, 160, palette)
+        below = canvas.swatches(1120, TOP - 14, 708, 150, palette)
         canvas.text(1120, below, palette.sentence(findings.noun), 25, width=700, lines=3)
 
     return _album_slide(findings, "Styles and colours", findings.headline, body)
@@ -151,7 +151,7 @@ def finding_slide(result: Comparison | Trends, finding: Finding) -> Chart:
             y = TOP - 6
             for side in order_of(result):
                 y = canvas.text(LEFT, y, capitalised(names[side]), 27, width=_PANEL, lines=2) + 8
-                length = (_PANEL - 150) * lead.share(side) / lead.share(finding.side)
+                length = (_PANEL - 150) * lead.share(side) / finding.share
                 canvas.box(LEFT, y, length, 64, SIDE_COLOURS[side])
                 canvas.text(LEFT + length + 16, y - 8, f"{lead.share(side):.0%}", 60, serif=True)
                 tally = f"{lead.tally(side)} {result.noun}s {lead.among}"
@@ -196,7 +196,8 @@ def _photos_at_right(canvas: Canvas, tiles: Sequence[Tile], caption: str) -> Non
 
 def _trend_line(canvas: Canvas, trends: Trends, row: Difference) -> float:
     """Draw a share by period, with the level of each half, and return where that ends."""
-    axes, points = canvas.plot(LEFT + 60, TOP, _PANEL - 70, 370), trends.series(row.feature)
+    canvas.label(LEFT, TOP - 6, f"Share of {trends.noun}s; dashed, of each half")
+    axes, points = canvas.plot(LEFT + 60, TOP + 44, _PANEL - 70, 350), trends.series(row.feature)
     places, shares = np.arange(len(points)), np.array([point.share for point in points], float)
     is_solid = [not point.is_thin for point in points]
     bounds = [point.low for point in points], [point.high for point in points]
@@ -223,4 +224,4 @@ def _trend_line(canvas: Canvas, trends: Trends, row: Difference) -> float:
     axes.tick_params(length=0)
     axes.grid(axis="y", color=RULE, linewidth=0.4)
     axes.spines["left"].set_visible(False)
-    return TOP + 450
+    return TOP + 470

@@ -64,7 +64,7 @@ def swatch(feature: Feature) -> str:
 def _show_finding(result: Result, finding: Finding, view: ResultView) -> None:
     """Draw a finding's headline and bars, beside photos from the side that has more of it."""
     lead, key = finding.lead, finding.lead.feature.key
-    widest = max(other.lead.share(other.side) for other in result.main_findings)
+    widest = max(other.share for other in result.main_findings)
     bars = "".join(
         f"<small>{escape(result.names[side])} · {lead.tally(side)} {lead.among}</small>"
         f'<span class="share">{_bar(lead, side, widest / _BAR_ROOM)}{lead.share(side):.0%}</span>'
