@@ -12,7 +12,7 @@ from stylekit.collection import Collection
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import PhotoDate, date_in_path
 from stylekit.core.looks import pack_looks
-from stylekit.core.outfit import noun_for
+from stylekit.core.outfit import Outfit, noun_for
 from stylekit.core.pieces import DRESS, GARMENT_KINDS, LOWER, OUTER, UPPER
 from stylekit.core.ranking import Flags, Rows, Theta, top_k
 from stylekit.core.reading import Reading
@@ -161,6 +161,12 @@ class Album:
             return self.stored.snapshot.probabilities(self.stored.shown)
         tiles = self.tiles(np.arange(len(self)))
         return np.array([tile.outfit.analysis.probabilities for tile in tiles], np.float32)
+
+    def outfits(self, indices: Rows) -> list[Outfit]:
+        """Return the outfits at these indices as they are stored, without reading their photos."""
+        if self.stored:
+            return list(map(self.stored.outfit, self.stored.shown[indices]))
+        return [tile.outfit for tile in self.tiles(indices)]
 
     def cells(self, field: str) -> tuple[Column, Rows]:
         """Return a column of the user's table, and each outfit's code in it."""

@@ -70,8 +70,8 @@ def unusual_outfits(album: Album, most: int) -> list[Unusual]:
     typicality = _standard(cosine_similarity(all_looks, anchors.mean(0), figures))
     promise = _standard(_rarity(worn, surprise, telling)) - _LOOK_WEIGHT * typicality
     shortlist = top_k(promise, _SHORTLIST)
-    tiles = album.tiles(figures[shortlist])
-    sure = worn[shortlist] & np.array([t.outfit.analysis.probabilities[at] >= SURE for t in tiles])
+    outfits = album.outfits(figures[shortlist])
+    sure = worn[shortlist] & np.array([o.analysis.probabilities[at] >= SURE for o in outfits])
     looks = unpack_looks(all_looks[figures[shortlist]])
     cosines = looks @ anchors.T
     cosines[shortlist[:, None] == np.arange(len(anchors))] = -1
@@ -79,13 +79,13 @@ def unusual_outfits(album: Album, most: int) -> list[Unusual]:
     rarity = _standard(_rarity(sure, surprise, telling))
     scores = rarity + _LOOK_WEIGHT * _standard(remoteness).clip(max=_FURTHEST)
 
-    chosen: dict[Word, Unusual] = {}  # by its rarest word, so that no two are unusual in one way
+    chosen: dict[str, Unusual] = {}  # by its rarest word, so that no two are unusual in one way
     rarest_first = np.argsort(-surprise, kind="stable")
     for k in top_k(scores, len(scores)):
         rare = [telling[column] for column in rarest_first if sure[k, column]]
-        if rare and _is_worn_in_full(outfit := tiles[k].outfit):
-            way = rare[0]._replace(region="global")
-            chosen.setdefault(way, Unusual(tiles[k], _caption(outfit, rare)))
+        if rare and rare[0].name not in chosen and _is_worn_in_full(outfits[k]):
+            (tile,) = album.tiles(figures[shortlist[[k]]])
+            chosen[rare[0].name] = Unusual(tile, _caption(outfits[k], rare))
         if len(chosen) == min(most, len(figures) // _ONE_IN):
             break
     return list(chosen.values())
