@@ -6,13 +6,24 @@ from typing import NamedTuple
 
 from stylekit.albums.sources import Source, may_supply
 from stylekit.collection import Collection
+from stylekit.compatibility.stored import places_of
+from stylekit.completing.stock import stock_of
+from stylekit.core.items import ItemKey
 from stylekit.errors import StylekitError
 from stylekit.filters.listing import EVERYTHING, is_within
 from stylekit.filters.selection import WHOLE, Selection
 from stylekit.lookbook.items import Item
-from stylekit.store.outfits import StoredOutfits
+from stylekit.store.outfits import StoredOutfit, StoredOutfits
 
 OpenCollection = Callable[[str], Collection]
+
+
+class Added(NamedTuple):
+    """A piece or an outfit that was added to a client, or saved in their album."""
+
+    number: int
+    items: tuple[Item, ...]  # those that can be shown to the client now
+    missing: int  # the others: gone, left out, or no longer from a source that may supply them
 
 
 class Client(NamedTuple):
@@ -36,39 +47,76 @@ class Client(NamedTuple):
 
         Each must be in the client's album, or in a marked source that may supply it.
         """
-        for origin in _origins(items, open_collection):
+        for item, origin in zip(items, _origins(items, open_collection), strict=True):
             if not origin.reaches(self):
                 raise StylekitError(
-                    f"The {origin.item.phrase} is neither in {self.name} nor in a source that may "
+                    f"The {item.phrase} is neither in {self.name} nor in a source that may "
                     "supply it. If it is no other client's, mark its folder as a source on "
                     "Collections."
                 )
-        store = StoredOutfits(self.collection.lookbook().snapshot.database)
-        return store.add("saved", self.folder, [[item.key for item in items]])[0]
+        return self._store.add("saved", self.folder, [[item.key for item in items]])[0]
 
     def remove(self, number: int) -> None:
         """Take a piece or an outfit out of this client's report. Another's number does nothing."""
-        store = StoredOutfits(self.collection.lookbook().snapshot.database)
-        store.remove(o.number for o in store.all() if (o.number, o.folder) == (number, self.folder))
+        self._store.remove(outfit.number for outfit in self._saved() if outfit.number == number)
+
+    def added(self, open_collection: OpenCollection = Collection) -> list[Added]:
+        """Return what was added or saved, the oldest first. Each piece is checked as `add` does."""
+        collections = {self.collection.name: self.collection}
+        named = {key.collection for outfit in self._saved() for key in outfit.keys}
+        for name in named - {self.collection.name}:
+            with suppress(StylekitError):  # one that cannot be opened supplies nothing
+                collection = open_collection(name)
+                self._store.follow(collection.lookbook().snapshot.database)
+                collections[name] = collection
+        added = []
+        for outfit in self._saved():
+            keys = (key for key in outfit.keys if key.collection in collections)
+            items = tuple(filter(None, (self._item(k, collections[k.collection]) for k in keys)))
+            added.append(Added(outfit.number, items, len(outfit.keys) - len(items)))
+        return added
+
+    def _item(self, key: ItemKey, collection: Collection) -> Item | None:
+        """Return the piece with this key, if it is still there and may reach this client."""
+        book, origin = collection.lookbook(), _origin_of(key.digest, collection)
+        if book.nets_notice or not (origin and origin.reaches(self)):
+            return None
+        (place,) = places_of(book, [key])
+        stock = stock_of(book, book.scheme, origin.is_owned_by(self))
+        return stock.item(place) if place >= 0 else None
+
+    @property
+    def _store(self) -> StoredOutfits:
+        return StoredOutfits(self.collection.lookbook().snapshot.database)
+
+    def _saved(self) -> list[StoredOutfit]:
+        return [o for o in self._store.all() if (o.verdict, o.folder) == ("saved", self.folder)]
 
 
 class _Origin(NamedTuple):
-    """Where an item's photo is now: its files, and the marked sources that hold one of them."""
+    """Where a photo is now: its files, and the marked sources that hold one of them."""
 
-    item: Item
     collection: Collection
     paths: list[str]
     sources: list[Source]
 
     def reaches(self, client: Client) -> bool:
-        """Tell whether the item is in a client's album, or in a source that may supply it."""
-        is_same_collection = client.collection.name == self.collection.name
-        if is_same_collection and any(is_within(path, client.folder) for path in self.paths):
+        """Tell whether the photo is in a client's album, or in a source that may supply it."""
+        if self._paths_within(client):
             return True
         album = Source(*client), Selection(client.folder)
         return any(may_supply(source, *album) for source in self.sources) and (
-            client.collection.lookbook().model.nets == self.item.tile.outfit.nets
+            client.collection.lookbook().model.nets == self.collection.lookbook().model.nets
         )
+
+    def is_owned_by(self, client: Client) -> bool:
+        """Tell whether the photo is in a client's album, and not only in a source within that."""
+        inner = [s.folder for s in self.sources if not s.holds(Source(*client))]
+        return any(not any(is_within(p, f) for f in inner) for p in self._paths_within(client))
+
+    def _paths_within(self, client: Client) -> list[str]:
+        is_same_collection = client.collection.name == self.collection.name
+        return [p for p in self.paths if is_same_collection and is_within(p, client.folder)]
 
 
 def clients_for(
@@ -117,12 +165,18 @@ def _origins(items: Sequence[Item], open_collection: OpenCollection) -> list[_Or
     collections = {name: open_collection(name) for name in {item.key.collection for item in items}}
     origins = []
     for item in items:
-        collection = collections[item.key.collection]
-        book = collection.lookbook()
-        rows = book.rows_of([item.key.digest])
-        if not len(book.distinct(rows)):
+        if not (origin := _origin_of(item.key.digest, collections[item.key.collection])):
             raise StylekitError(f"The photo of the {item.phrase} has been left out or deleted.")
-        paths = book.paths(rows[0])
-        marked = (f for f in collection.sources() if any(is_within(path, f) for path in paths))
-        origins.append(_Origin(item, collection, paths, [Source(collection, f) for f in marked]))
+        origins.append(origin)
     return origins
+
+
+def _origin_of(digest: str, collection: Collection) -> _Origin | None:
+    """Return where a photo is, or None if it has been left out or deleted."""
+    book = collection.lookbook()
+    rows = book.rows_of([digest])
+    if not len(book.distinct(rows)):
+        return None
+    paths = book.paths(rows[0])
+    marked = (f for f in collection.sources() if any(is_within(path, f) for path in paths))
+    return _Origin(collection, paths, [Source(collection, folder) for folder in marked])
