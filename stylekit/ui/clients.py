@@ -10,6 +10,7 @@ from stylekit.albums.clients import Client, clients_for
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.lookbook.items import Item
+from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.ui import access, address, session, text
 from stylekit.ui.views import WHOLE_COLLECTION, ReportView
@@ -26,6 +27,25 @@ def add_to_client(items: Sequence[Item], scope: Scope, key: str) -> None:
     if box := _menu(key):
         with box:
             _offer_clients(items, scope, key)
+
+
+@st.fragment
+def add_photo_to_client(tile: Tile, scope: Scope, key: str) -> None:
+    """Draw the owner's menu that adds a stored photo's whole outfit, or one piece, to a client."""
+    if not (tile.collection and (box := _menu(key))):
+        return
+    with box, text.errors_in_place():
+        items = scope.stylist().items_in(tile)
+        choices = {"The whole outfit": items} if len(items) > 1 else {}
+        choices |= {f"The {item.phrase}": [item] for item in items}
+        chosen = st.radio(
+            "What to add",
+            choices,
+            format_func=text.plain,
+            key=f"add-{key}-{tile.outfit.digest}",
+            label_visibility="collapsed",
+        )
+        _offer_clients(choices.get(chosen, []), scope, key)
 
 
 def _menu(key: str) -> DeltaGenerator | None:

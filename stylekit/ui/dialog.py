@@ -17,6 +17,7 @@ from stylekit.searching import Query, Results
 from stylekit.ui import (
     access,
     address,
+    clients,
     details,
     grids,
     layout,
@@ -69,6 +70,7 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
             address.button(match_view, "Find matches")
             if access.is_owner():
                 _offer_edits(tile, view, scope)
+            clients.add_photo_to_client(tile, scope, "dialog")
         if access.is_owner() and tile.collection:
             collection = session.open_collection(tile.collection)
             shots.offer_edits(tile, collection, scope.lookbook_of(tile), view)
