@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from stylekit.errors import StylekitError
 
-LONGEST_TITLE, LONGEST_NOTES = 120, 5000
+LONGEST_TITLE, LONGEST_LINE, LONGEST_NOTES = 120, 600, 5000
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class Draft:
     sources: tuple[tuple[str, ...], ...] = ()  # each that was chosen, in order
     pins: tuple[str, ...] = ()  # digests
     changes: tuple[tuple[str, ...], ...] = ()  # "drop" or "swap", and a digest, in order
-    struck: tuple[str, ...] = ()  # the keys of the lines that are left out
+    struck: tuple[str, ...] = ()  # the keys of the lines and photos that are left out
+    wordings: tuple[tuple[str, str], ...] = ()  # a line's key, and the user's words for it
 
     def __post_init__(self) -> None:
         if (
@@ -62,9 +63,16 @@ class Draft:
         return replace(self, pins=tuple(pin for pin in self.pins if pin != digest))
 
     def strike(self, key: str, on: bool = True) -> Self:
-        """Leave one of `report.lines_of` out, or bring it back."""
+        """Leave one of a `Report`'s lines or photos out, or bring it back."""
         others = tuple(struck for struck in self.struck if struck != key)
         return replace(self, struck=(*others, key) if on else others)
+
+    def reword(self, key: str, text: str | None) -> Self:
+        """Put the user's words in place of one of a `Report`'s lines or, with None, undo that."""
+        if text and len(text) > LONGEST_LINE:
+            raise StylekitError(f"Keep a line to {LONGEST_LINE} characters.")
+        others = tuple(wording for wording in self.wordings if wording[0] != key)
+        return replace(self, wordings=others if text is None else (*others, (key, text)))
 
     def drop(self, digest: str) -> Self:
         """Take a suggestion out, and leave its place empty."""

@@ -6,8 +6,8 @@ So the browser posts the text by itself, and the server never writes into a fiel
 
 import secrets
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from stylekit.albums.drafts import Drafts
+from stylekit.core.draft import Draft
 from stylekit.errors import StylekitError
 from stylekit.ui import layout
 
@@ -30,7 +31,7 @@ class _Field:
 
     token: str
     drafts: Drafts
-    name: str
+    write: Callable[[Draft, str], Draft]
     text: str  # that the box had when we last heard
     serial: int = 0  # of the last post, since posts can overtake each other
 
@@ -39,16 +40,37 @@ _fields: WeakValueDictionary[str, _Field] = WeakValueDictionary()  # each lives 
 _lock = threading.Lock()
 
 
-@contextmanager
-def field(drafts: Drafts, name: str) -> Iterator[dict[str, Any]]:
+def field(drafts: Drafts, name: str) -> AbstractContextManager[dict[str, Any]]:
     """Give the arguments for the text widget that edits one field of a draft."""
+
+    def write(draft: Draft, text: str) -> Draft:
+        changed: dict[str, Any] = {name: text}
+        return replace(draft, **changed)
+
+    return _box(drafts, name, lambda draft: getattr(draft, name), write)
+
+
+def line(drafts: Drafts, key: str, usual: str) -> AbstractContextManager[dict[str, Any]]:
+    """Give the arguments for the text widget that rewords one line of a report."""
+    return _box(
+        drafts,
+        f"line {key}",
+        lambda draft: dict(draft.wordings).get(key, usual),
+        lambda draft, text: draft.reword(key, None if text == usual else text),
+    )
+
+
+@contextmanager
+def _box(
+    drafts: Drafts, name: str, read: Callable[[Draft], str], write: Callable[[Draft, str], Draft]
+) -> Iterator[dict[str, Any]]:
     key = f"autosave {name} {drafts.key}"
     with _lock:
-        text, box = getattr(drafts.load(), name), st.session_state.get(key)
+        text, box = read(drafts.load()), st.session_state.get(key)
         if box is None or box.text != text:  # as when another tab has changed it
-            box = st.session_state[key] = _Field(secrets.token_hex(16), drafts, name, text)
+            box = st.session_state[key] = _Field(secrets.token_hex(16), drafts, write, text)
             _fields[box.token] = box
-        box.drafts = drafts
+        box.drafts, box.write = drafts, write
     with st.container(key=f"autosave-{box.token}", gap="xxsmall"):
         yield {"value": text, "key": box.token}
 
@@ -60,10 +82,9 @@ def listen() -> None:
 
 def _save(box: _Field, serial: int, text: str) -> None:
     """Store a box's text in its draft, unless a later post has already arrived."""
-    changed: dict[str, Any] = {box.name: text}
     with _lock:
         if serial > box.serial:
-            box.drafts.update(lambda draft: replace(draft, **changed))
+            box.drafts.update(lambda draft: box.write(draft, text))
             box.serial, box.text = serial, text
 
 
