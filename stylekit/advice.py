@@ -1,157 +1,191 @@
-"""Suggestions for an album, each with its reason, as the user has pinned, dropped and swapped."""
+"""Pieces that go with what an album owns, as the user has pinned, dropped and swapped them."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from stylekit.albums import Album
-from stylekit.albums.wardrobe import Gap, Wardrobe, wearing
+from stylekit.albums.certainty import sure_name
+from stylekit.albums.wardrobe import Piece, wearing
+from stylekit.compatibility.stored import baseline_of
+from stylekit.completing import Stylist
+from stylekit.completing.rack import Rack
 from stylekit.core.draft import BLANK, Draft
-from stylekit.core.outfit import is_in_full_view, pieces_of
-from stylekit.core.ranking import Flags, Rows, top_k
+from stylekit.core.ranking import top_k
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import count
-from stylekit.lookbook.mixing import BLEND, mix_relevance
+from stylekit.errors import DepartmentNeededError, StylekitError
+from stylekit.filters.conditions import Condition
+from stylekit.filters.fields import field_of
+from stylekit.lookbook import Lookbook
+from stylekit.lookbook.items import Item
 from stylekit.lookbook.tiles import Tile
-from stylekit.searching.categories import read_category
-from stylekit.searching.lexicon import lexicon_of
 
-FOR_GAPS, PINNED = "Typical pieces", "Chosen for you"
+FOR_YOU, PINNED = "Goes with what you own", "Chosen for you"
 
-_MAIN_STYLES, _PER_HEADING = 3, 4
+_PLACES, _MOST_OF_A_KIND = 6, 2
+# The order in which places are filled. By merit alone, bags and shoes would take most of them.
+_KINDS = ("outer", "upper", "lower", "dress", "shoes", "bag")
+_MOST_CONSIDERED = 100  # or a source that lacks a kind would be read to its end
+_BEST_PARTNERS = 6  # of which the first with a precise name is the one that is named
+# Offered only to an album that has one of them, since a source may be for anyone.
+_SKIRTS = [Piece(name, (Word("lower", "article", name),)) for name in ("dress", "skirt")]
 
 
-class _Place(NamedTuple):
-    """One suggestion under a heading, with the next best ones that a swap draws from."""
+@dataclass(frozen=True)
+class Suggested(Tile):
+    """A photo that is suggested for one piece in it."""
 
-    heading: str
-    tile: Tile
-    queue: Iterator[Tile]
+    item: Item = field(kw_only=True)
 
 
 def advise(album: Album, source: Album, draft: Draft = BLANK) -> dict[str, list[Tile]]:
-    """Return suggestions by heading. All are from `source`, and none is a picture of the album."""
+    """Return the source's pieces that go with the album's, by heading, each with its reason.
+
+    None is one that the album has already, and there are at most two of a kind, pins apart.
+    Raises `DepartmentNeededError` unless the source is narrowed to one department.
+    """
     album.lookbook.require_same_nets(source.lookbook.model.nets)
-    wardrobe, offered = Wardrobe(album), np.zeros(len(source), bool)
-    queues = [
-        (FOR_GAPS, _filling(album, source, gap, offered), 1)
-        for gap in wardrobe.gaps
-        if gap.key not in draft.struck
-    ]
-    for heading, ranked in _ranked_by_style(album, source).items():
-        tiles = (_with_reason(wardrobe, tile) for tile in _new(album, source, ranked, offered))
-        queues.append((heading, tiles, _PER_HEADING))
-    places = [
-        _Place(heading, tile, queue)
-        for heading, queue, size in queues
-        for tile in islice(queue, size)
-    ]
+    if album.lookbook.nets_notice:
+        return {}
+    if departments := departments_of(source):
+        raise DepartmentNeededError(list(departments))
+    adviser = _Adviser(album, source)
+    places = adviser.first_choices()
     for action, digest in draft.changes:
-        places = list(_after_change(places, action, digest))
+        places = list(_after_change(places, action, digest, adviser))
     refused = {digest for _, digest in draft.changes} - set(draft.pins)
-    advice: dict[str, list[Tile]] = {heading: [] for heading, *_ in queues}
-    for place in places:
-        if place.tile.outfit.digest not in refused:
-            advice[place.heading].append(place.tile)
-    shown = {tile.outfit.digest for tiles in advice.values() for tile in tiles}
-    if pinned := _pinned(album, source, [digest for digest in draft.pins if digest not in shown]):
-        return {PINNED: [_with_reason(wardrobe, tile) for tile in pinned]} | advice
-    return advice
+    places = [place for place in places if place.outfit.digest not in refused]
+    shown = {place.outfit.digest for place in places}
+    pinned = adviser.pinned([digest for digest in draft.pins if digest not in shown])
+    for place in reversed(places.copy()):
+        is_third = _count_kind([*pinned, *places], place.item.kind) > _MOST_OF_A_KIND
+        if is_third and place.outfit.digest not in draft.pins:
+            places = [other for other in places if other is not place]
+    return {PINNED: [*pinned], FOR_YOU: [*places]} if pinned else {FOR_YOU: [*places]}
 
 
-def _after_change(places: list[_Place], action: str, digest: str) -> Iterator[_Place]:
+def departments_of(source: Album) -> dict[str, Condition]:
+    """Return the departments that a source must be narrowed to one of, each with its condition."""
+    stock = _stock_of(source)
+    if stock.nets_notice or not (column := stock.table and stock.table.role("department")):
+        return {}
+    return {name: Condition(field_of(column), "=", name) for name in Stylist(stock).departments}
+
+
+class _Adviser:
+    """Draws suggestions from the scorer's ranking, each photo at most once."""
+
+    def __init__(self, album: Album, source: Album) -> None:
+        self._source, self._stock = source, _stock_of(source)
+        self._stylist, self._owned = stylist_of(album, self._stock), _rack_of(album)
+        self._everything = album.unfiltered  # what a filter hides is owned all the same
+        self._all_owned = self._owned if self._everything is album else _rack_of(self._everything)
+        self._drawn = {digest.decode() for digest in self._everything.digests}
+        # A wardrobe of another department than the source's, or of several, is offered nothing.
+        is_served = self._owned and not self._stylist.departments
+        ranking = islice(self._stylist.suggestions(), _MOST_CONSIDERED) if is_served else ()
+        self._ranking = [suggestion.item for suggestion in ranking]
+        self._wears_skirts = bool(wearing(self._everything, _SKIRTS).any())
+
+    def first_choices(self) -> list[Suggested]:
+        """Return the suggestions before any change: one of each kind, and then second ones."""
+        drawn = filter(None, map(self.draw, _KINDS * _MOST_OF_A_KIND))
+        return sorted(islice(drawn, _PLACES), key=lambda tile: _KINDS.index(tile.item.kind))
+
+    def draw(self, kind: str) -> Suggested | None:
+        """Return the best piece of a kind that is neither owned nor in a photo already drawn."""
+        for item in self._ranking:
+            digest = item.key.digest
+            if item.kind == kind and digest not in self._drawn and self._is_wanted(item):
+                self._drawn.add(digest)
+                # The source's own tile has the mixture of the album's styles.
+                return self._suggested(self._source.find(digest) or item.tile, [item])
+        return None
+
+    def pinned(self, digests: Sequence[str]) -> list[Suggested]:
+        """Find pins in the source's folder, whatever else narrows it, unless the album has them."""
+        if not digests:
+            return []
+        folder = self._stock.narrowed(self._stock.selection.album)
+        stylist, source = Stylist(self._stylist.lookbook, folder), self._source
+        pins = []
+        for tile in map(Album.shown_by(folder, source.lookbook).find, digests):
+            if tile and tile.outfit.analysis.pieces and not self._everything.holds(tile):
+                ranked = [item for item in self._ranking if item.key.digest == tile.outfit.digest]
+                pins.append(self._suggested(tile, ranked[:1] or stylist.items_in(tile)))
+        return pins
+
+    def _suggested(self, tile: Tile, items: Sequence[Item]) -> Suggested:
+        """Offer a photo for whichever of these pieces of it goes with most owned garments."""
+        item, reason = items[0], ""
+        if owned := self._owned:
+            pairs = self._stylist.scorer.pairs(self._on_rack(items).traits, owned.traits)
+            go = pairs.go & owned.is_garment
+            best = int(go.sum(1).argmax())
+            partners = np.flatnonzero(go[best])
+            closest = partners[top_k(pairs.values[best, partners], _BEST_PARTNERS)]
+            item, reason = items[best], _reason(list(map(owned.item, closest)), len(partners))
+        return Suggested(**vars(replace(tile, reason=reason)), item=replace(item, owned=False))
+
+    def _is_wanted(self, item: Item) -> bool:
+        """Tell whether a piece can be named, is of a sort that the album wears, and is new."""
+        name = sure_name(item)
+        is_skirt = item.kind == "dress" or name.noun == "skirt"
+        is_named = bool(item.tile.about.name) or name.is_known
+        return is_named and (self._wears_skirts or not is_skirt) and not self._is_owned(item)
+
+    def _is_owned(self, item: Item) -> bool:
+        has_twin = self._all_owned and self._on_rack([item]).twins(self._all_owned).any()
+        return bool(has_twin) or self._everything.holds(item.tile)
+
+    def _on_rack(self, items: Sequence[Item]) -> Rack:
+        return Rack.of_items(items, lambda item: baseline_of(self._stock))
+
+
+def _after_change(
+    places: list[Suggested], action: str, digest: str, adviser: _Adviser
+) -> Iterator[Suggested]:
     """Yield the places after one suggestion is dropped or swapped. No other place changes."""
     for place in places:
-        if place.tile.outfit.digest != digest:
+        if place.outfit.digest != digest:
             yield place
-        elif action == "swap" and (next_best := next(place.queue, None)):
-            yield place._replace(tile=next_best)
+        elif action == "swap":
+            with_room = (kind for kind in _KINDS if _count_kind(places, kind) < _MOST_OF_A_KIND)
+            yield from islice(filter(None, map(adviser.draw, [place.item.kind, *with_room])), 1)
 
 
-def _ranked_by_style(album: Album, source: Album) -> dict[str, Rows]:
-    """Rank the source's outfits for each of the album's main styles, and for a mix of two.
-
-    An outfit comes under a heading only if the heading's styles are its largest.
-    """
-    styles = album.dominant[:_MAIN_STYLES] if len(source) else []
-    mixes = {style.name: {style.column: 1.0} for style in styles}
-    if len(styles) > 1:
-        mixes[f"{styles[0].name} mixed with {styles[1].name}"] = {
-            style.column: float(album.theta[:, style.column].sum()) for style in styles[:2]
-        }
-    ranked = {}
-    for heading, weights in mixes.items():
-        least = source.theta[:, list(weights)].min(1)
-        others = np.delete(source.theta, list(weights), 1).max(1, initial=0)
-        fitting = np.setdiff1d(np.flatnonzero((least >= BLEND) & (least > others)), source.unstyled)
-        ranked[heading] = fitting[
-            top_k(mix_relevance(source.theta[fitting], weights), len(fitting))
-        ]
-    return ranked
+def _reason(closest: Sequence[Item], partners: int) -> str:
+    """Name one of the owned pieces that a suggestion goes with best, and count the others."""
+    if not partners:
+        return ""
+    name = max(map(sure_name, closest), key=lambda name: name.is_precise)
+    others = f", and {count(partners - 1, 'more piece')} in your photos" if partners > 1 else ""
+    return f"Goes with your {name}{others}."
 
 
-def _new(album: Album, source: Album, indices: Rows, offered: Flags) -> Iterator[Tile]:
-    """Yield the source's tiles that the album lacks. `offered` flags those drawn by any queue."""
-    for index in indices:
-        if not offered[index] and source.digests[index] not in album.digests:
-            offered[index] = True
-            yield from (tile for tile in source.tiles(np.array([index])) if not album.holds(tile))
+def _count_kind(tiles: Sequence[Suggested], kind: str) -> int:
+    return sum(tile.item.kind == kind for tile in tiles)
 
 
-def _filling(album: Album, source: Album, gap: Gap, offered: Flags) -> Iterator[Tile]:
-    """Yield the source's photos of a gap's piece, those in its style first."""
-    indices = np.flatnonzero(wearing(source, [gap.piece], len(source)))
-    indices = source.surest_first(
-        gap.piece.words, indices[top_k(source.theta[indices, gap.style.column], len(indices))]
-    )
-    in_style = source.theta[indices, gap.style.column] >= 0.5
-    for tile in _new(album, source, indices[top_k(in_style.astype(int), len(indices))], offered):
-        if set(gap.piece.words) <= _words_offered(tile):
-            yield replace(tile, reason=gap.sentence)
+def _stock_of(source: Album) -> Lookbook:
+    if not source.stored:
+        raise StylekitError("Suggestions come from a collection, and not from uploaded photos.")
+    return source.stored
 
 
-def _with_reason(wardrobe: Wardrobe, tile: Tile) -> Tile:
-    """Give a suggestion its reason: its styles, and a piece that ties it to the wardrobe."""
-    album, words, sentences = wardrobe.album, _words_offered(tile), []
-    echoes = [
-        (piece, outfits)
-        for piece, outfits in wardrobe.counts.items()
-        if outfits > 1 and set(piece.words) <= words
-    ]
-    mixture = [pair for pair in album.lookbook.mixture(tile.outfit.theta)[:2] if pair[1] >= BLEND]
-    if styles := " and ".join(f"{share:.0%} {style.name}" for style, share in mixture):
-        is_main = len(mixture) == 1 and mixture[0][0] in album.dominant
-        sentences.append(
-            f"{styles}, one of your main styles." if is_main and not echoes else f"{styles}."
-        )
-    if echoes:
-        piece, outfits = max(echoes, key=lambda pair: (len(pair[0].words), pair[1]))
-        sentences.append(f"Echoes your {piece.name} (seen in {count(outfits, album.noun)}).")
-    return replace(tile, reason=" ".join(sentences))
+def _rack_of(album: Album) -> Rack | None:
+    """Return an album's pieces, or None if none shows well, or they are of several departments."""
+    try:
+        return stylist_of(album).capsule_rack()
+    except StylekitError:
+        return None
 
 
-def _words_offered(tile: Tile) -> set[Word]:
-    """Return the words of what a photo offers. The table's category and title overrule the nets."""
-    outfit, is_for_sale = tile.outfit, bool(tile.about.price or tile.about.category)
-    regions = {r for r in pieces_of(outfit) if is_in_full_view(outfit, r, is_for_sale)}
-    if not is_for_sale or not regions & {"outer", "upper", "lower", "shoes"}:
-        regions.add("global")  # a model's sunglasses are not what a shop offers
-    words = {word for word in outfit.words if word.region in regions}
-    if articles := read_category(tile.about.category, lexicon_of(tuple(outfit.vocabulary))).named:
-        words = {w for w in words if w.group not in ("article", "accessory") or w in articles}
-    colours = {word.name for word in outfit.vocabulary if word.group == "colour"}
-    if titled := {name for name in colours if re.search(rf"\b{name}\b", tile.about.name, re.I)}:
-        words = {word for word in words if word.group != "colour" or word.name in titled}
-    return words
-
-
-def _pinned(album: Album, source: Album, digests: list[str]) -> list[Tile]:
-    """Find pins in the source's folder, whatever else narrows that, unless the album has them."""
-    if digests and source.stored and source.stored.selection.filters:
-        folder = source.stored.narrowed(source.stored.selection.album)
-        source = Album.shown_by(folder, source.lookbook)
-    return [tile for tile in map(source.find, digests) if tile and not album.holds(tile)]
+def stylist_of(album: Album, source: Lookbook | None = None) -> Stylist:
+    """Return the stylist of an album's wardrobe, whether that is stored or uploaded."""
+    if album.stored:
+        return Stylist(album.stored, source)
+    return Stylist(album.lookbook, source, uploads=album.tiles(np.arange(len(album))))

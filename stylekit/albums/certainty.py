@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from stylekit.core.outfit import ACCESSORIES, Outfit
+from stylekit.core.pieces import KINDS
 from stylekit.core.reliability import reliability_of
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import label
@@ -53,9 +54,14 @@ class Name(NamedTuple):
         return f"{self.adjective} {self.noun}".strip()
 
     @property
+    def is_known(self) -> bool:
+        """Whether it says more of the article than its place in an outfit."""
+        return self.noun not in {_KIND_NAMES.get(kind, kind) for kind in KINDS}
+
+    @property
     def is_precise(self) -> bool:
         """Whether its owner could tell which piece is meant."""
-        return bool(self.adjective) and self.noun not in _KIND_NAMES.values()
+        return bool(self.adjective) and self.is_known
 
 
 def sure_name(item: Item) -> Name:
