@@ -1,13 +1,14 @@
 """The commands that compare, follow trends and write reports."""
 
 import json
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from stylekit.advice import advise
+from stylekit.advice import advise, departments_of
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.albums.sources import source_called
@@ -21,7 +22,7 @@ from stylekit.core.draft import Draft
 from stylekit.errors import StylekitError
 from stylekit.handover.figures import CHART_FORMATS
 from stylekit.handover.findings import findings_report, main_chart, order_of
-from stylekit.report import SECTIONS, album_report
+from stylekit.report import SECTIONS, Report, page_of
 from stylekit.scope import Scope
 
 JsonRowsOption = Annotated[bool, Option("--json", help="Print every row as JSON.")]
@@ -30,6 +31,7 @@ OutOption = Annotated[
 ]
 
 _UNCLEAR_SHOWN = 5
+_FORMER_SECTIONS = ("gaps",)  # no report has it, so any can be written without it
 
 
 def compare(
@@ -80,7 +82,7 @@ def report(
     album = Album.of(collection, selection)
     if not len(album):
         raise StylekitError(f"No {album.noun} meets those conditions, so no report was written.")
-    if unknown := set(without or ()) - set(SECTIONS):
+    if unknown := set(without or ()) - {*SECTIONS, *_FORMER_SECTIONS}:
         raise StylekitError(f"There is no section {min(unknown)!r}: only {', '.join(SECTIONS)}.")
     given: dict[str, Any] = {
         "title": title,
@@ -91,16 +93,25 @@ def report(
     }
     draft = replace(Drafts(album).load(), **{k: v for k, v in given.items() if v is not None})
     source: Album | None
-    if suggest_from:
+    if notice := collection.lookbook().nets_notice:
+        source = None
+        say(f"The report has no suggestions. {notice}")
+    elif suggest_from:
         other, stock = source_called(suggest_from, collection, selection)
         source = Album.of(other, stock.where(*suggest_where or []), collection.lookbook())
     else:
         source = Scope(collection, selection).supplied_as(draft, *suggest_where or []).source
         if suggest_where and source is None:
             raise StylekitError("--suggest-where narrows a source. Name one with --suggest-from.")
-    _write_page(
-        out, album_report(album, advise(album, source, draft) if source else {}, draft=draft)
-    )
+    if departments := departments_of(source) if source else {}:
+        options = " or ".join(
+            f"--suggest-where {shlex.quote(str(c))}" for c in departments.values()
+        )
+        raise StylekitError(f"The source has several departments. Choose one, with {options}.")
+    written = Report(album, advise(album, source, draft) if source else {}, draft)
+    if written.notice:
+        say(written.notice)
+    _write_page(out, page_of(written))
 
 
 def _deliver(result: Comparison | Trends, draft: Draft, as_json: bool, out: Path | None) -> None:

@@ -1,7 +1,7 @@
 """Filling a report's template, to make one HTML page that needs nothing else and names no file."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -28,11 +28,21 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters.update(chart_url=_chart_url, percent="{:.0%}".format, counted=count)
 
 
+def fill(template: str, **values: object) -> str:
+    """Fill a template, in which every value stays text."""
+    return printable(_TEMPLATES.get_template(template).render(values)).lstrip()
+
+
+def credit_for(collections: Iterable[str | None]) -> str:
+    """Return the credit that is due for showing photos of these collections, or ""."""
+    return f"Photos: {shipped.CREDIT}." if shipped.NAME in collections else ""
+
+
 def render_page(template: str, draft: Draft, sections: Mapping[str, str], **values: object) -> str:
-    """Fill a template that extends page.html, which needs a `title`, a `kind` and a `lead`.
+    """Fill a template of findings, which is given its photos as `photo_url(tile)`.
 
     `sections` are headings by the name of the template's block. Those that the draft hides are
-    dropped here, and page.html drops the empty ones. The sample is credited if its photos show.
+    dropped. The sample is credited if its photos show.
     """
     collections = set[str | None]()
 
@@ -40,11 +50,12 @@ def render_page(template: str, draft: Draft, sections: Mapping[str, str], **valu
         collections.add(tile.collection)
         return uncropped(tile).data_url
 
-    def footer() -> str:
-        return f"Photos: {shipped.CREDIT}." if shipped.NAME in collections else ""
-
     shown = {name: heading for name, heading in sections.items() if name not in draft.hidden}
-    page = _TEMPLATES.get_template(template)
-    return printable(
-        page.render(values, draft=draft, sections=shown, photo_url=photo_url, footer=footer)
+    return fill(
+        template,
+        **values,
+        draft=draft,
+        sections=shown,
+        photo_url=photo_url,
+        footer=lambda: credit_for(collections),
     )

@@ -81,7 +81,7 @@ def filter_phrase(album: Album, filters: Sequence[AnyOf]) -> str:
     return ", ".join(
         " or ".join(_PHRASES[condition.field](lookbook, condition) for condition in any_of)
         for any_of in filters
-        if not _is_private(any_of)
+        if not is_private(any_of)
     )
 
 
@@ -125,7 +125,8 @@ def findings_title(result: Comparison | Trends) -> str:
     return _with_filters(title[0].upper() + title[1:], a, _shared_filters(result))
 
 
-def _is_private(any_of: AnyOf) -> bool:
+def is_private(any_of: AnyOf) -> bool:
+    """Tell whether a filter is on a folder or a column, and so is not put into words."""
     return any(condition.field not in _PHRASES for condition in any_of)
 
 
@@ -134,7 +135,7 @@ def _with_filters(title: str, album: Album, filters: Sequence[AnyOf]) -> str:
     if not filters:
         return title
     phrase = filter_phrase(album, filters)
-    if any(map(_is_private, filters)):
+    if any(map(is_private, filters)):
         phrase = f"a selection {phrase}".strip()
     return f"{title} ({phrase})"
 
@@ -156,6 +157,6 @@ def _subject_of(album: Album, shared: Sequence[AnyOf]) -> list[str]:
         return folder if condition.operator == "=" else f"not {folder}"
 
     filters = [any_of for any_of in filters_of(album) if set(any_of) not in map(set, shared)]
-    parts = [" or ".join(map(named, any_of)) for any_of in filters if _is_private(any_of)]
+    parts = [" or ".join(map(named, any_of)) for any_of in filters if is_private(any_of)]
     phrase = filter_phrase(album, filters)
     return [*parts, f"{album.noun}s {phrase}"] if phrase else parts

@@ -1,6 +1,5 @@
 """One client never sees another."""
 
-import base64
 import re
 import shutil
 from dataclasses import replace
@@ -12,9 +11,12 @@ from PIL import Image
 from stylekit import Collection, StylekitError
 from stylekit.advice import advise
 from stylekit.albums import Album
+from stylekit.albums.clients import Client
 from stylekit.albums.sources import Source, sources_for
+from stylekit.completing import Stylist
+from stylekit.core.draft import BLANK, Draft
 from stylekit.filters.selection import WHOLE, Selection
-from stylekit.report import album_report, report_file_name
+from stylekit.report import Report, album_report, page_of, report_file_name
 from stylekit.scope import Scope
 from stylekit.store.layout import folder_of, save_name
 
@@ -77,32 +79,91 @@ def test_a_picture_that_two_clients_have_shows_each_their_own_file(home, photos,
         assert [file.path for file in tile.files] == paths
 
 
-def test_a_report_carries_its_albums_name_and_says_if_the_styles_are_borrowed(home, folder):
+def test_a_report_carries_its_albums_name(home, folder):
     album = Album.of(Collection.from_folder(folder))
-    page = album_report(album, {})
-    assert "<title>my photos: style summary</title>" in page
-    assert "summary of 4 outfits. These are the sample" in page
+    assert "<title>My photos: style summary</title>" in album_report(album, {})
     nested = replace(album, name="Zoë / 2024: <spring>")
     assert report_file_name(nested) == "Zoë 2024 spring style summary.html"
 
 
+def pictured(report):
+    """Return the tiles of all the photos and cut-outs that a report shows."""
+    pictures = [p for section in report.shown for entry in section.kept for p in entry.pictures]
+    return [
+        shown.tile
+        for picture in (*report.cover_photos, *pictures)
+        for shown in getattr(picture, "items", [picture])
+    ]
+
+
 def test_a_clients_report_shows_only_that_client_and_the_chosen_source(stylist):
-    stylist.rename_style(stylist.lookbook().by_share[0].id, "<script>alert(1)</script>")
     album, source = (Album.of_folder(stylist, name) for name in ("clients/first", "lookbook"))
-    suggestions = advise(album, source)
-    page = album_report(album, suggestions)
-    own, offered = ({e.photo for e in a.tiles(np.arange(len(a)))} for a in (album, source))
-    shown = {base64.b64decode(data) for data in re.findall(r'jpeg;base64,([^"]+)', page)}
-    assert shown <= own | offered
-    assert shown & own
-    assert shown & offered
-    assert "<script>" not in page
-    assert "http" not in re.sub(r'base64,[^"]+', "", page)
+    stylist.rename_style(album.dominant[0].id, "<script>alert(1)</script>")
+    album = Album.of_folder(stylist, "clients/first")
+    report = Report(album, advise(album, source), Draft().reword("lead", "<script>"))
+    assert folders_of(pictured(report)) == {"clients/first", "lookbook"}
+    page = page_of(report)
+    assert "&lt;script&gt;alert" in page
+    assert not re.search("<script|http", re.sub(r'base64,[^"]+', "", page))
 
 
-def test_suggestions_can_come_from_another_collection(stylist):
-    album = Album.of_folder(stylist, "clients/second")
-    source = Album.of_folder(Collection(), under=stylist.lookbook())
-    suggested = [tile for tiles in advise(album, source).values() for tile in tiles]
-    assert {tile.collection for tile in suggested} == {"Sample"}
-    assert len({tile.outfit.digest for tile in suggested}) == len(suggested) > 12
+def piece_of(collection, folder, kind):
+    return Stylist(collection.lookbook(Selection(folder))).pieces(kind, 1)[0]
+
+
+def entries(report, name):
+    return next(section for section in report.sections if section.name == name).kept
+
+
+def test_what_is_added_reaches_that_client_alone_while_its_source_is_marked(shop):
+    def report(folder, *where):
+        return Report(Album.of(shop, Selection(folder).where(*where)), {})
+
+    shop.set_sources(["lookbook"])
+    top, client = piece_of(shop, "clients/first", "upper"), Client(shop, "clients/first")
+    bottom, coat = (piece_of(shop, "lookbook", kind) for kind in ("lower", "outer"))
+    outfit, piece = client.add([top, bottom, coat]), client.add([coat])
+    with pytest.raises(StylekitError, match="neither in"):
+        Client(shop, "clients/second").add([top])
+    for first in report("clients/first"), report("clients/first", "word=lower:dress"):
+        assert [entry.added for entry in entries(first, "outfits")] == [outfit]
+        assert [entry.added for entry in entries(first, "pieces")] == [piece]
+        prices = [int(item.path[-8:-4]) for item in (bottom, coat)]
+        assert entries(first, "shopping")[-1].figure == f"${sum(prices):,}"
+    assert f'href="https://shop.example/{prices[1]}"' in page_of(first)
+    for other in "clients/second", "clients":
+        assert "lookbook" not in folders_of(pictured(report(other)))
+    visitor = Collection("library", for_visitors=True)
+    assert "lookbook" not in folders_of(pictured(Report(Album.of(visitor, FIRST), {})))
+
+    shop.set_sources([])  # so the folder may be another client's
+    assert folders_of(pictured(report("clients/first"))) == {"clients/first"}
+    assert "leaves out 3 added pieces" in report("clients/first").notice
+    client.remove(piece)
+    assert [added.number for added in client.added()] == [outfit]
+
+
+def test_a_filter_that_picks_out_clients_hides_what_was_added_of_the_others(stylist):
+    Client(stylist, "clients").add([piece_of(stylist, "clients/second", "lower")])
+    for folder, added in ("clients/second", 1), ("clients/first", 0):
+        album = Album.of(stylist, Selection("clients").where(f"folder={folder}"))
+        assert len(entries(Report(album, {}), "pieces")) == added
+
+
+def test_a_total_keeps_currencies_apart_and_says_what_it_leaves_out(shop):
+    def totals(draft=BLANK):
+        *_, total = entries(Report(Album.of(shop, FIRST), {}, draft), "shopping")
+        return total.figure, [note.text for note in total.notes]
+
+    shutil.copytree(folder_of("library"), folder_of("paris"))
+    save_name(folder_of("paris"), "paris")
+    paris, client = Collection("paris"), Client(shop, "clients/first")
+    rows = (f"{path.name},€19.50" for path in shop.folder.glob("lookbook/*"))
+    paris.attach_table(("t.csv", "\n".join(["photo,price", *rows]).encode()))
+    for source in shop, paris:
+        source.set_sources(["lookbook"])
+    coat, dress = piece_of(shop, "lookbook", "outer"), piece_of(paris, "lookbook", "dress")
+    client.add([coat, dress, piece_of(Collection(), "", "lower")])
+    note = ["Leaves out 1 piece without a price."]
+    assert totals() == (f"${int(coat.path[-8:-4]):,} + €19.50", note)
+    assert totals(Draft().strike(f"buy {coat.key.digest} outer")) == ("€19.50", note)

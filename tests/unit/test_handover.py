@@ -23,6 +23,7 @@ from stylekit.filters.conditions import Condition
 from stylekit.filters.selection import Selection
 from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart, trend_chart
 from stylekit.handover.moodboard import moodboard
+from tests.unit.fake import LEVELS
 
 HOSTILE = "=$a$ <script>"
 
@@ -34,6 +35,15 @@ def photos_in(page):
 def photos_of(collection, folder):
     album = Album.of_folder(collection, folder)
     return {tile.photo for tile in album.tiles(np.arange(len(album)))}
+
+
+def folders_pictured(page, collection):
+    """Return the folders of a report's whole photos, by the number that each has at its top."""
+    images = re.findall(r'class="photo"[^>]*base64,([^"]+)', page)
+    pixels = (np.asarray(Image.open(io.BytesIO(base64.b64decode(image)))) for image in images)
+    names = (f"{photo[2, photo.shape[1] // 2] // 16 @ LEVELS:04}.jpg" for photo in pixels)
+    paths = (next(collection.folder.rglob(name)) for name in names)
+    return {path.parent.relative_to(collection.folder).as_posix() for path in paths}
 
 
 def digests(advice):
@@ -50,20 +60,22 @@ def test_a_report_has_its_sections_the_catalogues_words_and_nothing_else(shop, s
     code, _, message = report("--suggest-from", "library")
     assert (code, "may hold other clients" in message, out.exists()) == (1, True, False)
     shop.set_sources(["lookbook"])
-    assert report("--suggest-from", "LIBRARY", "--notes", HOSTILE, "--without", "styles")[0] == 0
-    page, stock = out.read_text(encoding="utf-8"), photos_of(shop, "lookbook")
-    assert photos_in(page) & stock
-    assert photos_in(page) <= stock | photos_of(shop, "clients/second")
+    without = "--without", "styles", "--without", "pie", "--without", "gaps"
+    assert report("--suggest-from", "LIBRARY", "--notes", HOSTILE, *without)[0] == 0
+    page = out.read_text(encoding="utf-8")
+    assert folders_pictured(page, shop) == {"lookbook", "clients/second"}
     assert re.findall("<h2>(.*?)<", page) == [
-        "Your styles",
+        "Your style in short",
         "Your palette",
         "Signature pieces",
-        "Typical of your styles",
+        "Outfits",
         "Suggestions",
+        "Shopping list",
     ]
     words = re.sub(r'base64,[^"]+', "", page)
     assert re.search(
-        r'shop.example/(\d+)"[^>]*>Item &lt;\1&gt;</a></b><b>\$\1</b>\w', words.replace(",", "")
+        r'shop.example/(\d+)"[^>]*>Item &lt;\1&gt;</a></h3>\s*<p class="price">\$\1</p>\s*<p>Goes',
+        words.replace(",", ""),
     )
     assert all(own.startswith("https://shop.") for own in re.findall('href="(.*?)"', words))
     assert not re.search(r"<script|javascript|\.jpg|clients|Acme|Bolt", words)

@@ -73,8 +73,8 @@ def test_each_album_is_named_by_what_it_holds(mixed):
     assert mixed.tally() == "16 photos"
     assert pie_chart(street).title == "street: 6 outfits by style"
     report = words_of(album_report(stock, {}))
-    assert "Style summary of 10 pieces." in report and "% of this piece" in report
-    assert not re.search("outfit(?!s in street photos)|you wear", report)
+    assert "Style summary of 10 pieces." in report
+    assert not re.search("outfit|you wear", report, re.IGNORECASE)
     compared = words_of(findings_report(Comparison(stock, street)))
     assert "With 10 and 6 photos" in compared and "outfit" not in compared.lower()
 

@@ -1,131 +1,110 @@
 """A report says only what is true, and shows only whom it is about."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from markupsafe import escape
 
-from stylekit import Collection, Comparison, Selection
+from stylekit import Album, Collection, Comparison, Draft, Drafts, Selection
 from stylekit.advice import advise
-from stylekit.albums import Album
-from stylekit.albums.absence import is_surely_absent
-from stylekit.albums.wardrobe import Wardrobe
-from stylekit.core.draft import Draft
-from stylekit.core.reliability import HINT
 from stylekit.core.vocabulary import Word
 from stylekit.handover.findings import findings_report
-from stylekit.report import album_report, lines_of
+from stylekit.report import Report, album_report
+from stylekit.report.casting import photo_key
+from stylekit.report.facts import Facts
+from stylekit.report.parts import Photo
+from stylekit.report.styles import featured_styles
 from tests.unit.test_handover import HOSTILE, photos_in, photos_of
+from tests.unit.test_report_wording import text_of
 
 SECOND = Selection("clients/second")
 
 
-def words_of(page):
-    return re.sub(r'base64,[^"]+', "", page)
-
-
-def suggested(advice):
-    return {tile.outfit.digest: tile for tiles in advice.values() for tile in tiles}
-
-
 @pytest.fixture
-def client(home, photos, tmp_path):
-    """Twelve outfits, which use the sample's styles."""
-    for photo in photos[20:32]:
-        (tmp_path / "ann").mkdir(exist_ok=True)
-        (tmp_path / "ann" / photo.name).write_bytes(photo.read_bytes())
-    return Collection.from_folder(tmp_path / "ann")
+def album(stylist):
+    return Album.of(stylist, SECOND)
 
 
-def test_an_absence_takes_both_a_high_recall_and_enough_photos():
-    assert is_surely_absent(recall=0.95, usual_share=0.25, photos=30)
-    assert not is_surely_absent(recall=0.95, usual_share=0.25, photos=5)
-    assert not is_surely_absent(recall=0.6, usual_share=0.25, photos=300)
+def own_photos(report):
+    entries = (entry for section in report.shown for entry in section.kept)
+    pictures = [*report.cover_photos, *(p for entry in entries for p in entry.pictures)]
+    return [picture.tile.outfit.digest for picture in pictures if isinstance(picture, Photo)]
 
 
-def test_an_article_is_called_absent_only_if_no_photo_hints_at_it():
-    sample, glasses = Album.of(Collection()), Word("global", "accessory", "sunglasses")
-    chances = sample.probabilities()[:, sample.vocabulary.index(glasses)]
-    without, unsure = np.flatnonzero(chances < HINT), np.flatnonzero(abs(chances - 0.3) < 0.1)
+def test_the_counts_are_those_of_the_filter_and_each_signature_is_in_its_photo():
+    sample, edgy = Collection(), Selection().where("style=Edgy", "word=lower:skirt")
+    report = Report(Album.of(sample, edgy), {})
 
-    def is_absent(indices):
-        album = replace(
-            sample,
-            stored=None,
-            theta=sample.theta[indices],
-            tiles=lambda some: sample.tiles(indices[some]),
-        )
-        return Wardrobe(album).is_surely_absent(glasses)
+    def having(*words):
+        return len(sample.lookbook(edgy.where(*(f"word={word}" for word in words))).shown)
 
-    assert is_absent(without[:30])
-    assert not is_absent(without[:3])
-    assert not is_absent(np.append(without[:30], unsure[0]))
+    lines = {key: line.text for key, line in report.lines.items()}
+    assert lines["about pieces"] == f"{having()} of your {having()} outfits are built on a skirt."
+    assert lines["about shoes"].startswith(f"Boots finish {having('shoes:boots')} outfits")
+    assert lines["note signature black skirt"] == f"In {having('lower:black')} of your outfits."
+    signatures = next(section for section in report.shown if section.name == "signatures")
+    for entry in signatures.kept:
+        words = {word.name for word in entry.pictures[0].tile.outfit.words}
+        assert set(entry.title.text.lower().split(maxsplit=1)) <= words
 
 
-@pytest.mark.parametrize(
-    ("condition", "phrase"),
-    [
-        ("word!=boots", "without boots"),
-        ("word!=black", "without black"),
-        ("word=lower:trousers", "with trousers"),
-    ],
-)
-def test_a_filtered_report_names_its_filter_and_misses_nothing_that_it_hides(
-    stylist, condition, phrase
-):
-    album = Album.of(stylist, SECOND.where(condition))
-    everything = Album.of(stylist, SECOND)
-    hints = everything.probabilities() >= HINT
-    gaps = Wardrobe(album).gaps
-    assert gaps
-    for gap in gaps:
-        columns = [everything.vocabulary.index(word) for word in gap.piece.words]
-        assert not hints[:, columns].all(1).any()
-    assert f"outfits {phrase}." in album_report(album, {})
+def test_a_count_of_doubtful_or_often_wrong_words_is_not_said(album):
+    def said(name, chance):
+        chances = np.zeros((len(album), len(album.vocabulary)), np.float32)
+        chances[:17, album.vocabulary.index(Word("lower", "article", name))] = chance
+        return list(Facts(album, chances).description().values())
+
+    assert said("dress", 0.95) == ["17 of your 22 outfits are dresses."]
+    assert said("dress", 0.6) == said("jumpsuit", 0.95) == []
 
 
-def test_every_line_can_be_struck_and_a_struck_piece_is_not_offered(client, monkeypatch):
-    monkeypatch.setattr("stylekit.handover.page.uncropped", lambda tile: tile)  # it is slow
-    album, source = Album.of(client), Album.of(Collection(), under=client.lookbook())
-    advice = advise(album, source)
-    lines, whole = lines_of(album, advice), album_report(album, advice)
-    assert {key.split()[0] for key in lines} >= {"colours", "signature", "style", "gap", "reason"}
-    for key in lines:
-        assert len(album_report(album, advice, draft=Draft().strike(key))) < len(whole)
-    gap = Wardrobe(album).gaps[0]
-    draft = Draft().strike(gap.key)
-    assert whole.count(escape(gap.sentence)) == 2
-    assert escape(gap.sentence) not in album_report(
-        album, advise(album, source, draft), draft=draft
-    )
+def test_a_styles_photos_and_count_are_of_outfits_that_wear_what_its_name_says():
+    sample = Collection()
+    led = Album.of(sample, sample.select("style=Leopard"))
+    leopard, others = featured_styles(led, led.probabilities())
+    wearing = len(sample.lookbook(sample.select("style=Leopard", "word=leopard")).shown)
+    assert leopard.note.startswith(f"{wearing} of your {len(led)} outfits")
+    assert all("leopard" in {w.name for w in t.outfit.words} for t in led.tiles(leopard.members))
+    assert others.name == "From your wardrobe"
 
 
-def test_a_pin_gets_its_reason_anew(client):
-    source = Album.of(Collection(), under=client.lookbook())
-    style = Album.of(client).dominant[0]
-    digest = advise(Album.of(client), source)[style.name][0].outfit.digest
-    kept_by_0_2 = Draft.from_json({"pins": [[digest, style.name, "New to you: blazer."]]})
-    client.rename_style(style.id, "Weekend")
-    hats = Album.of(Collection(), Selection().where("word=turban"), client.lookbook())
-    advice = advise(Album.of(client), hats, kept_by_0_2)
-    assert "Weekend" in suggested(advice)[digest].reason
-    assert not re.search(
-        f"New to you|{style.name}", words_of(album_report(Album.of(client), advice))
-    )
+def test_a_report_has_no_photo_twice_and_none_of_the_methods_words(home, photos, tmp_path):
+    (tmp_path / "ann").mkdir()
+    for photo in photos[20:36]:  # too few for styles of their own
+        shutil.copy(photo, tmp_path / "ann")
+    ann = Collection.from_folder(tmp_path / "ann")
+    album = Album.of(ann)
+    page = album_report(album, advise(album, Album.of(Collection(), under=ann.lookbook())))
+    images = re.findall(r'base64,([^"]+)', page)
+    assert len(set(images)) == len(images) > 12
+    assert not re.search(r"%|\b(nets|borrowed|shaky|q|fits? no|mixed)\b", text_of(page), re.I)
 
 
-def test_a_product_is_never_offered_as_what_its_category_rules_out(stylist):
-    def report(category):
-        rows = (f"{path.name},Item,{category}" for path in stylist.folder.glob("lookbook/*"))
-        stylist.attach_table(("t.csv", "\n".join(["photo,name,category", *rows]).encode()))
-        album, source = Album.of(stylist, SECOND), Album.of_folder(stylist, "lookbook")
-        return " ".join(tile.reason for tile in suggested(advise(album, source)).values())
+def test_every_line_can_be_reworded_and_struck(shop):
+    album = Album.of(shop, SECOND)
+    advice = advise(album, Album.of_folder(shop, "lookbook"))
+    report = Report(album, advice)
+    unseen = {section.heading.key for section in report.sections if section.is_empty}
+    keys = sorted(report.lines.keys() - unseen)
+    assert {"about", "style", "swatch", "signature", "outfit", "reason", "buy", "total"} <= {
+        key.split()[0] for key in keys
+    }
+    Drafts(album).save(Draft(wordings=tuple((key, f"[{key}]") for key in keys)))
+    shop.index()
+    draft = Drafts(Album.of(shop, SECOND)).load()
+    assert set(re.findall(r"\[(.*?)\]", text_of(album_report(album, advice, draft)))) == set(keys)
+    nothing = text_of(album_report(album, advice, replace(draft, struck=tuple(keys))))
+    assert nothing == "Second: style summary Second"
 
-    garments = r"\b(dress|trousers|coat|jeans|skirt|blazer)\b"
-    assert re.search(garments, report("New in"))
-    assert not re.search(garments, report("Tshirts"))
+
+def test_a_struck_photo_is_replaced_and_no_other_moves(stylist):
+    album = Album.of(stylist)
+    before = own_photos(Report(album, {}))
+    after = own_photos(Report(album, {}, Draft().strike(photo_key(before[0]))))
+    assert after[1:] == before[1:]
+    assert after[0] not in before
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import base64
 import io
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +15,7 @@ from stylekit.handover.charts import comparison_chart, pie_chart, stacked_chart,
 from stylekit.handover.findings import findings_report
 from stylekit.handover.moodboard import moodboard
 from stylekit.handover.titles import search_board
-from stylekit.report import album_report, lines_of, report_file_name
+from stylekit.report import Report, album_report, report_file_name
 from stylekit.teaching import Teacher
 from tests.unit.fake import draw_photo
 
@@ -74,38 +73,21 @@ def test_a_filter_that_a_client_may_see_is_put_in_plain_words(shop, conditions, 
 
 
 def test_a_strike_does_not_pass_to_a_merged_or_split_style(stylist):
-    def style_lines():
-        lines = lines_of(Album.of(stylist), {})
-        return {key: line for key, line in lines.items() if key.startswith("style ")}
+    def style_keys():
+        return {key for key in Report(Album.of(stylist), {}).lines if key.startswith("style ")}
 
-    before, teacher = style_lines(), Teacher(stylist)
-    assert all("row of photos" in line for line in before.values())
+    before, teacher = style_keys(), Teacher(stylist)
     merged = teacher.merge(*(style.name for style in Album.of(stylist).dominant[:2]))
+    stylist.rename_style(merged.id, "Both")
     page = album_report(Album.of(stylist), {}, draft=Draft(struck=tuple(before)))
-    assert re.findall(r"<h3><i.*?</i>(.*?) <small>", page)[0] == merged.name
-    struck = {*before, *style_lines()}
-    teacher.split(merged.name)
-    assert len(style_lines().keys() - struck) == 2
+    assert re.findall("<header><h3>(.*?)<", page)[0] == "Both"
+    struck = before | style_keys()
+    teacher.split("Both")
+    assert any(key.startswith(f"style {merged.id} ") for key in style_keys() - struck)
 
 
-def test_the_palette_and_the_typical_pieces_claim_no_absence(stylist):
-    text = text_of(album_report(Album.of_folder(stylist, "clients/second"), {}))
-    assert re.search(r"by area\. Most often you wear \w+ \(in \d+% of outfits\), ", text)
-    assert re.search(r"Typical of your styles These pieces .* you may well have them\.", text)
-
-
-def test_a_photo_illustrates_only_a_style_that_it_has(stylist):
-    album = Album.of_folder(stylist, "clients/second")
-    theta = np.zeros_like(album.theta)
-    theta[:, :2] = 0.97, 0.03
-    album = replace(album, theta=theta)
-    page = album_report(album, {})
-    assert "<small>3%</small>" in page
-    assert set(re.findall(r"(\d+)% of this outfit", page)) == {"97"}
-    assert sum(key.startswith("style ") for key in lines_of(album, {})) == 1
-
-
-def test_a_wide_product_keeps_both_its_ends(home, tmp_path):
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_wide_product_or_a_tall_figure_keeps_both_its_ends(home, tmp_path, turn):
     def shows_both_ends(image):
         pixels = np.asarray(image.convert("RGB"), int)
         return all((np.abs(pixels - end).max(2) < 20).mean() > 0.002 for end in (toe, heel))
@@ -114,7 +96,7 @@ def test_a_wide_product_keeps_both_its_ends(home, tmp_path):
     photo.paste(toe, (0, 0, 90, 300))
     photo.paste(heel, (510, 0, 600, 300))
     (tmp_path / "shoes").mkdir()
-    photo.save(tmp_path / "shoes" / "flat.png")
+    photo.rotate(turn, expand=True).save(tmp_path / "shoes" / "flat.png")
     album = Album.of(Collection.from_folder(tmp_path / "shoes"))
     printed = re.findall(r'jpeg;base64,([^"]+)', album_report(album, {}))
     assert printed
@@ -142,5 +124,4 @@ def test_a_searchs_moodboard_has_a_title_that_is_true_and_names_no_column(shop):
 
 def test_a_retitled_report_has_its_folders_name_nowhere(stylist):
     page = album_report(Album.of_folder(stylist, "clients/second"), {}, Draft(title="Bea"))
-    pie = base64.b64decode(re.search(r'svg\+xml;base64,([^"]+)', page)[1]).decode()
-    assert "second" not in re.sub(r'base64,[^"]+', "", page) + pie
+    assert "second" not in re.sub(r'base64,[^"]+', "", page).lower()

@@ -10,7 +10,7 @@ from stylekit.filters.conditions import Condition
 from stylekit.filters.fields import FIELDS, Field, fields_of, label_of
 from tests.library import stock_list
 from tests.support import json_lines
-from tests.unit.test_handover import photos_in, photos_of
+from tests.unit.test_handover import folders_pictured
 
 
 def shown(collection, *where):
@@ -59,7 +59,7 @@ def test_suggest_where_cannot_reach_beyond_the_marked_folders(shop, stylekit, tm
     report = "report", "library", "--where", "folder=clients/second", "--out", out
     widening = "--suggest-where", "folder=clients/first/2024"
     assert stylekit(*report, "--suggest-from", "library", *widening)[0] == 0
-    assert photos_in(out.read_text(encoding="utf-8")) <= photos_of(shop, "clients/second")
+    assert folders_pictured(out.read_text(encoding="utf-8"), shop) == {"clients/second"}
     assert "--suggest-from" in stylekit(*report, *widening)[2]
 
 

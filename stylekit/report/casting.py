@@ -1,0 +1,91 @@
+"""Chooses which of an album's photos goes in each place of a report, so that none shows twice."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylekit.albums import Album
+from stylekit.albums.certainty import SURE
+from stylekit.core.analysis import Part
+from stylekit.core.fit import DIGEST
+from stylekit.core.looks import unpack_looks
+from stylekit.core.outfit import DRESS, is_whole_figure, pieces_of
+from stylekit.core.ranking import Rows
+from stylekit.handover.photos import may_be_cropped
+from stylekit.lookbook.items import Item
+from stylekit.lookbook.tiles import Tile
+from stylekit.report.parts import Photo
+from stylekit.store.images import Images
+
+_SAME_OUTFIT = 0.9  # the cosine of two looks from which they would seem one photo shown twice
+_WEIGHED = 8  # the most fitting photos for a place, among which the best framed is taken
+_TOUCHES_EDGE = 0.002  # of the photo's height
+
+
+def photo_key(digest: str) -> str:
+    """Return the key that a draft strikes a photo by."""
+    return f"photo {digest}"
+
+
+def cast(
+    album: Album,
+    chances: NDArray[np.float32],
+    places: Sequence[tuple[Hashable, Rows]],
+    taken: Iterable[str],
+    struck: Iterable[str],
+) -> dict[Hashable, list[Photo]]:
+    """Fill places in order, and return the photos by owner. A place is (owner, candidates).
+
+    `chances` is `album.probabilities()`, and `taken` are the digests that show elsewhere. A struck
+    photo is replaced only after every place is filled, so that no other photo moves.
+    """
+    images = album.stored.snapshot.images if album.stored else None
+    looks, refused = unpack_looks(album.looks()), set(struck)
+    is_free = ~np.isin(album.digests, np.array(list(taken), DIGEST))
+    # A photo in which no piece is sure is seldom one of an outfit.
+    is_piece = [word.group in ("article", "accessory") for word in album.vocabulary]
+    if (is_clear := (chances[:, is_piece] >= SURE).any(1)).any():
+        is_free &= is_clear
+
+    @cache
+    def tile_at(index: int) -> Tile:
+        return album.tiles(np.array([index]))[0]
+
+    def choose(candidates: Rows) -> Tile | None:
+        if not (free := candidates[is_free[candidates]][:_WEIGHED].tolist()):
+            return None
+        best = max(free, key=lambda index: _framing(tile_at(index)))
+        is_free[looks @ looks[best] > _SAME_OUTFIT] = is_free[best] = False
+        return tile_at(best)
+
+    first_choices = [choose(candidates) for _, candidates in places]
+    photos: dict[Hashable, list[Photo]] = {owner: [] for owner, _ in places}
+    for (owner, candidates), tile in zip(places, first_choices, strict=True):
+        while tile and photo_key(tile.outfit.digest) in refused:
+            tile = choose(candidates)
+        if tile:
+            photos[owner].append(_picture(tile, images))
+    return photos
+
+
+def _picture(tile: Tile, images: Images | None) -> Photo:
+    """Return a photo to show. A piece alone is cut out, since a floor or a bed is no backdrop."""
+    outfit, cut_out = tile.outfit, None
+    if outfit.is_alone and tile.photo:
+        ((region, part),) = pieces_of(outfit).items()
+        kind = DRESS if part == Part.DRESS else region
+        cut_out = Item(tile, region, kind, outfit.theta, images=images)
+    return Photo(tile, images, photo_key(outfit.digest), cut_out)
+
+
+def _framing(tile: Tile) -> tuple[bool, ...]:
+    """Rank a photo by whether there is one, it has all of the head, and it is full length."""
+    outfit = tile.outfit
+    is_cut = not tile.collection and may_be_cropped(tile)  # an upload has only its thumbnail
+    if outfit.is_alone:
+        return bool(tile.photo), not is_cut, False
+    areas = outfit.analysis.areas()
+    has_head = areas[Part.HAIR] + areas[Part.HAT] > 0 and outfit.analysis.wearer.top > _TOUCHES_EDGE
+    return bool(tile.photo), has_head and not is_cut, is_whole_figure(outfit)
