@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stylekit import Album, Draft, Drafts, Tile
-from stylekit.advice import advise
+from stylekit import Album, Draft, Drafts
 from stylekit.handover.charts import pie_chart
 from stylekit.handover.titles import album_title
-from stylekit.report import album_report, report_file_name
+from stylekit.report import report_file_name
 from stylekit.scope import Scope
 from stylekit.ui import (
     access,
@@ -83,9 +82,7 @@ def show_actions(scope: Scope, album: Album, side: Side) -> None:
     """Show an album's downloads, and the buttons that lead on from it."""
 
     def summary() -> str:
-        draft = draft_of(album, is_owner)
-        source = scope.supplied_as(draft).source
-        return album_report(album, advise(album, source, draft) if source else {}, draft=draft)
+        return drafting.report_of(scope, draft_of(album, is_owner))
 
     is_owner = access.is_owner()
     draft = draft_of(album, is_owner)
@@ -115,7 +112,7 @@ def draft_of(album: Album, is_owner: bool) -> Draft:
     return Drafts(album).load() if is_owner else Draft()
 
 
-def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Tile]]) -> None:
+def show_suggestions(scope: Scope, album: Album) -> None:
     """Show the choice of source, and the suggestions under their headings."""
     st.header(text.plain(f"Suggestions for {album.name}") if view.versus else "Suggestions")
     if not session.choose_source(view, scope, "Suggest from", "Choose a source"):
@@ -125,6 +122,7 @@ def show_suggestions(scope: Scope, album: Album, suggestions: dict[str, list[Til
         st.caption(text.plain(f"For suggestions, its summary has {kept}. Edit it to change that."))
     elif access.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
+    suggestions = drafting.suggestions(scope, view, draft)
     for number, (title, tiles) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))
         grids.gallery(tiles, view, f"suggested-{number}", lambda tile: text.note(tile.reason))
@@ -184,9 +182,7 @@ for side, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
         if not (found := open_album(side)):
             continue
         its_scope, its_album = found
-        draft = draft_of(its_album, access.is_owner())
-        ideas = advise(its_album, its_scope.source, draft) if its_scope.source else {}
-        opened[side] = its_scope, its_album, ideas
+        opened[side] = its_scope, its_album
         chart, photos_shown = [column] * 2 if view.versus else st.columns([1, 2], gap="medium")
         with chart:
             show_pie(its_album, side)

@@ -1,17 +1,24 @@
 """The controls of a report's draft, and its preview. Every change is kept at once."""
 
+import json
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from html import escape
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from stylekit.advice import advise, departments_of
 from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
 from stylekit.errors import StylekitError
+from stylekit.lookbook.tiles import Tile
+from stylekit.report import album_report
 from stylekit.scope import Scope
-from stylekit.ui import address, autosave, downloads, text, uploads
+from stylekit.ui import address, autosave, downloads, layout, text, uploads
+from stylekit.ui.views import View
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _LAST_EDIT_SECONDS = 0.4
@@ -65,6 +72,34 @@ def source_problem(scope: Scope, draft: Draft) -> str:
     return ""
 
 
+def suggestions(scope: Scope, view: View, draft: Draft) -> dict[str, list[Tile]]:
+    """Return the suggestions from a scope's source. If it has several departments, ask which."""
+    if not scope.source:
+        return {}
+    if not (departments := departments_of(scope.source)):
+        return advise(scope.album, scope.source, draft)
+    chips = "".join(
+        address.link(
+            view.with_source(view.source, view.source_folder, (*view.source_where, str(condition))),
+            escape(name),
+            "button",
+        )
+        for name, condition in departments.items()
+    )
+    st.html(f'<p>Which department should they come from?</p><div class="legend">{chips}</div>')
+    return {}
+
+
+def report_of(scope: Scope, draft: Draft) -> str:
+    """Return an album's report with the suggestions of its draft's source, as it is downloaded.
+
+    It has none while that source's department is still to be chosen.
+    """
+    album, source = scope.album, scope.supplied_as(draft).source
+    advice = advise(album, source, draft) if source and not departments_of(source) else {}
+    return album_report(album, advice, draft)
+
+
 def download(
     make: Callable[[], str], name: str, key: str, label: str = "Download the report"
 ) -> None:
@@ -77,7 +112,13 @@ def download(
     downloads.offer(label, made, name, key, icon=":material/download:")
 
 
-def preview(page: str) -> None:
-    """Show a report in a frame. That shares the app's origin, so it may run and fetch nothing."""
+def preview(page: str, section: str = "") -> None:
+    """Show a report in a frame, which keeps its place, and turns to a `section` that is new.
+
+    The frame shares the app's origin, so it may run and fetch nothing.
+    """
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    st.iframe(page.replace("<title>", policy + "<title>", 1), height=900, alt="The report")
+    with st.container(key="preview"):
+        st.iframe(page.replace("<title>", policy + "<title>", 1), height=900, alt="The report")
+    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    layout.run_script("preview", f"{script}\nturnPreviewTo({json.dumps(section)})")

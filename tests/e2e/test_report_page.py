@@ -56,21 +56,44 @@ def test_an_albums_pie_suggestions_and_report(app, page):
     assert download.value.suggested_filename == "second style summary.html"
 
 
-def test_a_report_keeps_its_draft(app, page):
-    page.goto(f"{app}/report?collection=library&album=clients/first/&source=Sample")
-    page.get_by_label("Notes").fill("<b>Dear Ann</b>")
-    tiles = page.locator("[class*=st-key-suggestion-] img")
-    swapped = tiles.first.get_attribute("src")
+def edit(page, section):
+    page.locator(".st-key-report-section").get_by_text(section, exact=True).click()
+    settle(page)
+
+
+def test_a_report_is_edited_beside_its_preview_and_keeps_its_draft(app, page):
     album = Album.of_folder(Collection("library"), "clients/first")
+    page.goto(f"{app}/report?collection=library&album=clients/first/&source=Sample")
+    preview = page.frame_locator(".st-key-preview iframe")
+    page.get_by_label("Notes").fill("<b>Dear Ann</b>")
     wait_until(lambda: Drafts(album).load().notes, 30)  # with the cursor still in them
     settle(page)
+    cover = preview.locator("#cover img").first.get_attribute("src")
+    button(page, "Not this").first.click()
+    expect(preview.locator("#cover img").first).not_to_have_attribute("src", cover)
+    edit(page, "Suggestions")
+    photos = preview.locator("#suggestions img")
+    swapped = photos.first.get_attribute("src")
     button(page, "Swap").first.click()
-    expect(tiles.first).not_to_have_attribute("src", swapped)
+    expect(photos.first).not_to_have_attribute("src", swapped)
+    settle(page)
+    page.get_by_role("textbox", name="Caption").first.fill("<i>For Sundays</i>")
+    expect(preview.get_by_text("<i>For Sundays</i>")).to_be_in_viewport()
+    kept = photos.first.get_attribute("src")
+
+    page.locator("[class*=st-key-entry-] a").last.click()
+    button(page.get_by_role("dialog"), "Add to a client").click()
+    button(page, "library / clients/first").first.click()
+    expect(page.get_by_text("Added to library / clients/first")).to_be_visible()
     page.goto(f"{app}/albums?collection=library&album=clients/first/")
     report = downloaded(page, "Download the summary").read_text(encoding="utf-8")
+    assert "&lt;b&gt;Dear Ann" in report and "&lt;i&gt;For Sundays" in report
+    assert (kept in report, swapped in report, cover in report) == (True, False, False)
     link(page, "Edit it").click()
-    assert "&lt;b&gt;Dear Ann" in report
-    assert (tiles.first.get_attribute("src") in report, swapped in report) == (True, False)
+    edit(page, "Outfits")
+    expect(preview.locator("#outfits img")).to_have_count(1)
+    button(page, "Remove").click()
+    expect(preview.locator("#outfits img.board")).to_have_count(2)  # those that we put together
 
 
 def test_browsing_and_going_back_change_nothing_in_a_report(app, page):
