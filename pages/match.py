@@ -12,6 +12,7 @@ from stylekit.ui import (
     dialog,
     dropzone,
     grids,
+    jobs,
     portraits,
     restyling,
     search,
@@ -111,6 +112,9 @@ def match_outfit(tile: Tile, image: Image.Image | None) -> None:
             st.caption(" ".join(caveats))
     with matches, text.errors_in_place():
         results = show_matches(outfit)
+    if scope.collection.is_sample:
+        with matches:
+            jobs.offer_sample_photos()
     with words:
         restyling.choose_style(scope, view)
         details.show_words(
@@ -129,6 +133,7 @@ def person_in(tile: Tile, image: Image.Image | None) -> Tile:
 
 def match_uploads(batch: uploads.Batch) -> None:
     """Match the uploaded photo, or the one that is picked, or else sum up several."""
+    verdicts.wait_for(batch, scope)
     is_several = len(batch.uploads) > 1 and not view.pick
     if is_several and len(album := batch.album(scope.collection)) > 1:
         verdicts.show_several(album, scope, view)

@@ -273,9 +273,13 @@ def _particulars(query: Outfit | None, tiles: Sequence[Tile]) -> list[str]:
     """Return the HTML of what is particular to each match. A product's own caption says that."""
     captions = particulars(query.words if query else [], [tile.outfit.words for tile in tiles])
     return [
-        "" if tile.about.category and tile.about.caption else text.note(caption)
+        "" if _has_own_caption(tile) else text.note(caption)
         for tile, caption in zip(tiles, captions, strict=True)
     ]
+
+
+def _has_own_caption(tile: Tile) -> bool:
+    return bool(tile.about.category and tile.about.caption)
 
 
 def _why_it_matches(hit: Hit, results: Results, particular: str) -> str:
@@ -284,7 +288,7 @@ def _why_it_matches(hit: Hit, results: Results, particular: str) -> str:
     if query.toward:
         html = text.shares([(query.toward, outfit.theta[query.toward.column])])
         html += text.note(", ".join(piece_phrases(outfit.words, 1)))
-    elif results.piece:
+    elif results.piece and not _has_own_caption(hit.tile):
         html = text.note(phrase_for(outfit, results.piece))
     elif hit.lacks and hit.shares and not query.outfit:
         html = text.note(f"Meets: {', '.join(hit.shares)}")

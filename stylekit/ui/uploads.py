@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -19,6 +20,7 @@ from stylekit.core.reading import Reading
 from stylekit.core.wording import NO_OUTFIT, count
 from stylekit.errors import StylekitError
 from stylekit.photos.decoding import decode
+from stylekit.photos.thumbnails import jpeg_bytes
 from stylekit.progress import Progress
 from stylekit.ui import access, address, text
 from stylekit.ui.views import View
@@ -30,6 +32,7 @@ KEPT_HOURS = 2
 GONE = f"Uploads are kept for {KEPT_HOURS} hours, for the browser that sent them. Add them again."
 
 _MOST_KEPT_WHOLE = 24
+_PREVIEW_SIZE = 600, 900
 _MOST_BYTES = 10**9
 _ANALYSIS_BYTES = 50_000
 _ROUND_KEY = "uploads taken"
@@ -59,7 +62,7 @@ class Batch:
             require_weights_or_owner()
             slot = st.empty()
             progress = progress_in(slot)
-            progress("Getting ready. Only the first photo takes this long.", 0, 1)
+            progress("Getting ready", 0, 1)
             readings = collection.describe([data for _, data in new], progress=progress)
             for (upload, _), reading in zip(new, readings, strict=True):
                 upload.reading = upload.reading or replace(reading, path=upload.name)
@@ -86,6 +89,14 @@ class Batch:
         if copies > 0:
             repeats = count(copies, "near copy or repeated take", "near copies or repeated takes")
             st.caption(f"Not counted: {repeats}.")
+
+    def preview(self) -> bytes | None:
+        """Return a JPEG of the first photo that has yet to be read, if it can be decoded."""
+        for upload in [upload for upload in self.uploads if not upload.reading][:1]:
+            with suppress(StylekitError):  # reading it will say what is wrong
+                (image := decode(upload.data).image).thumbnail(_PREVIEW_SIZE)
+                return jpeg_bytes(image)
+        return None
 
     def image(self, number: int) -> Image.Image | None:
         """Return one of the photos, upright, if an outfit was read in it and its file is kept."""

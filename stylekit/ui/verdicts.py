@@ -1,5 +1,6 @@
 """The answer to "What's your style?": a sentence, a mixture or a pie, and what brings it."""
 
+import base64
 from html import escape
 
 import numpy as np
@@ -12,12 +13,27 @@ from stylekit.core.wording import FITS_NONE
 from stylekit.lookbook.pieces import styles_of_pieces
 from stylekit.lookbook.verdicts import Verdict, verdict_on, verdict_on_several
 from stylekit.scope import Scope
-from stylekit.ui import address, grids, text
+from stylekit.ui import address, grids, text, uploads
 from stylekit.ui.portraits import Portrait
 from stylekit.ui.views import UPLOADS, AlbumsView, MatchView, StylesView, View
 
 _STYLES_LISTED = 4
 _PHOTOS_SHOWN = 24
+
+
+def wait_for(batch: uploads.Batch, scope: Scope) -> None:
+    """Read a batch's new photos, and show the first of them meanwhile."""
+    slot = st.empty()
+    if not (preview := batch.preview()):
+        return
+    source = f"data:image/jpeg;base64,{base64.b64encode(preview).decode()}"
+    doing = f"Looking at your {'photo' if len(batch.uploads) == 1 else 'photos'}…"
+    try:
+        with slot.container():
+            st.html(f'<div class="waiting"><img src="{source}" alt=""><p>{doing}</p></div>')
+            batch.read(scope.collection)
+    finally:
+        slot.empty()
 
 
 def show_sentence(outfit: Outfit, scope: Scope) -> None:
