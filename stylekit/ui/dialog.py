@@ -70,7 +70,8 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
             address.button(match_view, "Find matches")
             if access.is_owner():
                 _offer_edits(tile, view, scope)
-            clients.add_photo_to_client(tile, scope, "dialog")
+                with st.container(width="content"):
+                    clients.add_photo_to_client(tile, scope, "dialog")
         if access.is_owner() and tile.collection:
             collection = session.open_collection(tile.collection)
             shots.offer_edits(tile, collection, scope.lookbook_of(tile), view)

@@ -7,11 +7,12 @@ if (!window.turnPreviewTo) {
 
   const settle = () => {
     const page = document.querySelector(selector)?.contentWindow
-    if (!page?.document.querySelector("h1")) return
-    const target = isTurning && page.document.getElementById(section)
+    const shown = page?.document
+    if (shown?.readyState !== "complete" || !shown.querySelector("h1")) return // it cannot scroll yet
+    const target = isTurning && shown.getElementById(section)
     if (target) top = target.getBoundingClientRect().top + page.scrollY - 16
     page.scrollTo(0, top)
-    page.onscroll = () => (top = page.scrollY)
+    shown.onscroll = () => page.document === shown && (top = page.scrollY)
     isTurning &&= !target // a section that is still empty is turned to once it is there
   }
 

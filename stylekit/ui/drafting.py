@@ -2,6 +2,7 @@
 
 import json
 import time
+import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from html import escape
@@ -11,13 +12,15 @@ from typing import Any
 import streamlit as st
 
 from stylekit.advice import advise, departments_of
+from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts, logo_of
 from stylekit.core.draft import LONGEST_NOTES, LONGEST_TITLE, Draft
 from stylekit.errors import StylekitError
 from stylekit.lookbook.tiles import Tile
 from stylekit.report import album_report
 from stylekit.scope import Scope
-from stylekit.ui import address, autosave, downloads, layout, text, uploads
+from stylekit.store.outfits import StoredOutfits
+from stylekit.ui import address, autosave, downloads, layout, session, text, uploads
 from stylekit.ui.views import View
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -77,7 +80,7 @@ def suggestions(scope: Scope, view: View, draft: Draft) -> dict[str, list[Tile]]
     if not scope.source:
         return {}
     if not (departments := departments_of(scope.source)):
-        return advise(scope.album, scope.source, draft)
+        return _advice(scope.album, scope.source, view, draft)
     chips = "".join(
         address.link(
             view.with_source(view.source, view.source_folder, (*view.source_where, str(condition))),
@@ -88,6 +91,14 @@ def suggestions(scope: Scope, view: View, draft: Draft) -> dict[str, list[Tile]]
     )
     st.html(f'<p>Which department should they come from?</p><div class="legend">{chips}</div>')
     return {}
+
+
+def _advice(album: Album, source: Album, view: View, draft: Draft) -> dict[str, list[Tile]]:
+    """Return `advise`'s answer, which is kept while the report's words are being edited."""
+    books = [book for book in (album.stored or album.lookbook, source.stored) if book]
+    states = [(weakref.ref(book), StoredOutfits(book.snapshot.database).state) for book in books]
+    key = states, view.uploads, len(album), draft.pins, draft.changes
+    return session.cached("advice", key, lambda: advise(album, source, draft))
 
 
 def report_of(scope: Scope, draft: Draft) -> str:
