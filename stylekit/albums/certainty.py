@@ -26,10 +26,9 @@ _ADJECTIVES = {
     "plaid": "checked",
     "polka dot": "polka-dot",
     "leopard": "leopard-print",
-    "graphic": "printed",
-    "geometric": "printed",
+    "graphic": "graphic-print",
+    "geometric": "geometric-print",
     "tribal": "printed",
-    "paisley": "printed",
 }
 
 

@@ -20,7 +20,7 @@ __all__ = ["SECTIONS", "Report", "album_report", "page_of", "report_file_name", 
 
 _LONGEST_PHRASE = 35  # in a file's name
 _COVER_HEIGHT, _PHOTO_HEIGHT = 1350, 750  # in pixels: about 200 to the inch on paper
-_BOARD_SIZE = (720, 900)
+_BOARD_SIZE = (880, 880)
 _THREADS = 4
 
 

@@ -13,6 +13,7 @@ from stylekit.core.fit import DIGEST
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import DRESS, is_whole_figure, pieces_of
 from stylekit.core.ranking import Rows
+from stylekit.core.wording import Noun
 from stylekit.handover.photos import may_be_cropped
 from stylekit.lookbook.items import Item
 from stylekit.lookbook.tiles import Tile
@@ -42,7 +43,7 @@ def cast(
     photo is replaced only after every place is filled, so that no other photo moves.
     """
     images = album.stored.snapshot.images if album.stored else None
-    looks, refused = unpack_looks(album.looks()), set(struck)
+    looks, refused, chosen = album.looks(), set(struck), list[int]()
     is_free = ~np.isin(album.digests, np.array(list(taken), DIGEST))
     # A photo in which no piece is sure is seldom one of an outfit.
     is_piece = [word.group in ("article", "accessory") for word in album.vocabulary]
@@ -54,10 +55,13 @@ def cast(
         return album.tiles(np.array([index]))[0]
 
     def choose(candidates: Rows) -> Tile | None:
-        if not (free := candidates[is_free[candidates]][:_WEIGHED].tolist()):
+        free = candidates[is_free[candidates]][: 2 * _WEIGHED]
+        cosines = unpack_looks(looks[free]) @ unpack_looks(looks[chosen]).T
+        if not (weighed := free[(cosines <= _SAME_OUTFIT).all(1)][:_WEIGHED].tolist()):
             return None
-        best = max(free, key=lambda index: _framing(tile_at(index)))
-        is_free[looks @ looks[best] > _SAME_OUTFIT] = is_free[best] = False
+        best = max(weighed, key=lambda index: _framing(tile_at(index), album.noun))
+        is_free[best] = False
+        chosen.append(best)
         return tile_at(best)
 
     first_choices = [choose(candidates) for _, candidates in places]
@@ -80,12 +84,12 @@ def _picture(tile: Tile, images: Images | None) -> Photo:
     return Photo(tile, images, photo_key(outfit.digest), cut_out)
 
 
-def _framing(tile: Tile) -> tuple[bool, ...]:
-    """Rank a photo by whether there is one, it has all of the head, and it is full length."""
+def _framing(tile: Tile, noun: Noun) -> tuple[bool, ...]:
+    """Rank a photo by whether there is one, it has all of the head or piece, and is full length."""
     outfit = tile.outfit
     is_cut = not tile.collection and may_be_cropped(tile)  # an upload has only its thumbnail
-    if outfit.is_alone:
-        return bool(tile.photo), not is_cut, False
+    if noun == "piece":
+        return bool(tile.photo), outfit.is_alone, not is_cut
     areas = outfit.analysis.areas()
     has_head = areas[Part.HAIR] + areas[Part.HAT] > 0 and outfit.analysis.wearer.top > _TOUCHES_EDGE
     return bool(tile.photo), has_head and not is_cut, is_whole_figure(outfit)

@@ -14,6 +14,7 @@ from stylekit.core.draft import BLANK, Draft
 from stylekit.core.ranking import Rows
 from stylekit.core.text import listed
 from stylekit.core.wording import count, label
+from stylekit.errors import StylekitError
 from stylekit.handover.titles import filter_phrase, filters_of
 from stylekit.lookbook.items import Item
 from stylekit.lookbook.palettes import Swatch
@@ -53,6 +54,8 @@ class Report:
         draft: Draft = BLANK,
         open_collection: OpenCollection = Collection,
     ) -> None:
+        if not len(album):
+            raise StylekitError("This album has no photos to report on.")
         self.album, self.draft, self._shop = album, draft, Shop(open_collection)
         added = added_to(album, open_collection)
         self._added = [outfit for outfit in added if outfit.items]
@@ -146,7 +149,7 @@ class Report:
         if first and first.outfits > max(1, second.outfits if second else 0):
             name, where = self._swatch_line(first).text, count(first.outfits, self.album.noun)
             if name:
-                yield self._line("about colour", f"{name} is your most worn colour, in {where}.")
+                yield self._line("about colour", f"{name} is your commonest colour, in {where}.")
 
     def _mix(self) -> list[Entry]:
         """Return the parts of a bar that counts the album by style, if the styles cover half."""

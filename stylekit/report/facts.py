@@ -1,6 +1,7 @@
 """What can be said of some outfits by counting, unless the count rests on doubtful words."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from stylekit.albums import Album
 from stylekit.albums.certainty import SURE, is_trusted, plain_name
-from stylekit.albums.wardrobe import pieces_in
+from stylekit.albums.wardrobe import Piece, pieces_in
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.ranking import Rows, top_k
 from stylekit.core.text import listed
@@ -42,7 +43,7 @@ class Facts:
         self._indices = np.arange(len(album)) if indices is None else indices
         self._chances = chances[self._indices]
         self._column = {word: column for column, word in enumerate(album.vocabulary)}
-        self._pieces = pieces_in(album.lookbook.model.words)
+        self._pieces = _pieces_in(tuple(album.lookbook.model.words))
 
     def description(self) -> dict[str, str]:
         """Return a few sentences by subject. Each stands alone, since any may be struck."""
@@ -130,6 +131,11 @@ def plural(name: str) -> str:
 def one(name: str) -> str:
     """Return "a dress" for "dress", and "jeans" for "jeans"."""
     return name if plural(name) == name else f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
+@cache
+def _pieces_in(vocabulary: tuple[Word, ...]) -> list[Piece]:
+    return pieces_in(list(vocabulary))
 
 
 def _sentence(tallies: Sequence[Tally], of_all: str, verb: str) -> str:

@@ -72,9 +72,9 @@ def _featured(album: Album, chances: NDArray[np.float32], style: Style, members:
         articles = Facts(album, chances, members).articles()[:2]
         name = capitalised(listed([plural(tally.name) for tally in articles]))
         members = members[np.isin(members, [row for tally in articles for row in tally.surest])]
-    # Other styles have such pieces too, so a count under a name that was made here would be false.
-    note = f"{len(members):,} of your {count(len(album), album.noun)}{often}." if is_style else ""
-    return Featured(_key_of(album, style), name, members, note, is_style)
+    # Outfits of other styles may have such pieces too, so the count is only of those that it leads.
+    note = f"Sets the tone in {len(members):,} of your {count(len(album), album.noun)}{often}."
+    return Featured(_key_of(album, style), name, members, note if is_style else "", is_style)
 
 
 def _key_of(album: Album, style: Style) -> str:

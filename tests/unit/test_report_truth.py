@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stylekit import Album, Collection, Comparison, Draft, Drafts, Selection
+from stylekit import Album, Collection, Comparison, Draft, Drafts, Selection, StylekitError
 from stylekit.advice import advise
 from stylekit.core.vocabulary import Word
 from stylekit.handover.findings import findings_report
@@ -65,7 +65,7 @@ def test_a_styles_photos_and_count_are_of_outfits_that_wear_what_its_name_says()
     led = Album.of(sample, sample.select("style=Leopard"))
     leopard, others = featured_styles(led, led.probabilities())
     wearing = len(sample.lookbook(sample.select("style=Leopard", "word=leopard")).shown)
-    assert leopard.note.startswith(f"{wearing} of your {len(led)} outfits")
+    assert leopard.note.startswith(f"Sets the tone in {wearing} of your {len(led)} outfits")
     assert all("leopard" in {w.name for w in t.outfit.words} for t in led.tiles(leopard.members))
     assert others.name == "From your wardrobe"
 
@@ -97,6 +97,11 @@ def test_every_line_can_be_reworded_and_struck(shop):
     assert set(re.findall(r"\[(.*?)\]", text_of(album_report(album, advice, draft)))) == set(keys)
     nothing = text_of(album_report(album, advice, replace(draft, struck=tuple(keys))))
     assert nothing == "Second: style summary Second"
+
+
+def test_an_empty_album_is_refused_plainly(stylist):
+    with pytest.raises(StylekitError, match="no photos"):
+        album_report(Album.of(stylist, Selection(favourites=True)), {})
 
 
 def test_a_struck_photo_is_replaced_and_no_other_moves(stylist):
