@@ -90,14 +90,12 @@ def paged_gallery(
 
 def _send_neighbours(scope: Scope, rows: Rows, view: StylesView | MapView, columns: int) -> None:
     """Draw the next and the previous page hidden, for paging.js to show at the click."""
-    html = ""
     for page, arrow in ((view.page + 1, "Next page"), (view.page - 1, "Previous page")):
-        if page > 0 and not view.outfit:  # a dialog would wait for them
-            tiles = scope.tiles(rows[(page - 1) * PER_PAGE : page * PER_PAGE])
-            cells = [captioned(tile, replace(view, page=page)) for tile in tiles]
-            buttons = f"{arrow},Page {page},"
-            html += f'<div class="ahead" data-for="{buttons}">{_grid_html(cells, columns)}</div>'
-    st.html(f"<div>{html}</div>")
+        is_wanted = page > 0 and not view.outfit  # a dialog would wait for them
+        tiles = scope.tiles(rows[(page - 1) * PER_PAGE : page * PER_PAGE]) if is_wanted else []
+        html = _grid_html([captioned(tile, replace(view, page=page)) for tile in tiles], columns)
+        buttons = f"{arrow},Page {page}," if tiles else ""
+        st.html(f'<div class="ahead" data-for="{buttons}">{html}</div>')
 
 
 def turn_page(

@@ -12,7 +12,7 @@ if (!window.turnsPages) {
     const page = document.querySelector(`.ahead[data-for*="${button.ariaLabel},"]`)
     if (page?.matches(".shown")) return
     // While a turn is under way, "next" no longer means the page that was sent.
-    const isOutdated = document.querySelector('.ahead.shown, [data-stale="true"] .ahead')
+    const isOutdated = document.querySelector(".ahead.shown") || page?.closest('[data-stale="true"]')
     putBack()
     if (!page || isOutdated) return
     page.classList.add("shown")

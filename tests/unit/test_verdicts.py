@@ -74,9 +74,10 @@ def test_a_caption_leaves_out_what_all_the_matches_share():
         wearing(outer="camel coat", lower="blue jeans", shoes="black boots"),
         wearing(outer="camel coat", lower="blue jeans", shoes="white flats"),
     ]
-    assert particulars(query, [*matches, []]) == [
+    assert particulars(query, [*matches, matches[-1], []]) == [
         "Red heels too, with pink blouse",
         "Camel coat, black boots",
         "Camel coat, white flats",
+        "Camel coat, blue jeans",  # the next best, for a match with the same words
         "",
     ]
