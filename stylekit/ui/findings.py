@@ -82,11 +82,12 @@ def _show_finding(result: Result, finding: Finding, view: ResultView) -> None:
             label = f"See the {count(sum(lead.counts), 'photo')}"
             address.button(toggled, "Close the photos" if view.row == key else label, "small")
             downloads.slide(finding_slide(result, finding), key)
+    if view.row == key:
+        _show_photos(result, lead, view)
+        return
     with photos:
         tiles = result.photos(lead.feature, finding.side, _PHOTOS_BESIDE)
         grids.grid([grids.tile_link(t, view) for t in tiles], f"shown-{key}", _PHOTOS_BESIDE)
-    if view.row == key:
-        _show_photos(result, lead, view)
 
 
 def _show_rows(result: Result, view: ResultView) -> None:
