@@ -17,17 +17,19 @@ from stylekit.ui import (
     drafting,
     findings,
     grids,
+    palettes,
     session,
     text,
     uploads,
 )
-from stylekit.ui.pies import Side, show_pie, show_slices
+from stylekit.ui.pies import Side, explain, show_pie, show_slices
 from stylekit.ui.views import (
     FAVOURITES,
     UPLOADS,
     WHOLE_COLLECTION,
     AlbumsView,
     CompareView,
+    FindingsView,
     OutfitsView,
     ReportView,
     TrendsView,
@@ -89,16 +91,20 @@ def show_actions(scope: Scope, album: Album, side: Side) -> None:
     if problem := drafting.source_problem(scope, draft):
         st.warning(text.plain(f"{problem} Edit the report to take the condition away."))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if not problem:
-            name = report_file_name(album, draft)
-            drafting.download(summary, name, f"report-{side.key}", "Download the summary")
-        if is_owner:
-            address.button(side.alone.to(ReportView), "Edit it")
-        address.button(side.alone.to(OutfitsView), "Make outfits")
-        address.button(side.alone.to(TrendsView), "Trends")
+        address.button(side.alone.to(FindingsView), "Findings")
         if not view.versus:
             other = WHOLE_COLLECTION if view.album == WHOLE_COLLECTION else ""
             address.button(view.to(CompareView, versus=other), "Compare")
+        address.button(side.alone.to(TrendsView), "Trends")
+        address.button(side.alone.to(OutfitsView), "Make outfits")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if is_offered := album.may_be_one_wardrobe and not problem:
+            name = report_file_name(album, draft)
+            drafting.download(summary, name, f"report-{side.key}", downloads.report_label(album))
+        if is_owner:
+            address.button(
+                side.alone.to(ReportView), "Edit it" if is_offered else "Client's report"
+            )
         if box := downloads.menu(side.key, "Chart and tables"):
             with box:
                 if album.slices:
@@ -119,7 +125,7 @@ def show_suggestions(scope: Scope, album: Album) -> None:
         st.caption("No source of suggestions is shared.")
     if (draft := draft_of(album, access.is_owner())).sources and draft.source != view.supply:
         kept = f"those that you chose from {draft.source[0]}" if draft.source else "none"
-        st.caption(text.plain(f"For suggestions, its summary has {kept}. Edit it to change that."))
+        st.caption(text.plain(f"For suggestions, its report has {kept}. Edit it to change that."))
     elif access.is_owner():
         st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     suggestions = drafting.suggestions(scope, view, draft)
@@ -160,8 +166,10 @@ def choose_albums() -> None:
 session.show_conditions(view, collection)
 st.title("Albums")
 choose_albums()
-for notice in filter(None, (lookbook.nets_notice, lookbook.origin_notice)):
-    st.info(text.plain(notice))
+if lookbook.nets_notice and access.is_owner():  # who alone can mend it
+    st.info(text.plain(lookbook.nets_notice))
+if lookbook.origin_notice and lookbook.model.origin == "provisional":
+    st.info(text.plain(lookbook.origin_notice))
 sides = [Side(view, view, "")]
 if view.versus:
     other = AlbumsView(view.collection, view.versus, view.versus_uploads, where=view.where)
@@ -173,7 +181,7 @@ if view.versus:
         "versus_uploads": view.versus_uploads,
         "versus_where": view.where,
     }
-    address.button(view.to(CompareView, **sides_of), "Which differences are more than chance?")
+    address.button(view.to(CompareView, **sides_of), "What sets them apart?")
 opened = {}
 for side, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
     with column:
@@ -187,6 +195,9 @@ for side, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True
         with chart:
             show_pie(its_album, side)
             show_actions(its_scope, its_album, side)
+            if its_album.palette:
+                st.html(palettes.full(its_album.palette))
+            explain(its_album)
         with photos_shown:
             findings.shares_over_time(its_album, view, side.key)
             show_slices(its_scope, its_album, side)

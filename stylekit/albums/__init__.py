@@ -29,6 +29,7 @@ from stylekit.lookbook import Lookbook
 from stylekit.lookbook.palettes import Palette, palette_of
 from stylekit.lookbook.summary import Slice, summarise
 from stylekit.lookbook.tiles import Tile
+from stylekit.sample import shipped
 from stylekit.tables.dates import days_in
 from stylekit.tables.table import Column
 
@@ -39,6 +40,7 @@ FAVOURITES = "Favourites"
 OTHER_STYLES, OTHER_COLOUR = "Other styles", "#b5b0a8"
 
 _MOST_RESORTED = 200
+_LARGEST_WARDROBE = 250
 _IN_VIEW = 0.5  # of the area of the largest garment in the photo
 _KINDS_IN = {"outer": [OUTER], "upper": [UPPER, DRESS], "lower": [LOWER, DRESS]}
 
@@ -143,6 +145,17 @@ class Album:
     def title(self) -> str:
         """Its name, with the conditions that narrow it."""
         return ", ".join([self.name, *(self.stored.selection.labels if self.stored else ())])
+
+    @property
+    def may_be_one_wardrobe(self) -> bool:
+        """Whether it could be one person's, and so be spoken to as "you" without being asked."""
+        if (
+            self.stored
+            and self.stored.name == shipped.NAME
+            and not self.stored.selection.favourites
+        ):
+            return False
+        return len(self) <= _LARGEST_WARDROBE
 
     @cached_property
     def unfiltered(self) -> "Album":

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stylekit.albums import Album
 from stylekit.core.ranking import Rows
@@ -24,7 +23,6 @@ class Wedge:
     leads: int  # the number of outfits in which it leads
     columns: list[int]  # of theta
     examples: Rows  # indices in the album of outfits that really have it, the clearest first
-    example_shares: NDArray[np.float64]  # how much of each example belongs to it
     noun: Noun  # what the album's outfits are called
 
     @property
@@ -53,7 +51,6 @@ def wedges_of(album: Album) -> list[Wedge]:
                 part.leads,
                 columns,
                 part.members[has_style],
-                part.parts[has_style],
                 album.noun,
             )
         )

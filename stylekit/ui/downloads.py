@@ -18,6 +18,7 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileKind
 
+from stylekit.albums import Album
 from stylekit.core.ranking import Rows
 from stylekit.core.spreadsheets import TABLE_FORMATS, csv_bytes
 from stylekit.core.wording import count
@@ -111,6 +112,12 @@ def deck(slides: Sequence[Chart], title: str) -> None:
     """Show a button that saves all of a page's slides."""
     label = f"{'All ' if slides[1:] else ''}{count(len(slides), 'slide')} (PDF)"
     offer(label, partial(slide_layout.deck, slides), file_name(title, "pdf"), "deck", icon=_ICON)
+
+
+def report_label(album: Album) -> str:
+    """Return the label of the download of an album's personal report."""
+    whose = "Client's" if album.stored and access.is_owner() else "Personal"
+    return f"{whose} report on {count(len(album), album.noun)} (HTML)"
 
 
 def gallery(

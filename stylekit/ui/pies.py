@@ -54,15 +54,26 @@ def show_pie(album: Album, side: Side) -> None:
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
     st.plotly_chart(charts.pie(wedges), key=key, on_select=on_click, config=charts.CONFIG)
-    unstyled = len(album.unstyled)
-    rest = f" The pie leaves out {unstyled_count(unstyled, album.noun)}." if unstyled else ""
-    st.caption(f"{count(len(album), album.noun)}. Click a slice to see its photos.{rest}")
+    st.caption(f"{count(len(album), album.noun)}. Click a slice to see its photos.")
     legend = []
     for wedge in wedges:
         picked = str(_slice_id(wedge) == side.alone.slice).lower()
         label = f"{text.dot(wedge.colour)}{escape(wedge.name)} {wedge.percent}%"
         legend.append(address.link(toggled(wedge), label, "button small", aria_current=picked))
     st.html(f'<div class="legend">{"".join(legend)}</div>')
+
+
+def explain(album: Album) -> None:
+    """Draw, folded away, how the pie is worked out and what each slice is made of."""
+    noun = album.noun
+    lines = [f"Each {noun} is divided among its styles, and a slice adds up one style's parts."]
+    if unstyled := len(album.unstyled):
+        lines.append(f"The pie leaves out {unstyled_count(unstyled, noun)}.")
+    if album.lookbook.origin_notice:
+        lines.append(album.lookbook.origin_notice)
+    with st.expander("How this is worked out"):
+        slices = (f"{wedge.name}: {wedge.size}." for wedge in wedges_of(album))
+        st.html("".join(map(text.note, [" ".join(lines), *slices])))
 
 
 def show_slices(scope: Scope, album: Album, side: Side) -> None:
@@ -79,7 +90,7 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
 def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
     slice_id = _slice_id(wedge)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        text.heading(wedge.name, wedge.colour, f"{wedge.percent}% · {wedge.size}")
+        text.heading(wedge.name, wedge.colour, f"{wedge.percent}%")
         _offer_all(side, slice_id, len(wedge.examples))
         if wedge.style and wedge.leads and scope.is_stored:
             address.button(
@@ -89,12 +100,8 @@ def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
         return
     grid, on_page = st.container(), _turn_page(side, slice_id, len(wedge.examples))
     tiles = album.tiles(wedge.examples[on_page])
-    cells = [
-        grids.captioned(tile, side.view) + text.note(f"{share:.0%} of this {album.noun}")
-        for tile, share in zip(tiles, wedge.example_shares[on_page], strict=True)
-    ]
     with grid:
-        grids.grid(cells, f"{side.key}-{slice_id}")
+        grids.gallery(tiles, side.view, f"{side.key}-{slice_id}")
     if slice_id == side.alone.slice and (box := downloads.menu(f"slice-{side.key}")):
         with box:
             book, title = album.stored, f"{album_title(album)}, {wedge.name}"

@@ -21,7 +21,7 @@ from tests.support import wait_until
 def test_a_download_outlives_the_reruns_that_overtake_it(app, page, step):
     """A download asks for the file to be made, and then fetches it. Either step can be late."""
     page.goto(f"{app}/albums?collection=library")
-    download = button(page, "Download the summary")
+    download = button(page, "report on")
     expect(download).to_be_visible()
     settle(page)
     page.evaluate(HOLD, step)

@@ -44,7 +44,7 @@ def test_an_albums_pie_suggestions_and_report(app, page):
     expect(images(page, "suggested-0").first).to_be_visible()
     settle(page)
     with page.expect_download() as download:
-        button(page, "Download the summary").click()
+        button(page, "report on").click()
     assert "<h2>Suggestions</h2>" in download.value.path().read_text(encoding="utf-8")
     assert download.value.suggested_filename == "first style summary.html"
     choose(page, "Compare with", "clients/second/")
@@ -52,7 +52,7 @@ def test_an_albums_pie_suggestions_and_report(app, page):
     expect(page.locator(".sunburstlayer:has(.slice)")).to_have_count(2)
     settle(page)
     with page.expect_download() as download:
-        button(page, "Download the summary").last.click()
+        button(page, "report on").last.click()
     assert download.value.suggested_filename == "second style summary.html"
 
 
@@ -86,7 +86,7 @@ def test_a_report_is_edited_beside_its_preview_and_keeps_its_draft(app, page):
     button(page, "library / clients/first").first.click()
     expect(page.get_by_text("Added to library / clients/first")).to_be_visible()
     page.goto(f"{app}/albums?collection=library&album=clients/first/")
-    report = downloaded(page, "Download the summary").read_text(encoding="utf-8")
+    report = downloaded(page, "report on").read_text(encoding="utf-8")
     assert "&lt;b&gt;Dear Ann" in report and "&lt;i&gt;For Sundays" in report
     assert (kept in report, swapped in report, cover in report) == (True, False, False)
     link(page, "Edit it").click()
