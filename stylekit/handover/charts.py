@@ -30,8 +30,8 @@ _ROWS_DRAWN, _MOST_TICKS = 15, 12
 _DARKEST_LINE, _PALEST_LINE = 0.2, 0.8  # that shows on both the light and the dark page
 
 
-def pie_chart(album: Album, legend: bool = True) -> Chart:
-    """Return an album's pie. Without the legend it fills a small square, as in a report."""
+def pie_chart(album: Album) -> Chart:
+    """Return an album's pie, with its legend."""
     wedges = wedges_of(album)
 
     def draw(figure: "Figure") -> None:
@@ -42,12 +42,8 @@ def pie_chart(album: Album, legend: bool = True) -> Chart:
             startangle=90,
             wedgeprops={"edgecolor": "white"},
         )[0]
-        if legend:
-            labels = [f"{wedge.percent}%  {shortened(wedge.name, 40)}" for wedge in wedges]
-            figure.legend(patches, labels, loc="outside right center", fontsize=11)
-        else:
-            figure.set_size_inches(2, 2)
-            axes.set(xlim=(-1, 1), ylim=(-1, 1))
+        labels = [f"{wedge.percent}%  {shortened(wedge.name, 40)}" for wedge in wedges]
+        figure.legend(patches, labels, loc="outside right center", fontsize=11)
 
     header = ["style", "share", "percent", "outfits that it leads in"]
     rows = [[wedge.name, round(wedge.share, 4), wedge.percent, wedge.leads] for wedge in wedges]

@@ -1,4 +1,4 @@
-"""The wedges of an album's pie, as the app, the chart and the report all show them."""
+"""The wedges of an album's pie, as the app and its chart both show them."""
 
 from dataclasses import dataclass
 

@@ -16,7 +16,6 @@ from stylekit import Collection, Comparison, Settings, Trends
 from stylekit.advice import advise
 from stylekit.albums import Album
 from stylekit.albums.drafts import Drafts, logo_of
-from stylekit.albums.wardrobe import Wardrobe
 from stylekit.core.draft import Draft
 from stylekit.core.spreadsheets import TABLE_FORMATS
 from stylekit.filters.conditions import Condition
@@ -96,17 +95,6 @@ def test_pins_drops_and_swaps_change_only_their_own_place_and_are_kept_per_clien
     hats = Album.of(sample, sample.select("word=beanie"), stylist.lookbook())
     assert before[4] in digests(advise(album, hats, draft))
     assert before[4] not in digests(advise(album, Album.of_folder(stylist, "lookbook"), draft))
-
-
-def test_signatures_are_worn():
-    sample = Collection()
-    album = Album.of(sample, sample.select("style=Edgy", "word!=boots", "word=lower:skirt"))
-    worn = [set(tile.outfit.words) for tile in album.tiles(np.arange(len(album)))]
-    signatures = Wardrobe(album).signatures()
-    assert signatures[0].piece.name == "black skirt"
-    for piece, outfits, tile in signatures:
-        assert outfits == sum(set(piece.words) <= words for words in worn)
-        assert set(piece.words) <= set(tile.outfit.words)
 
 
 def test_a_logo_loses_its_metadata():
