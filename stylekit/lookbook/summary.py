@@ -1,19 +1,15 @@
-"""Summing up many outfits: by the influence of each style, and by their colours."""
+"""Summing up many outfits by the influence of each style."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from stylekit.core.analysis import Swatches
 from stylekit.core.ranking import Rows, Theta, top_k
 
 _MINOR_SHARE = 0.06
 _MOST_SLICES = 8
 _ACCOUNTED_FOR = 0.8  # a slice shows enough outfits to make up this much of it
-_SAME_COLOUR = 48.0  # a distance between sRGB values
-_REGION_WEIGHTS = {"outer": 1.5, "upper": 1.0, "lower": 1.0, "hosiery": 0.2, "shoes": 0.2}
 
 
 @dataclass(frozen=True)
@@ -62,25 +58,3 @@ def whole_percents(shares: ArrayLike) -> list[int]:
     claims = exact - percents + ((exact > 0) & (percents == 0))  # what would show as 0 goes first
     percents[top_k(claims, 100 - percents.sum())] += 1
     return percents.tolist()
-
-
-def common_colours(outfits: Iterable[Swatches], count: int = 5) -> list[tuple[str, float]]:
-    """Return ("#rrggbb", share) for the commonest colours, each one that some outfit has."""
-    swatches = [
-        (colour, share * _REGION_WEIGHTS.get(region, 0))
-        for outfit in outfits
-        for region, colours in outfit.items()
-        for colour, share in colours
-    ]
-    if not swatches:
-        return []
-    rgb = np.array([list(bytes.fromhex(colour[1:])) for colour, _ in swatches], np.float32)
-    weights = np.array([weight for _, weight in swatches])
-    near = np.linalg.norm(rgb[:, None] - rgb, axis=2) < _SAME_COLOUR
-    palette: list[tuple[str, float]] = []
-    while len(palette) < count and weights.any():
-        support = (near @ weights) * (weights > 0)
-        palette.append((swatches[support.argmax()][0], float(support.max())))
-        weights = weights * ~near[support.argmax()]
-    total = sum(share for _, share in palette)
-    return [(colour, share / total) for colour, share in palette]
