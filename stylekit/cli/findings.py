@@ -7,15 +7,12 @@ from typing import Annotated
 from typer import Option
 
 from stylekit.cli.lessons import NameArgument
-from stylekit.cli.reports import _write
+from stylekit.cli.reports import write_slides
 from stylekit.cli.search import JsonOption, WhereOption
 from stylekit.cli.terminal import say, show
 from stylekit.collection import Collection
 from stylekit.comparing.findings import Findings
 from stylekit.comparing.phrases import percent
-from stylekit.errors import StylekitError
-from stylekit.handover.slide_layout import deck
-from stylekit.handover.slides import slides_of
 
 
 def findings(
@@ -25,13 +22,11 @@ def findings(
     out: Annotated[Path | None, Option(help="A .pdf file to write them to, as slides.")] = None,
 ) -> None:
     """List a collection's styles, its most worn and distinctive pieces, and unusual outfits."""
-    if out and out.suffix.casefold() != ".pdf":
-        raise StylekitError("Slides are written to a file whose name ends in .pdf.")
     found = Findings.of(Collection(name), where or [])
     for notice in (f"{found.headline}.", *found.notices):
         say(notice)
     if out:
-        _write(out, deck(slides_of(found)))
+        write_slides(out, found)
     if as_json:
         for line in found.to_json():
             print(json.dumps(line))

@@ -17,17 +17,20 @@ from stylekit.cli.search import WhereOption
 from stylekit.cli.terminal import say, show
 from stylekit.collection import Collection
 from stylekit.comparing import Comparison
+from stylekit.comparing.findings import Findings
 from stylekit.comparing.trends import Trends
 from stylekit.core.draft import Draft
 from stylekit.errors import StylekitError
 from stylekit.handover.figures import CHART_FORMATS
 from stylekit.handover.findings import findings_report, main_chart, order_of
+from stylekit.handover.slide_layout import deck
+from stylekit.handover.slides import slides_of
 from stylekit.report import SECTIONS, Report, page_of
 from stylekit.scope import Scope
 
 JsonRowsOption = Annotated[bool, Option("--json", help="Print every row as JSON.")]
 OutOption = Annotated[
-    Path | None, Option(help="A report (.html), a chart (.png, .svg) or its .csv.")
+    Path | None, Option(help="A report (.html), slides (.pdf), a chart (.png, .svg) or its .csv.")
 ]
 
 _UNCLEAR_SHOWN = 5
@@ -115,7 +118,7 @@ def report(
 
 
 def _deliver(result: Comparison | Trends, draft: Draft, as_json: bool, out: Path | None) -> None:
-    """Print the rows of a comparison or a trend, and write its report or chart to `out`."""
+    """Print a comparison's or a trend's rows, and write its report, slides or chart to `out`."""
     sides = order_of(result)
     say(" against ".join(f"{result.names[side]} ({result.sizes[side]:,})" for side in sides) + ".")
     less = f"Differences are {result.names[0]} less {result.names[1]}, in points."
@@ -123,9 +126,14 @@ def _deliver(result: Comparison | Trends, draft: Draft, as_json: bool, out: Path
         say(notice)
     if out and out.suffix.casefold()[1:] in CHART_FORMATS:
         _write(out, main_chart(result).file(out.suffix.casefold()[1:]))
+    elif out and out.suffix.casefold() == ".pdf":
+        write_slides(out, result)
     elif out:
         _write_page(out, findings_report(result, draft))
-    for row in result.rows if as_json else result.findings or result.rows[:_UNCLEAR_SHOWN]:
+    leads = [finding.lead for finding in result.main_findings]
+    if not as_json and len(result.findings) > len(leads):
+        say(f"In all, {len(result.findings)} rows are clear of chance. --json lists every row.")
+    for row in result.rows if as_json else leads or result.rows[:_UNCLEAR_SHOWN]:
         if not as_json:
             shares = (f"{row.share(side):.0%} ({row.tally(side)})" for side in sides)
             show(f"{row.feature.title} {row.among}".strip(), *shares, row.gap, row.certainty)
@@ -134,6 +142,15 @@ def _deliver(result: Comparison | Trends, draft: Draft, as_json: bool, out: Path
             print(json.dumps(row.to_json() | {"periods": periods}))
         else:
             print(json.dumps(row.to_json()))
+
+
+def write_slides(out: Path, result: Findings | Comparison | Trends) -> None:
+    """Write the slides of some findings as one PDF."""
+    if out.suffix.casefold() != ".pdf":
+        raise StylekitError("Slides are written to a file whose name ends in .pdf.")
+    if not (slides := slides_of(result)):
+        raise StylekitError("There is no finding to put on a slide, so none was written.")
+    _write(out, deck(slides))
 
 
 def _write_page(out: Path, page: str) -> None:

@@ -115,9 +115,14 @@ def test_differences_that_say_the_same_are_one_finding_and_others_are_not(home):
     assert "mini lengths" in folded["skirts"] and folded["navy bottoms"] == ["navy"]
 
 
-def test_an_outfit_on_both_sides_counts_on_neither_and_small_groups_say_so(shop):
+def test_an_outfit_on_both_sides_counts_on_neither_and_small_groups_say_so(
+    shop, stylekit, tmp_path
+):
     found = Comparison.of(shop, "price<200", ["price>=150", "price<300"])
     assert (found.sizes, found.verdict) == ([14, 10], "These groups are too small to tell.")
+    sides = "--a", "price<100", "--b", "price<200"
+    code, _, said = stylekit("compare", "library", *sides, "--out", tmp_path / "slides.pdf")
+    assert (code, "no finding" in said, list(tmp_path.glob("*.pdf"))) == (1, True, [])
     for sides, message in ((["price<200"] * 2, "same outfits"), (["price<0"], "no outfits")):
         with pytest.raises(StylekitError, match=message):
             Comparison.of(shop, *sides)
