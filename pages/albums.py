@@ -98,13 +98,12 @@ def show_actions(scope: Scope, album: Album, side: Side) -> None:
         address.button(side.alone.to(TrendsView), "Trends")
         address.button(side.alone.to(OutfitsView), "Make outfits")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if is_offered := album.may_be_one_wardrobe and not problem:
+        if album.may_be_one_wardrobe and not problem:
             name = report_file_name(album, draft)
             drafting.download(summary, name, f"report-{side.key}", downloads.report_label(album))
         if is_owner:
-            address.button(
-                side.alone.to(ReportView), "Edit it" if is_offered else "Client's report"
-            )
+            label = "Edit it" if album.may_be_one_wardrobe else "Client's report"
+            address.button(side.alone.to(ReportView), label)
         if box := downloads.menu(side.key, "Chart and tables"):
             with box:
                 if album.slices:
