@@ -5,6 +5,7 @@ python -m benchmarks.findings
 
 import os
 import tempfile
+from dataclasses import replace
 
 import numpy as np
 import scipy.stats  # noqa: F401, so that no figure includes its import
@@ -48,19 +49,19 @@ def show_false_findings() -> None:
     words, bits, counted = album.vocabulary, album.word_bits(), pieces.common_pieces(album)
     worn, rows = np.unpackbits(bits, axis=1), []
 
-    def survey(word_bits: np.ndarray, group_of: np.ndarray) -> Survey:
-        return Survey([], album.theta, words, word_bits, group_of, 2, counted)
+    def has_distinctive(is_own: np.ndarray) -> bool:
+        own = replace(album, theta=album.theta[is_own], word_bits=lambda: bits[is_own])
+        return bool(pieces.distinctive(own, album, ~is_own))
 
     for size in (30, 300):
-        splits = (random.permutation(len(album)) >= size for _ in range(TRIALS))
-        found = [bool(pieces.distinctive(survey(bits, split.astype(int)))) for split in splits]
+        found = [has_distinctive(random.permutation(len(album)) < size) for _ in range(TRIALS)]
         rows.append([f"A piece, in {size} random outfits", np.mean(found)])
-    found = []
+    found, one_group = [], np.zeros(len(album), int)
     for _ in range(TRIALS):
         for region in ("outer", "lower", "shoes"):
             columns = [k for k, word in enumerate(words) if word.region == region]
             worn[:, columns] = random.permutation(worn[:, columns])
-        shuffled = survey(np.packbits(worn, axis=1), np.zeros(len(album), int))
+        shuffled = Survey([], album.theta, words, np.packbits(worn, axis=1), one_group, 1, counted)
         found.append(bool(pieces.combinations(shuffled, words)[1]))
     rows.append(["A combination, of shuffled pieces", np.mean(found)])
     show(f"Of {TRIALS} trials, the share with anything called distinctive", ["", "share"], rows)

@@ -9,7 +9,7 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
-from stylekit.comparing import MIN_GROUP_SIZE, pieces, shared_words
+from stylekit.comparing import MIN_GROUP_SIZE, pieces
 from stylekit.comparing.phrases import capitalised, quoted
 from stylekit.comparing.pieces import Fact
 from stylekit.comparing.survey import Feature, Survey
@@ -19,7 +19,6 @@ from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import listed
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
-from stylekit.filters.buckets import NO_GROUP
 from stylekit.filters.selection import Where
 from stylekit.lookbook.palettes import Palette
 from stylekit.lookbook.tiles import Tile
@@ -181,7 +180,7 @@ class Findings:
                 "With nothing else like it to hold it against, no piece is called distinctive. "
                 "Choose an album or a filter to see what sets a part of a collection apart."
             )
-        elif len(self.album) < MIN_GROUP_SIZE and "distinctive" not in keys:
+        elif len(self.album) < MIN_GROUP_SIZE:
             notices.append(f"These are too few {self.noun}s to tell what is distinctive.")
         elif "distinctive" not in keys:
             notices.append(f"No piece is clearly commoner here than in {self.reference.name}.")
@@ -234,16 +233,10 @@ class Findings:
         return indices[top_k(album.theta[indices, style.column], len(indices))]
 
     def _distinctive(self) -> list[Fact]:
-        if not (self.reference and self._by_style.features):
+        if not self.reference:
             return []
         other = pieces.without_hems(self.reference.album)
-        words, bits = shared_words(self._worn, other)
-        group_of = np.append(
-            np.zeros(len(self.album), int), np.where(self.reference.counted, 1, NO_GROUP)
-        )
-        no_styles = np.zeros((len(group_of), 0), np.float32)
-        survey = Survey([], no_styles, words, bits, group_of, 2, self._by_style.features)
-        return pieces.distinctive(survey)
+        return pieces.distinctive(self._worn, other, self.reference.counted)
 
     def _headline_of(self, facts: Sequence[Fact], against: str) -> str:
         first, (share, usual) = facts[0], facts[0].percents

@@ -10,12 +10,13 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.albums.certainty import is_trusted
 from stylekit.albums.wardrobe import pieces_in, wearing
-from stylekit.comparing import statistics
+from stylekit.comparing import MIN_GROUP_SIZE, shared_words, statistics
 from stylekit.comparing.phrases import capitalised, percent, piece_phrase
 from stylekit.comparing.survey import Feature, Survey, is_one_piece
 from stylekit.core.ranking import Flags, top_k, weighted_lift
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import key_of
+from stylekit.filters.buckets import NO_GROUP
 
 FEWEST = 3  # outfits, for anything to be said of a piece
 
@@ -108,8 +109,15 @@ def key_pieces(survey: Survey, group: int) -> list[Fact]:
     )
 
 
-def distinctive(survey: Survey) -> list[Fact]:
-    """Return the pieces that a survey's first group has clearly more often than its second."""
+def distinctive(album: Album, other: Album, counted: Flags) -> list[Fact]:
+    """Return the pieces that an album has clearly more often than `other`'s `counted` outfits."""
+    # Testing only the album's own pieces would pick the winners first, and so overstate them.
+    features = list({f.key: f for f in common_pieces(other) + common_pieces(album)}.values())
+    if len(album) < MIN_GROUP_SIZE or not features:
+        return []
+    group_of = np.append(np.zeros(len(album), int), np.where(counted, 1, NO_GROUP))
+    no_styles = np.zeros((len(group_of), 0), np.float32)
+    survey = Survey([], no_styles, *shared_words(album, other), group_of, 2, features)
     rows = [
         row
         for row in survey.differences([0], [1])
