@@ -48,12 +48,10 @@ def test_chance_makes_nothing_distinctive_and_a_planted_pair_is_found(home):
 
 def test_an_outfit_with_no_shoes_in_view_is_never_called_unusual(home):
     album = Album.of(Collection())
-    first = Findings(album).unusual[0].tile.outfit.digest
-    bits = album.word_bits().copy()
-    no_shoes = np.packbits([word.region != "shoes" for word in album.vocabulary])
-    bits[album.digests == first.encode()] &= no_shoes
-    unusual = Findings(replace(album, word_bits=lambda: bits)).unusual
-    assert len(unusual) == 6 and first not in [found.tile.outfit.digest for found in unusual]
+    assert len({found.caption for found in Findings(album).unusual}) == 6
+    bits = album.word_bits() & np.packbits([word.region != "shoes" for word in album.vocabulary])
+    cut = Findings(replace(album, word_bits=lambda: bits))
+    assert not cut.unusual and "whole figure" in cut.notices[-1]
 
 
 def test_the_command_lists_them_and_a_tiny_album_has_slides(stylist, stylekit, tmp_path):
