@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from stylekit.core.analysis import ACCEPTED, Analysis
-from stylekit.core.reliability import HINT, RELIABILITY_FILE
+from stylekit.core.reliability import RELIABILITY_FILE
 from stylekit.core.vocabulary import ARMS, BODY, Word, load_vocabulary
 from stylekit.vision.card import CARD
 from stylekit.vision.garments import TOPS
@@ -43,7 +43,7 @@ def judged(photo: Photo, analysis: Analysis | None) -> Iterator[tuple[set[Word],
 
 
 def tally(analyses: Mapping[Photo, Analysis | None]) -> Tally:
-    """Count how often each word is said and right, and how often it is true, found and hinted."""
+    """Count how often each word is said and right, and how often it is true and found."""
     counts: Tally = defaultdict(Counter)
     column = {word: number for number, word in enumerate(load_vocabulary().words)}
     for photo, analysis in analyses.items():
@@ -56,8 +56,7 @@ def tally(analyses: Mapping[Photo, Analysis | None]) -> Tally:
                 if chance >= ACCEPTED:
                     counts[group, name].update(said=1, right=int(name in answers))
                 if answers == {name}:
-                    found, hinted = int(chance >= ACCEPTED), int(chance >= HINT)
-                    counts[group, name].update(true=1, found=found, hinted=hinted)
+                    counts[group, name].update(true=1, found=int(chance >= ACCEPTED))
     return counts
 
 
@@ -70,10 +69,10 @@ def lines_of(setting: str, counts: Tally) -> Iterator[str]:
         if group != last_group:
             yield f"\n[{setting}.{(last_group := group)}]"
         precision = (count["right"] + 1) / (count["said"] + 2)
-        recall, hinted = ((count[key] + 1) / (count["true"] + 2) for key in ("found", "hinted"))
+        recall = (count["found"] + 1) / (count["true"] + 2)
         yield (
             f'"{name}" = {{ precision = {precision:.2f}, recall = {recall:.2f}, '
-            f"hinted = {hinted:.2f}, true_of = {count['true']} }}"
+            f"true_of = {count['true']} }}"
         )
 
 

@@ -34,7 +34,6 @@ OutOption = Annotated[
 ]
 
 _UNCLEAR_SHOWN = 5
-_FORMER_SECTIONS = ("gaps",)  # no report has it, so any can be written without it
 
 
 def compare(
@@ -85,7 +84,7 @@ def report(
     album = Album.of(collection, selection)
     if not len(album):
         raise StylekitError(f"No {album.noun} meets those conditions, so no report was written.")
-    if unknown := set(without or ()) - {*SECTIONS, *_FORMER_SECTIONS}:
+    if unknown := set(without or ()) - set(SECTIONS):
         raise StylekitError(f"There is no section {min(unknown)!r}: only {', '.join(SECTIONS)}.")
     given: dict[str, Any] = {
         "title": title,

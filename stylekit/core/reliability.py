@@ -9,7 +9,6 @@ from stylekit.core.vocabulary import Word
 from stylekit.locations import bundled
 
 RELIABILITY_FILE = bundled("assets", "nets", "reliability.toml")
-HINT = 0.1  # a probability that is too low to say a word, and too high to rule it out
 
 
 class Reliability(NamedTuple):
@@ -17,7 +16,6 @@ class Reliability(NamedTuple):
 
     precision: float  # how often it is true, when it is said
     recall: float  # how often it is said, when it is true
-    hinted: float  # how often it gets at least a hint, when it is true
     true_of: int  # the number of garments that it was true of
 
 

@@ -59,7 +59,7 @@ def test_a_report_has_its_sections_the_catalogues_words_and_nothing_else(shop, s
     code, _, message = report("--suggest-from", "library")
     assert (code, "may hold other clients" in message, out.exists()) == (1, True, False)
     shop.set_sources(["lookbook"])
-    without = "--without", "styles", "--without", "pie", "--without", "gaps"
+    without = "--without", "styles", "--without", "pie"
     assert report("--suggest-from", "LIBRARY", "--notes", HOSTILE, *without)[0] == 0
     page = out.read_text(encoding="utf-8")
     assert folders_pictured(page, shop) == {"lookbook", "clients/second"}
