@@ -27,7 +27,7 @@ _SANS, _SERIF = "Noto Sans", "STIXGeneral"  # which come with our fonts and with
 _LETTER_WIDTHS = {_SANS: 0.53, _SERIF: 0.45}  # a generous mean, as a share of the size
 
 
-class Canvas:
+class SlideCanvas:
     """A slide that is being drawn, with its origin at the top left."""
 
     def __init__(self, figure: "Figure") -> None:
@@ -118,11 +118,11 @@ def font(size: int, family: str = _SANS) -> dict[str, Any]:
     return {"fontsize": size * 72 / _DPI, "fontfamily": [family, *font_families()]}
 
 
-def slide(kicker: str, headline: str, source: str, body: Callable[[Canvas], None]) -> Chart:
+def slide(kicker: str, headline: str, source: str, body: Callable[[SlideCanvas], None]) -> Chart:
     """Return a slide with a headline, what `body` draws below that, and a source line."""
 
     def draw(figure: "Figure") -> None:
-        canvas = Canvas(figure)
+        canvas = SlideCanvas(figure)
         canvas.text(LEFT, 72, kicker, 27, ACCENT)
         size = 76 if wcswidth(headline) <= 50 else 62
         canvas.text(LEFT, 118, headline, size, lines=2, serif=True)

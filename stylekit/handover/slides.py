@@ -23,7 +23,7 @@ from stylekit.handover.slide_layout import (
     RIGHT,
     RULE,
     TOP,
-    Canvas,
+    SlideCanvas,
     font,
     slide,
 )
@@ -53,7 +53,7 @@ def slides_of(result: Findings | Comparison | Trends) -> list[Chart]:
 def overview_slide(findings: Findings) -> Chart:
     """Return the slide with an album's styles by share, and its palette."""
 
-    def body(canvas: Canvas) -> None:
+    def body(canvas: SlideCanvas) -> None:
         sizes = list(findings.sizes.items())
         drawn, rest = sizes[:_MOST_STYLES], sizes[_MOST_STYLES:]
         pitch = min(76, (BOTTOM - TOP - 30) / (len(drawn) + bool(rest) or 1))
@@ -82,7 +82,7 @@ def style_slide(findings: Findings, style: Style) -> Chart:
     if marks := [fact for fact in found.key_pieces if fact.share >= _MARK_SHARE]:
         headline += f", marked by {marks[0].feature.phrase}"
 
-    def body(canvas: Canvas) -> None:
+    def body(canvas: SlideCanvas) -> None:
         y = TOP - 6
         if found.key_pieces:
             canvas.label(LEFT, y, "Key pieces")
@@ -106,7 +106,7 @@ def style_slide(findings: Findings, style: Style) -> Chart:
 def ranking_slide(findings: Findings, ranking: Ranking) -> Chart:
     """Return the slide with a photo and a bar for each piece or combination of a ranking."""
 
-    def body(canvas: Canvas) -> None:
+    def body(canvas: SlideCanvas) -> None:
         widest = max(fact.share for fact in ranking.facts)
         each, (photo, lefts) = ranking.photos_each, _columns()
         width = each * (photo + _GAP) - _GAP
@@ -131,7 +131,7 @@ def ranking_slide(findings: Findings, ranking: Ranking) -> Chart:
 def unusual_slide(findings: Findings) -> Chart:
     """Return the slide with an album's most unusual outfits."""
 
-    def body(canvas: Canvas) -> None:
+    def body(canvas: SlideCanvas) -> None:
         width, lefts = _columns()
         for x, (tile, caption) in zip(lefts, findings.unusual, strict=False):
             y = canvas.photo(x, TOP + 30, width, tile)
@@ -144,7 +144,7 @@ def finding_slide(result: Comparison | Trends, finding: Finding) -> Chart:
     """Return the slide of one main finding of a comparison or a trend."""
     lead, names = finding.lead, side_names(result)
 
-    def body(canvas: Canvas) -> None:
+    def body(canvas: SlideCanvas) -> None:
         if isinstance(result, Trends):
             y = _trend_line(canvas, result, lead)
         else:
@@ -174,7 +174,11 @@ def finding_slide(result: Comparison | Trends, finding: Finding) -> Chart:
 
 
 def _album_slide(
-    findings: Findings, kind: str, headline: str, body: Callable[[Canvas], None], note: str = ""
+    findings: Findings,
+    kind: str,
+    headline: str,
+    body: Callable[[SlideCanvas], None],
+    note: str = "",
 ) -> Chart:
     title, outfits = album_title(findings.album), count(len(findings.album), findings.noun)
     source = f"Source: {outfits} in {title}, read by Latent Look.{note}"
@@ -187,14 +191,14 @@ def _columns() -> tuple[float, list[float]]:
     return width, [LEFT + column * (width + _GAP) for column in range(6)]
 
 
-def _photos_at_right(canvas: Canvas, tiles: Sequence[Tile], caption: str) -> None:
+def _photos_at_right(canvas: SlideCanvas, tiles: Sequence[Tile], caption: str) -> None:
     left = RIGHT - _PHOTOS * (_PHOTO + _GAP) + _GAP
     for number, tile in enumerate(tiles):
         canvas.photo(left + number * (_PHOTO + _GAP), TOP, _PHOTO, tile)
     canvas.text(left, TOP + 1.5 * _PHOTO + 12, caption, 21, QUIET, width=RIGHT - left)
 
 
-def _trend_line(canvas: Canvas, trends: Trends, row: Difference) -> float:
+def _trend_line(canvas: SlideCanvas, trends: Trends, row: Difference) -> float:
     """Draw a share by period, with the level of each half, and return where that ends."""
     canvas.label(LEFT, TOP - 6, f"Share of {trends.noun}s; dashed, of each half")
     axes, points = canvas.plot(LEFT + 60, TOP + 44, _PANEL - 70, 350), trends.series(row.feature)

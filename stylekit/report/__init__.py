@@ -14,7 +14,7 @@ from stylekit.handover.photos import print_url
 from stylekit.handover.titles import filter_phrase, filters_of
 from stylekit.lookbook.tiles import Tile
 from stylekit.report.contents import SECTIONS, Report, usual_title
-from stylekit.report.parts import Board, Photo
+from stylekit.report.parts import Board, ReportPhoto
 
 __all__ = ["SECTIONS", "Report", "album_report", "page_of", "report_file_name", "usual_title"]
 
@@ -37,7 +37,7 @@ def album_report(
 def page_of(report: Report) -> str:
     """Return a report as one HTML page that needs nothing else and names no file."""
     pictures = [p for section in report.shown for entry in section.kept for p in entry.pictures]
-    photos = [*report.cover_photos, *(p for p in pictures if isinstance(p, Photo))]
+    photos = [*report.cover_photos, *(p for p in pictures if isinstance(p, ReportPhoto))]
     items = [item for picture in pictures if isinstance(picture, Board) for item in picture.items]
     boards.prepare([*items, *(photo.cut_out for photo in photos if photo.cut_out)])
     heights = chain([_COVER_HEIGHT] if report.cover_photos else [], repeat(_PHOTO_HEIGHT))
@@ -64,7 +64,7 @@ def report_file_name(album: Album, draft: Draft = BLANK) -> str:
     return file_name(title, "html")
 
 
-def _url_of(photo: Photo, height: int) -> str:
+def _url_of(photo: ReportPhoto, height: int) -> str:
     if photo.cut_out:
         return boards.item_url(photo.cut_out, (2 * height // 3, height))
     return print_url(photo.tile, photo.images, height)

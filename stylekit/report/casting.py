@@ -17,7 +17,7 @@ from stylekit.core.wording import Noun
 from stylekit.handover.photos import may_be_cropped
 from stylekit.lookbook.items import Item
 from stylekit.lookbook.tiles import Tile
-from stylekit.report.parts import Photo
+from stylekit.report.parts import ReportPhoto
 from stylekit.store.images import Images
 
 _SAME_OUTFIT = 0.9  # the cosine of two looks from which they would seem one photo shown twice
@@ -36,7 +36,7 @@ def cast(
     places: Sequence[tuple[Hashable, Rows]],
     taken: Iterable[str],
     struck: Iterable[str],
-) -> dict[Hashable, list[Photo]]:
+) -> dict[Hashable, list[ReportPhoto]]:
     """Fill places in order, and return the photos by owner. A place is (owner, candidates).
 
     `chances` is `album.probabilities()`, and `taken` are the digests that show elsewhere. A struck
@@ -65,7 +65,7 @@ def cast(
         return tile_at(best)
 
     first_choices = [choose(candidates) for _, candidates in places]
-    photos: dict[Hashable, list[Photo]] = {owner: [] for owner, _ in places}
+    photos: dict[Hashable, list[ReportPhoto]] = {owner: [] for owner, _ in places}
     for (owner, candidates), tile in zip(places, first_choices, strict=True):
         while tile and photo_key(tile.outfit.digest) in refused:
             tile = choose(candidates)
@@ -74,14 +74,14 @@ def cast(
     return photos
 
 
-def _picture(tile: Tile, images: Images | None) -> Photo:
+def _picture(tile: Tile, images: Images | None) -> ReportPhoto:
     """Return a photo to show. A piece alone is cut out, since a floor or a bed is no backdrop."""
     outfit, cut_out = tile.outfit, None
     if outfit.is_alone and tile.photo:
         ((region, part),) = pieces_of(outfit).items()
         kind = DRESS if part == Part.DRESS else region
         cut_out = Item(tile, region, kind, outfit.theta, images=images)
-    return Photo(tile, images, photo_key(outfit.digest), cut_out)
+    return ReportPhoto(tile, images, photo_key(outfit.digest), cut_out)
 
 
 def _framing(tile: Tile, noun: Noun) -> tuple[bool, ...]:

@@ -22,8 +22,8 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.report.casting import cast, photo_key
 from stylekit.report.facts import Facts, capitalised, plural
 from stylekit.report.outfits import added_to, put_together
-from stylekit.report.parts import Board, Entry, Line, Offer, Photo, Section
-from stylekit.report.shopping import Shop, is_listed
+from stylekit.report.parts import Board, Entry, Line, Offer, ReportPhoto, Section
+from stylekit.report.shopping import Pricer, is_listed
 from stylekit.report.styles import featured_styles
 
 SECTIONS = {
@@ -56,7 +56,7 @@ class Report:
     ) -> None:
         if not len(album):
             raise StylekitError("This album has no photos to report on.")
-        self.album, self.draft, self._shop = album, draft, Shop(open_collection)
+        self.album, self.draft, self._shop = album, draft, Pricer(open_collection)
         added = added_to(album, open_collection)
         self._added = [outfit for outfit in added if outfit.items]
         self.incomplete = [outfit for outfit in added if outfit.missing]
@@ -92,7 +92,7 @@ class Report:
         return Section(_COVER, self._line("heading cover", "Lookbook"), [lead])
 
     @property
-    def cover_photos(self) -> list[Photo]:
+    def cover_photos(self) -> list[ReportPhoto]:
         """One to three photos, the large one first. Of garments alone, up to six of one size."""
         photos = self._photos[_COVER]
         return photos if len(photos) == 6 else photos[:3]
@@ -201,7 +201,7 @@ class Report:
                 yield Entry(self._line(key, capitalised(name)), notes, photos)
 
     @cached_property
-    def _photos(self) -> dict[Hashable, list[Photo]]:
+    def _photos(self) -> dict[Hashable, list[ReportPhoto]]:
         """The album's photos for the cover, each style and each signature piece."""
         members = [style.members for style in self._styles]
         others = np.setdiff1d(
@@ -238,7 +238,7 @@ class Report:
         for added in self._added:
             first = added.items[0]
             is_new_photo = _is_one_photo(added.items) and first.key.digest not in pictured
-            picture = Photo(first.tile, first.images) if is_new_photo else Board(added.items)
+            picture = ReportPhoto(first.tile, first.images) if is_new_photo else Board(added.items)
             if is_new_photo:
                 pictured.add(first.key.digest)
             if len(added.items) > 1:
@@ -263,7 +263,12 @@ class Report:
         return entries
 
     def _outfit(
-        self, key: str, number: int, items: Sequence[Item], picture: Photo | Board, added: int = 0
+        self,
+        key: str,
+        number: int,
+        items: Sequence[Item],
+        picture: ReportPhoto | Board,
+        added: int = 0,
     ) -> Entry:
         owned = [str(sure_name(item)) for item in items if item.owned]
         offers = [self._shop.offer(item, _name_of(item)) for item in items if not item.owned]
@@ -272,7 +277,7 @@ class Report:
         notes = [self._line(f"note {key}", note.strip())]
         return Entry(self._line(key, f"Look {number}"), notes, [picture], offers, added=added)
 
-    def _piece(self, added: Added, picture: Photo | Board) -> Entry:
+    def _piece(self, added: Added, picture: ReportPhoto | Board) -> Entry:
         (item,) = added.items
         title = self._line(f"piece {added.number}", _name_of(item))
         notes = [self._line(f"note {title.key}", "From your wardrobe." if item.owned else "")]
@@ -285,7 +290,7 @@ class Report:
         return Entry(
             title,
             [self._line(f"reason {digest}", tile.reason)],
-            [Photo(tile, item.images if item else None)],
+            [ReportPhoto(tile, item.images if item else None)],
             [self._offer(item, title)] if item and is_listed(item) else [],
             suggested=tile,
         )

@@ -29,7 +29,7 @@ class Line(NamedTuple):
         return "" if self.is_struck else self.wording.strip()
 
 
-class Photo(NamedTuple):
+class ReportPhoto(NamedTuple):
     """One photo, shown whole."""
 
     tile: Tile
@@ -58,7 +58,7 @@ class Entry:
 
     title: Line
     notes: Sequence[Line] = ()
-    pictures: Sequence[Photo | Board] = ()
+    pictures: Sequence[ReportPhoto | Board] = ()
     offers: Sequence[Offer] = ()
     figure: str = ""  # a count, a hex code or an amount, which is not the user's to rewrite
     colour: str = ""

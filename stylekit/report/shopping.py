@@ -13,7 +13,7 @@ from stylekit.tables.numbers import with_unit
 TOTAL = "total"  # the group of the entries that sum the others up
 
 
-class Shop:
+class Pricer:
     """Prices the pieces of any collections."""
 
     def __init__(self, open_collection: OpenCollection) -> None:

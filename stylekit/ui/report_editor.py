@@ -13,7 +13,7 @@ from stylekit.core.wording import count
 from stylekit.handover.boards import board_url
 from stylekit.report import SECTIONS, Report, usual_title
 from stylekit.report.casting import photo_key
-from stylekit.report.parts import Board, Entry, Line, Photo, Section
+from stylekit.report.parts import Board, Entry, Line, ReportPhoto, Section
 from stylekit.scope import Scope
 from stylekit.ui import address, autosave, drafting, grids, text
 from stylekit.ui.views import ReportView
@@ -174,14 +174,14 @@ class _Editor:
             if line.wording != line.usual:
                 self._button("Undo", line.key, lambda draft: draft.reword(line.key, None))
 
-    def _pictures(self, pictures: Sequence[Photo | Board], width: int | None = None) -> None:
+    def _pictures(self, pictures: Sequence[ReportPhoto | Board], width: int | None = None) -> None:
         """Draw small pictures. A photo that another can replace has a button that strikes it."""
         if pictures:
             with st.container(horizontal=True, gap="xsmall", width=width or "stretch"):
                 for picture in pictures:
                     self._picture(picture)
 
-    def _picture(self, picture: Photo | Board) -> None:
+    def _picture(self, picture: ReportPhoto | Board) -> None:
         with st.container(width=96, gap="xxsmall"):
             if isinstance(picture, Board):
                 alt = escape(", ".join(item.phrase for item in picture.items))

@@ -180,7 +180,7 @@ def test_dropped_photos_become_a_collection(app, page, photos):
     mine = card(page, "Dropped photos")
     expect(mine).to_contain_text("1 outfit ·")
     link(mine, "Browse").click()
-    expect(page.get_by_text("so it uses the sample's styles")).to_be_visible()
+    expect(page.get_by_text("These are the sample's styles")).to_be_visible()
     menu(page, "Mix")
     expect(page.get_by_text("Choose two or more styles above")).to_be_visible()
     choose(page, "Collection", "library")

@@ -28,7 +28,7 @@ def test_broken_files_are_named_and_shift_nothing(home, folder, photos):
     ]
     assert "cut off" in dict(mine.skipped())["0015.jpg"]
     assert len(mine.lookbook().shown) == 4
-    assert "uses the sample's styles" in mine.lookbook().notices[0]
+    assert "These are the sample's styles" in mine.lookbook().notices[0]
 
 
 def test_renaming_and_moving_cost_no_analysis_and_keep_favourites(home, folder, photos):

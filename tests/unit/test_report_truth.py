@@ -14,7 +14,7 @@ from stylekit.handover.findings import findings_report
 from stylekit.report import Report, album_report
 from stylekit.report.casting import photo_key
 from stylekit.report.facts import Facts
-from stylekit.report.parts import Photo
+from stylekit.report.parts import ReportPhoto
 from stylekit.report.styles import featured_styles
 from tests.unit.test_handover import HOSTILE, photos_in, photos_of
 from tests.unit.test_report_wording import text_of
@@ -30,7 +30,7 @@ def album(stylist):
 def own_photos(report):
     entries = (entry for section in report.shown for entry in section.kept)
     pictures = [*report.cover_photos, *(p for entry in entries for p in entry.pictures)]
-    return [picture.tile.outfit.digest for picture in pictures if isinstance(picture, Photo)]
+    return [picture.tile.outfit.digest for picture in pictures if isinstance(picture, ReportPhoto)]
 
 
 def test_the_counts_are_those_of_the_filter_and_each_signature_is_in_its_photo():
