@@ -303,6 +303,7 @@ def test_on_a_phone_the_next_outfit_in_the_dialog_starts_at_its_top(app, page):
 
 def test_a_tile_shows_its_copies_and_one_can_be_told_apart(app, reposts, page):
     page.goto(f"{app}/albums?collection=reposts")
+    page.get_by_text("How this is worked out").click()
     expect(page.get_by_text("These are the sample's styles")).to_be_visible()
     page.get_by_role("link", name="6 files").first.click()
     copy = page.locator("[class*=st-key-copy-]").filter(has_text="reposts/cropped.jpg")
