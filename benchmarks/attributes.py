@@ -1,6 +1,10 @@
 """The attribute nets' accuracy, beside prompts on a whole-photo SigLIP 2 vector.
 
 python -m benchmarks.attributes [DEVICE]
+
+The labels of `attributes` have no pink, orange or beige, and teal counts as their cyan. A photo
+that we reject counts as an error. Articles, masks, shoes and crops are on CCP's test split, where
+DETR picks the crops with no passer-by.
 """
 
 import csv

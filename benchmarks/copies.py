@@ -1,6 +1,10 @@
 """Near copies, beside a perceptual hash: products wrongly hidden, and reposts found.
 
 python -m benchmarks.copies
+
+The hash has 64 bits, and meets the reposts among no other photos. Our large collection is the real
+outfits and look vectors drawn around them, with other photos' tiles. Some products of `catalogue`
+share one file, byte for byte, and those show once.
 """
 
 import csv

@@ -1,4 +1,8 @@
-"""Cut-outs against CCP's masks, beside the stored mask enlarged. No net runs."""
+"""Cut-outs against CCP's masks, beside the stored mask enlarged. No net runs.
+
+The pieces are the garments, pairs of shoes and bags that the sample's stored masks find in 100
+photos of the test split. The boundary F-score allows 2 pixels, and times leave out decoding.
+"""
 
 import time
 from collections import defaultdict

@@ -1,6 +1,9 @@
 """How well the styles that are found match the labels of three sets, beside k-means.
 
 python -m benchmarks.discovery
+
+`styles4` has four noisy labels of unstated origin, `dresses` seven, and the catalogue's `usage`
+three.
 """
 
 from collections import defaultdict

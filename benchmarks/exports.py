@@ -1,6 +1,8 @@
 """`stylekit export` of a large shop, from launch to exit, beside pandas writing a finished frame.
 
 python -m benchmarks.exports
+
+The outfits are the sample's, varied. Each has a row of a table, and a date in its file's name.
 """
 
 import json

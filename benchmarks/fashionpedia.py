@@ -4,6 +4,11 @@ python -m benchmarks.fashionpedia [--cross-validate]
 
 With --cross-validate, the training split is read by the probes that `training.words` fitted without
 each fold. Choose designs on that.
+
+Cross-validation flatters us a little: designs and thresholds were chosen on that split, and the
+parser has seen its boxes. Only photos with an answer count. The baseline always answers, from a
+whole-photo SigLIP 2 vector, prompts and the training split's priors. A piece's kind is its category
+and nicknames, and it is looked for in both splits, though the article probes learned from one.
 """
 
 import sys

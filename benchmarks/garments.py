@@ -4,6 +4,10 @@ python -m benchmarks.garments [--every N] [--split train|test]
 
 The split is that of `closet`, whose training photos the nets have learned from. The shops' sets
 have none: their even rows count as `train`, to choose designs on, and their odd rows as `test`.
+
+The baseline is scored with and without each prompt's mean removed, and keeps the higher. It chooses
+only among the labels that occur, and we among all our words. Many colours that count as wrong are
+the shop's own usage: its "light orange" is a peach that we call pink.
 """
 
 import argparse

@@ -4,6 +4,8 @@ python -m benchmarks.goes_with
 
 The nets see a whole photo at once, so its pieces' vectors would give each other away. So the
 hidden piece is painted out of the photo and cut out on white, and both pictures are read anew.
+
+A cut-out that is not read counts as a guess.
 """
 
 import io

@@ -1,6 +1,10 @@
 """Adding one photo to a large collection, beside making its fit's rows again.
 
 python -m benchmarks.growth
+
+The time is that of opening, scanning, analysing one real photo and browsing, in a new process that
+has loaded the nets. Nearly all that grows is the listing of the folder, so a slow or network drive
+takes longer.
 """
 
 import os

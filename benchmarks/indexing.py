@@ -1,6 +1,9 @@
 """Indexing beside one whole-photo SigLIP 2 vector made in three ways; stages, memory, rescans.
 
 python -m benchmarks.indexing [--rates-only]
+
+The peers' times include decoding. ONNX Runtime is the faster one, so the lead over transformers
+flatters us. The variables that hold torch to AVX2 do not hold ONNX Runtime.
 """
 
 import argparse

@@ -1,6 +1,10 @@
 """The paper's section 4.3, on photos that join the top of one outfit to the bottom of another.
 
 python -m benchmarks.mixing
+
+The paper's 177 web photos of mixed looks cannot be had. Styles are fitted on one set, and
+MixRelevance ranks the joined photos for each pair of labels. Clusters get soft memberships in place
+of distances.
 """
 
 import io

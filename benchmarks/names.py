@@ -4,6 +4,8 @@ python -m benchmarks.names FOLDER [COLLECTION ...] [--stored] [--seed N]
 
 Each row is a style's name over a random draw from its whole gallery, since the first photos of a
 gallery are chosen to bear its name out. Without a COLLECTION, all of STYLEKIT_HOME are drawn.
+
+A name misleads if a stylist would expect other clothes from it.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """Whatever people photograph: dress from around the world, products, sideways and grey photos.
 
 python -m benchmarks.photographed
+
+The sideways and grey photos are made from the test splits of CCP and Fashionpedia.
 """
 
 import csv

@@ -1,6 +1,9 @@
 """What a piece's vector keeps: the garment, whether worn or alone, and what goes with it.
 
 python -m benchmarks.pieces
+
+Garments are cut out of CCP's test photos by their masks, and read alone. The hidden piece is of a
+stylist's outfit in `outfits`, and is picked from four by cosine.
 """
 
 import csv

@@ -1,6 +1,9 @@
 """How many words the 8-bit nets share with the same nets in fp32.
 
 python -m benchmarks.precision
+
+Words are compared as intersection over union. The products are exact, and the same with and without
+VNNI. A processor with bf16 uses it for attention.
 """
 
 from collections.abc import Sequence

@@ -3,6 +3,8 @@
 python -m benchmarks.real_mixes [--sheet FILE.png]
 
 The words are the nets' own, so this is model-labelled, and our model reads them.
+
+A word marks a style if 60% of its gallery has it, and three times as many as overall.
 """
 
 import argparse

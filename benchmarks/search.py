@@ -3,6 +3,10 @@
 python -m benchmarks.search [OUTFITS]
 
 The collection is made once, in the cache. A million outfits take 7 GB.
+
+Times are medians for 20 results with their tiles, once the indexes are loaded. Reading the tiles is
+over half of a piece's time, and a new sentence waits for its text vector. Up to 20,000 allowed
+looks, our search is itself the exact one.
 """
 
 import os

@@ -1,6 +1,9 @@
 """Search by sentence against whole-photo SigLIP 2, judged by Fashionpedia's and CCP's labels.
 
 python -m benchmarks.sentences [test|train]
+
+Neither set labels colours, so no sentence has one. The baselines get the best of five prompts for
+each column, and the intervals are over sentences.
 """
 
 import csv

@@ -1,6 +1,9 @@
 """Opening a large collection whose photos are shots of products or bursts, by processor time.
 
 python -m benchmarks.shots [PHOTOS]
+
+Groups are found at the first opening after the files, the table or its roles change. Few of the
+timed photos are of one outfit.
 """
 
 import os

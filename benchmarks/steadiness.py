@@ -3,6 +3,9 @@
 python -m benchmarks.steadiness [--split validation|test] [--every N]
 
 Choose designs on the validation photos, which are CCP's and `wild`.
+
+Most of the pieces that come and go are slivers: a top under a coat, a half-hidden bag, sheer
+tights.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """Attaching a large shop's table, and pairing it again in a later process, by processor time.
 
 python -m benchmarks.tables
+
+The times leave out reading the list of files from the database.
 """
 
 import tempfile

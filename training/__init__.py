@@ -1,1 +1,1 @@
-"""Commands that make the files in assets/. See docs/training.md."""
+"""Commands that make the files in assets/. See docs/development.md."""

@@ -1,4 +1,9 @@
-"""Nearest outfits by style: hnswlib over the square roots of theta (Hellinger distance)."""
+"""Nearest outfits by style: hnswlib over the square roots of theta (Hellinger distance).
+
+`search.graph` is hnswlib's own file. `search.cells` has a CRC-32 of both, and then each row's point
+in the graph as an int32. Later rows are searched exactly, until they are a tenth of the fit. So are
+narrow filters, and styles that lessons have changed.
+"""
 
 import locale
 import zlib

@@ -1,4 +1,9 @@
-"""What the user has typed and marked. It holds on to pictures and styles, not to files or fits."""
+"""What the user has typed and marked. It holds on to pictures and styles, not to files or fits.
+
+A `Mark` is a row with a `picture`, and a `joined` row also has a token that its group shares. A
+`name` row has a style's id and its name, and a `source` row a folder. The value of a `Choice` is
+JSON of what it is about and what was chosen. `lessons` and `outfits` describe their own rows.
+"""
 
 import json
 import uuid

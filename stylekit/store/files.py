@@ -1,4 +1,9 @@
-"""Which file holds which picture. A picture outlasts the renaming and tagging of its files."""
+"""Which file holds which picture. A picture outlasts the renaming and tagging of its files.
+
+Paths are relative UTF-8 bytes, with surrogates for names that are not UTF-8. A date is stored with
+its source, as "2023-06-14 original". A camera's date is followed by its time of day, or by "-" if
+it has none, and a scan adds that where it is lacking.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property

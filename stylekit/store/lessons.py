@@ -1,4 +1,10 @@
-"""Lessons as rows of `edits`: a row for the summary, and then one for each change."""
+"""Lessons as rows of `edits`: a row for the summary, and then one for each change.
+
+Each row has the lesson's number in `style`. A change is one of `core/lessons.py`, as JSON whose
+`is` names the type, with each array as its NumPy type and its bytes in base64. A verdict has its
+`picture`, that photo's look vector and, if it also holds for looks within some cosine, that
+`reach`.
+"""
 
 import base64
 import itertools

@@ -1,4 +1,8 @@
-"""A collection's style model. It is in the database, since the user's names depend on it."""
+"""A collection's style model. It is in the database, since the user's names depend on it.
+
+Its safetensors hold `phi.<language>`, `alpha` and `beta`, the look words as `look.*`, and what
+reads pieces as `piece.*`, `piece_look.*` and `mark.*`.
+"""
 
 import json
 from contextlib import suppress

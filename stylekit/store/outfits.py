@@ -3,6 +3,12 @@
 An outfit is one `outfit` row. Each picture of this collection that some outfit names also has an
 `outfit_photo` row, which makes it an edited picture, as a mark does. A picture that has taken the
 place of one of those has an `outfit_heir` row.
+
+An `outfit` row has its number in `style`, and as its value the JSON [verdict, folder, [[collection,
+digest, region], ...]]. The folder is its album's, or "" for the whole collection. An `outfit_heir`
+row's value is the digest that the outfits name. Outfits follow a renamed folder, and replace any
+that a deleted folder of the new name had. A piece of another collection follows a photo that is
+saved again there only if the outfit is used before the old photo is purged.
 """
 
 import hashlib
