@@ -12,6 +12,7 @@ from PIL import Image
 REGIONS = ("outer", "upper", "lower", "hosiery", "shoes", "global")
 
 ACCEPTED = 0.5  # a word is accepted from this probability up
+RIVAL_OF_A_DRESS = 0.4  # of its area, for a top or a bottom to be read in its place
 JUST_REJECTED = 0.49  # the cap on a word that has lost to a rival, so that it is not accepted
 PIECE_SIZE = 384  # the length of a piece's vector
 PIECE_LOOKS = 336  # its first numbers, which say how the piece looks. The rest say its article.

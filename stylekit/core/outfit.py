@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import ACCEPTED, Analysis, Part
+from stylekit.core.analysis import ACCEPTED, RIVAL_OF_A_DRESS, Analysis, Part
 from stylekit.core.notebook import NotebookDisplay
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import REGION_TITLES, Noun, piece_phrases
@@ -107,7 +107,7 @@ def pieces_of(outfit: Outfit) -> dict[str, Part]:
     parts = {region: Part[region.upper()] for region in vectors}
     areas = outfit.analysis.areas()
     for half in ("upper", "lower"):
-        if half in parts and areas[Part.DRESS] > areas[parts[half]]:
+        if half in parts and areas[parts[half]] < RIVAL_OF_A_DRESS * areas[Part.DRESS]:
             parts[half] = Part.DRESS
     if "lower" in vectors and np.array_equal(vectors.get("upper", []), vectors["lower"]):
         parts["lower"] = Part.DRESS

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylekit.core.analysis import Part
+from stylekit.core.analysis import RIVAL_OF_A_DRESS, Part
 from stylekit.vision.card import CARD
 from stylekit.vision.parser import Parsing
-from stylekit.vision.redrawing import RIVAL_OF_A_DRESS
 
 TOPS = [Part.OUTER, Part.UPPER, Part.DRESS]
 # The least share of the wearer that a part must take, weighed by the parser's support for it.

@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylekit.core.analysis import GARMENTS, Part
+from stylekit.core.analysis import GARMENTS, RIVAL_OF_A_DRESS, Part
 from stylekit.vision.colour import distance, pixels_of
 from stylekit.vision.parser import Parsing
-
-RIVAL_OF_A_DRESS = 0.4  # of its area, for a top or a bottom to be read in its place
 
 _CONFUSED = (
     (Part.OUTER, Part.UPPER),
