@@ -24,6 +24,7 @@ from stylekit.core.ranking import Flags, Rows
 _AMPLE_AREAS = np.array([9000, 8000, 9000, 12000, 3000, 1500, 2200, 1000, 500, 1], np.float32)
 _OTHER_FAMILY, _INDOORS = 0.003, 0.01  # the leads in cosine that overrule what the nets read
 _ONE_PIECES = ("dress", "jumpsuit", "dungarees")
+_LONG = ("coat", "trench coat", "parka", "cape", "poncho")
 _PART_OF_A_FIGURE = 0.6  # its pieces are often cut off, or are one garment read as several
 _UNCOVERED = 0.6  # the least area of a top or a bottom, beside the outer layer's over it
 _NO_SLIVER = 0.4  # the least area of a garment beside the largest, in a photo of part of a figure
@@ -69,13 +70,20 @@ def sureness(features: Features, articles: Rows) -> Floats:
     )
     is_other_kind = pieces.are_alone & (outdoors > as_read + _OTHER_FAMILY)
     # A dress of two cloths can be read as a top and a bottom.
-    one_pieces = [dress_code().articles.index(name) for name in _ONE_PIECES]
-    is_named_so = pieces.totals(1.0 * np.isin(articles, one_pieces) * (pieces.kinds == LOWER)) > 0
+    is_named_so = pieces.totals(1.0 * _is_any(articles, _ONE_PIECES) * (pieces.kinds == LOWER)) > 0
     looks_so = like["dress"] > np.maximum(like["tops"], like["lower"]) + _OTHER_FAMILY
     is_dress = is_named_so[pieces.outfits] | (looks_so & ~pieces.worn[pieces.outfits, SHOES])
     is_half_a_dress = is_dress & np.isin(pieces.kinds, [UPPER, LOWER])
+    # With no bottom on a whole figure, a top or a jacket has the trousers in its outline.
+    worn = pieces.worn[pieces.outfits]
+    lacks_bottom = worn[:, SHOES] & ~worn[:, [LOWER, DRESS]].any(1)
+    is_merged = lacks_bottom & np.isin(pieces.kinds, [OUTER, UPPER]) & ~_is_any(articles, _LONG)
     for_outdoors = ((outdoors - indoors) / (2 * _INDOORS) + 0.5).clip(0, 1)
-    return np.where(is_other_kind | is_half_a_dress, 0, for_outdoors)
+    return np.where(is_other_kind | is_half_a_dress | is_merged, 0, for_outdoors)
+
+
+def _is_any(articles: Rows, names: tuple[str, ...]) -> Flags:
+    return np.isin(articles, [dress_code().articles.index(name) for name in names])
 
 
 def _likeness(features: Features) -> dict[str, Floats]:

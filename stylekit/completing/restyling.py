@@ -12,7 +12,7 @@ from stylekit.completing.composing import GOOD_ENOUGH
 from stylekit.completing.ensembles import USUAL_AREAS, Ensemble, shares_of
 from stylekit.completing.rack import CLEAR_PHOTO, Rack
 from stylekit.completing.stock import OFFERED
-from stylekit.core.pieces import BAG, DRESS, KINDS, LOWER, OUTER, SHOES, UPPER
+from stylekit.core.pieces import BAG, DRESS, HOSIERY, KINDS, LOWER, OUTER, SHOES, UPPER
 from stylekit.core.ranking import Flags, Theta
 from stylekit.core.style import Style
 from stylekit.lookbook.items import Item
@@ -136,6 +136,9 @@ def restyle(
         if essential.sum() == 1 and (worn.is_garment.sum() > 1 or changes or len(items) == 1):
             may_go &= ~essential
         may_go &= may_go.sum() > 1 or essential.any()
+        # A coat that is all that shows above the legs cannot go, since what is under it is unknown.
+        if np.isin(worn.kinds, [SHOES, HOSIERY]).any() and not {LOWER, DRESS} & set(worn.kinds):
+            may_go &= worn.kinds != OUTER
         steps = _steps(worn, areas, may_go, rack, scorer, style.column)
         if not (step := max(steps, key=lambda step: step.merit, default=None)):
             break
@@ -145,7 +148,8 @@ def restyle(
         if step.new is not None:
             now.append(new := rack.item(step.new))
             worn = Rack.joined([worn, rack[[step.new]]])
-            matches = Ensemble.of(worn, scorer, now).matches
+            main = np.flatnonzero(np.isin(worn.kinds, OFFERED))
+            matches = Ensemble.of(worn[main], scorer, [now[i] for i in main]).matches
             reason = next((m.reason for m in matches if new in m[:2] and m.reason), "")
         before, theta = theta, shares_of(worn.kinds, areas) @ worn.theta
         action: Action = "swap" if old and new else "add" if new else "remove"

@@ -13,6 +13,8 @@ from stylekit.completing import Saved, Stylist
 from stylekit.completing.capsules import CapsuleSearch
 from stylekit.completing.composing import compose
 from stylekit.completing.shopping import capsule_of
+from stylekit.core.analysis import Part
+from stylekit.core.outfit import pieces_of
 from stylekit.core.pieces import DRESS, LOWER, OUTER, SHOES, UPPER
 
 
@@ -123,3 +125,21 @@ def test_a_wardrobe_of_dresses_gives_mostly_dresses(street):
     is_rare = np.isin(rack.kinds, [UPPER, LOWER]) & (np.arange(len(rack)) % 100 > 0)
     outfits = islice(compose(rack[np.flatnonzero(~is_rare)], 0, street.scorer), 12)
     assert sum(DRESS in outfit.kinds for outfit in outfits) >= 10
+
+
+def test_a_coat_that_hides_the_rest_is_neither_swapped_nor_taken_off(street):
+    (coat_and_tights,) = Collection().outfits_in(["0020.jpg"])
+    for style in street.lookbook.styles:
+        assert "outer" in {item.kind for item in street.restyle(coat_and_tights, style, 4).kept}
+
+
+def test_a_top_over_a_dress_has_its_own_outline(home):
+    (outfit,) = Collection().outfits_in(["0010.jpg"])
+    assert pieces_of(outfit) == {"upper": Part.UPPER, "lower": Part.DRESS, "shoes": Part.SHOES}
+
+
+def test_a_blazer_whose_outline_has_the_trousers_in_it_is_not_offered(street):
+    rack, pieces = street.capsule_rack(), street.lookbook.features.pieces
+    worn = pieces.worn[pieces.outfits[rack.places]]
+    is_blazer = rack.traits.articles == dress_code().articles.index("blazer")
+    assert worn[is_blazer & worn[:, SHOES]][:, [LOWER, DRESS]].any(1).all()
