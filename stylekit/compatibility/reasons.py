@@ -14,8 +14,6 @@ _WEATHERS = ("hot", "mild", "cool", "cold")
 def reason_for(first: Traits, second: Traits, are_liked: bool = False) -> str:
     """Return a short sentence on one piece with another, or "" if nothing true can be said."""
     both = f"The {_noun(first)} and the {_noun(second)}"
-    if are_liked:
-        return f"{both} are together in an outfit that you saved or imported."
     if clashes.are_one_cloth(first, second)[0, 0]:
         return f"{both} have matching prints."
     shared = [name for name in _colours(first) if name in _colours(second)]
@@ -25,7 +23,7 @@ def reason_for(first: Traits, second: Traits, are_liked: bool = False) -> str:
         if reason := _set_off(loud, quiet):
             return reason
     if not (days := _days_for(first, second)):
-        return ""
+        return f"{both} are together in an outfit that you saved or imported." if are_liked else ""
     if _neutral(first) and _neutral(second):
         return f"The {_neutral(first)} and the {_neutral(second)} are neutrals for {days}."
     return f"{both} both suit {days}."

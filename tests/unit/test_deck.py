@@ -1,6 +1,7 @@
 """What the Outfits page decides: which pieces a name means, and which outfits it shows."""
 
 from dataclasses import replace
+from itertools import product
 
 from stylekit import Collection, Selection, Tile
 from stylekit.completing import Saved, Stylist
@@ -68,10 +69,14 @@ def test_a_saved_outfit_is_whole_whichever_source_is_chosen(stylist):
 def test_a_visitor_is_not_told_what_the_owner_saved(stylist):
     owner = Stylist(stylist.lookbook())
     (outfit,) = owner.outfits(count=1)
-    Saved(owner).add(outfit.items)
+    pairs = product(owner.pieces("upper"), owner.pieces("lower"))
+    odd = next(pair for pair in pairs if not owner.ensemble(pair).reason)
+    for items in (outfit.items, odd):
+        Saved(owner).add(items)
     visitor = Stylist(Collection("library", for_visitors=True).lookbook())
-    assert "saved" in owner.ensemble(outfit.items).reason
-    assert visitor.ensemble(outfit.items).reason == outfit.reason
+    assert owner.ensemble(odd).reason
+    assert not visitor.ensemble(odd).reason
+    assert "saved" not in owner.ensemble(outfit.items).reason  # it has a stylist's reason
 
 
 def test_another_person_in_a_stored_photo_has_their_own_pieces(stylist):
