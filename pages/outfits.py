@@ -26,6 +26,7 @@ scope = session.browse(view)
 
 def show_controls(stylist: Stylist) -> Mix:
     """Draw the controls that outfits and capsules share, and return the chosen styles."""
+    composing.choose_wardrobe(scope, view)
     mix = composing.choose_styles(stylist.lookbook, view)
     with st.container(width="content"):
         session.choose_source(view, scope, "Buy from", "Nowhere: use what is here")

@@ -39,7 +39,7 @@ def restyle(
     where: WhereOption = None,
     department: DepartmentOption = "",
     count: Annotated[
-        int | None, Option(min=1, help="The most changes. Without it, until the style leads.")
+        int | None, Option(min=1, help="The most changes. Without it, until the style shows.")
     ] = None,
     as_json: JsonOption = False,
     device: DeviceOption = "auto",

@@ -19,7 +19,7 @@ from stylekit.core.ranking import Flags
 from stylekit.core.wording import count
 from stylekit.lookbook.items import Item
 
-NOTHING_TO_BUY = "There is nothing to buy: what you own makes the most outfits."
+NOTHING_TO_BUY = "There is nothing to buy: nothing that is on offer and within budget does better."
 
 _OWNED_PER_KIND, _NEW_PER_KIND = 100, 50
 _JUDGES = 60  # pieces of each kind by which a candidate's versatility is measured

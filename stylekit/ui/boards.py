@@ -142,12 +142,13 @@ class Verdicts:
         st.button(
             "Saved" if kept else "Save",
             f"save {key}",
+            help="Saved outfits are in this album's report.",
             on_click=toggle,
             type="primary" if kept else "secondary",
             icon=":material/bookmark:",
             size="small",
         )
-        if can_reject:
+        if can_reject and not kept:  # undoing that would not bring the saved one back
             st.button("Not this", f"reject {key}", on_click=reject, size="small")
 
 

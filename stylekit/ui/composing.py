@@ -16,7 +16,7 @@ from stylekit.lookbook.mixing import EVEN_WEIGHT, MOST_MIXED
 from stylekit.scope import Scope
 from stylekit.ui import address, boards, clients, grids, layout, session, text
 from stylekit.ui.mixing import Mix
-from stylekit.ui.views import OutfitsView
+from stylekit.ui.views import WHOLE_COLLECTION, OutfitsView
 
 KIND_TITLES = {
     "upper": "Tops",
@@ -29,6 +29,18 @@ KIND_TITLES = {
 _ONE_OF = {"outer": "an outer layer", "shoes": "shoes", "bag": "a bag"}
 _PIECES_PER_PAGE = 20
 _DECKS_KEPT = 20  # for each tab, so that Back shows the same boards
+
+
+def choose_wardrobe(scope: Scope, view: OutfitsView) -> None:
+    """Draw the choice of one folder, such as a client's. Within one, no other is named."""
+    if view.album != WHOLE_COLLECTION or not (albums := session.folder_albums(scope.collection)):
+        return
+
+    def opened(album: str) -> OutfitsView:
+        return OutfitsView(view.collection, album, tab=view.tab)
+
+    binding = address.control("wardrobe", None, opened)
+    st.selectbox("Whose pieces", albums, None, placeholder="All folders", width=220, **binding)
 
 
 def choose_styles(lookbook: Lookbook, view: OutfitsView) -> Mix:
