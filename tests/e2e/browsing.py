@@ -5,7 +5,7 @@ import base64
 from playwright.sync_api import expect
 
 # True once the app has been idle, and its page unchanged, for a moment.
-_QUIET = """() => {
+QUIET = """() => {
   if (!window.watching) {
     const touch = () => (window.touched = performance.now())
     window.watching = new MutationObserver(touch)
@@ -30,7 +30,7 @@ HOLD = """([type, method]) => {
   }
 }"""
 
-_HAND_OVER = """([type, files]) => {
+HAND_OVER = """([type, files]) => {
   const data = new DataTransfer(), options = {bubbles: true, cancelable: true}
   for (const [name, text] of files)
     data.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name))
@@ -41,7 +41,7 @@ _HAND_OVER = """([type, files]) => {
 
 
 def settle(page):
-    page.wait_for_function(_QUIET, polling=30, timeout=90_000)
+    page.wait_for_function(QUIET, polling=30, timeout=90_000)
 
 
 def images(page, grid):
@@ -91,12 +91,15 @@ def upload(page, *files):
     page.locator("input[type=file]").set_input_files(files)
 
 
+def encoded(*paths):
+    return [(path.name, base64.b64encode(path.read_bytes()).decode()) for path in paths]
+
+
 def hand_over(page, how, *paths):
     """Paste or drop files on the first screen, away from its drop zone."""
     page.locator("input[type=file]").wait_for(state="attached")
     settle(page)
-    files = [(path.name, base64.b64encode(path.read_bytes()).decode()) for path in paths]
-    page.evaluate(_HAND_OVER, [how, files])
+    page.evaluate(HAND_OVER, [how, encoded(*paths)])
 
 
 def upload_in_form(page, *files):
