@@ -12,12 +12,14 @@ from stylekit import Collection
 from stylekit.locations import collections_folder, datasets
 from stylekit.store.layout import folder_of
 from tests.e2e.browsing import failures
-from tests.e2e.server import Server
+from tests.e2e.server import PUBLIC_HOST, Server
 from tests.library import SETTINGS, fill_library
 from tests.support import CHECKOUT, require
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
+    f"--host-resolver-rules=MAP {PUBLIC_HOST} 127.0.0.1",
+    "--no-proxy-server",
     # Tabs share one process, which keeps Streamlit's scripts compiled from test to test.
     "--renderer-process-limit=1",
     "--disable-site-isolation-trials",
@@ -82,6 +84,7 @@ def browser(tmp_path_factory):
             args=CHROMIUM_FLAGS,
             viewport={"width": 1440, "height": 900},
             reduced_motion="reduce",
+            ignore_https_errors=True,  # a test signs its own certificate
         )
         context.set_default_timeout(60_000)
         yield context
@@ -93,7 +96,8 @@ def page(browser):
     blank, tab, foreign = set(browser.pages), browser.new_page(), []
 
     def note(request):
-        if request.url.startswith("http") and "//127.0.0.1:" not in request.url:
+        ours = ("http://127.0.0.1:", f"https://{PUBLIC_HOST}:")
+        if request.url.startswith("http") and not request.url.startswith(ours):
             foreign.append(request.url)
 
     browser.on("request", note)
@@ -133,7 +137,8 @@ def warm_server(tmp_path_factory):
         "uploads.MOST_UPLOADS = 30; main()"
     )
     command = [sys.executable, "-c", start, "run", CHECKOUT / "app.py"]
-    server = Server(folder, command=command, env={"STYLEKIT_HOME": str(folder / "home")})
+    public = f"--server.corsAllowedOrigins=https://{PUBLIC_HOST}"
+    server = Server(folder, public, command=command, env={"STYLEKIT_HOME": str(folder / "home")})
     yield server.url, folder / "home"
     server.stop()
 

@@ -7,6 +7,8 @@ import sys
 
 from tests.support import CHECKOUT, free_port, wait_until
 
+PUBLIC_HOST = "studio.example"  # which the tests' Chromium finds on loopback
+
 
 def is_listening(port, host="127.0.0.1"):
     with socket.socket() as probe:
