@@ -76,9 +76,11 @@ class Restyling:
 
     @property
     def items(self) -> list[Item]:
-        """The outfit after all the changes, without small things such as tights or a belt."""
-        kept = (item for item in self.kept if KINDS.index(item.kind) in OFFERED)
-        return [*kept, *(change.new for change in self.changes if change.new)]
+        """The outfit after all the changes, without accessories, or tights under a skirt."""
+        items = [*self.kept, *(change.new for change in self.changes if change.new)]
+        has_bottom = any(item.region == "lower" for item in items)
+        shown = OFFERED if has_bottom else (*OFFERED, HOSIERY)
+        return [item for item in items if KINDS.index(item.kind) in shown]
 
     @property
     def after(self) -> Theta:
