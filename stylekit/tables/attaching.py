@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylekit.core.wording import count
 from stylekit.errors import AmbiguousTableError, StylekitError
@@ -21,11 +22,12 @@ from stylekit.tables.pairing import (
     Pairing,
     PhotoName,
     PhotoNames,
+    names_in,
 )
 from stylekit.tables.roles import ROLES, Role
 from stylekit.tables.sheets import Sheet, read_sheets, require_small
 from stylekit.tables.shops import Arranged, arrange
-from stylekit.tables.table import EMPTY, Table, normalised_name
+from stylekit.tables.table import EMPTY, WEB_ADDRESS, Table, normalised_name
 
 _TRIED_ROWS = 20_000
 _KEY_NAME = re.compile(r"photo|image|picture|file|sku|code|(\b|_)id\b", re.IGNORECASE)
@@ -50,17 +52,44 @@ class TableReport:
         column = self.table.role(role)
         return int((column.codes[self.pairing.rows[firsts]] == EMPTY).sum()) if column else 0
 
+    def unpaired_products(self) -> list[tuple[str, str, str]]:
+        """Return (name, rows, why) for each product that has rows without a photo.
+
+        It is named by its title, or else by its code or by the photo that it asks for.
+        """
+        table, groups = self.table, dict[tuple[int, str], list[tuple[int, int, str]]]()
+        rows = np.setdiff1d(np.arange(len(table)), self.pairing.rows).tolist()
+        for row, (line, cell, why) in zip(rows, self.rows_without_photo, strict=True):
+            groups.setdefault((self._products[row], why), []).append((row, line, cell))
+        naming, listed = list(filter(None, [table.role("title"), table.role("product")])), []
+        for (_, why), group in groups.items():
+            row, _, cell = group[0]
+            photos = ", ".join(map(_file_name, names_in(cell)))
+            name = next(filter(None, (column.text(row) for column in naming)), "")
+            lines = ", ".join(str(line) for _, line, _ in group)
+            listed.append((name or photos, lines, f"{why}: {photos}" if name and photos else why))
+        return listed
+
+    @cached_property
+    def _products(self) -> NDArray[np.int64]:
+        """Each row's product. In a shop's export, the format decides that and not the roles."""
+        return (self.table.as_chosen({}) if self.table.shop else self.table).products
+
     def __str__(self) -> str:
-        table, sentences = self.table, []
-        if table.shop:
-            products = count(len(np.unique(table.products)), "product")
-            sentences.append(f"A {table.shop} export of {products}.")
-        sentences.append(
-            f"{self.paired_rows:,} of {count(len(table), 'row')} found "
-            f"{count(self.paired_photos, 'photo')}, by the column {table.key!r}. "
-            f"Without a partner: {count(len(self.rows_without_photo), 'row')} and "
-            f"{count(len(self.photos_without_row), 'photo')}."
-        )
+        table, photos = self.table, count(self.paired_photos, "photo")
+        unpaired = count(len(self.rows_without_photo), "row")
+        paired = f"{self.paired_rows:,} of {count(len(table), 'row')}"
+        if table.shop:  # its rows were rearranged, so a count of them would not be the file's
+            products = np.unique(self._products)
+            found = np.unique(self._products[self.pairing.rows])
+            paired = f"A {table.shop} export. {len(found):,} of {count(len(products), 'product')}"
+            unpaired = count(len(products) - len(found), "product")
+            if variants := int(np.isin(self._products, found).sum()) - self.paired_rows:
+                unpaired += f", {count(variants, 'variant')}"
+        sentences = [
+            f"{paired} found {photos}, by the column {table.key!r}. "
+            f"Without a partner: {unpaired} and {count(len(self.photos_without_row), 'photo')}."
+        ]
         for role in _SHOWN_ROLES:
             if lacking := self.photos_lacking(role):
                 sentences.append(f"Paired, but with no {role}: {count(lacking, 'photo')}.")
@@ -188,6 +217,11 @@ def report_on(table: Table, files: Sequence[tuple[str, str]], pairing: Pairing) 
         )
     paired = len(table) - len(unpaired_rows), len(files) - len(unpaired_photos)
     return TableReport(table, pairing, *paired, unpaired_rows, unpaired_photos, notes)
+
+
+def _file_name(name: str) -> str:
+    """Shorten a web address to its file's name. Any other name stays whole."""
+    return name.partition("?")[0].rpartition("/")[2] if WEB_ADDRESS.match(name) else name
 
 
 def _candidate_keys(sheets: list[Arranged], photos: PhotoNames, wanted: str | None) -> list[_Key]:

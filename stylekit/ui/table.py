@@ -97,11 +97,11 @@ def _describe(collection: Collection, report: TableReport, key: str) -> None:
         st.info(text.plain(note))
     if report.rows_without_photo and jobs.is_running(collection.name):
         st.info("Its photos are still being read. Rows will find theirs as that goes on.")
-    unpaired = [(f"Row {line}", cell, why) for line, cell, why in report.rows_without_photo]
-    unpaired += [("Photo", printable(path), "no row") for path in report.photos_without_row]
+    unpaired = report.unpaired_products()
+    unpaired += [(printable(path), "", "no row") for path in report.photos_without_row]
     if unpaired:
         st.dataframe(
-            [dict(zip(("What", "Name", "Why"), row, strict=True)) for row in unpaired],
+            [dict(zip(("Without a partner", "Rows", "Why"), row, strict=True)) for row in unpaired],
             hide_index=True,
             height=min(200, 38 + 35 * len(unpaired)),
         )

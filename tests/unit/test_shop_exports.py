@@ -103,6 +103,20 @@ def test_every_shopify_photo_has_its_products_title_and_its_variants(text):
     assert "7.77" not in str([table.as_visitors_see_it().cells(row) for row in range(len(table))])
 
 
+def test_a_shops_report_counts_products_and_names_those_without_a_photo():
+    report = read(SHOPIFY, FIVE[3:4])
+    report = replace(report, table=report.table.as_chosen({"product": ""}))
+    assert str(report) == (
+        "A Shopify export. 1 of 3 products found 1 photo, by the column 'Image Src'. "
+        "Without a partner: 2 products, 2 variants and 0 photos."
+    )
+    assert report.unpaired_products() == [
+        ("Ayers Tee", "2, 3", "no such photo: 0010.jpg, 0020.jpg, 0030.jpg"),
+        ("Red Shirt", "6, 7", "no such photo: 0050.jpg"),
+        ("Gift Card", "8", "it names none"),
+    ]
+
+
 def test_woocommerce_variations_take_their_parents_name_and_a_sale_counts_while_it_runs():
     report = read(WOOCOMMERCE, FIVE)
     assert shown(report) == [
