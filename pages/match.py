@@ -213,11 +213,11 @@ def ask_for_query(way: str) -> None:
         dropzone.invite(search_by_uploads)
     elif way == "Sentence":
         search.sentence_box(
-            f"Describe {subject}",
+            search.sentence_label(subject, scope.lookbook),
             "sentence",
             view,
             lambda typed: new_search(text=typed),
-            placeholder="black top, white skirt, no heels, or a product's code or title",
+            placeholder="black top, white skirt, no heels",
         )
         uploads.announce_tokenizer_download()
     elif file := st.camera_input(f"Take a photo of {subject}", uploads.key("camera"), width=520):

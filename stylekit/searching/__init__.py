@@ -334,7 +334,8 @@ def _read(query: Query, lookbook: Lookbook, about: Sequence[str]) -> tuple[Sente
     named = named_exactly(lookbook, text)
     if not (named.outfits and is_like_a_name(text)):
         sentence = Sentence(text, lookbook, about)
-        if not (sentence or named.outfits):
+        may_be_a_code = is_like_a_name(text) and sentence.parsed.unchecked
+        if not named.outfits and (not sentence or may_be_a_code):
             named = named_loosely(lookbook, text)
         if not named.outfits or (sentence and not sentence.parsed.unchecked):
             return sentence, named

@@ -21,6 +21,7 @@ from stylekit.scope import Scope
 from stylekit.searching import Hit, Query, Results, another_style_for
 from stylekit.searching.captions import particulars
 from stylekit.searching.lexicon import lexicon_of
+from stylekit.searching.lookup import names_offered
 from stylekit.searching.parsing import phrase_asking_for
 from stylekit.searching.sentence import LONGEST_SENTENCE, Sentence
 from stylekit.ui import address, boards, downloads, grids, layout, session, text, uploads
@@ -36,6 +37,12 @@ def run(lookbook: Lookbook, query: Query) -> Results:
         if query.text.strip():
             uploads.fetch_weights()
         return Results(lookbook, query)
+
+
+def sentence_label(subject: str, lookbook: Lookbook) -> str:
+    """Return the label of the sentence box, which says if it takes a code or a title too."""
+    names = " or ".join(names_offered(lookbook.table))
+    return f"Describe {subject}" + (f", or type a product's {names}" if names else "")
 
 
 def sentence_box(

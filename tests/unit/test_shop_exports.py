@@ -11,6 +11,7 @@ from stylekit.core.vocabulary import load_vocabulary
 from stylekit.searching import sentence
 from stylekit.searching.categories import read_category
 from stylekit.searching.lexicon import lexicon_of
+from stylekit.searching.lookup import names_offered
 from stylekit.store.layout import folder_of
 from stylekit.tables import pairing
 from tests.unit.test_table import read
@@ -280,3 +281,19 @@ def test_a_code_a_title_or_a_file_name_finds_its_photos(stylist, monkeypatch):
     assert not stylist.search("active").sentence.requirements  # a status, which is no look
     visited = Collection("library", for_visitors=True)
     assert [found(text, visited) for text in ("ayers", "c-3", "0070.jpg")] == [[10], [], []]
+
+
+def test_a_whole_part_of_a_code_or_a_file_name_finds_its_photos(stylist, monkeypatch):
+    def found(text, collection=stylist):
+        return [hit.path[-8:-4] for hit in collection.search(text) if hit.fit == "full"]
+
+    monkeypatch.setattr(sentence, "is_about_clothes", lambda vector: True)
+    table = b"photo,name,sku\n0010.jpg,Bag,NB-10250-S\n0020.jpg,Hat,NB-102501-S"
+    stylist.attach_table(("products.csv", table))
+    assert found("10250") == found("nb-10250") == found("10250-S") == ["0010"]
+    assert (found("1025"), found("070")) == ([], ["0070"])
+    assert "under 1025" in stylist.search("1025").notices[0]
+    visited = Collection("library", for_visitors=True)
+    assert found("10250", visited) == found("070", visited) == []
+    assert names_offered(stylist.lookbook().table) == ["code", "title"]
+    assert names_offered(visited.lookbook().table) == ["title"]
