@@ -3,7 +3,7 @@
 import numpy as np
 
 from stylekit.core.ranking import Flags, Rows
-from stylekit.filters.listing import FileIndex
+from stylekit.filters.listing import FileIndex, ShownFiles
 from stylekit.tables.table import EMPTY, Table
 
 
@@ -32,6 +32,12 @@ def find_products(
     is_shop = by_folder or bool(table and (table.role("product") or table.role("price")))
     is_product[listed] = is_shop | (sizes[group] > 1)
     return labels[picture_of], is_product[picture_of]
+
+
+def records_of_product(files: ShownFiles, row: int) -> list[int]:
+    """Return the table's rows for all selected shots of an outfit, such as a product's sizes."""
+    entries = files.entries[files.groups == files.shots.group[row]]
+    return np.setdiff1d(files.index.entries.records[entries], [EMPTY]).tolist()
 
 
 def _products_of_entries(index: FileIndex, table: Table | None, by_folder: bool) -> Rows:

@@ -13,7 +13,8 @@ from stylekit.core.wording import count
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.tiles import File, Tile
 from stylekit.scope import Scope
-from stylekit.searching import Query, Results
+from stylekit.shots.products import records_of_product
+from stylekit.tables.describing import describe
 from stylekit.ui import (
     access,
     address,
@@ -79,7 +80,7 @@ def _show_outfit(view: View, scope: Scope, within: View) -> None:
         if tile.collection and tile.collection != scope.collection.name:
             home = text.plain(tile.collection)
             st.caption(f"From {home}. A heart puts it among that collection's favourites.")
-        _show_files(tile, scope, view)
+        _show_files(tile, scope)
         if more := scope.more_in_style(tile.outfit, _MORE):
             st.subheader("More in this style")
             grids.gallery(more, view, "more")
@@ -150,24 +151,21 @@ def _close_with_undo(view: View, message: str, undo: Callable[[], None]) -> None
     address.go(replace(view, outfit=""))
 
 
-def _show_table_row(lookbook: Lookbook, file: File, view: View) -> None:
-    """Draw what the user's table says of a file, in the row that any sentence asked for."""
-    record = lookbook.files.record_of(file.path)
-    if lookbook.table and isinstance(view, MatchView) and view.text:
-        records = Results(lookbook, Query(view.text)).records
-        record = record if records is None else records[lookbook.rows_of([file.digest])[0]]
-    columns = lookbook.table.columns if lookbook.table else []
+def _show_product(lookbook: Lookbook, file: File) -> None:
+    """Draw what the user's table says of a file's product, in all its rows."""
+    if not lookbook.table:
+        return
+    records = records_of_product(lookbook.files, lookbook.rows_of([file.digest])[0])
     lines = [
-        f"<dt>{escape(column.name)}</dt><dd>{text.web_link(cell)}</dd>"
-        for column in columns
-        if (cell := column.text(record))
+        f"<dt>{escape(name)}</dt><dd>{' · '.join(map(text.web_link, values))}</dd>"
+        for name, values in describe(lookbook.table, records).items()
     ]
     if lines:
         st.html(f'<dl class="words cells">{"".join(lines)}</dl>')
 
 
-def _show_files(tile: Tile, scope: Scope, view: View) -> None:
-    """Draw an outfit's file, date, table row and copies. Visitors see no file's name."""
+def _show_files(tile: Tile, scope: Scope) -> None:
+    """Draw an outfit's file, date, product and copies. Visitors see no file's name."""
     if not tile.collection or not tile.files:
         return
     collection, is_owner = session.open_collection(tile.collection), access.is_owner()
@@ -177,7 +175,7 @@ def _show_files(tile: Tile, scope: Scope, view: View) -> None:
     taken = collection.date_of(tile)
     st.caption(text.plain(f"Dated {taken}." if taken else "It has no date."))
     lookbook = scope.lookbook_of(tile)
-    _show_table_row(lookbook, first, view)
+    _show_product(lookbook, first)
     if not others:
         return
     st.subheader(f"It also stands for {count(len(others), 'other file')}")

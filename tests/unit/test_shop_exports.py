@@ -12,8 +12,10 @@ from stylekit.searching import sentence
 from stylekit.searching.categories import read_category
 from stylekit.searching.lexicon import lexicon_of
 from stylekit.searching.lookup import names_offered
+from stylekit.shots.products import records_of_product
 from stylekit.store.layout import folder_of
 from stylekit.tables import pairing
+from stylekit.tables.describing import describe
 from tests.unit.test_table import read
 
 CDN = "https://cdn.example/products"
@@ -116,6 +118,27 @@ def test_a_shops_report_counts_products_and_names_those_without_a_photo():
         ("Red Shirt", "6, 7", "no such photo: 0050.jpg"),
         ("Gift Card", "8", "it names none"),
     ]
+
+
+def test_a_product_is_described_by_all_its_rows_without_markup_or_images(stylist):
+    body = "<style>p {}</style><p><b>N</b>ice &amp; soft</p><p>&lt;i&gt;</p>"
+    rows = (
+        f"tee,Tee,{body},Size,S,0,40,{CDN}/0010.jpg?v=1,a<b\n"
+        f"tee,,,,M,2,40,{CDN}/0020.jpg,\ncap,Cap,,Size,XL,9,5,{CDN}/0030.jpg,"
+    )
+    header = "Handle,Title,Body (HTML),Option1 Name,Option1 Value,Stock,Variant Price,Image Src,Fit"
+    stylist.attach_table(("products.csv", f"{header}\n{rows}".encode()))
+    book = stylist.lookbook()
+    (row,) = book.rows_of([book.picture_at("clients/first/2024/0020.jpg")])
+    assert describe(book.table, records_of_product(book.files, row)) == {
+        "Handle": ["tee"],
+        "Title": ["Tee"],
+        "Body (HTML)": ["Nice & soft <i>"],
+        "Stock": ["0", "2"],
+        "Variant Price": ["40"],
+        "Fit": ["a<b"],
+        "Size": ["S", "M"],
+    }
 
 
 def test_woocommerce_variations_take_their_parents_name_and_a_sale_counts_while_it_runs():
