@@ -110,13 +110,13 @@ def match_outfit(tile: Tile, image: Image.Image | None) -> None:
         verdicts.show_pieces(outfit, portrait, scope, view)
         if caveats := lookbook.caveats(outfit):
             st.caption(" ".join(caveats))
+        restyling.choose_style(scope, view)
     with matches, text.errors_in_place():
         results = show_matches(outfit)
     if scope.collection.is_sample:
         with matches:
             jobs.offer_sample_photos()
     with words:
-        restyling.choose_style(scope, view)
         details.show_words(
             outfit,
             None if results is None else search.chips_of_photo(outfit, results.sentence, view),
