@@ -13,8 +13,8 @@ def of_origin(model: StyleModel, photos: int) -> str | None:
     """Say that the styles are borrowed or provisional, if they are."""
     if model.origin == "borrowed":
         return (
-            "These are the sample's styles. The collection is too small for "
-            f"{model.settings.request_phrase}."
+            "These are the sample's styles, renamed where the photos differ. "
+            f"The collection is too small for {model.settings.request_phrase}."
         )
     if model.origin == "provisional":
         return (
