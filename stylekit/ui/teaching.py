@@ -62,7 +62,8 @@ def offer_changes(collection: Collection, style: Style, view: View) -> None:
             )
         if st.button("Hide this style", f"hide {key}"):
             teacher.hide(style)
-            effect = f"Its {collection.lookbook().noun}s go to their next style, or fit none."
+            noun = collection.lookbook().noun
+            effect = f"Its {noun}s go to their next style, or are hard to place."
             go_after_lesson(collection, view.to(StylesView), effect)
 
 
