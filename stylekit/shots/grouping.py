@@ -1,7 +1,8 @@
 """Groups a collection's shots, from products, bursts and what the user has said."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,12 +21,12 @@ from stylekit.store.analyses import Analyses
 from stylekit.store.edits import EditState
 from stylekit.tables.table import Table
 
-_FILE = "shots"
-_RULES_VERSION = 1  # raise it when the rules change, so that saved groups are found again
+_RULES_VERSION = 2  # raise it when the rules change, so that saved groups are found again
 _WORTH_SAVING = 5000  # outfits
 _UNREAD = -1
 
-# For each outfit: its "group", its "view" or _UNREAD, and its "place" in the shop's own order.
+# For each outfit: its "group", its "view" or _UNREAD, its "place" in the shop's own order, and
+# whether a table "lists" it.
 Found = dict[str, NDArray[Any]]
 
 
@@ -36,7 +37,7 @@ class ShotFinder:
     index: FileIndex
     analyses: Analyses
     table_state: object  # changes with the table's file
-    _latest: tuple[str, Found] | None = None
+    _latest: dict[str, tuple[str, Found]] = field(default_factory=dict)
 
     def shots(self, table: Table | None, copies: Copies, edits: EditState) -> Shots:
         """Return the groups, given the table and the copies as the user has set them."""
@@ -50,25 +51,32 @@ class ShotFinder:
                 view, place = view.copy(), place if place.any() else self._places(copies)
                 view[unread] = self._views(unread)
         view, count = view.clip(min=0), len(group)
-        rank = (view.astype(np.int64) * (place.max(initial=0) + 1) + place) * count
+        # A shop's own first photo gives way only if it is a close-up, a back or the like.
+        demerit = np.where(found["lists"] & (view == Framing.CUT), Framing.FULL, view)
+        rank = (demerit.astype(np.int64) * (place.max(initial=0) + 1) + place) * count
         return Shots(group, view, rank + np.arange(count))
 
     def _found(self, table: Table | None, copies: Copies, edits: EditState) -> Found:
-        """Return the groups before the user's partings and joinings, found anew only if need be."""
-        fit = self.index.fit
+        """Return the groups before the user's partings and joinings."""
         roles = {role: column.name for role, column in table.roles.items()} if table else {}
         chosen = roles.get("product"), "price" in roles, edits.product_folders
-        facts = _RULES_VERSION, self._files_state, self.table_state, chosen
+        return self._kept(
+            "shots", chosen, copies, lambda: self._find(table, copies, edits.product_folders)
+        )
+
+    def _kept(self, name: str, chosen: object, copies: Copies, find: Callable[[], Found]) -> Found:
+        """Return what `find` does, calling it only if what it depends on has changed."""
+        fit, facts = self.index.fit, (_RULES_VERSION, self._files_state, self.table_state, chosen)
         key = hashlib.sha256(repr(facts).encode() + copies.original.tobytes()).hexdigest()
-        if (latest := self._latest) and latest[0] == key:
+        if (latest := self._latest.get(name)) and latest[0] == key:
             return latest[1]
-        path = fit.folder / _FILE if fit.folder and len(fit.digests) >= _WORTH_SAVING else None
+        path = fit.folder / name if fit.folder and len(fit.digests) >= _WORTH_SAVING else None
         found = load_index(path) if path else None
         if not found or found["key"].tobytes() != key.encode():
-            found = self._find(table, copies, edits.product_folders)
+            found = find()
             if path:
                 save_index(path, found | {"key": np.frombuffer(key.encode(), np.uint8)})
-        self._latest = key, found
+        self._latest[name] = key, found
         return found
 
     @cached_property
@@ -95,7 +103,8 @@ class ShotFinder:
         view, place = np.full(len(group), _UNREAD, np.int8), np.zeros(len(group), np.int64)
         if len(grouped := _grouped(group, copies)):
             view[grouped], place = self._views(grouped), self._places(copies)
-        return {"group": group, "view": view, "place": place}
+        lists = is_product if table and not by_folder else np.zeros_like(is_product)
+        return {"group": group, "view": view, "place": place, "lists": lists}
 
     def _views(self, rows: Rows) -> NDArray[np.int8]:
         """Return each outfit's `Framing`, made worse if its file is called such as "back"."""

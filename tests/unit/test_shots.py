@@ -72,6 +72,15 @@ def test_a_product_counts_once_and_a_shared_photo_joins_none(products, stylekit,
     assert looks(Collection("library")) == [["0040", "0030", "0010"], ["0090", "0050"]]
 
 
+@pytest.mark.parametrize(("view", "cover"), [(Framing.CUT, "0040"), (Framing.CLOSE_UP, "0030")])
+def test_a_shops_first_photo_gives_way_only_if_it_is_a_close_up(stylist, monkeypatch, view, cover):
+    book = stylist.lookbook()
+    first = book.rows_of([book.picture_at("lookbook/0040.jpg")])
+    monkeypatch.setattr(grouping.ShotFinder, "_views", lambda _, rows: view * np.isin(rows, first))
+    stylist.attach_table(("products.csv", TABLE))
+    assert cover in [shots[0] for shots in looks(stylist)]
+
+
 def test_any_shot_finds_its_product_once(products):
     book, green = products.lookbook(), "clients/first/2024/0020.jpg"
     shots = book.shots_of(book.rows_of([book.picture_at(green)])[0])
