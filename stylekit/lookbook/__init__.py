@@ -65,9 +65,8 @@ class Lookbook:
         self.favourites, self.for_visitors = self.rows_of(edits.favourites), edits.for_visitors
         if table and not whole:
             table = table.as_chosen(edits.roles, edits.captions)
-        self.copies: Copies = (
-            whole.copies if whole else fit.copies.separated(self.rows_of(edits.not_copies))
-        )
+        copies = whole.copies if whole else snapshot.shot_finder.copies(table, fit.copies)
+        self.copies: Copies = copies if whole else copies.separated(self.rows_of(edits.not_copies))
         self.shots: Shots = (
             whole.shots if whole else snapshot.shot_finder.shots(table, self.copies, edits)
         )

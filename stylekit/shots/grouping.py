@@ -15,7 +15,7 @@ from stylekit.core.shots import Shots, linked
 from stylekit.filters.listing import FileIndex
 from stylekit.index.ivf import load_index, save_index
 from stylekit.shots.bursts import find_bursts
-from stylekit.shots.products import find_products
+from stylekit.shots.products import find_products, part_listed_shots
 from stylekit.shots.views import Framing, framing_of, is_named_as_lesser, whole_figures
 from stylekit.store.analyses import Analyses
 from stylekit.store.edits import EditState
@@ -38,6 +38,18 @@ class ShotFinder:
     analyses: Analyses
     table_state: object  # changes with the table's file
     _latest: dict[str, tuple[str, Found]] = field(default_factory=dict)
+
+    def copies(self, table: Table | None, copies: Copies) -> Copies:
+        """Return the near copies, less those that the table lists as shots of one product."""
+        if not table or (copies.original == np.arange(len(copies.original))).all():
+            return copies
+        found = self._kept(
+            "listed",
+            table.product_codes and table.product_codes.name,
+            copies,
+            lambda: {"original": part_listed_shots(self.index, table, copies)},
+        )
+        return Copies(found["original"], copies.rank)
 
     def shots(self, table: Table | None, copies: Copies, edits: EditState) -> Shots:
         """Return the groups, given the table and the copies as the user has set them."""

@@ -1,9 +1,12 @@
 """Finds the photos of each product, by the user's table or by a folder per product."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from stylekit.core.fit import Copies
 from stylekit.core.ranking import Flags, Rows
 from stylekit.filters.listing import FileIndex, ShownFiles
+from stylekit.tables.pairing import PhotoName
 from stylekit.tables.table import EMPTY, Table
 
 
@@ -32,6 +35,30 @@ def find_products(
     is_shop = by_folder or bool(table and (table.role("product") or table.role("price")))
     is_product[listed] = is_shop | (sizes[group] > 1)
     return labels[picture_of], is_product[picture_of]
+
+
+def part_listed_shots(index: FileIndex, table: Table, copies: Copies) -> NDArray[np.int32]:
+    """Return `Copies.original`, with the photos that one product lists by different names apart.
+
+    A mirror image or a crop is a near copy, but a shop that lists it means it as another shot.
+    The sizes that a server made of one name stay copies.
+    """
+    original, entries = copies.original, index.entries
+    has_copies = np.bincount(original, minlength=len(original))[original] > 1
+    listed = np.flatnonzero(has_copies[entries.rows] & (entries.records != EMPTY))
+    listed = listed[np.argsort(index.places_in_table[entries.files[listed]], kind="stable")]
+    rows, products = entries.rows[listed].tolist(), table.products[entries.records[listed]].tolist()
+    numbers: dict[tuple[int, int], dict[str, int]] = {}  # of each name, by picture and product
+    shot: dict[int, int] = {}
+    for row, product, path in zip(rows, products, index.paths(entries.files[listed]), strict=True):
+        name, known = PhotoName.of(path), numbers.setdefault((original[row], product), {})
+        shot.setdefault(row, known.setdefault((name.unsized() or name).stem, len(known)))
+    if not any(shot.values()):
+        return original
+    labels = original.astype(np.int64)
+    labels[list(shot)] += len(labels) * np.array(list(shot.values()))
+    _, firsts, group = np.unique(labels, return_index=True, return_inverse=True)
+    return firsts[group].astype(np.int32)
 
 
 def records_of_product(files: ShownFiles, row: int) -> list[int]:

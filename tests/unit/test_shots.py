@@ -1,5 +1,6 @@
 """A product's shots, or a burst, count once, and are found by any one of them."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,10 @@ from scipy.sparse.csgraph import connected_components
 
 from stylekit import Album, Collection, Selection, StylekitError
 from stylekit.core.analysis import Box
+from stylekit.core.fit import Copies
 from stylekit.core.shots import linked
 from stylekit.core.wording import key_of
+from stylekit.lookbook import Lookbook
 from stylekit.scope import Scope
 from stylekit.shots import grouping
 from stylekit.shots.views import Framing, framing_of
@@ -79,6 +82,21 @@ def test_a_shops_first_photo_gives_way_only_if_it_is_a_close_up(stylist, monkeyp
     monkeypatch.setattr(grouping.ShotFinder, "_views", lambda _, rows: view * np.isin(rows, first))
     stylist.attach_table(("products.csv", TABLE))
     assert cover in [shots[0] for shots in looks(stylist)]
+
+
+def test_near_copies_that_a_product_lists_are_its_shots_in_that_order(products):
+    book = products.lookbook()
+    paths = "clients/second/0030.jpg", "lookbook/0040.jpg", products.search("0070.jpg")[0].path
+    crop, first, unlisted = (book.rows_of([book.picture_at(path)])[0] for path in paths)
+    copies = book.snapshot.fit.copies
+    alike = Copies(copies.original.copy(), copies.rank.copy())
+    alike.original[[first, unlisted]], alike.rank[[crop, first, unlisted]] = crop, [0, 1, 2]
+    snapshot = copy(book.snapshot)
+    snapshot.fit = replace(snapshot.fit, copies=alike)
+    book = Lookbook(snapshot, book._edits)
+    tile = tile_at(book, paths[1])
+    assert (first in book.shown, len(tile.shots)) == (True, 4)
+    assert [file.path for file in tile.files] == list(paths[1:])
 
 
 def test_any_shot_finds_its_product_once(products):
