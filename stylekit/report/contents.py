@@ -111,12 +111,7 @@ class Report:
             self._section("pieces", entries=pieces),
             self._section("suggestions", entries=list(map(self._suggestion, self._suggested))),
         ]
-        shown = (section for section in sections if section.name not in self.draft.hidden)
-        offers = (offer for section in shown for entry in section.kept for offer in entry.offers)
-        return [
-            *sections,
-            self._section("shopping", entries=self._shop.list_of(offers, self.draft)),
-        ]
+        return [*sections, self._shopping(sections)]
 
     @property
     def shown(self) -> list[Section]:
@@ -291,9 +286,22 @@ class Report:
             title,
             [self._line(f"reason {digest}", tile.reason)],
             [ReportPhoto(tile, item.images if item else None)],
-            [self._offer(item, title)] if item and is_listed(item) else [],
+            [self._offer(item, title)] if item else [],
             suggested=tile,
         )
+
+    def _shopping(self, sections: Sequence[Section]) -> Section:
+        """List what the user added or pinned. Until there is any, list the suggestions."""
+        chosen: list[Offer] = []
+        suggested: list[Offer] = []
+        for entry in (e for s in sections if s.name not in self.draft.hidden for e in s.kept):
+            is_chosen = not entry.suggested or entry.suggested.outfit.digest in self.draft.pins
+            (chosen if is_chosen else suggested).extend(
+                offer for offer in entry.offers if is_listed(offer.item)
+            )
+        apart = len(suggested) if chosen else 0
+        entries = self._shop.list_of(chosen or suggested, self.draft, apart)
+        return self._section("shopping", entries=entries)
 
     def _offer(self, item: Item, title: Line) -> Offer:
         return self._shop.offer(item, title.text or title.usual)

@@ -30,17 +30,19 @@ class Pricer:
             return Offer(item, name, item.tile.about.price)
         return Offer(item, name, _amount(item.price, self._unit_of(item.key.collection)))
 
-    def list_of(self, offers: Iterable[Offer], draft: Draft) -> list[Entry]:
-        """Return an entry for each different piece, and then the totals of those not struck."""
+    def list_of(self, offers: Iterable[Offer], draft: Draft, apart: int) -> list[Entry]:
+        """Return an entry for each different piece, and then the totals of those not struck.
+
+        `apart` counts the suggestions that are in the report and not on the list.
+        """
         rows = [
             Entry(Line.of(draft, f"buy {key.digest} {key.region}", offer.name), offers=[offer])
             for key, offer in {offer.item.key: offer for offer in offers}.items()
         ]
         kept = [row.offers[0].item for row in rows if not row.title.is_struck]
-        is_any_listed = any(is_listed(row.offers[0].item) for row in rows)
-        return rows + self._totals(kept, draft) if is_any_listed else []
+        return rows + self._totals(kept, draft, apart)
 
-    def _totals(self, items: Sequence[Item], draft: Draft) -> list[Entry]:
+    def _totals(self, items: Sequence[Item], draft: Draft, apart: int) -> list[Entry]:
         """Sum the prices by currency. Two tables that name none may not have the same one."""
         sums: dict[tuple[str, str], float] = {}
         for item in items:
@@ -54,6 +56,9 @@ class Pricer:
         unpriced = sum(item.price is None for item in items)
         caveat = f"Leaves out {count(unpriced, 'piece')} without a price."
         notes = [Line.of(draft, "unpriced", caveat)] if unpriced else []
+        if apart:
+            caveat = f"Does not include {count(apart, 'further suggestion')}."
+            notes.append(Line.of(draft, "apart", caveat))
         amounts = " + ".join(_amount(total, unit) for (unit, _), total in sums.items())
         return [Entry(Line.of(draft, TOTAL, label), notes, figure=amounts, group=TOTAL)]
 

@@ -34,7 +34,7 @@ _IF_EMPTY = {
     "outfits": "Save outfits on the Outfits page, or use “Add to a client” under any.",
     "pieces": "Open any photo, and use “Add to a client”.",
     "suggestions": "Choose a source above. To offer a folder of yours, mark it on Collections.",
-    "shopping": "It lists the report's pieces that a source's table has a name or a price for.",
+    "shopping": "It lists what can be bought, and no piece here has a shop's name, price or link.",
 }
 _BOARD_SIZE = (160, 200)
 
@@ -87,6 +87,8 @@ class _Editor:
             st.caption("This section is switched off, under Cover.")
         else:
             st.caption("Rewrite any line, or untick it to leave it out. We can misread a photo.")
+            if section.name == "shopping":
+                st.caption("It lists what you add or pin or, until you do, the suggestions.")
             self._line(section.heading, "Heading")
             for line in section.lines:
                 self._line(line, "Sentence", is_long=True)

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from stylekit import Collection, StylekitError
-from stylekit.advice import advise
+from stylekit.advice import FOR_YOU, advise
 from stylekit.albums import Album
 from stylekit.albums.clients import Client
 from stylekit.albums.sources import Source, sources_for
@@ -158,12 +158,33 @@ def test_a_total_keeps_currencies_apart_and_says_what_it_leaves_out(shop):
     shutil.copytree(folder_of("library"), folder_of("paris"))
     save_name(folder_of("paris"), "paris")
     paris, client = Collection("paris"), Client(shop, "clients/first")
-    rows = (f"{path.name},€19.50" for path in shop.folder.glob("lookbook/*"))
-    paris.attach_table(("t.csv", "\n".join(["photo,price", *rows]).encode()))
+    unpriced = piece_of(paris, "lookbook", "upper").path
+    paths = (f"lookbook/{path.name}" for path in shop.folder.glob("lookbook/*"))
+    rows = (f"{path},Piece,{'' if path == unpriced else '€19.50'}" for path in paths)
+    paris.attach_table(("t.csv", "\n".join(["photo,name,price", *rows]).encode()))
     for source in shop, paris:
         source.set_sources(["lookbook"])
     coat, dress = piece_of(shop, "lookbook", "outer"), piece_of(paris, "lookbook", "dress")
-    client.add([coat, dress, piece_of(Collection(), "", "lower")])
+    not_for_sale = piece_of(Collection(), "", "lower")
+    client.add([coat, dress, piece_of(paris, "lookbook", "upper"), not_for_sale])
     note = ["Leaves out 1 piece without a price."]
     assert totals() == (f"${int(coat.path[-8:-4]):,} + €19.50", note)
     assert totals(Draft().strike(f"buy {coat.key.digest} outer")) == ("€19.50", note)
+
+
+def test_the_list_is_of_what_was_added_or_pinned_once_any_of_it_can_be_bought(shop):
+    def listed(draft=BLANK):
+        *rows, total = entries(Report(Album.of(shop, FIRST), advice, draft), "shopping")
+        items = [row.offers[0].item for row in rows]
+        assert total.figure == f"${sum(item.price for item in items):,.0f}"
+        return [item.key for item in items], [note.text for note in total.notes]
+
+    shop.set_sources(["lookbook"])
+    advice = advise(Album.of(shop, FIRST), Album.of_folder(shop, "lookbook"))
+    first, second, *others = (tile.item for tile in advice[FOR_YOU])
+    client = Client(shop, "clients/first")
+    client.add([piece_of(Collection(), "", "outer")])
+    assert listed() == ([item.key for item in (first, second, *others)], [])
+    client.add([first])
+    assert listed() == ([first.key], [f"Does not include {len(others) + 1} further suggestions."])
+    assert listed(Draft().pin(second.key.digest))[0] == [first.key, second.key]
