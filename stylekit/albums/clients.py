@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from stylekit.albums import Album
 from stylekit.albums.sources import Source, may_supply
 from stylekit.collection import Collection
 from stylekit.compatibility.stored import places_of
@@ -117,6 +118,13 @@ class _Origin(NamedTuple):
     def _paths_within(self, client: Client) -> list[str]:
         is_same_collection = client.collection.name == self.collection.name
         return [p for p in self.paths if is_same_collection and is_within(p, client.folder)]
+
+
+def client_of(album: Album, open_collection: OpenCollection) -> Client | None:
+    """Return the client whose album this is. Uploads have none, and a visitor is shown none."""
+    if not album.stored or album.stored.for_visitors:
+        return None
+    return Client.of(open_collection(album.stored.name), album.stored.selection)
 
 
 def clients_for(

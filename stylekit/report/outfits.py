@@ -2,7 +2,7 @@
 
 from stylekit.advice import stylist_of
 from stylekit.albums import Album
-from stylekit.albums.clients import Added, Client, OpenCollection
+from stylekit.albums.clients import Added, OpenCollection, client_of
 from stylekit.errors import StylekitError
 from stylekit.filters.conditions import FOLDER
 from stylekit.handover.boards import cuts_cleanly
@@ -11,13 +11,6 @@ from stylekit.lookbook.items import Item
 
 _WEIGHED = 16  # outfits
 _PHOTOS_PER_OUTFIT = 7  # a smaller album gets fewer, and so keeps photos for its styles
-
-
-def client_of(album: Album, open_collection: OpenCollection) -> Client | None:
-    """Return the client whose album this is. Uploads have none, and a visitor is shown none."""
-    if not album.stored or album.stored.for_visitors:
-        return None
-    return Client.of(open_collection(album.stored.name), album.stored.selection)
 
 
 def added_to(album: Album, open_collection: OpenCollection) -> list[Added]:
