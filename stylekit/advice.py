@@ -8,7 +8,9 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.albums.certainty import sure_name
+from stylekit.albums.clients import OpenCollection, client_of
 from stylekit.albums.wardrobe import Piece, wearing
+from stylekit.collection import Collection
 from stylekit.compatibility.stored import baseline_of
 from stylekit.completing import Stylist
 from stylekit.completing.rack import Rack
@@ -41,10 +43,13 @@ class Suggested(Tile):
     item: Item = field(kw_only=True)
 
 
-def advise(album: Album, source: Album, draft: Draft = BLANK) -> dict[str, list[Tile]]:
+def advise(
+    album: Album, source: Album, draft: Draft = BLANK, open_collection: OpenCollection = Collection
+) -> dict[str, list[Tile]]:
     """Return the source's pieces that go with the album's, by heading, each with its reason.
 
-    None is one that the album has already, and there are at most two of a kind, pins apart.
+    Pins apart, none is like a piece that the album has or that was chosen for its client, no two
+    have one title, and there are at most two of a kind.
     Raises `DepartmentNeededError` unless the source is narrowed to one department.
     """
     album.lookbook.require_same_nets(source.lookbook.model.nets)
@@ -52,7 +57,9 @@ def advise(album: Album, source: Album, draft: Draft = BLANK) -> dict[str, list[
         return {}
     if departments := departments_of(source):
         raise DepartmentNeededError(list(departments))
-    adviser = _Adviser(album, source)
+    client = client_of(album, open_collection)
+    added = client.added(open_collection) if client else []
+    adviser = _Adviser(album, source, [i for outfit in added for i in outfit.items if not i.owned])
     places = adviser.first_choices()
     for action, digest in draft.changes:
         places = list(_after_change(places, action, digest, adviser))
@@ -62,7 +69,8 @@ def advise(album: Album, source: Album, draft: Draft = BLANK) -> dict[str, list[
     pinned = adviser.pinned([digest for digest in draft.pins if digest not in shown])
     for place in reversed(places.copy()):
         is_third = _count_kind([*pinned, *places], place.item.kind) > _MOST_OF_A_KIND
-        if is_third and place.outfit.digest not in draft.pins:
+        is_repeat = adviser.repeats(place.item, [pin.item for pin in pinned])
+        if (is_third or is_repeat) and place.outfit.digest not in draft.pins:
             places = [other for other in places if other is not place]
     return {PINNED: [*pinned], FOR_YOU: [*places]} if pinned else {FOR_YOU: [*places]}
 
@@ -78,7 +86,8 @@ def departments_of(source: Album) -> dict[str, Condition]:
 class _Adviser:
     """Draws suggestions from the scorer's ranking, each photo at most once."""
 
-    def __init__(self, album: Album, source: Album) -> None:
+    def __init__(self, album: Album, source: Album, chosen: Sequence[Item]) -> None:
+        self._chosen, self._drawn_titles = chosen, set[str]()
         self._source, self._stock = source, _stock_of(source)
         self._stylist, self._owned = stylist_of(album, self._stock), _rack_of(album)
         self._everything = album.unfiltered  # what a filter hides is owned all the same
@@ -101,6 +110,7 @@ class _Adviser:
             digest = item.key.digest
             if item.kind == kind and digest not in self._drawn and self._is_wanted(item):
                 self._drawn.add(digest)
+                self._drawn_titles |= _titles_of([item])
                 # The source's own tile has the mixture of the album's styles.
                 return self._suggested(self._source.find(digest) or item.tile, [item])
         return None
@@ -117,6 +127,14 @@ class _Adviser:
                 ranked = [item for item in self._ranking if item.key.digest == tile.outfit.digest]
                 pins.append(self._suggested(tile, ranked[:1] or stylist.items_in(tile)))
         return pins
+
+    def repeats(self, item: Item, others: Sequence[Item]) -> bool:
+        """Tell whether a piece has the title of one of some others, or is the twin of one."""
+        if _titles_of([item]) & _titles_of(others):
+            return True
+        # One at a time, since the pieces of two collections have mixtures of different styles.
+        racks = (self._on_rack([other]) for other in others if other.kind == item.kind)
+        return any(self._on_rack([item]).twins(rack).any() for rack in racks)
 
     def _suggested(self, tile: Tile, items: Sequence[Item]) -> Suggested:
         """Offer a photo for whichever of these pieces of it goes with most owned garments."""
@@ -135,11 +153,13 @@ class _Adviser:
         name = sure_name(item)
         is_skirt = item.kind == "dress" or name.noun == "skirt"
         is_named = bool(item.tile.about.name) or name.is_known
-        return is_named and (self._wears_skirts or not is_skirt) and not self._is_owned(item)
+        return is_named and (self._wears_skirts or not is_skirt) and self._is_new(item)
 
-    def _is_owned(self, item: Item) -> bool:
+    def _is_new(self, item: Item) -> bool:
+        if _titles_of([item]) & self._drawn_titles or self.repeats(item, self._chosen):
+            return False
         has_twin = self._all_owned and self._on_rack([item]).twins(self._all_owned).any()
-        return bool(has_twin) or self._everything.holds(item.tile)
+        return not (has_twin or self._everything.holds(item.tile))
 
     def _on_rack(self, items: Sequence[Item]) -> Rack:
         return Rack.of_items(items, lambda item: baseline_of(self._stock))
@@ -164,6 +184,10 @@ def _reason(closest: Sequence[Item], partners: int) -> str:
     name = max(map(sure_name, closest), key=lambda name: name.is_precise)
     others = f", and {count(partners - 1, 'more piece')} in your photos" if partners > 1 else ""
     return f"Goes with your {name}{others}."
+
+
+def _titles_of(items: Sequence[Item]) -> set[str]:
+    return {item.tile.about.name.casefold() for item in items} - {""}
 
 
 def _count_kind(tiles: Sequence[Suggested], kind: str) -> int:

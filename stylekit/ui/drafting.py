@@ -98,7 +98,9 @@ def _advice(album: Album, source: Album, view: View, draft: Draft) -> dict[str, 
     books = [book for book in (album.stored or album.lookbook, source.stored) if book]
     states = [(weakref.ref(book), StoredOutfits(book.snapshot.database).state) for book in books]
     key = states, view.uploads, len(album), draft.pins, draft.changes
-    return session.cached("advice", key, lambda: advise(album, source, draft))
+    return session.cached(
+        "advice", key, lambda: advise(album, source, draft, session.open_collection)
+    )
 
 
 def report_of(scope: Scope, draft: Draft) -> str:

@@ -9,6 +9,7 @@ import pytest
 from stylekit import Album, Collection, Draft, Selection
 from stylekit.advice import FOR_YOU, PINNED, advise
 from stylekit.albums.certainty import sure_name
+from stylekit.albums.clients import Client
 from stylekit.compatibility.stored import baseline_of
 from stylekit.completing import Stylist
 from stylekit.completing.rack import Rack
@@ -49,6 +50,28 @@ def test_swaps_never_bring_a_third_of_a_kind_nor_what_a_filter_hides(stylist, st
     owned = Stylist(stylist.lookbook(SECOND)).capsule_rack()
     assert len({tile.outfit.digest for tile in seen}) == len(seen) > 15
     assert not on_rack(seen, street).twins(owned).any()
+
+
+def test_nothing_is_suggested_that_is_the_twin_of_a_chosen_piece(stylist, street):
+    client, chosen = Client(stylist, "clients/second"), []
+    for _ in range(3):
+        tiles = advise(Album.of(stylist, SECOND), street)[FOR_YOU]
+        assert not (chosen and on_rack(tiles, street).twins(on_rack(chosen, street)).any())
+        chosen += tiles
+        for tile in tiles:
+            client.add([tile.item])
+
+
+def test_no_title_is_suggested_twice_nor_once_it_is_chosen(stylist):
+    def suggested():
+        return advise(Album.of(stylist, SECOND), Album.of_folder(stylist, "lookbook"))[FOR_YOU]
+
+    rows = (f"{file.name},Sky jogger" for file in stylist.folder.glob("lookbook/*"))
+    stylist.attach_table(("t.csv", "\n".join(["photo,name", *rows]).encode()))
+    stylist.set_sources(["lookbook"])
+    (only,) = suggested()
+    Client(stylist, "clients/second").add([only.item])
+    assert suggested() == []
 
 
 def test_an_album_is_offered_nothing_of_its_own(stylist):
