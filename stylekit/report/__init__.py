@@ -43,13 +43,13 @@ def page_of(report: Report) -> str:
     heights = chain([_COVER_HEIGHT] if report.cover_photos else [], repeat(_PHOTO_HEIGHT))
     with ThreadPoolExecutor(_THREADS) as threads:
         made = threads.map(_url_of, photos, heights)
-        urls = {photo.tile.outfit.digest: url for photo, url in zip(photos, made, strict=True)}
+        urls = {_key_of(photo): url for photo, url in zip(photos, made, strict=True)}
     tiles = [photo.tile for photo in photos] + [item.tile for item in items]
     return fill(
         "album.html",
         report=report,
         draft=report.draft,
-        photo_url=lambda photo: urls[photo.tile.outfit.digest],
+        photo_url=lambda photo: urls[_key_of(photo)],
         board_url=lambda board: boards.board_url(board.items, _BOARD_SIZE),
         credit=credit_for(tile.collection for tile in tiles),
     )
@@ -62,6 +62,11 @@ def report_file_name(album: Album, draft: Draft = BLANK) -> str:
         phrase = textwrap.shorten(filter_phrase(album, filters), _LONGEST_PHRASE, placeholder="")
         title += f" ({phrase.rstrip(',') or 'a selection'})"
     return file_name(title, "html")
+
+
+def _key_of(photo: ReportPhoto) -> tuple[str, str]:
+    """Tell a photo from the cut-outs of its pieces, which may be in the same report."""
+    return photo.tile.outfit.digest, photo.cut_out.region if photo.cut_out else ""
 
 
 def _url_of(photo: ReportPhoto, height: int) -> str:

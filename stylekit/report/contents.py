@@ -219,7 +219,7 @@ class Report:
             item.key.digest
             for items in outfits
             for item in items
-            if _is_one_photo(items) or item.tile.outfit.is_alone
+            if _is_whole_photo(items) or item.tile.outfit.is_alone
         ]
         return cast(self.album, self._chances, places, taken, self.draft.struck)
 
@@ -232,15 +232,15 @@ class Report:
         pictured = set()
         for added in self._added:
             first = added.items[0]
-            is_new_photo = _is_one_photo(added.items) and first.key.digest not in pictured
+            if len(added.items) == 1:
+                pieces.append(self._piece(added))
+                continue
+            is_new_photo = _is_whole_photo(added.items) and first.key.digest not in pictured
             picture = ReportPhoto(first.tile, first.images) if is_new_photo else Board(added.items)
             if is_new_photo:
                 pictured.add(first.key.digest)
-            if len(added.items) > 1:
-                key, number = f"outfit {added.number}", _number_after(outfits)
-                outfits.append(self._outfit(key, number, added.items, picture, added.number))
-            else:
-                pieces.append(self._piece(added, picture))
+            key, number = f"outfit {added.number}", _number_after(outfits)
+            outfits.append(self._outfit(key, number, added.items, picture, added.number))
         return outfits, pieces
 
     @cached_property
@@ -272,12 +272,15 @@ class Report:
         notes = [self._line(f"note {key}", note.strip())]
         return Entry(self._line(key, f"Look {number}"), notes, [picture], offers, added=added)
 
-    def _piece(self, added: Added, picture: ReportPhoto | Board) -> Entry:
+    def _piece(self, added: Added) -> Entry:
         (item,) = added.items
         title = self._line(f"piece {added.number}", _name_of(item))
-        notes = [self._line(f"note {title.key}", "From your wardrobe." if item.owned else "")]
+        note = (
+            "From your wardrobe." if item.owned else "" if is_listed(item) else "One to look for."
+        )
+        notes = [self._line(f"note {title.key}", note)]
         offers = [] if item.owned else [self._offer(item, title)]
-        return Entry(title, notes, [picture], offers, added=added.number)
+        return Entry(title, notes, [_picture_of(item)], offers, added=added.number)
 
     def _suggestion(self, tile: Tile) -> Entry:
         item, digest = tile.item if isinstance(tile, Suggested) else None, tile.outfit.digest
@@ -285,7 +288,7 @@ class Report:
         return Entry(
             title,
             [self._line(f"reason {digest}", tile.reason)],
-            [ReportPhoto(tile, item.images if item else None)],
+            [_picture_of(item) if item else ReportPhoto(tile, None)],
             [self._offer(item, title)] if item else [],
             suggested=tile,
         )
@@ -325,8 +328,15 @@ def _name_of(item: Item) -> str:
     return (not item.owned and item.tile.about.name) or capitalised(str(sure_name(item)))
 
 
-def _is_one_photo(items: Sequence[Item]) -> bool:
-    return len({item.key.digest for item in items}) == 1
+def _picture_of(item: Item) -> ReportPhoto:
+    """Return a piece's cut-out, so that it is plain which is meant, or a shop's photo of it."""
+    is_product_photo = not item.owned and item.tile.outfit.is_alone
+    return ReportPhoto(item.tile, item.images, cut_out=None if is_product_photo else item)
+
+
+def _is_whole_photo(items: Sequence[Item]) -> bool:
+    """Tell whether some pieces are an outfit that one photo shows."""
+    return len(items) > 1 and len({item.key.digest for item in items}) == 1
 
 
 def _number_after(outfits: Sequence[Entry]) -> int:

@@ -30,12 +30,12 @@ class Line(NamedTuple):
 
 
 class ReportPhoto(NamedTuple):
-    """One photo, shown whole."""
+    """One photo, shown whole or as one of its pieces."""
 
     tile: Tile
     images: Images | None  # where its original is read
     key: str = ""  # what a draft strikes it by, if another photo can take its place
-    cut_out: Item | None = None  # its one piece, to be shown in its place
+    cut_out: Item | None = None  # the piece to show in its place
 
 
 class Board(NamedTuple):

@@ -11,11 +11,12 @@ from stylekit.albums.drafts import Drafts
 from stylekit.core.draft import LONGEST_LINE, Draft
 from stylekit.core.wording import count
 from stylekit.handover.boards import board_url
+from stylekit.lookbook.items import Item
 from stylekit.report import SECTIONS, Report, usual_title
 from stylekit.report.casting import photo_key
 from stylekit.report.parts import Board, Entry, Line, ReportPhoto, Section
 from stylekit.scope import Scope
-from stylekit.ui import address, autosave, drafting, grids, text
+from stylekit.ui import address, autosave, boards, drafting, grids, text
 from stylekit.ui.views import ReportView
 
 _TABS = {
@@ -186,13 +187,16 @@ class _Editor:
     def _picture(self, picture: ReportPhoto | Board) -> None:
         with st.container(width=96, gap="xxsmall"):
             if isinstance(picture, Board):
-                alt = escape(", ".join(item.phrase for item in picture.items))
-                url = board_url(picture.items, _BOARD_SIZE)
-                st.html(f'<img class="board" src="{url}" alt="{alt}">')
+                st.html(_board(picture.items))
                 return
-            is_in_scope = self._scope.find(picture.tile.outfit.digest)
-            tile = picture.tile
-            st.html(grids.tile_link(tile, self._view) if is_in_scope else grids.picture(tile))
+            tile, piece = picture.tile, picture.cut_out
+            worn = _board([piece]) if piece and not tile.outfit.is_alone else ""
+            if not self._scope.find(tile.outfit.digest):
+                st.html(worn or grids.picture(tile))
+            elif worn and piece:
+                st.html(boards.opening(piece, self._view, worn))
+            else:
+                st.html(grids.tile_link(tile, self._view))
             if picture.key:
                 self._button("Not this", picture.key, lambda draft: draft.strike(picture.key))
 
@@ -212,3 +216,8 @@ class _Editor:
         client = Client.of(self._scope.collection, self._scope.lookbook.selection)
         for number in numbers:
             client.remove(number)
+
+
+def _board(items: Sequence[Item]) -> str:
+    alt = escape(", ".join(item.phrase for item in items))
+    return f'<img class="board" src="{board_url(items, _BOARD_SIZE)}" alt="{alt}">'

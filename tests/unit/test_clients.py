@@ -188,3 +188,18 @@ def test_the_list_is_of_what_was_added_or_pinned_once_any_of_it_can_be_bought(sh
     client.add([first])
     assert listed() == ([first.key], [f"Does not include {len(others) + 1} further suggestions."])
     assert listed(Draft().pin(second.key.digest))[0] == [first.key, second.key]
+
+
+def test_a_piece_of_a_worn_outfit_is_pictured_by_itself(stylist):
+    stylist.set_sources(["lookbook"])
+    album, source = Album.of(stylist, FIRST), Album.of_folder(stylist, "lookbook")
+    worn = Stylist(source.stored).items_in(piece_of(stylist, "lookbook", "outer").tile)
+    for items in worn, worn[:1], worn[1:2]:
+        Client(stylist, "clients/first").add(items)
+    report = Report(Album.of(stylist, FIRST), advise(album, source))
+    cut_outs = [entry.pictures[0].cut_out for entry in entries(report, "pieces")]
+    assert [item.key for item in cut_outs] == [item.key for item in worn[:2]]
+    for entry in entries(report, "suggestions"):
+        assert entry.pictures[0].cut_out is entry.suggested.item
+    images = re.findall(r'base64,([^"]+)', page_of(report))
+    assert len(set(images)) == len(images)
