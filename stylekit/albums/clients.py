@@ -48,14 +48,13 @@ class Client(NamedTuple):
 
         Each must be in the client's album, or in a marked source that may supply it.
         """
-        for item, origin in zip(items, _origins(items, open_collection), strict=True):
-            if not origin.reaches(self):
-                raise StylekitError(
-                    f"The {item.phrase} is neither in {self.name} nor in a source that may "
-                    "supply it. If it is no other client's, mark its folder as a source on "
-                    "Collections."
-                )
-        return self._store.add("saved", self.folder, [[item.key for item in items]])[0]
+        return self._save([items], open_collection)[0]
+
+    def add_each(
+        self, items: Sequence[Item], open_collection: OpenCollection = Collection
+    ) -> list[int]:
+        """Add some pieces one by one, as `add` does, and return their numbers. It is all or none."""
+        return self._save([[item] for item in items], open_collection)
 
     def remove(self, number: int) -> None:
         """Take a piece or an outfit out of this client's report. Another's number does nothing."""
@@ -76,6 +75,20 @@ class Client(NamedTuple):
             items = tuple(filter(None, (self._item(k, collections[k.collection]) for k in keys)))
             added.append(Added(outfit.number, items, len(outfit.keys) - len(items)))
         return added
+
+    def _save(
+        self, outfits: Sequence[Sequence[Item]], open_collection: OpenCollection
+    ) -> list[int]:
+        items = [item for outfit in outfits for item in outfit]
+        for item, origin in zip(items, _origins(items, open_collection), strict=True):
+            if not origin.reaches(self):
+                raise StylekitError(
+                    f"The {item.phrase} is neither in {self.name} nor in a source that may "
+                    "supply it. If it is no other client's, mark its folder as a source on "
+                    "Collections."
+                )
+        keys = [[item.key for item in outfit] for outfit in outfits]
+        return self._store.add("saved", self.folder, keys)
 
     def _item(self, key: ItemKey, collection: Collection) -> Item | None:
         """Return the piece with this key, if it is still there and may reach this client."""

@@ -82,13 +82,16 @@ def _show_purchases(
                 st.html(f'<ul class="worn">{boards.piece_row(item, stylist, view, more)}</ul>')
                 clients.add_to_client([item], scope, key)
         with boards.buttons():
-            downloads.offer(
-                f"List of {count(len(capsule.purchases), 'piece')} to buy (CSV)",
-                lambda: csv_bytes(_shopping_list(capsule, stylist)),
-                file_name("Shopping list", "csv"),
-                "shopping list",
-                icon=":material/download:",
-            )
+            with st.container(horizontal=True, vertical_alignment="center", width="content"):
+                if len(items := [purchase.item for purchase in capsule.purchases]) > 1:
+                    clients.add_each_to_client(items, scope, f"purchases {name_of(*items)}")
+                downloads.offer(
+                    f"List of {count(len(capsule.purchases), 'piece')} to buy (CSV)",
+                    lambda: csv_bytes(_shopping_list(capsule, stylist)),
+                    file_name("Shopping list", "csv"),
+                    "shopping list",
+                    icon=":material/download:",
+                )
             if capsule.price:
                 of = "" if budget is None else f" of {escape(stylist.price_text(budget))}"
                 amount = escape(stylist.price_text(capsule.price))

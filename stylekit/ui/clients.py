@@ -1,12 +1,12 @@
 """The menu that adds a piece or an outfit to a client's report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from stylekit.albums.clients import Client, clients_for
+from stylekit.albums.clients import Client, OpenCollection, clients_for
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.lookbook.items import Item
@@ -14,6 +14,8 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.scope import Scope
 from stylekit.ui import access, address, session, text
 from stylekit.ui.views import WHOLE_COLLECTION, ReportView
+
+_Adding = Callable[[Client, Sequence[Item], OpenCollection], object]
 
 _MOST_BUTTONS = 5  # more clients than this are searched for by name
 
@@ -27,6 +29,14 @@ def add_to_client(items: Sequence[Item], scope: Scope, key: str) -> None:
     if box := _menu(key):
         with box:
             _offer_clients(items, scope, key)
+
+
+@st.fragment
+def add_each_to_client(items: Sequence[Item], scope: Scope, key: str) -> None:
+    """Draw the owner's menu that adds some pieces to a client, each by itself."""
+    if box := _menu(key, f"Add all {len(items)} to a client"):
+        with box:
+            _offer_clients(items, scope, key, Client.add_each)
 
 
 @st.fragment
@@ -48,17 +58,17 @@ def add_photo_to_client(tile: Tile, scope: Scope, key: str) -> None:
         _offer_clients(choices.get(chosen, []), scope, key)
 
 
-def _menu(key: str) -> DeltaGenerator | None:
+def _menu(key: str, label: str = "Add to a client") -> DeltaGenerator | None:
     """Draw the menu's button, and return the menu while it is open. A visitor has none."""
     if not access.is_owner():
         return None
-    box = st.popover(
-        "Add to a client", icon=":material/person_add:", key=f"client-{key}", on_change="rerun"
-    )
+    box = st.popover(label, icon=":material/person_add:", key=f"client-{key}", on_change="rerun")
     return box if box.open else None
 
 
-def _offer_clients(items: Sequence[Item], scope: Scope, key: str) -> None:
+def _offer_clients(
+    items: Sequence[Item], scope: Scope, key: str, add: _Adding = Client.add
+) -> None:
     """Draw the clients that may have the items, the open one first, and add to the chosen one."""
     try:
         clients = {c.name: c for c in clients_for(items, session.open_collection)}
@@ -84,11 +94,11 @@ def _offer_clients(items: Sequence[Item], scope: Scope, key: str) -> None:
             chosen = other
     if chosen:
         with text.errors_in_place():
-            _add(items, clients[chosen])
+            add(clients[chosen], items, session.open_collection)
+            _confirm(clients[chosen])
 
 
-def _add(items: Sequence[Item], client: Client) -> None:
-    client.add(items, session.open_collection)
+def _confirm(client: Client) -> None:
     album = f"{printable(client.folder)}/" if client.folder else WHOLE_COLLECTION
     link = address.link(ReportView(client.collection.name, album), "Open the report")
     st.html(f'<p class="added" role="status">Added to <b>{escape(client.name)}</b>. {link}</p>')

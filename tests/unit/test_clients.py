@@ -203,3 +203,16 @@ def test_a_piece_of_a_worn_outfit_is_pictured_by_itself(stylist):
         assert entry.pictures[0].cut_out is entry.suggested.item
     images = re.findall(r'base64,([^"]+)', page_of(report))
     assert len(set(images)) == len(images)
+
+
+def test_several_purchases_are_added_as_pieces_once_and_all_or_none(stylist):
+    stylist.set_sources(["lookbook"])
+    client = Client(stylist, "clients/first")
+    purchases = Stylist(stylist.lookbook(Selection("lookbook"))).pieces("lower", 3)
+    with pytest.raises(StylekitError, match="neither in"):
+        client.add_each([*purchases, piece_of(stylist, "clients/second", "upper")])
+    assert client.added() == []
+    assert client.add_each(purchases) == client.add_each(purchases)
+    assert [[i.key for i in added.items] for added in client.added()] == [
+        [p.key] for p in purchases
+    ]
