@@ -10,6 +10,7 @@ from stylekit.collection import Collection
 from stylekit.compatibility.stored import places_of
 from stylekit.completing.stock import stock_of
 from stylekit.core.items import ItemKey
+from stylekit.core.text import listed, printable
 from stylekit.errors import StylekitError
 from stylekit.filters.listing import EVERYTHING, is_within
 from stylekit.filters.selection import WHOLE, Selection
@@ -163,6 +164,25 @@ def clients_for(
             "folders as sources on Collections."
         )
     raise StylekitError("There is no client for this yet. Add a client's photos on Collections.")
+
+
+def why_not_offered(items: Sequence[Item], open_collection: OpenCollection = Collection) -> str:
+    """Name the clients that own only some of these items, and so may not have them, or return ""."""
+    private = [origin for origin in _origins(items, open_collection) if not origin.sources]
+    folders: list[str] = []
+    for client in _clients_in(private[0].collection) if private else ():
+        is_owner = [origin.reaches(client) for origin in private]
+        if any(is_owner) and not all(is_owner):
+            folders.append(client.folder)
+    outermost = [
+        f for f in folders if not any(is_within(f, other) for other in folders if other != f)
+    ]
+    if not outermost:
+        return ""
+    return (
+        f"Not offered: {listed([printable(folder) for folder in outermost])}. Each has only some "
+        "of these pieces, and one client's pieces never go to another."
+    )
 
 
 def _clients_in(collection: Collection) -> Iterator[Client]:

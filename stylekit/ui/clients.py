@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from stylekit.albums.clients import Client, OpenCollection, clients_for
+from stylekit.albums.clients import Client, OpenCollection, clients_for, why_not_offered
 from stylekit.core.text import printable
 from stylekit.errors import StylekitError
 from stylekit.lookbook.items import Item
@@ -92,6 +92,8 @@ def _offer_clients(
         other = st.selectbox(label, others, None, key=f"other-client-{key}", placeholder="Name")
         if st.button("Add", f"add-to-other-{key}", disabled=not other):
             chosen = other
+    if why := why_not_offered(items, session.open_collection):
+        st.caption(text.plain(why))
     if chosen:
         with text.errors_in_place():
             add(clients[chosen], items, session.open_collection)
@@ -100,5 +102,7 @@ def _offer_clients(
 
 def _confirm(client: Client) -> None:
     album = f"{printable(client.folder)}/" if client.folder else WHOLE_COLLECTION
-    link = address.link(ReportView(client.collection.name, album), "Open the report")
-    st.html(f'<p class="added" role="status">Added to <b>{escape(client.name)}</b>. {link}</p>')
+    link = address.link(
+        ReportView(client.collection.name, album), "Open the report", "button small"
+    )
+    st.html(f'<p role="status">Added to <b>{escape(client.name)}</b>.</p>{link}')

@@ -11,7 +11,7 @@ from PIL import Image
 from stylekit import Collection, StylekitError
 from stylekit.advice import FOR_YOU, advise
 from stylekit.albums import Album
-from stylekit.albums.clients import Client
+from stylekit.albums.clients import Client, clients_for, why_not_offered
 from stylekit.albums.sources import Source, sources_for
 from stylekit.completing import Stylist
 from stylekit.core.draft import BLANK, Draft
@@ -216,3 +216,11 @@ def test_several_purchases_are_added_as_pieces_once_and_all_or_none(stylist):
     assert [[i.key for i in added.items] for added in client.added()] == [
         [p.key] for p in purchases
     ]
+
+
+def test_the_owners_of_a_mixed_outfit_are_not_offered_and_the_reason_names_them(stylist):
+    top, coat = piece_of(stylist, "clients/first", "upper"), piece_of(Collection(), "", "outer")
+    mixed = [top, coat, piece_of(stylist, "clients/second", "lower")]
+    assert [client.folder for client in clients_for(mixed)] == ["", "clients"]
+    assert why_not_offered(mixed).startswith("Not offered: clients/first and clients/second. Each")
+    assert why_not_offered([top, coat]) == why_not_offered([coat]) == ""
