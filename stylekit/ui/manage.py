@@ -110,10 +110,10 @@ def mark_sources(collection: Collection, key: str) -> None:
     """Draw the choice of the folders that may supply suggestions to albums."""
     folders = (EVERYTHING, *collection.lookbook().folders.names)
     st.multiselect(
-        "Offer as a source of suggestions",
+        "Offer as a source to buy or suggest from",
         folders,
         format_func=lambda folder: f"{printable(folder)}/" if folder else WHOLE_COLLECTION,
-        placeholder="Nothing: no other album shows these photos",
+        placeholder="Not a source. If it is a shop, choose it or a folder.",
         help="What you mark can appear in any album's suggestions and report. Never mark a client.",
         select_all=False,
         # Other folders need another widget, or a late rerun's old marks would count as a choice.

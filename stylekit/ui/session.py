@@ -233,6 +233,7 @@ def cached(name: str, key: object, make: Callable[[], T]) -> T:
 def choose_source(view: View, scope: Scope, title: str, placeholder: str) -> bool:
     """Draw the choice of a source and its filter, and return whether any source is offered."""
     if not (offered := scope.sources(open_collection)):
+        _say_how_to_add_a_source(view)
         return False
     chosen, sources = named_source(view, offered), {source.name: source for source in offered}
 
@@ -258,7 +259,17 @@ def choose_source(view: View, scope: Scope, title: str, placeholder: str) -> boo
                     f'<div class="legend">{filters.chips(view.source_where, narrowed)}</div>',
                     width="content",
                 )
+        else:
+            _say_how_to_add_a_source(view)
     return True
+
+
+def _say_how_to_add_a_source(view: View) -> None:
+    if access.is_owner():
+        link = address.link(CollectionsView(view.collection), "Mark it as a source", "inline")
+        st.html(
+            f'<p class="note source-hint">Shop or folder missing?<br>{link}</p>', width="content"
+        )
 
 
 def show_left_out(scope: Scope) -> None:
