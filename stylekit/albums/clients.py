@@ -54,7 +54,7 @@ class Client(NamedTuple):
     def add_each(
         self, items: Sequence[Item], open_collection: OpenCollection = Collection
     ) -> list[int]:
-        """Add some pieces one by one, as `add` does, and return their numbers. It is all or none."""
+        """Add some pieces one by one, all or none, as `add` does. Return their numbers."""
         return self._save([[item] for item in items], open_collection)
 
     def remove(self, number: int) -> None:
@@ -167,7 +167,7 @@ def clients_for(
 
 
 def why_not_offered(items: Sequence[Item], open_collection: OpenCollection = Collection) -> str:
-    """Name the clients that own only some of these items, and so may not have them, or return ""."""
+    """Name the clients that own only some of these items and so may not have them, or return ""."""
     private = [origin for origin in _origins(items, open_collection) if not origin.sources]
     folders: list[str] = []
     for client in _clients_in(private[0].collection) if private else ():

@@ -298,8 +298,8 @@ class Report:
         chosen: list[Offer] = []
         suggested: list[Offer] = []
         for entry in (e for s in sections if s.name not in self.draft.hidden for e in s.kept):
-            is_chosen = not entry.suggested or entry.suggested.outfit.digest in self.draft.pins
-            (chosen if is_chosen else suggested).extend(
+            is_pinned = entry.suggested and entry.suggested.outfit.digest in self.draft.pins
+            (chosen if entry.added or is_pinned else suggested).extend(
                 offer for offer in entry.offers if is_listed(offer.item)
             )
         apart = len(suggested) if chosen else 0

@@ -267,9 +267,7 @@ def choose_source(view: View, scope: Scope, title: str, placeholder: str) -> boo
 def _say_how_to_add_a_source(view: View) -> None:
     if access.is_owner():
         link = address.link(CollectionsView(view.collection), "Mark it as a source", "inline")
-        st.html(
-            f'<p class="note source-hint">Shop or folder missing?<br>{link}</p>', width="content"
-        )
+        st.html(f'<p class="note">Shop or folder missing?<br>{link}</p>', width="content")
 
 
 def show_left_out(scope: Scope) -> None:
