@@ -24,7 +24,7 @@ from stylekit.report.facts import Facts, capitalised, plural
 from stylekit.report.outfits import added_to, put_together
 from stylekit.report.parts import Board, Entry, Line, Offer, ReportPhoto, Section
 from stylekit.report.shopping import Pricer, is_listed
-from stylekit.report.styles import featured_styles
+from stylekit.report.styles import featured_styles, leaning
 
 SECTIONS = {
     "about": "Your style in short",
@@ -41,7 +41,6 @@ SECTIONS = {
 _COVER = "cover"
 _PHOTOS_PER_STYLE, _SIGNATURES = 3, 3
 _FOR_A_FULL_COVER = 12  # photos; a smaller album has one on its cover, and not three
-_MAIN_SHARE = 0.15  # of the album, for a style to be named in the description
 
 
 class Report:
@@ -131,11 +130,7 @@ class Report:
 
     def _about(self) -> Iterator[Line]:
         """Yield the description: the main styles, the usual pieces, and the commonest colour."""
-        main = [
-            style
-            for style in self._styles[:2]
-            if style.is_style and len(style.members) >= max(2, _MAIN_SHARE * len(self.album))
-        ]
+        main = leaning(self.album, self._styles)
         if names := [f"“{text}”" for s in main if (text := self._line(s.key, s.name).text)]:
             yield self._line("about styles", f"You lean towards {listed(names)}.")
         for subject, sentence in self._facts.description().items():

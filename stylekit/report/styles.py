@@ -1,6 +1,8 @@
 """The styles that a report features, and what it calls them."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,8 @@ from stylekit.styles.phrases import MIXED, phrases_of
 
 _FEWEST_STYLES, _MOST_STYLES = 2, 4
 _LEAST_SHARE, _FEWEST_OUTFITS = 0.1, 3  # for a third and a fourth style
+_MAIN_SHARE = 0.15  # of the outfits, which a style must lead for the album to lean towards it
+_CLEAR_LEAD = 1.25  # times the share of the next style in the pie
 _OFTEN = 0.4  # of a style's outfits
 _NAMELESS = re.compile(rf"{MIXED}( \d+|, often .*)?")
 
@@ -33,26 +37,42 @@ class Featured(NamedTuple):
 
 
 def featured_styles(album: Album, chances: NDArray[np.float32]) -> list[Featured]:
-    """Return up to four styles, the largest first. `chances` is `album.probabilities()`.
+    """Return up to four styles, in the order of the album's pie.
 
-    If there are fewer than two, the album's other outfits follow them.
+    If there are fewer than two, the album's other outfits follow them. `chances` is
+    `album.probabilities()`.
     """
     leading, by_name = leading_style(album.theta), dict[str, Featured]()
-    for column in np.unique(leading[leading != NO_STYLE]).tolist():
-        members = np.flatnonzero(leading == column)
+    influence = album.theta[leading != NO_STYLE].sum(0, dtype=np.float64)
+    for column in top_k(influence, len(influence)).tolist():
+        if not len(members := np.flatnonzero(leading == column)):
+            continue
         members = members[top_k(album.theta[members, column], len(members))]
         style = _featured(album, chances, album.lookbook.styles[column], members)
         if len(style.members):
             by_name.setdefault(style.name, style)
-    styles = sorted(by_name.values(), key=lambda style: (not style.is_style, -len(style.members)))
+    styles = sorted(by_name.values(), key=lambda style: not style.is_style)
     fewest = max(_FEWEST_OUTFITS, _LEAST_SHARE * len(album))
     further = styles[_FEWEST_STYLES:_MOST_STYLES]
-    styles[_FEWEST_STYLES:] = [s for s in further if s.is_style and len(s.members) >= fewest]
+    styles[_FEWEST_STYLES:] = takewhile(lambda s: s.is_style and len(s.members) >= fewest, further)
     if len(styles) < _FEWEST_STYLES:
         rest = np.setdiff1d(np.arange(len(album)), styles[0].members if styles else [])
         if len(rest):
             styles.append(Featured("unstyled", "From your wardrobe", rest, is_style=False))
     return styles
+
+
+def leaning(album: Album, featured: Sequence[Featured]) -> list[Featured]:
+    """Return the one or two featured styles that clearly lead the album's pie, or none."""
+    fewest = max(2, _MAIN_SHARE * len(album))
+    main = {s.key: s for s in featured if s.is_style and len(s.members) >= fewest}
+    shares = [*(part.share for part in album.slices if part.style is not None), 0]
+    for number in (2, 1):
+        keys = [_key_of(album, style) for style in album.dominant[:number]]
+        are_main = len(keys) == number and main.keys() >= set(keys)
+        if are_main and shares[number - 1] >= _CLEAR_LEAD * shares[number]:
+            return [main[key] for key in keys]
+    return []
 
 
 def _featured(album: Album, chances: NDArray[np.float32], style: Style, members: Rows) -> Featured:

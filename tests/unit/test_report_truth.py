@@ -15,7 +15,7 @@ from stylekit.report import Report, album_report
 from stylekit.report.casting import photo_key
 from stylekit.report.facts import Facts
 from stylekit.report.parts import ReportPhoto
-from stylekit.report.styles import featured_styles
+from stylekit.report.styles import Featured, featured_styles, leaning
 from tests.unit.test_handover import HOSTILE, photos_in, photos_of
 from tests.unit.test_report_wording import text_of
 
@@ -68,6 +68,29 @@ def test_a_styles_photos_and_count_are_of_outfits_that_wear_what_its_name_says()
     assert leopard.note.startswith(f"Sets the tone in {wearing} of your {len(led)} outfits")
     assert all("leopard" in {w.name for w in t.outfit.words} for t in led.tiles(leopard.members))
     assert others.name == "From your wardrobe"
+
+
+def test_styles_come_in_the_order_of_the_albums_pie(stylist):
+    for folder in ("", *stylist.lookbook().folders.names):
+        album = Album.of_folder(stylist, folder)
+        pie = [style.name for style in album.dominant]
+        names = [s.name for s in featured_styles(album, album.probabilities()) if s.name in pie]
+        assert names == [name for name in pie if name in names]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "leaders"),
+    [((12, 6, 6), 1), ((10, 9, 5), 2), ((9, 8, 7), 0), ((8, 8, 8), 0)],
+)
+def test_an_album_leans_only_towards_styles_that_clearly_lead(sizes, leaders):
+    sample = Album.of(Collection())
+    styles = sample.dominant[:3]
+    theta = np.eye(sample.theta.shape[1], dtype="f4")[np.repeat([s.column for s in styles], sizes)]
+    featured = [
+        Featured(f"style {s.id}", s.name, np.arange(n)) for s, n in zip(styles, sizes, strict=True)
+    ]
+    assert leaning(replace(sample, theta=theta), featured) == featured[:leaders]
+    assert leaning(replace(sample, theta=theta), featured[1:]) == []
 
 
 def test_a_report_has_no_photo_twice_and_none_of_the_methods_words(home, photos, tmp_path):
