@@ -1,6 +1,7 @@
 """Decides what a client's report says and shows, section by section."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -102,7 +103,7 @@ class Report:
         outfits, pieces = self._chosen()
         sections = [
             self._section("about", list(self._about())),
-            self._section("pie", entries=self._mix()),
+            self._mix(),
             self._section("styles", entries=list(self._style_entries())),
             self._palette(),
             self._section("signatures", entries=list(self._signature_entries())),
@@ -141,20 +142,20 @@ class Report:
             if name:
                 yield self._line("about colour", f"{name} is your commonest colour, in {where}.")
 
-    def _mix(self) -> list[Entry]:
-        """Return the parts of a bar that counts the album by style, if the styles cover half."""
+    def _mix(self) -> Section:
+        """Return a bar that counts the album by style, if the styles cover half."""
         parts = [
             Entry(name, figure=str(len(style.members)))
             for style in self._styles
             if style.is_style and (name := self._line(style.key, style.name)).text
         ]
         rest = len(self.album) - sum(int(part.figure) for part in parts)
-        if len(parts) < 2 or len(self.album) < max(_FOR_A_FULL_COVER, 2 * rest):
-            return []
+        if why := _why_no_mix(self.album, len(parts), rest):
+            return replace(self._section("pie"), why_empty=why)
         if rest:
             line = self._line("other styles", "Everything else")
             parts.append(Entry(line, figure=str(rest), group="rest"))
-        return parts
+        return self._section("pie", entries=parts)
 
     def _style_entries(self) -> Iterator[Entry]:
         for style in self._styles:
@@ -316,6 +317,20 @@ class Report:
 def usual_title(album: Album) -> str:
     """Return the title of a report whose draft has none: "Ann" for the folder "ann"."""
     return capitalised(album.name)
+
+
+def _why_no_mix(album: Album, styles: int, rest: int) -> str:
+    """Say why a bar of some styles, which leave `rest` outfits over, says little, or return ""."""
+    if len(album) < _FOR_A_FULL_COVER:
+        return f"A bar of the styles needs at least {count(_FOR_A_FULL_COVER, album.noun)}."
+    if styles < 2:
+        return "A bar needs two named styles, and the report has fewer."
+    if 2 * rest > len(album):
+        return (
+            f"The report's styles lead only {len(album) - rest:,} of the "
+            f"{count(len(album), album.noun)}, so most of the bar would be “Everything else”."
+        )
+    return ""
 
 
 def _name_of(item: Item) -> str:

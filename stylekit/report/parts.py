@@ -75,6 +75,7 @@ class Section:
     heading: Line
     lines: Sequence[Line] = ()
     entries: Sequence[Entry] = ()
+    why_empty: str = ""  # for the user, if the reason depends on the album
 
     @property
     def kept(self) -> list[Entry]:

@@ -9,6 +9,7 @@ import streamlit as st
 from stylekit.albums.clients import Client
 from stylekit.albums.drafts import Drafts
 from stylekit.core.draft import LONGEST_LINE, Draft
+from stylekit.core.text import listed
 from stylekit.core.wording import count
 from stylekit.handover.boards import board_url
 from stylekit.lookbook.items import Item
@@ -32,9 +33,13 @@ _TABS = {
     "shopping": "Shopping",
 }
 _IF_EMPTY = {
+    "about": "No style, piece or colour recurs clearly enough to be described.",
+    "styles": "No photo is left to show a style with.",
+    "palette": "No colour could be read in these photos.",
+    "signatures": "No piece, such as black boots, clearly recurs in these photos.",
     "outfits": "Save outfits on the Outfits page, or use “Add to a client” under any.",
     "pieces": "Open any photo, and use “Add to a client”.",
-    "suggestions": "Choose a source above. To offer a folder of yours, mark it on Collections.",
+    "suggestions": "Choose a source above.",
     "shopping": "It lists what can be bought, and no piece here has a shop's name, price or link.",
 }
 _BOARD_SIZE = (160, 200)
@@ -72,7 +77,18 @@ class _Editor:
         self._report, self._drafts, self._view, self._scope = report, drafts, view, scope
 
     def show_cover(self) -> None:
-        """Draw the cover's lines and photos."""
+        """Name the sections that are switched on but empty, and draw the cover's controls."""
+        report = self._report
+        empty = [
+            s.name for s in report.sections if s.is_empty and s.name not in report.draft.hidden
+        ]
+        names = listed([f"“{SECTIONS[name]}”" for name in empty]) if empty else ""
+        with st.container():  # always there, so that the controls below keep their place
+            if names:
+                st.caption(
+                    f"Switched on, but empty and so left out: {names}. "
+                    "Open a section at the top to see why."
+                )
         self._line(self._report.cover.heading, "Heading")
         for line in self._report.cover.lines:
             self._line(line, "Under the photos")
@@ -81,9 +97,10 @@ class _Editor:
     def show_section(self, section: Section) -> None:
         """Draw a section's heading, lines and entries."""
         if not (section.lines or section.entries):
-            why = _IF_EMPTY.get(section.name, "These photos say too little that is sure.")
-            is_supplied = section.name == "suggestions" and self._scope.source
-            st.caption("Nothing from this source yet." if is_supplied else why)
+            why = section.why_empty or _IF_EMPTY[section.name]
+            if section.name == "suggestions" and self._scope.source:
+                why = "There is nothing from this source yet."
+            st.caption(f"**“{SECTIONS[section.name]}” is left out of the report.** {why}")
         elif section.name in self._report.draft.hidden:
             st.caption("This section is switched off, under Cover.")
         else:

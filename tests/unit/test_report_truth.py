@@ -9,6 +9,7 @@ import pytest
 
 from stylekit import Album, Collection, Comparison, Draft, Drafts, Selection, StylekitError
 from stylekit.advice import advise
+from stylekit.core.draft import BLANK
 from stylekit.core.vocabulary import Word
 from stylekit.handover.findings import findings_report
 from stylekit.report import Report, album_report
@@ -158,3 +159,16 @@ def test_a_report_against_the_rest_shows_no_other_clients_photo(shop, rest):
     assert photos_in(page)
     assert photos_in(page) <= photos_of(shop, "clients/first")
     assert "<script" not in page
+
+
+def test_a_mix_that_is_left_out_says_why(stylist):
+    def mix(album, draft=BLANK):
+        return next(s for s in Report(album, {}, draft).sections if s.name == "pie")
+
+    whole = Album.of(Collection())
+    assert mix(whole).is_empty
+    assert re.match(
+        rf"The report's styles lead only [\d,]+ of the {len(whole):,}", mix(whole).why_empty
+    )
+    keys = tuple(f"style {style.id}" for style in stylist.lookbook().styles)
+    assert "two named styles" in mix(Album.of(stylist, SECOND), Draft(struck=keys)).why_empty
