@@ -340,7 +340,7 @@ def _name_of(item: Item) -> str:
 
 def _picture_of(item: Item) -> ReportPhoto:
     """Return a piece's cut-out, so that it is plain which is meant, or a shop's photo of it."""
-    is_product_photo = not item.owned and item.tile.outfit.is_alone
+    is_product_photo = not item.owned and (item.tile.outfit.is_alone or is_listed(item))
     return ReportPhoto(item.tile, item.images, cut_out=None if is_product_photo else item)
 
 

@@ -173,21 +173,25 @@ def test_a_total_keeps_currencies_apart_and_says_what_it_leaves_out(shop):
 
 
 def test_the_list_is_of_what_was_added_or_pinned_once_any_of_it_can_be_bought(shop):
-    def listed(draft=BLANK):
+    def listed(draft):
         *rows, total = entries(Report(Album.of(shop, FIRST), advice, draft), "shopping")
         items = [row.offers[0].item for row in rows]
         assert total.figure == f"${sum(item.price for item in items):,.0f}"
         return [item.key for item in items], [note.text for note in total.notes]
 
     shop.set_sources(["lookbook"])
+    alone = Draft(hidden=("outfits",))  # this table has a price for the client's pieces too
     advice = advise(Album.of(shop, FIRST), Album.of_folder(shop, "lookbook"))
     first, second, *others = (tile.item for tile in advice[FOR_YOU])
     client = Client(shop, "clients/first")
     client.add([piece_of(Collection(), "", "outer")])
-    assert listed() == ([item.key for item in (first, second, *others)], [])
+    assert listed(alone) == ([item.key for item in (first, second, *others)], [])
     client.add([first])
-    assert listed() == ([first.key], [f"Does not include {len(others) + 1} further suggestions."])
-    assert listed(Draft().pin(second.key.digest))[0] == [first.key, second.key]
+    assert listed(alone) == (
+        [first.key],
+        [f"Does not include {len(others) + 1} further suggestions."],
+    )
+    assert listed(alone.pin(second.key.digest))[0] == [first.key, second.key]
 
 
 def test_a_piece_of_a_worn_outfit_is_pictured_by_itself(stylist):
