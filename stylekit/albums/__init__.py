@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from stylekit.albums.selling import counted_palette, counted_words, for_sale
 from stylekit.collection import Collection
 from stylekit.core.analysis import ACCEPTED
 from stylekit.core.dates import PhotoDate, date_in_path
@@ -51,7 +52,8 @@ class Album:
 
     Stored outfits also have `stored`, the lookbook of their own collection that selects them. It
     is None for uploads, and differs from `lookbook` if the styles are another collection's.
-    Near copies count once. An index is an outfit's place in the album.
+    Near copies count once, and of a shop's photo only the product's words and colours.
+    An index is an outfit's place in the album.
     """
 
     name: str
@@ -92,7 +94,7 @@ class Album:
             digests=stored.digests[rows],
             theta=theta,
             looks=lambda: stored.looks[rows],
-            word_bits=lambda: stored.features.word_bits[rows],
+            word_bits=lambda: counted_words(stored, rows),
             dates=lambda: stored.files.dates,  # which has only the shown outfits
             tiles=tiles_at,
             stored=stored,
@@ -140,6 +142,11 @@ class Album:
         if self.stored:
             return self.stored.noun
         return noun_for(tile.outfit for tile in self.tiles(np.arange(len(self))))
+
+    @cached_property
+    def has_products(self) -> bool:
+        """Whether any of its photos has a row in a shop's table."""
+        return bool(self.stored and for_sale(self.stored, self.stored.shown).any())
 
     @property
     def title(self) -> str:
@@ -232,7 +239,7 @@ class Album:
     def palette_of(self, indices: Rows) -> Palette:
         """Return the colours of the outfits at these indices."""
         if self.stored:
-            return self.stored.palette_of(self.stored.shown[indices])
+            return counted_palette(self.stored, self.stored.shown[indices])
         swatches = [tile.outfit.analysis.swatches for tile in self.tiles(indices)]
         if not swatches:
             return Palette()

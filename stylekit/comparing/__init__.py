@@ -26,6 +26,7 @@ from stylekit.lookbook.tiles import Tile
 from stylekit.sample import shipped
 
 MIN_GROUP_SIZE = 20  # a group with fewer outfits is too small to tell much from
+PRODUCTS_ONLY = "Of a shop's photo, only the product's words and colours are counted."
 
 
 class Comparison:
@@ -65,6 +66,8 @@ class Comparison:
         self.notices += size_notices(self.sizes, self.noun)
         if b.stored and b.stored.name != a.lookbook.name:
             self.notices.append(f"Both are read under the styles of {a.lookbook.name}.")
+        if a.has_products or b.has_products:
+            self.notices.append(PRODUCTS_ONLY)
 
     @classmethod
     def of(

@@ -9,7 +9,7 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
-from stylekit.comparing import MIN_GROUP_SIZE, pieces
+from stylekit.comparing import MIN_GROUP_SIZE, PRODUCTS_ONLY, pieces
 from stylekit.comparing.phrases import capitalised, quoted
 from stylekit.comparing.pieces import Fact
 from stylekit.comparing.survey import Feature, Survey
@@ -155,7 +155,7 @@ class Findings:
     def reference(self) -> Reference | None:
         """What its pieces are held against: the rest of its collection, or else street photos.
 
-        Garments alone are never held against outfits, each of which has several pieces.
+        Garments alone and products are never held against outfits, which have several pieces each.
         """
         album, stored = self.album, self.album.stored
         if stored:
@@ -164,7 +164,7 @@ class Findings:
             rest = whole.shown[is_rest]
             if len(rest) >= _LEAST_REFERENCE and whole.snapshot.noun_of(rest) == self.noun:
                 return Reference(Album.shown_by(whole), is_rest, f"the rest of {whole.name}")
-        if self.noun != "outfit" or (stored and stored.name == shipped.NAME):
+        if self.noun != "outfit" or album.has_products or (stored and stored.name == shipped.NAME):
             return None
         street = Album.of(Collection())
         if street.lookbook.model.nets != album.lookbook.model.nets:
@@ -173,7 +173,7 @@ class Findings:
 
     @property
     def notices(self) -> list[str]:
-        """Sentences that say why a kind of finding is missing."""
+        """Sentences that say what is counted, and why a kind of finding is missing."""
         keys, notices = {ranking.key for ranking in self.rankings}, []
         if not self.reference:
             notices.append(
@@ -184,7 +184,9 @@ class Findings:
             notices.append(f"These are too few {self.noun}s to tell what is distinctive.")
         elif "distinctive" not in keys:
             notices.append(f"No piece is clearly commoner here than in {self.reference.name}.")
-        if self.noun == "outfit" and not self.unusual:
+        if self.album.has_products:
+            notices.append(PRODUCTS_ONLY)
+        elif self.noun == "outfit" and not self.unusual:
             notices.append("Too few photos show a whole figure to tell which outfits are unusual.")
         return notices
 

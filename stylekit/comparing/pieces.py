@@ -9,6 +9,7 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.albums.certainty import is_trusted
+from stylekit.albums.selling import hem_only
 from stylekit.albums.wardrobe import pieces_in, wearing
 from stylekit.comparing import MIN_GROUP_SIZE, shared_words, statistics
 from stylekit.comparing.phrases import capitalised, percent, piece_phrase
@@ -69,7 +70,7 @@ def without_hems(album: Album) -> Album:
         return album
     words, bits = album.vocabulary, album.word_bits().copy()
     dresses = np.packbits([is_one_piece(word, words) for word in words])
-    is_hem = np.unpackbits(album.stored.snapshot.hem_only).view(bool)[album.stored.shown]
+    is_hem = hem_only(album.stored, album.stored.shown)
     is_hem &= ~(bits & dresses).any(1)
     bits[is_hem] &= np.packbits([word.region != "lower" for word in words])
     return replace(album, word_bits=lambda: bits)

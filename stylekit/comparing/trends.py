@@ -9,7 +9,13 @@ import numpy as np
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
-from stylekit.comparing import MIN_GROUP_SIZE, how_to_read, size_notices, typical_first
+from stylekit.comparing import (
+    MIN_GROUP_SIZE,
+    PRODUCTS_ONLY,
+    how_to_read,
+    size_notices,
+    typical_first,
+)
 from stylekit.comparing.folding import Finding, main_findings
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature, Survey
@@ -94,6 +100,8 @@ class Trends:
         prefix = f"{column.name} " if column and not periods.step else ""
         self.names = [prefix + _range_label(self.periods, side) for side in self.halves]
         self.notices = size_notices(self.sizes[::-1], self.noun)
+        if album.has_products:
+            self.notices.append(PRODUCTS_ONLY)
         if unplaced := len(album) - sum(self.sizes):
             self.notices.append(
                 f"Not counted, with no {periods.step or 'value'}: {count(unplaced, self.noun)}."
