@@ -12,7 +12,6 @@ from stylekit.cli.search import JsonOption, WhereOption
 from stylekit.cli.terminal import say, show
 from stylekit.collection import Collection
 from stylekit.comparing.findings import Findings
-from stylekit.comparing.phrases import percent
 
 
 def findings(
@@ -33,7 +32,7 @@ def findings(
         return
     for style in map(found.of_style, found.sizes):
         pieces = ", ".join(fact.feature.phrase for fact in style.key_pieces)
-        show("Style", style.style.name, percent(style.share), style.palette.summary, pieces)
+        show("Style", style.style.name, style.tally, style.palette.summary, pieces)
     for ranking in found.rankings:
         for fact in ranking.facts:
             share, usual = fact.percents

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from stylekit.albums import Album
 from stylekit.collection import Collection
+from stylekit.comparing.fixed import fixed_between
 from stylekit.comparing.folding import Finding, main_findings
 from stylekit.comparing.statistics import min_detectable_effect
 from stylekit.comparing.survey import Difference, Feature, Survey
@@ -87,8 +88,8 @@ class Comparison:
 
     @cached_property
     def rows(self) -> list[Difference]:
-        """The difference in every feature, the clearest first."""
-        return self.survey.differences([0], [1])
+        """The difference in every feature that no side's own filter fixes, the clearest first."""
+        return self.survey.differences([0], [1], fixed_between(*self.albums).covers)
 
     @property
     def findings(self) -> list[Difference]:
@@ -141,7 +142,8 @@ def how_to_read(rows: Sequence[Difference], noun: Noun) -> str:
     clear = sum(row.is_finding for row in rows)
     return (
         f"Each figure is the share of a group's {noun}s in which a style leads or a word is read. "
-        "Near copies count once. Intervals are 95%. A difference is clear at q below 0.05, by "
+        "Near copies count once, and what a filter fixes is left out. Intervals are 95%. "
+        "A difference is clear at q below 0.05, by "
         f"Fisher's exact test with the false discovery rate held over all {len(rows)} rows: about "
         f"one in twenty of the clear ones may be chance. Clear rows, {clear} here, are folded into "
         "at most ten findings where they are seen in the same photos or one follows from another. "

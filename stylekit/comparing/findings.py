@@ -1,7 +1,7 @@
 """The findings of one album, which need no dates and no second album."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.collection import Collection
 from stylekit.comparing import MIN_GROUP_SIZE, PRODUCTS_ONLY, pieces
+from stylekit.comparing.fixed import fixed_in
 from stylekit.comparing.phrases import capitalised, quoted
 from stylekit.comparing.pieces import Fact
 from stylekit.comparing.survey import Feature, Survey
@@ -19,6 +20,7 @@ from stylekit.core.style import NO_STYLE, Style, leading_style
 from stylekit.core.text import listed
 from stylekit.core.wording import count
 from stylekit.errors import StylekitError
+from stylekit.filters.conditions import STYLE
 from stylekit.filters.selection import Where
 from stylekit.lookbook.palettes import Palette
 from stylekit.lookbook.tiles import Tile
@@ -34,9 +36,19 @@ class StyleFinding:
 
     style: Style
     indices: Rows  # in the album, of the outfits in which it leads, the most typical first
-    share: float  # of the album's outfits
+    total: int  # outfits in the album, without any filter on the style
     palette: Palette
-    key_pieces: list[Fact]  # each held against the whole album
+    key_pieces: list[Fact]  # each held against all of those
+
+    @property
+    def share(self) -> float:
+        """The share of the `total` in which it leads."""
+        return len(self.indices) / self.total
+
+    @property
+    def tally(self) -> str:
+        """Its size as text, such as "leads in 6 of 25". Only the pie gives a style a percentage."""
+        return f"leads in {len(self.indices):,} of {self.total:,}"
 
 
 @dataclass(frozen=True)
@@ -95,26 +107,47 @@ class Findings:
         sizes, styles = self._by_style.sizes[:-1], self.album.lookbook.styles
         return {styles[k]: int(sizes[k]) for k in top_k(sizes, int((sizes > 0).sum()))}
 
+    @cached_property
+    def _in_any_style(self) -> "Findings":
+        """The findings without the album's filters on the style, which its styles are set in."""
+        if not (stored := self.album.stored):
+            return self
+        kept = tuple(any_of for any_of in stored.selection.filters if any_of[0].field != STYLE)
+        if kept == stored.selection.filters:
+            return self
+        wider = stored.narrowed(replace(stored.selection, filters=kept))
+        return Findings(Album.shown_by(wider, self.album.lookbook))
+
     @property
     def headline(self) -> str:
-        """A sentence that names the largest styles."""
-        outfits, largest = count(len(self.album), self.noun), list(self.sizes)[:2]
+        """A sentence that names the largest styles, with the outfits in which each leads."""
+        total = len(self._in_any_style.album)
+        outfits = ("all " if total > len(self.album) else "") + count(total, self.noun)
+        largest = [(quoted(style.name), size) for style, size in self.sizes.items()][:2]
         if not largest:
-            return f"No style stands out in {outfits}"
-        share = sum(self.sizes[style] for style in largest) / len(self.album)
-        names = listed([quoted(style.name) for style in largest])
-        return f"{names} {'make' if largest[1:] else 'makes'} up {share:.0%} of {outfits}"
+            return f"Hard to place: {len(self.album):,} of {outfits}"
+        (name, size), *next_largest = largest
+        second = "".join(f", and {other} in {its_size:,}" for other, its_size in next_largest)
+        return f"{name} leads in {size:,} of {outfits}{second}"
+
+    @property
+    def colours(self) -> str:
+        """A sentence on the palette, with no count of a colour that the filter asks for."""
+        palette, fixed = self.album.palette, {word.name for word in fixed_in(self.album).words}
+        if palette and palette.swatches[0].name in fixed:
+            return f"{palette.summary.capitalize()}."
+        return palette.sentence(self.noun)
 
     def of_style(self, style: Style) -> StyleFinding:
         """Return the finding about one of the styles of `sizes`."""
         if style.column not in self._styles:
-            indices = self._typical_first(style)
+            indices, among = self._typical_first(style), self._in_any_style
             self._styles[style.column] = StyleFinding(
                 style,
                 indices,
-                len(indices) / len(self.album),
+                len(among.album),
                 self.album.palette_of(indices),
-                pieces.key_pieces(self._by_style, style.column)[:_KEY_PIECES],
+                pieces.key_pieces(among._by_style, style.column)[:_KEY_PIECES],
             )
         return self._styles[style.column]
 
@@ -131,8 +164,9 @@ class Findings:
             ("together", "Most distinctive combinations", together, "by chance"),
         )
         used = {outfit.tile.outfit.digest.encode() for outfit in self.unusual}
-        rankings = []
+        rankings, fixed = [], fixed_in(self.album).words
         for key, title, facts, against in kinds:
+            facts = [fact for fact in facts if not fixed.issuperset(fact.feature.words)]
             if facts := facts[:_FACTS]:
                 headline, each = self._headline_of(facts, against), _FACTS // len(facts)
                 tiles = [self._photos_of(fact.feature, each, used) for fact in facts]
@@ -194,8 +228,9 @@ class Findings:
     def how_to_read(self) -> str:
         """A paragraph on the method."""
         return (
-            f"A style's share is of the {self.noun}s in which it leads, and so differs a little "
-            "from the pie's, which divides each one among its styles. Near copies count once. "
+            f"A style is counted in the {self.noun}s in which it leads. The pie measures something "
+            "else: it divides each one among its styles, so its order can differ. Near copies "
+            "count once, and what a filter fixes is left out. "
             "Only words that are measured to be right three times in four are counted, so some "
             "garments are never listed, and any count may miss a few. A distinctive piece is at "
             "least half as common again as in what it is held against. A distinctive combination "

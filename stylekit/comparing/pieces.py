@@ -12,6 +12,7 @@ from stylekit.albums.certainty import is_trusted
 from stylekit.albums.selling import hem_only
 from stylekit.albums.wardrobe import pieces_in, wearing
 from stylekit.comparing import MIN_GROUP_SIZE, shared_words, statistics
+from stylekit.comparing.fixed import fixed_in
 from stylekit.comparing.phrases import capitalised, percent, piece_phrase
 from stylekit.comparing.survey import Feature, Survey, is_one_piece
 from stylekit.core.ranking import Flags, top_k, weighted_lift
@@ -98,6 +99,8 @@ def most_worn(survey: Survey) -> list[Fact]:
 def key_pieces(survey: Survey, group: int) -> list[Fact]:
     """Return the pieces that mark one group of a survey, each beside its share of all groups."""
     counts, total = survey.counts[:, group], int(survey.sizes[group])
+    if total == survey.sizes.sum():
+        return []
     shares, usual = counts / total, survey.counts.sum(1) / survey.sizes.sum()
     # A group that is most of the album cannot differ much from it.
     stands_out = shares >= usual * min(_KEY_LIFT, (survey.sizes.sum() / total) ** 0.25)
@@ -121,7 +124,7 @@ def distinctive(album: Album, other: Album, counted: Flags) -> list[Fact]:
     survey = Survey([], no_styles, *shared_words(album, other), group_of, 2, features)
     rows = [
         row
-        for row in survey.differences([0], [1])
+        for row in survey.differences([0], [1], fixed_in(album).covers)
         if row.is_finding and row.a >= _LEAST_LIFT * row.b and row.counts[0] >= FEWEST
     ]
     rows.sort(key=lambda row: -weighted_lift(np.array(row.a), np.array(row.b + 0.005)))

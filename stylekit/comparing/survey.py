@@ -1,6 +1,6 @@
 """How many outfits of each group have each style, word and colour."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -156,19 +156,26 @@ class Survey:
             flags &= self._wears(self._column_of[word])
         return flags
 
-    def differences(self, first: Sequence[int], second: Sequence[int]) -> list[Difference]:
-        """Test every feature between two sets of groups, and return the clearest first."""
+    def differences(
+        self,
+        first: Sequence[int],
+        second: Sequence[int],
+        is_left_out: Callable[[Feature], bool] = lambda feature: False,
+    ) -> list[Difference]:
+        """Test the features between two sets of groups, and return the clearest first."""
+        tested = [k for k, feature in enumerate(self.features) if not is_left_out(feature)]
         counts, totals = (
-            np.column_stack([table[:, list(side)].sum(1) for side in (first, second)])
+            np.column_stack([table[tested][:, list(side)].sum(1) for side in (first, second)])
             for table in (self.counts, self.totals)
         )
+        features = [self.features[k] for k in tested]
         p = statistics.fisher(counts, totals)
         q = statistics.q_values(p, counts.sum(1) / np.maximum(1, totals.sum(1)))
         figures = np.column_stack([*statistics.newcombe(counts, totals), p, q]).tolist()
         rows = [
             Difference(feature, tuple(count), tuple(total), low, high, p, q, self.among(feature))
             for feature, count, total, (low, high, p, q) in zip(
-                self.features, counts.tolist(), totals.tolist(), figures, strict=True
+                features, counts.tolist(), totals.tolist(), figures, strict=True
             )
         ]
         return sorted(rows, key=lambda row: (row.q, row.p))

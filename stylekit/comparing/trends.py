@@ -16,6 +16,7 @@ from stylekit.comparing import (
     size_notices,
     typical_first,
 )
+from stylekit.comparing.fixed import fixed_in
 from stylekit.comparing.folding import Finding, main_findings
 from stylekit.comparing.statistics import wilson
 from stylekit.comparing.survey import Difference, Feature, Survey
@@ -116,8 +117,8 @@ class Trends:
 
     @cached_property
     def rows(self) -> list[Difference]:
-        """The change in every feature, the clearest first."""
-        return self.survey.differences(*self.halves)
+        """The change in every feature that its filter leaves open, the clearest first."""
+        return self.survey.differences(*self.halves, fixed_in(self.album).covers)
 
     @property
     def how_to_read(self) -> str:

@@ -11,7 +11,7 @@ from stylekit.comparing.phrases import capitalised, percent, quoted
 from stylekit.comparing.survey import Difference
 from stylekit.comparing.trends import Trends
 from stylekit.core.style import Style
-from stylekit.core.wording import count
+from stylekit.core.wording import FITS_NONE, count
 from stylekit.handover.charts import SIDE_COLOURS
 from stylekit.handover.figures import INK, Chart, shortened
 from stylekit.handover.findings import besides, headline_of, order_of, pictured_side
@@ -51,25 +51,27 @@ def slides_of(result: Findings | Comparison | Trends) -> list[Chart]:
 
 
 def overview_slide(findings: Findings) -> Chart:
-    """Return the slide with an album's styles by share, and its palette."""
+    """Return the slide with an album's styles by size, and its palette."""
 
     def body(canvas: SlideCanvas) -> None:
         sizes = list(findings.sizes.items())
         drawn, rest = sizes[:_MOST_STYLES], sizes[_MOST_STYLES:]
-        pitch = min(76, (BOTTOM - TOP - 30) / (len(drawn) + bool(rest) or 1))
-        canvas.label(LEFT, TOP - 14, f"Styles by share of {findings.noun}s, each in its colours")
+        others = []
+        if rest:
+            others.append(f"{count(len(rest), 'smaller style')}: {sum(n for _, n in rest):,}")
+        if unstyled := len(findings.album.unstyled):
+            others.append(f"{FITS_NONE}: {unstyled:,}")
+        pitch = min(76, (BOTTOM - TOP - 30) / (len(drawn) + bool(others) or 1))
+        canvas.label(LEFT, TOP - 14, f"{findings.noun}s in which each style leads, in its colours")
         for number, (style, size) in enumerate(drawn):
             y, length = TOP + 28 + number * pitch, 460 * size / drawn[0][1]
             canvas.text(LEFT, y, style.name, 25, width=350)
             canvas.strip(LEFT + 360, y + 3, length, 28, findings.of_style(style).palette)
-            canvas.text(LEFT + 374 + length, y, percent(size / len(findings.album)), 25)
-        if rest:
-            share = percent(sum(size for _, size in rest) / len(findings.album))
-            others = f"{count(len(rest), 'smaller style')}: {share}"
-            canvas.text(LEFT, TOP + 28 + len(drawn) * pitch, others, 25, QUIET)
+            canvas.text(LEFT + 374 + length, y, f"{size:,}", 25)
+        canvas.text(LEFT, TOP + 28 + len(drawn) * pitch, "  ·  ".join(others), 25, QUIET)
         palette = findings.album.palette
         below = canvas.swatches(1120, TOP - 14, 708, 150, palette)
-        canvas.text(1120, below, palette.sentence(findings.noun), 25, width=700, lines=3)
+        canvas.text(1120, below, findings.colours, 25, width=700, lines=3)
 
     return _album_slide(findings, "Styles and colours", findings.headline, body)
 
@@ -77,8 +79,7 @@ def overview_slide(findings: Findings) -> Chart:
 def style_slide(findings: Findings, style: Style) -> Chart:
     """Return the slide of one style: its share, palette, key pieces and photos."""
     found = findings.of_style(style)
-    outfits = count(len(findings.album), findings.noun)
-    headline = f"{quoted(style.name)}: {percent(found.share)} of {outfits}"
+    headline = f"{quoted(style.name)} {found.tally} {findings.noun}{'s' * (found.total > 1)}"
     if marks := [fact for fact in found.key_pieces if fact.share >= _MARK_SHARE]:
         headline += f", marked by {marks[0].feature.phrase}"
 

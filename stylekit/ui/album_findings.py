@@ -25,7 +25,7 @@ def show_overview(findings: Findings) -> None:
     with words:
         st.html(
             f'<p class="headline main" role="heading" aria-level="2">{escape(findings.headline)}'
-            f"</p><p>{findings.album.palette.sentence(findings.noun)}</p>"
+            f"</p><p>{findings.colours}</p>"
         )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             downloads.deck(slides.slides_of(findings), f"Findings in {album_title(findings.album)}")
@@ -100,8 +100,7 @@ def _style_card(findings: Findings, found: StyleFinding, view: FindingsView) -> 
     return (
         f'<div class="found-style"><div>{"".join(grids.tile_link(t, view) for t in tiles)}</div>'
         f'{palettes.compact(found.palette)}<p class="headline"><span>{name}</span>'
-        f"<span><small>{count(len(found.indices), findings.noun)}</small> "
-        f"{percent(found.share)}</span></p><table>{pieces}</table></div>"
+        f"<span><small>{found.tally}</small></span></p><table>{pieces}</table></div>"
     )
 
 

@@ -106,13 +106,22 @@ def test_a_planted_difference_comes_first_with_its_counts_and_photos(street, sty
 def test_differences_that_say_the_same_are_one_finding_and_others_are_not(home):
     found = Comparison.of(Collection(), "word=jeans")
     assert len(found.findings) > 30 and len(found.main_findings) == 10
-    jeans, *others = found.main_findings
-    assert jeans.excess(["A", "B"]) == "More jeans in A: 100% against 0%"
-    assert {"denim bottoms", "denim", "skinny bottoms"} <= {
-        row.feature.phrase for row in jeans.folded
-    }
+    denim, *others = found.main_findings
+    assert {"denim bottoms", "denim"} <= {row.feature.phrase for row in (denim.lead, *denim.folded)}
     folded = {one.lead.feature.phrase: [r.feature.phrase for r in one.folded] for one in others}
     assert "mini lengths" in folded["skirts"] and folded["navy bottoms"] == ["navy"]
+
+
+def test_what_a_sides_own_filter_fixes_is_no_finding(home):
+    def phrases(*sides):
+        return {row.feature.phrase for row in Comparison.of(Collection(), *sides).rows}
+
+    assert {"jeans", "denim bottoms"} & phrases("word=jeans") == {"denim bottoms"}
+    assert {"black", "black tops", "black shoes"} & phrases("word=upper:black") == {"black shoes"}
+    styles = Comparison.of(Collection(), "style=Tailored", "style=Edgy")
+    assert all(row.feature.word for row in styles.rows) and len(styles.main_findings) == 10
+    either = ["style=Tailored", "style=Edgy"]
+    assert "the Edgy style" in phrases([*either, "word=boots"], [*either, "word!=boots"])
 
 
 def test_an_outfit_on_both_sides_counts_on_neither_and_small_groups_say_so(

@@ -29,6 +29,17 @@ def test_every_figure_is_a_count_of_outfits_and_every_photo_shows_its_piece(home
             assert all(set(fact.feature.words) <= set(tile.outfit.words) for tile in tiles)
 
 
+def test_a_filter_is_no_finding_and_a_style_reads_the_same_through_one(home):
+    whole, denim = Findings.of(Collection()), Findings.of(Collection(), "style=Denim")
+    (style,) = denim.sizes
+    assert denim.headline == f"Denim leads in {style.size} of all {len(whole.album):,} outfits"
+    assert denim.of_style(style).key_pieces == whole.of_style(style).key_pieces != []
+    chosen = Findings.of(Collection(), ["word=jeans", "word=black"])
+    assert not any(fact.share == 1 for found in chosen.rankings for fact in found.facts)
+    assert not any("jeans" in f.feature.phrase for f in ranking(chosen, "distinctive").facts)
+    assert "Black is in" not in chosen.colours
+
+
 def test_chance_makes_nothing_distinctive_and_a_planted_pair_is_found(home):
     album, random = Album.of(Collection()), np.random.default_rng(0)
     words, worn = album.vocabulary, np.unpackbits(album.word_bits(), axis=1)

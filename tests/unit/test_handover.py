@@ -116,9 +116,11 @@ def test_charts_keep_names_as_text_and_come_with_their_numbers(shop):
     charts = (
         pie_chart(album),
         stacked_chart(Trends(album, "added")),
-        comparison_chart(found),
+        comparison_chart(trends, [row for row in trends.rows if row.feature in line]),
         trend_chart(trends, line),
     )
+    names_a_side = ElementTree.fromstring(comparison_chart(found).file("svg"))
+    assert HOSTILE in "".join(names_a_side.itertext())
     for chart in charts:
         assert HOSTILE in "".join(ElementTree.fromstring(chart.file("svg")).itertext())
         assert any(
