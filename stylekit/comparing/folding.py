@@ -50,14 +50,17 @@ class Finding:
     def change(self) -> str:
         """It as a change from side 1 to side 0, such as "Boots up from 20% to 45%"."""
         lead, way = self.lead, "down" if self.side else "up"
-        return f"{capitalised(lead.feature.phrase)} {way} from {lead.b:.0%} to {lead.a:.0%}"
+        subject, (now, before) = capitalised(lead.feature.phrase), map(lead.figure, (0, 1))
+        if lead.feature.word:
+            return f"{subject} {way} from {before} to {now}"
+        return f"{subject} leads in {now}, {way} from {before}"
 
     def excess(self, names: Sequence[str]) -> str:
         """State it by the side that has more, such as "More boots in Acme: 45% against 20%"."""
-        lead = self.lead
-        subject = lead.feature.phrase if lead.feature.word else f"of {lead.feature.phrase}"
-        shares = f"{self.share:.0%} against {lead.share(1 - self.side):.0%}"
-        return f"More {subject} in {names[self.side].replace(': ', ' ')}: {shares}"
+        lead, phrase = self.lead, self.lead.feature.phrase
+        claim = f"More {phrase}" if lead.feature.word else f"{capitalised(phrase)} leads more often"
+        figures = f"{lead.figure(self.side)} against {lead.figure(1 - self.side)}"
+        return f"{claim} in {names[self.side].replace(': ', ' ')}: {figures}"
 
     def besides(self, side: int) -> str:
         """Say what goes with it on one side, such as "Less often: sandals and shorts."."""

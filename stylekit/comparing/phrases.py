@@ -6,6 +6,8 @@ from stylekit.core.lessons import TAUGHT
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import label
 
+FEW = 50  # of fewer outfits, a count is given in place of a percentage
+
 _GARMENTS = {
     "outer": "outer layers",
     "upper": "tops",

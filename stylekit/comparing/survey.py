@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.comparing import statistics
-from stylekit.comparing.phrases import capitalised, quoted, word_phrase
+from stylekit.comparing.phrases import FEW, capitalised, quoted, word_phrase
 from stylekit.core.ranking import Flags, Rows, Theta
 from stylekit.core.style import Style, leading_style
 from stylekit.core.vocabulary import Word
@@ -82,6 +82,10 @@ class Difference:
     def tally(self, side: int) -> str:
         """Return one side's count as text, such as "12 of 40"."""
         return f"{self.counts[side]:,} of {self.totals[side]:,}"
+
+    def figure(self, side: int) -> str:
+        """Return one side's share for a headline: a percentage or, if a side has few, its count."""
+        return self.tally(side) if min(self.totals) < FEW else f"{self.share(side):.0%}"
 
     @property
     def gap(self) -> str:

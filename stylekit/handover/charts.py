@@ -1,6 +1,7 @@
 """The app's charts, drawn for paper and slides."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from stylekit.comparing.survey import Difference, Feature
 from stylekit.comparing.trends import Trends
 from stylekit.core.style import free_colours
 from stylekit.core.wording import FITS_NONE, count
+from stylekit.filters.buckets import NO_GROUP
 from stylekit.handover.figures import FAINT, INK, Chart, shortened
-from stylekit.handover.pie import wedges_of
+from stylekit.handover.pie import pie_note, wedges_of
 from stylekit.handover.titles import album_title, findings_title, side_names
 from stylekit.maps import Map
 from stylekit.sketch.colours import brightness
@@ -27,6 +29,7 @@ SIDE_COLOURS = "#c8553d", "#2f6f8f"
 FEWEST_ROWS = 6  # that are shown of a comparison, clear or not
 
 _ROWS_DRAWN, _MOST_TICKS = 15, 12
+_NOTE_COLUMNS = 80
 _DARKEST_LINE, _PALEST_LINE = 0.2, 0.8  # that shows on both the light and the dark page
 
 
@@ -44,9 +47,12 @@ def pie_chart(album: Album) -> Chart:
         )[0]
         labels = [f"{wedge.percent}%  {shortened(wedge.name, 40)}" for wedge in wedges]
         figure.legend(patches, labels, loc="outside right center", fontsize=11)
+        figure.supxlabel(pie_note(album), fontsize=9, color=FAINT)
 
-    header = ["style", "share", "percent", "outfits that it leads in"]
+    header = ["style", "share of the mix", "percent", "outfits that it leads in"]
     rows = [[wedge.name, round(wedge.share, 4), wedge.percent, wedge.leads] for wedge in wedges]
+    if len(album.unstyled):
+        rows.append([FITS_NONE, None, None, len(album.unstyled)])
     title = f"{album_title(album)}: {count(len(album), album.noun)} by style"
     return Chart(title, lambda: [header, *rows], draw, f"Pie of {count(len(album), album.noun)}")
 
@@ -66,6 +72,7 @@ def stacked_chart(trends: Trends) -> Chart:
             axes.bar(range(len(sizes)), shares, widths_of(sizes), below, color=colour)
             below += shares
         _label_periods(axes, trends.periods, sizes)
+        figure.supxlabel("\n".join(stack_notes(trends)), fontsize=9, color=FAINT)
         figure.legend(
             axes.patches[:: len(sizes)],
             [shortened(s[0], 28) for s in stacks],
@@ -79,10 +86,23 @@ def stacked_chart(trends: Trends) -> Chart:
     ]
     return Chart(
         f"{album_title(trends.album)} over time",
-        lambda: [["period", "outfits", "style", "share"], *rows],
+        lambda: [["period", "outfits", "style", "share that it leads in"], *rows],
         draw,
         f"Chart of the styles in {count(len(sizes), 'period')}",
     )
+
+
+def stack_notes(trends: Trends) -> list[str]:
+    """Return the sentences that say how to read the bars of the styles over time."""
+    album, outfits = trends.album, f"{trends.noun}s"
+    notes = [f"Share of {outfits} in which each style leads."]
+    if min(filter(None, trends.survey.sizes.tolist())) < MIN_GROUP_SIZE:
+        notes[0] += f" A thin bar has under {MIN_GROUP_SIZE}."
+    if (trends.survey.group_of[album.unstyled] != NO_GROUP).any():
+        notes.append(f"The space above a bar is the {outfits} that are hard to place.")
+    if undated := len(album) - sum(trends.sizes):
+        notes.append(f"{count(undated, trends.noun)} with no {trends.step}, not charted.")
+    return notes
 
 
 def widths_of(sizes: Sequence[int]) -> list[float]:
@@ -125,11 +145,13 @@ def comparison_chart(
                 axes.scatter(-0.02, place, 60, swatch, marker="s", edgecolors=FAINT, **at)
         axes.tick_params(axis="y", length=0, pad=18 if any(r.feature.swatch for r in drawn) else 4)
         note = f"Share of {compared.noun}s, with 95% intervals."
+        if not all(row.feature.word for row in drawn):
+            note += " A style counts where it leads."
         if not all(row.is_finding for row in drawn):
             note += " A hollow pair may be chance."
         if any(row.among for row in drawn):
             note += " *Where it is in view."
-        axes.set_xlabel(note, color=FAINT)
+        axes.set_xlabel(fill(note, _NOTE_COLUMNS), color=FAINT)
         names = [
             f"{shortened(n, 45)} ({size:,})"
             for n, size in zip(side_names(compared), compared.sizes, strict=True)
@@ -206,7 +228,10 @@ def trend_chart(trends: Trends, features: Sequence[Feature] | None = None) -> Ch
 def trend_note(trends: Trends) -> str:
     """Return the caption that says how to read a trend's lines."""
     outfits = f"{trends.noun}s"
-    return f"Share of {outfits}, with 95% intervals. Hollow: under {MIN_GROUP_SIZE} {outfits}."
+    return (
+        f"Share of {outfits} with a word, or in which a style leads, with 95% intervals. "
+        f"Hollow: under {MIN_GROUP_SIZE} {outfits}."
+    )
 
 
 def nudge(number: int, lines: int) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from stylekit.albums import Album
 from stylekit.core.ranking import Rows
 from stylekit.core.style import Style
-from stylekit.core.wording import Noun, slice_count
+from stylekit.core.wording import Noun, slice_count, unstyled_count
 from stylekit.lookbook.mixing import BLEND
 
 
@@ -55,3 +55,11 @@ def wedges_of(album: Album) -> list[Wedge]:
             )
         )
     return wedges
+
+
+def pie_note(album: Album) -> str:
+    """Say what a pie's percentages measure, and which outfits it leaves out."""
+    note = f"Shares of the mix: each {album.noun} is divided among its styles."
+    if unstyled := len(album.unstyled):
+        note += f" The pie leaves out {unstyled_count(unstyled, album.noun)}."
+    return note

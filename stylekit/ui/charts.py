@@ -46,7 +46,7 @@ def pie(wedges: Sequence[Wedge]) -> go.Figure:
         texttemplate="%{text}",
         textfont={"size": 15, "color": "white"},
         insidetextorientation="horizontal",
-        hovertemplate="%{label}: %{text}<extra></extra>",
+        hovertemplate="%{label}: %{text} of the mix<extra></extra>",
     )
     return go.Figure(sectors, {"margin": _MARGIN, "height": 340})
 

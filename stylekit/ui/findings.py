@@ -18,6 +18,7 @@ from stylekit.filters.conditions import TAKEN
 from stylekit.handover.charts import (
     SIDE_COLOURS,
     comparison_chart,
+    stack_notes,
     stacked_chart,
     trend_chart,
     trend_note,
@@ -192,10 +193,7 @@ def shares_over_time(album: Album, view: AlbumsView, key: str) -> None:
                     downloads.chart(stacked_chart(trends), f"time-{key}")
     if trends:
         st.plotly_chart(charts.shares_over_time(trends), key=f"trend-{key}", config=charts.CONFIG)
-        if undated := len(album) - sum(trends.sizes):
-            st.caption(f"{count(undated, album.noun)} with no {trends.step}, not charted.")
-        if len(album.unstyled):
-            st.caption(f"The space above a bar is the {album.noun}s that are hard to place.")
+        st.caption(" ".join(stack_notes(trends)))
 
 
 def axis_of(album: Album, view: TrendsView) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from stylekit.albums import Album
-from stylekit.core.wording import FITS_NONE, count, unstyled_count
-from stylekit.handover.pie import Wedge, wedges_of
+from stylekit.core.wording import FITS_NONE, count
+from stylekit.handover.pie import Wedge, pie_note, wedges_of
 from stylekit.handover.titles import album_title
 from stylekit.scope import Scope
 from stylekit.ui import address, charts, downloads, grids, text
@@ -54,7 +54,8 @@ def show_pie(album: Album, side: Side) -> None:
     clicks = st.session_state.get("pie clicks", 0)
     key = f"pie {side.key} {clicks}"
     st.plotly_chart(charts.pie(wedges), key=key, on_select=on_click, config=charts.CONFIG)
-    st.caption(f"{count(len(album), album.noun)}. Click a slice to see its photos.")
+    outfits = count(len(album), album.noun)
+    st.caption(f"{outfits}. Click a slice to see its photos. {pie_note(album)}")
     legend = []
     for wedge in wedges:
         picked = str(_slice_id(wedge) == side.alone.slice).lower()
@@ -65,10 +66,10 @@ def show_pie(album: Album, side: Side) -> None:
 
 def explain(album: Album) -> None:
     """Draw, folded away, how the pie is worked out and what each slice is made of."""
-    noun = album.noun
-    lines = [f"Each {noun} is divided among its styles, and a slice adds up one style's parts."]
-    if unstyled := len(album.unstyled):
-        lines.append(f"The pie leaves out {unstyled_count(unstyled, noun)}.")
+    lines = [
+        f"A slice adds up one style's part of every {album.noun}. Findings and trends count only "
+        "where a style leads, so their order can differ."
+    ]
     if album.lookbook.origin_notice:
         lines.append(album.lookbook.origin_notice)
     with st.expander("How this is worked out"):
@@ -90,7 +91,7 @@ def show_slices(scope: Scope, album: Album, side: Side) -> None:
 def _show_wedge(scope: Scope, album: Album, side: Side, wedge: Wedge) -> None:
     slice_id = _slice_id(wedge)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        text.heading(wedge.name, wedge.colour, f"{wedge.percent}%")
+        text.heading(wedge.name, wedge.colour, f"{wedge.percent}% of the mix")
         _offer_all(side, slice_id, len(wedge.examples))
         if wedge.style and wedge.leads and scope.is_stored:
             address.button(

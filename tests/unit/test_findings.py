@@ -6,11 +6,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from stylekit import Album, Collection, Comparison, Findings, Word
+from stylekit import Album, Collection, Comparison, Findings, Trends, Word
 from stylekit.comparing.folding import Finding
+from stylekit.core.dates import PhotoDate
 from stylekit.handover import slide_layout, slides
+from stylekit.handover.charts import pie_chart, stacked_chart
 from tests.support import json_lines
 from tests.unit.test_handover import HOSTILE, photos_of
+
+
+def text_of(chart):
+    return "".join(ElementTree.fromstring(chart.file("svg")).itertext())
 
 
 def ranking(findings, key):
@@ -88,7 +94,19 @@ def test_a_slide_keeps_names_as_text_and_shows_no_other_clients_photo(shop, monk
     shop.rename_style(shop.lookbook().by_share[0].id, HOSTILE)
     findings = Findings.of(shop, "price<=987")
     style = findings.album.lookbook.style_called(HOSTILE)
-    text = "".join(
-        ElementTree.fromstring(slides.style_slide(findings, style).file("svg")).itertext()
-    )
+    text = text_of(slides.style_slide(findings, style))
     assert HOSTILE in text and "a selection" in text and not re.search(r"price|987", text)
+
+
+def test_a_pie_and_a_count_of_styles_each_say_what_they_measure_and_leave_out(home):
+    album = Album.of(Collection())
+    findings, left_out = Findings(album), len(album.unstyled)
+    overview, pie = text_of(slides.overview_slide(findings)), pie_chart(album)
+    assert "leads in" in overview and "%" not in overview
+    assert left_out and f"Hard to place: {left_out}" in overview
+    assert sum(findings.sizes.values()) + left_out == len(album)
+    assert "Shares of the mix" in text_of(pie) and f"leaves out {left_out} outfits" in text_of(pie)
+    assert sum(row[-1] for row in pie.numbers()[1:]) == len(album)
+    dates = [PhotoDate(str(2023 + k % 2), "path") for k in range(len(album))]
+    over_time = text_of(stacked_chart(Trends(replace(album, dates=lambda: dates))))
+    assert "each style leads" in over_time and "hard to place" in over_time
