@@ -35,8 +35,8 @@ def findings(
         show("Style", style.style.name, style.tally, style.palette.summary, pieces)
     for ranking in found.rankings:
         for fact in ranking.facts:
-            share, usual = fact.percents
+            share, usual = fact.figures
             against = usual and f"{usual} {ranking.against}"
-            show(ranking.title, fact.feature.title, share, fact.tally, against)
+            show(ranking.title, fact.feature.title, share, fact.footnote, against)
     for tile, caption in found.unusual:
         show("Most unusual outfits", caption, tile.files[0].path)

@@ -276,8 +276,8 @@ class Findings:
         return pieces.distinctive(self._worn, other, self.reference.counted)
 
     def _headline_of(self, facts: Sequence[Fact], against: str) -> str:
-        first, (share, usual) = facts[0], facts[0].percents
-        share = f"{share} of {self.noun}s {first.among}".strip()
+        first, (share, usual) = facts[0], facts[0].figures
+        share = f"{share} {'' if first.is_of_few else 'of '}{self.noun}s {first.among}".strip()
         if usual:
             return f"{first.feature.title} stand out: {share}, against {usual} {against}"
         tied = [fact.feature.phrase for fact in facts[:3] if fact.outfits == first.outfits]

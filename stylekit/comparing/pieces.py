@@ -13,7 +13,7 @@ from stylekit.albums.selling import hem_only
 from stylekit.albums.wardrobe import pieces_in, wearing
 from stylekit.comparing import MIN_GROUP_SIZE, shared_words, statistics
 from stylekit.comparing.fixed import fixed_in
-from stylekit.comparing.phrases import capitalised, percent, piece_phrase
+from stylekit.comparing.phrases import FEW, capitalised, percent, piece_phrase
 from stylekit.comparing.survey import Feature, Survey, is_one_piece
 from stylekit.core.ranking import Flags, top_k, weighted_lift
 from stylekit.core.vocabulary import Word
@@ -46,8 +46,16 @@ class Fact(NamedTuple):
         return self.outfits / self.total
 
     @property
-    def percents(self) -> tuple[str, str]:
-        """Its share and the usual one, or else "", with a decimal if that tells them apart."""
+    def is_of_few(self) -> bool:
+        """Whether it is counted among too few outfits for a percentage."""
+        return self.total < FEW
+
+    @property
+    def figures(self) -> tuple[str, str]:
+        """Its share, or among few its count, and the usual share if it has one."""
+        if self.is_of_few:
+            usual = "" if self.usual is None else percent(self.usual)
+            return f"{self.outfits} of {self.total}", usual
         if self.usual is None:
             return percent(self.share), ""
         decimal_under = 1 if self.share < _SMALL_SHARE else 0.0095
@@ -57,6 +65,11 @@ class Fact(NamedTuple):
     def tally(self) -> str:
         """Its count as text, such as "12 of 40 with the shoes in view"."""
         return f"{self.outfits:,} of {self.total:,} {self.among}".strip()
+
+    @property
+    def footnote(self) -> str:
+        """What its figure leaves unsaid: its count, and which outfits are counted."""
+        return self.among if self.is_of_few else self.tally
 
     def to_json(self) -> dict[str, Any]:
         """Return it as JSON, with its shares rounded."""

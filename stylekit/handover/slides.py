@@ -7,7 +7,7 @@ import numpy as np
 from stylekit.comparing import Comparison
 from stylekit.comparing.findings import Findings, Ranking
 from stylekit.comparing.folding import Finding
-from stylekit.comparing.phrases import capitalised, percent, quoted
+from stylekit.comparing.phrases import capitalised, quoted
 from stylekit.comparing.survey import Difference
 from stylekit.comparing.trends import Trends
 from stylekit.core.style import Style
@@ -31,6 +31,7 @@ from stylekit.handover.titles import album_title, findings_title, side_names
 from stylekit.lookbook.tiles import Tile
 
 _MOST_STYLES = 12  # that get a bar in the overview, and a slide in the deck
+_FEWEST_FOR_SLIDE = 5  # outfits in which a style leads. A smaller one has only its bar.
 _PANEL = 600  # the width of the figures beside the photos
 _PHOTO, _GAP, _PHOTOS = 340, 20, 3
 _MOST_TICKS = 5
@@ -42,9 +43,12 @@ def slides_of(result: Findings | Comparison | Trends) -> list[Chart]:
     """Return a slide for each main finding and, of an album, for each of its largest styles."""
     if not isinstance(result, Findings):
         return [finding_slide(result, finding) for finding in result.main_findings]
+    styles = [style for style, size in result.sizes.items() if size >= _FEWEST_FOR_SLIDE]
+    # A style that is the whole album says all that the overview would.
+    is_one_style = bool(styles) and result.sizes[styles[0]] == len(result.album)
     return [
-        overview_slide(result),
-        *(style_slide(result, style) for style in list(result.sizes)[:_MOST_STYLES]),
+        *([] if is_one_style else [overview_slide(result)]),
+        *(style_slide(result, style) for style in styles[:_MOST_STYLES]),
         *(ranking_slide(result, ranking) for ranking in result.rankings),
         *([unusual_slide(result)] if result.unusual else []),
     ]
@@ -91,10 +95,17 @@ def style_slide(findings: Findings, style: Style) -> Chart:
                 canvas.text(LEFT + x, y, title.upper(), 19, QUIET, align="right")
             y += 36
         for fact in found.key_pieces:
+            here, in_all = fact.figures
             canvas.box(LEFT, y, _PANEL, 1.5, RULE)
-            canvas.text(LEFT, y + 10, fact.feature.title, 27, width=_PANEL - 170)
-            canvas.text(LEFT + _PANEL - 100, y + 10, percent(fact.share), 27, align="right")
-            canvas.text(LEFT + _PANEL, y + 10, percent(fact.usual or 0), 27, QUIET, align="right")
+            canvas.text(
+                LEFT,
+                y + 10,
+                fact.feature.title,
+                27,
+                width=_PANEL - (220 if fact.is_of_few else 170),
+            )
+            canvas.text(LEFT + _PANEL - 100, y + 10, here, 27, align="right")
+            canvas.text(LEFT + _PANEL, y + 10, in_all, 27, QUIET, align="right")
             y += 56
         canvas.swatches(LEFT, y + 30 * bool(found.key_pieces), _PANEL + 8, 90, found.palette)
         tiles = findings.album.tiles(found.indices[:_PHOTOS])
@@ -119,10 +130,10 @@ def ranking_slide(findings: Findings, ranking: Ranking) -> Chart:
             if fact.usual is not None:
                 y += 14
                 canvas.box(x, y, width * fact.usual / widest, 10, _USUAL_COLOUR)
-            share, usual = fact.percents
+            share, usual = fact.figures
             canvas.text(x, y + 14, share, 52, serif=True)
             y = canvas.text(x, y + 76, fact.feature.title, 24, width=width, lines=2) + 2
-            for line in (usual and f"{usual} {ranking.against}", fact.tally):
+            for line in (usual and f"{usual} {ranking.against}", fact.footnote):
                 y = canvas.text(x, y, line, 19, QUIET, width=width, lines=2)
 
     test = " Each is clear of chance." if ranking.against else ""

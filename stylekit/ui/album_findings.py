@@ -6,7 +6,6 @@ from html import escape
 import streamlit as st
 
 from stylekit.comparing.findings import Findings, Ranking, StyleFinding
-from stylekit.comparing.phrases import percent
 from stylekit.comparing.pieces import Fact
 from stylekit.core.wording import count
 from stylekit.handover import slides
@@ -93,8 +92,7 @@ def _style_card(findings: Findings, found: StyleFinding, view: FindingsView) -> 
     if findings.album.stored:
         name = address.link(view.to(StylesView, style=found.style.id), name)
     pieces = "".join(
-        f"<tr><td>{escape(fact.feature.title)}<td>{percent(fact.share)}"
-        f"<td>{percent(fact.usual or 0)} of all"
+        f"<tr><td>{escape(fact.feature.title)}<td>{fact.figures[0]}<td>{fact.figures[1]} of all"
         for fact in found.key_pieces
     )
     return (
@@ -111,12 +109,12 @@ def _row_of(fact: Fact, ranking: Ranking) -> str:
 def _figure(fact: Fact, ranking: Ranking, view: FindingsView) -> str:
     """Return a fact's share, name and count, as a link that opens or closes its photos."""
     is_open = view.row == _row_of(fact, ranking)
-    share, usual = fact.percents
+    share, usual = fact.figures
     against = f"<small>{usual} {escape(ranking.against)}</small>" if usual else ""
     return address.link(
         replace(view, row="" if is_open else _row_of(fact, ranking), photos_page=1),
         f"<b>{share}</b><span>{swatch(fact.feature)}{escape(fact.feature.title)}</span>"
-        f"{against}<small>{fact.tally}</small>",
+        f"{against}<small>{fact.footnote}</small>",
         "figure",
         aria_expanded=str(is_open).lower(),
     )

@@ -110,3 +110,12 @@ def test_a_pie_and_a_count_of_styles_each_say_what_they_measure_and_leave_out(ho
     dates = [PhotoDate(str(2023 + k % 2), "path") for k in range(len(album))]
     over_time = text_of(stacked_chart(Trends(replace(album, dates=lambda: dates))))
     assert "each style leads" in over_time and "hard to place" in over_time
+
+
+def test_a_small_album_has_counts_and_no_slide_for_a_style_of_a_few_photos(stylist):
+    findings = Findings.of(stylist, ["folder=clients/first", "taken=2023"])
+    titles = [slide.title for slide in slides.slides_of(findings)]
+    of_styles = [title for title in titles[1:] if " leads in " in title]
+    assert len(of_styles) == sum(size >= 5 for size in findings.sizes.values())
+    assert len(of_styles) < len(findings.sizes)
+    assert all("of 22 outfits" in title for title in titles)
