@@ -56,7 +56,7 @@ with chart, st.container(key="map"):
     maps.follow(scope, view)
     if box := downloads.menu("map"):
         with box:
-            downloads.chart(map_chart(outfit_map), "map")
+            downloads.chart(map_chart(outfit_map, names_files=access.is_owner()), "map")
 if view.area:
     with selection:
         show_selection(outfit_map)

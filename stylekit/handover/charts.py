@@ -17,7 +17,7 @@ from stylekit.filters.buckets import NO_GROUP
 from stylekit.handover.figures import FAINT, INK, Chart, shortened
 from stylekit.handover.pie import pie_note, wedges_of
 from stylekit.handover.titles import album_title, findings_title, side_names
-from stylekit.maps import Map
+from stylekit.maps import LONGEST_LABEL, Map
 from stylekit.sketch.colours import brightness
 
 if TYPE_CHECKING:
@@ -239,8 +239,8 @@ def nudge(number: int, lines: int) -> float:
     return (number - (lines - 1) / 2) * min(0.06, 0.4 / lines)
 
 
-def map_chart(drawn: Map) -> Chart:
-    """Return the map as a scatter plot, with a label on each style."""
+def map_chart(drawn: Map, names_files: bool = False) -> Chart:
+    """Return the map as a scatter plot. With `names_files`, its numbers give each photo's path."""
     book = drawn.lookbook
 
     def draw(figure: "Figure") -> None:
@@ -259,13 +259,27 @@ def map_chart(drawn: Map) -> Chart:
         )
         for style, place in drawn.labels().items():
             frame = {"facecolor": "white", "edgecolor": style.colour, "alpha": 0.85}
-            axes.text(*place, shortened(style.name, 28), ha="center", color=INK, bbox=frame)
+            axes.text(
+                *place,
+                shortened(style.name, LONGEST_LABEL),
+                ha="center",
+                va="center",
+                color=INK,
+                bbox=frame,
+            )
 
     def numbers() -> list[list[object]]:
         names = [*(style.name for style in book.styles), FITS_NONE]
         places = drawn.places.astype(float).round(1).tolist()
         points = zip(drawn.columns.tolist(), places, strict=True)
-        return [["style", "x", "y"], *([names[column], *place] for column, place in points)]
+        rows: list[list[object]] = [
+            ["style", "x", "y"],
+            *([names[column], *place] for column, place in points),
+        ]
+        if not names_files:
+            return rows
+        paths = ["path", *book.files.first_paths(drawn.rows)]
+        return [[path, *row] for path, row in zip(paths, rows, strict=True)]
 
     holds = f"Map of {count(len(drawn.rows), book.noun)}"
     return Chart(f"Map of {book.name}", numbers, draw, holds)

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from safetensors.numpy import load_file, save
+from wcwidth import wcswidth
 
 from stylekit.core.fit import Fit
 from stylekit.core.ranking import Rows, top_k
@@ -20,13 +21,14 @@ from stylekit.styles.lens import Lens, unit_vectors
 Places = NDArray[np.float32]  # (outfits, 2), from 0 to SIDE
 
 SIDE = 1000
+LONGEST_LABEL = 28  # columns of text
 
 _LANDMARKS = 2500  # the most outfits that t-SNE places
 _FEWEST_PROJECTED = 5
 _MARGIN = 30
 _CHUNK = 5000
 _LABEL_CELLS = 10  # along a side of the grid in which a style's densest cell is found
-_LABEL_WIDTH, _LABEL_HEIGHT = 110, 36
+_LETTER_WIDTH, _LABEL_HEIGHT = 18, 40  # on a phone, where labels cover the most of the map
 
 
 def places_of(fit: Fit) -> Places:
@@ -98,16 +100,19 @@ class Map:
         self.columns = leading_style(lookbook.theta[self.rows])
 
     def labels(self) -> dict[Style, tuple[float, float]]:
-        """Return a place for each style's name. One that would cover another moves down."""
-        placed: dict[Style, tuple[float, float]] = {}
+        """Return a place for each style's name: the nearest above or below that covers no other."""
+        boxes = np.empty((0, 3))  # x, y and half the width
+        heights = np.arange(_LABEL_HEIGHT / 2, SIDE, _LABEL_HEIGHT / 4)
         for style in self.lookbook.by_share:
             x, y = self._densest_place(style).tolist()
-            while any(
-                abs(x - a) < _LABEL_WIDTH and abs(y - b) < _LABEL_HEIGHT for a, b in placed.values()
-            ):
-                y -= _LABEL_HEIGHT / 4
-            placed[style] = x, y
-        return placed
+            letters = min(LONGEST_LABEL, max(len(style.name), wcswidth(style.name)))
+            half = _LETTER_WIDTH * (letters + 1) / 2
+            x = min(max(x, half), SIDE - half)
+            in_the_way = boxes[np.abs(boxes[:, 0] - x) < boxes[:, 2] + half, 1]
+            covered = (np.abs(heights[:, None] - in_the_way) < _LABEL_HEIGHT).sum(1)
+            y = heights[np.lexsort([np.abs(heights - y), covered])[0]]
+            boxes = np.vstack([boxes, [x, y, half]])
+        return dict(zip(self.lookbook.by_share, map(tuple, boxes[:, :2].tolist()), strict=True))
 
     def _densest_place(self, style: Style) -> Places:
         """Return where a style's outfits are densest. Their mean may lie between two islands."""

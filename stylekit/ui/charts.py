@@ -11,8 +11,9 @@ from stylekit.comparing.trends import Trends
 from stylekit.core.style import NO_STYLE
 from stylekit.core.wording import count
 from stylekit.handover.charts import colours_of, nudge, stacks_of, widths_of
+from stylekit.handover.figures import shortened
 from stylekit.handover.pie import Wedge
-from stylekit.maps import SIDE, Map
+from stylekit.maps import LONGEST_LABEL, SIDE, Map
 
 CONFIG = {"displayModeBar": False}
 
@@ -72,10 +73,10 @@ def shares_over_time(trends: Trends) -> go.Figure:
     layout = {
         "barmode": "stack",
         "margin": _MARGIN,
-        "height": 380,
+        "height": 420,
         "xaxis": {"type": "category"},
         "yaxis": {"tickformat": ".0%", "range": [0, 1]},
-        "legend": {"orientation": "h", "y": -0.2, "traceorder": "normal"},
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
     }
     return go.Figure(bars, layout)
 
@@ -174,7 +175,7 @@ def outfit_map(style_map: Map, corners: Sequence[int]) -> go.Figure:
         {
             "x": x,
             "y": y,
-            "text": _literal(style.name[:28] + "…" if len(style.name) > 28 else style.name),
+            "text": _literal(shortened(style.name, LONGEST_LABEL)),
             "bordercolor": style.colour,
             "showarrow": False,
             "bgcolor": "rgba(255,255,255,0.85)",

@@ -1,11 +1,13 @@
 """The map of a collection."""
 
 import shutil
+from itertools import combinations
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from stylekit import Collection, Selection, maps
+from stylekit.handover.charts import map_chart
 from stylekit.maps import Map
 
 
@@ -37,3 +39,13 @@ def test_a_few_photos_and_a_damaged_file_still_give_a_map(home, folder):
     (lookbook.stored_fit.folder / "map.safetensors").write_bytes(b"damaged")
     np.testing.assert_array_equal(Map(lookbook).places, places)
     assert len(np.unique(places, axis=0)) == 4
+
+
+def test_no_label_covers_another_on_a_phone_and_files_are_named_only_if_asked(home):
+    drawn = Map(Collection().lookbook())
+    for (one, (x, y)), (other, (u, v)) in combinations(drawn.labels().items(), 2):
+        across, down = abs(x - u) * 0.358, abs(y - v) * 0.55  # in pixels
+        assert across > 3 * len(one.name + other.name) + 4 or down > 19, (one.name, other.name)
+    assert map_chart(drawn).numbers()[0] == ["style", "x", "y"]
+    header, first, *_ = map_chart(drawn, names_files=True).numbers()
+    assert (header[0], first[0]) == ("path", drawn.lookbook.tiles(drawn.rows[:1])[0].files[0].path)
