@@ -47,8 +47,8 @@ hint.caption(
     f"{text.outfits(len(outfit_map.within(view.area)), lookbook)} selected, and shown after "
     "the map."
     if view.area
-    else f"{lookbook.noun.capitalize()}s that are alike lie together, and pale grey ones fit no "
-    "style. Point at one to see it, or draw round some."
+    else f"{lookbook.noun.capitalize()}s that are alike lie together, and pale grey ones are "
+    "hard to place. Point at one to see it, or draw round some."
 )
 chart, selection = st.columns([3, 2] if view.area else [1000, 1], gap="medium")
 with chart, st.container(key="map"):

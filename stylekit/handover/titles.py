@@ -41,7 +41,7 @@ def _date_phrase(lookbook: Lookbook, condition: Condition) -> str:
 def _style_phrase(lookbook: Lookbook, condition: Condition) -> str:
     is_wanted, style = condition.operator == "=", lookbook.style_called(condition.value)
     if not style:
-        return "that fit no style" if is_wanted else "that fit a style"
+        return "that are hard to place" if is_wanted else "that are not hard to place"
     return f"in the {style.name} style" if is_wanted else f"not in the {style.name} style"
 
 

@@ -48,7 +48,7 @@ def show_pie(album: Album, side: Side) -> None:
         st.session_state["pie clicks"] = clicks + 1
 
     if not (wedges := wedges_of(album)):
-        st.info(f"None of these {album.noun}s fits a style, so there is no pie.")
+        st.info(f"Every {album.noun} here is hard to place, so there is no pie.")
         return
     # A chart remembers its last click and ignores the same one again, so it is drawn anew.
     clicks = st.session_state.get("pie clicks", 0)
