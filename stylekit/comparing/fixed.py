@@ -1,5 +1,6 @@
 """What an album's own filters fix, and so is no finding: outfits chosen for jeans all have them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -40,7 +41,16 @@ def fixed_between(a: Album, b: Album) -> Fixed:
         _fixed_by(one, (any_of for any_of in _filters_of(one) if set(any_of) not in shared))
         for one in (a, b)
     )
-    return Fixed(first.words | second.words, first.styles or second.styles)
+    words = _with_rivals(first.words | second.words, a.vocabulary)
+    return Fixed(words, first.styles or second.styles)
+
+
+def _with_rivals(words: frozenset[Word], vocabulary: Iterable[Word]) -> frozenset[Word]:
+    """Add the words that these rule out, as jeans do skirts. Black in any region rules out none."""
+    regional = [word for word in words if word.region != "global"]
+    regions = Counter((word.group, word.name) for word in regional)
+    taken = {w[:2] for w in regional if w.group == "article" or regions[w.group, w.name] == 1}
+    return words | {word for word in vocabulary if word[:2] in taken}
 
 
 def _filters_of(album: Album) -> tuple[AnyOf, ...]:

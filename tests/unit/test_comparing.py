@@ -109,14 +109,14 @@ def test_differences_that_say_the_same_are_one_finding_and_others_are_not(home):
     denim, *others = found.main_findings
     assert {"denim bottoms", "denim"} <= {row.feature.phrase for row in (denim.lead, *denim.folded)}
     folded = {one.lead.feature.phrase: [r.feature.phrase for r in one.folded] for one in others}
-    assert "mini lengths" in folded["skirts"] and folded["navy bottoms"] == ["navy"]
+    assert "shirt collars" in folded["shirts"] and folded["navy bottoms"] == ["navy"]
 
 
 def test_what_a_sides_own_filter_fixes_is_no_finding(home):
     def phrases(*sides):
         return {row.feature.phrase for row in Comparison.of(Collection(), *sides).rows}
 
-    assert {"jeans", "denim bottoms"} & phrases("word=jeans") == {"denim bottoms"}
+    assert {"jeans", "skirts", "denim bottoms"} & phrases("word=jeans") == {"denim bottoms"}
     assert {"black", "black tops", "black shoes"} & phrases("word=upper:black") == {"black shoes"}
     styles = Comparison.of(Collection(), "style=Tailored", "style=Edgy")
     assert all(row.feature.word for row in styles.rows) and len(styles.main_findings) == 10
