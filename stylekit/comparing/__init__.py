@@ -142,8 +142,8 @@ def how_to_read(rows: Sequence[Difference], noun: Noun) -> str:
     clear = sum(row.is_finding for row in rows)
     return (
         f"Each figure is the share of a group's {noun}s in which a style leads or a word is read. "
-        "Near copies count once, and what a filter fixes is left out. Intervals are 95%. "
-        "A difference is clear at q below 0.05, by "
+        "Near copies count once, and what the photos were chosen for is left out. Intervals are "
+        "95%. A difference is clear at q below 0.05, by "
         f"Fisher's exact test with the false discovery rate held over all {len(rows)} rows: about "
         f"one in twenty of the clear ones may be chance. Clear rows, {clear} here, are folded into "
         "at most ten findings where they are seen in the same photos or one follows from another. "

@@ -158,5 +158,6 @@ def test_it_can_be_searched_by_words_compared_and_reported_before_a_rescan(old, 
     without = drawn.search("no black")
     assert 0 < without.full < len(drawn.lookbook().shown)
     assert len(drawn.to_dataframe("word!=black")) == without.full
-    assert Comparison.of(drawn, "word=black").rows[0].feature.title == "Overall: black"
+    compared = Comparison.of(drawn, "word=black")
+    assert compared.sizes[1] == without.full and any(row.feature.word for row in compared.rows)
     assert stylekit("report", "drawn", "--out", tmp_path / "r.html")[0] == 0

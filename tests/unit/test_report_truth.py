@@ -9,6 +9,7 @@ import pytest
 
 from stylekit import Album, Collection, Comparison, Draft, Drafts, Selection, StylekitError
 from stylekit.advice import advise
+from stylekit.comparing.folding import Finding
 from stylekit.core.draft import BLANK
 from stylekit.core.vocabulary import Word
 from stylekit.handover.findings import findings_report
@@ -155,6 +156,7 @@ def test_a_side_that_could_be_anyones_is_not_printed(shop, a, b, printable):
 @pytest.mark.parametrize("rest", [[], ["word!=lower:trousers"]])
 def test_a_report_against_the_rest_shows_no_other_clients_photo(shop, rest):
     found = Comparison.of(shop, ["folder=clients/first", "word=lower:trousers"], rest)
+    found.main_findings = [Finding(next(row for row in found.rows if 0 < row.a < row.b))]
     page = findings_report(found, Draft(title=HOSTILE))
     assert photos_in(page)
     assert photos_in(page) <= photos_of(shop, "clients/first")
