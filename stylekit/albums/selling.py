@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylekit.core.ranking import Flags, Rows
+from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.lookbook import Lookbook
 from stylekit.lookbook.palettes import Palette, palette_of
@@ -14,6 +15,7 @@ from stylekit.searching.products import is_shop, products_of
 from stylekit.tables.table import EMPTY
 
 _CACHE: "WeakKeyDictionary[Lookbook, NDArray[np.uint8]]" = WeakKeyDictionary()
+_PALETTES: "WeakKeyDictionary[Lookbook, dict[int, Palette]]" = WeakKeyDictionary()
 
 
 def for_sale(lookbook: Lookbook, rows: Rows) -> Flags:
@@ -39,6 +41,16 @@ def counted_palette(lookbook: Lookbook, rows: Rows) -> Palette:
         lambda indices: lookbook.snapshot.analyses.swatches(lookbook.digests[rows[indices]]),
         hem_only(lookbook, rows),
     )
+
+
+def style_palette(lookbook: Lookbook, style: Style) -> Palette:
+    """Return the colours of a style's gallery. In a shop, they are the products' alone."""
+    if not is_shop(lookbook):
+        return lookbook.palette(style)
+    palettes = _PALETTES.setdefault(lookbook, {})
+    if style.column not in palettes:
+        palettes[style.column] = counted_palette(lookbook, lookbook.gallery(style))
+    return palettes[style.column]
 
 
 def hem_only(lookbook: Lookbook, rows: Rows) -> Flags:

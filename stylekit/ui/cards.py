@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from stylekit.albums.selling import style_palette
 from stylekit.core.style import Style
 from stylekit.core.vocabulary import Word
 from stylekit.core.wording import (
@@ -54,7 +55,7 @@ def prepare_first(lookbook: Lookbook) -> None:
         for style in styles:
             pool.submit(lookbook.tiles, lookbook.gallery(style)[:_PER_CARD])
         for style in styles:
-            lookbook.palette(style)
+            style_palette(lookbook, style)
             subtitle(lookbook, style)
 
 
@@ -83,7 +84,7 @@ def subtitle(lookbook: Lookbook, style: Style) -> str:
 
 def show_facts(lookbook: Lookbook, style: Style, view: StylesView) -> None:
     """Draw a style's palette, telling words and related styles, and its topic folded away."""
-    st.html(palettes.full(lookbook.palette(style)))
+    st.html(palettes.full(style_palette(lookbook, style)))
     topic = topic_of(lookbook, style)
     if telling := _telling_words(topic, view):
         st.html(f'<h2 class="aside">What sets it apart</h2><dl class="words">{telling}</dl>')
@@ -136,7 +137,7 @@ def _card(lookbook: Lookbook, style: Style, view: StylesView) -> str:
     remarks = "Taught" if style.origin == "taught" else "", subtitle(lookbook, style)
     return (
         f'<li class="card"><div>{"".join(pictures)}</div>'
-        f"{palettes.compact(lookbook.palette(style))}<p>{_gallery_link(style, view, 'name')}"
+        f"{palettes.compact(style_palette(lookbook, style))}<p>{_gallery_link(style, view, 'name')}"
         f"<small>{count(style.size, lookbook.noun)}</small></p>"
         f"{text.note(' · '.join(filter(None, remarks)))}</li>"
     )
