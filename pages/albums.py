@@ -125,8 +125,6 @@ def show_suggestions(scope: Scope, album: Album) -> None:
     if (draft := draft_of(album, access.is_owner())).sources and draft.source != view.supply:
         kept = f"those that you chose from {draft.source[0]}" if draft.source else "none"
         st.caption(text.plain(f"For suggestions, its report has {kept}. Edit it to change that."))
-    elif access.is_owner():
-        st.caption("To offer a folder or collection of yours here, mark it on Collections.")
     suggestions = drafting.suggestions(scope, view, draft)
     for number, (title, tiles) in enumerate(suggestions.items()):
         st.subheader(text.plain(title))

@@ -55,7 +55,7 @@ def test_a_clients_outfits_are_swapped_locked_and_saved_and_stay_theirs(app, pag
     assert saved.counts() == {"rejected": 1, "saved": 1}
     kept = photos_in(cards(page).nth(2))
     button(page, "Undo").click()
-    expect(button(page, "Not this")).to_have_count(6)
+    expect(button(page, "Not this")).to_have_count(5)  # a saved outfit has none
     assert saved.counts() == {"saved": 1}
 
     cards(page).first.get_by_role("link", name="Swap the").first.click()
