@@ -10,6 +10,7 @@ from stylekit.core.analysis import Part
 from stylekit.core.fit import Fit
 from stylekit.core.looks import unpack_looks
 from stylekit.core.outfit import Outfit, noun_for
+from stylekit.core.pieces import DRESS, HOSIERY, LOWER, OUTER, UPPER
 from stylekit.core.ranking import Bits, Flags, Rows
 from stylekit.core.style import leading_style
 from stylekit.core.vocabulary import Word
@@ -32,6 +33,7 @@ _LOOK_SAMPLE, _NOUN_SAMPLE = 400, 100
 _EDGES_FILE = "search.edges"
 _UNREAD = -1
 _WORTH_SAVING = 2000  # masks, which take about a second to read
+_MOST_TOP = 0.6  # of the bottom's area; over the mask's own limit, since slivers are no pieces
 _TRACE_OF_HAIR = 0.02  # of the bottom's area; with less, no head is in the photo
 
 
@@ -131,11 +133,13 @@ class Snapshot:
     def top_edge_only(self, among: Bits) -> Bits:
         """Find the photos of a bottom, cut below the head so that only the edge of a top shows.
 
-        This takes each photo's mask, so only those `among` are read, and each of them once.
+        This takes each photo's mask, so it is read once, and only for those `among` whose
+        pieces are mostly bottom.
         """
         asked = np.unpackbits(among, count=len(self.fit.digests)).view(bool)
-        is_edge = self._top_edges
-        unread = np.flatnonzero(asked & (is_edge == _UNREAD))
+        is_edge, areas = self._top_edges, self.fit.features.pieces.areas_by_kind
+        top, bottom = areas[:, [OUTER, UPPER, DRESS]].sum(1), areas[:, [LOWER, HOSIERY]].sum(1)
+        unread = np.flatnonzero(asked & (is_edge == _UNREAD) & (top <= _MOST_TOP * bottom))
         with self.database.read_transaction():
             for row in unread.tolist():
                 analysis = self.analyses.get(self.fit.digests[row].decode())
