@@ -211,9 +211,13 @@ def test_the_strip_of_a_top_above_a_product_is_not_that_top(home, folder, monkey
     assert full(whole, "top")
     analyse = FakeAnalyser._analyse
     monkeypatch.setenv("STYLEKIT_HOME", str(home.with_name("other home")))
-    monkeypatch.setattr(
-        FakeAnalyser, "_analyse", lambda *a: replace(analyse(*a), mask_png=cropped.getvalue())
-    )
+
+    def analyse_cut(*arguments):
+        analysis = analyse(*arguments)
+        areas = {region: int((mask == Part[region.upper()]).sum()) for region in analysis.pieces}
+        return replace(analysis, mask_png=cropped.getvalue(), piece_areas=areas)
+
+    monkeypatch.setattr(FakeAnalyser, "_analyse", analyse_cut)
     attach(cut := Collection.from_folder(folder, "cut", SETTINGS), price=lambda n: n)
     assert (full(cut, "top"), full(cut, "shoes")) == ([], [])
     assert full(cut, "bottoms")
