@@ -213,9 +213,15 @@ def test_the_strip_of_a_top_above_a_product_is_not_that_top(home, folder, monkey
     monkeypatch.setenv("STYLEKIT_HOME", str(home.with_name("other home")))
 
     def analyse_cut(*arguments):
+        """Give the analysis the mask, and the two pieces that the nets would find in it."""
         analysis = analyse(*arguments)
-        areas = {region: int((mask == Part[region.upper()]).sum()) for region in analysis.pieces}
-        return replace(analysis, mask_png=cropped.getvalue(), piece_areas=areas)
+        vector = next(iter(analysis.pieces.values()))
+        return replace(
+            analysis,
+            mask_png=cropped.getvalue(),
+            pieces={"upper": vector, "lower": -vector},
+            piece_areas={"upper": 600, "lower": 5400},
+        )
 
     monkeypatch.setattr(FakeAnalyser, "_analyse", analyse_cut)
     attach(cut := Collection.from_folder(folder, "cut", SETTINGS), price=lambda n: n)
