@@ -49,9 +49,9 @@ def show_false_findings() -> None:
     words, bits, counted = album.vocabulary, album.word_bits(), pieces.common_pieces(album)
     worn, rows = np.unpackbits(bits, axis=1), []
 
-    def has_distinctive(is_own: np.ndarray) -> bool:
-        own = replace(album, theta=album.theta[is_own], word_bits=lambda: bits[is_own])
-        return bool(pieces.distinctive(own, album, ~is_own))
+    def has_distinctive(is_chosen: np.ndarray) -> bool:
+        chosen = replace(album, theta=album.theta[is_chosen], word_bits=lambda: bits[is_chosen])
+        return bool(pieces.distinctive(chosen, album, ~is_chosen))
 
     for size in (30, 300):
         found = [has_distinctive(random.permutation(len(album)) < size) for _ in range(TRIALS)]

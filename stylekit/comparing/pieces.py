@@ -190,8 +190,8 @@ def combinations(survey: Survey, vocabulary: Sequence[Word]) -> tuple[list[Fact]
 def _has_article(survey: Survey, vocabulary: Sequence[Word], region: str) -> Flags:
     """Return whether each outfit has an article in a region. A dress counts as a bottom alone."""
     articles = (word for word in vocabulary if word[:2] == (region, "article"))
-    own = [w for w in articles if region == "lower" or not is_one_piece(w, vocabulary)]
-    return np.any([survey.has(_feature("", (word,), vocabulary)) for word in own], axis=0)
+    of_region = [w for w in articles if region == "lower" or not is_one_piece(w, vocabulary)]
+    return np.any([survey.has(_feature("", (word,), vocabulary)) for word in of_region], axis=0)
 
 
 def _feature(phrase: str, words: Sequence[Word], vocabulary: Sequence[Word]) -> Feature:

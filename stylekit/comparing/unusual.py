@@ -124,4 +124,4 @@ def _caption(outfit: Outfit, rarest_first: Sequence[Word]) -> str:
     for word in rarest_first:
         article = [other for other in articles if other.region == word.region]
         phrases.setdefault(word.region, piece_phrases([*article, word]))
-    return capitalised(", ".join(own[0] for own in list(phrases.values())[:2]))
+    return capitalised(", ".join(options[0] for options in list(phrases.values())[:2]))

@@ -172,8 +172,8 @@ def colours_of(features: Sequence[Feature]) -> list[str]:
     free, colours = free_colours(feature.colour for feature in features), list[str]()
     for feature in features:
         shows = feature.swatch and _DARKEST_LINE < brightness(feature.swatch) < _PALEST_LINE
-        own = feature.colour or (feature.swatch if shows else "")
-        colours.append(own if own and own not in colours else next(free))
+        natural = feature.colour or (feature.swatch if shows else "")
+        colours.append(natural if natural and natural not in colours else next(free))
     return colours
 
 

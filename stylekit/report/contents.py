@@ -242,8 +242,8 @@ class Report:
     @cached_property
     def _put_together(self) -> list[tuple[Item, ...]]:
         """Outfits of the album's own pieces, which stand in until the user adds one."""
-        has_own = any(len(outfit.items) > 1 for outfit in self._added)
-        return [] if has_own else put_together(self.album)
+        has_added = any(len(outfit.items) > 1 for outfit in self._added)
+        return [] if has_added else put_together(self.album)
 
     def _new_outfits(self) -> list[Entry]:
         entries: list[Entry] = []

@@ -28,12 +28,14 @@ def particulars(query: Sequence[Word], matches: Sequence[Sequence[Word]]) -> lis
         most = max(1, _USUAL * len(matches))
         echoes = [p for p in common if p in worn and p not in articles and sharing[p] <= most]
         garments = _main_garments(words)
-        own = sorted(
+        particular = sorted(
             worn, key=lambda p: (p in in_query, p in articles, p not in garments, wearing[p] > most)
         )
         echoes.sort(key=lambda phrase: (phrase not in garments, sharing[phrase]))
-        options = [f"{echo} too, with {p}" for echo in echoes for p in own if p not in in_query]
-        options += map(", ".join, combinations(own, min(2, len(own))))
+        options = [
+            f"{echo} too, with {p}" for echo in echoes for p in particular if p not in in_query
+        ]
+        options += map(", ".join, combinations(particular, min(2, len(particular))))
         options = [option[:1].upper() + option[1:] for option in options]
         captions.append(next((o for o in options if o not in captions), options[0]))
     return captions

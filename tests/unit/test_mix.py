@@ -81,8 +81,8 @@ def test_mix_opens_on_styles_of_other_colours_which_different_pieces_bring(book)
     brought = [hit.brings.values() for hit in results.hits]
     assert sum(set(first[:1]).isdisjoint(second[:1]) for first, second in brought) >= 10
     first, second = (
-        np.average([list(bytes.fromhex(s.hex[1:])) for s in own], 0, [s.share for s in own])
-        for own in (book.palette(style).swatches for style in pair)
+        np.average([list(bytes.fromhex(s.hex[1:])) for s in colours], 0, [s.share for s in colours])
+        for colours in (book.palette(style).swatches for style in pair)
     )
     assert np.linalg.norm(first - second) > 60
 
