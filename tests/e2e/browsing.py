@@ -118,3 +118,10 @@ def click_slice(page, place):
 
 def failures(page):
     return page.get_by_text("Something went wrong").or_(page.get_by_test_id("stException"))
+
+
+def downloaded(page, name):
+    settle(page)
+    with page.expect_download() as download:
+        button(page, name).first.click()
+    return download.value.path()

@@ -11,6 +11,7 @@ from tests.e2e.browsing import (
     button,
     card,
     choose,
+    downloaded,
     images,
     link,
     menu,
@@ -20,13 +21,6 @@ from tests.e2e.browsing import (
 )
 from tests.library import stock_list
 from tests.support import wait_until
-
-
-def downloaded(page, name):
-    settle(page)
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path()
 
 
 def test_a_table_captions_and_narrows_a_search_whose_chips_can_be_changed(app, page):

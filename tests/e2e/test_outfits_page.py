@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from stylekit import Collection, Selection
 from stylekit.completing import Saved, Stylist
 from stylekit.completing.names import name_of
-from tests.e2e.browsing import button, link, settle, upload
+from tests.e2e.browsing import button, downloaded, link, settle, upload
 from tests.library import stock_list
 
 
@@ -28,12 +28,6 @@ def boards(page):
 def photos_in(card):
     addresses = card.locator(".about > a").evaluate_all("links => links.map(link => link.href)")
     return {re.search("outfit=([0-9a-f]+)", address)[1] for address in addresses}
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        button(page, name).first.click()
-    return download.value.path()
 
 
 def test_a_clients_outfits_are_swapped_locked_and_saved_and_stay_theirs(app, page):

@@ -9,6 +9,7 @@ from tests.e2e.browsing import (
     button,
     choose,
     click_slice,
+    downloaded,
     images,
     link,
     menu,
@@ -16,13 +17,6 @@ from tests.e2e.browsing import (
     settle,
 )
 from tests.support import wait_until
-
-
-def downloaded(page, name):
-    settle(page)
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path()
 
 
 def test_an_albums_pie_suggestions_and_report(app, page):
